@@ -1,0 +1,39 @@
+import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import tseslint from "typescript-eslint";
+
+/** Top to bottom. A layer imports only from the ones after it. */
+const layers = ["cli", "server", "tools", "java", "workspace", "jdtls", "base"];
+
+const layerRules = layers.map((layer, index) => ({
+  files: [`src/${layer}/**`],
+  rules: {
+    "no-restricted-imports": [
+      "error",
+      {
+        patterns: [
+          ...layers.slice(0, index).map((above) => ({
+            regex: `^(\\.\\./)+${above}/`,
+            message: `${layer} lies below ${above}; see docs/architecture.md.`,
+          })),
+          ...(index > layers.indexOf("server")
+            ? [{ group: ["@modelcontextprotocol/*", "express"], message: "Only server and cli know the transport." }]
+            : []),
+        ],
+      },
+    ],
+  },
+}));
+
+export default defineConfig(
+  { ignores: ["dist", "fixtures", "vendor"] },
+  js.configs.recommended,
+  { files: ["test/**", "bench/**", "*.ts"], extends: [tseslint.configs.recommended] },
+  {
+    files: ["src/**"],
+    extends: [tseslint.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
+  },
+  layerRules,
+);

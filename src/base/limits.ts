@@ -1,0 +1,20 @@
+const KB = 1024;
+const MB = 1024 * KB;
+
+/** Every stated limit. docs/limits.md explains them. */
+export const limits = {
+  requestBytes: 1 * MB,
+  waitingCalls: 200,
+  files: 200_000,
+  javaFileBytes: 8 * MB,
+  otherFileBytes: 4 * MB,
+  jarBytes: 512 * MB,
+  argumentLength: 2_000,
+  defaultPageItems: 50,
+  pageItems: 1_000,
+  defaultPageBytes: 8 * KB,
+  pageBytes: 39_000,
+  codeLineLength: 160,
+  depth: 10,
+  treeNodes: 1_000,
+} as const;

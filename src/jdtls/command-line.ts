@@ -1,0 +1,82 @@
+import { existsSync } from "node:fs";
+import { totalmem } from "node:os";
+import { join } from "node:path";
+import type { Config } from "../base/config.js";
+import { privateFolder } from "../base/folders.js";
+import { jdtlsHome, launcherJar } from "./install.js";
+import { javaOf, type Jdk } from "./jdks.js";
+import { pin } from "./pin.js";
+
+export interface CommandLine {
+  program: string;
+  args: string[];
+  env: NodeJS.ProcessEnv;
+}
+
+export interface LaunchOptions {
+  jdk: Jdk;
+  dataFolder: string;
+  /** Equinox's writable configuration area. */
+  configFolder: string;
+  /** What the project needs, such as an agent. */
+  jvmArgs: string[];
+}
+
+export async function jdtlsCommandLine(config: Config, options: LaunchOptions): Promise<CommandLine> {
+  const { jdk, dataFolder, configFolder } = options;
+  const jvmArgs = [...tuning(config, jdk), ...options.jvmArgs, ...config.settings.JDTLS_JVM_ARGS];
+  // -refresh shows jdtls the edits made while it was down.
+  const areas = ["-configuration", configFolder, "-data", dataFolder, "-refresh"];
+  const env: NodeJS.ProcessEnv = { ...process.env, JAVA_HOME: jdk.home };
+  // The first three would move jdtls from stdio to a socket; build scripts have no business with the last.
+  for (const name of ["CLIENT_PORT", "CLIENT_HOST", "socket.stream.debug", "JAVA_LSP_MCP_TOKEN"]) delete env[name];
+
+  const program = config.settings.JDTLS_COMMAND;
+  if (program) return { program, args: [...jvmArgs.map((arg) => `--jvm-arg=${arg}`), ...areas], env };
+  const home = await jdtlsHome(config);
+  return { program: javaOf(jdk.home), args: [...equinox(home), ...jvmArgs, "-jar", launcherJar(home)!, ...areas], env };
+}
+
+function equinox(home: string): string[] {
+  const system = process.platform === "win32" ? "win" : process.platform === "darwin" ? "mac" : "linux";
+  const arm = join(home, `config_${system}_arm`);
+  return [
+    "-Declipse.application=org.eclipse.jdt.ls.core.id1",
+    "-Declipse.product=org.eclipse.jdt.ls.core.product",
+    "-Dosgi.bundles.defaultStartLevel=4",
+    "-Dosgi.checkConfiguration=true",
+    "-Dosgi.configuration.cascaded=true",
+    `-Dosgi.sharedConfiguration.area=${process.arch === "arm64" && existsSync(arm) ? arm : join(home, `config_${system}`)}`,
+    "-Dosgi.sharedConfiguration.area.readOnly=true",
+    "--add-modules=ALL-SYSTEM",
+    "--add-opens=java.base/java.util=ALL-UNNAMED",
+    "--add-opens=java.base/java.lang=ALL-UNNAMED",
+  ];
+}
+
+export function sharedIndexFolder({ folders }: Config): string {
+  return join(folders.cache, "index", pin.version);
+}
+
+function tuning(config: Config, jdk: Jdk): string[] {
+  const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  const heapMegabytes = Math.round(Math.min(Math.max(memory / 2 ** 20 / 4, 1024), 8192));
+  return [
+    "-Djava.import.generatesMetadataFilesAtProjectRoot=false",
+    "-DDetectVMInstallationsJob.disabled=true",
+    "-Dfile.encoding=UTF-8",
+    // Messages are matched and shown to agents, whatever the machine's language.
+    "-Duser.language=en",
+    `-Djdt.core.sharedIndexLocation=${privateFolder(sharedIndexFolder(config))}`,
+    // The JVM logs to stdout, which carries the protocol.
+    "-Xlog:disable",
+    "-XX:+DisplayVMOutputToStderr",
+    "-XX:TieredStopAtLevel=1",
+    "-XX:+UseSerialGC",
+    "-Xms64m",
+    `-Xmx${heapMegabytes}m`,
+    // Without it, jdtls survives running out of memory and answers with empty lists.
+    "-XX:+ExitOnOutOfMemoryError",
+    ...(jdk.major >= 24 ? ["-Djdk.xml.maxGeneralEntitySizeLimit=0", "-Djdk.xml.totalEntitySizeLimit=0"] : []),
+  ];
+}

@@ -1,0 +1,73 @@
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import { Failure } from "../base/errors.js";
+import { privateFolder } from "../base/folders.js";
+import { tryLock } from "../base/lock.js";
+import { commandLineOf, killGroup } from "../base/processes.js";
+
+/** jdtls's `-data` folder. jdtls would share it with a second JVM without complaint, so the lock is ours. */
+export class DataFolder {
+  private releaseLock: (() => void) | undefined;
+
+  /** `pidFile` lies outside the cache, so an orphan is found even after the cache was cleared. */
+  constructor(
+    readonly path: string,
+    private readonly pidFile: string,
+  ) {}
+
+  /** Takes the lock, and ends the JVM that a killed daemon left on this folder. */
+  async claim(): Promise<void> {
+    const lock = await tryLock(join(privateFolder(this.path), "lock"));
+    if ("holder" in lock) {
+      throw new Failure("already_running", `Process ${lock.holder} is using the jdtls data folder ${this.path}.`);
+    }
+    this.releaseLock = lock.release;
+    const pid = Number(readIfPresent(this.pidFile));
+    const isOurs = (): boolean => commandLineOf(pid)?.includes(`-data ${this.path} -refresh`) ?? false;
+    if (!pid || !isOurs()) return;
+    killGroup(pid);
+    for (let waited = 0; isOurs() && waited < 5000; waited += 20) await delay(20);
+  }
+
+  release(): void {
+    this.releaseLock?.();
+  }
+
+  recordPid(pid: number): void {
+    writeFileSync(this.pidFile, String(pid));
+  }
+
+  /**
+   * Whether the contents can be trusted: jdtls saved them in an orderly stop, for the same import. The seal is broken
+   * here, so whatever ends this run other than an orderly stop leads to a rebuild.
+   */
+  unseal(fingerprint: string): boolean {
+    const seal = join(this.path, "seal");
+    const intact = readIfPresent(seal) === fingerprint;
+    rmSync(seal, { force: true });
+    return intact;
+  }
+
+  seal(fingerprint: string): void {
+    writeFileSync(join(this.path, "seal"), fingerprint);
+  }
+
+  /** Removes only what jdtls makes, as JDTLS_DATA_DIR may name a folder that holds other things. */
+  wipe(): void {
+    for (const name of [".metadata", "jdt.ls-java-project"]) {
+      rmSync(join(this.path, name), { recursive: true, force: true, maxRetries: 3 });
+    }
+  }
+
+  /** The last errors in jdtls's own log. */
+  loggedErrors(): string[] {
+    const log = readIfPresent(join(this.path, ".metadata", ".log")) ?? "";
+    const entries = log.matchAll(/^!ENTRY \S+ 4 .*\r?\n!MESSAGE (.*)(?:\r?\n!STACK.*\r?\n(.*))?/gm);
+    return [...entries].slice(-2).map(([, message, cause]) => (cause ? `${message}: ${cause}` : message!));
+  }
+}
+
+function readIfPresent(file: string): string | undefined {
+  return existsSync(file) ? readFileSync(file, "utf8") : undefined;
+}

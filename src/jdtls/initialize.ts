@@ -1,0 +1,84 @@
+import { pathToFileURL } from "node:url";
+import type { InitializeParams } from "vscode-languageserver-protocol";
+
+export type JavaSettings = Record<string, unknown>;
+
+export interface ImportOptions {
+  /** The folder that holds everything jdtls may see. */
+  folder: string;
+  /** The pom.xml, Gradle and .project files to import. Naming them keeps jdtls from guessing. */
+  buildFiles: string[];
+  /** Laid over the base settings in order. Keys may be dotted or nested. */
+  settings: JavaSettings[];
+}
+
+const baseSettings: JavaSettings = {
+  // We build on demand, so that we know which state of the files the diagnostics describe.
+  "java.autobuild.enabled": false,
+  "java.configuration.updateBuildConfiguration": "automatic",
+  "java.references.includeAccessors": false,
+  "java.symbols.includeSourceMethodDeclarations": false,
+};
+
+/** Eclipse preferences for every project, given to jdtls as the file in `java.settings.url`. */
+export const compilerPreferences: Record<string, string> = {
+  // Otherwise one missing jar stops the compiler, and every file looks clean.
+  "org.eclipse.jdt.core.builder.invalidClasspath": "ignore",
+  "org.eclipse.jdt.core.builder.recreateModifiedClassFileInOutputFolder": "enabled",
+  "org.eclipse.jdt.core.builder.resourceCopyExclusionFilter": "*",
+  // TODO comments are not diagnostics.
+  "org.eclipse.jdt.core.compiler.taskTags": "",
+  // The default drops a file's problems past the 100th.
+  "org.eclipse.jdt.core.compiler.maxProblemPerUnit": "100000",
+};
+
+export function preferencesFile(preferences: Record<string, string>): string {
+  return Object.entries(preferences)
+    .map(([key, value]) => `${key}=${value}\n`)
+    .join("");
+}
+
+export function initializeParams({ folder, buildFiles, settings }: ImportOptions): InitializeParams {
+  return {
+    processId: process.pid,
+    rootUri: pathToFileURL(folder).href,
+    capabilities: {
+      workspace: {
+        workspaceEdit: { documentChanges: true, resourceOperations: ["create", "rename", "delete"] },
+        fileOperations: { willRename: true },
+      },
+      textDocument: {
+        hover: { contentFormat: ["markdown"] },
+        rename: { prepareSupport: true },
+        documentSymbol: { hierarchicalDocumentSymbolSupport: true },
+        codeAction: {
+          dataSupport: true,
+          resolveSupport: { properties: ["edit"] },
+          codeActionLiteralSupport: { codeActionKind: { valueSet: ["", "quickfix", "refactor", "source"] } },
+        },
+      },
+    },
+    initializationOptions: {
+      extendedClientCapabilities: { classFileContentsSupport: true, executeClientCommandSupport: true },
+      projectConfigurations: buildFiles.map((file) => pathToFileURL(file).href),
+      settings: [baseSettings, ...settings].reduce(overlay, {}),
+    },
+  };
+}
+
+function isObject(value: unknown): value is JavaSettings {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Deep merge, with dotted keys spelled out as nested objects. */
+export function overlay(below: JavaSettings, above: JavaSettings): JavaSettings {
+  const merged = { ...below };
+  for (const [key, given] of Object.entries(above)) {
+    // Keys of maps such as `sources` are paths or globs, whose dots are no separators.
+    const [head = key, ...rest] = /^[\w.]+$/.test(key) ? key.split(".") : [key];
+    const value = rest.length > 0 ? { [rest.join(".")]: given } : given;
+    const old = merged[head];
+    merged[head] = isObject(value) ? overlay(isObject(old) ? old : {}, value) : value;
+  }
+  return merged;
+}

@@ -1,0 +1,42 @@
+import { existsSync, mkdtempSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Config } from "../base/config.js";
+import { Failure } from "../base/errors.js";
+import { privateFolder } from "../base/folders.js";
+import { pin, vendoredArchive } from "./pin.js";
+
+export function launcherJar(home: string): string | undefined {
+  const plugins = join(home, "plugins");
+  const jar =
+    existsSync(plugins) && readdirSync(plugins).find((name) => name.startsWith("org.eclipse.equinox.launcher_"));
+  return jar ? join(plugins, jar) : undefined;
+}
+
+/** The folder of the jdtls to run. The vendored one is unpacked into the cache on first use. */
+export async function jdtlsHome({ settings, folders }: Config): Promise<string> {
+  if (settings.JDTLS_HOME) {
+    if (launcherJar(settings.JDTLS_HOME)) return settings.JDTLS_HOME;
+    throw new Failure("invalid_config", `JDTLS_HOME ${settings.JDTLS_HOME} has no plugins folder with a launcher jar.`);
+  }
+  const home = join(folders.cache, "jdtls", pin.version);
+  if (!launcherJar(home)) await unpack(vendoredArchive, home);
+  return home;
+}
+
+/** The folder appears whole, so neither a kill nor a second daemon can leave half of it. */
+export async function unpack(archive: string, home: string): Promise<void> {
+  if (!existsSync(archive)) {
+    throw new Failure("invalid_config", `${archive} is missing. Run fetch-jdtls.sh, or set JDTLS_HOME.`);
+  }
+  const draft = mkdtempSync(join(privateFolder(dirname(home)), "unpacking-"));
+  try {
+    const { extract } = await import("tar");
+    await extract({ file: archive, cwd: draft, strict: true, preserveOwner: false });
+    if (existsSync(home) && !launcherJar(home)) rmSync(home, { recursive: true });
+    renameSync(draft, home);
+  } catch (error) {
+    if (!launcherJar(home)) throw error;
+  } finally {
+    rmSync(draft, { recursive: true, force: true });
+  }
+}

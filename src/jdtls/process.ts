@@ -1,0 +1,48 @@
+import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
+import { isWindows, killGroup } from "../base/processes.js";
+import type { CommandLine } from "./command-line.js";
+
+const outOfMemoryExit = 3;
+
+/** The JVM as a process. It knows nothing of the protocol. */
+export class JdtlsProcess {
+  readonly child: ChildProcessWithoutNullStreams;
+  /** Resolves with why it ended. */
+  readonly ended: Promise<string>;
+  private stderrTail = "";
+  private killReason: string | undefined;
+  private running = true;
+
+  constructor({ program, args, env }: CommandLine, cwd: string) {
+    // Its own group keeps a terminal's Ctrl-C from cutting an orderly stop short, and lets one kill reach a launcher's JVM.
+    this.child = spawn(program, args, { env, cwd, detached: !isWindows, windowsHide: true });
+    this.child.stdin.on("error", () => undefined);
+    this.child.stderr.setEncoding("utf8").on("data", (text: string) => {
+      this.stderrTail = (this.stderrTail + text).slice(-2000);
+    });
+    const killOnExit = (): void => this.kill("was stopped");
+    process.once("exit", killOnExit);
+    this.ended = new Promise<string>((resolve) => {
+      this.child.once("error", (error) => resolve(`could not be started: ${error.message}`));
+      this.child.once("exit", (code, signal) => {
+        this.running = false;
+        // The last of stderr may still be in the pipe, but a grandchild can hold the pipe open for ever.
+        const describe = (): void => resolve(this.killReason ?? this.describeExit(code, signal));
+        this.child.once("close", describe);
+        setTimeout(describe, 100);
+      });
+    }).finally(() => process.off("exit", killOnExit));
+  }
+
+  kill(reason: string): void {
+    if (!this.running || this.child.pid === undefined) return;
+    this.killReason ??= reason;
+    killGroup(this.child.pid);
+  }
+
+  private describeExit(code: number | null, signal: string | null): string {
+    if (code === outOfMemoryExit) return "ran out of memory (raise the limit with JDTLS_JVM_ARGS, such as -Xmx4g)";
+    const said = this.stderrTail.replace(/^WARNING: .*\n?/gm, "").trim();
+    return `${signal ? `was ended by ${signal}` : `exited with code ${code}`}${said ? `: ${said}` : ""}`;
+  }
+}

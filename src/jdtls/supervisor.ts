@@ -1,0 +1,122 @@
+import { EventEmitter } from "node:events";
+import { setTimeout as delay } from "node:timers/promises";
+import { asFailure, Failure } from "../base/errors.js";
+import type { Logger } from "../base/log.js";
+
+export type State = "starting" | "ready" | "failed" | "stopped";
+
+export interface Supervised {
+  /** Resolves with the reason when its process ends. */
+  ended: Promise<string>;
+  stop(): Promise<void>;
+}
+
+export interface StartRequest {
+  /** Discard what earlier runs stored. */
+  clean: boolean;
+  /** Fires when the start is no longer wanted. The starter then ends its process before it rejects. */
+  signal: AbortSignal;
+  onPhase: (phase: string) => void;
+}
+
+const startAttempts = 3;
+const retryAfterFailureMs = 15_000;
+const stableAfterMs = 60_000;
+
+/** Keeps exactly one jdtls running. Each start waits until the previous process is gone. */
+export class Supervisor<T extends Supervised> extends EventEmitter<{ state: [State] }> {
+  state: State = "stopped";
+  phase = "not started";
+  restarts = 0;
+  /** Why jdtls last crashed or failed to start. */
+  lastError: string | undefined;
+  /** Set while the state is `ready`. */
+  running: T | undefined;
+  private current: Promise<T> | undefined;
+  private wanted = new AbortController();
+  private changedAt = 0;
+  private recentCrashes = 0;
+
+  constructor(
+    private readonly starter: (request: StartRequest) => Promise<T>,
+    private readonly log: Logger,
+  ) {
+    super();
+  }
+
+  /** The running instance, once there is one. A start that failed a while ago is tried again. */
+  async ready(): Promise<T> {
+    if (this.state === "failed" && Date.now() - this.changedAt > retryAfterFailureMs) this.start();
+    for (;;) {
+      const { current } = this;
+      if (!current || this.state === "stopped") throw new Failure("cancelled", "The daemon is stopping.");
+      await current.catch(() => undefined);
+      if (current === this.current && !this.wanted.signal.aborted) return current;
+    }
+  }
+
+  /** Starts jdtls, replacing the one that runs or is starting. */
+  start({ clean = false, afterMs = 0 } = {}): void {
+    if (this.current) this.restarts++;
+    const gone = this.retire();
+    const { signal } = (this.wanted = new AbortController());
+    this.enter("starting", "starting jdtls");
+    this.current = gone.then(() => this.startWithRetries(clean, afterMs, signal));
+    this.current.catch(() => undefined);
+  }
+
+  async stop(): Promise<void> {
+    const gone = this.retire();
+    this.enter("stopped", "stopped");
+    await gone;
+  }
+
+  private async retire(): Promise<void> {
+    this.wanted.abort();
+    this.running = undefined;
+    const previous = await this.current?.catch(() => undefined);
+    await previous?.stop().catch((error: unknown) => this.log.warn({ err: error }, "jdtls did not stop cleanly"));
+  }
+
+  private async startWithRetries(clean: boolean, afterMs: number, signal: AbortSignal): Promise<T> {
+    const onPhase = (phase: string): void => {
+      if (!signal.aborted) this.phase = phase;
+    };
+    for (let attempt = 1; ; attempt++) {
+      await delay(attempt === 1 ? afterMs : 250 * 2 ** (attempt - 2), undefined, { signal });
+      try {
+        const started = await this.starter({ clean: clean || attempt > 1, signal, onPhase });
+        if (!signal.aborted) this.adopt(started, signal);
+        return started;
+      } catch (error) {
+        signal.throwIfAborted();
+        const failure = asFailure(error);
+        this.lastError = failure.message;
+        this.log.error({ attempt, cause: failure.message }, "jdtls did not start");
+        if (attempt < startAttempts && failure.type !== "limit_exceeded") continue;
+        this.enter("failed", "failed");
+        throw failure.type === "limit_exceeded" ? failure : new Failure("project_startup_failed", failure.message);
+      }
+    }
+  }
+
+  private adopt(started: T, signal: AbortSignal): void {
+    this.running = started;
+    this.enter("ready", "ready");
+    void started.ended.then((reason) => {
+      if (signal.aborted) return;
+      this.lastError = `jdtls ${reason}`;
+      this.recentCrashes = Date.now() - this.changedAt > stableAfterMs ? 0 : this.recentCrashes + 1;
+      const afterMs = Math.min(100 * 2 ** this.recentCrashes, 10_000);
+      this.log.warn({ reason, afterMs }, "jdtls ended; restarting");
+      this.start({ afterMs });
+    });
+  }
+
+  private enter(state: State, phase: string): void {
+    this.state = state;
+    this.phase = phase;
+    this.changedAt = Date.now();
+    this.emit("state", state);
+  }
+}

@@ -1,0 +1,58 @@
+import { limits } from "../base/limits.js";
+
+/** Where a folder lies, which decides what is taken from it. */
+export type Zone =
+  | "plain"
+  /** At or below a build file. */
+  | "maven"
+  | "gradle"
+  /** A build's output folder, from which only generated sources are taken. */
+  | "output"
+  | "generated";
+
+export const gradleBuildFiles = ["settings.gradle", "settings.gradle.kts", "build.gradle", "build.gradle.kts"];
+
+const keptDotFolders = new Set([".mvn", ".settings"]);
+
+const neverCompiled =
+  /\.(class|png|jpe?g|gif|ico|webp|bmp|tiff?|psd|pdf|mp[34]|mov|wav|ogg|ttf|otf|woff2?|eot|zip|gz|tgz|bz2|xz|7z|war|ear|so|dll|dylib|exe|o|pyc|hprof|log|swp)$|~$/i;
+
+/** The zone of a folder's own entries, given the zone that it lies in. */
+export function zoneWithin(zone: Zone, names: ReadonlySet<string>): Zone {
+  if (zone === "output" || zone === "generated") return zone;
+  if (gradleBuildFiles.some((name) => names.has(name))) return "gradle";
+  return names.has("pom.xml") ? "maven" : zone;
+}
+
+/**
+ * The zone of a subfolder, or undefined to leave it out. `target`, `build` and the like are also package names, so
+ * each is judged by what stands beside it.
+ */
+export function zoneOfSubfolder(zone: Zone, name: string, siblings: ReadonlySet<string>): Zone | undefined {
+  if (zone === "output") return name.startsWith("generated") ? "generated" : undefined;
+  if (name.startsWith(".") && !keptDotFolders.has(name)) return undefined;
+  if (name === "node_modules" && siblings.has("package.json")) return undefined;
+  if (name === "target" && siblings.has("pom.xml")) return "output";
+  const inGradleProject = gradleBuildFiles.some((file) => siblings.has(file)) || siblings.has("src");
+  if (name === "build" && zone === "gradle" && inGradleProject) return "output";
+  return zone;
+}
+
+export function isMirroredFile(zone: Zone, name: string): boolean {
+  if (zone === "output" || name === ".git") return false;
+  // Emacs's lock files and macOS's resource forks end in .java too.
+  if (name.startsWith(".#") || name.startsWith("._")) return false;
+  return zone === "generated" ? isJava(name) : !neverCompiled.test(name);
+}
+
+export function isJava(path: string): boolean {
+  return path.endsWith(".java");
+}
+
+export function isJar(path: string): boolean {
+  return path.endsWith(".jar");
+}
+
+export function sizeLimitOf(path: string): number {
+  return isJava(path) ? limits.javaFileBytes : isJar(path) ? limits.jarBytes : limits.otherFileBytes;
+}

@@ -1,0 +1,70 @@
+import { createHash } from "node:crypto";
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Failure, messageOf } from "../base/errors.js";
+import { privateFolder } from "../base/folders.js";
+import { productVersion } from "../base/package.js";
+import { JdtlsClient, Interrupted } from "../jdtls/client.js";
+import { jdtlsCommandLine } from "../jdtls/command-line.js";
+import { compilerPreferences, preferencesFile } from "../jdtls/initialize.js";
+import { pin } from "../jdtls/pin.js";
+import { JdtlsProcess } from "../jdtls/process.js";
+import type { StartRequest } from "../jdtls/supervisor.js";
+import { planImport } from "./project/plan.js";
+import { Project } from "./project/project.js";
+import { eventsOf, Session, writeBaseFiles } from "./session.js";
+import type { Site } from "./site.js";
+
+/** Mirrors the tree, starts jdtls on it and waits until it can answer. Needs exclusive access. */
+export async function launch(site: Site, { clean, signal, onPhase }: StartRequest): Promise<Session> {
+  const { config, mirror, data, jdks, log } = site;
+  const configFolder = join(site.cacheFolder, `config-${pin.version}`);
+  onPhase("copying sources");
+  await data.claim();
+  if (clean) mirror.wipe();
+  const mirrorWasIntact = mirror.isIntact;
+  await site.sync.open();
+  const plan = planImport(mirror, jdks);
+  const events = [...writeBaseFiles(mirror, plan), ...eventsOf(mirror, mirror.takeChanges())];
+  const preferences = join(privateFolder(site.cacheFolder), "jdt.prefs");
+  writeFileSync(preferences, preferencesFile(compilerPreferences));
+  const settings = [{ "java.settings.url": preferences }, plan.settings, config.settings.JDTLS_SETTINGS];
+
+  onPhase("starting jdtls");
+  const options = { jdk: jdks.server, dataFolder: data.path, configFolder, jvmArgs: plan.jvmArgs };
+  const commandLine = await jdtlsCommandLine(config, options);
+  const sealFor = (fingerprint: string): string =>
+    createHash("sha256")
+      .update(JSON.stringify([productVersion, mirror.root, commandLine.program, settings, fingerprint]))
+      .digest("hex");
+  const warm = data.unseal(sealFor(plan.fingerprint)) && mirrorWasIntact;
+  if (!warm) data.wipe();
+  if (clean) rmSync(configFolder, { recursive: true, force: true });
+  signal.throwIfAborted();
+
+  const jvm = new JdtlsProcess(commandLine, data.path);
+  const abandon = (): void => jvm.kill("was stopped");
+  signal.addEventListener("abort", abandon);
+  try {
+    if (jvm.child.pid) data.recordPid(jvm.child.pid);
+    log.info({ pid: jvm.child.pid, java: jdks.server.home, warm }, "starting jdtls");
+    const client = new JdtlsClient(jvm, config.settings.JDTLS_HANG_SECONDS * 1000, log);
+    const importErrors = await client.initialize(
+      { folder: mirror.base, buildFiles: plan.buildFiles, settings },
+      onPhase,
+    );
+    if (warm && events.length > 0) await client.filesChanged(events);
+    const project = await Project.load(client, mirror, plan, importErrors);
+    const session: Session = new Session(site, client, project, () =>
+      data.seal(sealFor(session.project.plan.fingerprint)),
+    );
+    return session;
+  } catch (error) {
+    abandon();
+    const reason = await jvm.ended;
+    const cause = error instanceof Interrupted ? `jdtls ${reason}` : messageOf(error);
+    throw new Failure("project_startup_failed", mirror.translate([cause, ...data.loggedErrors()].join("\n")));
+  } finally {
+    signal.removeEventListener("abort", abandon);
+  }
+}

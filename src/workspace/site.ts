@@ -1,0 +1,40 @@
+import { realpathSync } from "node:fs";
+import { join } from "node:path";
+import type { Config } from "../base/config.js";
+import { privateFolder, rootCache, rootState } from "../base/folders.js";
+import type { Logger } from "../base/log.js";
+import { DataFolder } from "../jdtls/data-folder.js";
+import { chooseJdks, type Jdks } from "../jdtls/jdks.js";
+import { pin } from "../jdtls/pin.js";
+import { Mirror } from "./mirror.js";
+import type { Problem } from "./problems.js";
+import { Sync } from "./sync.js";
+
+/** What belongs to one root and outlives restarts of jdtls. */
+export class Site {
+  readonly jdks: Jdks;
+  /** Can be cleared at any time. */
+  readonly cacheFolder: string;
+  readonly stateFolder: string;
+  readonly data: DataFolder;
+  readonly mirror: Mirror;
+  readonly sync: Sync;
+  /** The problems of the first build, against which later ones count as new. */
+  baseline: { problems: Problem[]; at: Date } | undefined;
+
+  constructor(
+    readonly config: Config,
+    readonly log: Logger,
+  ) {
+    const { root, folders, settings } = config;
+    // jdtls reports real paths.
+    const real = (folder: string): string => realpathSync.native(privateFolder(folder));
+    this.jdks = chooseJdks(settings);
+    this.cacheFolder = real(rootCache(folders, root));
+    this.stateFolder = real(rootState(folders, root));
+    const dataFolder = real(settings.JDTLS_DATA_DIR ?? join(this.cacheFolder, `data-${pin.version}`));
+    this.data = new DataFolder(dataFolder, join(this.stateFolder, "jdtls.pid"));
+    this.mirror = new Mirror(join(this.cacheFolder, "mirror"), root);
+    this.sync = new Sync(root, this.mirror, [...[folders.config, folders.state, folders.cache].map(real), dataFolder]);
+  }
+}

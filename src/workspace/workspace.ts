@@ -1,0 +1,171 @@
+import { unlessAborted } from "../base/abort.js";
+import type { Config } from "../base/config.js";
+import { Failure } from "../base/errors.js";
+import { limits } from "../base/limits.js";
+import type { Logger } from "../base/log.js";
+import { some } from "../base/words.js";
+import { Interrupted } from "../jdtls/client.js";
+import { Supervisor } from "../jdtls/supervisor.js";
+import { Draft } from "./draft.js";
+import { Gate, type Access, type Pass } from "./gate.js";
+import { launch } from "./launch.js";
+import { Outdated, type Session } from "./session.js";
+import { Site } from "./site.js";
+import { View, type Call } from "./view.js";
+
+/** The first compile waits for a lull, so that it does not slow the first answers. */
+const lullMs = 1500;
+
+/** Runs calls against one root: each waits for jdtls, syncs, and gets a view. */
+export class Workspace {
+  readonly site: Site;
+  readonly supervisor: Supervisor<Session>;
+  /** Reads share the mirror; changing it takes exclusive access. */
+  private readonly gate = new Gate();
+  private activeCalls = 0;
+  private lull: NodeJS.Timeout | undefined;
+
+  constructor(config: Config, log: Logger) {
+    this.site = new Site(config, log);
+    this.supervisor = new Supervisor((request) => this.gate.run("exclusive", () => launch(this.site, request)), log);
+    this.supervisor.on("state", () => this.compileInLull());
+  }
+
+  /** Takes the data folder and starts jdtls in the background. */
+  async start(): Promise<void> {
+    await this.site.data.claim();
+    this.supervisor.start();
+  }
+
+  async stop(): Promise<void> {
+    await this.supervisor.stop();
+    this.site.data.release();
+  }
+
+  async restart(clean: boolean, call: Call): Promise<void> {
+    this.supervisor.start({ clean });
+    await this.ready(call);
+  }
+
+  /** Answers from the disk as it is now, beside other reads. */
+  read<T>(call: Call, job: (view: View) => Promise<T> | T): Promise<T> {
+    return this.run(call, "shared", async (session) => job(new View(this.site, session, call)));
+  }
+
+  /** Runs alone. Since it is run again if jdtls dies, the job must write to the user's tree only as its last step. */
+  change<T>(call: Call, job: (draft: Draft) => Promise<T> | T): Promise<T> {
+    return this.run(call, "exclusive", async (session) => job(new Draft(this.site, session, call)));
+  }
+
+  private async run<T>(call: Call, access: Access, job: (session: Session) => Promise<T>): Promise<T> {
+    if (this.activeCalls >= limits.waitingCalls) {
+      throw new Failure("busy", `${limits.waitingCalls} calls are already waiting. Ask again when some have ended.`);
+    }
+    const arrival = performance.now();
+    this.activeCalls++;
+    try {
+      for (let interruptions = 0; ;) {
+        const session = await this.ready(call);
+        try {
+          // The pass is held until the work has really ended, even when the caller has given up.
+          return await unlessAborted(this.runSynced(session, call, access, arrival, job), call.signal);
+        } catch (error) {
+          if (!(error instanceof Interrupted)) throw error;
+          if (!(error instanceof Outdated) && ++interruptions > 1) throw error;
+        }
+      }
+    } finally {
+      this.activeCalls--;
+      this.compileInLull();
+    }
+  }
+
+  private async ready(call: Call): Promise<Session> {
+    const { supervisor } = this;
+    if (supervisor.running) return supervisor.running;
+    const report = (): void => call.progress(supervisor.phase);
+    const reporting = setInterval(report, 1000);
+    try {
+      report();
+      return await unlessAborted(supervisor.ready(), call.signal);
+    } catch (error) {
+      if (!(error instanceof Failure) || error.type !== "timeout") throw error;
+      const { phase } = supervisor;
+      throw new Failure("initializing", `The project is still loading (${phase}). Ask again.`, { phase });
+    } finally {
+      clearInterval(reporting);
+    }
+  }
+
+  private async runSynced<T>(
+    session: Session,
+    call: Call,
+    access: Access,
+    arrival: number,
+    job: (session: Session) => Promise<T>,
+  ): Promise<T> {
+    let pass: Pass = await this.gate.enter(access, call.signal);
+    try {
+      this.requireCurrent(session);
+      if (this.site.sync.isBehind(arrival)) {
+        if (access === "shared") {
+          pass.release();
+          pass = await this.gate.enter("exclusive", call.signal);
+          this.requireCurrent(session);
+        }
+        await this.catchUp(session);
+        if (access === "shared") pass.share();
+      }
+      call.signal.throwIfAborted();
+      for (const warning of this.warnings(session)) call.warnings.add(warning);
+      const result = await job(session);
+      // An answer that jdtls gave while its files were being deleted is worthless.
+      if (access === "shared") this.requireCurrent(session);
+      return result;
+    } catch (error) {
+      if (error instanceof Outdated && this.supervisor.running === session) this.supervisor.start();
+      else if (!(error instanceof Interrupted) && access === "shared") this.restartIfCleared(session);
+      throw error;
+    } finally {
+      pass.release();
+    }
+  }
+
+  private requireCurrent(session: Session): void {
+    this.restartIfCleared(session);
+    if (this.supervisor.running !== session) throw new Outdated("was restarted");
+  }
+
+  private restartIfCleared(session: Session): void {
+    if (this.supervisor.running !== session || this.site.mirror.isIntact) return;
+    session.client.process.kill("lost its cache");
+    this.supervisor.start({ clean: true });
+    throw new Outdated("lost its cache");
+  }
+
+  private async catchUp(session: Session): Promise<void> {
+    // What counts as a new error is measured from the files as they were before the first edit.
+    if (!this.site.baseline) await session.problems();
+    try {
+      await this.site.sync.apply();
+    } finally {
+      await session.announce();
+    }
+  }
+
+  /** Causes that touch every answer. */
+  warnings(session: Session): string[] {
+    const skipped = this.site.sync.skipped.map(([path, reason]) => `${path} ${reason}`);
+    return [...session.project.problems, ...(skipped.length > 0 ? [`Not analysed: ${some(skipped, 3)}.`] : [])];
+  }
+
+  private compileInLull(): void {
+    clearTimeout(this.lull);
+    const session = this.supervisor.running;
+    if (!session || session.isCompiled || this.activeCalls > 0) return;
+    const compile = async (): Promise<unknown> => this.supervisor.running === session && session.problems();
+    this.lull = setTimeout(() => {
+      this.gate.run("shared", compile).catch((error: unknown) => this.site.log.debug({ err: error }, "first compile"));
+    }, lullMs).unref();
+  }
+}
