@@ -5,10 +5,18 @@ import iconv from "iconv-lite";
 import { LRUCache } from "lru-cache";
 import { Failure } from "../base/errors.js";
 import { limits } from "../base/limits.js";
-import { Document } from "./document.js";
+import { Document, type DocumentInfo } from "./document.js";
 import type { Mirror } from "./mirror.js";
 
 const cachedCharacters = 12_000_000;
+
+/** `uri` reads `jdt://contents/<jar or module>/<package>/<Type>.java?<handle>`. */
+export function libraryInfo(uri: string): DocumentInfo {
+  const [, library = "", ...rest] = new URL(uri).pathname.split("/").map(decodeURIComponent);
+  const file = rest.pop()!.replace(/\.class$/, ".java");
+  const path = [library, ...rest.flatMap((name) => name.split(".")).filter(Boolean), file].join("/");
+  return { uri, path, library, publicUri: `java-source:${encodeURI(path)}` };
+}
 
 /** Reads source texts as jdtls sees them, and keeps the recent ones. */
 export class Documents {
@@ -45,17 +53,10 @@ export class Documents {
     return document;
   }
 
-  /** `uri` reads `jdt://contents/<jar or module>/<package>/<Type>.java?<handle>`. */
   async library(uri: string, fetchText: () => Promise<string>): Promise<Document> {
     const cached = this.cache.get(uri);
     if (cached) return cached;
-    const [, library = "", ...rest] = new URL(uri).pathname.split("/").map(decodeURIComponent);
-    const file = rest.pop()!.replace(/\.class$/, ".java");
-    const path = [library, ...rest.flatMap((name) => name.split(".")).filter(Boolean), file].join("/");
-    const document = new Document(
-      { uri, path, library, publicUri: `java-source:${encodeURI(path)}` },
-      await fetchText(),
-    );
+    const document = new Document(libraryInfo(uri), await fetchText());
     this.cache.set(uri, document);
     return document;
   }

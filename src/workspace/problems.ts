@@ -19,6 +19,8 @@ export interface Problem {
   code: string;
   /** The trimmed line of code, cut to the limit. Empty outside Java files. */
   lineText: string;
+  /** Set where it follows from a fault of the import, such as a missing dependency. */
+  cause?: string;
 }
 
 /** jdtls replaces a file's list whenever it compiles the file, so a list that is still held is converted only once. */

@@ -1,4 +1,4 @@
-import { unlessAborted } from "../base/abort.js";
+import { settlesWithin, unlessAborted } from "../base/abort.js";
 import type { Config } from "../base/config.js";
 import { Failure } from "../base/errors.js";
 import { limits } from "../base/limits.js";
@@ -87,9 +87,8 @@ export class Workspace {
     const reporting = setInterval(report, 1000);
     try {
       report();
-      return await unlessAborted(supervisor.ready(), call.signal);
-    } catch (error) {
-      if (!(error instanceof Failure) || error.type !== "timeout") throw error;
+      const ready = unlessAborted(supervisor.ready(), call.signal);
+      if (await settlesWithin(ready, this.site.config.settings.JAVA_LSP_MCP_WAIT_SECONDS * 1000)) return await ready;
       const { phase } = supervisor;
       throw new Failure("initializing", `The project is still loading (${phase}). Ask again.`, { phase });
     } finally {

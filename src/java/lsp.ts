@@ -1,0 +1,40 @@
+import type { Location, TextDocumentPositionParams } from "vscode-languageserver-protocol";
+import type { Place } from "../workspace/document.js";
+import type { View } from "../workspace/view.js";
+import { outlineOf } from "./source.js";
+
+/** The parameters that point jdtls at a place. */
+export function at({ document, start }: Place): TextDocumentPositionParams {
+  return { textDocument: { uri: document.uri }, position: document.positionAt(start) };
+}
+
+export async function placeOf(view: View, { uri, range }: Location): Promise<Place> {
+  const document = await view.documentAt(uri);
+  return { document, start: document.offsetAt(range.start), end: document.offsetAt(range.end) };
+}
+
+/** Sends a request that answers with declarations, and returns the places of their names. */
+export async function declarationPlaces(view: View, method: string, from: Place): Promise<Place[]> {
+  const answer = await view.request<Location[] | Location | null>(method, at(from));
+  const places: Place[] = [];
+  for (const location of [answer ?? []].flat()) places.push(narrowToName(await placeOf(view, location), location.uri));
+  return places;
+}
+
+/** In decompiled text jdtls gives a whole method, or the file's start for a type. */
+export function narrowToName(place: Place, uri = place.document.uri): Place {
+  const { document, start, end } = place;
+  if (document.library === undefined) return place;
+  const { all } = outlineOf(document);
+  const typeName = classNameOf(uri);
+  const named =
+    end === 0
+      ? (all.find((each) => each.typeName?.replaceAll(".", "$") === typeName) ?? all[0])
+      : all.find(({ nameStart, nameEnd, name }) => name !== "" && start <= nameStart && nameEnd <= end);
+  return named ? { document, start: named.nameStart, end: named.nameEnd } : place;
+}
+
+/** `Map$Entry`, from the handle that ends a library class's URI. */
+export function classNameOf(uri: string): string | undefined {
+  return /\(([^(]+)\.class$/.exec(decodeURIComponent(uri))?.[1];
+}

@@ -1,0 +1,78 @@
+import { once } from "node:events";
+import { createServer, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { join } from "node:path";
+import type { Config } from "../base/config.js";
+import { discoveryFile, readDiscovery, removeDiscovery, writeDiscovery } from "../base/discovery.js";
+import { codeOf, Failure, messageOf } from "../base/errors.js";
+import { rootState } from "../base/folders.js";
+import { tryLock } from "../base/lock.js";
+import type { Logger } from "../base/log.js";
+import { productVersion } from "../base/package.js";
+import { currentToken } from "../base/token.js";
+import { Workspace } from "../workspace/workspace.js";
+import { hostInUrl } from "./guards.js";
+
+export interface Daemon {
+  url: string;
+  workspace: Workspace;
+  http: Server;
+  /** Ends jdtls, closes the port and gives up the root. */
+  stop(): Promise<void>;
+}
+
+/** Resolves once the endpoint answers. jdtls goes on starting in the background. */
+export async function startDaemon(config: Config, log: Logger): Promise<Daemon> {
+  const { root, folders } = config;
+  const workspace = new Workspace(config, log);
+  currentToken(config);
+  const lock = await tryLock(join(rootState(folders, root), "lock"));
+  if ("holder" in lock) {
+    const url = readDiscovery(discoveryFile(folders, root))?.url;
+    throw new Failure("already_running", `Process ${lock.holder} already serves ${root}${url ? ` at ${url}` : ""}.`);
+  }
+  const http = createServer();
+  const stop = async (): Promise<void> => {
+    http.close();
+    await workspace.stop();
+    http.closeAllConnections();
+    removeDiscovery(folders, root);
+    lock.release();
+  };
+  try {
+    const url = await listen(http, config);
+    // Loading Express and the MCP SDK takes a while, which the JVM spends on its own start.
+    const app = workspace.start().then(async () => (await import("./app.js")).createApp(workspace));
+    http.on("request", (request, response) => {
+      app.then((handle) => void handle(request, response)).catch(() => response.destroy());
+    });
+    await app;
+    const startedAt = new Date().toISOString();
+    const announce = (state: string): void =>
+      writeDiscovery(folders, { root, state, url, pid: process.pid, startedAt, version: productVersion });
+    announce(workspace.supervisor.state);
+    workspace.supervisor.on("state", (state) => {
+      try {
+        announce(state);
+      } catch (error) {
+        log.warn({ cause: messageOf(error) }, "could not update the discovery file");
+      }
+    });
+    return { url, workspace, http, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+async function listen(http: Server, { settings }: Config): Promise<string> {
+  const { JAVA_LSP_MCP_HOST: host, JAVA_LSP_MCP_PORT: port } = settings;
+  try {
+    await once(http.listen(port, host), "listening");
+  } catch (error) {
+    const cause = codeOf(error) === "EADDRINUSE" ? "the port is taken. Choose another with --port" : messageOf(error);
+    throw new Failure("invalid_config", `Cannot listen on ${host}:${port}: ${cause}.`);
+  }
+  const reachable = host === "0.0.0.0" || host === "::" ? "127.0.0.1" : hostInUrl(host);
+  return `http://${reachable}:${(http.address() as AddressInfo).port}/mcp`;
+}

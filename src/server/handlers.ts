@@ -1,0 +1,43 @@
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { productName, productVersion } from "../base/package.js";
+import { listTools } from "../tools/catalog.js";
+import { instructions } from "../tools/instructions.js";
+import { callTool } from "../tools/pipeline.js";
+import type { Workspace } from "../workspace/workspace.js";
+import { Progress } from "./progress.js";
+
+export interface Exchange {
+  /** Whether the caller wants data in place of text. */
+  json: boolean;
+  /** Fires when the caller disconnects or cancels. */
+  signal: AbortSignal;
+}
+
+/** The SDK would compile a schema validator for each server, and uses it only for elicitation. */
+const noValidator = {
+  getValidator(): never {
+    throw new Error("This server does not elicit.");
+  },
+};
+
+export function createServer(workspace: Workspace, { json, signal }: Exchange): Server {
+  const server = new Server(
+    { name: productName, version: productVersion },
+    { capabilities: { tools: { listChanged: false } }, instructions, jsonSchemaValidator: noValidator },
+  );
+  const readOnly = workspace.site.config.settings.JAVA_LSP_MCP_READ_ONLY;
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listTools({ json, readOnly }) }));
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { sendNotification }) => {
+    const progress = new Progress(params._meta?.progressToken, sendNotification);
+    const outcome = await callTool(workspace, params.name, params.arguments, { signal, progress: progress.report });
+    progress.stop();
+    const data = json ? (outcome.data() as Record<string, unknown>) : undefined;
+    return {
+      content: [{ type: "text", text: data ? JSON.stringify(data) : outcome.text() }],
+      ...(data ? { structuredContent: data } : {}),
+      ...(outcome.isError ? { isError: true } : {}),
+    };
+  });
+  return server;
+}

@@ -1,0 +1,62 @@
+import { z } from "zod";
+import { foundOf, type Found } from "../java/findings.js";
+import { locate, type Target } from "../java/locate.js";
+import { implementations, typeDefinitions } from "../java/navigation.js";
+import type { View } from "../workspace/view.js";
+import { paging, pointerOf, target } from "./kit/arguments.js";
+import { defineTool, type Tool } from "./kit/define.js";
+import { listAnswer, pageOf, tally } from "./kit/pages.js";
+import { declarationData, declarationShape, declarationText, fileText, linesText, positionText } from "./kit/shapes.js";
+
+interface Question {
+  name: string;
+  description: string;
+  noun: string;
+  find: (view: View, target: Target) => Promise<Found[]> | Found[];
+  line: (found: Found) => string;
+}
+
+/** A tool that answers a target with declarations. */
+function declarationTool({ name, description, noun, find, line }: Question): Tool {
+  return defineTool({
+    name,
+    description,
+    effect: "read",
+    input: { ...target, ...paging },
+    output: pageOf(declarationShape).extend({ symbol: z.string() }),
+    run: async (args, view) => {
+      const located = await locate(view, pointerOf(args));
+      const found = await find(view, located);
+      const heading = `${located.label}: ${found.length === 1 ? `1 ${noun}` : tally(found, noun)}`;
+      const extra = { symbol: located.label };
+      return listAnswer(found, args, { heading, group: fileText, line, item: declarationData, extra });
+    },
+  });
+}
+
+export const definition = declarationTool({
+  name: "java_definition",
+  description: "Find where a type, method, field or variable is declared. Picks the right overload, also in libraries.",
+  noun: "definition",
+  find: (_view, located) => [foundOf(located)],
+  line: (found) => {
+    const extent = found.lines[0] < found.lines[1] ? ` (lines ${linesText(found.lines)})` : "";
+    return `${positionText(found)} ${found.signature}${extent}${found.generated ? " (generated)" : ""}`;
+  },
+});
+
+export const typeDefinition = declarationTool({
+  name: "java_type_definition",
+  description: "Find the type of a variable or field, or what a method returns, even behind var or generics.",
+  noun: "type",
+  find: typeDefinitions,
+  line: declarationText,
+});
+
+export const implementation = declarationTool({
+  name: "java_implementation",
+  description: "Find who implements or extends a type, or overrides a method, with indirect and anonymous ones.",
+  noun: "implementation",
+  find: implementations,
+  line: declarationText,
+});

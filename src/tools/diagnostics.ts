@@ -1,0 +1,50 @@
+import { z } from "zod";
+import { count } from "../base/words.js";
+import { diagnose, type Diagnosis } from "../java/diagnostics.js";
+import type { Severity } from "../workspace/problems.js";
+import { paging, text } from "./kit/arguments.js";
+import { defineTool } from "./kit/define.js";
+import { page, pageOf } from "./kit/pages.js";
+import { problemsText } from "./kit/problem-text.js";
+import { diagnosticData, diagnosticShape } from "./kit/shapes.js";
+
+const severities = ["error", "warning", "info"] as const;
+
+export const diagnostics = defineTool({
+  name: "java_diagnostics",
+  description:
+    "Does it compile, and what did I break? Lists the compile errors of the whole project as it is on disk now, much faster than a build. Call it after editing.",
+  effect: "read",
+  input: {
+    file: text.optional().describe("Only this file or folder"),
+    severity: z.enum(severities).optional().describe("The mildest to list; default error"),
+    onlyNew: z.boolean().optional().describe("Hide what the first build already had"),
+    ...paging,
+  },
+  output: pageOf(diagnosticShape).extend({ fixed: z.number().optional(), preexisting: z.number().optional() }),
+  run: async (args, view) => {
+    const { file, severity = "error", onlyNew = false } = args;
+    const diagnosis = await diagnose(view, { file, severity, onlyNew });
+    const { problems, since } = diagnosis;
+    const checked = view.sources.length;
+    return {
+      data: () => {
+        const slice = page(problems, args);
+        const items = slice.items.map((problem) => diagnosticData(view.root, problem));
+        return { ...slice, items, fixed: since?.fixed, preexisting: since?.old };
+      },
+      text: () => problemsText(headingOf(diagnosis, severity, checked), problems, args),
+    };
+  },
+});
+
+function headingOf({ scope, problems, since }: Diagnosis, mildest: Severity, checked: number): string {
+  const counts = severities.slice(0, severities.indexOf(mildest) + 1).map((severity) => {
+    const noun = `${since ? "new " : ""}${severity === "info" ? "note" : severity}`;
+    return count(problems.filter((problem) => problem.severity === severity).length, noun);
+  });
+  const files = new Set(problems.map(({ path }) => path)).size;
+  const where = files > 0 ? ` in ${count(files, "file")}` : scope ? "" : ` (${count(checked, "file")} compiled)`;
+  const history = since ? `; since the first build, ${since.fixed} fixed and ${since.old} still there` : "";
+  return `${scope ? `${scope}: ` : ""}${counts.join(", ")}${where}${history}`;
+}

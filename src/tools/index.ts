@@ -1,0 +1,25 @@
+import { definition, implementation, typeDefinition } from "./declarations.js";
+import { diagnostics } from "./diagnostics.js";
+import { documentSymbols } from "./document-symbols.js";
+import { hover } from "./hover.js";
+import type { Tool } from "./kit/define.js";
+import { refactorings } from "./refactor/index.js";
+import { references } from "./references.js";
+import { restart } from "./restart.js";
+import { status } from "./status.js";
+import { workspaceSymbols } from "./workspace-symbols.js";
+
+/** In the order of `tools/list` and of the reference page. */
+export const tools: Tool[] = [
+  references,
+  definition,
+  typeDefinition,
+  implementation,
+  hover,
+  documentSymbols,
+  workspaceSymbols,
+  diagnostics,
+  ...refactorings,
+  status,
+  restart,
+];

@@ -1,0 +1,31 @@
+import { z } from "zod";
+import { limits } from "../../base/limits.js";
+import type { Pointer } from "../../java/locate.js";
+import type { Arguments } from "./define.js";
+
+/** `tools/list` leaves out this bound and the length of texts, which would only cost tokens. */
+export const unbounded = 1_000_000_000;
+
+export const text = z.string().min(1).max(limits.argumentLength);
+export const ordinal = z.int().min(1).max(unbounded);
+
+/** The descriptions are short because every tool repeats them. The server's instructions say more. */
+export const target = {
+  symbol: text.optional().describe("Like Order or Order#add(Item, int). Or give file, line and name"),
+  file: text.optional(),
+  line: ordinal.optional(),
+  character: ordinal.optional(),
+  name: text.optional().describe("Identifier on that line"),
+};
+
+export const paging = {
+  offset: z.int().min(0).max(unbounded).optional(),
+  limit: z.int().min(1).max(limits.pageItems).optional(),
+};
+
+export type Paging = Arguments<typeof paging>;
+
+/** Callers count from one, and everything below the tools from zero. */
+export function pointerOf({ symbol, file, line, character, name }: Arguments<typeof target>): Pointer {
+  return { symbol, file, name, line: line && line - 1, character: character && character - 1 };
+}

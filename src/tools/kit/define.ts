@@ -1,0 +1,71 @@
+import { z } from "zod";
+import type { Draft } from "../../workspace/draft.js";
+import type { Call, View } from "../../workspace/view.js";
+import type { Workspace } from "../../workspace/workspace.js";
+
+/** A result in both of its forms. Only the one that the caller asked for is worked out. */
+export interface Answer<Data = object> {
+  data(): Data;
+  text(): string;
+}
+
+/** What a tool works on, which decides what it waits for. */
+interface Subjects {
+  /** The synced workspace, beside other reads. */
+  read: View;
+  /** The synced workspace, alone. Only these tools can write to the user's files. */
+  change: Draft;
+  /** The daemon itself, without waiting for jdtls or for other calls. */
+  daemon: { workspace: Workspace; call: Call };
+}
+
+export interface Annotations {
+  readOnlyHint: boolean;
+  destructiveHint?: boolean;
+  idempotentHint?: boolean;
+}
+
+export type Arguments<Input extends z.ZodRawShape> = z.output<z.ZodObject<Input>>;
+
+interface Definition<Effect extends keyof Subjects, Input extends z.ZodRawShape, Output extends z.ZodObject> {
+  name: string;
+  description: string;
+  effect: Effect;
+  /** Where they differ from what the effect implies. */
+  annotations?: Annotations;
+  input: Input;
+  output: Output;
+  run(args: Arguments<Input>, subject: Subjects[Effect]): Promise<Answer<z.input<Output>>> | Answer<z.input<Output>>;
+}
+
+export interface Tool {
+  name: string;
+  description: string;
+  effect: keyof Subjects;
+  annotations: Annotations;
+  input: z.ZodObject;
+  output: z.ZodObject;
+  /** `args` must have passed `input`. */
+  run(args: unknown, workspace: Workspace, call: Call): Promise<Answer>;
+}
+
+export function defineTool<Effect extends keyof Subjects, Input extends z.ZodRawShape, Output extends z.ZodObject>(
+  definition: Definition<Effect, Input, Output>,
+): Tool {
+  const { name, description, effect, input, output } = definition;
+  const implied = effect === "change" ? { readOnlyHint: false, destructiveHint: true } : { readOnlyHint: true };
+  return {
+    name,
+    description,
+    effect,
+    annotations: definition.annotations ?? implied,
+    input: z.strictObject(input),
+    output: output.extend({ warnings: z.array(z.string()).optional() }),
+    run: async (args, workspace, call) => {
+      const job = async (subject: unknown): Promise<Answer> =>
+        definition.run(args as Arguments<Input>, subject as Subjects[Effect]);
+      if (effect === "daemon") return job({ workspace, call });
+      return effect === "read" ? workspace.read(call, job) : workspace.change(call, job);
+    },
+  };
+}

@@ -1,0 +1,88 @@
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { Position, Range } from "vscode-languageserver-protocol";
+import { z } from "zod";
+import type { Found, Spot, Use } from "../../java/findings.js";
+import type { Problem } from "../../workspace/problems.js";
+
+const position = z.object({ line: z.number(), character: z.number() });
+
+export const locatedShape = z.object({
+  path: z.string(),
+  uri: z.string(),
+  inWorkspace: z.boolean(),
+  library: z.string().optional(),
+  range: z.object({ start: position, end: position }),
+});
+
+export const declarationShape = locatedShape.extend({
+  symbol: z.string(),
+  kind: z.string(),
+  signature: z.string(),
+  startLine: z.number(),
+  endLine: z.number(),
+  generated: z.boolean().optional(),
+});
+
+export const useShape = locatedShape.extend({ enclosing: z.string().optional(), code: z.string() });
+
+export const diagnosticShape = locatedShape.extend({
+  severity: z.enum(["error", "warning", "info"]),
+  message: z.string(),
+});
+
+function oneBased({ line, character }: Position): Position {
+  return { line: line + 1, character: character + 1 };
+}
+
+export function locatedData({ path, uri, library, range }: Spot): z.input<typeof locatedShape> {
+  const start = oneBased(range.start);
+  return { path, uri, inWorkspace: library === undefined, library, range: { start, end: oneBased(range.end) } };
+}
+
+export function declarationData(found: Found): z.input<typeof declarationShape> {
+  const { symbol, kind, signature, lines, generated } = found;
+  const extent = { startLine: lines[0] + 1, endLine: lines[1] + 1 };
+  return { ...locatedData(found), symbol, kind, signature, ...extent, generated: generated || undefined };
+}
+
+export function useData(use: Use): z.input<typeof useShape> {
+  return { ...locatedData(use), enclosing: use.enclosing, code: use.code };
+}
+
+export function diagnosticData(
+  root: string,
+  { path, range, severity, message }: Problem,
+): z.input<typeof diagnosticShape> {
+  return { ...locatedData({ path, uri: pathToFileURL(join(root, path)).href, range }), severity, message };
+}
+
+/** `41:22`. */
+export function positionText({ range }: { range: Range }): string {
+  const { line, character } = oneBased(range.start);
+  return `${line}:${character}`;
+}
+
+export function lineNumber({ range }: { range: Range }): number {
+  return oneBased(range.start).line;
+}
+
+/** `41` or `41-77`. */
+export function linesText([first, last]: [number, number]): string {
+  return first === last ? `${first + 1}` : `${first + 1}-${last + 1}`;
+}
+
+/** A workspace file's path, or a library class's name with its jar or module. */
+export function fileText({ path, library }: Pick<Spot, "path" | "library">): string {
+  if (library === undefined) return path;
+  return `${path.slice(library.length + 1, -".java".length).replaceAll("/", ".")} (${library})`;
+}
+
+export function useText(use: Use): string {
+  return `${positionText(use)} ${use.member}: ${use.code}`;
+}
+
+export function declarationText(found: Found): string {
+  const note = found.kind === "lambda" ? `lambda in ${found.symbol}: ${found.signature}` : found.symbol;
+  return `${positionText(found)} ${note}${found.generated ? " (generated)" : ""}`;
+}

@@ -1,0 +1,100 @@
+import { z } from "zod";
+import { asFailure, Failure } from "../base/errors.js";
+import { limits } from "../base/limits.js";
+import { nearNames } from "../base/near-names.js";
+import { clip, some } from "../base/words.js";
+import type { Call } from "../workspace/view.js";
+import type { Workspace } from "../workspace/workspace.js";
+import { tools } from "./index.js";
+import type { Answer, Tool } from "./kit/define.js";
+
+export interface Outcome extends Answer {
+  isError: boolean;
+}
+
+export type Caller = Pick<Call, "signal" | "progress">;
+
+/** Validates, waits for jdtls, syncs and runs. It never throws: a failure is an outcome too. */
+export async function callTool(workspace: Workspace, name: string, args: unknown, caller: Caller): Promise<Outcome> {
+  const { log, config } = workspace.site;
+  const seconds = config.settings.JAVA_LSP_MCP_CALL_SECONDS;
+  const ending = new AbortController();
+  const cancel = (): void => ending.abort(new Failure("cancelled", "The caller gave up."));
+  const message = `No answer after ${seconds} s. An import or a compile goes on meanwhile, so asking again can succeed.`;
+  const timer = setTimeout(() => ending.abort(new Failure("timeout", message)), seconds * 1000);
+  if (caller.signal.aborted) cancel();
+  caller.signal.addEventListener("abort", cancel);
+  const call: Call = { signal: ending.signal, progress: caller.progress, warnings: new Set() };
+  const began = performance.now();
+  const took = (): number => Math.round(performance.now() - began);
+  try {
+    const tool = toolNamed(name);
+    const answer = await tool.run(validate(tool, args), workspace, call);
+    log.info({ tool: name, ms: took() }, "answered");
+    return withWarnings(answer, false, [...call.warnings]);
+  } catch (error) {
+    const { type, message, details } = asFailure(error);
+    const isBug = type === "internal_error";
+    log[isBug ? "error" : "info"]({ tool: clip(name, 80), ms: took(), type, err: isBug ? error : undefined }, "failed");
+    const data = (): object => ({ status: "error", error: { type, message, ...details } });
+    return withWarnings({ data, text: () => `${type}: ${message}` }, true, [...call.warnings]);
+  } finally {
+    clearTimeout(timer);
+    caller.signal.removeEventListener("abort", cancel);
+  }
+}
+
+function withWarnings(answer: Answer, isError: boolean, warnings: string[]): Outcome {
+  const lines = warnings.map((warning) => `Warning: ${clip(warning, 600)}`);
+  return {
+    isError,
+    data: () => (warnings.length > 0 ? { ...answer.data(), warnings } : answer.data()),
+    text: () => bounded([...lines, answer.text()].join("\n")),
+  };
+}
+
+/** Pages keep below the limit by themselves. This catches what else could grow, such as a long message. */
+function bounded(text: string): string {
+  const most = limits.pageBytes + 900;
+  if (Buffer.byteLength(text) <= most) return text;
+  return `${Buffer.from(text).toString("utf8", 0, most)}\n… cut at ${most} bytes`;
+}
+
+function toolNamed(name: string): Tool {
+  const tool = tools.find((each) => each.name === name);
+  if (tool) return tool;
+  const names = tools.map((each) => each.name);
+  const near = nearNames(clip(name, 80), names, 3);
+  const hint = near.length > 0 ? `Did you mean ${near.join(" or ")}?` : `The tools are ${names.join(", ")}.`;
+  throw new Failure("invalid_arguments", `There is no tool ${clip(name, 80)}. ${hint}`);
+}
+
+function validate(tool: Tool, given: unknown): unknown {
+  const shape: Record<string, z.ZodType> = tool.input.shape;
+  const args = Object.entries(given ?? {})
+    .filter(([, value]) => value !== null)
+    .map(([key, value]): [string, unknown] => [key, Object.hasOwn(shape, key) ? typed(value, shape[key]!) : value]);
+  const parsed = tool.input.safeParse(Object.fromEntries(args), {
+    error: ({ input }) => (input === undefined ? "required" : undefined),
+  });
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.map((issue) =>
+    issue.code === "unrecognized_keys" && issue.path.length === 0
+      ? `unknown argument ${clip(some(issue.keys), 200)} (it takes ${Object.keys(shape).join(", ") || "none"})`
+      : `${issue.path.join(".")}: ${issue.message}`,
+  );
+  throw new Failure("invalid_arguments", `${tool.name}: ${some(faults, 8)}`);
+}
+
+/** Models write "3" for 3, and lists as JSON text, and some clients pass that on. */
+function typed(value: unknown, schema: z.ZodType): unknown {
+  if (typeof value !== "string" || schema.safeParse(value).success) return value;
+  try {
+    const parsed: unknown = JSON.parse(value);
+    return schema instanceof z.ZodString || (schema instanceof z.ZodOptional && schema.unwrap() instanceof z.ZodString)
+      ? value
+      : parsed;
+  } catch {
+    return value;
+  }
+}

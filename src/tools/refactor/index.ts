@@ -1,0 +1,3 @@
+import type { Tool } from "../kit/define.js";
+
+export const refactorings: Tool[] = [];

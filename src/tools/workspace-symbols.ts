@@ -1,0 +1,48 @@
+import { z } from "zod";
+import { count } from "../base/words.js";
+import type { Found } from "../java/findings.js";
+import { searchSymbols, type Match } from "../java/symbol-search.js";
+import { typeKinds } from "../java/syntax/declaration.js";
+import { paging, text } from "./kit/arguments.js";
+import { defineTool } from "./kit/define.js";
+import { page, pageOf, pageText } from "./kit/pages.js";
+import { declarationData, declarationShape, lineNumber } from "./kit/shapes.js";
+
+const kindsOf: Record<string, readonly string[]> = {
+  type: typeKinds,
+  field: ["field", "enumConstant", "recordComponent"],
+};
+
+export const workspaceSymbols = defineTool({
+  name: "java_workspace_symbols",
+  description:
+    "Search declarations of types, methods and fields by name, when you do not know the file or the exact name.",
+  effect: "read",
+  input: {
+    query: text.describe("A name, a part of one, initials (OrdSer), a * pattern, or Type#member"),
+    kind: z.enum(["type", ...typeKinds, "method", "constructor", "field"]).optional(),
+    includeLibraries: z.boolean().optional().describe("Also types of the JDK and dependencies"),
+    ...paging,
+  },
+  output: pageOf(declarationShape),
+  run: async (args, view) => {
+    const { query, kind, includeLibraries = false } = args;
+    const kinds = kind && (kindsOf[kind] ?? [kind]);
+    const matches = (await searchSymbols(view, query, includeLibraries)).filter(
+      (each) => kinds?.includes(each.kind) ?? true,
+    );
+    const slice = page(matches, args);
+    const opened = new Map<Match, Found>();
+    for (const match of slice.items) opened.set(match, await match.open(view));
+    const group = (match: Match): string => opened.get(match)!.library ?? opened.get(match)!.path;
+    const line = (match: Match): string => {
+      const found = opened.get(match)!;
+      return `${found.library === undefined ? `${lineNumber(found)} ` : ""}${found.kind} ${found.symbol}`;
+    };
+    const heading = `${query}: ${count(matches.length, "symbol")}`;
+    return {
+      data: () => ({ ...slice, items: [...opened.values()].map(declarationData) }),
+      text: () => pageText(matches, args, { heading, group, line }),
+    };
+  },
+});

@@ -1,0 +1,31 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { compareText } from "../base/collections.js";
+import { Failure, messageOf } from "../base/errors.js";
+
+/** Without optional locks, git leaves its index as it is. */
+async function git(root: string, args: string[]): Promise<Buffer> {
+  const options = { cwd: root, encoding: "buffer", maxBuffer: 2 ** 28, windowsHide: true } as const;
+  return (await promisify(execFile)("git", ["--no-optional-locks", ...args], options)).stdout;
+}
+
+/** The files under the root that differ from git's HEAD, untracked and deleted ones included. */
+export async function changedSinceHead(root: string): Promise<string[]> {
+  try {
+    const prefix = String(await git(root, ["rev-parse", "--show-prefix"])).replace(/\r?\n$/, "");
+    const status = await git(root, ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", "."]);
+    const entries = String(status).split("\0").filter(Boolean);
+    return [...new Set(entries.map((entry) => entry.slice("XY ".length + prefix.length)))].sort(compareText);
+  } catch (error) {
+    const cause = messageOf(error).trim().split("\n").at(-1);
+    throw new Failure(
+      "invalid_arguments",
+      `Cannot tell what differs from git's HEAD (${cause}). Name a target or file.`,
+    );
+  }
+}
+
+/** A file's bytes at HEAD, or undefined if it is not there. */
+export function contentAtHead(root: string, path: string): Promise<Buffer | undefined> {
+  return git(root, ["cat-file", "blob", `HEAD:./${path}`]).catch(() => undefined);
+}
