@@ -1,5 +1,6 @@
 import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
+import globals from "globals";
 import tseslint from "typescript-eslint";
 
 /** Top to bottom. A layer imports only from the ones after it. */
@@ -28,6 +29,7 @@ const layerRules = layers.map((layer, index) => ({
 export default defineConfig(
   { ignores: ["dist", "fixtures", "vendor"] },
   js.configs.recommended,
+  { files: ["bench/**/*.js", "test/**/*.js"], languageOptions: { globals: globals.node } },
   { files: ["test/**", "bench/**", "*.ts"], extends: [tseslint.configs.recommended] },
   {
     files: ["src/**"],
