@@ -1,15 +1,111 @@
-import { View } from "./view.js";
+import { readdirSync, readFileSync } from "node:fs";
+import { join, relative, sep } from "node:path";
+import type { Diagnostic } from "vscode-languageserver-protocol";
+import { Failure } from "../base/errors.js";
+import { overlay, type JavaSettings } from "../jdtls/initialize.js";
+import { commit, requireUnchanged, requireWritable, throughLinks } from "./changes/commit.js";
+import { History, type Entry } from "./changes/history.js";
+import { contentAt, inverse, withFolders, type FileChange } from "./changes/transition.js";
+import { undoable } from "./changes/undoable.js";
+import { Outdated, type Session } from "./session.js";
+import { statOrNothing } from "./stamp.js";
+import { View, type Call } from "./view.js";
 
-/** A view that has the mirror to itself, and so may try changes in it. The user's tree is not touched. */
+/** Calls whose staged files cost jdtls its import. They are run again, and would do so for ever. */
+const outdating = new WeakSet<Call>();
+const configured = new WeakMap<Session, JavaSettings>();
+
+/** A view that has the mirror to itself, and so may try changes in it. Only `write` and `revert` touch the user's tree. */
 export class Draft extends View {
   /** Puts contents into the mirror (null deletes) and tells jdtls. The next sync undoes whatever the tree does not hold. */
   async stage(contents: ReadonlyMap<string, Buffer | null>): Promise<void> {
     const { mirror, sync } = this.site;
-    for (const [path, content] of contents) {
+    if (outdating.has(this.call)) {
+      throw new Failure("refused", "This change alters how the project is imported, so it cannot be compiled first.");
+    }
+    // Deletions go first, for a new name that differs from the old one only in case.
+    for (const [path, content] of [...contents].sort(([, a], [, b]) => Number(a !== null) - Number(b !== null))) {
       sync.suspect(path);
       if (content) mirror.put(path, content);
       else if (mirror.files.has(path)) mirror.remove(path);
     }
-    await this.session.announce();
+    try {
+      await this.session.announce();
+    } catch (error) {
+      if (error instanceof Outdated) outdating.add(this.call);
+      throw error;
+    }
+  }
+
+  /** A file as jdtls sees it, or as the tree holds it if it is not mirrored. */
+  bytes(path: string): Buffer | null {
+    return this.files.has(path) ? readFileSync(this.site.mirror.absolute(path)) : contentAt(this.root, path);
+  }
+
+  /** Every file below a folder of the user's tree, mirrored or not. */
+  filesBelow(folder: string): string[] {
+    const absolute = join(this.root, folder);
+    if (!statOrNothing(absolute)?.isDirectory()) return [];
+    return readdirSync(absolute, { withFileTypes: true }).flatMap((entry) => {
+      const path = relative(this.root, join(absolute, entry.name)).split(sep).join("/");
+      return entry.isDirectory() ? this.filesBelow(path) : [path];
+    });
+  }
+
+  /** The last build's diagnostics as jdtls gave them, which is how it wants them back for quick fixes. */
+  diagnosticsOf(path: string): Diagnostic[] {
+    return this.session.client.diagnostics.get(this.site.mirror.absolute(path)) ?? [];
+  }
+
+  /** For settings that only edits depend on. They stay in force. */
+  async configure(settings: JavaSettings): Promise<void> {
+    const known = configured.get(this.session) ?? {};
+    if (Object.entries(settings).every(([key, value]) => JSON.stringify(known[key]) === JSON.stringify(value))) return;
+    configured.set(this.session, { ...known, ...settings });
+    await this.session.client.notify("workspace/didChangeConfiguration", { settings: overlay({}, settings) });
+  }
+
+  /** A request during which jdtls may talk back: with messages for the user, or with questions that `answers` takes. */
+  async converse<T>(
+    method: string,
+    params: unknown,
+    answers: Record<string, (args: unknown[]) => unknown> = {},
+  ): Promise<{ result: T; messages: string[] }> {
+    const { client } = this.session;
+    const messages: string[] = [];
+    const listen = (message: string): void => void messages.push(message);
+    client.on("message", listen);
+    for (const [command, answer] of Object.entries(answers)) client.clientCommands.set(command, answer);
+    try {
+      return { result: await this.request<T>(method, params), messages };
+    } finally {
+      client.off("message", listen);
+      for (const command of Object.keys(answers)) client.clientCommands.delete(command);
+    }
+  }
+
+  requireWritable(): void {
+    requireWritable(this.site);
+  }
+
+  /** Writes to the user's tree, and returns the change's id. It must be the last step of a job. */
+  write(title: string, files: FileChange[]): string {
+    this.call.signal.throwIfAborted();
+    const transition = withFolders(this.root, throughLinks(this.root, files), this.project.sourceRoots);
+    return commit(this.site, { title, ...transition });
+  }
+
+  /** An applied change whose files are still as it left them. The default is the newest. */
+  revertible(id: string | undefined): Entry {
+    const entry = undoable(new History(this.site.stateFolder), id);
+    const files = throughLinks(this.root, inverse(entry).files);
+    requireUnchanged(this.root, files, `after ${entry.id} (${entry.title}), and undoing it would overwrite that`);
+    return entry;
+  }
+
+  /** Like `write`, for the way back. */
+  revert(entry: Entry, title: string): string {
+    this.call.signal.throwIfAborted();
+    return commit(this.site, { title, undoes: entry.id, ...inverse(entry) });
   }
 }

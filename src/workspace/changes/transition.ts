@@ -1,0 +1,100 @@
+import * as fs from "node:fs";
+import { basename, dirname, join, posix } from "node:path";
+import { compareText } from "../../base/collections.js";
+import { statOrNothing } from "../stamp.js";
+
+/** One file's bytes on both sides of a change. Null means that it does not exist. */
+export interface FileChange {
+  /** Relative to the root. */
+  path: string;
+  before: Buffer | null;
+  after: Buffer | null;
+  /** For when the file has to be made. One that exists keeps its own. */
+  mode?: number | undefined;
+}
+
+export interface FolderChange {
+  path: string;
+  mode?: number | undefined;
+}
+
+/** A step from one state of the user's tree to another. */
+export interface Transition {
+  files: FileChange[];
+  /** Made if they are missing. */
+  make: FolderChange[];
+  /** Removed if they end up empty. */
+  prune: FolderChange[];
+}
+
+export function inverse({ files, make, prune }: Transition): Transition {
+  return {
+    files: files.map((file) => ({ ...file, before: file.after, after: file.before })),
+    make: prune,
+    prune: make,
+  };
+}
+
+export function isSame(a: Buffer | null, b: Buffer | null): boolean {
+  return a && b ? a.equals(b) : a === b;
+}
+
+/** Null too where only the file system's blindness to case makes the name exist. */
+export function contentAt(root: string, path: string): Buffer | null {
+  const absolute = join(root, path);
+  if (!statOrNothing(absolute)?.isFile()) return null;
+  const [real, given] = [basename(fs.realpathSync.native(absolute)), basename(absolute)];
+  return real !== given && real.toLowerCase() === given.toLowerCase() ? null : fs.readFileSync(absolute);
+}
+
+export function modeAt(root: string, path: string): number | undefined {
+  const mode = statOrNothing(join(root, path))?.mode;
+  return mode === undefined ? undefined : mode & 0o7777;
+}
+
+/** Adds the folders that the files need, and those that they may leave empty, short of the `kept` ones. */
+export function withFolders(root: string, files: FileChange[], kept: readonly string[]): Transition {
+  const above = (path: string): string[] => {
+    const folder = posix.dirname(path);
+    return folder === "." || kept.includes(folder) ? [] : [folder, ...above(folder)];
+  };
+  const foldersOf = (some: FileChange[]): FolderChange[] =>
+    [...new Set(some.flatMap(({ path }) => above(path)))].map((path) => ({ path, mode: modeAt(root, path) }));
+  const make = foldersOf(files.filter(({ before }) => !before)).filter(({ mode }) => mode === undefined);
+  return { files, make, prune: foldersOf(files.filter(({ after }) => !after)) };
+}
+
+/** The name is fixed, so that recovery finds what a kill has left. */
+export function temporaryOf(root: string, path: string): string {
+  return join(root, posix.dirname(path), ".java-lsp-mcp.tmp");
+}
+
+/** The only code that writes to the user's tree. Each file is replaced in one step, so none is ever half written. */
+export function perform(root: string, { files, make, prune }: Transition): void {
+  const outermostFirst = (folders: FolderChange[]): FolderChange[] =>
+    folders.toSorted((a, b) => compareText(a.path, b.path));
+  for (const { path, mode } of outermostFirst(make)) {
+    const isNew = fs.mkdirSync(join(root, path), { recursive: true }) !== undefined;
+    if (isNew && mode !== undefined) fs.chmodSync(join(root, path), mode);
+  }
+  // Deletions go first, for a new name that differs from the old one only in case.
+  for (const { path, after } of files) if (!after) fs.rmSync(join(root, path), { force: true });
+  for (const { path, after, mode } of files) if (after) replace(root, path, after, modeAt(root, path) ?? mode);
+  for (const { path } of outermostFirst(prune).reverse()) {
+    const folder = join(root, path);
+    if (statOrNothing(folder)?.isDirectory() && fs.readdirSync(folder).length === 0) fs.rmdirSync(folder);
+  }
+}
+
+function replace(root: string, path: string, content: Buffer, mode: number | undefined): void {
+  const [absolute, temporary] = [join(root, path), temporaryOf(root, path)];
+  fs.mkdirSync(dirname(absolute), { recursive: true });
+  fs.writeFileSync(temporary, content, { flag: "wx", flush: true, mode });
+  if (process.getuid?.() === 0) {
+    // In a container, root often works on the files of the host's user.
+    const { uid, gid } = statOrNothing(absolute) ?? fs.statSync(dirname(absolute));
+    fs.chownSync(temporary, uid, gid);
+  }
+  if (mode !== undefined) fs.chmodSync(temporary, mode);
+  fs.renameSync(temporary, absolute);
+}
