@@ -6,6 +6,7 @@ import type { Logger } from "../base/log.js";
 import { some } from "../base/words.js";
 import { Interrupted } from "../jdtls/client.js";
 import { Supervisor } from "../jdtls/supervisor.js";
+import { recoverInterruptedChange } from "./changes/recovery.js";
 import { Draft } from "./draft.js";
 import { Gate, type Access, type Pass } from "./gate.js";
 import { launch } from "./launch.js";
@@ -34,6 +35,7 @@ export class Workspace {
   /** Takes the data folder and starts jdtls in the background. */
   async start(): Promise<void> {
     await this.site.data.claim();
+    recoverInterruptedChange(this.site);
     this.supervisor.start();
   }
 
