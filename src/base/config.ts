@@ -3,14 +3,22 @@ import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { Failure, messageOf } from "./errors.js";
 import { foldersOf, type Folders } from "./folders.js";
+import { isObject } from "./json.js";
 import { nearNames } from "./near-names.js";
-import { defaultSettings, pathSettings, programSettings, settingsSchema, type Settings } from "./settings.js";
+import type { Kind } from "./setting-kinds.js";
+import { defaultSettings, settingKinds, settingNames, type Settings } from "./settings.js";
 
-export interface Config {
-  /** The real path of the project. */
-  root: string;
+/** All that does not depend on a project. */
+export interface UserConfig {
   folders: Folders;
   settings: Settings & typeof defaultSettings;
+  /** The config file that was read. */
+  file?: string;
+}
+
+export interface Config extends UserConfig {
+  /** The real path of the project. */
+  root: string;
 }
 
 export interface ConfigSources {
@@ -22,19 +30,18 @@ export interface ConfigSources {
   defaultRoot?: string;
 }
 
-const settingNames = Object.keys(settingsSchema.shape);
+export function loadConfig(sources: ConfigSources = {}): Config {
+  const config = loadUserConfig(sources);
+  return { ...config, root: realRoot(config.settings.JAVA_LSP_WORKSPACE_ROOT ?? sources.defaultRoot ?? ".") };
+}
 
 /** Flag beats environment beats file. */
-export function loadConfig({ flags = {}, file, env = process.env, defaultRoot = "." }: ConfigSources = {}): Config {
+export function loadUserConfig({ flags = {}, file, env = process.env }: ConfigSources = {}): UserConfig {
   const fromEnv = Object.fromEntries(settingNames.map((name) => [name, env[name] || undefined]));
   const given = { ...validate(fromEnv, "the environment", "."), ...validate(flags, "the command line", ".") };
-  const path = file ?? usualFile(foldersOf(given.JAVA_LSP_MCP_HOME).config, env.JAVA_LSP_CONFIG_ENV);
+  const path = file ? resolve(file) : usualFile(foldersOf(given.JAVA_LSP_MCP_HOME).config, env.JAVA_LSP_CONFIG_ENV);
   const settings = { ...defaultSettings, ...(path ? validate(readJson(path), path, dirname(path)) : {}), ...given };
-  return {
-    root: realRoot(settings.JAVA_LSP_WORKSPACE_ROOT ?? defaultRoot),
-    folders: foldersOf(settings.JAVA_LSP_MCP_HOME),
-    settings,
-  };
+  return { folders: foldersOf(settings.JAVA_LSP_MCP_HOME), settings, file: path };
 }
 
 /** A file chosen by name must exist; the plain one need not. */
@@ -55,29 +62,25 @@ function readJson(path: string): object {
     const cause = messageOf(error).replace(/, (\.\.\.)?".*is not valid JSON$/s, "");
     throw new Failure("invalid_config", `Cannot read ${path} as UTF-8 JSON: ${cause}`);
   }
-  if (typeof parsed !== "object" || parsed === null || Array.isArray(parsed)) {
-    throw new Failure("invalid_config", `${path} must hold one JSON object of settings.`);
-  }
+  if (!isObject(parsed)) throw new Failure("invalid_config", `${path} must hold one JSON object of settings.`);
   return parsed;
 }
 
 function validate(values: object, origin: string, baseFolder: string): Settings {
-  const present = Object.entries(values).filter(([, value]) => value !== undefined && value !== null);
-  const parsed = settingsSchema.safeParse(Object.fromEntries(present));
-  if (!parsed.success) {
-    const faults = parsed.error.issues.flatMap((issue) =>
-      issue.code === "unrecognized_keys"
-        ? issue.keys.map(unknownSetting)
-        : `${String(issue.path[0])}: ${issue.message}`,
-    );
-    throw new Failure("invalid_config", `Bad setting in ${origin}: ${faults.join("; ")}.`);
+  const settings: Record<string, unknown> = {};
+  const faults: string[] = [];
+  for (const [name, given] of Object.entries(values)) {
+    if (!Object.hasOwn(settingKinds, name)) faults.push(unknownSetting(name));
+    else if (given !== undefined && given !== null) {
+      const kind: Kind<unknown> = settingKinds[name as keyof Settings];
+      const value = kind.read(given);
+      // The value stays out of the message, since it could be the token.
+      if (value === undefined) faults.push(`${name}: expected ${kind.expected}`);
+      const isPath = typeof value === "string" && kind.resolves && (kind.resolves === "path" || /[\\/]/.test(value));
+      settings[name] = isPath ? resolve(baseFolder, value.replace(/^~(?=$|[\\/])/, homedir)) : value;
+    }
   }
-  const settings = parsed.data;
-  const programPaths = programSettings.filter((name) => /[\\/]/.test(settings[name] ?? ""));
-  for (const name of [...pathSettings, ...programPaths]) {
-    const path = settings[name]?.replace(/^~(?=$|[\\/])/, homedir);
-    if (path) settings[name] = resolve(baseFolder, path);
-  }
+  if (faults.length > 0) throw new Failure("invalid_config", `Bad setting in ${origin}: ${faults.join("; ")}.`);
   return settings;
 }
 

@@ -1,34 +1,53 @@
+import { createHash } from "node:crypto";
 import { readFileSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
-import { z } from "zod";
-import { privateFolder, rootKey, type Folders } from "./folders.js";
-
-const discoverySchema = z.object({
-  root: z.string(),
-  state: z.string(),
-  url: z.string(),
-  pid: z.int(),
-  startedAt: z.string(),
-  version: z.string(),
-});
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { childrenOf, rootKey, rootState, type Folders } from "./folders.js";
+import { isObject } from "./json.js";
+import { lockHolder } from "./lock.js";
+import { defaultSettings, settingNames, type Settings } from "./settings.js";
 
 /** How clients find the daemon of a root. A killed daemon leaves its file behind. */
-export type Discovery = z.infer<typeof discoverySchema>;
+export interface Discovery {
+  root: string;
+  state: string;
+  url: string;
+  pid: number;
+  startedAt: string;
+  version: string;
+  /** Started by a client, which makes it exit when idle and lets others replace it. */
+  background: boolean;
+  readOnly: boolean;
+  /** See `analysisDigests`. */
+  settings: Record<string, string>;
+}
 
 export function discoveryFile(folders: Folders, root: string): string {
   return join(folders.state, "daemons", `${rootKey(root)}.json`);
 }
 
-export function writeDiscovery(folders: Folders, discovery: Discovery): void {
-  const file = discoveryFile(folders, discovery.root);
-  privateFolder(dirname(file));
-  writeFileAtomic.sync(file, JSON.stringify(discovery, null, 2), { mode: 0o600, fsync: false });
+/** Held from before a daemon listens until its JVM is gone. */
+export function daemonLock(folders: Folders, root: string): string {
+  return join(rootState(folders, root), "lock");
 }
 
-export function readDiscovery(file: string): Discovery | undefined {
+export function findDaemon(folders: Folders, root: string): Discovery | undefined {
+  return liveDaemon(folders, discoveryFile(folders, root));
+}
+
+export function allDaemons(folders: Folders): Discovery[] {
+  const files = childrenOf(join(folders.state, "daemons")).filter((file) => file.endsWith(".json"));
+  return files.flatMap((file) => liveDaemon(folders, file) ?? []);
+}
+
+/** A file counts only while its process holds the root's lock: by now, another program may have the port. */
+function liveDaemon(folders: Folders, file: string): Discovery | undefined {
   try {
-    return discoverySchema.parse(JSON.parse(readFileSync(file, "utf8")));
+    const found: unknown = JSON.parse(readFileSync(file, "utf8"));
+    if (!isObject(found) || !["root", "url", "version"].every((key) => typeof found[key] === "string")) return;
+    const daemon = { background: false, readOnly: false, settings: {}, ...found } as Discovery;
+    const holder = lockHolder(daemonLock(folders, daemon.root));
+    return holder !== undefined && holder === daemon.pid ? daemon : undefined;
   } catch {
     return undefined;
   }
@@ -36,4 +55,13 @@ export function readDiscovery(file: string): Discovery | undefined {
 
 export function removeDiscovery(folders: Folders, root: string): void {
   rmSync(discoveryFile(folders, root), { force: true });
+}
+
+/** The jdtls settings that are set, as digests, since JVM arguments can hold passwords. */
+export function analysisDigests(settings: Settings): Record<string, string> {
+  const isSet = (name: keyof Settings): boolean =>
+    !isDeepStrictEqual(settings[name], (defaultSettings as Settings)[name]);
+  const digest = (value: unknown): string => createHash("sha256").update(JSON.stringify(value)).digest("base64url");
+  const names = settingNames.filter((name) => !name.startsWith("JAVA_LSP_") && isSet(name));
+  return Object.fromEntries(names.map((name) => [name, digest(settings[name])]));
 }

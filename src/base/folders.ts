@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { basename, isAbsolute, join, relative, sep } from "node:path";
 import envPaths from "env-paths";
 import { productName } from "./package.js";
@@ -45,4 +45,9 @@ export function privateFolder(path: string): string {
 export function isInside(folder: string, path: string): boolean {
   const rest = relative(folder, path);
   return rest !== ".." && !rest.startsWith(`..${sep}`) && !isAbsolute(rest);
+}
+
+/** The paths in a folder, sorted; none if it is missing. */
+export function childrenOf(folder: string): string[] {
+  return (existsSync(folder) ? readdirSync(folder) : []).sort().map((name) => join(folder, name));
 }

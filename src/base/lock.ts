@@ -1,7 +1,6 @@
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import writeFileAtomic from "write-file-atomic";
 import { privateFolder } from "./folders.js";
 import { commandLineOf } from "./processes.js";
 
@@ -12,6 +11,8 @@ export type LockResult = { release: () => void } | { holder: number };
  * claims, so two can never both win, and a killed holder's lock is free at once.
  */
 export async function tryLock(folder: string): Promise<LockResult> {
+  // Most importers only look for a holder.
+  const { default: writeFileAtomic } = await import("write-file-atomic");
   const claim = join(folder, String(process.pid));
   const release = (): void => rmSync(claim, { force: true });
   for (let attempt = 1; ; attempt++) {
@@ -28,6 +29,7 @@ export async function tryLock(folder: string): Promise<LockResult> {
 
 /** Another live process with a claim in the folder. Dead claims are removed on the way. */
 export function lockHolder(folder: string): number | undefined {
+  if (!existsSync(folder)) return undefined;
   const claims = readdirSync(folder).filter((name) => /^\d+$/.test(name) && Number(name) !== process.pid);
   return claims.map(Number).find((pid) => {
     const claim = join(folder, String(pid));
@@ -39,4 +41,15 @@ export function lockHolder(folder: string): number | undefined {
     }
     return false;
   });
+}
+
+/** Runs `job` under the lock, unless another process holds it. */
+export async function ifUnlocked<T>(folder: string, job: () => Promise<T>): Promise<T | undefined> {
+  const lock = lockHolder(folder) === undefined ? await tryLock(folder) : undefined;
+  if (!lock || "holder" in lock) return undefined;
+  try {
+    return await job();
+  } finally {
+    lock.release();
+  }
 }

@@ -1,37 +1,47 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, linkSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Config } from "./config.js";
+import type { UserConfig } from "./config.js";
 import { codeOf, Failure } from "./errors.js";
 import { privateFolder, type Folders } from "./folders.js";
+import { secret } from "./setting-kinds.js";
 
 export function tokenFile(folders: Folders): string {
   return join(folders.config, "token");
 }
 
-export function newToken(): string {
+function newToken(): string {
   return randomBytes(32).toString("base64url");
 }
 
 /** The configured token, else the stored one, which is made on first use. */
-export function currentToken({ settings, folders }: Config): string {
+export function currentToken({ settings, folders }: UserConfig): string {
   if (settings.JAVA_LSP_MCP_TOKEN) return settings.JAVA_LSP_MCP_TOKEN;
   const file = tokenFile(folders);
-  if (!existsSync(file)) createOnce(folders);
-  const token = readFileSync(file, "utf8").trim();
-  if (!token) throw new Failure("invalid_config", `The token file ${file} is empty. Delete it to get a new token.`);
-  return token;
+  // Linking a finished file into place makes daemons that start together agree on one token.
+  if (!existsSync(file)) store(folders, linkSync);
+  const token = secret.read(readFileSync(file, "utf8"));
+  if (token) return token;
+  const remedy = 'Run "java-lsp-mcp token --rotate" to get a new one.';
+  throw new Failure("invalid_config", `The token in ${file} must be ${secret.expected}. ${remedy}`);
 }
 
-/** Linking a finished file into place makes daemons that start together agree on one token. */
-function createOnce(folders: Folders): void {
+/** Running daemons take the new token at once, since they read the file for each request. */
+export function rotateToken({ settings, folders }: UserConfig): void {
+  if (settings.JAVA_LSP_MCP_TOKEN) {
+    throw new Failure("invalid_config", "The token comes from the setting JAVA_LSP_MCP_TOKEN. Change it there.");
+  }
+  store(folders, renameSync);
+}
+
+function store(folders: Folders, place: (draft: string, file: string) => void): void {
   const draft = join(privateFolder(folders.config), `token.${process.pid}`);
   writeFileSync(draft, newToken(), { mode: 0o600 });
   try {
-    linkSync(draft, tokenFile(folders));
+    place(draft, tokenFile(folders));
   } catch (error) {
     if (codeOf(error) !== "EEXIST") throw error;
   } finally {
-    rmSync(draft);
+    rmSync(draft, { force: true });
   }
 }

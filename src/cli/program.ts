@@ -1,28 +1,100 @@
-import { Command } from "commander";
-import { asFailure } from "../base/errors.js";
+import { Command, CommanderError, Option } from "commander";
+import { asFailure, codeOf } from "../base/errors.js";
 import { productName, productVersion } from "../base/package.js";
-import type { ServeOptions } from "./serve.js";
+import type { CallOptions } from "./commands/call.js";
+import type { CheckOptions } from "./commands/check.js";
+import type { ConnectOptions } from "./commands/connect.js";
+import type { DoctorOptions } from "./commands/doctor.js";
+import type { ServeOptions } from "./commands/serve.js";
+import type { StdioOptions } from "./commands/stdio.js";
+import type { SettingFlags } from "./options.js";
+
+type Root = string | undefined;
+
+const readOnly = ["--read-only", "allow previews, and no writes"] as const;
+const port = ["--port <n>", "0 picks a free one (default 8092)"] as const;
+const host = ["--host <host>", "the address to listen on (default 127.0.0.1)"] as const;
+const root = ["--root <dir>", "the project (default: the configured root, else the current folder)"] as const;
+const timeout = ["--timeout <seconds>", "give up after this long (default: wait for the import)"] as const;
 
 /** Each command is loaded when it runs, so that none pays for the imports of another. */
+function declare(program: Command, defaultRoot: Root): void {
+  const command = (usage: string, description: string): Command =>
+    program.command(usage).description(description).option("--config <file>", "a JSON file of settings");
+  command("serve [root]", "run the daemon in the foreground")
+    .option(...port)
+    .option(...host)
+    .option(...readOnly)
+    .addOption(new Option("--background").hideHelp())
+    .action(async (root: Root, options: ServeOptions) =>
+      (await import("./commands/serve.js")).serve(root, options, defaultRoot),
+    );
+  command("call [tool] [key=value...]", "call a tool, starting the root's daemon if need be; alone, list the tools")
+    .option(...root)
+    .option("--json", "print data in place of text")
+    .option(...timeout)
+    .option(...readOnly)
+    .helpOption(false)
+    .option("-h, --help", "show the tools, or the arguments of one")
+    .action(async (tool: string | undefined, words: string[], options: CallOptions, self: Command) => {
+      if (tool !== undefined && !options.help) return (await import("./commands/call.js")).call(tool, words, options);
+      (await import("./commands/tool-help.js")).printToolHelp(tool, options.json ?? false, self.helpInformation());
+    });
+  command("check [root]", "print compile errors; exit 0 clean, 1 errors, 2 could not tell")
+    .addOption(new Option("--severity <mildest>", "list milder problems too").choices(["error", "warning", "info"]))
+    .option("--only-new", "leave out what the daemon's first build already had")
+    .option(...timeout)
+    .action(async (root: Root, options: CheckOptions) => (await import("./commands/check.js")).check(root, options));
+  command("stdio [root]", "speak MCP on stdin and stdout, bridged to the root's daemon")
+    .option("--json", "answer with structured content in place of text")
+    .option(...readOnly)
+    .action(async (root: Root, options: StdioOptions) => (await import("./commands/stdio.js")).stdio(root, options));
+  command("connect <client>", "print what to paste into claude, opencode, codex, cursor, vscode or curl")
+    .addOption(new Option("--transport <kind>", "print only this way").choices(["stdio", "http"]))
+    .option(...root)
+    .option(...port)
+    .option(...host)
+    .option(...readOnly)
+    .action(async (name: string, options: ConnectOptions) =>
+      (await import("./commands/connect.js")).connect(name, options),
+    );
+  command("list", "show the running daemons")
+    .option("--json", "print data in place of a table")
+    .action(async (options: SettingFlags) => (await import("./commands/manage.js")).list(options));
+  command("stop [root]", "end the root's daemon")
+    .option("--all", "end every daemon")
+    .action(async (root: Root, options: SettingFlags) => (await import("./commands/manage.js")).stop(root, options));
+  command("token", "print the bearer token")
+    .option("--rotate", "replace it first")
+    .action(async (options: SettingFlags) => (await import("./commands/manage.js")).token(options));
+  command("doctor [root]", "check the installation and the import, and give remedies")
+    .option(...port)
+    .option(...host)
+    .option(...timeout)
+    .action(async (root: Root, options: DoctorOptions) => (await import("./commands/doctor.js")).doctor(root, options));
+}
+
 export async function runProgram(args: string[], defaultRoot?: string): Promise<void> {
   const program = new Command(productName)
     .version(productVersion)
-    .description("Java code intelligence for coding agents");
-  program
-    .command("serve [root]")
-    .description("run the daemon in the foreground")
-    .option("--port <n>", "0 picks a free one (default 8092)")
-    .option("--host <host>", "the address to listen on (default 127.0.0.1)")
-    .option("--config <file>", "a JSON file of settings")
-    .option("--read-only", "allow previews, and no writes")
-    .action(async (root: string | undefined, options: ServeOptions) => {
-      await (await import("./serve.js")).serve(root, options, defaultRoot);
-    });
+    .description("Java code intelligence for coding agents")
+    .exitOverride();
+  declare(program, defaultRoot);
+  const [name] = args;
+  // For `check`, 1 means that the code has errors.
+  const failureCode = name === "check" ? 2 : 1;
+  process.stdout.on("error", (error) => {
+    // A reader such as `head` has seen enough. A daemon serves on without one.
+    if (name !== "serve") process.exit(codeOf(error) === "EPIPE" ? undefined : failureCode);
+  });
   try {
     await program.parseAsync(args, { from: "user" });
   } catch (error) {
-    const failure = asFailure(error);
-    console.error(failure.type === "internal_error" ? error : `${productName}: ${failure.message}`);
-    process.exit(1);
+    if (error instanceof CommanderError) process.exit(error.exitCode && failureCode);
+    const { type, message } = asFailure(error);
+    if (name === "call" && args.includes("--json")) {
+      console.log(JSON.stringify({ status: "error", error: { type, message } }));
+    } else console.error(type === "internal_error" ? error : `${productName}: ${message}`);
+    process.exit(failureCode);
   }
 }

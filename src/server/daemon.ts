@@ -1,17 +1,14 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import { join } from "node:path";
 import type { Config } from "../base/config.js";
-import { discoveryFile, readDiscovery, removeDiscovery, writeDiscovery } from "../base/discovery.js";
+import { daemonLock, findDaemon, removeDiscovery } from "../base/discovery.js";
 import { codeOf, Failure, messageOf } from "../base/errors.js";
-import { rootState } from "../base/folders.js";
 import { tryLock } from "../base/lock.js";
 import type { Logger } from "../base/log.js";
-import { productVersion } from "../base/package.js";
 import { currentToken } from "../base/token.js";
 import { Workspace } from "../workspace/workspace.js";
-import { hostInUrl } from "./guards.js";
+import { announcer, endpointUrl } from "./announce.js";
 
 export interface Daemon {
   url: string;
@@ -22,15 +19,17 @@ export interface Daemon {
 }
 
 /** Resolves once the endpoint answers. jdtls goes on starting in the background. */
-export async function startDaemon(config: Config, log: Logger): Promise<Daemon> {
+export async function startDaemon(config: Config, log: Logger, { background = false } = {}): Promise<Daemon> {
   const { root, folders } = config;
   const workspace = new Workspace(config, log);
   currentToken(config);
-  const lock = await tryLock(join(rootState(folders, root), "lock"));
+  const lock = await tryLock(daemonLock(folders, root));
   if ("holder" in lock) {
-    const url = readDiscovery(discoveryFile(folders, root))?.url;
+    const url = findDaemon(folders, root)?.url;
     throw new Failure("already_running", `Process ${lock.holder} already serves ${root}${url ? ` at ${url}` : ""}.`);
   }
+  // A killed daemon's file could name this pid, as pids repeat in containers.
+  removeDiscovery(folders, root);
   const http = createServer();
   const stop = async (): Promise<void> => {
     http.close();
@@ -47,9 +46,7 @@ export async function startDaemon(config: Config, log: Logger): Promise<Daemon> 
       app.then((handle) => void handle(request, response)).catch(() => response.destroy());
     });
     await app;
-    const startedAt = new Date().toISOString();
-    const announce = (state: string): void =>
-      writeDiscovery(folders, { root, state, url, pid: process.pid, startedAt, version: productVersion });
+    const announce = announcer(config, { url, background });
     announce(workspace.supervisor.state);
     workspace.supervisor.on("state", (state) => {
       try {
@@ -73,6 +70,5 @@ async function listen(http: Server, { settings }: Config): Promise<string> {
     const cause = codeOf(error) === "EADDRINUSE" ? "the port is taken. Choose another with --port" : messageOf(error);
     throw new Failure("invalid_config", `Cannot listen on ${host}:${port}: ${cause}.`);
   }
-  const reachable = host === "0.0.0.0" || host === "::" ? "127.0.0.1" : hostInUrl(host);
-  return `http://${reachable}:${(http.address() as AddressInfo).port}/mcp`;
+  return endpointUrl(host, (http.address() as AddressInfo).port);
 }

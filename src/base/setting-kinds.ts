@@ -1,0 +1,69 @@
+// Every `call` reads the settings, and loading a schema library would double its time.
+import { isObject, parseJson } from "./json.js";
+
+/** Reads a value from JSON or from the environment's text. `read` gives undefined for a bad one. */
+export interface Kind<T> {
+  expected: string;
+  read(value: unknown): T | undefined;
+  /** A relative path is taken from the folder of its source. A bare program name is looked up on PATH. */
+  resolves?: "path" | "program";
+}
+
+export const text: Kind<string> = {
+  expected: "text",
+  read: (value) => (typeof value === "string" && value.trim()) || undefined,
+};
+
+export const path: Kind<string> = { ...text, expected: "a path", resolves: "path" };
+
+export const program: Kind<string> = { ...text, expected: "a program's name or path", resolves: "program" };
+
+export const secret: Kind<string> = {
+  expected: "printable ASCII without spaces",
+  read: (value) => /^[\x21-\x7e]+$/.exec(text.read(value) ?? "")?.[0],
+};
+
+export function wholeNumber(min: number, max: number): Kind<number> {
+  return {
+    expected: `a whole number from ${min} to ${max}`,
+    read: (value) => {
+      const number = typeof value === "string" && /^\s*\d+\s*$/.test(value) ? Number(value) : value;
+      return typeof number === "number" && Number.isInteger(number) && number >= min && number <= max
+        ? number
+        : undefined;
+    },
+  };
+}
+
+export function oneOf<const T extends string>(...choices: T[]): Kind<T> {
+  return {
+    expected: `one of ${choices.join(", ")}`,
+    read: (value) => choices.find((choice) => choice === text.read(value)?.toLowerCase()),
+  };
+}
+
+export const flag: Kind<boolean> = {
+  expected: "true or false",
+  read: (value) => {
+    const word = typeof value === "object" ? "" : String(value as string).trim();
+    return /^(true|yes|on|1)$/i.test(word) ? true : /^(false|no|off|0)$/i.test(word) ? false : undefined;
+  },
+};
+
+/** Text is split at white space outside quotes. Backslashes stay, so Windows paths need no escaping. */
+export const words: Kind<string[]> = {
+  expected: "text or a list of texts",
+  read: (value) => {
+    if (Array.isArray(value)) return value.every((each) => typeof each === "string") ? value : undefined;
+    if (typeof value !== "string") return undefined;
+    return (value.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
+  },
+};
+
+export const javaSettings: Kind<Record<string, unknown>> = {
+  expected: 'a JSON object whose keys start with "java.", such as {"java.maxConcurrentBuilds": 2}',
+  read: (value) => {
+    const all = typeof value === "string" ? parseJson(value) : value;
+    return isObject(all) && Object.keys(all).every((key) => /^java(\.|$)/.test(key)) ? all : undefined;
+  },
+};

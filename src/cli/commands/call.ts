@@ -1,0 +1,23 @@
+import { ask, noteEnclosingBuild } from "../daemons/ask.js";
+import { Link } from "../daemons/link.js";
+import { configOf, deadlineOf, type SettingFlags } from "../options.js";
+import { parseArguments, toolNamed } from "../tool-arguments.js";
+
+export interface CallOptions extends SettingFlags {
+  root?: string;
+  json?: boolean;
+  timeout?: string;
+  help?: boolean;
+}
+
+export async function call(name: string, words: string[], options: CallOptions): Promise<void> {
+  const deadline = deadlineOf(options.timeout);
+  const config = configOf(options.root, options);
+  noteEnclosingBuild(config);
+  const link = new Link(config, options.json ? "json" : "text", deadline);
+  const tool = toolNamed(await link.tools(deadline), name);
+  const { content, isError } = await ask(link, tool.name, parseArguments(tool, words), deadline);
+  const output = isError && !options.json ? process.stderr : process.stdout;
+  output.write(`${content.map(({ text }) => text).join("\n")}\n`);
+  if (isError) process.exitCode = 1;
+}

@@ -1,0 +1,62 @@
+import { Failure } from "../../base/errors.js";
+import { limits } from "../../base/limits.js";
+import { count } from "../../base/words.js";
+import { ask, noteEnclosingBuild } from "../daemons/ask.js";
+import { Link } from "../daemons/link.js";
+import { configOf, deadlineOf, notice, type SettingFlags } from "../options.js";
+
+export interface CheckOptions extends SettingFlags {
+  severity?: string;
+  onlyNew?: boolean;
+  timeout?: string;
+}
+
+interface Diagnostic {
+  path: string;
+  range: { start: { line: number; character: number } };
+  severity: string;
+  message: string;
+}
+
+export interface Findings {
+  items: Diagnostic[];
+  /** Why the items may not be all. */
+  warnings: string[];
+}
+
+/** Exit 0 is a promise that the project compiles, so any doubt makes it 2. */
+export async function check(root: string | undefined, options: CheckOptions): Promise<void> {
+  const { severity, onlyNew } = options;
+  const deadline = deadlineOf(options.timeout);
+  const config = configOf(root, options);
+  noteEnclosingBuild(config);
+  const { items, warnings } = await findingsOf(new Link(config, "json", deadline), { severity, onlyNew }, deadline);
+  for (const warning of warnings) notice(warning);
+  process.stdout.write(items.map(lineOf).join(""));
+  const errors = items.filter((item) => item.severity === "error").length;
+  const tally = count(errors, onlyNew ? "new error" : "error");
+  const isUnsure = errors === 0 && warnings.length > 0;
+  console.error(isUnsure ? `Could not tell: ${tally} found, but the analysis is incomplete.` : tally);
+  process.exitCode = errors > 0 ? 1 : isUnsure ? 2 : 0;
+}
+
+/** Every page of the diagnostics. `link` must ask for JSON. */
+export async function findingsOf(link: Link, args: object, deadline: AbortSignal): Promise<Findings> {
+  const items: Diagnostic[] = [];
+  const warnings = new Set<string>();
+  for (let offset: number | null = 0; offset !== null;) {
+    const result = await ask(link, "java_diagnostics", { ...args, offset, limit: limits.pageItems }, deadline);
+    const { error, warnings: causes = [] } = result.structuredContent ?? {};
+    if (error) throw new Failure(error.type, [...causes, error.message].join("\n"));
+    const page = result.structuredContent as { items: Diagnostic[]; nextOffset: number | null };
+    items.push(...page.items);
+    for (const cause of causes) warnings.add(cause);
+    offset = page.nextOffset;
+  }
+  return { items, warnings: [...warnings] };
+}
+
+function lineOf({ path, range: { start }, severity, message }: Diagnostic): string {
+  const label = severity === "error" ? "" : `${severity}: `;
+  return `${path}:${start.line}:${start.character}: ${label}${message.replace(/\s*[\r\n]\s*/g, " ")}\n`;
+}

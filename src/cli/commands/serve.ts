@@ -1,0 +1,66 @@
+import type { Config } from "../../base/config.js";
+import { findDaemon } from "../../base/discovery.js";
+import { messageOf } from "../../base/errors.js";
+import { createLogger, type Logger } from "../../base/log.js";
+import { startDaemon, type Daemon } from "../../server/daemon.js";
+import { inTurn, stopDaemon } from "../daemons/control.js";
+import { stopWhenUnused } from "../daemons/idle.js";
+import { markFolders, removeLeftovers } from "../daemons/leftovers.js";
+import { configOf, type SettingFlags } from "../options.js";
+import { greeting } from "./connect.js";
+
+export interface ServeOptions extends SettingFlags {
+  background?: boolean;
+}
+
+/** Cleaning up waits until the first answers are out. */
+const cleanUpAfterMs = 60_000;
+
+/** Runs the daemon until a signal ends it or, in the background, until it has no more use. */
+export async function serve(root: string | undefined, options: ServeOptions, defaultRoot?: string): Promise<void> {
+  const config = configOf(root, options, defaultRoot);
+  const log = createLogger(config.settings.JAVA_LSP_MCP_LOG_LEVEL);
+  const starting = options.background ? startDaemon(config, log, { background: true }) : takeOver(config, log);
+  let stopping = false;
+  const stop = (reason: string): void => {
+    if (stopping) return;
+    stopping = true;
+    log.info({ reason }, "stopping");
+    void starting.then((daemon) => daemon.stop()).finally(() => process.exit(0));
+  };
+  let signalledAt: number | undefined;
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+    process.on(signal, () => {
+      // Exiting kills the JVM, so a second Ctrl-C is the quick way out. npm passes the first on, so it arrives twice.
+      signalledAt ??= Date.now();
+      if (signal === "SIGINT" && Date.now() - signalledAt > 250) process.exit(0);
+      stop(signal);
+    });
+  }
+  const { url, http } = await starting;
+  log.info({ url, root: config.root }, "listening");
+  if (options.background) {
+    // The client's folder must stay free to be deleted or unmounted.
+    process.chdir(config.folders.state);
+    stopWhenUnused(http, config, stop);
+  } else process.stdout.write(greeting(config, url, options));
+  const warn = (error: unknown): void => log.warn({ cause: messageOf(error) }, "could not tidy the cache");
+  try {
+    markFolders(config);
+  } catch (error) {
+    warn(error);
+  }
+  setTimeout(() => void removeLeftovers(config.folders).catch(warn), cleanUpAfterMs).unref();
+}
+
+/** A daemon that a client started gives way to one that the user starts. Its clients follow by themselves. */
+function takeOver(config: Config, log: Logger): Promise<Daemon> {
+  return inTurn(config, async () => {
+    const found = findDaemon(config.folders, config.root);
+    if (found?.background) {
+      log.info({ pid: found.pid }, "replacing the background daemon");
+      await stopDaemon(config.folders, found);
+    }
+    return startDaemon(config, log);
+  });
+}

@@ -1,0 +1,34 @@
+import { productName } from "../../base/package.js";
+import { listTools, type ListedTool } from "../../tools/catalog.js";
+import { table } from "../table.js";
+import { propertiesOf, toolNamed, type Property } from "../tool-arguments.js";
+
+/** Prints what `tools/list` holds. It asks no daemon, so that reading the help never starts an import. */
+export function printToolHelp(name: string | undefined, json: boolean, usage: string): void {
+  const tools = listTools({ json, readOnly: false });
+  const tool = name === undefined ? undefined : toolNamed(tools, name);
+  if (json) console.log(JSON.stringify(tool ?? { tools }));
+  else console.log(tool ? helpOf(tool) : `${usage}\n${overview(tools)}`);
+}
+
+function overview(tools: ListedTool[]): string {
+  const rows = tools.map(({ name, description }) => [name, /^.*?[.?](?= |$)/s.exec(description)?.[0] ?? description]);
+  return `Tools:\n${table(rows, "  ")}\n\n"${productName} call <tool> --help" shows a tool's arguments.`;
+}
+
+function helpOf(tool: ListedTool): string {
+  const rows = Object.entries(propertiesOf(tool)).map(([key, property]) => [
+    `${key}=${placeholder(property)}`,
+    [tool.inputSchema.required?.includes(key) ? "Required." : "", property.description ?? ""].join(" ").trim(),
+  ]);
+  const usage = `Usage: ${productName} call ${tool.name}${rows.length > 0 ? " [key=value ...]" : ""}`;
+  return [usage, tool.description, ...(rows.length > 0 ? [`Arguments:\n${table(rows, "  ")}`] : [])].join("\n\n");
+}
+
+function placeholder({ type, enum: choices, items = {}, properties }: Property): string {
+  if (choices) return choices.join("|");
+  if (type === "boolean") return "true|false";
+  if (type === "array") return `${placeholder(items)}...`;
+  if (properties) return `<JSON with ${Object.keys(properties).join(", ")}>`;
+  return type === "string" ? "<text>" : type === "integer" || type === "number" ? "<n>" : "<JSON>";
+}

@@ -1,0 +1,73 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Config } from "../../base/config.js";
+import { Failure, type ErrorType } from "../../base/errors.js";
+import { notice } from "../options.js";
+import type { Link } from "./link.js";
+import type { Message } from "./wire.js";
+
+export interface ToolResult {
+  content: { text: string }[];
+  structuredContent?: { error?: { type: ErrorType; message: string }; warnings?: string[] };
+  isError?: boolean;
+}
+
+/** The daemon repeats its progress every few seconds, so this much silence means that it is stuck. */
+const silenceMs = 120_000;
+
+/** Calls a tool for a person or a script: it waits for the import, however long, and shows progress on a terminal. */
+export async function ask(link: Link, name: string, args: object, deadline: AbortSignal): Promise<ToolResult> {
+  const ending = new AbortController();
+  const message = `The daemon has been silent for ${silenceMs / 1000} s. End it with "java-lsp-mcp stop".`;
+  const watchdog = setTimeout(() => ending.abort(new Failure("timeout", message)), silenceMs);
+  deadline.throwIfAborted();
+  deadline.onabort = () => ending.abort(deadline.reason);
+  const line = progressLine();
+  const exchange = {
+    signal: ending.signal,
+    onNotification: ({ params }: Message): void => {
+      watchdog.refresh();
+      if (typeof params?.message === "string") line.show(params.message);
+    },
+  };
+  try {
+    for (;;) {
+      const params = { name, arguments: args, _meta: { progressToken: 1 } };
+      const result = await link.result<ToolResult>("tools/call", params, exchange);
+      if (!isInitializing(result)) return result;
+    }
+  } finally {
+    clearTimeout(watchdog);
+    line.clear();
+  }
+}
+
+function isInitializing({ isError, structuredContent, content }: ToolResult): boolean {
+  if (structuredContent) return structuredContent.error?.type === "initializing";
+  return isError === true && /^(Warning: .*\n)*initializing: /.test(content[0]?.text ?? "");
+}
+
+function progressLine(): { show(message: string): void; clear(): void } {
+  const { stderr } = process;
+  let isShown = false;
+  const draw = (text: string): void => {
+    if (!stderr.isTTY || process.env.TERM === "dumb" || !(text || isShown)) return;
+    isShown = true;
+    stderr.write(`\r\x1b[K${text.replace(/\p{Cc}+/gu, " ").slice(0, (stderr.columns || 80) - 1)}`);
+  };
+  return { show: (message) => draw(`${Math.round(process.uptime())} s: ${message}`), clear: () => draw("") };
+}
+
+/** Run from a subfolder, a command would answer for that part of the project as if it were the whole. */
+export function noteEnclosingBuild({ root, settings }: Config): void {
+  if (settings.JAVA_LSP_WORKSPACE_ROOT) return;
+  const holds = (folder: string, ...names: string[]): boolean => names.some((name) => existsSync(join(folder, name)));
+  let build: string | undefined;
+  for (let folder = root; !holds(folder, ".git") && folder !== dirname(folder);) {
+    folder = dirname(folder);
+    if (holds(folder, "pom.xml", "settings.gradle", "settings.gradle.kts", "build.gradle", "build.gradle.kts")) {
+      build = folder;
+    }
+  }
+  if (build) notice(`This covers only the current folder. For the whole build, name ${build} as the root.`);
+}

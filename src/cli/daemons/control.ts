@@ -1,0 +1,123 @@
+import { spawn } from "node:child_process";
+import { closeSync, existsSync, openSync, readFileSync, renameSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import type { Config } from "../../base/config.js";
+import { daemonLock, findDaemon, removeDiscovery, type Discovery } from "../../base/discovery.js";
+import { codeOf, Failure } from "../../base/errors.js";
+import { privateFolder, rootState, type Folders } from "../../base/folders.js";
+import { ifUnlocked, lockHolder } from "../../base/lock.js";
+import { packageFolder, productName, productVersion } from "../../base/package.js";
+import { isWindows, killGroup } from "../../base/processes.js";
+
+export const entryPoint: string = join(packageFolder, "dist", "main.js");
+
+const startMs = 120_000;
+const stopMs = 30_000;
+const pollMs = 25;
+
+/** Where a background daemon writes. The run before it is in the same name with `.1`. */
+export function logFile(folders: Folders, root: string): string {
+  return join(rootState(folders, root), "daemon.log");
+}
+
+/** `1.0.0-rc.1` is older than `1.0.0`. */
+export function isOlder(version: string, than: string): boolean {
+  const key = (each: string): string => (each.includes("-") ? each : `${each}-zzz`);
+  return key(version).localeCompare(key(than), "en", { numeric: true }) < 0;
+}
+
+/** The root's daemon, started in the background if none runs. With `upgrade`, an older background one is replaced. */
+export async function ensureDaemon(config: Config, upgrade: boolean, signal: AbortSignal): Promise<Discovery> {
+  const { folders, root } = config;
+  const isUsable = ({ state, background, version }: Discovery): boolean =>
+    state !== "stopped" && !(upgrade && background && isOlder(version, productVersion));
+  const start = async (): Promise<Discovery | undefined> => {
+    const found = findDaemon(folders, root);
+    if (found && isUsable(found)) return found;
+    if (found && found.state !== "stopped") await stopDaemon(folders, found);
+    // A holder without a usable discovery file is starting or stopping.
+    return lockHolder(daemonLock(folders, root)) === undefined ? startInBackground(config, signal) : undefined;
+  };
+  const found = findDaemon(folders, root);
+  return found && isUsable(found) ? found : inTurn(config, start, signal);
+}
+
+/** Repeats `step` until it gives a value, while no other process starts or replaces the root's daemon. */
+export async function inTurn<T>(config: Config, step: () => Promise<T | undefined>, signal?: AbortSignal): Promise<T> {
+  const turn = join(rootState(config.folders, config.root), "starting");
+  return poll(config, () => ifUnlocked(turn, step), signal);
+}
+
+async function poll<T>(
+  { folders, root }: Config,
+  step: () => Promise<T | undefined> | T | undefined,
+  signal?: AbortSignal,
+): Promise<T> {
+  for (const deadline = Date.now() + startMs; Date.now() < deadline; await delay(pollMs)) {
+    signal?.throwIfAborted();
+    const value = await step();
+    if (value !== undefined) return value;
+  }
+  const remedy = `See ${logFile(folders, root)}, and end it with "${productName} stop".`;
+  throw new Failure("timeout", `The daemon for ${root} did not come up in ${startMs / 1000} s. ${remedy}`);
+}
+
+async function startInBackground(config: Config, signal: AbortSignal): Promise<Discovery> {
+  const { folders, root, settings, file } = config;
+  // Some editors start their servers in one of these, and importing all that lies below would run its build scripts.
+  if (!settings.JAVA_LSP_WORKSPACE_ROOT && (root === homedir() || root === dirname(root))) {
+    throw new Failure("invalid_config", `The current folder, ${root}, is no project. Name the project's root.`);
+  }
+  const log = logFile(folders, root);
+  privateFolder(dirname(log));
+  if (existsSync(log)) renameSync(log, `${log}.1`);
+  const args = [entryPoint, "serve", root, "--background", "--host", "127.0.0.1", "--port", "0"];
+  if (file) args.push("--config", file);
+  if (settings.JAVA_LSP_MCP_READ_ONLY) args.push("--read-only");
+  const output = openSync(log, "a", 0o600);
+  const child = spawn(process.execPath, args, {
+    detached: true,
+    windowsHide: true,
+    stdio: ["ignore", "ignore", output],
+  });
+  closeSync(output);
+  let ending: string | undefined;
+  child.once("error", (error) => (ending = error.message));
+  child.once("exit", (code, signal) => (ending = `it ended with ${signal ?? `code ${code}`}`));
+  child.unref();
+  const announced = (): Discovery | undefined => {
+    const found = findDaemon(folders, root);
+    // Ours may have lost the root to a daemon whose own client gave up waiting for it.
+    if (found || !ending || lockHolder(daemonLock(folders, root)) !== undefined) return found;
+    // What is not a JSON log line is the daemon's last word.
+    const said = readFileSync(log, "utf8").replace(/^\{.*\n/gm, "");
+    const cause = said.replace(`${productName}: `, "").trim() || ending;
+    throw new Failure("project_startup_failed", `The daemon did not start: ${cause}`);
+  };
+  return poll(config, announced, signal);
+}
+
+/** Resolves once the daemon has given up its root. One that does not react is killed. */
+export async function stopDaemon(folders: Folders, { root, pid }: Pick<Discovery, "root" | "pid">): Promise<void> {
+  const holdsRoot = (): boolean => lockHolder(daemonLock(folders, root)) === pid;
+  for (const signal of ["SIGTERM", "SIGKILL"] as const) {
+    if (!holdsRoot()) break;
+    send(pid, signal);
+    for (const deadline = Date.now() + stopMs; holdsRoot() && Date.now() < deadline;) await delay(pollMs);
+  }
+  if (lockHolder(daemonLock(folders, root)) === undefined) removeDiscovery(folders, root);
+}
+
+function send(pid: number, signal: NodeJS.Signals): void {
+  // Windows has no signals, so the JVM must be ended along with the daemon.
+  if (isWindows) return killGroup(pid);
+  try {
+    process.kill(pid, signal);
+    // A daemon that was suspended, as with Ctrl-Z, could not act on the signal.
+    process.kill(pid, "SIGCONT");
+  } catch (error) {
+    if (codeOf(error) !== "ESRCH") throw error;
+  }
+}

@@ -1,0 +1,62 @@
+import { Failure } from "../base/errors.js";
+import { isObject, parseJson } from "../base/json.js";
+import { nearNames } from "../base/near-names.js";
+import { flag } from "../base/setting-kinds.js";
+import type { ListedTool } from "../tools/catalog.js";
+
+/** What the command line needs of an argument's JSON schema. */
+export interface Property {
+  type?: string;
+  enum?: unknown[];
+  items?: Property;
+  properties?: Record<string, Property>;
+  description?: string;
+}
+
+export function propertiesOf(tool: ListedTool): Record<string, Property> {
+  return tool.inputSchema.properties ?? {};
+}
+
+/** The prefix that all tools share may be left out. */
+export function toolNamed(tools: ListedTool[], name: string): ListedTool {
+  const full = name.startsWith("java_") ? name : `java_${name}`;
+  const tool = tools.find((each) => each.name === full.replaceAll("-", "_"));
+  if (tool) return tool;
+  const names = tools.map((each) => each.name);
+  const near = nearNames(full, names, 3);
+  const hint = near.length > 0 ? `Did you mean ${near.join(" or ")}?` : `The tools are ${names.join(", ")}.`;
+  throw new Failure("invalid_arguments", `There is no tool ${name}. ${hint}`);
+}
+
+/** Types `key=value` words by the schema. What does not fit stays text, for the tool to refuse in its own words. */
+export function parseArguments(tool: ListedTool, words: string[]): Record<string, unknown> {
+  const properties = new Map(Object.entries(propertiesOf(tool)));
+  const args = new Map<string, unknown>();
+  for (const word of words) {
+    const [, key = "", value] = /^([^=]*)(?:=(.*))?$/s.exec(word)!;
+    const property = properties.get(key) ?? {};
+    if (!key || (value === undefined && property.type !== "boolean")) {
+      const advice = "Arguments are key=value; quote a value that holds spaces or brackets.";
+      throw new Failure("invalid_arguments", `Cannot read ${JSON.stringify(word)}. ${advice}`);
+    }
+    if (property.type === "array") {
+      args.set(key, [...((args.get(key) as unknown[] | undefined) ?? []), ...listOf(value!, property.items ?? {})]);
+    } else if (args.has(key)) throw new Failure("invalid_arguments", `${key} is given twice.`);
+    else args.set(key, value === undefined ? true : typed(value, property));
+  }
+  return Object.fromEntries(args);
+}
+
+/** A list is JSON, or its key once for each item. Commas do not split, since Java's types hold them. */
+function listOf(value: string, item: Property): unknown[] {
+  const parsed = parseJson(value);
+  return Array.isArray(parsed) ? parsed : [typed(value, item)];
+}
+
+function typed(value: string, { type }: Property): unknown {
+  if (type === "string") return value;
+  if (type === "boolean") return flag.read(value) ?? value;
+  if (type === "integer" || type === "number") return /^-?\d+(\.\d+)?$/.test(value) ? Number(value) : value;
+  const parsed = parseJson(value);
+  return (type === "object" && !isObject(parsed) ? undefined : parsed) ?? value;
+}
