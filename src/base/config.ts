@@ -56,7 +56,7 @@ function usualFile(folder: string, name: string | undefined): string | undefined
 function readJson(path: string): object {
   let parsed: unknown;
   try {
-    parsed = JSON.parse(new TextDecoder().decode(readFileSync(path)));
+    parsed = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path)));
   } catch (error) {
     // JSON.parse quotes the text around a fault, which could be the token.
     const cause = messageOf(error).replace(/, (\.\.\.)?".*is not valid JSON$/s, "");

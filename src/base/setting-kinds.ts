@@ -45,7 +45,7 @@ export function oneOf<const T extends string>(...choices: T[]): Kind<T> {
 export const flag: Kind<boolean> = {
   expected: "true or false",
   read: (value) => {
-    const word = typeof value === "object" ? "" : String(value as string).trim();
+    const word = ["string", "number", "boolean"].includes(typeof value) ? String(value).trim() : "";
     return /^(true|yes|on|1)$/i.test(word) ? true : /^(false|no|off|0)$/i.test(word) ? false : undefined;
   },
 };

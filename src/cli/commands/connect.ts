@@ -76,7 +76,7 @@ function launchOf({ root, file, settings }: Config, options: ConnectOptions): La
   const names = settingNames.filter((name) => process.env[name] && !/_(TOKEN|PORT|HOST|ROOT)$/.test(name));
   const env = names.map((name) => [name, settingKinds[name].resolves ? settings[name] : process.env[name]]);
   const isNamed = options.root !== undefined || Boolean(process.env.JAVA_LSP_WORKSPACE_ROOT);
-  return { command: command!, args, env: Object.fromEntries(env) as Launch["env"], root: isNamed ? root : undefined };
+  return { command, args, env: Object.fromEntries(env) as Launch["env"], root: isNamed ? root : undefined };
 }
 
 /** The bare name, if that runs this installation outside npm's scripts too. */
