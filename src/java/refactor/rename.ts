@@ -1,0 +1,74 @@
+import type { WorkspaceEdit } from "vscode-languageserver-protocol";
+import { Failure } from "../../base/errors.js";
+import { locate, targetOf, type Pointer, type Target } from "../locate.js";
+import { at } from "../lsp.js";
+import { outlineOf, textOf } from "../source.js";
+import { warnOfUnsureUses } from "./blind-spots.js";
+import { looseDocument } from "./edits.js";
+import { topOf } from "./family.js";
+import { accessorRenames, renameAccessorCalls } from "./lombok.js";
+import { Comparison } from "./meaning.js";
+import { findMentions, spellings } from "./mentions.js";
+import { requireEditable, requireName } from "./names.js";
+import { packagePointedAt, renamePackage } from "./rename-package.js";
+import { ask } from "./requests.js";
+import type { Rewrite } from "./rewrite.js";
+import { tiesOf, type Ties } from "./ties.js";
+import type { Proposal } from "./trial.js";
+
+export async function rename(rewrite: Rewrite, pointer: Pointer, newName: string): Promise<Proposal> {
+  const packageName = packagePointedAt(rewrite.draft, pointer);
+  if (packageName !== undefined) return renamePackage(rewrite, packageName, newName);
+  return renameTarget(rewrite, await locate(rewrite.draft, pointer), newName);
+}
+
+export async function renameTarget(rewrite: Rewrite, pointed: Target, newName: string): Promise<Proposal> {
+  const { draft } = rewrite;
+  requireName("newName", newName);
+  requireEditable(pointed);
+  const target = await topOf(draft, namedBy(pointed));
+  const oldName = textOf(target.place);
+  if (oldName === newName) throw new Failure("refused", `${target.label} already has that name.`);
+  const comparison = new Comparison(rewrite);
+  const ties = await tiesOf(draft, target);
+  await warnOfUnsureUses(draft, ties);
+  const params = { ...at(target.place), newName };
+  rewrite.take(await ask<WorkspaceEdit>(draft, "textDocument/rename", params, `jdtls cannot rename ${target.label}.`));
+  const accessors = renamedAccessors(rewrite, target);
+  const allTies: Ties[] = [ties];
+  for (const { accessor } of accessors) allTies.push(await tiesOf(draft, accessor));
+  const generated = accessorRenames(target, newName);
+  await renameAccessorCalls(rewrite, generated);
+  const { renamed } = comparison;
+  for (const [old, name] of [...generated, [oldName, newName] as const]) renamed.set(old, name);
+  for (const { accessor, name } of accessors) renamed.set(textOf(accessor.place), name);
+  return {
+    title: `Rename ${target.label} to ${newName}`,
+    names: [...renamed].flat(),
+    hazards: async () => {
+      const hazards: string[] = [];
+      for (const each of allTies) hazards.push(...(await comparison.hazards(each)));
+      return hazards;
+    },
+    mentions: () => findMentions(draft, target.declared ? [...spellings(target), ...renamed.keys()] : []),
+  };
+}
+
+/** A constructor has its type's name. */
+function namedBy(target: Target): Target {
+  const { declared } = target;
+  if (declared?.declaration.kind !== "constructor") return target;
+  return targetOf({ ...declared, declaration: declared.declaration.parent! });
+}
+
+/** The getter and setter that jdtls renamed along with a field. */
+function renamedAccessors(rewrite: Rewrite, { declared }: Target): { accessor: Target; name: string }[] {
+  if (declared?.declaration.kind !== "field") return [];
+  const { document, declaration: field } = declared;
+  const after = outlineOf(looseDocument(document.path, rewrite.text(document.path))).all;
+  return outlineOf(document).all.flatMap((declaration, index) => {
+    const name = after[index]?.name ?? declaration.name;
+    const isRenamed = declaration.kind === "method" && declaration.parent === field.parent && name !== declaration.name;
+    return isRenamed ? { accessor: targetOf({ document, declaration }), name } : [];
+  });
+}

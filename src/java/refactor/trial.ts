@@ -1,0 +1,75 @@
+import { Failure } from "../../base/errors.js";
+import { count, some } from "../../base/words.js";
+import type { Draft } from "../../workspace/draft.js";
+import { compareProblems, type Problem } from "../../workspace/problems.js";
+import type { Mention } from "./mentions.js";
+import { wordPattern } from "./names.js";
+import { Rewrite } from "./rewrite.js";
+
+/** What a refactoring says of the edits that it put into a `Rewrite`. */
+export interface Proposal {
+  /** Such as "Rename com.acme.Order#total() to sum". */
+  title: string;
+  /** The reason to give if there are no edits. */
+  ifEmpty?: string;
+  /** The old and new names, which the messages of old errors may hold. */
+  names?: string[];
+  /** Ways in which the code would mean something else. It is asked once the change is staged and compiles. */
+  hazards?: () => Promise<string[]> | string[];
+  /** Asked once the change is staged. */
+  mentions?: () => Mention[];
+}
+
+export interface Trial {
+  title: string;
+  rewrite: Rewrite;
+  newErrors: Problem[];
+  fixedErrors: number;
+  hazards: string[];
+  mentions: Mention[];
+}
+
+export type Refactoring = (rewrite: Rewrite) => Promise<Proposal>;
+
+export async function errorsOf(draft: Draft): Promise<Problem[]> {
+  return (await draft.problems()).filter(({ severity }) => severity === "error");
+}
+
+/** Works a change out and compiles it, all in the mirror. */
+export async function tryOut(draft: Draft, refactoring: Refactoring): Promise<Trial> {
+  const before = await errorsOf(draft);
+  const rewrite = new Rewrite(draft);
+  const { title, ifEmpty, names = [], hazards, mentions } = await refactoring(rewrite);
+  if (rewrite.revisions.length === 0) {
+    throw new Failure("refused", ifEmpty ?? `${title}: jdtls found nothing to edit.`, { totalEdits: 0 });
+  }
+  await rewrite.stage();
+  const after = await errorsOf(draft);
+  const moved = before.map((problem) => ({ ...problem, path: rewrite.pathNow(problem.path) ?? problem.path }));
+  const { added, fixed } = compareProblems(moved, after, signsWithout(names));
+  const edited = new Set(rewrite.revisions.map(({ to }) => to));
+  const old = after.filter((problem) => edited.has(problem.path) && !added.includes(problem));
+  if (old.length > 0) {
+    const files = some([...new Set(old.map(({ path }) => path))], 3);
+    draft.warn(`${count(old.length, "error")} from before will remain in ${files}. Old errors can hide new ones.`);
+  }
+  return {
+    title,
+    rewrite,
+    newErrors: added,
+    fixedErrors: fixed.length,
+    hazards: added.length > 0 ? [] : [...new Set(await hazards?.())],
+    mentions: mentions?.() ?? [],
+  };
+}
+
+/** An old error is still the old one when only a renamed name, or else only its message or its line, differs. */
+function signsWithout(names: string[]): ((problem: Problem) => string)[] {
+  const pattern = wordPattern(names);
+  const blind = (text: string): string => (names.length > 0 ? text.replace(pattern, "") : text).replace(/\s/g, "");
+  return [
+    ({ path, code, message, lineText }) => [path, code, blind(message), blind(lineText)].join("\0"),
+    ({ path, code, message }) => [path, code, blind(message)].join("\0"),
+    ({ path, code, lineText }) => [path, code, blind(lineText)].join("\0"),
+  ];
+}

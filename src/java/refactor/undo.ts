@@ -1,0 +1,34 @@
+import iconv from "iconv-lite";
+import { clip } from "../../base/words.js";
+import { inverse } from "../../workspace/changes/transition.js";
+import type { Draft } from "../../workspace/draft.js";
+import { isJava } from "../../workspace/exclusions.js";
+import { compareProblems, type Problem } from "../../workspace/problems.js";
+import type { Revision } from "./rewrite.js";
+import { errorsOf } from "./trial.js";
+
+export interface Undone {
+  title: string;
+  /** The undo's own id. */
+  changeId: string;
+  revisions: Revision[];
+  newErrors: Problem[];
+}
+
+/** New errors are reported and do not stop it: undoing a fix must bring its error back. */
+export async function undoChange(draft: Draft, id: string | undefined): Promise<Undone> {
+  draft.requireWritable();
+  const entry = draft.revertible(id);
+  const { files } = inverse(entry);
+  const before = await errorsOf(draft);
+  await draft.stage(new Map(files.filter(({ path }) => isJava(path)).map(({ path, after }) => [path, after])));
+  const newErrors = compareProblems(before, await errorsOf(draft)).added;
+  const revisions = files.map(({ path, before, after }) => {
+    const decode = (bytes: Buffer | null): string =>
+      bytes && isJava(path) ? iconv.decode(bytes, draft.project.encodingOf(path)) : "";
+    const [from, to] = [before ? path : undefined, after ? path : undefined];
+    return { from, to, bytes: before, oldText: decode(before), text: decode(after) };
+  });
+  const title = `Undo ${entry.id} (${clip(entry.title, 200)})`;
+  return { title, revisions, newErrors, changeId: draft.revert(entry, title) };
+}
