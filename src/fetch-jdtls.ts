@@ -1,7 +1,8 @@
 // Entry point of fetch-jdtls.sh and of npm's `prepare`.
 import { messageOf } from "./base/errors.js";
 import { fetchJdtls } from "./jdtls/fetch.js";
-import { pin, vendoredArchive } from "./jdtls/pin.js";
+import { fetchLombok } from "./jdtls/fetch-lombok.js";
+import { lombokPin, pin, vendoredArchive, vendoredLombok } from "./jdtls/pin.js";
 
 try {
   await fetchJdtls({ pin, archive: vendoredArchive, report: console.error });
@@ -10,3 +11,6 @@ try {
   // Whoever brings their own jdtls can do without ours.
   process.exitCode = process.env.JDTLS_HOME || process.env.JDTLS_COMMAND ? 0 : 1;
 }
+
+// Only projects that use Lombok need it, and they try again when they are imported.
+await fetchLombok(lombokPin, vendoredLombok).catch((error: unknown) => console.error(messageOf(error)));

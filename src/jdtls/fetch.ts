@@ -59,7 +59,10 @@ async function packFromConda(conda: string, pin: Pin, file: string, env: NodeJS.
 export async function download({ url, sha256 }: { url: string; sha256: string }, file: string): Promise<void> {
   const response = await fetch(url).catch((error: Error) => Promise.reject(new Error(messageOf(error.cause ?? error))));
   if (!response.ok) throw new Error(`HTTP ${response.status}`);
-  const bytes = Buffer.from(await response.arrayBuffer());
+  saveChecked(Buffer.from(await response.arrayBuffer()), sha256, file);
+}
+
+export function saveChecked(bytes: Buffer, sha256: string, file: string): void {
   const actual = createHash("sha256").update(bytes).digest("hex");
   if (actual !== sha256) throw new Error(`its SHA-256 is ${actual}, but ${sha256} is pinned`);
   writeFileSync(file, bytes);

@@ -6,7 +6,7 @@ export type JavaSettings = Record<string, unknown>;
 export interface ImportOptions {
   /** The folder that holds everything jdtls may see. */
   folder: string;
-  /** The pom.xml, Gradle and .project files to import. Naming them keeps jdtls from guessing. */
+  /** The pom.xml and .project files to import. Naming them keeps jdtls from guessing. */
   buildFiles: string[];
   /** Laid over the base settings in order. Keys may be dotted or nested. */
   settings: JavaSettings[];
@@ -15,7 +15,10 @@ export interface ImportOptions {
 const baseSettings: JavaSettings = {
   // We build on demand, so that we know which state of the files the diagnostics describe.
   "java.autobuild.enabled": false,
-  "java.configuration.updateBuildConfiguration": "automatic",
+  // We ask for each reimport, so that we know when it has ended.
+  "java.configuration.updateBuildConfiguration": "disabled",
+  "java.import.gradle.enabled": false,
+  "java.symbols.includeGeneratedCode": true,
   "java.references.includeAccessors": false,
   "java.symbols.includeSourceMethodDeclarations": false,
 };
@@ -26,15 +29,24 @@ export const compilerPreferences: Record<string, string> = {
   "org.eclipse.jdt.core.builder.invalidClasspath": "ignore",
   "org.eclipse.jdt.core.builder.recreateModifiedClassFileInOutputFolder": "enabled",
   "org.eclipse.jdt.core.builder.resourceCopyExclusionFilter": "*",
+  "org.eclipse.jdt.core.circularClasspath": "warning",
+  // Eclipse rejects these by default, and javac accepts them.
+  "org.eclipse.jdt.core.compiler.problem.forbiddenReference": "warning",
+  "org.eclipse.jdt.core.compiler.ignoreUnnamedModuleForSplitPackage": "enabled",
   // TODO comments are not diagnostics.
   "org.eclipse.jdt.core.compiler.taskTags": "",
   // The default drops a file's problems past the 100th.
   "org.eclipse.jdt.core.compiler.maxProblemPerUnit": "100000",
 };
 
+/** A properties file is Latin-1, and gives some marks a meaning. */
+function escaped(text: string): string {
+  return text.replace(/[^!-~]|[\\=:]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
 export function preferencesFile(preferences: Record<string, string>): string {
   return Object.entries(preferences)
-    .map(([key, value]) => `${key}=${value}\n`)
+    .map(([key, value]) => `${escaped(key)}=${escaped(value)}\n`)
     .join("");
 }
 

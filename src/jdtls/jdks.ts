@@ -17,6 +17,8 @@ export interface Jdks {
   server: Jdk;
   /** Set by JAVA_EXECUTABLE. */
   project?: Jdk;
+  /** The one that JAVA_HOME or PATH gives a build. */
+  usual?: Jdk;
   installed: Jdk[];
 }
 
@@ -32,7 +34,11 @@ export function javaOf(home: string): string {
 /** Reads the `release` file, which spares starting each JVM. */
 export function jdkAt(home: string): Jdk | undefined {
   const release = join(home, "release");
-  if (!existsSync(javaOf(home)) || !existsSync(release)) return undefined;
+  if (!existsSync(javaOf(home))) return undefined;
+  // Some builds of Java 8 have no such file.
+  if (!existsSync(release)) {
+    return existsSync(join(home, "jre", "lib", "rt.jar")) ? { home: realpathSync(home), major: 8 } : undefined;
+  }
   const major = /^JAVA_VERSION="(?:1\.)?(\d+)/m.exec(readFileSync(release, "utf8"))?.[1];
   return major ? { home: realpathSync(home), major: Number(major) } : undefined;
 }
@@ -55,7 +61,7 @@ export function jdkShelves(env: NodeJS.ProcessEnv = process.env): string[] {
   return [...system, ...mac, ...user.map((folder) => join(homedir(), folder))];
 }
 
-function childrenOf(folder: string): string[] {
+export function childrenOf(folder: string): string[] {
   try {
     return readdirSync(folder).map((name) => join(folder, name));
   } catch {
@@ -65,12 +71,13 @@ function childrenOf(folder: string): string[] {
 
 /** Every installed JDK, those that the environment names first. */
 export function installedJdks(env: NodeJS.ProcessEnv = process.env, shelves = jdkShelves(env)): Jdk[] {
-  const named = Object.keys(env).filter((name) => /^(JAVA_HOME(_\w+)?|JDK_HOME|CONDA_PREFIX)$/.test(name));
+  const named = Object.keys(env).filter((name) => /^(JAVA_HOME_\w+|JDK_HOME|CONDA_PREFIX)$/.test(name));
   const layouts = ["", "Contents/Home", "libexec/openjdk.jdk/Contents/Home", "lib/jvm", "current"];
   const inFolder = (folder: string): (Jdk | undefined)[] => layouts.map((layout) => jdkAt(join(folder, layout)));
   const found = [
-    ...named.sort().flatMap((name) => (env[name] ? inFolder(env[name]) : [])),
+    ...(env.JAVA_HOME ? inFolder(env.JAVA_HOME) : []),
     ...programsOnPath("java", env).map(jdkOfProgram),
+    ...named.sort().flatMap((name) => (env[name] ? inFolder(env[name]) : [])),
     ...shelves.flatMap(childrenOf).flatMap(inFolder),
   ];
   return uniqueBy(
@@ -87,7 +94,12 @@ export function chooseJdks(
   const found = installedJdks(env, shelves);
   const server = settings.JDTLS_JAVA_HOME ? configuredServer(settings.JDTLS_JAVA_HOME) : bestServer(found, shelves);
   const project = settings.JAVA_EXECUTABLE ? configuredProject(settings.JAVA_EXECUTABLE, env) : undefined;
-  return { server, project, installed: uniqueBy([project ?? server, server, ...found], (jdk) => jdk.home) };
+  return {
+    server,
+    project,
+    usual: found[0],
+    installed: uniqueBy([project ?? server, server, ...found], (jdk) => jdk.home),
+  };
 }
 
 function configuredServer(home: string): Jdk {

@@ -15,3 +15,9 @@ export const vendorFolder: string = join(packageFolder, "vendor");
 export const pin = JSON.parse(readFileSync(join(vendorFolder, "jdtls.json"), "utf8")) as Pin;
 
 export const vendoredArchive: string = join(vendorFolder, `jdtls-${pin.version}.tar.gz`);
+
+export type LombokPin = Omit<Pin, "conda">;
+
+export const lombokPin = JSON.parse(readFileSync(join(vendorFolder, "lombok.json"), "utf8")) as LombokPin;
+
+export const vendoredLombok: string = join(vendorFolder, `lombok-${lombokPin.version}.jar`);

@@ -10,9 +10,11 @@ import { compilerPreferences, preferencesFile } from "../jdtls/initialize.js";
 import { pin } from "../jdtls/pin.js";
 import { JdtlsProcess } from "../jdtls/process.js";
 import type { StartRequest } from "../jdtls/supervisor.js";
+import { Importer } from "./project/importer.js";
+import { lombokAgent } from "./project/lombok.js";
+import { writeOwnFiles } from "./project/own-files.js";
 import { planImport } from "./project/plan.js";
-import { Project } from "./project/project.js";
-import { eventsOf, Session, writeBaseFiles } from "./session.js";
+import { eventsOf, Session } from "./session.js";
 import type { Site } from "./site.js";
 
 /** Mirrors the tree, starts jdtls on it and waits until it can answer. Needs exclusive access. */
@@ -24,20 +26,30 @@ export async function launch(site: Site, { clean, signal, onPhase }: StartReques
   if (clean) mirror.wipe();
   const mirrorWasIntact = mirror.isIntact;
   await site.sync.open();
-  const plan = planImport(mirror, jdks);
-  const events = [...writeBaseFiles(mirror, plan), ...eventsOf(mirror, mirror.takeChanges())];
+  site.gradle.forget();
+  const plan = await planImport(site, signal, onPhase);
+  const changes = [...mirror.takeChanges(), ...writeOwnFiles(mirror, plan.files)];
+  const lombok = plan.usesLombok ? await lombokAgent(config.folders.cache) : { jvmArgs: [], faults: [] };
   const preferences = join(privateFolder(site.cacheFolder), "jdt.prefs");
   writeFileSync(preferences, preferencesFile(compilerPreferences));
   const settings = [{ "java.settings.url": preferences }, plan.settings, config.settings.JDTLS_SETTINGS];
 
   onPhase("starting jdtls");
-  const options = { jdk: jdks.server, dataFolder: data.path, configFolder, jvmArgs: plan.jvmArgs };
+  const options = {
+    jdk: jdks.server,
+    dataFolder: data.path,
+    configFolder,
+    jvmArgs: [...plan.jvmArgs, ...lombok.jvmArgs],
+  };
   const commandLine = await jdtlsCommandLine(config, options);
   const sealFor = (fingerprint: string): string =>
     createHash("sha256")
-      .update(JSON.stringify([productVersion, mirror.root, commandLine.program, settings, fingerprint]))
+      .update(JSON.stringify([productVersion, mirror.root, commandLine.program, settings, lombok, fingerprint]))
       .digest("hex");
-  const warm = data.unseal(sealFor(plan.fingerprint)) && mirrorWasIntact;
+  const { external } = site.sync;
+  external.recall();
+  const pomChanged = changes.some(({ path }) => plan.poms.some(({ file }) => file === path));
+  const warm = data.unseal(sealFor(plan.fingerprint)) && mirrorWasIntact && !pomChanged && !external.haveChanged;
   if (!warm) data.wipe();
   if (clean) rmSync(configFolder, { recursive: true, force: true });
   signal.throwIfAborted();
@@ -49,15 +61,19 @@ export async function launch(site: Site, { clean, signal, onPhase }: StartReques
     if (jvm.child.pid) data.recordPid(jvm.child.pid);
     log.info({ pid: jvm.child.pid, java: jdks.server.home, warm }, "starting jdtls");
     const client = new JdtlsClient(jvm, config.settings.JDTLS_HANG_SECONDS * 1000, log);
+    const importer = new Importer(site, client);
     const importErrors = await client.initialize(
       { folder: mirror.base, buildFiles: plan.buildFiles, settings },
       onPhase,
     );
-    if (warm && events.length > 0) await client.filesChanged(events);
-    const project = await Project.load(client, mirror, plan, importErrors);
-    const session: Session = new Session(site, client, project, () =>
-      data.seal(sealFor(session.project.plan.fingerprint)),
-    );
+    const failures = importErrors.map((text) => ({ message: `The import failed: ${mirror.translate(text)}` }));
+    importer.lasting.push(...failures, ...lombok.faults);
+    if (warm && changes.length > 0) await client.filesChanged(eventsOf(mirror, changes));
+    const project = await importer.load(plan);
+    external.watch(project.externalFiles);
+    const session = new Session(site, client, importer, project, () => data.seal(sealFor(plan.fingerprint)));
+    if (project.generatesSources) onPhase("running annotation processors");
+    await session.generate();
     return session;
   } catch (error) {
     abandon();

@@ -10,6 +10,7 @@ export interface MirrorFile {
   hash: string;
   /** For Java files. */
   packageName?: string;
+  usesLombok?: boolean;
   generated: boolean;
 }
 
@@ -26,10 +27,20 @@ export function hashOf(content: Buffer): string {
   return createHash("sha1").update(content).digest("base64");
 }
 
+function entryOf(path: string, content: Buffer, hash: string, generated: boolean): MirrorFile {
+  if (!isJava(path)) return { hash, generated };
+  const text = content.toString();
+  const usesLombok =
+    text.includes("lombok.") && /^\W{0,9}import\s+(static\s+)?lombok\.|^[^"*/\n]*?@lombok\./m.test(text);
+  return { hash, generated, packageName: packageOf(text), usesLombok };
+}
+
 /** The private copy of the tree that jdtls works on, and the translation between its paths and the user's. */
 export class Mirror {
   /** The copy of the user's root, somewhere below `base`. */
   readonly root: string;
+  /** The names of the folders from `base` down to the root. */
+  readonly above: string[];
   readonly files = new Map<string, MirrorFile>();
   /** Rises with every change. */
   revision = 0;
@@ -41,7 +52,8 @@ export class Mirror {
     private readonly userRoot: string,
   ) {
     const names = userRoot.slice(parse(userRoot).root.length).split(sep);
-    this.root = join(base, ...names.slice(-1 - ancestorsKept));
+    this.above = names.slice(-1 - ancestorsKept).map((name) => name || "root");
+    this.root = join(base, ...this.above);
   }
 
   absolute(path: string): string {
@@ -101,7 +113,16 @@ export class Mirror {
       this.write(absolute, content);
       this.record(path, existing ? "changed" : "created");
     }
-    this.files.set(path, { hash, generated, packageName: isJava(path) ? packageOf(content.toString()) : undefined });
+    this.files.set(path, entryOf(path, content, hash, generated));
+  }
+
+  /** Takes note of a source that jdtls itself has generated. True if that is news. */
+  adopt(path: string): boolean {
+    const content = fs.readFileSync(this.absolute(path));
+    const hash = hashOf(content);
+    if (this.files.get(path)?.hash === hash) return false;
+    this.files.set(path, entryOf(path, content, hash, true));
+    return true;
   }
 
   write(absolute: string, content: Buffer | string): void {

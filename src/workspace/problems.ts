@@ -5,6 +5,7 @@ import { clip } from "../base/words.js";
 import type { Documents } from "./documents.js";
 import { isJava } from "./exclusions.js";
 import type { Mirror } from "./mirror.js";
+import { isEcho, isPluginFailure } from "./project/faults.js";
 
 export type Severity = "error" | "warning" | "info";
 
@@ -30,18 +31,22 @@ const converted = new WeakMap<Diagnostic[], { hash: string | undefined; problems
 export function problemsOf(held: Map<string, Diagnostic[]>, mirror: Mirror, documents: Documents): Problem[] {
   const convert = (path: string, diagnostics: Diagnostic[]): Problem[] => {
     const document = isJava(path) ? documents.file(path) : undefined;
-    const problems = diagnostics.map(({ range, severity, message, code }): Problem => {
+    const problems = diagnostics.flatMap(({ range, severity, message, code }): Problem[] => {
+      const text = mirror.translate(typeof message === "string" ? message : message.value);
+      if (!document && isEcho(text)) return [];
+      const isError = severity === 1 && (document !== undefined || !isPluginFailure(text));
       const end = document?.positionAt(document.offsetAt(range.end)) ?? range.end;
       const line = document?.line(range.start.line) ?? "";
       const indent = line.length - line.trimStart().length;
-      return {
+      const problem: Problem = {
         path,
         range: { start: range.start, end },
-        severity: severity === 1 ? "error" : severity === 2 ? "warning" : "info",
-        message: mirror.translate(typeof message === "string" ? message : message.value),
+        severity: isError ? "error" : severity === 1 || severity === 2 ? "warning" : "info",
+        message: text,
         code: String(code ?? ""),
         lineText: structuredClone(clip(line.trim(), limits.codeLineLength, range.start.character - indent)),
       };
+      return [problem];
     });
     const position = ({ range: { start } }: Problem): number => start.line * 2 ** 24 + start.character;
     return problems.sort((a, b) => position(a) - position(b) || compareText(a.message, b.message));

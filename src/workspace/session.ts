@@ -1,9 +1,6 @@
-import { existsSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { pathToFileURL } from "node:url";
+import { existsSync } from "node:fs";
 import { LRUCache } from "lru-cache";
 import type { FileEvent } from "vscode-languageserver-protocol";
-import { privateFolder } from "../base/folders.js";
 import { build } from "../jdtls/build.js";
 import { Interrupted, type JdtlsClient } from "../jdtls/client.js";
 import type { Supervised } from "../jdtls/supervisor.js";
@@ -12,13 +9,19 @@ import { isJava } from "./exclusions.js";
 import { Gate } from "./gate.js";
 import type { Mirror, MirrorChange } from "./mirror.js";
 import { problemsOf, type Problem } from "./problems.js";
-import { planImport, type ImportPlan } from "./project/plan.js";
-import { Project } from "./project/project.js";
+import { isBuildFile } from "./project/builds.js";
+import { withCauses } from "./project/causes.js";
+import { generatedFiles } from "./project/generated.js";
+import type { Importer } from "./project/importer.js";
+import { writeOwnFiles } from "./project/own-files.js";
+import { filesOf, planImport } from "./project/plan.js";
+import type { Project } from "./project/project.js";
 import type { Site } from "./site.js";
 
 /** The files call for another import, so this session is over. */
 export class Outdated extends Interrupted {}
 
+const shapesImport = /(^|\/)(module-info\.java$|(buildSrc|build-logic)\/)/;
 const stopDeadlineMs = 4000;
 const eventTypes = { created: 1, changed: 2, deleted: 3 } as const;
 
@@ -26,17 +29,6 @@ export function eventsOf(mirror: Mirror, changes: MirrorChange[]): FileEvent[] {
   // jdtls drops an event that repeats an earlier one, so only the last of each path counts.
   const last = new Map(changes.map(({ path, kind }) => [path, kind]));
   return [...last].map(([path, kind]) => ({ uri: mirror.uriOf(path), type: eventTypes[kind] }));
-}
-
-/** Writes the plan's own files where they differ, and returns the events for them. */
-export function writeBaseFiles(mirror: Mirror, plan: ImportPlan): FileEvent[] {
-  return Object.entries(plan.baseFiles).flatMap(([name, text]) => {
-    const file = join(mirror.base, name);
-    if (existsSync(file) && readFileSync(file, "utf8") === text) return [];
-    privateFolder(dirname(file));
-    mirror.write(file, text);
-    return [{ uri: pathToFileURL(file).href, type: eventTypes.changed }];
-  });
 }
 
 /** One run of jdtls on one import, with all that is known only for that run. */
@@ -47,17 +39,23 @@ export class Session implements Supervised {
   /** Searches take turns: running them side by side gains no time and triples jdtls's memory. */
   readonly searches = new Gate();
   private compiled: Promise<Problem[]> | undefined;
-  private packages = "";
+  private layout = "";
+  /** Sources that jdtls has generated. */
+  private readonly adopted = new Set<string>();
+  private readonly running = new AbortController();
+  private isOutdated = false;
   private hasCompiled = false;
   private stopping: Promise<void> | undefined;
 
   constructor(
     private readonly site: Site,
     readonly client: JdtlsClient,
+    private readonly importer: Importer,
     public project: Project,
     private readonly seal: () => void,
   ) {
     this.documents = new Documents(site.config.root, site.mirror, (path) => this.project.encodingOf(path));
+    void this.ended.then(() => this.running.abort(new Interrupted("was stopped")));
   }
 
   get ended(): Promise<string> {
@@ -71,21 +69,77 @@ export class Session implements Supervised {
 
   /** Tells jdtls what changed in the mirror, and waits until navigation reflects it. Needs exclusive access. */
   async announce(): Promise<void> {
-    const { mirror, jdks } = this.site;
+    const { mirror, sync } = this.site;
     const changes = mirror.takeChanges();
+    if (sync.external.haveChanged) throw this.outdated();
     if (changes.length === 0) return;
     this.answers.clear();
     this.compiled = undefined;
-    const events = eventsOf(mirror, changes);
-    const packages = [...mirror.files.values()].map(({ packageName }) => packageName).join();
-    const onlyEdits = changes.every(({ path, kind }) => kind === "changed" && isJava(path));
-    if (onlyEdits && packages === this.packages) return this.client.filesChanged(events);
-    this.packages = packages;
-    const plan = planImport(mirror, jdks);
-    if (plan.fingerprint !== this.project.plan.fingerprint) throw new Outdated("has to import the project again");
-    const replanned = writeBaseFiles(mirror, plan);
-    await this.client.filesChanged([...events, ...replanned]);
-    if (replanned.length > 0) this.project = await Project.load(this.client, mirror, plan, this.project.problems);
+    const layout = this.layoutNow();
+    const onlyEdits = changes.every(({ path, kind }) => kind === "changed" && isJava(path) && !shapesImport.test(path));
+    if (onlyEdits && layout === this.layout) {
+      await this.client.filesChanged(eventsOf(mirror, changes));
+    } else {
+      await this.replan(changes).catch((error: unknown) => {
+        // jdtls has missed these changes, so nothing that it holds can be trusted.
+        this.site.log.debug({ err: error }, "importing again");
+        throw this.outdated();
+      });
+    }
+    await this.generate();
+  }
+
+  /** Searches must see what annotation processors write, and that takes a build. */
+  async generate(): Promise<void> {
+    this.layout = this.layoutNow();
+    if (this.project.generatesSources) await this.problems();
+  }
+
+  private async replan(changes: MirrorChange[]): Promise<void> {
+    const { site, importer, project: before } = this;
+    const { mirror } = site;
+    if (changes.some(({ path }) => isBuildFile(path)) && site.sync.outsideHasMoved) throw this.outdated();
+    const plan = await planImport(site, this.running.signal, () => undefined);
+    const poms = plan.poms.filter(({ file }) => changes.some(({ path }) => path === file));
+    // A stand-in's source roots are found once, and only a new import can tell whether it is still needed.
+    const standInsAreStale = importer.standIns.length > 0 && changes.some(({ path }) => isBuildFile(path));
+    if (plan.fingerprint !== before.plan.fingerprint || standInsAreStale) throw this.outdated();
+    const written = writeOwnFiles(mirror, { ...plan.files, ...filesOf(site, importer.standIns) });
+    await this.client.filesChanged(eventsOf(mirror, [...changes, ...written]));
+    if (poms.length > 0) {
+      const isParent = poms.some(({ packaging }) => packaging === "pom");
+      await importer.update((isParent ? plan.poms : poms).map(({ file }) => file));
+    }
+    const reload = poms.length > 0 || changes.some(({ path }) => mirror.files.get(path)?.generated);
+    this.project = reload ? await importer.load(plan) : importer.project(plan);
+    const recoded = (path: string): boolean =>
+      before.sourceRootOf(path) !== undefined && before.encodingOf(path) !== this.project.encodingOf(path);
+    if (poms.length > 0 && [...mirror.files.keys()].some(recoded)) throw this.outdated();
+    site.sync.external.watch(this.project.externalFiles);
+  }
+
+  /** What the plan takes from the text of Java files. */
+  private layoutNow(): string {
+    const files = [...this.site.mirror.files.values()];
+    return `${files.some(({ usesLombok }) => usesLombok)} ${files.map(({ packageName }) => packageName).join()}`;
+  }
+
+  private outdated(): Outdated {
+    this.isOutdated = true;
+    return new Outdated("has to import the project again");
+  }
+
+  /** Brings the mirror's list of files up to date with what the build generated. */
+  private adoptGenerated(): void {
+    const { mirror } = this.site;
+    const present = new Set(generatedFiles(mirror, this.project.modules));
+    const gone = [...this.adopted].filter((path) => !present.has(path) && !existsSync(mirror.absolute(path)));
+    for (const path of gone) if (this.adopted.delete(path)) mirror.files.delete(path);
+    const news = [...present].filter(
+      (path) => (this.adopted.has(path) || !mirror.files.has(path)) && mirror.adopt(path),
+    );
+    for (const path of news) this.adopted.add(path);
+    if (gone.length + news.length > 0) this.answers.clear();
   }
 
   /** Every problem in the workspace. Callers at one revision share one build. */
@@ -93,7 +147,11 @@ export class Session implements Supervised {
     const compile = async (): Promise<Problem[]> => {
       try {
         await build(this.client);
-        const problems = problemsOf(this.client.diagnostics, this.site.mirror, this.documents);
+        this.adoptGenerated();
+        const { mirror } = this.site;
+        if (this.project.plan.builds.length > 0) this.project = this.importer.project(this.project.plan);
+        const found = problemsOf(this.client.diagnostics, mirror, this.documents);
+        const problems = withCauses(found, this.project, mirror, this.documents);
         this.hasCompiled = true;
         this.site.baseline ??= { problems, at: new Date() };
         return problems;
@@ -106,6 +164,12 @@ export class Session implements Supervised {
   }
 
   stop(): Promise<void> {
-    return (this.stopping ??= this.client.stop(stopDeadlineMs).then((saved) => (saved ? this.seal() : undefined)));
+    // A failed import is not kept, so that a restart tries it again.
+    const isWorthKeeping = !this.isOutdated && !this.importer.hasFailed;
+    const stopping = (): Promise<void> =>
+      this.client
+        .stop(isWorthKeeping ? stopDeadlineMs : 0)
+        .then((saved) => (saved && isWorthKeeping ? this.seal() : undefined));
+    return (this.stopping ??= stopping());
   }
 }

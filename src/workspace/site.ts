@@ -8,6 +8,7 @@ import { chooseJdks, type Jdks } from "../jdtls/jdks.js";
 import { pin } from "../jdtls/pin.js";
 import { Mirror } from "./mirror.js";
 import type { Problem } from "./problems.js";
+import { gradleArguments, GradleModels } from "./project/gradle/models.js";
 import { Sync } from "./sync.js";
 
 /** What belongs to one root and outlives restarts of jdtls. */
@@ -19,6 +20,7 @@ export class Site {
   readonly data: DataFolder;
   readonly mirror: Mirror;
   readonly sync: Sync;
+  readonly gradle: GradleModels;
   /** The problems of the first build, against which later ones count as new. */
   baseline: { problems: Problem[]; at: Date } | undefined;
 
@@ -36,5 +38,6 @@ export class Site {
     this.data = new DataFolder(dataFolder, join(this.stateFolder, "jdtls.pid"));
     this.mirror = new Mirror(join(this.cacheFolder, "mirror"), root);
     this.sync = new Sync(root, this.mirror, [...[folders.config, folders.state, folders.cache].map(real), dataFolder]);
+    this.gradle = new GradleModels(this.mirror, this.jdks, gradleArguments(settings.JDTLS_SETTINGS));
   }
 }

@@ -1,14 +1,26 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 import { codeOf } from "../base/errors.js";
-import { isJar, isJava, sizeLimitOf } from "./exclusions.js";
+import { generatorFolderOf, gradleBuildFiles, isJar, isJava, sizeLimitOf } from "./exclusions.js";
+import { ExternalFiles } from "./external-files.js";
 import { hashOf, type Mirror } from "./mirror.js";
+import { buildsAmong } from "./project/builds.js";
+import { textIn } from "./project/imported.js";
+import { outsideOf, type Outside } from "./project/outside.js";
+import { ownFiles } from "./project/own-files.js";
 import { Tree } from "./tree.js";
 
 /** Brings the mirror to the state of the user's tree, by content hash. */
 export class Sync {
+  /** What is mirrored from above the root. */
+  outside: Outside = { files: [], folders: [], poms: [] };
+  readonly external: ExternalFiles;
   private tree: Tree;
+  /** Generated sources that the tree has lost to a clean, and the mirror keeps. */
+  private readonly kept = new Set<string>();
   private scannedAt = -Infinity;
+  private externalChanged = false;
   private readonly unreadable = new Map<string, string>();
 
   constructor(
@@ -17,6 +29,12 @@ export class Sync {
     private readonly ownFolders: string[],
   ) {
     this.tree = new Tree(root, ownFolders);
+    this.external = new ExternalFiles(join(mirror.base, ".external-files"));
+  }
+
+  /** Whether the build files now refer to other places above the root. */
+  get outsideHasMoved(): boolean {
+    return JSON.stringify(this.findOutside()) !== JSON.stringify(this.outside);
   }
 
   /** What may hold Java and is not in the mirror: path and reason. */
@@ -26,13 +44,27 @@ export class Sync {
 
   /** Takes over whatever an earlier run left in the mirror, and makes it match the tree. */
   async open(): Promise<void> {
-    this.mirror.open();
+    const { mirror } = this;
     this.tree = new Tree(this.root, this.ownFolders);
     this.unreadable.clear();
+    this.kept.clear();
+    this.externalChanged = false;
     this.tree.scan();
-    const left = new Tree(this.mirror.root, []);
+    this.outside = this.findOutside();
+    this.tree.attach(this.outside);
+    const reach = JSON.stringify(this.outside);
+    if (![reach, ""].includes(textIn(mirror.base, ".outside"))) mirror.wipe();
+    mirror.open();
+    writeFileSync(join(mirror.base, ".outside"), reach);
+    const left = new Tree(mirror.root, []);
     left.scan();
-    for (const path of left.files.keys()) if (!this.tree.files.has(path)) this.mirror.remove(path);
+    left.attach(this.outside);
+    const ours = new Set(ownFiles(mirror));
+    for (const { path, generated } of left.files.values()) {
+      if (this.tree.files.has(path) || ours.has(path)) continue;
+      if (generated && mirror.adopt(path)) this.kept.add(path);
+      else mirror.remove(path);
+    }
     await this.apply();
   }
 
@@ -45,7 +77,9 @@ export class Sync {
       const began = performance.now();
       this.tree.scan();
       this.scannedAt = began;
+      this.externalChanged = this.external.haveChanged;
     }
+    if (this.externalChanged) return true;
     for (const path of this.tree.suspects) {
       const content = this.read(path);
       if (this.mirror.files.get(path)?.hash !== (content && hashOf(content))) return true;
@@ -66,10 +100,33 @@ export class Sync {
     for (const [index, path] of paths.entries()) {
       const content = this.read(path);
       if (content) this.mirror.put(path, content, files.get(path)?.generated);
+      else if (this.mirror.files.get(path)?.generated) this.kept.add(path);
       else if (this.mirror.files.has(path)) this.mirror.remove(path);
       suspects.delete(path);
       if (index % 200 === 199) await breathe();
     }
+    this.dropOutlived();
+  }
+
+  /** A kept source goes once its generator has run without writing it, or its module is gone. */
+  private dropOutlived(): void {
+    if (this.kept.size === 0) return;
+    const { files } = this.tree;
+    const filled = new Set(
+      [...files.values()].filter((file) => file.generated).map(({ path }) => generatorFolderOf(path)),
+    );
+    for (const path of this.kept) {
+      const folder = generatorFolderOf(path);
+      const module = join(this.root, folder.replace(/(target|build)\/(?!.*(target|build)\/).*/, ""));
+      const hasModule = ["pom.xml", "src", ...gradleBuildFiles].some((name) => existsSync(join(module, name)));
+      if (!files.has(path) && !filled.has(folder) && hasModule) continue;
+      this.kept.delete(path);
+      if (!files.has(path)) this.mirror.remove(path);
+    }
+  }
+
+  private findOutside(): Outside {
+    return outsideOf(this.root, buildsAmong(this.tree.files), this.mirror.above);
   }
 
   private read(path: string): Buffer | undefined {

@@ -1,5 +1,5 @@
 import { readdirSync, realpathSync, type Dirent } from "node:fs";
-import { join, sep } from "node:path";
+import { join, relative, sep } from "node:path";
 import { codeOf, Failure } from "../base/errors.js";
 import { isInside } from "../base/folders.js";
 import { limits } from "../base/limits.js";
@@ -42,6 +42,8 @@ export class Tree {
   /** Paths that may have been created, edited or deleted. Whoever settles one removes it. */
   readonly suspects = new Set<string>();
   private readonly top: Folder;
+  private outerFolders: Folder[] = [];
+  private outerFiles: TreeFile[] = [];
   private readonly withSkips = new Set<Folder>();
 
   /** `ownFolders` are the daemon's, and are left out when they lie inside the root. */
@@ -57,8 +59,18 @@ export class Tree {
     return [...this.withSkips].flatMap((folder) => [...folder.skipped]);
   }
 
+  /** Adds files and folders that lie outside the root, by paths that start with "..". */
+  attach({ files, folders }: { files: string[]; folders: string[] }): void {
+    this.outerFolders = folders.map((path) => new Folder(`${path}/`, join(this.root, path), "plain", []));
+    this.outerFiles = files.map((path) => new TreeFile(path, join(this.root, path), false));
+    for (const file of this.outerFiles) this.files.set(file.path, file);
+    if (files.length + folders.length > 0) this.scan();
+  }
+
   scan(): void {
-    this.visit(this.top, Date.now());
+    const now = Date.now();
+    for (const folder of [this.top, ...this.outerFolders]) this.visit(folder, now);
+    for (const file of this.outerFiles) if (file.update(now)) this.suspects.add(file.path);
     if (!this.top.exists) throw new Failure("file_not_found", `The root ${this.root} no longer exists.`);
   }
 
@@ -81,11 +93,14 @@ export class Tree {
     const files: TreeFile[] = [];
     const folders: Folder[] = [];
     for (const entry of entries) {
-      const path = folder.prefix + entry.name;
       const absolute = folder.absolute + sep + entry.name;
+      if (absolute === this.root) continue;
+      // Going down from an ancestor may lead back towards the root, and each place must have one spelling.
+      const isAncestor = folder.prefix.endsWith("../");
+      const path = isAncestor ? relative(this.root, absolute).split(sep).join("/") : folder.prefix + entry.name;
       const link = entry.isSymbolicLink() ? this.follow(folder, zone, path, absolute) : undefined;
       if (link?.isFolder ?? entry.isDirectory()) {
-        const childZone = zoneOfSubfolder(zone, entry.name, names);
+        const childZone = zoneOfSubfolder(zone, path, names);
         if (!childZone || this.ownFolders.includes(absolute)) continue;
         const child = new Folder(`${path}/`, absolute, childZone, [...folder.viaLinks, ...(link ? [link.real] : [])]);
         folders.push(take(oldFolders, identity(child)) ?? child);
@@ -104,7 +119,8 @@ export class Tree {
   private entriesOf(folder: Folder): Dirent[] {
     try {
       const entries = readdirSync(folder.absolute, { withFileTypes: true });
-      const nested = folder !== this.top && entries.some(({ name }) => name === ".git") && isWorktree(folder.absolute);
+      const isTop = folder === this.top || this.outerFolders.includes(folder);
+      const nested = !isTop && entries.some(({ name }) => name === ".git") && isWorktree(folder.absolute);
       return nested ? [] : entries;
     } catch (error) {
       const code = codeOf(error);

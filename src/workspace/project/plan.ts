@@ -1,84 +1,90 @@
-import { posix, relative, sep } from "node:path";
-import { uniqueBy } from "../../base/collections.js";
+import { posix } from "node:path";
 import type { JavaSettings } from "../../jdtls/initialize.js";
-import { newestLevel, type Jdks } from "../../jdtls/jdks.js";
-import { gradleBuildFiles, isJar } from "../exclusions.js";
-import type { Mirror } from "../mirror.js";
-import { plainProjectFiles } from "./plain.js";
-import { isUnder, sourceRootsOf } from "./source-roots.js";
-
-export interface Build {
-  kind: "maven" | "gradle" | "eclipse";
-  folder: string;
-  file: string;
-}
+import type { Jdk } from "../../jdtls/jdks.js";
+import { runtimeName, runtimesOf } from "../../jdtls/levels.js";
+import type { Site } from "../site.js";
+import { buildsAmong, nameOf, type Build } from "./builds.js";
+import { eclipseFiles } from "./eclipse-files.js";
+import { planGradle } from "./gradle/plan.js";
+import { reactorOf, type Pom } from "./maven/pom.js";
+import { globalSettings, lifecycleMapping } from "./maven/settings.js";
+import type { Fault, OwnModule } from "./module.js";
+import { plainModules } from "./plain.js";
 
 /** How the files in the mirror are to be imported. */
 export interface ImportPlan {
   builds: Build[];
-  /** Source roots outside every build. */
-  plainRoots: string[];
-  /** Files of ours for the mirror's base folder. */
-  baseFiles: Record<string, string>;
+  /** Of the Maven builds, with their modules. */
+  poms: Pom[];
+  /** The modules of plain folders and of Gradle builds. */
+  modules: OwnModule[];
+  /** Files of ours for the mirror, by path. */
+  files: Record<string, string>;
   /** Absolute paths. */
   buildFiles: string[];
   settings: JavaSettings;
   jvmArgs: string[];
+  usesLombok: boolean;
+  faults: Fault[];
+  /** Choices that the status tells of. */
+  notes: string[];
   /** When it changes, jdtls must import from nothing. */
   fingerprint: string;
 }
 
-const buildFileKinds = new Map<string, Build["kind"]>([
-  ["pom.xml", "maven"],
-  ...gradleBuildFiles.map((name) => [name, "gradle"] as const),
-  [".classpath", "eclipse"],
-]);
+/** Files that are read once, when jdtls starts or imports. */
+const readOnce = /(^|\/)(lombok\.config|\.mvn\/[\w.]+|\.project|\.classpath|\.factorypath|\.settings\/[\w.]+)$/;
 
-/** The outermost builds. Their tools find their own modules. */
-function buildsAmong(paths: string[]): Build[] {
-  const order = [...buildFileKinds.keys()];
-  const all = paths
-    .filter((path) => buildFileKinds.has(posix.basename(path)))
-    .sort((a, b) => order.indexOf(posix.basename(a)) - order.indexOf(posix.basename(b)) || (a < b ? -1 : 1))
-    .map((file) => ({ kind: buildFileKinds.get(posix.basename(file))!, folder: posix.dirname(file), file }));
-  const builds = uniqueBy(all, ({ folder }) => folder);
-  return builds.filter((build) => !builds.some((outer) => outer !== build && isUnder(outer.folder, build.folder)));
+/** Runs Gradle for a build whose files have changed. All else is quick. */
+export async function planImport(
+  site: Site,
+  signal: AbortSignal,
+  onPhase: (phase: string) => void,
+): Promise<ImportPlan> {
+  const { mirror, jdks, sync } = site;
+  const builds = buildsAmong(mirror.files);
+  const ofKind = (kind: Build["kind"]): Build[] => builds.filter((build) => build.kind === kind);
+  const topPoms = [...ofKind("maven").map(({ file }) => file), ...sync.outside.poms];
+  const reactor = new Map<string, Pom>();
+  for (const file of topPoms) reactorOf(mirror.root, file, reactor);
+  const poms = [...reactor.values()];
+  const plain = plainModules(mirror, jdks.project ?? jdks.server, builds);
+  const taken = [...plain.map(({ name }) => name), ...poms.flatMap(({ artifactId }) => artifactId ?? [])];
+  const gradleFolders = new Set(ofKind("gradle").map(({ folder }) => sync.outside.gradleBuild ?? folder));
+  const gradle = await planGradle(site, [...gradleFolders], taken, signal, onPhase);
+  const modules = [...plain, ...gradle.modules];
+  const mapping = posix.join(...mirror.above.map(() => ".."), ".lifecycle-mapping.xml");
+  const files = { ...filesOf(site, modules), ...(poms.length > 0 && { [mapping]: lifecycleMapping() }) };
+  const projects = [...ofKind("eclipse").map(({ folder }) => folder), ...modules.map(({ location }) => location)];
+  const buildFiles = [...topPoms, ...projects.map((folder) => `${folder}/.project`)].map((path) =>
+    mirror.absolute(path),
+  );
+  const settings = {
+    "java.configuration.runtimes": runtimesOf(jdks).map((jdk, index) => ({
+      name: runtimeName(jdk),
+      path: jdk.home,
+      default: index === 0,
+    })),
+    ...(poms.length > 0 && {
+      "java.configuration.maven.globalSettings": globalSettings(),
+      "java.configuration.maven.lifecycleMappings": mirror.absolute(mapping),
+    }),
+  };
+  // Maven's start script sets this, and poms rely on it.
+  const top = sync.outside.files.findLast((file) => /^[./]+pom\.xml$/.test(file)) ?? topPoms[0];
+  const jvmArgs = top ? [`-Dmaven.multiModuleProjectDirectory=${mirror.absolute(posix.dirname(top))}`] : [];
+  const usesLombok = [...mirror.files.values()].some((file) => file.usesLombok);
+  const isReadOnce = (path: string): boolean => readOnce.test(path) || sync.outside.files.includes(path);
+  const fingerprint = JSON.stringify([
+    [buildFiles, settings, jvmArgs, usesLombok, sync.outside],
+    poms.map(({ file, artifactId, packaging, malformed }) => [file, artifactId, packaging, malformed !== undefined]),
+    Object.entries(files).filter(([path]) => nameOf(path) !== ".classpath"),
+    [...mirror.files].flatMap(([path, { hash }]) => (isReadOnce(path) ? `${path} ${hash}` : [])).sort(),
+  ]);
+  return { ...gradle, builds, poms, modules, files, buildFiles, settings, jvmArgs, usesLombok, fingerprint };
 }
 
-export function planImport(mirror: Mirror, jdks: Jdks): ImportPlan {
-  const paths = [...mirror.files.keys()];
-  const builds = buildsAmong(paths);
-  const isLoose = (path: string): boolean =>
-    !builds.some(({ folder }) => folder === "." || path.startsWith(`${folder}/`));
-  const loose = [...mirror.files].flatMap(([path, { packageName }]) =>
-    packageName !== undefined && isLoose(path) ? [{ path, packageName }] : [],
-  );
-  const above = relative(mirror.base, mirror.root).split(sep);
-  const plainRoots = sourceRootsOf(loose, above);
-  const jdk = jdks.project ?? jdks.server;
-  const isPlain = builds.length === 0 || plainRoots.length > 0;
-  const baseFiles = isPlain
-    ? plainProjectFiles(above.join("/"), {
-        sourceRoots: plainRoots,
-        jars: paths.filter((path) => isJar(path) && isLoose(path) && /(^|\/)libs?\//.test(path)).sort(),
-        builds: builds.map(({ folder }) => folder),
-        level: Math.min(jdk.major, newestLevel),
-      })
-    : {};
-  const buildFiles = [
-    ...builds.map(({ kind, folder, file }) => mirror.absolute(kind === "eclipse" ? `${folder}/.project` : file)),
-    ...(isPlain ? [`${mirror.base}${sep}.project`] : []),
-  ];
-  const runtimes = uniqueBy([jdk, ...jdks.installed], ({ major }) => major).map(({ major, home }) => ({
-    name: `JavaSE-${major <= 8 ? `1.${major}` : major}`,
-    path: home,
-    default: home === jdk.home,
-  }));
-  const settings = { "java.configuration.runtimes": runtimes };
-  const buildInputs = paths
-    .filter((path) => buildFileKinds.has(posix.basename(path)))
-    .sort()
-    .map((path) => [path, mirror.files.get(path)!.hash]);
-  const fingerprint = JSON.stringify([buildFiles, settings, buildInputs]);
-  return { builds, plainRoots, baseFiles, buildFiles, settings, jvmArgs: [], fingerprint };
+export function filesOf({ mirror, jdks }: Site, modules: OwnModule[]): Record<string, string> {
+  const jdkOf = ({ jdk }: OwnModule): Jdk => jdks.installed.find(({ home }) => home === jdk)!;
+  return Object.fromEntries(modules.flatMap((module) => Object.entries(eclipseFiles(mirror, module, jdkOf(module)))));
 }

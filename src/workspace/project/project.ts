@@ -1,38 +1,84 @@
-import type { JdtlsClient } from "../../jdtls/client.js";
-import type { Mirror } from "../mirror.js";
+import { basename, posix } from "node:path";
+import { groupBy } from "../../base/collections.js";
+import { isJava } from "../exclusions.js";
+import { warningsOf } from "./faults.js";
+import { userSettings } from "./maven/settings.js";
+import { admits, defaultEncoding, innermost, type Fault, type Module, type SourceRoot } from "./module.js";
 import type { ImportPlan } from "./plan.js";
+
+type Owned = SourceRoot & { module: Module };
 
 /** What the import made of the tree. */
 export class Project {
+  /** Relative to the root. */
+  readonly sourceRoots: string[];
+  /** Causes that make answers incomplete, in a few lines. */
+  readonly problems: string[];
+  private readonly roots: Owned[];
+  private readonly rootsByFolder = new Map<string, Owned | undefined>();
+
   constructor(
     readonly plan: ImportPlan,
-    /** Relative to the root, innermost first. */
-    readonly sourceRoots: string[],
-    /** Causes that make answers incomplete. */
-    readonly problems: string[],
-  ) {}
+    readonly modules: Module[],
+    readonly faults: Fault[],
+    /** Sources in other languages. */
+    readonly foreign: string[],
+  ) {
+    this.roots = modules.flatMap((module) => module.sources.map((source) => ({ ...source, module })));
+    this.sourceRoots = [...new Set(this.roots.map(({ folder }) => folder))];
+    this.problems = warningsOf(faults);
+  }
 
-  static async load(client: JdtlsClient, mirror: Mirror, plan: ImportPlan, importErrors: string[]): Promise<Project> {
-    const command = { command: "java.project.listSourcePaths", arguments: [] };
-    const listed = plan.builds.length
-      ? await client.request<{ data?: { path: string }[] }>("workspace/executeCommand", command)
-      : {};
-    const built = (listed.data ?? []).flatMap(({ path }) => mirror.pathOf(path) ?? []).map((path) => path || ".");
-    const roots = [...new Set([...plan.plainRoots, ...built])].sort((a, b) => b.length - a.length);
-    return new Project(plan, roots, importErrors.map(mirror.translate.bind(mirror)));
+  /** Where jdtls writes class files, main and test, as absolute paths. */
+  get outputFolders(): string[] {
+    return this.modules.flatMap(({ outputFolders }) => outputFolders);
+  }
+
+  /** What the import read from outside the tree. jdtls itself follows the jars of a plain folder. */
+  get externalFiles(): string[] {
+    const built = this.modules.filter(({ kind, folder }) => kind !== "plain" || folder !== ".");
+    const settings = this.plan.poms.length > 0 ? [userSettings] : [];
+    return [...built.flatMap(({ libraries }) => libraries), ...settings];
+  }
+
+  /** Whether compiling may write sources, which searches must then see. Maven puts every library on the processor path. */
+  get generatesSources(): boolean {
+    const isGenerator = (jar: string): boolean =>
+      /process|\bapt\b|compiler|generator|modelgen|^(auto-(value|factory)|value)-\d/.test(basename(jar)) &&
+      !/^(spring-boot-|lombok)/.test(basename(jar));
+    return this.modules.some(({ processors }) => processors.some(isGenerator));
   }
 
   /** Undefined for a file that jdtls does not compile. */
   sourceRootOf(path: string): string | undefined {
-    return this.sourceRoots.find((root) => /^[./]+$/.test(root) || path.startsWith(`${root}/`));
+    const root = this.rootOf(path);
+    return root && admits(root, path) ? root.folder : undefined;
+  }
+
+  /** The source roots that hold Java files, and the sources that are not compiled. */
+  coverageOf(paths: Iterable<string>): { filled: Set<string>; uncovered: string[] } {
+    const byRoot = groupBy([...paths].filter(isJava), (path) => this.sourceRootOf(path));
+    const filled = new Set([...byRoot.keys()].filter((root) => root !== undefined));
+    return { filled, uncovered: [...(byRoot.get(undefined) ?? []), ...this.foreign].sort() };
+  }
+
+  /** The module that compiles a file, else the innermost one around it. */
+  moduleOf(path: string): Module | undefined {
+    return this.rootOf(path)?.module ?? innermost(this.modules, path);
   }
 
   isTest(path: string): boolean {
-    return /(^|\/)(tests?|it|\w+Tests?|testFixtures|[\w-]*test-sources)(\/|$)/.test(this.sourceRootOf(path) ?? "");
+    return this.rootOf(path)?.test ?? false;
   }
 
+  /** Java's name for the charset that jdtls reads a file in. */
   encodingOf(path: string): string {
-    void path;
-    return "utf-8";
+    return this.rootOf(path)?.encoding ?? defaultEncoding;
+  }
+
+  private rootOf(path: string): Owned | undefined {
+    const folder = posix.dirname(path);
+    if (!this.rootsByFolder.has(folder)) this.rootsByFolder.set(folder, innermost(this.roots, folder));
+    return this.rootsByFolder.get(folder);
   }
 }

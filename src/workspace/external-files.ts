@@ -1,0 +1,33 @@
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { statOrNothing } from "./stamp.js";
+
+function stampOf(path: string): string {
+  const stats = statOrNothing(path);
+  return stats ? `${stats.mtimeMs} ${stats.size}` : "";
+}
+
+/**
+ * What the import read from outside the tree: libraries, of which `mvn install` may replace one or supply a missing one,
+ * and the build tools' settings. jdtls never looks at these again.
+ */
+export class ExternalFiles {
+  private stamps: [string, string][] = [];
+
+  /** `record` carries the stamps to the next start. */
+  constructor(private readonly record: string) {}
+
+  get haveChanged(): boolean {
+    return this.stamps.some(([path, stamp]) => stampOf(path) !== stamp);
+  }
+
+  /** Takes up the stamps of the last run. */
+  recall(): void {
+    const lines = existsSync(this.record) ? readFileSync(this.record, "utf8").split("\n").filter(Boolean) : [];
+    this.stamps = lines.map((line) => line.split("\0") as [string, string]);
+  }
+
+  watch(paths: string[]): void {
+    this.stamps = [...new Set(paths)].map((path) => [path, stampOf(path)]);
+    writeFileSync(this.record, this.stamps.map((pair) => pair.join("\0")).join("\n"));
+  }
+}

@@ -1,0 +1,133 @@
+import { posix } from "node:path";
+import { preferencesFile } from "../../jdtls/initialize.js";
+import type { Jdk } from "../../jdtls/jdks.js";
+import { runtimeName, versionName } from "../../jdtls/levels.js";
+import type { Mirror } from "../mirror.js";
+import { defaultEncoding, type OwnModule } from "./module.js";
+import { isUnder, pathFrom } from "./source-roots.js";
+import { escapeXml } from "./xml.js";
+
+export const outputNames = { main: ".classes", test: ".test-classes" };
+
+/** Where Gradle has annotation processors write, so that the paths in answers are those of the user's own build. */
+export const processorOutput = {
+  main: "build/generated/sources/annotationProcessor/java/main",
+  test: "build/generated/sources/annotationProcessor/java/test",
+};
+
+/** One line of a `.classpath` file. Each flag that is true becomes an attribute. */
+export function classpathEntry(fields: Record<string, string>, flags: Record<string, boolean> = {}): string {
+  const given = Object.entries(fields).map(([name, value]) => ` ${name}="${escapeXml(value)}"`);
+  const set = Object.keys(flags).filter((name) => flags[name]);
+  const attributes = set.map((name) => `<attribute name="${name}" value="true"/>`).join("");
+  return `<classpathentry${given.join("")}><attributes>${attributes}</attributes></classpathentry>`;
+}
+
+/**
+ * The Eclipse project that stands for a module, as texts by path. Unlike jdtls's own guess at a plain folder, it takes
+ * effect with the file event that announces it.
+ */
+export function eclipseFiles(mirror: Mirror, module: OwnModule, jdk: Jdk): Record<string, string> {
+  const { location, sources, processors } = module;
+  // Eclipse reaches a folder outside the project only through a link.
+  const links = sources.filter(({ folder }) => !isUnder(location, folder)).map(({ folder }) => folder);
+  const local = (folder: string): string =>
+    links.includes(folder) ? `linked-${links.indexOf(folder)}` : pathFrom(location, folder, mirror.above);
+  const linked = links.map(
+    (folder) =>
+      `<link><name>${local(folder)}</name><type>2</type><location>${escapeXml(mirror.absolute(folder))}</location></link>`,
+  );
+  const encodings = sources
+    .filter(({ encoding }) => encoding !== defaultEncoding)
+    .map(
+      ({ folder, encoding }) => [`encoding/${local(folder) ? `/${local(folder)}` : "<project>"}`, encoding] as const,
+    );
+  const jars = processors.map((jar) => `<factorypathentry kind="EXTJAR" id="${escapeXml(jar)}" enabled="true"/>`);
+  const files = {
+    ".project": `<?xml version="1.0" encoding="UTF-8"?><projectDescription><name>${escapeXml(module.name)}</name>
+<buildSpec><buildCommand><name>org.eclipse.jdt.core.javabuilder</name></buildCommand></buildSpec>
+<natures><nature>org.eclipse.jdt.core.javanature</nature></natures>
+<linkedResources>${linked.join("")}</linkedResources></projectDescription>`,
+    ".classpath": classpath(mirror, module, jdk, local),
+    ".settings/org.eclipse.jdt.core.prefs": preferences(compilerOptions(module, jdk)),
+    ".settings/org.eclipse.core.resources.prefs": preferences({
+      "encoding/<project>": defaultEncoding,
+      ...Object.fromEntries(encodings),
+    }),
+    ...(jars.length > 0 && {
+      ".factorypath": `<factorypath>${jars.join("\n")}</factorypath>`,
+      ".settings/org.eclipse.jdt.apt.core.prefs": preferences(processorOptions(module)),
+    }),
+  };
+  return Object.fromEntries(Object.entries(files).map(([name, text]) => [posix.join(location, name), text]));
+}
+
+function preferences(values: Record<string, string>): string {
+  return preferencesFile({ "eclipse.preferences.version": "1", ...values });
+}
+
+function classpath(mirror: Mirror, module: OwnModule, jdk: Jdk, local: (folder: string) => string): string {
+  const { sources, modular = false, testOnly = [], seesTestsOf = [] } = module;
+  const sourceEntries = sources.map(({ folder, test, including = [], excluding = [] }) => {
+    const nested = sources.filter((other) => other.folder !== folder && isUnder(folder, other.folder));
+    const left = [...excluding, ...nested.map((other) => `${pathFrom(folder, other.folder, mirror.above)}/`)];
+    // In a plain folder no build keeps tests apart, and a guess must not cause errors.
+    const apart = test && module.kind === "gradle";
+    const fields = { kind: "src", path: local(folder), including: including.join("|"), excluding: left.join("|") };
+    return classpathEntry({ ...fields, ...(apart && { output: outputNames.test }) }, { optional: true, test: apart });
+  });
+  const flags = (item: string): Record<string, boolean> => {
+    const test = testOnly.includes(item);
+    return { test, module: modular && !test };
+  };
+  const runtime = `org.eclipse.jdt.internal.debug.ui.launcher.StandardVMType/${runtimeName(jdk)}`;
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?><classpath>',
+    ...sourceEntries,
+    classpathEntry({ kind: "con", path: `org.eclipse.jdt.launching.JRE_CONTAINER/${runtime}` }, { module: modular }),
+    ...module.dependsOn.map((name) =>
+      classpathEntry(
+        { kind: "src", path: `/${name}`, combineaccessrules: "false" },
+        { ...flags(name), without_test_code: !seesTestsOf.includes(name) },
+      ),
+    ),
+    ...module.libraries.map((jar) => {
+      // jdtls notices a changed jar only when it is named as a file of the project.
+      const inMirror = mirror.pathOf(jar);
+      const path = inMirror && isUnder(module.location, inMirror) ? local(inMirror) : jar.replaceAll("\\", "/");
+      return classpathEntry({ kind: "lib", path }, flags(jar));
+    }),
+    `<classpathentry kind="output" path="${outputNames.main}"/></classpath>`,
+  ].join("\n");
+}
+
+function compilerOptions({ level, processors, compilerArgs = [] }: OwnModule, jdk: Jdk): Record<string, string> {
+  const version = versionName(Math.min(level, jdk.major));
+  const when = (enabled: boolean): string => (enabled ? "enabled" : "disabled");
+  const options = {
+    compliance: version,
+    source: version,
+    "codegen.targetPlatform": version,
+    release: when(compilerArgs.includes("--release") && jdk.major > level),
+    processAnnotations: when(processors.length > 0),
+    "problem.enablePreviewFeatures": when(compilerArgs.includes("--enable-preview")),
+    "problem.reportPreviewFeatures": "ignore",
+  };
+  return Object.fromEntries(
+    Object.entries(options).map(([key, value]) => [`org.eclipse.jdt.core.compiler.${key}`, value]),
+  );
+}
+
+function processorOptions({ compilerArgs = [] }: OwnModule): Record<string, string> {
+  const given = compilerArgs.flatMap((arg) => {
+    const [, name, value = "org.eclipse.jdt.apt.NULLVALUE"] = /^-A([^=]+)(?:=(.*))?$/.exec(arg) ?? [];
+    return name ? [[`org.eclipse.jdt.apt.processorOptions/${name}`, value] as const] : [];
+  });
+  return {
+    "org.eclipse.jdt.apt.aptEnabled": "true",
+    "org.eclipse.jdt.apt.reconcileEnabled": "false",
+    "org.eclipse.jdt.apt.genSrcDir": processorOutput.main,
+    "org.eclipse.jdt.apt.genTestSrcDir": processorOutput.test,
+    ...Object.fromEntries(given),
+  };
+}

@@ -1,0 +1,90 @@
+import { isUnder } from "./source-roots.js";
+
+export type BuildKind = "maven" | "gradle" | "eclipse";
+
+export interface SourceRoot {
+  folder: string;
+  test: boolean;
+  /** Java's name for it. */
+  encoding: string;
+  /** Ant patterns, relative to the folder. */
+  including?: string[];
+  excluding?: string[];
+}
+
+/** A unit with one class path, which jdtls holds as one project. Folders are relative to the root, which is ".". */
+export interface Module {
+  name: string;
+  folder: string;
+  kind: BuildKind | "plain";
+  /** The outermost build that holds it. */
+  buildFolder: string;
+  /** Such as ":app", or ":tools:lint" in an included build. */
+  gradlePath?: string;
+  /** Names of other modules. */
+  dependsOn: string[];
+  sources: SourceRoot[];
+  /** The Java version of its sources. */
+  level: number;
+  /** The home of the JDK that it is compiled against. */
+  jdk: string | undefined;
+  /** These three hold absolute paths. */
+  libraries: string[];
+  processors: string[];
+  outputFolders: string[];
+}
+
+/** A module whose Eclipse project we write, rather than leave to an importer of jdtls. */
+export interface OwnModule extends Module {
+  /** The folder of its project files. */
+  location: string;
+  /** The libraries and module names that only its tests see. */
+  testOnly?: string[];
+  /** The modules whose test code it sees. */
+  seesTestsOf?: string[];
+  /** It has a module-info.java, so what it depends on goes on the module path. */
+  modular?: boolean;
+  /** As given to javac. */
+  compilerArgs?: string[];
+}
+
+/** A cause that makes answers incomplete. */
+export interface Fault {
+  message: string;
+  /** The title for the errors that follow from it, and the folder in which they may. */
+  cause?: { title: string; folder: string };
+}
+
+export const defaultEncoding = "UTF-8";
+
+/** Judges by name, where no build says. */
+export function looksLikeTests(folder: string): boolean {
+  return /(^|\/)(tests?|it|\w+Tests?|testFixtures|[\w-]*test-sources|(src|integration|unit)[-_]tests?)(\/|$)/.test(
+    folder,
+  );
+}
+
+/** The item with the deepest folder that holds the path. */
+export function innermost<T extends { folder: string }>(items: readonly T[], path: string): T | undefined {
+  const holders = items.filter(({ folder }) => isUnder(folder, path));
+  return holders.find((item) => holders.every(({ folder }) => isUnder(folder, item.folder)));
+}
+
+const compiledPatterns = new Map<string, RegExp>();
+
+function matches(pattern: string, path: string): boolean {
+  let compiled = compiledPatterns.get(pattern);
+  if (!compiled) {
+    const parts: Record<string, string> = { "**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]" };
+    const source = pattern.replace(/\/$/, "/**").replace(/\*\*\/?|\W/g, (part) => parts[part] ?? `\\${part}`);
+    compiledPatterns.set(pattern, (compiled = new RegExp(`^${source}$`)));
+  }
+  return compiled.test(path);
+}
+
+/** Whether a source root's patterns let in a file that lies under it. */
+export function admits({ folder, including = [], excluding = [] }: SourceRoot, path: string): boolean {
+  const rest = path.startsWith(`${folder}/`) ? path.slice(folder.length + 1) : path;
+  const isNamed = (pattern: string): boolean => matches(pattern, rest);
+  return (including.length === 0 || including.some(isNamed)) && !excluding.some(isNamed);
+}
