@@ -41,10 +41,11 @@ export class Comparison {
     const { label } = after.target;
     const hazards: string[] = [];
     const uses = this.difference(before.uses, after.uses);
-    if (uses.gained.length > 0) {
-      hazards.push(`${label} would capture ${placesText(uses.gained)}, which now means something else.`);
-    }
     const others = await this.meaningOthers(uses.lost, after);
+    // Where code was moved about, tokens can be paired wrongly. The numbers then still agree.
+    if (uses.gained.length > 0 && after.uses.length + others.length > before.uses.length) {
+      hazards.push(`${label} would capture the name at ${placesText(uses.gained)}, which means something else today.`);
+    }
     if (others.length > 0) {
       const instead = others[0]!.label;
       hazards.push(`${placesText(others.map(({ origin }) => origin))} would refer to ${instead} in place of ${label}.`);

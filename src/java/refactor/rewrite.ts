@@ -48,7 +48,8 @@ export class Rewrite {
     if (edits.length === 0) return;
     const revision = this.open(path);
     const model = revision.oldText || (this.all.find(({ oldText }) => oldText)?.oldText ?? "");
-    revision.text = withLineEndsOf(model, applyEdits(revision.text, edits));
+    const text = applyEdits(revision.text, edits);
+    revision.text = withLineEndsOf(model, revision.from || text.endsWith("\n") ? text : `${text}\n`);
   }
 
   create(path: string): void {

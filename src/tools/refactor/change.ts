@@ -6,7 +6,7 @@ import type { Mention } from "../../java/refactor/mentions.js";
 import { tryOut, type Refactoring, type Trial } from "../../java/refactor/trial.js";
 import type { Draft } from "../../workspace/draft.js";
 import type { Problem } from "../../workspace/problems.js";
-import { paging } from "../kit/arguments.js";
+import { paging, text } from "../kit/arguments.js";
 import type { Answer, Arguments } from "../kit/define.js";
 import { pageText } from "../kit/pages.js";
 import { problemsText } from "../kit/problem-text.js";
@@ -18,6 +18,8 @@ export const changing = {
   force: z.boolean().optional().describe("Even if it breaks the build"),
   offset: paging.offset,
 };
+
+export const fileScope = { file: text.optional().describe("File or folder; default: what differs from git HEAD") };
 
 export const changeShape = z.object({
   applied: z.boolean(),

@@ -1,0 +1,108 @@
+import type { WorkspaceEdit } from "vscode-languageserver-protocol";
+import { Failure } from "../../../base/errors.js";
+import { symbolOf } from "../../naming.js";
+import { namePlace, type Declared } from "../../source.js";
+import { ask, selection } from "../requests.js";
+import { chosen, type Action } from "./action.js";
+
+interface Member {
+  name: string;
+  parameters?: string[];
+  isSelected?: boolean;
+  isField?: boolean;
+  unimplemented?: boolean;
+}
+
+/** Asks jdtls about the type, and returns the request that generates what was chosen. */
+type Generator = (
+  check: <T extends object>(method: string, extra?: object) => Promise<T>,
+  members: string[] | undefined,
+) => Promise<[method: string, params: object]>;
+
+const style = {
+  "java.codeGeneration.insertionLocation": "lastMember",
+  "java.codeGeneration.hashCodeEquals.useJava7Objects": true,
+  "java.codeGeneration.useBlocks": true,
+};
+
+function accessors(kind: number): Generator {
+  return async (check, members) => {
+    const missing = await check<{ fieldName: string; isStatic: boolean }[]>("resolveUnimplementedAccessors", { kind });
+    const all = missing.map((accessor) => ({ ...accessor, name: accessor.fieldName }));
+    return [
+      "generateAccessors",
+      {
+        accessors: chosen(
+          all,
+          members,
+          all.filter(({ isStatic }) => !isStatic),
+        ),
+      },
+    ];
+  };
+}
+
+function requireAbsent(exists: boolean, what: string): void {
+  if (exists) throw new Failure("refused", `The type has ${what} already. Delete that first, with java_safe_delete.`);
+}
+
+const generators: Record<string, Generator> = {
+  generate_getters: accessors(0),
+  generate_setters: accessors(1),
+  generate_accessors: accessors(2),
+  generate_constructor: async (check, members) => {
+    const { constructors, fields } = await check<{ constructors: Member[]; fields: Member[] }>(
+      "checkConstructorsStatus",
+    );
+    const simplest = constructors.toSorted((a, b) => a.parameters!.length - b.parameters!.length).slice(0, 1);
+    return ["generateConstructors", { constructors: simplest, fields: chosen(fields, members) }];
+  },
+  generate_to_string: async (check, members) => {
+    const { fields, exists } = await check<{ fields: Member[]; exists: boolean }>("checkToStringStatus");
+    requireAbsent(exists, "toString()");
+    const own = fields.filter(({ isSelected }) => isSelected);
+    return ["generateToString", { fields: members ? chosen(fields, members) : own }];
+  },
+  generate_equals_hash_code: async (check, members) => {
+    const status = await check<{ fields?: Member[]; existingMethods?: string[] }>("checkHashCodeEqualsStatus");
+    requireAbsent(Boolean(status.existingMethods?.length), status.existingMethods?.join(" and ") ?? "");
+    return ["generateHashCodeEquals", { fields: chosen(status.fields ?? [], members), regenerate: false }];
+  },
+  override_methods: async (check, members) => {
+    const { methods } = await check<{ methods: Member[] }>("listOverridableMethods");
+    const missing = methods.filter(({ unimplemented }) => unimplemented);
+    return ["addOverridableMethods", { overridableMethods: chosen(methods, members, missing) }];
+  },
+  generate_delegates: async (check, members) => {
+    type Status = { delegateFields?: { field: Member; delegateMethods: Member[] }[] };
+    const all = ((await check<Status>("checkDelegateMethodsStatus")).delegateFields ?? []).flatMap(
+      ({ field, delegateMethods }) =>
+        delegateMethods.map((delegateMethod) => {
+          return {
+            name: `${field.name}.${delegateMethod.name}`,
+            parameters: delegateMethod.parameters,
+            field,
+            delegateMethod,
+          };
+        }),
+    );
+    return ["generateDelegateMethods", { delegateEntries: chosen(all, members, []) }];
+  },
+};
+
+export function generations(type: Declared): Action[] {
+  const [context, label] = [selection(namePlace(type)), symbolOf(type)];
+  return Object.entries(generators).map(([name, generator]) => ({
+    name,
+    group: `Generate in ${label} (members narrows it)`,
+    run: async (rewrite, { members }) => {
+      const ifEmpty = `${name} has nothing to add to ${label}.`;
+      await rewrite.draft.configure(style);
+      const send = <T extends object>(method: string, params: object): Promise<T> =>
+        ask<T>(rewrite.draft, `java/${method}`, params, ifEmpty);
+      const [method, params] = await generator((check, extra) => send(check, { ...context, ...extra }), members);
+      rewrite.take(await send<WorkspaceEdit>(method, { context, ...params }));
+      return { title: `${name} in ${label}`, ifEmpty };
+    },
+  }));
+}

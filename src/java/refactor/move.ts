@@ -1,0 +1,58 @@
+import { Failure } from "../../base/errors.js";
+import { declaredNamed } from "../declared-names.js";
+import { locate, type Pointer, type Target } from "../locate.js";
+import { symbolOf } from "../naming.js";
+import { lastSegment, qualifierOf } from "../symbol-name.js";
+import { isType } from "../syntax/declaration.js";
+import { warnOfUnsureUses } from "./blind-spots.js";
+import { Comparison } from "./meaning.js";
+import { findMentions, spellings } from "./mentions.js";
+import { moveMember } from "./move-member.js";
+import { moveType } from "./move-type.js";
+import { requireEditable } from "./names.js";
+import { packagePointedAt, renamePackage } from "./rename-package.js";
+import type { Rewrite } from "./rewrite.js";
+import { tiesOf } from "./ties.js";
+import type { Proposal } from "./trial.js";
+
+/** Where a move has put its declaration. */
+export interface Arrival {
+  /** The package's name, or the type's symbol. */
+  destination: string;
+  /** Finds the declaration in the staged files. */
+  find: () => Target | undefined;
+}
+
+export async function move(rewrite: Rewrite, pointer: Pointer, to: string): Promise<Proposal> {
+  const { draft } = rewrite;
+  const packageName = packagePointedAt(draft, pointer);
+  if (packageName !== undefined) return renamePackage(rewrite, packageName, to);
+  const target = await locate(draft, pointer);
+  requireEditable(target);
+  const { declared, label } = target;
+  const parent = declared?.declaration.parent;
+  const isMovable = declared && !["constructor", "enumConstant", "recordComponent"].includes(declared.declaration.kind);
+  if (!isMovable || (parent && (!isType(parent) || parent.name === ""))) {
+    throw new Failure("refused", `${label} cannot be moved. Only a type, or a field or method of a named type, can.`);
+  }
+  const { name } = declared.declaration;
+  const comparison = new Comparison(rewrite);
+  const ties = await tiesOf(draft, target);
+  await warnOfUnsureUses(draft, ties);
+  const namesType = lastSegment(to) !== name && declaredNamed(draft, "types", lastSegment(to)).length > 0;
+  const isToPackage = isType(declared.declaration) && !namesType;
+  const { destination, find } = await (isToPackage ? moveType : moveMember)(rewrite, declared, to);
+  return {
+    title: `Move ${label} to ${destination}`,
+    names: [destination, parent ? symbolOf({ ...declared, declaration: parent }) : qualifierOf(label)].filter(Boolean),
+    hazards: () => {
+      const moved = find();
+      return moved ? comparison.hazards(ties, moved.place) : [];
+    },
+    mentions: () =>
+      findMentions(
+        draft,
+        spellings(target).filter((spelling) => spelling !== name),
+      ),
+  };
+}

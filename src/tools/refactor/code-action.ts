@@ -1,0 +1,53 @@
+import { z } from "zod";
+import { Failure } from "../../base/errors.js";
+import { count } from "../../base/words.js";
+import { listActions, runAction } from "../../java/refactor/actions/index.js";
+import { ordinal, paging, pointerOf, target, text } from "../kit/arguments.js";
+import { defineTool } from "../kit/define.js";
+import { listAnswer, pageOf } from "../kit/pages.js";
+import { change, changeShape, changing } from "./change.js";
+
+const listShape = pageOf(z.object({ action: z.string(), group: z.string() }));
+
+export const codeAction = defineTool({
+  name: "java_code_action",
+  description:
+    "Quick fixes, extract, inline, generated members and clean-ups. Without action, lists what is offered for a file, line, selection or symbol. Compiled first.",
+  effect: "change",
+  input: {
+    ...target,
+    code: text.optional().describe("Select this code, on that line or in that symbol"),
+    endLine: ordinal.optional(),
+    endCharacter: ordinal.optional(),
+    action: text
+      .optional()
+      .describe(
+        "As listed, like extract_method, extract_variable, extract_constant, extract_interface, inline, generate_getters",
+      ),
+    newName: text.optional().describe("For what is extracted"),
+    members: z.array(text).optional().describe("Fields or methods to generate from"),
+    ...changing,
+    limit: paging.limit,
+  },
+  output: changeShape.extend(listShape.shape).partial(),
+  run: async (args, draft) => {
+    const { action, code, endLine, endCharacter } = args;
+    const extent = {
+      ...pointerOf(args),
+      code,
+      endLine: endLine && endLine - 1,
+      endCharacter: endCharacter && endCharacter - 1,
+    };
+    if (action !== undefined) return change(draft, args, (rewrite) => runAction(rewrite, extent, action, args));
+    if (args.apply)
+      throw new Failure("invalid_arguments", "action: required with apply. Call without both to list them.");
+    const { where, actions } = await listActions(draft, extent);
+    return listAnswer(actions, args, {
+      heading: `${where}: ${count(actions.length, "action")}. Call again with one as action.`,
+      defaultLimit: 200,
+      group: ({ group }) => group,
+      line: ({ name }) => name,
+      item: ({ name, group }) => ({ action: name, group }),
+    });
+  },
+});

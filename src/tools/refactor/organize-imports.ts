@@ -1,0 +1,28 @@
+import { z } from "zod";
+import { ambiguitiesText, organizeImports as organize, type Ambiguity } from "../../java/refactor/organize-imports.js";
+import { text } from "../kit/arguments.js";
+import { defineTool } from "../kit/define.js";
+import { change, changeShape, changing, fileScope } from "./change.js";
+
+const ambiguityShape = z.object({ path: z.string(), name: z.string(), candidates: z.array(z.string()) });
+
+export const organizeImports = defineTool({
+  name: "java_organize_imports",
+  description: "Add missing imports, drop unused ones and sort them. Ambiguous names come back with their candidates.",
+  effect: "change",
+  annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint: true },
+  input: {
+    ...fileScope,
+    choose: z.array(text).optional().describe("For ambiguous names, like java.util.List"),
+    ...changing,
+  },
+  output: changeShape.extend({ ambiguous: z.array(ambiguityShape) }),
+  run: async (args, draft) => {
+    const ambiguous: Ambiguity[] = [];
+    const answer = await change(draft, args, (rewrite) => organize(rewrite, args.file, args.choose ?? [], ambiguous));
+    return {
+      data: () => ({ ...answer.data(), ambiguous }),
+      text: () => [answer.text(), ...(ambiguous.length > 0 ? [ambiguitiesText(ambiguous)] : [])].join("\n"),
+    };
+  },
+});

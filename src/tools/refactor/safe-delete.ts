@@ -1,0 +1,28 @@
+import { Failure } from "../../base/errors.js";
+import { limits } from "../../base/limits.js";
+import type { Use } from "../../java/findings.js";
+import { safeDelete as deleteUnused } from "../../java/refactor/safe-delete.js";
+import { pointerOf, target } from "../kit/arguments.js";
+import { defineTool } from "../kit/define.js";
+import { pageText, tally } from "../kit/pages.js";
+import { fileText, useData, useText } from "../kit/shapes.js";
+import { change, changeShape, changing } from "./change.js";
+
+export const safeDelete = defineTool({
+  name: "java_safe_delete",
+  description:
+    "Delete a type, method or field with its Javadoc and the imports that only it needed, or list the uses that block it. Compiled first.",
+  effect: "change",
+  input: { ...target, ...changing },
+  output: changeShape,
+  run: (args, draft) => {
+    const blocked = (label: string, uses: Use[]): void => {
+      const heading = `${label} still has ${tally(uses, "use")}`;
+      if (args.force) return draft.warn(`${heading}.`);
+      const layout = { heading: `${heading}, so it was not deleted.`, group: fileText, line: useText };
+      const details = { uses: uses.slice(0, limits.pageItems).map(useData) };
+      throw new Failure("would_break_build", pageText(uses, args, layout), details);
+    };
+    return change(draft, args, (rewrite) => deleteUnused(rewrite, pointerOf(args), blocked));
+  },
+});
