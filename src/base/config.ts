@@ -90,7 +90,7 @@ function unknownSetting(key: string): string {
 }
 
 function realRoot(path: string): string {
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+  if (!existsSync(path) || !statSync(path).isDirectory()) {
     throw new Failure("invalid_config", `The root (JAVA_LSP_WORKSPACE_ROOT) ${resolve(path)} is not a folder.`);
   }
   return realpathSync.native(path);

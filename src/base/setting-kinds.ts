@@ -52,10 +52,10 @@ export const flag: Kind<boolean> = {
 
 /** Text is split at white space outside quotes. Backslashes stay, so Windows paths need no escaping. */
 export const words: Kind<string[]> = {
-  expected: "text or a list of texts",
+  expected: "text with its quotes closed, or a list of texts",
   read: (value) => {
     if (Array.isArray(value)) return value.every((each) => typeof each === "string") ? value : undefined;
-    if (typeof value !== "string") return undefined;
+    if (typeof value !== "string" || /["']/.test(value.replace(/"[^"]*"|'[^']*'/g, ""))) return undefined;
     return (value.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
   },
 };

@@ -1,5 +1,4 @@
-import { spawn } from "node:child_process";
-import { closeSync, existsSync, openSync, readFileSync, renameSync } from "node:fs";
+import { existsSync, readFileSync, renameSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
@@ -10,6 +9,7 @@ import { privateFolder, rootState, type Folders } from "../../base/folders.js";
 import { ifUnlocked, lockHolder } from "../../base/lock.js";
 import { packageFolder, productName, productVersion } from "../../base/package.js";
 import { isWindows, killGroup } from "../../base/processes.js";
+import { launchDetached } from "./detach.js";
 
 export const entryPoint: string = join(packageFolder, "dist", "main.js");
 
@@ -76,27 +76,17 @@ async function startInBackground(config: Config, signal: AbortSignal): Promise<D
   const args = [entryPoint, "serve", root, "--background", "--host", "127.0.0.1", "--port", "0"];
   if (file) args.push("--config", file);
   if (settings.JAVA_LSP_MCP_READ_ONLY) args.push("--read-only");
-  const output = openSync(log, "a", 0o600);
-  const child = spawn(process.execPath, args, {
-    detached: true,
-    windowsHide: true,
-    stdio: ["ignore", "ignore", output],
-  });
-  closeSync(output);
-  let ending: string | undefined;
-  child.once("error", (error) => (ending = error.message));
-  child.once("exit", (code, signal) => (ending = `it ended with ${signal ?? `code ${code}`}`));
-  child.unref();
+  const launch = launchDetached(process.execPath, args, log);
   const announced = (): Discovery | undefined => {
     const found = findDaemon(folders, root);
     // Ours may have lost the root to a daemon whose own client gave up waiting for it.
-    if (found || !ending || lockHolder(daemonLock(folders, root)) !== undefined) return found;
+    if (found || !launch.hasEnded() || lockHolder(daemonLock(folders, root)) !== undefined) return found;
     // What is not a JSON log line is the daemon's last word.
     const said = readFileSync(log, "utf8").replace(/^\{.*\n/gm, "");
-    const cause = said.replace(`${productName}: `, "").trim() || ending;
+    const cause = said.replace(`${productName}: `, "").trim() || `${log} does not say why.`;
     throw new Failure("project_startup_failed", `The daemon did not start: ${cause}`);
   };
-  return poll(config, announced, signal);
+  return poll(config, announced, signal).finally(() => launch.release());
 }
 
 /** Resolves once the daemon has given up its root. One that does not react is killed. */
