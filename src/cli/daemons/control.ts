@@ -40,14 +40,21 @@ export async function ensureDaemon(config: Config, upgrade: boolean, signal: Abo
     // A holder without a usable discovery file is starting or stopping.
     return lockHolder(daemonLock(folders, root)) === undefined ? startInBackground(config, signal) : undefined;
   };
-  const found = findDaemon(folders, root);
-  return found && isUsable(found) ? found : inTurn(config, start, signal);
+  const findOrStart = async (): Promise<Discovery | undefined> => {
+    const found = findDaemon(folders, root);
+    return found && isUsable(found) ? found : ifUnlocked(startLock(config), start);
+  };
+  return poll(config, findOrStart, signal);
 }
 
-/** Repeats `step` until it gives a value, while no other process starts or replaces the root's daemon. */
-export async function inTurn<T>(config: Config, step: () => Promise<T | undefined>, signal?: AbortSignal): Promise<T> {
-  const turn = join(rootState(config.folders, config.root), "starting");
-  return poll(config, () => ifUnlocked(turn, step), signal);
+/** Runs `job` while no other process starts or replaces the root's daemon. */
+export function inTurn<T>(config: Config, job: () => Promise<T>): Promise<T> {
+  return poll(config, () => ifUnlocked(startLock(config), job));
+}
+
+/** Without it, ten clients at once would start ten daemons for nine to lose. */
+function startLock({ folders, root }: Config): string {
+  return join(rootState(folders, root), "starting");
 }
 
 async function poll<T>(
