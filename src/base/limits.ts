@@ -15,6 +15,9 @@ export const limits = {
   defaultPageBytes: 8 * KB,
   pageBytes: 39_000,
   codeLineLength: 160,
+  sourceLineLength: 2_000,
   depth: 10,
   treeNodes: 1_000,
+  treeSearches: 100,
+  sweepSeconds: 40,
 } as const;

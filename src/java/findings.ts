@@ -2,7 +2,8 @@ import type { Range } from "vscode-languageserver-protocol";
 import { compareText } from "../base/collections.js";
 import { limits } from "../base/limits.js";
 import { clip } from "../base/words.js";
-import type { Place } from "../workspace/document.js";
+import { Document, type Place } from "../workspace/document.js";
+import { libraryInfo } from "../workspace/documents.js";
 import type { Target } from "./locate.js";
 import { shortName, signatureOf, symbolOf } from "./naming.js";
 import { isInImport, outlineOf } from "./source.js";
@@ -32,6 +33,8 @@ export interface Use extends Spot {
   /** That member's short name, or `import`. */
   member: string;
   code: string;
+  /** The overridden or overriding method that the call names, if it is not the target itself. */
+  via?: string | undefined;
 }
 
 export function spotOf({ document, start, end }: Place): Spot {
@@ -57,6 +60,13 @@ export function foundOf({ place, declared, label }: Target): Found {
     lines: [document.positionAt(start).line, document.positionAt(end).line],
     generated: document.generated,
   };
+}
+
+/** For a library's symbol whose text is not worth opening: decompiling one class takes a good part of a second. */
+export function foundInLibrary(uri: string, symbol: string, kind: Kind, range?: Range): Found {
+  const spot = spotOf({ document: new Document(libraryInfo(uri), ""), start: 0, end: 0 });
+  const lines: [number, number] = [range?.start.line ?? 0, range?.end.line ?? 0];
+  return { ...spot, range: range ?? spot.range, symbol, kind, signature: symbol, lines, generated: false };
 }
 
 export function useOf(place: Place): Use {

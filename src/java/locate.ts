@@ -1,4 +1,4 @@
-import { uniqueBy } from "../base/collections.js";
+import { floorIndex, uniqueBy } from "../base/collections.js";
 import { Failure } from "../base/errors.js";
 import { count, some } from "../base/words.js";
 import type { Document, Place } from "../workspace/document.js";
@@ -8,7 +8,7 @@ import { declarationPlaces } from "./lsp.js";
 import { symbolOf } from "./naming.js";
 import { declaredAt, namePlace, outlineOf, textOf, type Declared } from "./source.js";
 import { enclosing } from "./syntax/declaration.js";
-import { isIdentifier, wordAround } from "./syntax/tokens.js";
+import { isIdentifier, tokenize, wordAround } from "./syntax/tokens.js";
 
 /** How a caller points at something. `line` and `character` are zero-based here. */
 export interface Pointer {
@@ -109,8 +109,11 @@ export function identifiersPointedAt(document: Document, line: number, character
       (character === undefined || (word.start <= offset + character && offset + character <= word.end)),
   );
   if (pointed.length > 0) return pointed;
-  const identifiers = [...new Set(words.map(textOf))].slice(0, 30);
-  const listed = uniqueBy(words, textOf).map((word) => `${textOf(word)} (${word.start - offset + 1})`);
+  // Words in comments can be pointed at, for Javadoc links, but like words in strings they are not offered.
+  const { starts } = tokenize(document.text);
+  const inCode = words.filter(({ start }) => starts[floorIndex(starts, start)] === start);
+  const identifiers = [...new Set(inCode.map(textOf))].slice(0, 30);
+  const listed = uniqueBy(inCode, textOf).map((word) => `${textOf(word)} (${word.start - offset + 1})`);
   const wanted = [name ?? "identifier", ...(character === undefined ? [] : [`at character ${character + 1}`])];
   const hint = listed.length > 0 ? `Its identifiers, with their characters: ${some(listed, 30)}.` : "It has none.";
   throw new Failure("symbol_not_found", `${document.path}:${line + 1} has no ${wanted.join(" ")}. ${hint}`, {

@@ -1,5 +1,6 @@
 import type { Location, TextDocumentPositionParams } from "vscode-languageserver-protocol";
 import type { Place } from "../workspace/document.js";
+import { libraryInfo } from "../workspace/documents.js";
 import type { View } from "../workspace/view.js";
 import { outlineOf } from "./source.js";
 
@@ -37,4 +38,11 @@ export function narrowToName(place: Place, uri = place.document.uri): Place {
 /** `Map$Entry`, from the handle that ends a library class's URI. */
 export function classNameOf(uri: string): string | undefined {
   return /\(([^(]+)\.class$/.exec(decodeURIComponent(uri))?.[1];
+}
+
+/** `java.util.Map.Entry`, for the URI of a library's class. */
+export function libraryTypeName(uri: string): string {
+  const { path, library = "" } = libraryInfo(uri);
+  const names = path.slice(library.length + 1, -".java".length).split("/");
+  return [...names.slice(0, -1), (classNameOf(uri) ?? names.at(-1)!).replace(/\$(?=\D)/g, ".")].join(".");
 }

@@ -2,10 +2,15 @@ import type { Location } from "vscode-languageserver-protocol";
 import { uniqueBy } from "../base/collections.js";
 import type { Place } from "../workspace/document.js";
 import type { View } from "../workspace/view.js";
+import { bind } from "./bindings.js";
 import { compareSpots, spotKey, useOf, type Use } from "./findings.js";
+import { libraryUsePlaces } from "./library-uses.js";
 import type { Target } from "./locate.js";
 import { at, placeOf } from "./lsp.js";
-import { isInComment, textOf } from "./source.js";
+import { erasedParameters, symbolOf } from "./naming.js";
+import { isOverride } from "./roles.js";
+import { isInComment, isInImport, textOf } from "./source.js";
+import type { Declaration } from "./syntax/declaration.js";
 import { tokenize } from "./syntax/tokens.js";
 
 export interface References {
@@ -15,11 +20,20 @@ export interface References {
   docLinks: Use[];
 }
 
+export interface UsePlace extends Place {
+  /** For a call that names another method, which overrides this one or is overridden by it: that method. */
+  via?: string | undefined;
+}
+
 export function findReferences(view: View, target: Target): Promise<References> {
   const { document, start } = target.place;
   return view.cached(`references ${document.uri} ${start} ${textOf(target.origin)}`, async () => {
-    const places = await usePlaces(view, target);
-    const sorted = (some: Place[]): Use[] => uniqueBy(some.map(useOf), spotKey).sort(compareSpots);
+    const places = await exactUsePlaces(view, target);
+    const sorted = (some: UsePlace[]): Use[] =>
+      uniqueBy(
+        some.map((place) => ({ ...useOf(place), via: place.via })),
+        spotKey,
+      ).sort(compareSpots);
     return {
       uses: sorted(places.filter((place) => !isInComment(place))),
       docLinks: sorted(places.filter(isInComment)),
@@ -27,8 +41,39 @@ export function findReferences(view: View, target: Target): Promise<References> 
   });
 }
 
-/** The identifier of each use in the workspace, Javadoc links included. */
-export async function usePlaces(view: View, target: Target): Promise<Place[]> {
+/**
+ * Checks the search against the compiler's bindings where the two can differ. The search adds calls of an overridden
+ * method without saying so, and takes overloads such as `<T extends Map> f(T)` and `<T extends List> f(T)` for one.
+ */
+export async function exactUsePlaces(view: View, target: Target): Promise<UsePlace[]> {
+  const places = await usePlaces(view, target);
+  const { declared, label, place } = target;
+  if (!declared || place.document.library !== undefined || places.length === 0) return places;
+  const { declaration } = declared;
+  const isGeneric = (member: Declaration): boolean =>
+    erasedParameters(member).some((type, index) => type !== member.parameters?.[index]?.type);
+  const isRival = (other: Declaration): boolean =>
+    other !== declaration &&
+    other.name === declaration.name &&
+    other.parameters?.length === declaration.parameters?.length &&
+    (isGeneric(other) || isGeneric(declaration));
+  if (!declaration.parent?.children.some(isRival) && !(await isOverride(view, declared))) return places;
+  const calls = places.filter((each) => !isInComment(each) && !isInImport(each));
+  const bound = await bind(view, calls, declaration.kind === "constructor");
+  return places.flatMap((each) => {
+    const meant = bound.get(each);
+    if (!meant || symbolOf(meant) === label) return each;
+    return ownerIn(symbolOf(meant)) === ownerIn(label) ? [] : { ...each, via: symbolOf(meant) };
+  });
+}
+
+function ownerIn(symbol: string): string {
+  return symbol.split("#", 1)[0]!;
+}
+
+/** The identifier of each possible use in the workspace. Javadoc links are among them, except for a library's symbol. */
+export async function usePlaces(view: View, target: Target): Promise<UsePlace[]> {
+  if (target.declared && target.place.document.library !== undefined) return libraryUsePlaces(view, target.declared);
   // At a use, jdtls would search for that one instance of a generic type or method.
   const isGenerated = !["this", "super", textOf(target.place)].includes(textOf(target.origin));
   const from = isGenerated ? target.origin : target.place;
@@ -44,17 +89,15 @@ export async function usePlaces(view: View, target: Target): Promise<Place[]> {
 /** jdtls's range may run from a qualifier or `new` to the closing bracket of a call. */
 export function identifierIn(place: Place, name: string): Place {
   const { texts, starts } = tokenize(textOf(place));
-  const call = texts.indexOf("(");
-  const head = call < 0 ? texts : texts.slice(0, call);
-  const typeArguments = head[0] === "new" ? head.indexOf("<") : -1;
-  const named = head.lastIndexOf(name, typeArguments > 1 ? typeArguments : undefined);
-  const delegation = head.findLastIndex((text) => text === "this" || text === "super");
-  const index =
-    named >= 0
-      ? named
-      : texts.includes("new") && call >= 0 && texts.includes(name)
-        ? texts.indexOf(name)
-        : Math.max(0, delegation);
+  let depth = 0;
+  const outer = texts.map((text, index) => {
+    // Inside parentheses an angle bracket may be a comparison, so there it is not counted.
+    if (text === "(" || text === "{") depth += 1000;
+    else if (text === ")" || text === "}") depth -= 1000;
+    else if (depth < 1000) depth += Number(text === "<") - Number(text === ">" && texts[index - 1] !== "-");
+    return depth === 0 ? text : "";
+  });
+  const index = [name, "super", "this"].map((word) => outer.lastIndexOf(word)).find((found) => found >= 0) ?? 0;
   const start = place.start + (starts[index] ?? 0);
   return { document: place.document, start, end: start + (texts[index]?.length ?? 0) };
 }

@@ -1,9 +1,7 @@
 import { compareText } from "../base/collections.js";
-import { Document } from "../workspace/document.js";
-import { libraryInfo } from "../workspace/documents.js";
 import type { View } from "../workspace/view.js";
 import { allNames, declaredIn, filesDeclaring } from "./declared-names.js";
-import { compareSpots, foundOf, spotOf, type Found } from "./findings.js";
+import { compareSpots, foundInLibrary, foundOf, type Found } from "./findings.js";
 import { openType, searchIndex, type IndexedType } from "./libraries.js";
 import { targetOf } from "./locate.js";
 import { symbolOf } from "./naming.js";
@@ -81,11 +79,8 @@ export function searchSymbols(view: View, query: string, includeLibraries: boole
 function libraryMatch(type: IndexedType): Match {
   const { name: symbol, kind, uri } = type;
   const open = async (view: View): Promise<Found> => {
-    // Decompiling a page of classes would take seconds, so a library's type is placed at the start of its text.
     const declared = view.pathOf(uri) === undefined ? undefined : await openType(view, type);
-    if (declared) return foundOf(targetOf(declared));
-    const spot = spotOf({ document: new Document(libraryInfo(uri), ""), start: 0, end: 0 });
-    return { ...spot, symbol, kind, signature: `${kind} ${lastSegment(symbol)}`, lines: [0, 0], generated: false };
+    return declared ? foundOf(targetOf(declared)) : foundInLibrary(uri, symbol, kind);
   };
   return { symbol, kind, open };
 }

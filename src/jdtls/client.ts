@@ -12,7 +12,7 @@ import {
 } from "vscode-jsonrpc/node";
 import type { Diagnostic, FileEvent, PublishDiagnosticsParams } from "vscode-languageserver-protocol";
 import { settlesWithin } from "../base/abort.js";
-import { Failure } from "../base/errors.js";
+import { Failure, messageOf } from "../base/errors.js";
 import type { Logger } from "../base/log.js";
 import { initializeParams, type ImportOptions } from "./initialize.js";
 import type { JdtlsProcess } from "./process.js";
@@ -143,6 +143,8 @@ export class JdtlsClient extends EventEmitter<Events> {
       return result;
     } catch (error) {
       signal?.throwIfAborted();
+      // Some of jdtls's null results are sent without a `result` member.
+      if (messageOf(error).includes("neither a result nor an error")) return null as T;
       if (error instanceof ResponseError && !connectionLost.has(error.code)) throw rejectionOf(error);
       throw await this.interruption();
     } finally {

@@ -6,6 +6,7 @@ import { instructions } from "../tools/instructions.js";
 import { callTool } from "../tools/pipeline.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { Progress } from "./progress.js";
+import { servePrompts, serveResources } from "./resources.js";
 
 export interface Exchange {
   /** Whether the caller wants data in place of text. */
@@ -24,7 +25,11 @@ const noValidator = {
 export function createServer(workspace: Workspace, { json, signal }: Exchange): Server {
   const server = new Server(
     { name: productName, version: productVersion },
-    { capabilities: { tools: { listChanged: false } }, instructions, jsonSchemaValidator: noValidator },
+    {
+      capabilities: { tools: { listChanged: false }, resources: {}, prompts: {} },
+      instructions,
+      jsonSchemaValidator: noValidator,
+    },
   );
   const readOnly = workspace.site.config.settings.JAVA_LSP_MCP_READ_ONLY;
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listTools({ json, readOnly }) }));
@@ -39,5 +44,7 @@ export function createServer(workspace: Workspace, { json, signal }: Exchange): 
       ...(outcome.isError ? { isError: true } : {}),
     };
   });
+  serveResources(server, workspace, signal);
+  servePrompts(server);
   return server;
 }

@@ -13,11 +13,13 @@ interface Question {
   description: string;
   noun: string;
   find: (view: View, target: Target) => Promise<Found[]> | Found[];
-  line: (found: Found) => string;
+  layout?: { group: (found: Found) => string; line: (found: Found) => string };
 }
 
+const byPlace = { group: ({ library, path }: Found) => library ?? path, line: declarationText };
+
 /** A tool that answers a target with declarations. */
-function declarationTool({ name, description, noun, find, line }: Question): Tool {
+function declarationTool({ name, description, noun, find, layout }: Question): Tool {
   return defineTool({
     name,
     description,
@@ -29,7 +31,7 @@ function declarationTool({ name, description, noun, find, line }: Question): Too
       const found = await find(view, located);
       const heading = `${located.label}: ${found.length === 1 ? `1 ${noun}` : tally(found, noun)}`;
       const extra = { symbol: located.label };
-      return listAnswer(found, args, { heading, group: fileText, line, item: declarationData, extra });
+      return listAnswer(found, args, { heading, ...(layout ?? byPlace), item: declarationData, extra });
     },
   });
 }
@@ -39,9 +41,12 @@ export const definition = declarationTool({
   description: "Find where a type, method, field or variable is declared. Picks the right overload, also in libraries.",
   noun: "definition",
   find: (_view, located) => [foundOf(located)],
-  line: (found) => {
-    const extent = found.lines[0] < found.lines[1] ? ` (lines ${linesText(found.lines)})` : "";
-    return `${positionText(found)} ${found.signature}${extent}${found.generated ? " (generated)" : ""}`;
+  layout: {
+    group: fileText,
+    line: (found) => {
+      const extent = found.lines[0] < found.lines[1] ? ` (lines ${linesText(found.lines)})` : "";
+      return `${positionText(found)} ${found.signature}${extent}${found.generated ? " (generated)" : ""}`;
+    },
   },
 });
 
@@ -50,7 +55,6 @@ export const typeDefinition = declarationTool({
   description: "Find the type of a variable or field, or what a method returns, even behind var or generics.",
   noun: "type",
   find: typeDefinitions,
-  line: declarationText,
 });
 
 export const implementation = declarationTool({
@@ -58,5 +62,4 @@ export const implementation = declarationTool({
   description: "Find who implements or extends a type, or overrides a method, with indirect and anonymous ones.",
   noun: "implementation",
   find: implementations,
-  line: declarationText,
 });

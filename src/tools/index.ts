@@ -1,12 +1,16 @@
+import { affectedTests } from "./affected-tests.js";
 import { definition, implementation, typeDefinition } from "./declarations.js";
 import { diagnostics } from "./diagnostics.js";
 import { documentSymbols } from "./document-symbols.js";
+import { callHierarchy, typeHierarchy } from "./hierarchies.js";
 import { hover } from "./hover.js";
 import type { Tool } from "./kit/define.js";
 import { refactorings } from "./refactor/index.js";
 import { references } from "./references.js";
 import { restart } from "./restart.js";
+import { source } from "./source.js";
 import { status } from "./status.js";
+import { unused } from "./unused.js";
 import { workspaceSymbols } from "./workspace-symbols.js";
 
 /** In the order of `tools/list` and of the reference page. */
@@ -18,7 +22,12 @@ export const tools: Tool[] = [
   hover,
   documentSymbols,
   workspaceSymbols,
+  source,
+  callHierarchy,
+  typeHierarchy,
   diagnostics,
+  unused,
+  affectedTests,
   ...refactorings,
   status,
   restart,

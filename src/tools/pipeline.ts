@@ -15,7 +15,20 @@ export interface Outcome extends Answer {
 export type Caller = Pick<Call, "signal" | "progress">;
 
 /** Validates, waits for jdtls, syncs and runs. It never throws: a failure is an outcome too. */
-export async function callTool(workspace: Workspace, name: string, args: unknown, caller: Caller): Promise<Outcome> {
+export function callTool(workspace: Workspace, name: string, args: unknown, caller: Caller): Promise<Outcome> {
+  return perform(workspace, name, caller, (call) => {
+    const tool = toolNamed(name);
+    return tool.run(validate(tool, args), workspace, call);
+  });
+}
+
+/** Gives work the time limit, the warnings, the log line and the error form of a call. */
+export async function perform(
+  workspace: Workspace,
+  name: string,
+  caller: Caller,
+  work: (call: Call) => Promise<Answer>,
+): Promise<Outcome> {
   const { log, config } = workspace.site;
   const seconds = config.settings.JAVA_LSP_MCP_CALL_SECONDS;
   const ending = new AbortController();
@@ -28,8 +41,7 @@ export async function callTool(workspace: Workspace, name: string, args: unknown
   const began = performance.now();
   const took = (): number => Math.round(performance.now() - began);
   try {
-    const tool = toolNamed(name);
-    const answer = await tool.run(validate(tool, args), workspace, call);
+    const answer = await work(call);
     log.info({ tool: name, ms: took() }, "answered");
     return withWarnings(answer, false, [...call.warnings]);
   } catch (error) {

@@ -30,3 +30,19 @@ export function javacErrors(root, extraArgs = []) {
   if (status !== 0 && errors.length === 0) throw new Error(`javac failed: ${stderr}`);
   return [...new Set(errors)];
 }
+
+/** For the `path:line:column` of each method's name, the same for each of its uses, as javac binds them. */
+export function javacUses(root) {
+  const args = ["-XX:TieredStopAtLevel=1", join(import.meta.dirname, "JavacUses.java"), root];
+  const { stdout, stderr, status } = spawnSync(jdkTool("java"), args, { encoding: "utf8", maxBuffer: 2 ** 28 });
+  if (status !== 0) throw new Error(stderr);
+  const uses = new Map();
+  for (const [kind, method, use] of stdout
+    .trim()
+    .split(/\r?\n/)
+    .map((line) => line.split("\t"))) {
+    if (kind === "method") uses.set(method, new Set());
+    else uses.get(method).add(use);
+  }
+  return uses;
+}

@@ -24,7 +24,11 @@ export const declarationShape = locatedShape.extend({
   generated: z.boolean().optional(),
 });
 
-export const useShape = locatedShape.extend({ enclosing: z.string().optional(), code: z.string() });
+export const useShape = locatedShape.extend({
+  enclosing: z.string().optional(),
+  code: z.string(),
+  via: z.string().optional(),
+});
 
 export const diagnosticShape = locatedShape.extend({
   severity: z.enum(["error", "warning", "info"]),
@@ -47,7 +51,7 @@ export function declarationData(found: Found): z.input<typeof declarationShape> 
 }
 
 export function useData(use: Use): z.input<typeof useShape> {
-  return { ...locatedData(use), enclosing: use.enclosing, code: use.code };
+  return { ...locatedData(use), enclosing: use.enclosing, code: use.code, via: use.via };
 }
 
 export function diagnosticData(
@@ -78,11 +82,19 @@ export function fileText({ path, library }: Pick<Spot, "path" | "library">): str
   return `${path.slice(library.length + 1, -".java".length).replaceAll("/", ".")} (${library})`;
 }
 
-export function useText(use: Use): string {
-  return `${positionText(use)} ${use.member}: ${use.code}`;
+/** `Order#total()`, for where a path says what the package is. */
+export function withoutPackage({ symbol, library }: Found): string {
+  return library === undefined ? symbol.replace(/^(\p{Ll}[^.#]*\.)+/u, "") : symbol;
 }
 
+export function useText(use: Use): string {
+  const via = use.via ? ` (via ${use.via.replace(/#.*/, "").replace(/.*\./, "")})` : "";
+  return `${positionText(use)} ${use.member}${via}: ${use.code}`;
+}
+
+/** A library's class is known by its name, so it needs no position. */
 export function declarationText(found: Found): string {
+  if (found.library !== undefined) return found.symbol;
   const note = found.kind === "lambda" ? `lambda in ${found.symbol}: ${found.signature}` : found.symbol;
   return `${positionText(found)} ${note}${found.generated ? " (generated)" : ""}`;
 }

@@ -1,0 +1,101 @@
+import type { CallHierarchyItem, CallHierarchyOutgoingCall } from "vscode-languageserver-protocol";
+import { groupBy, uniqueBy } from "../../base/collections.js";
+import { Failure } from "../../base/errors.js";
+import type { Place } from "../../workspace/document.js";
+import type { View } from "../../workspace/view.js";
+import { compareSpots, foundInLibrary, foundOf, spotKey, spotOf, type Spot } from "../findings.js";
+import { targetOf, type Target } from "../locate.js";
+import { at, libraryTypeName, placeOf } from "../lsp.js";
+import { implementations } from "../navigation.js";
+import { identifierIn, exactUsePlaces } from "../references.js";
+import { declaredAt, isInComment, isInImport, namePlace, outlineOf, type Declared } from "../source.js";
+import { parseSymbolName } from "../symbol-name.js";
+import { enclosing, isCallable, isType, lineage } from "../syntax/declaration.js";
+import { growTree, type Branch, type Tree } from "./tree.js";
+
+export type CallDirection = "callers" | "callees";
+
+export function callTree(view: View, target: Target, direction: CallDirection, depth: number): Promise<Tree> {
+  const { declared, place, label } = target;
+  if (!declared || (direction === "callees" && isType(declared.declaration))) {
+    const what = declared ? "a type; name one of its methods or constructors" : "a variable; use java_references";
+    throw new Failure("invalid_arguments", `${label} is ${what}.`);
+  }
+  const expand = (): Promise<Branch[]> => (direction === "callers" ? callers(view, target) : callees(view, declared));
+  return view.cached(`${direction} ${depth} ${place.document.uri} ${place.start}`, () =>
+    growTree(view, { found: foundOf(target), expand }, depth),
+  );
+}
+
+/** The member whose code holds a place. Code in a lambda or in an inner class of a method belongs to that method. */
+export function ownerOf({ document, start }: Place): Declared | undefined {
+  const around = lineage(enclosing(outlineOf(document), start));
+  const declaration = around.findLast((each) => !isType(each)) ?? around[0];
+  return declaration && { document, declaration };
+}
+
+function spotsOf(places: Place[]): Spot[] {
+  return uniqueBy(places.map(spotOf), spotKey).sort(compareSpots);
+}
+
+/** From the same search as references, so the two tools agree. */
+async function callers(view: View, target: Target): Promise<Branch[]> {
+  const calls = (await exactUsePlaces(view, target)).filter((place) => !isInComment(place) && !isInImport(place));
+  return [...groupBy(calls, (place) => ownerOf(place)?.declaration).values()].flatMap((places) => {
+    const caller = ownerOf(places[0]!);
+    if (!caller) return [];
+    const expand = isCallable(caller.declaration) ? () => callers(view, targetOf(caller)) : undefined;
+    return { found: foundOf(targetOf(caller)), calls: spotsOf(places), expand };
+  });
+}
+
+async function callees(view: View, member: Declared): Promise<Branch[]> {
+  const { document, declaration } = member;
+  const hasCode = declaration.kind !== "method" || document.text[declaration.end - 1] === "}";
+  if (!hasCode) return overrides(view, member);
+  // Preparing also drops what jdtls remembers from before the last edit.
+  const [item] =
+    (await view.request<CallHierarchyItem[] | null>("textDocument/prepareCallHierarchy", at(namePlace(member)))) ?? [];
+  const params = item && { item: { ...item, range: item.selectionRange } };
+  const calls =
+    params && (await view.request<CallHierarchyOutgoingCall[] | null>("callHierarchy/outgoingCalls", params));
+  const branches: Branch[] = [];
+  for (const { to, fromRanges } of uniqueBy(
+    calls ?? [],
+    (call) => `${call.to.uri} ${call.to.detail} ${call.to.name}`,
+  )) {
+    const name = to.name.replace(/[(<].*/s, "");
+    const sites = await Promise.all(fromRanges.map((range) => placeOf(view, { uri: document.uri, range })));
+    const branch = await calleeOf(view, to);
+    if (branch) branches.push({ ...branch, calls: spotsOf(sites.map((site) => identifierIn(site, name))) });
+  }
+  return branches;
+}
+
+async function calleeOf(view: View, { uri, name, selectionRange }: CallHierarchyItem): Promise<Branch | undefined> {
+  if (view.pathOf(uri) === undefined) {
+    const type = libraryTypeName(uri);
+    const { path, parameters } = parseSymbolName(name.replace(/\)[^)]*$/s, ")"));
+    const symbol = parameters ? `${type}#${path}(${parameters.join(", ")})` : type;
+    return { found: foundInLibrary(uri, symbol, parameters ? "method" : "class", selectionRange) };
+  }
+  const callee = declaredAt(await placeOf(view, { uri, range: selectionRange }));
+  // An anonymous class has no name. A type stands for its implicit constructor, and a field for a generated accessor.
+  return callee && calleeBranch(view, callee);
+}
+
+function calleeBranch(view: View, callee: Declared): Branch {
+  const expand = isCallable(callee.declaration) ? () => callees(view, callee) : undefined;
+  return { found: foundOf(targetOf(callee)), expand };
+}
+
+/** A call of an abstract method goes on in the workspace's implementations of it. */
+async function overrides(view: View, method: Declared): Promise<Branch[]> {
+  const found = (await implementations(view, targetOf(method))).filter(({ library }) => library === undefined);
+  return found.map((each) => {
+    const document = view.document(each.path);
+    const declared = declaredAt({ document, start: document.offsetAt(each.range.start), end: 0 });
+    if (!declared || each.kind === "lambda") return { found: each, note: "has a lambda that implements it" };
+    return { ...calleeBranch(view, declared), note: "implements it" };
+  });
+}

@@ -1,0 +1,74 @@
+import { limits } from "../../base/limits.js";
+import type { View } from "../../workspace/view.js";
+import { compareSpots, type Found, type Spot } from "../findings.js";
+
+/** A step away from a symbol. */
+export interface Branch {
+  found: Found;
+  /** The calls that make this step. */
+  calls?: Spot[];
+  /** How it relates to its parent, where that is not the tree's usual way. */
+  note?: string;
+  /** Undefined where the tree ends for good. */
+  expand?: () => Promise<Branch[]>;
+}
+
+export interface TreeNode extends Omit<Branch, "expand"> {
+  depth: number;
+  parent: Found | undefined;
+  /**
+   * Why it has no children here: it is one of its own ancestors, it is expanded elsewhere in the tree, or the depth or
+   * the work limit was reached.
+   */
+  mark?: "cycle" | "repeated" | "cut";
+}
+
+export interface Tree {
+  /** Each node before its children, without the root. */
+  nodes: TreeNode[];
+  /** Whether a limit other than the depth cut it. */
+  truncated: boolean;
+}
+
+interface Growing extends Branch {
+  ancestors: Found[];
+  children: Growing[];
+  mark?: TreeNode["mark"];
+}
+
+function keyOf({ path, symbol }: Found): string {
+  return `${path} ${symbol}`;
+}
+
+/** Breadth first, so that each symbol is expanded once, where it is nearest to the root. */
+export async function growTree(view: View, root: Branch, depth: number): Promise<Tree> {
+  const top: Growing = { ...root, ancestors: [], children: [] };
+  const queue = [top];
+  const expanded = new Set<string>();
+  let truncated = false;
+  for (const node of queue) {
+    if (!node.expand) continue;
+    const key = keyOf(node.found);
+    const isSpent = expanded.size >= limits.treeSearches || queue.length > limits.treeNodes;
+    if (node.ancestors.some((found) => keyOf(found) === key)) node.mark = "cycle";
+    else if (expanded.has(key)) node.mark = "repeated";
+    else if (node.ancestors.length >= depth) node.mark = "cut";
+    else if (isSpent) [node.mark, truncated] = ["cut", true];
+    else {
+      view.call.progress(`following ${node.found.symbol}`);
+      expanded.add(key);
+      const branches = (await node.expand()).sort((a, b) => compareSpots(a.found, b.found));
+      node.children = branches.map((branch) => ({
+        ...branch,
+        ancestors: [node.found, ...node.ancestors],
+        children: [],
+      }));
+      for (const child of node.children) queue.push(child);
+    }
+  }
+  const flatten = ({ found, calls, note, mark, ancestors, children }: Growing): TreeNode[] => [
+    { found, calls, note, mark, depth: ancestors.length, parent: ancestors[0] },
+    ...children.flatMap(flatten),
+  ];
+  return { nodes: top.children.flatMap(flatten), truncated };
+}

@@ -1,0 +1,65 @@
+import { Failure } from "../../base/errors.js";
+import type { Call, View } from "../../workspace/view.js";
+import type { Workspace } from "../../workspace/workspace.js";
+import { compareSpots } from "../findings.js";
+import { gatherEvidence } from "./evidence.js";
+import { unusedIn, verdicts, type Unused } from "./verdicts.js";
+
+export interface Sweep {
+  /** The file or folder, relative to the root. */
+  scope: string;
+  /** The surest first. */
+  unused: Unused[];
+  swept: number;
+  /** The files that are left when the time ran out. The first is the cursor to go on from. */
+  remaining: string[];
+  isOver: boolean;
+}
+
+/** After this long, a sweep gives way to calls that wait to sync. */
+const turnMs = 250;
+
+/**
+ * Sweeps in short turns, each on a freshly synced view. Its state lives in the cache of one revision, so an edit between
+ * two turns starts it over, and no result mixes two states of the tree.
+ */
+export async function sweep(
+  workspace: Workspace,
+  call: Call,
+  { path, cursor = "", seconds }: { path: string | undefined; cursor: string | undefined; seconds: number },
+): Promise<Sweep> {
+  let deadline: number | undefined;
+  const turn = async (view: View): Promise<Sweep> => {
+    const scope = path === undefined ? "" : view.existingPath(path);
+    const state = view.remember(`unused ${scope}\0${cursor}`, () => begin(view, scope, cursor));
+    const evidence = await view.cached("unused evidence", () => gatherEvidence(view));
+    deadline ??= performance.now() + seconds * 1000;
+    const turnEnd = performance.now() + turnMs;
+    for (let file; !state.isOver && (file = state.remaining[0]);) {
+      call.progress(`swept ${state.swept} of ${state.swept + state.remaining.length} files`);
+      const found = await unusedIn(view, evidence, file);
+      // A second caller may have done this file meanwhile.
+      if (state.remaining[0] !== file || state.isOver) continue;
+      state.unused.push(...found);
+      state.remaining.shift();
+      state.swept++;
+      state.isOver = state.remaining.length === 0 || performance.now() > deadline;
+      if (performance.now() > turnEnd) break;
+    }
+    return state;
+  };
+  for (;;) {
+    const state = await workspace.read(call, turn);
+    if (!state.isOver) continue;
+    state.unused.sort((a, b) => verdicts.indexOf(a.verdict) - verdicts.indexOf(b.verdict) || compareSpots(a, b));
+    return state;
+  }
+}
+
+function begin(view: View, scope: string, cursor: string): Sweep {
+  const files = view.sources.filter((path) => scope === "" || `${path}/`.startsWith(`${scope}/`));
+  if (files.length === 0 && scope !== "")
+    throw new Failure("file_not_covered", `${scope} holds no compiled Java file.`);
+  const remaining = files.filter((path) => path >= cursor);
+  return { scope, unused: [], swept: 0, remaining, isOver: remaining.length === 0 };
+}

@@ -1,0 +1,123 @@
+import type { View } from "../../workspace/view.js";
+import { declaredNamed } from "../declared-names.js";
+import { foundOf, type Found } from "../findings.js";
+import { mayHaveSubtypes } from "../hierarchy/types.js";
+import { targetOf } from "../locate.js";
+import { mentionsIn } from "../mentions.js";
+import {
+  frameworkAnnotation,
+  isEntryPoint,
+  isOverride,
+  isPublicApi,
+  isSerializationHook,
+  isVirtual,
+} from "../roles.js";
+import { outlineOf, type Declared } from "../source.js";
+import { isType, type Declaration } from "../syntax/declaration.js";
+import { tokenize } from "../syntax/tokens.js";
+import type { Evidence } from "./evidence.js";
+import { searchedUsage, usageOf, type Usage } from "./usage.js";
+
+/** From the surest to the least sure. */
+export const verdicts = ["certain", "tests_only", "cannot_tell"] as const;
+
+export interface Unused extends Found {
+  verdict: (typeof verdicts)[number];
+  reason: string;
+}
+
+/** What nothing uses in one file. The members of a type that is certainly unused are not listed on their own. */
+export async function unusedIn(view: View, evidence: Evidence, path: string): Promise<Unused[]> {
+  const document = view.document(path);
+  const found: Unused[] = [];
+  const visit = async (declaration: Declaration): Promise<void> => {
+    const unused = isCandidate(declaration) ? await judge(view, evidence, { document, declaration }) : undefined;
+    if (unused) found.push(unused);
+    if (isType(declaration) && unused?.verdict !== "certain")
+      for (const child of declaration.children) await visit(child);
+  };
+  for (const type of document.generated ? [] : outlineOf(document).types) await visit(type);
+  return found;
+}
+
+function isCandidate(declaration: Declaration): boolean {
+  const { kind, parameters = [], parent } = declaration;
+  if (kind === "initializer" || kind === "recordComponent") return false;
+  if (isEntryPoint(declaration) || isSerializationHook(declaration)) return false;
+  if (kind !== "constructor") return true;
+  // A sole or empty constructor is there to keep the implicit one away, or for reflection.
+  const isSole = parent!.children.filter((each) => each.kind === "constructor").length === 1;
+  return !isSole && parameters.length > 0 && parent!.kind !== "record";
+}
+
+async function judge(view: View, evidence: Evidence, declared: Declared): Promise<Unused | undefined> {
+  if (declared.declaration.annotations.includes("Override")) return undefined;
+  const first = await usageOf(view, evidence, declared);
+  if (first.usage === "code" || (await isOverride(view, declared))) return undefined;
+  const doubt = await doubtAbout(view, evidence, declared);
+  const usage: Usage = first.isExact || doubt ? first.usage : await searchedUsage(view, declared);
+  if (usage === "code") return undefined;
+  const found = foundOf(targetOf(declared));
+  if (usage === "tests") return { ...found, verdict: "tests_only", reason: doubt ?? "no use in main code" };
+  const reason = doubt ?? (usage === "imports" ? "named only in an import" : undefined);
+  return { ...found, verdict: reason ? "cannot_tell" : "certain", reason: reason ?? "no use" };
+}
+
+/** Why something without a use in the code may still be needed. */
+async function doubtAbout(view: View, evidence: Evidence, declared: Declared): Promise<string | undefined> {
+  const { document, declaration } = declared;
+  const { name, kind, modifiers, parent } = declaration;
+  const isOwnersConcern = kind === "field" ? !modifiers.includes("static") : !modifiers.includes("private");
+  const annotation =
+    frameworkAnnotation(declaration) ??
+    declaration.children.map(frameworkAnnotation).find(Boolean) ??
+    (parent && isOwnersConcern && !isType(declaration) ? frameworkAnnotation(parent) : undefined);
+  if (annotation) return `framework annotation @${annotation}`;
+  const isApi = isPublicApi(declaration) && !view.project.isTest(document.path);
+  const resource = evidence.inResources.get(name);
+  if (resource && (!isApi || isType(declaration))) return `named in the resource ${resource}`;
+  if (isApi) return "public API";
+  if (evidence.inStrings.has(name)) return `named in a string in ${evidence.inStrings.get(name)}`;
+  const broken = evidence.broken.find((path) => mentionsIn(view.document(path), name).length > 0);
+  if (broken) return `named in ${broken}, which does not compile`;
+  if (kind === "enumConstant") return "values() and valueOf() reach every constant";
+  if (kind === "field" && hasCallInValue(declared)) return "its initial value calls a method";
+  if (kind === "constructor" && !(await hasLiveSibling(view, declared))) return "no constructor of its type is used";
+  if (modifiers.includes("native") || parent?.children.some((each) => each.modifiers.includes("native"))) {
+    return "native code may use it";
+  }
+  return doubtAboutInheritance(view, declared);
+}
+
+function doubtAboutInheritance(view: View, { document, declaration }: Declared): string | undefined {
+  const { name, kind, modifiers, parent, end, parameters } = declaration;
+  if (!parent || modifiers.includes("private")) return undefined;
+  if (kind === "method" && document.text[end - 1] !== "}") return "abstract, so its implementations depend on it";
+  const isOpen = modifiers.includes("public") || modifiers.includes("protected") || parent.kind === "interface";
+  if (isOpen && /^(get|set|is)\p{Lu}/u.test(name) && isVirtual(declaration))
+    return "a bean accessor, which reflection may call";
+  if (!mayHaveSubtypes(view, parent.name)) return undefined;
+  if (isOpen && !view.project.isTest(document.path)) return "inherited by subtypes, which may be public API";
+  const isTwin = ({ declaration: other }: Declared): boolean =>
+    other.parent?.supertypes.length !== 0 &&
+    other.nameStart !== declaration.nameStart &&
+    other.parameters?.length === parameters?.length;
+  return isVirtual(declaration) && declaredNamed(view, "members", name).some(isTwin)
+    ? "a subtype may override it"
+    : undefined;
+}
+
+function hasCallInValue({ document, declaration }: Declared): boolean {
+  const { texts } = tokenize(document.text.slice(declaration.headerEnd, declaration.end));
+  return texts.some((text, at) => text === "(" && /^\p{Ll}/u.test(texts[at - 1] ?? ""));
+}
+
+/** Deleting all of a type's constructors could leave final fields without a value. */
+async function hasLiveSibling(view: View, { document, declaration }: Declared): Promise<boolean> {
+  for (const other of declaration.parent!.children) {
+    if (other.kind !== "constructor" || other === declaration) continue;
+    if (!isCandidate(other) || isPublicApi(other)) return true;
+    if ((await searchedUsage(view, { document, declaration: other })) !== "none") return true;
+  }
+  return false;
+}

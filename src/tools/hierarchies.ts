@@ -1,0 +1,65 @@
+import { z } from "zod";
+import { limits } from "../base/limits.js";
+import { foundOf } from "../java/findings.js";
+import { callTree } from "../java/hierarchy/calls.js";
+import type { Tree } from "../java/hierarchy/tree.js";
+import { typeOf, typeTree } from "../java/hierarchy/types.js";
+import { locate, targetOf } from "../java/locate.js";
+import { findReferences } from "../java/references.js";
+import { unresolvedUses } from "../java/unresolved.js";
+import { paging, pointerOf, target } from "./kit/arguments.js";
+import { defineTool } from "./kit/define.js";
+import { tally } from "./kit/pages.js";
+import { treeAnswer, treeShape, type Direction } from "./kit/tree-answer.js";
+
+const depth = z.int().min(1).max(limits.depth).optional();
+const diagram = z.boolean().optional().describe("Answer in Mermaid");
+
+export const callHierarchy = defineTool({
+  name: "java_call_hierarchy",
+  description:
+    "Trace who calls a method, and who calls them (or what it calls), through lambdas, method references and interfaces.",
+  effect: "read",
+  input: {
+    ...target,
+    direction: z.enum(["callers", "callees", "incoming", "outgoing"]).optional().describe("Default callers"),
+    depth: depth.describe("Default 2"),
+    diagram,
+    ...paging,
+  },
+  output: treeShape,
+  run: async (args, view) => {
+    const direction = args.direction === "callees" || args.direction === "outgoing" ? "callees" : "callers";
+    const located = await locate(view, pointerOf(args));
+    const tree = await callTree(view, located, direction, args.depth ?? 2);
+    if (direction === "callers") {
+      const broken = await unresolvedUses(view, located, (await findReferences(view, located)).uses);
+      if (broken?.length)
+        view.warn(`Left out: ${tally(broken, "call")} that do not compile. java_references lists them.`);
+    }
+    return treeAnswer(foundOf(located), [[direction, tree]], args);
+  },
+});
+
+export const typeHierarchy = defineTool({
+  name: "java_type_hierarchy",
+  description: "Show what a type extends and implements, and what extends it, as trees.",
+  effect: "read",
+  input: {
+    ...target,
+    direction: z.enum(["both", "supertypes", "subtypes"]).optional(),
+    depth: depth.describe("Default 5"),
+    diagram,
+    ...paging,
+  },
+  output: treeShape,
+  run: async (args, view) => {
+    const { direction: wanted = "both" } = args;
+    const type = typeOf(await locate(view, pointerOf(args)));
+    const trees: [Direction, Tree][] = [];
+    for (const direction of wanted === "both" ? (["supertypes", "subtypes"] as const) : [wanted]) {
+      trees.push([direction, await typeTree(view, type, direction, args.depth ?? 5)]);
+    }
+    return treeAnswer(foundOf(targetOf(type)), trees, args);
+  },
+});

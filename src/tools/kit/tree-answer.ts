@@ -1,0 +1,82 @@
+import { z } from "zod";
+import { limits } from "../../base/limits.js";
+import { count, some } from "../../base/words.js";
+import type { Found } from "../../java/findings.js";
+import type { Tree, TreeNode } from "../../java/hierarchy/tree.js";
+import type { Paging } from "./arguments.js";
+import type { Answer } from "./define.js";
+import { flowchart } from "./mermaid.js";
+import { listAnswer, pageOf } from "./pages.js";
+import { declarationData, declarationShape, lineNumber, locatedData, locatedShape, withoutPackage } from "./shapes.js";
+
+export const treeShape = pageOf(
+  declarationShape.extend({
+    direction: z.string(),
+    depth: z.number(),
+    parent: z.string(),
+    calls: z.array(locatedShape).optional(),
+    note: z.string().optional(),
+    mark: z.enum(["cycle", "repeated", "cut"]).optional(),
+  }),
+).extend({ symbol: z.string(), truncated: z.boolean(), diagram: z.string().optional() });
+
+export type Direction = "callers" | "callees" | "supertypes" | "subtypes";
+
+type Row = TreeNode & { direction: Direction };
+
+const markText = { cycle: " (cycle)", repeated: " (repeated)", cut: " …" };
+
+/** A file's path is printed where the page first meets it. After that the type's name stands for it. */
+function rowText({ found, calls, note, mark, depth, direction }: Row, printed: Set<string>): string {
+  const lines = some([...new Set(calls?.map(lineNumber))].map(String), 12);
+  const path = printed.has(found.path) ? "" : found.path;
+  printed.add(found.path);
+  const place = found.library === undefined ? ` ${path}:${direction === "callers" ? lines : lineNumber(found)}` : "";
+  const from = direction === "callees" && lines ? ` from line ${lines}` : "";
+  const tail = `${note ? ` (${note})` : ""}${mark ? markText[mark] : ""}`;
+  return `${"  ".repeat(depth)}${withoutPackage(found)}${place}${from}${tail}`;
+}
+
+function diagramOf(root: Found, rows: Row[]): string {
+  const edges = rows.map(({ found, parent, direction }): [string, string] =>
+    direction === "callers" || direction === "subtypes"
+      ? [found.symbol, parent!.symbol]
+      : [parent!.symbol, found.symbol],
+  );
+  return flowchart(rows[0]?.direction.endsWith("types") ? "BT" : "LR", [root.symbol], edges);
+}
+
+/** One or two trees from one root, as a paged list of their nodes or as a diagram. */
+export function treeAnswer(
+  root: Found,
+  trees: [Direction, Tree][],
+  args: Paging & { diagram?: boolean | undefined },
+): Answer<z.input<typeof treeShape>> {
+  const rows = trees.flatMap(([direction, { nodes }]) => nodes.map((node): Row => ({ ...node, direction })));
+  const truncated = trees.some(([, tree]) => tree.truncated);
+  const counts = trees.map(([direction, { nodes }]) => {
+    const [direct, all] = [nodes.filter(({ depth }) => depth === 1), new Set(nodes.map(({ found }) => found.symbol))];
+    return `${count(direct.length, direction.slice(0, -1))}${all.size > direct.length ? ` (${all.size} with indirect ones)` : ""}`;
+  });
+  const heading = `${root.symbol}: ${counts.join(", ")}`;
+  const limit = ` The tree stopped at the limit of ${limits.treeSearches} searches or ${limits.treeNodes} nodes.`;
+  const cuts = rows.filter(({ mark }) => mark === "cut").length;
+  const notes =
+    cuts > 0
+      ? [`${args.diagram ? `${cuts} were` : "… marks what was"} not followed further.${truncated ? limit : ""}`]
+      : [];
+  const diagram = args.diagram ? diagramOf(root, rows) : undefined;
+  const printed = new Set<string>();
+  const list = listAnswer(rows, args, {
+    heading,
+    group: trees.length > 1 ? ({ direction }) => direction : undefined,
+    line: (row) => rowText(row, printed).slice(trees.length > 1 ? 2 : 0),
+    notes,
+    item: ({ found, direction, depth, parent, calls, note, mark }) => ({
+      ...declarationData(found),
+      ...{ direction, depth, parent: parent!.symbol, calls: calls?.map(locatedData), note, mark },
+    }),
+    extra: { symbol: root.symbol, truncated, diagram },
+  });
+  return diagram ? { ...list, text: () => [heading, "```mermaid", diagram, "```", ...notes].join("\n") } : list;
+}

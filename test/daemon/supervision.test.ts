@@ -1,0 +1,104 @@
+import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { join } from "node:path";
+import { afterEach, expect, test } from "vitest";
+import { commandLineOf } from "../../src/base/processes.js";
+import { startDaemon } from "../support/daemon.js";
+import { fixture, scratch } from "../support/files.js";
+
+let daemon;
+afterEach(() => daemon.stop());
+
+const uses = async () => (await daemon.json("java_references", { symbol: "Order#total" })).totalItems;
+const hover = async () => (await daemon.json("java_hover", { symbol: "Order#total" })).signature;
+const status = () => daemon.json("java_status");
+const starts = () => daemon.output.stderr.match(/"msg":"starting jdtls"/g).length;
+
+function rootFolder(kind) {
+  const roots = join(daemon.home, kind, "roots");
+  return join(roots, readdirSync(roots)[0]);
+}
+
+test("one JVM serves any number of first calls, and is replaced after a crash, a freeze or a cleared cache", async () => {
+  daemon = await startDaemon(fixture("sample"), { env: { JDTLS_HANG_SECONDS: "6" } });
+  expect(await Promise.all(Array.from({ length: 20 }, uses))).toEqual(Array(20).fill(3));
+  expect(starts()).toBe(1);
+
+  for (const signal of ["SIGKILL", "SIGSTOP"]) {
+    const { jdtlsPid } = await status();
+    process.kill(jdtlsPid, signal);
+    expect(await Promise.all([hover(), hover()])).toEqual(Array(2).fill("int com.acme.Order.total()"));
+    expect(commandLineOf(jdtlsPid)).toBeUndefined();
+  }
+  expect(await status()).toMatchObject({ restarts: 2, lastError: expect.stringContaining("stopped responding") });
+
+  rmSync(rootFolder("cache"), { recursive: true, maxRetries: 5 });
+  expect(await uses()).toBe(3);
+  expect((await daemon.json("java_diagnostics")).items).toEqual([]);
+  expect(starts()).toBe(4);
+
+  const { jdtlsPid } = await status();
+  await daemon.stop("SIGINT");
+  expect(commandLineOf(jdtlsPid)).toBeUndefined();
+});
+
+test("a damaged data folder is rebuilt, java_restart works, and an orphan is ended only if it is ours", async () => {
+  const root = fixture("sample");
+  daemon = await startDaemon(root);
+  const { home } = daemon;
+  expect(await uses()).toBe(3);
+  const first = await status();
+  await daemon.stop("SIGTERM");
+  expect(commandLineOf(first.jdtlsPid)).toBeUndefined();
+
+  const cache = rootFolder("cache");
+  for (const path of readdirSync(cache, { recursive: true }).map((each) => join(cache, each))) {
+    if (path.includes(".metadata") && statSync(path).isFile())
+      writeFileSync(path, readFileSync(path).subarray(0, 40).reverse());
+  }
+  const bystander = spawn(process.execPath, ["-e", "setTimeout(() => {}, 5e5)"], { detached: true });
+  writeFileSync(join(rootFolder("state"), "jdtls.pid"), String(bystander.pid));
+  daemon = await startDaemon(root, { home });
+  expect(await uses()).toBe(3);
+  expect(commandLineOf(bystander.pid)).toBeDefined();
+  bystander.kill();
+
+  await daemon.json("java_restart", { clean: true });
+  expect(await uses()).toBe(3);
+
+  const { jdtlsPid: orphan } = await status();
+  process.kill(orphan, "SIGSTOP");
+  await daemon.stop("SIGKILL");
+  daemon = await startDaemon(root, { home });
+  expect(commandLineOf(orphan)).toBeUndefined();
+});
+
+test("two roots cannot share one data folder", async () => {
+  const env = { JDTLS_DATA_DIR: scratch("data") };
+  daemon = await startDaemon(fixture("sample"), { env });
+  await expect(startDaemon(fixture("sample"), { env })).rejects.toThrow("is using the jdtls data folder");
+});
+
+test.each([
+  ["-XX:+NoSuchOption", "Unrecognized VM option 'NoSuchOption'"],
+  ["-Xms8m -Xmx12m", "ran out of memory"],
+])("a start that keeps failing with %s reports the JVM's own error", async (args, cause) => {
+  daemon = await startDaemon(fixture("sample"), { env: { JDTLS_JVM_ARGS: args } });
+  expect(await daemon.failure("java_diagnostics")).toEqual({
+    type: "project_startup_failed",
+    message: expect.stringContaining(cause),
+  });
+  expect(await status()).toMatchObject({ state: "failed", lastError: expect.stringContaining(cause) });
+});
+
+test("a call that outwaits the start gets `initializing`, while tools/list and the status answer", async () => {
+  // This JVM waits for a debugger, and so never starts.
+  const env = {
+    JAVA_LSP_MCP_WAIT_SECONDS: "1",
+    JDTLS_JVM_ARGS: "-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,quiet=y,address=127.0.0.1:0",
+  };
+  daemon = await startDaemon(fixture("sample"), { env });
+  expect(await daemon.failure("java_diagnostics")).toMatchObject({ type: "initializing", phase: expect.any(String) });
+  expect((await daemon.rpc("tools/list")).tools).not.toEqual([]);
+  expect((await status()).state).toBe("starting");
+});
