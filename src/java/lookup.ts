@@ -2,21 +2,30 @@ import { uniqueBy } from "../base/collections.js";
 import { Failure } from "../base/errors.js";
 import { nearNames } from "../base/near-names.js";
 import { count, some } from "../base/words.js";
-import type { Document } from "../workspace/document.js";
+import type { Document, Place } from "../workspace/document.js";
 import type { View } from "../workspace/view.js";
 import { allNames, declaredNamed, lookupName } from "./declared-names.js";
 import { indexedTypesNamed, openType } from "./libraries.js";
+import { firstUseOf, generatedMembers, type Generated } from "./lombok-members.js";
 import { erasedParameters, parameterFit, symbolOf } from "./naming.js";
 import { outlineOf, type Declared } from "./source.js";
 import { allSupertypes } from "./supertypes.js";
 import { abbreviates, lastSegment, parseSymbolName, qualifierOf, type SymbolName } from "./symbol-name.js";
 import { isCallable, isType } from "./syntax/declaration.js";
 
-/** The one declaration that a symbol names. `within` narrows the search to one file. */
-export async function lookUp(view: View, symbol: string, within?: Document): Promise<Declared> {
+/**
+ * The one declaration that a symbol names. `within` narrows the search to one file. For a member that Lombok generates,
+ * `use` is where jdtls can be asked about it, or null if nothing uses it.
+ */
+export async function lookUp(
+  view: View,
+  symbol: string,
+  within?: Document,
+): Promise<Declared & { use?: Place | null }> {
   const search = new Search(view, within);
   const found = await search.run(parseSymbolName(symbol));
-  if (found.length === 1) return found[0]!;
+  if (found.length === 1)
+    return "signature" in found[0]! ? { ...found[0], use: await firstUseOf(view, found[0]) } : found[0]!;
   throw found.length > 1 ? ambiguity(symbol, found) : search.miss(symbol);
 }
 
@@ -49,6 +58,8 @@ class Search {
     // The workspace goes first, under either reading of the last dot.
     const own = this.ownTypes(path);
     if (own.length > 0) return parameters ? this.members(path, name, parameters) : own;
+    const generated = owner ? await this.generatedTypes(path) : [];
+    if (generated.length > 0 && !parameters) return generated;
     const isOwnMember = owner ? this.ownTypes(owner).length > 0 : this.named("members", name).length > 0;
     if (!isOwnMember) {
       const indexed = await this.indexedTypes(path);
@@ -96,6 +107,19 @@ class Search {
     return best(found, rank);
   }
 
+  /** Such as `Person.PersonBuilder`. */
+  private async generatedTypes(name: string): Promise<Generated[]> {
+    const members = await this.generatedIn(this.ownTypes(qualifierOf(name)), lastSegment(name));
+    return members.filter(({ declaration }) => isType(declaration));
+  }
+
+  private async generatedIn(types: (Declared | Generated)[], name: string): Promise<Generated[]> {
+    const members: Generated[] = [];
+    for (const type of types)
+      members.push(...("members" in type ? type.members : await generatedMembers(this.view, type)));
+    return members.filter(({ declaration }) => declaration.name === name);
+  }
+
   private async indexedTypes(name: string): Promise<Declared[]> {
     if (this.within) return [];
     const indexed = await indexedTypesNamed(this.view, name.replace(/(?<=\w)\$(?=\D)/g, "."));
@@ -114,16 +138,19 @@ class Search {
   private async members(owner: string, name: string, parameters: string[] | undefined): Promise<Declared[]> {
     this.wanted = name;
     if (!owner) return fitting(this.named("members", name), parameters);
-    const own = this.ownTypes(owner);
+    const own = [...this.ownTypes(owner), ...(qualifierOf(owner) ? await this.generatedTypes(owner) : [])];
     this.owners = own.length > 0 ? own : await this.indexedTypes(owner);
     if (this.owners.length === 0 && /^\p{Lu}/u.test(lastSegment(owner))) this.wanted = lastSegment(owner);
     const inType = (type: Declared): Declared[] =>
       membersOf(type).filter(({ declaration }) => declaration.name === name);
     const declared = fitting(this.owners.flatMap(inType), parameters);
     if (declared.length > 0 || this.owners.length !== 1 || !this.view.covers(this.owners[0]!.document)) return declared;
-    const inherited = (await allSupertypes(this.view, this.owners[0]!))
-      .flatMap(inType)
-      .filter(({ declaration }) => declaration.kind !== "constructor" && !declaration.modifiers.includes("private"));
+    const generated = fitting(await this.generatedIn(this.owners, name), parameters);
+    if (generated.length > 0 || "members" in this.owners[0]!) return generated;
+    const supertypes = await allSupertypes(this.view, this.owners[0]!);
+    const inherited = [...supertypes.flatMap(inType), ...(await this.generatedIn(supertypes, name))].filter(
+      ({ declaration }) => declaration.kind !== "constructor" && !declaration.modifiers.includes("private"),
+    );
     // The nearest of the methods that override one another.
     return uniqueBy(fitting(inherited, parameters), ({ declaration }) =>
       erasedParameters(declaration).map(lastSegment).join(),

@@ -3,6 +3,7 @@ import type { Document } from "../workspace/document.js";
 import type { View } from "../workspace/view.js";
 import { foundOf, type Found } from "./findings.js";
 import { targetOf } from "./locate.js";
+import { generatedMembers, type Generated } from "./lombok-members.js";
 import { lookUp } from "./lookup.js";
 import { symbolOf } from "./naming.js";
 import { outlineOf } from "./source.js";
@@ -30,9 +31,23 @@ export async function listMembers(view: View, file: string | undefined, symbol: 
   const outline = outlineOf(document);
   if (outline.damaged) view.warn(`${document.path} has syntax errors, so its outline may be incomplete.`);
   if (!view.covers(document)) view.warn(`${document.path} is outside every source root, so it is not compiled.`);
+  const generated = new Map<Declaration, Generated[]>();
+  for (const declaration of outline.all.filter(isType)) {
+    generated.set(declaration, await generatedMembers(view, { document, declaration }));
+  }
+  const entryOf = (declaration: Declaration, depth: number): Entry => ({
+    ...foundOf(targetOf({ document, declaration })),
+    name: declaration.name,
+    depth,
+  });
+  const generatedEntries = ({ declaration, signature, members }: Generated, depth: number): Entry[] => [
+    { ...entryOf(declaration, depth), signature, generated: true },
+    ...members.flatMap((member) => generatedEntries(member, depth + 1)),
+  ];
   const entriesOf = (declaration: Declaration, depth: number): Entry[] => [
-    { ...foundOf(targetOf({ document, declaration })), name: declaration.name, depth },
+    entryOf(declaration, depth),
     ...(isType(declaration) ? declaration.children.flatMap((child) => entriesOf(child, depth + 1)) : []),
+    ...(generated.get(declaration) ?? []).flatMap((member) => generatedEntries(member, depth + 1)),
   ];
   const type = lineage(declared?.declaration).find(isType);
   const entries = (type ? [type] : outline.types).flatMap((each) => entriesOf(each, 0));
