@@ -52,11 +52,11 @@ function fitsKind(mention: Place & { isCall: boolean }, { kind }: Declaration): 
 /** Calls of a constructor that do not spell its name: `super(...)`, `this(...)` and the implicit one. */
 function delegations(view: View, errors: Problem[], name: string): Place[] {
   return errors
-    .filter(({ message }) => message.includes(`constructor ${name}(`))
+    .filter(({ message }) => /constructor (?:[^\s(<]*\.)?([^\s(<.]+)[(<]/.exec(message)?.[1] === name)
     .map(({ path, range }) => {
       const document = view.document(path);
       const start = document.offsetAt(range.start);
-      return { document, start, end: start + (/^\w*/.exec(document.text.substr(start, 200))?.[0].length ?? 0) };
+      return { document, start, end: start + (/^[\w$]*/.exec(document.text.substr(start, 200))?.[0].length ?? 0) };
     })
     .filter(({ document, start, end }) => document.text.slice(start, end) !== "new");
 }

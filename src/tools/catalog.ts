@@ -51,7 +51,15 @@ function outputSchema(output: z.ZodObject): ObjectSchema {
   };
 }
 
+const lists = new Map<string, ListedTool[]>();
+
 export function listTools({ json, readOnly }: { json: boolean; readOnly: boolean }): ListedTool[] {
+  const key = `${json} ${readOnly}`;
+  if (!lists.has(key)) lists.set(key, describeTools(json, readOnly));
+  return lists.get(key)!;
+}
+
+function describeTools(json: boolean, readOnly: boolean): ListedTool[] {
   return tools.map(({ name, description, effect, annotations, input, output }) => ({
     name,
     description,

@@ -8,12 +8,13 @@ export const restart = defineTool({
   effect: "daemon",
   annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: true },
   input: { clean: z.boolean().optional().describe("Also discard its caches") },
-  output: z.object({ state: z.literal("ready"), clean: z.boolean() }),
+  output: z.object({ state: z.enum(["ready", "starting"]), clean: z.boolean() }),
   run: async ({ clean = false }, { workspace, call }) => {
-    await workspace.restart(clean, call);
+    const state = (await workspace.restart(clean, call)) ? ("ready" as const) : ("starting" as const);
     return {
-      data: () => ({ state: "ready" as const, clean }),
-      text: () => `Restarted${clean ? " with empty caches" : ""}; ready.`,
+      data: () => ({ state, clean }),
+      text: () =>
+        `Restarted${clean ? " with empty caches" : ""}; ${state === "ready" ? "ready" : "still loading, and the next call waits for it"}.`,
     };
   },
 });

@@ -44,9 +44,16 @@ export class Workspace {
     this.site.data.release();
   }
 
-  async restart(clean: boolean, call: Call): Promise<void> {
+  /** Whether jdtls got ready within the wait. To fail with "ask again" would have it restarted over and over. */
+  async restart(clean: boolean, call: Call): Promise<boolean> {
     this.supervisor.start({ clean });
-    await this.ready(call);
+    try {
+      await this.ready(call);
+      return true;
+    } catch (error) {
+      if (error instanceof Failure && error.type === "initializing") return false;
+      throw error;
+    }
   }
 
   /** Answers from the disk as it is now, beside other reads. */

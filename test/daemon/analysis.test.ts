@@ -244,16 +244,16 @@ src/main/java/a/Legacy.java
   });
 
   test("500 errors with one cause fit a page", async () => {
-    const callers = Array.from({ length: 125 }, (_, n) => [
+    const callers = Array.from({ length: 250 }, (_, n) => [
       `src/main/java/many/module${n % 5}/Caller${n}.java`,
-      `package many.module${n % 5};\nclass Caller${n} { void run(a.Flow flow) {\n${"flow.gone();\n".repeat(3)}flow.gone(${n});\n}}\n`,
+      `package many.module${n % 5};\nclass Caller${n} { void run(a.Flow flow) {\nflow.gone();\nflow.gone(${n});\n}}\n`,
     ]);
     write(daemon.root, Object.fromEntries(callers));
     const text = await daemon.text("java_diagnostics", { file: "src/main/java/many" });
     expect(text).toMatch(
-      /^src\/main\/java\/many: 500 errors in 125 files\n500 times: The method gone\(…\) is undefined for the type Flow\n/,
+      /^src\/main\/java\/many: 500 errors in 250 files\n500 times: The method gone\(…\) is undefined for the type Flow\n/,
     );
-    expect(text.match(/Caller\d+\.java:3,4,5,6/g)).toHaveLength(125);
+    expect(text.match(/Caller\d+\.java:3,4/g)).toHaveLength(250);
     expect(Buffer.byteLength(text)).toBeLessThanOrEqual(8192);
   });
 });

@@ -79,36 +79,37 @@ export class Model {
     if (this.callers.size === 0) this.create();
   }
 
-  linesCalling(isWanted) {
-    const lines = [...this.callers].flatMap(([path, calls]) =>
-      calls.flatMap((method, at) => (isWanted(method) ? [`${path}:${at + 3}`] : [])),
-    );
-    return lines.sort();
+  state() {
+    return { declared: new Set(this.declared), callers: new Map(this.callers) };
   }
 
-  /** Calls to make, each with how to read its data and what that must give, in a random order. */
-  questions(method = this.random.pick([...this.declared])) {
+  /** For when something else, such as git, has put the tree into an earlier state. */
+  restore({ declared, callers }) {
+    Object.assign(this, { declared: new Set(declared), callers: new Map(callers) });
+  }
+
+  /** Calls to make, each with how to read its data and what that must give: a value, or the type of an error. */
+  static questionsAbout({ declared, callers }, method) {
     const lines = ({ items }) => items.map(({ path, range }) => `${path}:${range.start.line}`).sort();
-    const all = [
-      {
-        name: "java_references",
-        args: { symbol: `Api#${method}`, limit: 1000 },
-        read: lines,
-        expected: this.linesCalling((each) => each === method),
-      },
-      {
-        name: "java_diagnostics",
-        args: { limit: 1000 },
-        read: lines,
-        expected: this.linesCalling((each) => !this.declared.has(each)),
-      },
-      {
-        name: "java_workspace_symbols",
-        args: { query: "run", limit: 1000 },
-        read: lines,
-        expected: [...this.callers.keys()].map((path) => `${path}:2`).sort(),
-      },
-    ];
-    return this.random.sample(all, all.length);
+    const names = ({ items }) => items.map(({ symbol }) => symbol).sort();
+    const calling = (isWanted) =>
+      [...callers]
+        .flatMap(([path, calls]) => calls.flatMap((each, at) => (isWanted(each) ? [`${path}:${at + 3}`] : [])))
+        .sort();
+    const ifDeclared = (expected) => (declared.has(method) ? expected : "symbol_not_found");
+    const symbol = `Api#${method}`;
+    const callingFiles = [...callers].filter(([, calls]) => calls.includes(method)).map(([path]) => `${path}:2`);
+    return [
+      ["java_references", { symbol }, lines, ifDeclared(calling((each) => each === method))],
+      ["java_diagnostics", {}, lines, calling((each) => !declared.has(each))],
+      ["java_workspace_symbols", { query: "run" }, lines, [...callers.keys()].map((path) => `${path}:2`).sort()],
+      ["java_call_hierarchy", { symbol, depth: 1 }, lines, ifDeclared(callingFiles.sort())],
+      ["java_definition", { symbol: "java.util.BitSet#clear()" }, names, ["java.util.BitSet#clear()"]],
+    ].map(([name, args, read, expected]) => ({ name, args: { ...args, limit: 1000 }, read, expected }));
+  }
+
+  /** Three of the questions about the tree as it is now, in a random order. */
+  questions() {
+    return this.random.sample(Model.questionsAbout(this, this.random.pick([...this.declared])).slice(0, 3), 3);
   }
 }

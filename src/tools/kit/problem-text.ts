@@ -24,14 +24,17 @@ function oneLine(message: string): string {
 /** Single problems by file, then the groups, the largest last, so that a flood never hides the fault behind it. */
 function ordered(problems: readonly Problem[]): Item[] {
   const causes = [...groupBy(problems, (problem) => `${severityText(problem)}${causeOf(problem)}`)];
-  const groups = causes.filter(([, group]) => group.length >= groupSize).sort(([, a], [, b]) => a.length - b.length);
+  const groups = causes
+    .filter(([, group]) => group.length >= groupSize || group[0]!.cause)
+    .sort(([, a], [, b]) => a.length - b.length);
   const grouped = new Set(groups.flatMap(([, group]) => group));
   return [
     ...problems.filter((problem) => !grouped.has(problem)).map((problem) => ({ problem })),
     ...groups.flatMap(([cause, group]) => {
       const [first] = group as [Problem];
       const isUniform = !first.cause && group.every(({ message }) => message === first.message);
-      const title = `${group.length} times: ${oneLine(isUniform ? severityText(first) + first.message : cause)}`;
+      const lead = first.cause ? `${group.length} from this cause` : `${group.length} times`;
+      const title = `${lead}: ${oneLine(isUniform ? severityText(first) + first.message : cause)}`;
       return group.map((problem) => ({ problem, title }));
     }),
   ];

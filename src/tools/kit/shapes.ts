@@ -33,6 +33,7 @@ export const useShape = locatedShape.extend({
 export const diagnosticShape = locatedShape.extend({
   severity: z.enum(["error", "warning", "info"]),
   message: z.string(),
+  cause: z.string().optional(),
 });
 
 function oneBased({ line, character }: Position): Position {
@@ -56,9 +57,9 @@ export function useData(use: Use): z.input<typeof useShape> {
 
 export function diagnosticData(
   root: string,
-  { path, range, severity, message }: Problem,
+  { path, range, severity, message, cause }: Problem,
 ): z.input<typeof diagnosticShape> {
-  return { ...locatedData({ path, uri: pathToFileURL(join(root, path)).href, range }), severity, message };
+  return { ...locatedData({ path, uri: pathToFileURL(join(root, path)).href, range }), severity, message, cause };
 }
 
 /** `41:22`. */

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { programsOnPath } from "../../src/base/processes.js";
+import { programsOnPath } from "../../dist/base/processes.js";
 import { copyOf, sharedCache } from "./files.js";
 import { jdkTool } from "./javac.js";
 

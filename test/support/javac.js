@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { chooseJdks } from "../../src/jdtls/jdks.js";
+import { chooseJdks } from "../../dist/jdtls/jdks.js";
 import { javaFiles, scratch } from "./files.js";
 
 /** The JDK that the daemon picks too. */

@@ -10,7 +10,7 @@ export const main = join(repository, "dist/main.js");
 export function newHome() {
   const home = scratch("home");
   mkdirSync(join(home, "cache"));
-  for (const name of ["jdtls", "index"]) {
+  for (const name of ["jdtls", "index", "classes"]) {
     mkdirSync(join(sharedCache, name), { recursive: true });
     symlinkSync(join(sharedCache, name), join(home, "cache", name), "junction");
   }

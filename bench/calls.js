@@ -1,0 +1,80 @@
+// Calls to a daemon that is already running.
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { setTimeout as delay } from "node:timers/promises";
+import { startDaemon } from "../test/support/daemon.js";
+import { read, write } from "../test/support/files.js";
+import { manyFiles, mavenCorpus } from "./corpus.js";
+import { timed } from "./measure.js";
+
+/** Breaks and mends a class that nothing depends on, and asks for the errors each time. */
+export async function edits(results, rounds) {
+  const row = results.declare("Edit a leaf class, get the workspace's errors", {
+    unit: "ms",
+    other: "mvn -o compile",
+    target: 30,
+  });
+  const again = results.declare("The same references again", { unit: "ms", other: "the first call", target: 10 });
+  const next = results.declare("The next page of references", { unit: "ms", other: "the first call", target: 10 });
+  const root = mavenCorpus();
+  const leaf = "src/main/java/org/apache/commons/lang3/BitField.java";
+  const original = read(root, leaf);
+  execFileSync("mvn", ["-q", "compile"], { cwd: root });
+  const daemon = await startDaemon(root);
+  try {
+    assert.equal((await daemon.json("java_diagnostics")).totalItems, 0);
+    for (let round = 0; round < rounds * 4; round++) {
+      const isBroken = round % 2 === 0;
+      write(root, { [leaf]: original.replace(/}\s*$/, `int added${round} = ${isBroken ? '""' : round};\n}\n`) });
+      const errors = await timed(() => daemon.json("java_diagnostics"));
+      assert.equal(errors.value.totalItems, Number(isBroken));
+      const maven = await timed(() => spawnSync("mvn", ["-q", "-o", "compile"], { cwd: root }).status);
+      assert.equal(maven.value, Number(isBroken));
+      row.ours.push(errors.ms);
+      row.theirs.push(maven.ms);
+
+      const ask = (offset) =>
+        timed(() => daemon.text("java_references", { symbol: "StringUtils#isEmpty(CharSequence)", offset }));
+      const [first, repeated, second] = [await ask(0), await ask(0), await ask(50)];
+      assert.equal(repeated.value, first.value);
+      assert.notEqual(second.value, first.value);
+      for (const [each, { ms }] of [
+        [again, repeated],
+        [next, second],
+      ]) {
+        each.ours.push(ms);
+        each.theirs.push(first.ms);
+      }
+    }
+  } finally {
+    await daemon.stop();
+  }
+}
+
+/** An outline needs no LSP request, so its whole time is our own cost: HTTP, MCP, the freshness check and the text. */
+export async function overhead(results, rounds) {
+  for (const count of [300, 30_000]) {
+    const name = `Our cost per call, ${count.toLocaleString("en")} unchanged files`;
+    const row = results.declare(name, { unit: "ms", other: "git status", target: 0.5 });
+    const root = manyFiles(count);
+    const daemon = await startDaemon(root);
+    try {
+      assert.equal((await daemon.json("java_diagnostics")).totalItems, 0);
+      await delay(3000);
+      for (let round = 0; round < rounds * 20; round++) {
+        const call = await timed(() => daemon.text("java_document_symbols", { file: "src/m0/p0/C1.java" }));
+        assert.match(call.value, /int value/);
+        // The shell times git alone, without what Node takes to spawn a process.
+        const { stderr } = spawnSync(
+          "bash",
+          ["-c", "TIMEFORMAT=%3R; time for n in 1 2 3 4; do git status --porcelain; done"],
+          { cwd: root },
+        );
+        row.ours.push(call.ms);
+        row.theirs.push((Number(stderr) * 1000) / 4);
+      }
+    } finally {
+      await daemon.stop();
+    }
+  }
+}
