@@ -1,6 +1,6 @@
 // The real Claude Code, opencode and Codex, set up with exactly what `connect` prints. No model API is reached.
 import assert from "node:assert/strict";
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { mockModel } from "./mock-model.js";
 import { bareEnv, install, isolate, main, repository, sampleProject, scratch, serve, sh, trial } from "./support.js";
@@ -9,6 +9,7 @@ const programs = install(["@anthropic-ai/claude-code@2.1.358", "opencode-ai@1.19
 isolate({ CLIENTS_FOLDER: dirname(dirname(programs)) });
 
 const bin = scratch("bin");
+chmodSync(main, 0o755);
 symlinkSync(main, join(bin, "java-lsp-mcp"));
 const ourHome = scratch("ours");
 
