@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { posix } from "node:path";
 import type { JavaSettings } from "../../jdtls/initialize.js";
 import type { Jdk } from "../../jdtls/jdks.js";
@@ -7,7 +8,7 @@ import { buildsAmong, nameOf, type Build } from "./builds.js";
 import { eclipseFiles } from "./eclipse-files.js";
 import { planGradle } from "./gradle/plan.js";
 import { reactorOf, type Pom } from "./maven/pom.js";
-import { globalSettings, lifecycleMapping } from "./maven/settings.js";
+import { globalSettings, isOffline, lifecycleMapping, userSettings } from "./maven/settings.js";
 import type { Fault, OwnModule } from "./module.js";
 import { plainModules } from "./plain.js";
 
@@ -66,6 +67,10 @@ export async function planImport(
       default: index === 0,
     })),
     ...(poms.length > 0 && {
+      "java.import.maven.offline.enabled": isOffline(
+        poms.map(({ folder }) => mirror.absolute(`${folder}/.mvn/maven.config`)),
+      ),
+      "java.configuration.maven.userSettings": existsSync(userSettings) ? userSettings : undefined,
       "java.configuration.maven.globalSettings": globalSettings(),
       "java.configuration.maven.lifecycleMappings": mirror.absolute(mapping),
     }),

@@ -16,7 +16,7 @@ interface GradlePlan {
  * give all builds one Gradle and one JDK, and run Gradle again at every start.
  */
 export async function planGradle(
-  { mirror, jdks, gradle }: Site,
+  { mirror, jdks, gradle, log }: Site,
   folders: string[],
   taken: string[],
   signal: AbortSignal,
@@ -33,10 +33,11 @@ export async function planGradle(
   const isPlanned = (folder: string): boolean => planned.modules.some((module) => module.folder === folder);
   const readings = [];
   for (const folder of folders) {
-    readings.push({
-      folder,
-      ...(await gradle.read(folder, signal, () => onPhase(`importing: running Gradle in ${folder}`))),
-    });
+    const announce = (): void => {
+      log.info({ folder }, "running Gradle");
+      onPhase(`importing: running Gradle in ${folder === "." ? "the root" : folder}`);
+    };
+    readings.push({ folder, ...(await gradle.read(folder, signal, announce)) });
   }
   // A build that another includes is imported as a part of that one, so the largest go first.
   readings.sort((a, b) => (b.model?.projects.length ?? 0) - (a.model?.projects.length ?? 0));

@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { programsOnPath } from "../../../base/processes.js";
@@ -13,6 +13,16 @@ export function globalSettings(env: NodeJS.ProcessEnv = process.env): string | u
       home ? [join(home, "conf", "settings.xml"), join(home, "libexec", "conf", "settings.xml")] : [],
     )
     .find(existsSync);
+}
+
+/** jdtls's Maven goes by a switch of its own, whatever the settings and a build's options say. */
+export function isOffline(optionFiles: string[]): boolean {
+  const textOf = (file: string | undefined): string =>
+    file && existsSync(file) ? readFileSync(file, "utf8").replace(/<!--[^]*?-->/g, "") : "";
+  return (
+    [userSettings, globalSettings()].some((file) => /<offline>\s*true/.test(textOf(file))) ||
+    optionFiles.some((file) => /(^|\s)(-o|--offline)(\s|$)/.test(textOf(file)))
+  );
 }
 
 /** Plugins that ask to be run in an IDE, but add nothing to the sources. Some would rewrite them, or fail without git. */
