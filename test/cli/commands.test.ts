@@ -65,6 +65,11 @@ describe("check", () => {
     const message = "The method total() is undefined for the type Order";
     expect([code, stderr]).toEqual([1, "3 errors\n"]);
     expect(stdout).toContain(`${invoice}:15:27: ${message}\n${invoice}:19:22: ${message}\n`);
+    expect(await run("check", "--only-new")).toEqual({
+      code,
+      stdout,
+      stderr: "3 new errors (0 from the first build)\n",
+    });
   });
 
   test("prints more errors than one page holds", async () => {

@@ -62,10 +62,17 @@ await trial("README's tarball answers from a read-only folder, with no network",
   assert.match((await sh('unshare -rmn sh -c "$SCRIPT"', { cwd: sampleProject(), env: confined })).both, answer);
 });
 
-await trial("an install from a git URL answers", async () => {
-  const { env } = newUser();
-  const folder = scratch("tools");
-  await sh(`npm install --prefix . 'git+${pathToFileURL(clone)}'`, { cwd: folder, env });
-  env.PATH = `${join(folder, "node_modules/.bin")}:${env.PATH}`;
-  assert.match((await sh(`${question}; java-lsp-mcp stop`, { cwd: sampleProject(), env })).both, answer);
-});
+const url = `'git+${pathToFileURL(clone)}'`;
+const gitInstalls = {
+  locally: `npm install --prefix . ${url}`,
+  globally: `npm install --global "$(npm pack --silent ${url})"`,
+};
+for (const [how, line] of Object.entries(gitInstalls)) {
+  await trial(`a git URL installed ${how} answers`, async () => {
+    const { env } = newUser();
+    const folder = scratch("tools");
+    await sh(line, { cwd: folder, env });
+    env.PATH = `${join(folder, "node_modules/.bin")}:${env.PATH}`;
+    assert.match((await sh(`${question}; java-lsp-mcp stop`, { cwd: sampleProject(), env })).both, answer);
+  });
+}

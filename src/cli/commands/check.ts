@@ -22,6 +22,8 @@ export interface Findings {
   items: Diagnostic[];
   /** Why the items may not be all. */
   warnings: string[];
+  /** How many `onlyNew` left out. */
+  preexisting: number;
 }
 
 /** Exit 0 is a promise that the project compiles, so any doubt makes it 2. */
@@ -30,11 +32,14 @@ export async function check(root: string | undefined, options: CheckOptions): Pr
   const deadline = deadlineOf(options.timeout);
   const config = configOf(root, options);
   noteEnclosingBuild(config);
-  const { items, warnings } = await findingsOf(new Link(config, "json", deadline), { severity, onlyNew }, deadline);
+  const link = new Link(config, "json", deadline);
+  const { items, warnings, preexisting } = await findingsOf(link, { severity, onlyNew }, deadline);
   for (const warning of warnings) notice(warning);
   process.stdout.write(items.map(lineOf).join(""));
   const errors = items.filter((item) => item.severity === "error").length;
-  const tally = count(errors, onlyNew ? "new error" : "error");
+  const tally = onlyNew
+    ? `${count(errors, "new error")} (${preexisting} from the first build)`
+    : count(errors, "error");
   const isUnsure = errors === 0 && warnings.length > 0;
   console.error(isUnsure ? `Could not tell: ${tally} found, but the analysis is incomplete.` : tally);
   process.exitCode = errors > 0 ? 1 : isUnsure ? 2 : 0;
@@ -44,16 +49,18 @@ export async function check(root: string | undefined, options: CheckOptions): Pr
 export async function findingsOf(link: Link, args: object, deadline: AbortSignal): Promise<Findings> {
   const items: Diagnostic[] = [];
   const warnings = new Set<string>();
+  let preexisting = 0;
   for (let offset: number | null = 0; offset !== null;) {
     const result = await ask(link, "java_diagnostics", { ...args, offset, limit: limits.pageItems }, deadline);
     const { error, warnings: causes = [] } = result.structuredContent ?? {};
     if (error) throw new Failure(error.type, [...causes, error.message].join("\n"));
-    const page = result.structuredContent as { items: Diagnostic[]; nextOffset: number | null };
+    const page = result.structuredContent as { items: Diagnostic[]; nextOffset: number | null; preexisting?: number };
+    preexisting = page.preexisting ?? 0;
     items.push(...page.items);
     for (const cause of causes) warnings.add(cause);
     offset = page.nextOffset;
   }
-  return { items, warnings: [...warnings] };
+  return { items, warnings: [...warnings], preexisting };
 }
 
 function lineOf({ path, range: { start }, severity, message }: Diagnostic): string {

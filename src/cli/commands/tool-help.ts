@@ -1,4 +1,5 @@
 import { productName } from "../../base/package.js";
+import { clip } from "../../base/words.js";
 import { listTools, type ListedTool } from "../../tools/catalog.js";
 import { table } from "../table.js";
 import { propertiesOf, toolNamed, type Property } from "../tool-arguments.js";
@@ -12,7 +13,8 @@ export function printToolHelp(name: string | undefined, json: boolean, usage: st
 }
 
 function overview(tools: ListedTool[]): string {
-  const rows = tools.map(({ name, description }) => [name, /^.*?[.?](?= |$)/s.exec(description)?.[0] ?? description]);
+  const room = Math.max((process.stdout.columns || 120) - 27, 40);
+  const rows = tools.map(({ name, description }) => [name, clip(description.replace(/\. .*/s, "."), room)]);
   return `Tools:\n${table(rows, "  ")}\n\n"${productName} call <tool> --help" shows a tool's arguments.`;
 }
 
