@@ -32,7 +32,7 @@ export interface Target {
 
 export function targetOf(declared: Declared): Target {
   const place = namePlace(declared);
-  return { origin: place, place, declared, label: symbolOf(declared) };
+  return { origin: declared.use ?? place, place, declared, label: symbolOf(declared) };
 }
 
 /** Resolves what a caller points at, or says why it cannot. */

@@ -56,7 +56,8 @@ function splitArrays(type: string): [string, number] {
 }
 
 /** The declaration's header on one line, without annotations, comments and the `final` of parameters. */
-export function signatureOf({ document, declaration }: Declared): string {
+export function signatureOf({ document, declaration, signature }: Declared): string {
+  if (signature !== undefined) return signature;
   if (declaration.kind === "initializer") return [...declaration.modifiers, "{}"].join(" ");
   if (!declaration.name) return `new ${declaration.supertypes.join()}() {}`;
   // In `int a = 1, b;` the type of `b` stands before `a`.

@@ -94,6 +94,7 @@ export interface Description {
 }
 
 export async function describe(view: View, target: Target): Promise<Description> {
+  if (target.declared?.use === null) return { signature: foundOf(target).signature, documentation: "" };
   const hover = await view.request<Hover | null>("textDocument/hover", at(target.origin));
   const parts = [hover?.contents ?? []].flat() as MarkedString[];
   const code = parts.flatMap((part) => (typeof part === "string" ? [] : [part.value]));

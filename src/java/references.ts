@@ -27,7 +27,7 @@ export interface UsePlace extends Place {
 
 export function findReferences(view: View, target: Target): Promise<References> {
   const { document, start } = target.place;
-  return view.cached(`references ${document.uri} ${start} ${textOf(target.origin)}`, async () => {
+  return view.cached(`references ${document.uri} ${start} ${target.label} ${textOf(target.origin)}`, async () => {
     const places = await exactUsePlaces(view, target);
     const sorted = (some: UsePlace[]): Use[] =>
       uniqueBy(
@@ -48,7 +48,7 @@ export function findReferences(view: View, target: Target): Promise<References> 
 export async function exactUsePlaces(view: View, target: Target): Promise<UsePlace[]> {
   const places = await usePlaces(view, target);
   const { declared, label, place } = target;
-  if (!declared || place.document.library !== undefined || places.length === 0) return places;
+  if (!declared || declared.use || place.document.library !== undefined || places.length === 0) return places;
   const { declaration } = declared;
   const isGeneric = (member: Declaration): boolean =>
     erasedParameters(member).some((type, index) => type !== member.parameters?.[index]?.type);
@@ -73,9 +73,10 @@ function ownerIn(symbol: string): string {
 
 /** The identifier of each possible use in the workspace. Javadoc links are among them, except for a library's symbol. */
 export async function usePlaces(view: View, target: Target): Promise<UsePlace[]> {
+  if (target.declared?.use === null) return [];
   if (target.declared && target.place.document.library !== undefined) return libraryUsePlaces(view, target.declared);
   // At a use, jdtls would search for that one instance of a generic type or method.
-  const isGenerated = !["this", "super", textOf(target.place)].includes(textOf(target.origin));
+  const isGenerated = target.declared?.use ?? !["this", "super", textOf(target.place)].includes(textOf(target.origin));
   const from = isGenerated ? target.origin : target.place;
   const params = { ...at(from), context: { includeDeclaration: false } };
   const locations = (await view.request<Location[] | null>("textDocument/references", params)) ?? [];

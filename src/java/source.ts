@@ -8,6 +8,10 @@ import { parseOutline } from "./syntax/parser.js";
 export interface Declared {
   document: Document;
   declaration: Declaration;
+  /** For a member that Lombok generates, which has no name in the source: a call of it, or null if there is none. */
+  use?: Place | null;
+  /** For such a member too. */
+  signature?: string;
 }
 
 const outlines = new WeakMap<Document, Outline>();

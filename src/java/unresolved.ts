@@ -5,7 +5,7 @@ import type { View } from "../workspace/view.js";
 import { spotKey, spotOf, useOf, type Use } from "./findings.js";
 import { resolve, type Target } from "./locate.js";
 import { mentions, mentionsIn } from "./mentions.js";
-import { isInImport, outlineOf } from "./source.js";
+import { isInImport, outlineOf, textOf } from "./source.js";
 import { enclosing, type Declaration } from "./syntax/declaration.js";
 
 /** Up to this size the first compile takes about a second, and is worth waiting for. */
@@ -19,7 +19,7 @@ export async function unresolvedUses(view: View, target: Target, exact: Use[]): 
   const { declared, place } = target;
   if (!declared) return [];
   if (!view.isCompiled && exact.length > 0 && view.sources.length > smallProject) return undefined;
-  return view.cached(`unresolved ${place.document.uri} ${place.start}`, async () => {
+  return view.cached(`unresolved ${place.document.uri} ${place.start} ${target.label} ${textOf(target.origin)}`, async () => {
     const { name, kind } = declared.declaration;
     const known = new Set(exact.map(spotKey));
     const errors = (await view.problems()).filter(

@@ -43,9 +43,9 @@ export async function affectedBy(view: View, target: Target | undefined): Promis
   };
   // A commit changes the answer without changing any file, so only a target's answer can be kept.
   if (!target) return select(await uncommittedSeeds(view));
-  const declared = ownerOf(target.place);
+  const declared = target.declared?.signature ? target.declared : ownerOf(target.place);
   const seeds = { declared: declared ? [declared] : [], goneTypes: [], opaque: [], files: [] };
-  return view.cached(`affected ${target.place.document.uri} ${target.place.start}`, () => select(seeds));
+  return view.cached(`affected ${target.place.document.uri} ${target.place.start} ${target.label}`, () => select(seeds));
 }
 
 /** The modules that hold these files or lie below them, with all that depend on those. */

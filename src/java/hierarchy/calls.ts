@@ -8,7 +8,7 @@ import { targetOf, type Target } from "../locate.js";
 import { at, libraryTypeName, placeOf } from "../lsp.js";
 import { implementations } from "../navigation.js";
 import { identifierIn, exactUsePlaces } from "../references.js";
-import { declaredAt, isInComment, isInImport, namePlace, outlineOf, type Declared } from "../source.js";
+import { declaredAt, isInComment, isInImport, namePlace, outlineOf, textOf, type Declared } from "../source.js";
 import { parseSymbolName } from "../symbol-name.js";
 import { enclosing, isCallable, isType, lineage } from "../syntax/declaration.js";
 import { growTree, type Branch, type Tree } from "./tree.js";
@@ -22,7 +22,7 @@ export function callTree(view: View, target: Target, direction: CallDirection, d
     throw new Failure("invalid_arguments", `${label} is ${what}.`);
   }
   const expand = (): Promise<Branch[]> => (direction === "callers" ? callers(view, target) : callees(view, declared));
-  return view.cached(`${direction} ${depth} ${place.document.uri} ${place.start}`, () =>
+  return view.cached(`${direction} ${depth} ${place.document.uri} ${place.start} ${label} ${textOf(target.origin)}`, () =>
     growTree(view, { found: foundOf(target), expand }, depth),
   );
 }
@@ -51,6 +51,7 @@ async function callers(view: View, target: Target): Promise<Branch[]> {
 
 async function callees(view: View, member: Declared): Promise<Branch[]> {
   const { document, declaration } = member;
+  if (member.signature !== undefined) return [];
   const hasCode = declaration.kind !== "method" || document.text[declaration.end - 1] === "}";
   if (!hasCode) return overrides(view, member);
   // Preparing also drops what jdtls remembers from before the last edit.

@@ -50,7 +50,7 @@ export async function gatherEvidence(view: View): Promise<Evidence> {
 /** Reflection takes a name or a dotted one, never a sentence. */
 function namesInStrings(text: string): string {
   return tokenize(text)
-    .texts.filter((token) => /^"[^\s"]+"$/.test(token))
+    .texts.filter((token) => /^"[\p{L}\p{N}_$.#]+"$/u.test(token))
     .join(" ");
 }
 
