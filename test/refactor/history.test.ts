@@ -1,0 +1,89 @@
+import { chmodSync, lstatSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { commit, throughLinks } from "../../src/workspace/changes/commit.js";
+import { History, historyLimits } from "../../src/workspace/changes/history.js";
+import { recoverInterruptedChange } from "../../src/workspace/changes/recovery.js";
+import { inverse, perform, withFolders } from "../../src/workspace/changes/transition.js";
+import { undoable } from "../../src/workspace/changes/undoable.js";
+import { edit, project, read, scratch, snapshot, write } from "../support/files.js";
+
+function siteOf(files) {
+  const [root, stateFolder] = [project(files), scratch("state")];
+  const site = { config: { root, settings: {} }, stateFolder, log: { warn() {}, error() {} } };
+  const bytes = (text) => (text === null ? null : Buffer.from(text));
+  const changeOf = (sides) => {
+    const changes = Object.entries(sides).map(([path, [before, after]]) => ({
+      path,
+      before: bytes(before),
+      after: bytes(after),
+    }));
+    return { title: "test", ...withFolders(root, throughLinks(root, changes), []) };
+  };
+  return { root, site, changeOf, history: new History(stateFolder) };
+}
+
+test("a file that changed since the change was worked out is a conflict", () => {
+  const { root, site, changeOf } = siteOf({ A: "a", B: "edited", C: "new" });
+  const before = snapshot(root);
+  const change = changeOf({ A: ["a", "x"], B: ["b", "y"], C: [null, "z"] });
+  expect(() => commit(site, change)).toThrow(
+    expect.objectContaining({ type: "conflict", details: { files: ["B", "C"] } }),
+  );
+  expect(snapshot(root)).toEqual(before);
+});
+
+test("a write that fails takes the earlier ones back", () => {
+  const { root, site, changeOf, history } = siteOf({ A: "a", "old/B": "b", "blocked/file": "" });
+  const before = snapshot(root);
+  const change = changeOf({ A: ["a", "x"], "old/B": ["b", null], "new/deep/B": [null, "b"], blocked: [null, "z"] });
+  expect(() => commit(site, change)).toThrow("Every file is as it was");
+  expect(snapshot(root)).toEqual(before);
+  expect([history.ids, history.unfinished]).toEqual([[], undefined]);
+});
+
+test("undo restores folders with their modes, and keeps one that was there before", () => {
+  const { root, site, changeOf, history } = siteOf({ "old/deep/A": "a" });
+  mkdirSync(join(root, "empty"));
+  chmodSync(join(root, "old/deep"), 0o750);
+  const before = snapshot(root);
+  const id = commit(site, changeOf({ "old/deep/A": ["a", null], "empty/new/A": [null, "a"] }));
+  expect(readdirSync(root)).toEqual(["empty"]);
+  commit(site, { title: "undo", undoes: id, ...inverse(history.entry(id)) });
+  expect(snapshot(root)).toEqual(before);
+});
+
+test("a symlink is written through, unless it leaves the root", () => {
+  const { root, site, changeOf } = siteOf({ A: "a" });
+  symlinkSync("A", join(root, "Link"));
+  symlinkSync(project({ B: "b" }), join(root, "out"), "junction");
+  commit(site, changeOf({ Link: ["a", "x"] }));
+  expect([read(root, "A"), lstatSync(join(root, "Link")).isSymbolicLink()]).toEqual(["x", true]);
+  expect(() => changeOf({ Link: ["x", null] })).toThrow("is a symlink");
+  expect(() => changeOf({ "out/B": ["b", "y"] })).toThrow("outside the workspace");
+  expect(() => changeOf({ "../C": [null, "y"] })).toThrow("outside the workspace");
+});
+
+test("recovery spares a file that was edited after the crash, and writes nothing when read-only", () => {
+  const { root, site, changeOf, history } = siteOf({ A: "a", B: "b" });
+  const entry = history.begin(changeOf({ A: ["a", "x"], B: ["b", "y"] }));
+  perform(root, entry);
+  write(root, { B: "mine" });
+  recoverInterruptedChange({ ...site, config: { root, settings: { JAVA_LSP_MCP_READ_ONLY: true } } });
+  expect(read(root, "A")).toBe("x");
+  recoverInterruptedChange(site);
+  expect([read(root, "A"), read(root, "B")]).toEqual(["a", "mine"]);
+  expect(readdirSync(join(site.stateFolder, "changes"))).toEqual([`interrupted-${entry.id}.json`]);
+});
+
+test("the history is bounded, and a format from another release is named", () => {
+  const { site, changeOf, history } = siteOf({ A: "0" });
+  const ids = Array.from({ length: historyLimits.changes + 2 }, (_, n) =>
+    commit(site, changeOf({ A: [`${n}`, `${n + 1}`] })),
+  );
+  expect(history.ids).toEqual(ids.slice(2).reverse());
+  expect(() => undoable(history, ids[0])).toThrow(`There is no change ${ids[0]}`);
+  edit(site.stateFolder, `changes/${ids.at(-1)}.json`, '"version":1', '"version":2');
+  expect(() => undoable(history, undefined)).toThrow("version 2, and this release reads version 1");
+  expect(undoable(history, ids.at(-2)).id).toBe(ids.at(-2));
+});
