@@ -6,7 +6,7 @@ import { applyEdits, fromTextEdits } from "../../src/java/refactor/edits.js";
 import { listTools } from "../../src/tools/catalog.js";
 import { diffOf } from "../../src/tools/refactor/diff.js";
 import { refactorings } from "../../src/tools/refactor/index.js";
-import { encodeLike, withLineEndsOf } from "../../src/workspace/changes/encoding.js";
+import { encodeLike } from "../../src/workspace/changes/encoding.js";
 
 const latin = ["a", "Z", " ", "\t", "é", "ÿ", "\n"];
 const forms = [
@@ -34,7 +34,7 @@ test("edits give the right bytes with any line end, encoding and BOM", () => {
       return replacement === null ? [] : { range, newText: replacement };
     });
     const text = iconv.decode(bytesOf(before), encoding);
-    const edited = withLineEndsOf(text, applyEdits(text, fromTextEdits(text, edits)));
+    const edited = applyEdits(text, fromTextEdits(text, edits));
     expect(encodeLike(bytesOf(before), edited, encoding, "A.java")).toEqual(bytesOf(after));
     const patch = diffOf([{ from: "A.java", to: "A.java", bytes: null, oldText: before, text: after }]).lines;
     if (before !== after) expect(applyPatch(before, `${patch.join("\n")}\n`)).toBe(after);
@@ -49,7 +49,7 @@ test("overlapping edits are refused, and a repeated one is made once", () => {
 });
 
 test("mixed line ends stay mixed", () => {
-  expect(withLineEndsOf("a\r\nb\n", "x\r\nb\n")).toBe("x\r\nb\n");
+  expect(applyEdits("a\r\nb\n", [{ start: 0, end: 5, text: "x\r\nb\n" }])).toBe("x\r\nb\n");
 });
 
 test("no character is lost to an encoding", () => {

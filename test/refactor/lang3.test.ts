@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { isCallable, isType, lineage } from "../../src/java/syntax/declaration.js";
 import { parseOutline } from "../../src/java/syntax/parser.js";
@@ -79,6 +80,8 @@ describe.skipIf(!hasMaven)("seeded changes to commons-lang3 (needs Maven to fetc
       result = await daemon.json(tool, { ...args, force: true });
     }
     const errors = javacErrors(daemon.root);
+    // javac blocked this thread, which has yet to notice that its idle connection was closed.
+    await setImmediate().then(setImmediate);
     await daemon.json("java_undo", { changeId: result.changeId });
     expect(errors.length > 0, `${what}: ${error?.message ?? errors}`).toBe(error !== undefined);
     expect(snapshot(daemon.root), what).toEqual(original);

@@ -111,6 +111,14 @@ describe("java_rename", () => {
     expect(source("a.R")).toBe("record R(int y) { R { assert y > 0; } }");
   });
 
+  test("a record component with its canonical constructor, accessor and Javadoc", async () => {
+    const code = (x) =>
+      `/** @param ${x} it */\nrecord R(int ${x}) { R(int ${x}) { this.${x} = ${x}; } public int ${x}() { return ${x}; }\njava.util.function.ToIntFunction<R> f() { return R::${x}; } }`;
+    given({ "a.R": code("x") });
+    await apply("rename", { symbol: "R#x()", newName: "y" });
+    expect(source("a.R")).toBe(code("y"));
+  });
+
   test("a method with its overrides, from an override; a type from its constructor", async () => {
     given(shapes);
     await apply("rename", { symbol: "Square#area", newName: "size" });
@@ -284,7 +292,7 @@ describe("java_move", () => {
     await apply("move", { symbol: "A#f", to: "B" });
     await apply("move", { symbol: "A#ONE", to: "a.B" });
     expect(source("a.A")).toContain("s = B::f;\n  int n = B.f();");
-    expect(source("a.B")).toMatch(/ONE = 1;[^]*static int f\(\)/);
+    expect(source("a.B")).toMatch(/static int f\(\)[^]*ONE = 1;/);
   });
 
   test("what cannot move is refused with the cause", async () => {

@@ -285,7 +285,7 @@ describe("java_code_action", () => {
     [
       "use_try_with_resources",
       'void f() throws Exception { java.io.Reader r = new java.io.FileReader(""); try { r.read(); } finally { r.close(); } }',
-      "try (java.io.Reader r",
+      "try (r) { r.read(); }",
     ],
     ["qualify_members", "int n; int f() { return n; }", "this.n"],
     ["qualify_static_members", "static int n; int f() { return n; }", "A.n"],

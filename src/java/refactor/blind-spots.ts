@@ -7,15 +7,15 @@ import { resolve } from "../locate.js";
 import { isInImport, outlineOf, textOf } from "../source.js";
 import { enclosing } from "../syntax/declaration.js";
 import { occurrences, placeText } from "./names.js";
-import type { Ties } from "./ties.js";
+import { keyOf, type Ties } from "./ties.js";
 import { errorsOf } from "./trial.js";
 
 /**
  * Where a declaration's name stands in code that does not compile, and so may be a use that jdtls cannot see. No new
  * error would show that it was missed.
  */
-export async function unsureUses(draft: Draft, { target, uses }: Ties): Promise<Place[]> {
-  const known = new Set([target.place, ...uses].map(({ document, start }) => `${document.path} ${start}`));
+export async function unsureUses(draft: Draft, { target, uses, relatives }: Ties): Promise<Place[]> {
+  const known = new Set([target.place, ...uses, ...relatives].map(keyOf));
   const errors = (await errorsOf(draft)).filter(({ path }) => isJava(path));
   const suspects = [...groupBy(errors, ({ path }) => path)].flatMap(([path, problems]) => {
     if (!draft.text(path).includes(textOf(target.place))) return [];
@@ -26,13 +26,13 @@ export async function unsureUses(draft: Draft, { target, uses }: Ties): Promise<
     return occurrences(document, textOf(target.place)).filter((place) => {
       const member = enclosing(outline, place.start);
       const isBroken = outline.damaged || broken.has(member);
-      return isBroken && (!scope || member === scope) && !known.has(`${path} ${place.start}`) && !isInImport(place);
+      return isBroken && (!scope || member === scope) && !known.has(keyOf(place)) && !isInImport(place);
     });
   });
   const unsure: Place[] = [];
   for (const [index, place] of suspects.entries()) {
     const meant = index < 50 ? await resolve(draft, place) : [];
-    const mayBeIt = meant.some(({ place: { document, start } }) => known.has(`${document.path} ${start}`));
+    const mayBeIt = meant.some((each) => known.has(keyOf(each.place)));
     if (meant.length === 0 || mayBeIt) unsure.push(place);
   }
   return unsure;

@@ -1,6 +1,8 @@
 import { posix } from "node:path";
 import { compareText } from "../../base/collections.js";
+import { Failure, messageOf } from "../../base/errors.js";
 import type { Draft } from "../../workspace/draft.js";
+import { elementsAt, xmlRoot } from "../../workspace/project/xml.js";
 
 export const settingPrefix = "org.eclipse.jdt.core.formatter.";
 
@@ -19,18 +21,26 @@ function formatterSettings(pairs: (string | undefined)[][]): Record<string, stri
 /** The first profile of a file that Eclipse exported. */
 function exportedIn(xml: string): Record<string, string> | undefined {
   if (!xml.includes("CodeFormatterProfile")) return undefined;
-  const [profile = ""] = xml.replace(/<!--[^]*?-->/g, "").split("</profile>");
-  const attribute = (tag: string, name: string): string | undefined =>
-    new RegExp(`\\b${name}\\s*=\\s*(["'])(.*?)\\1`).exec(tag)?.[2];
-  return formatterSettings(
-    [...profile.matchAll(/<setting\s[^>]*>/g)].map(([tag]) => [attribute(tag, "id"), attribute(tag, "value")]),
-  );
+  const [profile] = elementsAt(xmlRoot(xml), "profile");
+  const settings = profile ? elementsAt(profile, "setting") : [];
+  return formatterSettings(settings.map(({ attributes }) => [attributes.id, attributes.value]));
+}
+
+function exportedAt(draft: Draft, path: string): Record<string, string> | undefined {
+  try {
+    return draft.perFile(path, exportedIn);
+  } catch (error) {
+    throw new Failure(
+      "refused",
+      `The formatter profile ${path} is not well-formed: ${messageOf(error).split("\n", 1)[0]}`,
+    );
+  }
 }
 
 function exportedProfiles(draft: Draft): (Profile & { isNamedByBuild: boolean })[] {
   const paths = [...draft.files.keys()].sort(compareText);
   return paths.flatMap((path) => {
-    const settings = path.endsWith(".xml") && !path.includes("src/test/") && draft.perFile(path, exportedIn);
+    const settings = path.endsWith(".xml") && !path.includes("src/test/") && exportedAt(draft, path);
     if (!settings) return [];
     const isNamedByBuild = paths.some(
       (each) => buildFile.test(each) && draft.text(each).includes(posix.basename(path)),

@@ -6,7 +6,7 @@ import { align } from "./alignment.js";
 import { looseDocument } from "./edits.js";
 import { placeText } from "./names.js";
 import type { Revision, Rewrite } from "./rewrite.js";
-import { tiesOf, type Ties } from "./ties.js";
+import { keyOf, tiesOf, type Ties } from "./ties.js";
 
 /**
  * Compares the ties from before a change with those of the staged files. A name that is captured or shadowed, a call
@@ -98,10 +98,6 @@ export class Comparison {
     const earlier = this.earlier.get(revision);
     return earlier ? { path: earlier.to, text: earlier.text } : { path: revision.from, text: revision.oldText };
   }
-}
-
-function keyOf({ document, start }: Place): string {
-  return `${document.path} ${start}`;
 }
 
 function placesText(places: Place[]): string {

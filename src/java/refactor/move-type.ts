@@ -57,7 +57,7 @@ function destinationOf(draft: Draft, type: Declared, to: string): { packageName:
   const { project } = draft;
   if (/[\\/]/.test(to)) {
     const folder = guardPath(draft.root, to);
-    const root = project.sourceRootOf(`${folder}/`);
+    const root = project.sourceRootOf(`${folder}/${type.declaration.name}.java`);
     if (root === undefined) throw new Failure("invalid_arguments", `to: ${to} is outside every source root.`);
     const packageName = posix
       .relative(posix.join(draft.root, root), posix.join(draft.root, folder))

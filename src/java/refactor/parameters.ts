@@ -1,4 +1,3 @@
-import { floorIndex } from "../../base/collections.js";
 import { some } from "../../base/words.js";
 import type { Place } from "../../workspace/document.js";
 import { encodeLike } from "../../workspace/changes/encoding.js";
@@ -7,7 +6,7 @@ import { compareProblems } from "../../workspace/problems.js";
 import { symbolOf } from "../naming.js";
 import { declaredAt, textOf, type Declared } from "../source.js";
 import { Cursor } from "../syntax/cursor.js";
-import { occurrences, placeText, tokensOf } from "./names.js";
+import { occurrences, placeText, tokenIndex, tokensAround, tokensOf } from "./names.js";
 import type { Ties } from "./ties.js";
 import { errorsOf } from "./trial.js";
 
@@ -75,10 +74,6 @@ async function referencesImplementing(draft: Draft, { document, declaration }: D
   return places.filter((place) => textOf(place).includes("::") && !textOf(place).includes("->"));
 }
 
-function tokenIndex({ document, start }: Place): number {
-  return floorIndex(tokensOf(document).starts, start);
-}
-
 function followsColons(use: Place): boolean {
   const [{ texts }, index] = [tokensOf(use.document), tokenIndex(use)];
   const colonsAt = (at: number): boolean => texts[at] === ":" && texts[at + 1] === ":";
@@ -86,10 +81,9 @@ function followsColons(use: Place): boolean {
 }
 
 function isVariableIn({ document, declaration: { headerEnd, end } }: Declared, name: string): boolean {
-  const { texts } = tokensOf(document);
   return occurrences(document, name).some((place) => {
-    const index = tokenIndex(place);
-    return headerEnd <= place.start && place.start < end && texts[index - 1] !== "." && texts[index + 1] !== "(";
+    const [before, after] = tokensAround(place);
+    return headerEnd <= place.start && place.start < end && before !== "." && after !== "(";
   });
 }
 

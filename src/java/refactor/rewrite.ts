@@ -2,12 +2,12 @@ import { posix } from "node:path";
 import type { TextEdit, WorkspaceEdit } from "vscode-languageserver-protocol";
 import { compareText } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
-import { encodeLike, withLineEndsOf } from "../../workspace/changes/encoding.js";
+import { encodeLike } from "../../workspace/changes/encoding.js";
 import { isSame, modeAt, type FileChange } from "../../workspace/changes/transition.js";
 import type { Draft } from "../../workspace/draft.js";
 import { isJava } from "../../workspace/exclusions.js";
 import { guardPath } from "../../workspace/path-guard.js";
-import { applyEdits, fromTextEdits, type Edit } from "./edits.js";
+import { applyEdits, fromTextEdits, lineEndOf, type Edit } from "./edits.js";
 
 /** One file of a change. */
 export interface Revision {
@@ -48,8 +48,8 @@ export class Rewrite {
     if (edits.length === 0) return;
     const revision = this.open(path);
     const model = revision.oldText || (this.all.find(({ oldText }) => oldText)?.oldText ?? "");
-    const text = applyEdits(revision.text, edits);
-    revision.text = withLineEndsOf(model, revision.from || text.endsWith("\n") ? text : `${text}\n`);
+    revision.text = applyEdits(revision.text, edits, model);
+    if (!revision.from && !/[\r\n]$/.test(revision.text)) revision.text += lineEndOf(model) ?? "\n";
   }
 
   create(path: string): void {

@@ -1,10 +1,9 @@
-import { groupBy } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
 import { some } from "../../base/words.js";
 import type { Place } from "../../workspace/document.js";
 import { compareSpots, useOf, type Use } from "../findings.js";
 import { locate, targetAt, type Pointer, type Target } from "../locate.js";
-import { usePlaces } from "../references.js";
+import { exactUsePlaces } from "../references.js";
 import { isInComment, isInImport, outlineOf, type Declared } from "../source.js";
 import { isType, lineage } from "../syntax/declaration.js";
 import { tokenize } from "../syntax/tokens.js";
@@ -12,7 +11,8 @@ import { unsureText, unsureUses } from "./blind-spots.js";
 import { isOverridable, overridden } from "./family.js";
 import { dropImports, dropImportsOfEmptied, dropOrphanedImports } from "./imports.js";
 import { findMentions, spellings } from "./mentions.js";
-import { placeText, requireEditable } from "./names.js";
+import { placeText, requireEditable, sourcesHolding } from "./names.js";
+import { isWithin } from "./packages.js";
 import { removalOf } from "./removal.js";
 import type { Rewrite } from "./rewrite.js";
 import type { Proposal } from "./trial.js";
@@ -41,7 +41,7 @@ export async function safeDelete(
   const edit = isWholeFile ? { start: 0, end: document.text.length, text: "" } : removalOf(declared);
   const isOutside = (use: Place): boolean =>
     use.document.path !== document.path || use.start < edit.start || use.start >= edit.end;
-  const all = await usePlaces(draft, target);
+  const all = await exactUsePlaces(draft, target);
   const outside = all.filter(isOutside);
   const uses = outside.filter((use) => !isInComment(use) && !isInImport(use));
   if (uses.length > 0) blocked(label, uses.map(useOf).sort(compareSpots));
@@ -57,10 +57,9 @@ export async function safeDelete(
   const hasNamesake = declaration.parent?.children.some(
     (each) => each !== declaration && each.name === declaration.name,
   );
-  for (const [path, places] of groupBy(hasNamesake ? [] : outside.filter(isInImport), (use) => use.document.path)) {
-    const lines = outlineOf(draft.document(path)).imports;
-    const names = lines.filter(({ start, end }) => places.some((use) => start <= use.start && use.start < end));
-    dropImports(rewrite, path, ({ name }) => names.some((line) => line.name === name));
+  const imported = label.replace("#", ".").replace(/\(.*/, "");
+  for (const { path } of hasNamesake ? [] : sourcesHolding(draft, imported)) {
+    if (rewrite.pathNow(path)) dropImports(rewrite, path, ({ name }) => isWithin(imported, name));
   }
   if (isWholeFile) dropImportsOfEmptied(rewrite, packageName, document.path);
   else await dropOrphanedImports(rewrite, document.path);

@@ -1,7 +1,8 @@
+import { compareText, uniqueBy } from "../../base/collections.js";
 import type { Place } from "../../workspace/document.js";
 import type { View } from "../../workspace/view.js";
 import { targetAt, type Target } from "../locate.js";
-import { usePlaces } from "../references.js";
+import { exactUsePlaces, usePlaces } from "../references.js";
 import { isInComment, isInImport } from "../source.js";
 import { isOverridable, overridden, overriders } from "./family.js";
 
@@ -13,18 +14,28 @@ export interface Ties {
   relatives: Place[];
 }
 
-/** Each takes a request, so a method with a great many overrides has only the first ones looked at. */
-const overridersFollowed = 60;
+/** Each takes a search, so of a great many overrides only the first ones are looked at. */
+const overridersFollowed = 25;
 
 export async function tiesOf(view: View, { place }: Target): Promise<Ties> {
   const target = targetAt(place);
-  const uses = (await usePlaces(view, target)).filter((use) => !isInComment(use) && !isInImport(use));
-  if (!isOverridable(target)) return { target, uses, relatives: [] };
-  const below = await overriders(view, place);
-  const relatives = [place, ...below];
-  for (const method of [place, ...below.slice(0, overridersFollowed)]) {
-    const above = await overridden(view, method);
-    if (above) relatives.push(above);
+  const found: Place[] = await exactUsePlaces(view, target);
+  const relatives: Place[] = [];
+  if (isOverridable(target)) {
+    const below = await overriders(view, place);
+    below.sort((a, b) => compareText(a.document.path, b.document.path) || a.start - b.start);
+    relatives.push(place, ...below);
+    for (const method of relatives.slice(0, overridersFollowed + 1)) {
+      const above = await overridden(view, method);
+      if (above) relatives.push(above);
+      // The search for a method leaves out the calls that go straight to an override.
+      if (method !== place && !method.document.library) found.push(...(await usePlaces(view, targetAt(method))));
+    }
   }
-  return { target, uses, relatives };
+  const uses = found.filter((use) => !isInComment(use) && !isInImport(use));
+  return { target, uses: uniqueBy(uses, keyOf), relatives };
+}
+
+export function keyOf({ document, start }: Place): string {
+  return `${document.path} ${start}`;
 }

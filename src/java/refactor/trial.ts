@@ -1,6 +1,7 @@
 import { Failure } from "../../base/errors.js";
 import { count, some } from "../../base/words.js";
 import type { Draft } from "../../workspace/draft.js";
+import { isJava } from "../../workspace/exclusions.js";
 import { compareProblems, type Problem } from "../../workspace/problems.js";
 import type { Mention } from "./mentions.js";
 import { wordPattern } from "./names.js";
@@ -35,9 +36,16 @@ export async function errorsOf(draft: Draft): Promise<Problem[]> {
   return (await draft.problems()).filter(({ severity }) => severity === "error");
 }
 
+/** Warnings of annotation processors, which have no problem id. One that pairs things by name tells of a loss so. */
+async function remarksOf(draft: Draft): Promise<Problem[]> {
+  return (await draft.problems()).filter(
+    ({ severity, code, path }) => severity === "warning" && !Number(code) && isJava(path),
+  );
+}
+
 /** Works a change out and compiles it, all in the mirror. */
 export async function tryOut(draft: Draft, refactoring: Refactoring): Promise<Trial> {
-  const before = await errorsOf(draft);
+  const [before, remarksBefore] = [await errorsOf(draft), await remarksOf(draft)];
   const rewrite = new Rewrite(draft);
   const { title, ifEmpty, names = [], hazards, mentions } = await refactoring(rewrite);
   if (rewrite.revisions.length === 0) {
@@ -47,6 +55,8 @@ export async function tryOut(draft: Draft, refactoring: Refactoring): Promise<Tr
   const after = await errorsOf(draft);
   const moved = before.map((problem) => ({ ...problem, path: rewrite.pathNow(problem.path) ?? problem.path }));
   const { added, fixed } = compareProblems(moved, after, signsWithout(names));
+  const remarks = compareProblems(remarksBefore, await remarksOf(draft), [({ message }) => message]).added;
+  for (const { path, message } of remarks.slice(0, 3)) draft.warn(`New in ${path}: ${message}`);
   const edited = new Set(rewrite.revisions.map(({ to }) => to));
   const old = after.filter((problem) => edited.has(problem.path) && !added.includes(problem));
   if (old.length > 0) {

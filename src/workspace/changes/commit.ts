@@ -30,7 +30,10 @@ export function throughLinks(root: string, files: FileChange[]): FileChange[] {
 }
 
 export function requireUnchanged(root: string, files: FileChange[], since: string): void {
-  const differing = files.filter(({ path, before }) => !isSame(contentAt(root, path), before)).map(({ path }) => path);
+  const differing = files
+    .filter(({ path, before }) => !isSame(contentAt(root, path), before))
+    .map(({ path }) => path)
+    .sort();
   if (differing.length === 0) return;
   throw new Failure("conflict", `${some(differing)} changed ${since}. Nothing was written.`, { files: differing });
 }

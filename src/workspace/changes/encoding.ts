@@ -8,12 +8,6 @@ function linesOf(text: string): string[] {
   return text.split(/(?<=\n|\r(?!\n))/);
 }
 
-/** jdtls ends some new lines in its own way. A file that mixes line ends is left to keep its mixture. */
-export function withLineEndsOf(model: string, text: string): string {
-  const [end, other] = new Set(model.match(/\r\n?|\n/g));
-  return end && !other ? text.replace(/\r\n?|\n/g, end) : text;
-}
-
 /** A file's new text as bytes, with the BOM of its old ones. It is refused rather than lose a character. */
 export function encodeLike(original: Buffer | null, text: string, encoding: string, path: string): Buffer {
   const decode = (bytes: Buffer): string => iconv.decode(bytes, encoding, { stripBOM: false });

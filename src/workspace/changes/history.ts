@@ -61,6 +61,14 @@ export class History {
     return read(this.fileOf(id));
   }
 
+  isReadable(id: string): boolean {
+    try {
+      return Boolean(this.entry(id));
+    } catch {
+      return false;
+    }
+  }
+
   begin(change: Omit<Entry, "id" | "at">): Entry {
     // The random part keeps an id from meaning another change after the history was deleted.
     const id = `c${serial(this.ids[0] ?? "c0") + 1}-${randomBytes(2).toString("hex")}`;

@@ -5,7 +5,10 @@ import { historyLimits, type Entry, type History } from "./history.js";
 export function undoable(history: History, wanted: string | undefined): Entry {
   const { ids } = history;
   if (wanted !== undefined && !ids.includes(wanted)) {
-    const newest = ids.slice(0, 5).map((id) => `\n${id}: ${history.entry(id).title}`);
+    const newest = ids
+      .slice(0, 5)
+      .filter((id) => history.isReadable(id))
+      .map((id) => `\n${id}: ${history.entry(id).title}`);
     const known = ids.length > 0 ? `The last ${historyLimits.changes} are kept. The newest:` : "None has been applied.";
     throw new Failure("invalid_arguments", `There is no change ${wanted}. ${known}${newest.join("")}`);
   }
@@ -15,6 +18,8 @@ export function undoable(history: History, wanted: string | undefined): Entry {
       throw new Failure("conflict", `${id} is already undone. To redo it, undo ${undoneBy.get(id)}.`);
     }
     if (undoneBy.has(id)) continue;
+    // A damaged change must not stand in the way of one that is asked for by name.
+    if (wanted !== undefined && id !== wanted && !history.isReadable(id)) continue;
     const entry = history.entry(id);
     if (wanted === undefined ? entry.undoes === undefined : id === wanted) return entry;
     if (entry.undoes !== undefined) undoneBy.set(entry.undoes, id);
