@@ -11,6 +11,12 @@ import { Outdated, type Session } from "./session.js";
 import { statOrNothing } from "./stamp.js";
 import { View, type Call } from "./view.js";
 
+export class Uncompilable extends Failure {
+  constructor() {
+    super("refused", "This change alters how the project is imported, so it could not be compiled first.");
+  }
+}
+
 /** Calls whose staged files cost jdtls its import. They are run again, and would do so for ever. */
 const outdating = new WeakSet<Call>();
 const configured = new WeakMap<Session, JavaSettings>();
@@ -20,9 +26,7 @@ export class Draft extends View {
   /** Puts contents into the mirror (null deletes) and tells jdtls. The next sync undoes whatever the tree does not hold. */
   async stage(contents: ReadonlyMap<string, Buffer | null>): Promise<void> {
     const { mirror, sync } = this.site;
-    if (outdating.has(this.call)) {
-      throw new Failure("refused", "This change alters how the project is imported, so it cannot be compiled first.");
-    }
+    if (outdating.has(this.call)) throw new Uncompilable();
     // Deletions go first, for a new name that differs from the old one only in case.
     for (const [path, content] of [...contents].sort(([, a], [, b]) => Number(a !== null) - Number(b !== null))) {
       sync.suspect(path);

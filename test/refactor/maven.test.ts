@@ -28,7 +28,7 @@ describe.skipIf(!maven)("Maven projects (needs Maven)", () => {
     const bytes = () => files.map((path) => readFileSync(join(root, path), "latin1"));
     const before = bytes();
     const renamed = await daemon.json("java_rename", { symbol: "Money#cents", newName: "toCents", apply: true });
-    expect(renamed.files).toHaveLength(4);
+    expect(new Set(renamed.files.map((path) => path.split("/")[0]))).toEqual(new Set(["app", "core", "gbk", "latin"]));
     expect(bytes()).toEqual(before.map((text) => text.replace("cents", "toCents")));
     await daemon.json("java_rename", { symbol: "com.acme.core.Money", newName: "Cash", apply: true });
     await daemon.json("java_move", { symbol: "Cash", to: "com.acme.core.cash", apply: true });
@@ -53,7 +53,7 @@ describe.skipIf(!maven)("Maven projects (needs Maven)", () => {
     const { warnings } = await daemon.json("java_rename", { symbol: "Person#name", newName: "title", apply: true });
     expect(read(root, user)).toBe(code("title", "Title"));
     expect(read(root, "mapping/src/main/java/com/acme/mapping/Desk.java")).toContain('.title("Ada")');
-    expect(warnings.join()).toContain("Unmapped target property");
+    expect(warnings.join()).toContain("MapStruct pairs properties by name");
     await daemon.json("java_rename", { symbol: "com.acme.mapping.Badge", newName: "Tag", apply: true });
     expect((await daemon.json("java_diagnostics")).items).toEqual([]);
   });

@@ -256,7 +256,9 @@ describe("java_rename", () => {
 
   test("a merge of packages that would capture a name is refused", async () => {
     given({ "a.Error": "class Error {}", "b.B": "class B { Object o = new Error(); }" });
-    expect(await refusal("rename", { symbol: "a", newName: "b" })).toContain("Error at src/b/B.java:2 would mean a's");
+    expect(await refusal("rename", { symbol: "a", newName: "b" })).toContain(
+      "Error at src/b/B.java:2 would mean a.Error",
+    );
   });
 });
 
@@ -293,6 +295,17 @@ describe("java_move", () => {
     await apply("move", { symbol: "A#ONE", to: "a.B" });
     expect(source("a.A")).toContain("s = B::f;\n  int n = B.f();");
     expect(source("a.B")).toMatch(/static int f\(\)[^]*ONE = 1;/);
+  });
+
+  test("a move that ends an override, or that gives a name another meaning, is refused", async () => {
+    given({
+      "a.A": "public class A { void f() {} }",
+      "a.B": "public class B extends A { void f() {} Object o = new Error(); }",
+      "c.Error": "class Error {}",
+    });
+    const message = await refusal("move", { symbol: "a.B", to: "c" });
+    expect(message).toContain("does not override the inherited method");
+    expect(message).toContain("Error at src/a/B.java:2 would mean c.Error");
   });
 
   test("what cannot move is refused with the cause", async () => {

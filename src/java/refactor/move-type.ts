@@ -9,7 +9,7 @@ import { lastSegment, qualifierOf } from "../symbol-name.js";
 import { dropImportsOfEmptied } from "./imports.js";
 import type { Arrival } from "./move.js";
 import { requirePackageName } from "./names.js";
-import { packagesOf } from "./packages.js";
+import { capturedBy, packagesOf } from "./packages.js";
 import { ask, indentLike, selection, type RefactorAnswer } from "./requests.js";
 import type { Rewrite } from "./rewrite.js";
 
@@ -20,6 +20,7 @@ export async function moveType(rewrite: Rewrite, type: Declared, to: string): Pr
   const { packageName: home, types } = outlineOf(type.document);
   const { packageName, folder } = destinationOf(draft, type, to);
   let { path } = type.document;
+  const hazards = parent || packageName === home ? [] : capturedBy(draft, type.document, packageName);
   if (parent) {
     await indentLike(draft, type.document);
     const params = { moveKind: "moveTypeToNewFile", params: selection(namePlace(type)) };
@@ -49,7 +50,7 @@ export async function moveType(rewrite: Rewrite, type: Declared, to: string): Pr
     const declaration = outlineOf(document).types.find((each) => each.name === name);
     return declaration && targetOf({ document, declaration });
   };
-  return { destination: packageName, find };
+  return { destination: packageName, find, hazards };
 }
 
 /** A package's name keeps the type in its source root. A folder can take it to another, such as another module's. */

@@ -21,6 +21,7 @@ export interface Arrival {
   destination: string;
   /** Finds the declaration in the staged files. */
   find: () => Target | undefined;
+  hazards?: string[];
 }
 
 export async function move(rewrite: Rewrite, pointer: Pointer, to: string): Promise<Proposal> {
@@ -41,13 +42,13 @@ export async function move(rewrite: Rewrite, pointer: Pointer, to: string): Prom
   await warnOfUnsureUses(draft, ties);
   const namesType = lastSegment(to) !== name && declaredNamed(draft, "types", lastSegment(to)).length > 0;
   const isToPackage = isType(declared.declaration) && !namesType;
-  const { destination, find } = await (isToPackage ? moveType : moveMember)(rewrite, declared, to);
+  const { destination, find, hazards = [] } = await (isToPackage ? moveType : moveMember)(rewrite, declared, to);
   return {
     title: `Move ${label} to ${destination}`,
     names: [destination, parent ? symbolOf({ ...declared, declaration: parent }) : qualifierOf(label)].filter(Boolean),
-    hazards: () => {
+    hazards: async () => {
       const moved = find();
-      return moved ? comparison.hazards(ties, moved.place) : [];
+      return [...hazards, ...(moved ? await comparison.hazards(ties, moved.place) : [])];
     },
     mentions: () =>
       findMentions(

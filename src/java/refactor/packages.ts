@@ -3,8 +3,9 @@ import { groupBy } from "../../base/collections.js";
 import type { Document } from "../../workspace/document.js";
 import type { View } from "../../workspace/view.js";
 import { outlineOf } from "../source.js";
+import { lastSegment } from "../symbol-name.js";
 import { identifierPattern, isIdentifier } from "../syntax/tokens.js";
-import { tokensOf } from "./names.js";
+import { placeText, tokensOf } from "./names.js";
 
 /** A name such as `com.acme.Order.Line`, in code or in a comment. */
 export interface Dotted {
@@ -78,5 +79,22 @@ export function packageUses(view: View, document: Document, packageName: string)
     const last = segments[words.length - 1]!;
     const isUse = isWithin(packageName, packageIn(view, document, dotted) ?? "");
     return isUse ? { start: segments[0]!.start, end: last.start + last.text.length } : [];
+  });
+}
+
+/** The names that would mean another type if a file joined a package, whose types win over `java.lang` and `*`. */
+export function capturedBy(view: View, document: Document, other: string): string[] {
+  const { imports, all, packageName } = outlineOf(document);
+  if (imports.some(({ name }) => name === `${other}.*`)) return [];
+  const settled = new Set([
+    ...[...imports, ...all].map(({ name }) => lastSegment(name)),
+    ...typesOf(view, packageName),
+  ]);
+  const firsts = dottedNames(document).flatMap(({ segments, after }) => (after === "/*" ? [] : segments[0]!));
+  return typesOf(view, other).flatMap((type) => {
+    const use = !settled.has(type) && firsts.find(({ text }) => text === type);
+    return use
+      ? `${type} at ${placeText({ document, start: use.start, end: use.start })} would mean ${other}.${type}.`
+      : [];
   });
 }

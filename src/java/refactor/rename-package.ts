@@ -3,11 +3,10 @@ import { Failure } from "../../base/errors.js";
 import type { View } from "../../workspace/view.js";
 import { declaredNamed } from "../declared-names.js";
 import { identifiersPointedAt, type Pointer } from "../locate.js";
-import { outlineOf } from "../source.js";
 import { lastSegment, qualifierOf } from "../symbol-name.js";
 import { findMentions } from "./mentions.js";
-import { occurrences, placeText, requirePackageName, sourcesHolding } from "./names.js";
-import { dottedNames, isWithin, packageIn, packagesOf, packageUses, typesOf } from "./packages.js";
+import { requirePackageName, sourcesHolding } from "./names.js";
+import { capturedBy, dottedNames, isWithin, packageIn, packagesOf, packageUses } from "./packages.js";
 import type { Rewrite } from "./rewrite.js";
 import type { Proposal } from "./trial.js";
 
@@ -71,19 +70,8 @@ export function renamePackage(rewrite: Rewrite, oldName: string, given: string):
   };
 }
 
-/** A type of one's own package wins over `java.lang` and over imports with a star. */
 function capturedByMerge(view: View, packageName: string, other: string): string[] {
   return packagesOf(view)
     .get(packageName)!
-    .flatMap((path) => {
-      const document = view.document(path);
-      const { imports, all } = outlineOf(document);
-      if (imports.some(({ name }) => name === `${other}.*`)) return [];
-      const settled = new Set([...imports, ...all].map(({ name }) => lastSegment(name)));
-      const bare = new Set(
-        dottedNames(document).flatMap(({ segments, after }) => (after === "/*" ? [] : segments[0]!.text)),
-      );
-      const captured = typesOf(view, other).filter((type) => bare.has(type) && !settled.has(type));
-      return captured.map((type) => `${type} at ${placeText(occurrences(document, type)[0]!)} would mean ${other}'s.`);
-    });
+    .flatMap((path) => capturedBy(view, view.document(path), other));
 }

@@ -1,5 +1,6 @@
 import type { WorkspaceEdit } from "vscode-languageserver-protocol";
 import { Failure } from "../../base/errors.js";
+import type { View } from "../../workspace/view.js";
 import { locate, targetOf, type Pointer, type Target } from "../locate.js";
 import { at } from "../lsp.js";
 import { outlineOf, textOf } from "../source.js";
@@ -42,6 +43,7 @@ export async function renameTarget(rewrite: Rewrite, pointed: Target, newName: s
   for (const { accessor } of accessors) allTies.push(await tiesOf(draft, accessor));
   const generated = component ? new Map([[oldName, newName]]) : accessorRenames(target, newName);
   await renameAccessorCalls(rewrite, generated);
+  warnOfMappers(draft, target);
   const { renamed } = comparison;
   for (const [old, name] of [...generated, [oldName, newName] as const]) renamed.set(old, name);
   for (const { accessor, name } of accessors) renamed.set(textOf(accessor.place), name);
@@ -55,6 +57,16 @@ export async function renameTarget(rewrite: Rewrite, pointed: Target, newName: s
     },
     mentions: () => findMentions(draft, target.declared ? [...spellings(target), ...renamed.keys()] : []),
   };
+}
+
+/** MapStruct pairs properties by name, and leaves one out without an error when its partner is gone. */
+function warnOfMappers(view: View, { declared }: Target): void {
+  const { kind, name = "", modifiers = [] } = declared?.declaration ?? {};
+  const isProperty =
+    kind === "field" || kind === "recordComponent" || (kind === "method" && /^(get|set|is)\p{Lu}/u.test(name));
+  const hasMappers = view.project.modules.some(({ processors }) => processors.some((jar) => jar.includes("mapstruct")));
+  if (isProperty && hasMappers && !modifiers.includes("static"))
+    view.warn(`MapStruct pairs properties by name: check the mappers that use ${name}.`);
 }
 
 /** A constructor has its type's name. */

@@ -21,6 +21,13 @@ export interface Revision {
   text: string;
 }
 
+/** Annotation processors run again when the change is compiled, so what they wrote needs no edit. */
+function isProcessorOutput(path: string): boolean {
+  return /(^|\/)(generated-(test-)?sources\/(test-)?annotations|sources\/annotationProcessor|\.apt_generated\w*)\//.test(
+    path,
+  );
+}
+
 /** A change in the making. It may take several steps, each staged in the mirror for jdtls to work out the next. */
 export class Rewrite {
   private readonly all: Revision[] = [];
@@ -45,7 +52,7 @@ export class Rewrite {
   }
 
   edit(path: string, edits: readonly Edit[]): void {
-    if (edits.length === 0) return;
+    if (edits.length === 0 || isProcessorOutput(path)) return;
     const revision = this.open(path);
     const model = revision.oldText || (this.all.find(({ oldText }) => oldText)?.oldText ?? "");
     revision.text = applyEdits(revision.text, edits, model);
@@ -57,6 +64,7 @@ export class Rewrite {
   }
 
   move(from: string, to: string): void {
+    if (isProcessorOutput(from)) return;
     const revision = this.open(from);
     revision.to = from.toLowerCase() === to.toLowerCase() && !this.draft.files.has(to) ? to : this.free(to);
   }
@@ -70,7 +78,7 @@ export class Rewrite {
     const byPath = new Map<string, TextEdit[]>();
     const add = (uri: string, edits: TextEdit[]): void => {
       const path = this.pathOf(uri);
-      if (!this.isRegenerated(path)) byPath.set(path, [...(byPath.get(path) ?? []), ...edits]);
+      if (!isProcessorOutput(path)) byPath.set(path, [...(byPath.get(path) ?? []), ...edits]);
     };
     const steps = edit?.documentChanges ?? [];
     for (const [uri, edits] of Object.entries(edit?.changes ?? {})) add(uri, edits);
@@ -137,11 +145,6 @@ export class Rewrite {
     const isTaken = this.all.some(({ to }) => to === path) || (!isLeft && this.draft.bytes(path) !== null);
     if (isTaken) throw new Failure("refused", `${path} already exists.`);
     return path;
-  }
-
-  /** What an annotation processor wrote into the mirror alone, it writes again when the change is compiled. */
-  private isRegenerated(path: string): boolean {
-    return isJava(path) && !this.draft.files.has(path) && !this.all.some(({ to }) => to === path);
   }
 
   private pathOf(uri: string): string {

@@ -1,7 +1,6 @@
 import { Failure } from "../../base/errors.js";
 import { count, some } from "../../base/words.js";
-import type { Draft } from "../../workspace/draft.js";
-import { isJava } from "../../workspace/exclusions.js";
+import { Uncompilable, type Draft } from "../../workspace/draft.js";
 import { compareProblems, type Problem } from "../../workspace/problems.js";
 import type { Mention } from "./mentions.js";
 import { wordPattern } from "./names.js";
@@ -33,30 +32,36 @@ export interface Trial {
 export type Refactoring = (rewrite: Rewrite) => Promise<Proposal>;
 
 export async function errorsOf(draft: Draft): Promise<Problem[]> {
-  return (await draft.problems()).filter(({ severity }) => severity === "error");
+  return (await draft.problems()).filter(isError);
 }
 
-/** Warnings of annotation processors, which have no problem id. One that pairs things by name tells of a loss so. */
-async function remarksOf(draft: Draft): Promise<Problem[]> {
-  return (await draft.problems()).filter(
-    ({ severity, code, path }) => severity === "warning" && !Number(code) && isJava(path),
-  );
+function isError({ severity }: Problem): boolean {
+  return severity === "error";
 }
+
+/** The compiler's id for a method that would override another, were the two in one package. */
+const overrideOutOfReach = "67109274";
 
 /** Works a change out and compiles it, all in the mirror. */
 export async function tryOut(draft: Draft, refactoring: Refactoring): Promise<Trial> {
-  const [before, remarksBefore] = [await errorsOf(draft), await remarksOf(draft)];
+  const before = await draft.problems();
   const rewrite = new Rewrite(draft);
   const { title, ifEmpty, names = [], hazards, mentions } = await refactoring(rewrite);
   if (rewrite.revisions.length === 0) {
     throw new Failure("refused", ifEmpty ?? `${title}: jdtls found nothing to edit.`, { totalEdits: 0 });
   }
-  await rewrite.stage();
-  const after = await errorsOf(draft);
+  try {
+    await rewrite.stage();
+  } catch (error) {
+    if (!(error instanceof Uncompilable)) throw error;
+    return { title, rewrite, newErrors: [], fixedErrors: 0, hazards: [error.message], mentions: [] };
+  }
   const moved = before.map((problem) => ({ ...problem, path: rewrite.pathNow(problem.path) ?? problem.path }));
-  const { added, fixed } = compareProblems(moved, after, signsWithout(names));
-  const remarks = compareProblems(remarksBefore, await remarksOf(draft), [({ message }) => message]).added;
-  for (const { path, message } of remarks.slice(0, 3)) draft.warn(`New in ${path}: ${message}`);
+  const [all, signs] = [await draft.problems(), signsWithout(names)];
+  const after = all.filter(isError);
+  const { added, fixed } = compareProblems(moved.filter(isError), after, signs);
+  const isOutOfReach = ({ code }: Problem): boolean => code === overrideOutOfReach;
+  const outOfReach = compareProblems(moved.filter(isOutOfReach), all.filter(isOutOfReach), signs).added;
   const edited = new Set(rewrite.revisions.map(({ to }) => to));
   const old = after.filter((problem) => edited.has(problem.path) && !added.includes(problem));
   if (old.length > 0) {
@@ -68,7 +73,10 @@ export async function tryOut(draft: Draft, refactoring: Refactoring): Promise<Tr
     rewrite,
     newErrors: added,
     fixedErrors: fixed.length,
-    hazards: added.length > 0 ? [] : [...new Set(await hazards?.())],
+    hazards:
+      added.length > 0
+        ? []
+        : [...new Set([...outOfReach.map(({ message }) => message), ...((await hazards?.()) ?? [])])],
     mentions: mentions?.() ?? [],
   };
 }

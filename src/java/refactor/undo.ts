@@ -1,7 +1,7 @@
 import iconv from "iconv-lite";
 import { clip } from "../../base/words.js";
-import { inverse } from "../../workspace/changes/transition.js";
-import type { Draft } from "../../workspace/draft.js";
+import { inverse, type FileChange } from "../../workspace/changes/transition.js";
+import { Uncompilable, type Draft } from "../../workspace/draft.js";
 import { isJava } from "../../workspace/exclusions.js";
 import { compareProblems, type Problem } from "../../workspace/problems.js";
 import type { Revision } from "./rewrite.js";
@@ -20,9 +20,7 @@ export async function undoChange(draft: Draft, id: string | undefined): Promise<
   draft.requireWritable();
   const entry = draft.revertible(id);
   const { files } = inverse(entry);
-  const before = await errorsOf(draft);
-  await draft.stage(new Map(files.filter(({ path }) => isJava(path)).map(({ path, after }) => [path, after])));
-  const newErrors = compareProblems(before, await errorsOf(draft)).added;
+  const newErrors = await errorsAddedBy(draft, files);
   const revisions = files.map(({ path, before, after }) => {
     const decode = (bytes: Buffer | null): string =>
       bytes && isJava(path) ? iconv.decode(bytes, draft.project.encodingOf(path)) : "";
@@ -31,4 +29,16 @@ export async function undoChange(draft: Draft, id: string | undefined): Promise<
   });
   const title = `Undo ${entry.id} (${clip(entry.title, 200)})`;
   return { title, revisions, newErrors, changeId: draft.revert(entry, title) };
+}
+
+async function errorsAddedBy(draft: Draft, files: FileChange[]): Promise<Problem[]> {
+  const before = await errorsOf(draft);
+  try {
+    await draft.stage(new Map(files.filter(({ path }) => isJava(path)).map(({ path, after }) => [path, after])));
+  } catch (error) {
+    if (!(error instanceof Uncompilable)) throw error;
+    draft.warn(error.message);
+    return [];
+  }
+  return compareProblems(before, await errorsOf(draft)).added;
 }

@@ -85,7 +85,7 @@ function requireSound(draft: Draft, { title, newErrors, hazards }: Trial): void 
     throw new Failure("would_break_build", problemsText(heading, newErrors, {}), details);
   }
   if (hazards.length === 0) return;
-  throw new Failure("refused", [`${title} compiles, but is not safe. ${remedy}`, ...hazardsText(hazards)].join("\n"), {
+  throw new Failure("refused", [`${title} is not safe. ${remedy}`, ...hazardsText(hazards)].join("\n"), {
     hazards,
   });
 }
@@ -104,7 +104,7 @@ export function errorsText(errors: Problem[]): string[] {
 }
 
 function hazardsText(hazards: string[]): string[] {
-  return hazards.slice(0, shownInText).map((hazard) => `Changes meaning: ${hazard}`);
+  return hazards.slice(0, shownInText).map((hazard) => `Hazard: ${hazard}`);
 }
 
 function mentionData(mention: Mention): NonNullable<ChangeData["mentions"]>[number] {
