@@ -6,7 +6,9 @@ import { outlineOf } from "./source.js";
 
 /** The parameters that point jdtls at a place. */
 export function at({ document, start }: Place): TextDocumentPositionParams {
-  return { textDocument: { uri: document.uri }, position: document.positionAt(start) };
+  // Right behind `::` or `->`, jdtls would answer about the functional interface's method and not about the name.
+  const inside = /::|->/.test(document.text.substring(start - 2, start)) ? start + 1 : start;
+  return { textDocument: { uri: document.uri }, position: document.positionAt(inside) };
 }
 
 export async function placeOf(view: View, { uri, range }: Location): Promise<Place> {

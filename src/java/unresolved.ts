@@ -19,28 +19,32 @@ export async function unresolvedUses(view: View, target: Target, exact: Use[]): 
   const { declared, place } = target;
   if (!declared) return [];
   if (!view.isCompiled && exact.length > 0 && view.sources.length > smallProject) return undefined;
-  return view.cached(`unresolved ${place.document.uri} ${place.start} ${target.label} ${textOf(target.origin)}`, async () => {
-    const { name, kind } = declared.declaration;
-    const known = new Set(exact.map(spotKey));
-    const errors = (await view.problems()).filter(
-      ({ severity, path }) => severity === "error" && path.endsWith(".java"),
-    );
-    const found: Use[] = [];
-    for (const [path, inFile] of groupBy(errors, (error) => error.path)) {
-      if (!view.files.has(path) || !mentions(view, path, name)) continue;
-      const document = view.document(path);
-      const stretches = inFile.map(
-        ({ range }) => [document.offsetAt(range.start), document.offsetAt(range.end)] as const,
+  return view.cached(
+    `unresolved ${place.document.uri} ${place.start} ${target.label} ${textOf(target.origin)}`,
+    async () => {
+      const { name, kind } = declared.declaration;
+      const known = new Set(exact.map(spotKey));
+      const errors = (await view.problems()).filter(
+        ({ severity, path }) => severity === "error" && path.endsWith(".java"),
       );
-      const places: Place[] = mentionsIn(document, name).filter((mention) => fitsKind(mention, declared.declaration));
-      if (kind === "constructor") places.push(...delegations(view, inFile, name));
-      for (const each of places.filter((one) => !known.has(spotKey(spotOf(one))))) {
-        const isFaulted = stretches.some(([start, end]) => start <= each.start && each.start < end);
-        if (isFaulted || (isNearError(each, stretches) && (await mayMean(view, each, target)))) found.push(useOf(each));
+      const found: Use[] = [];
+      for (const [path, inFile] of groupBy(errors, (error) => error.path)) {
+        if (!view.files.has(path) || !mentions(view, path, name)) continue;
+        const document = view.document(path);
+        const stretches = inFile.map(
+          ({ range }) => [document.offsetAt(range.start), document.offsetAt(range.end)] as const,
+        );
+        const places: Place[] = mentionsIn(document, name).filter((mention) => fitsKind(mention, declared.declaration));
+        if (kind === "constructor") places.push(...delegations(view, inFile, name));
+        for (const each of places.filter((one) => !known.has(spotKey(spotOf(one))))) {
+          const isFaulted = stretches.some(([start, end]) => start <= each.start && each.start < end);
+          if (isFaulted || (isNearError(each, stretches) && (await mayMean(view, each, target))))
+            found.push(useOf(each));
+        }
       }
-    }
-    return found;
-  });
+      return found;
+    },
+  );
 }
 
 function fitsKind(mention: Place & { isCall: boolean }, { kind }: Declaration): boolean {

@@ -180,6 +180,11 @@ describe("positions", () => {
     }
   });
 
+  test("on the name in a method reference mean that method", async () => {
+    const found = await daemon.json("java_definition", { file: `${main}/Order.java`, line: 40, name: "total" });
+    expect(symbols(found)).toEqual(["com.acme.Order.Line#total()"]);
+  });
+
   test("a miss lists the identifiers on the line", async () => {
     const error = await daemon.failure("java_definition", { file: shop, line: 7, name: "nope" });
     expect(error).toMatchObject({ type: "symbol_not_found", identifiers: ["var", "order", "Order"] });

@@ -45,7 +45,9 @@ export async function affectedBy(view: View, target: Target | undefined): Promis
   if (!target) return select(await uncommittedSeeds(view));
   const declared = target.declared?.signature ? target.declared : ownerOf(target.place);
   const seeds = { declared: declared ? [declared] : [], goneTypes: [], opaque: [], files: [] };
-  return view.cached(`affected ${target.place.document.uri} ${target.place.start} ${target.label}`, () => select(seeds));
+  return view.cached(`affected ${target.place.document.uri} ${target.place.start} ${target.label}`, () =>
+    select(seeds),
+  );
 }
 
 /** The modules that hold these files or lie below them, with all that depend on those. */

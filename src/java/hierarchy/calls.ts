@@ -22,8 +22,9 @@ export function callTree(view: View, target: Target, direction: CallDirection, d
     throw new Failure("invalid_arguments", `${label} is ${what}.`);
   }
   const expand = (): Promise<Branch[]> => (direction === "callers" ? callers(view, target) : callees(view, declared));
-  return view.cached(`${direction} ${depth} ${place.document.uri} ${place.start} ${label} ${textOf(target.origin)}`, () =>
-    growTree(view, { found: foundOf(target), expand }, depth),
+  return view.cached(
+    `${direction} ${depth} ${place.document.uri} ${place.start} ${label} ${textOf(target.origin)}`,
+    () => growTree(view, { found: foundOf(target), expand }, depth),
   );
 }
 

@@ -1,11 +1,13 @@
 import type { Place } from "../../workspace/document.js";
 import type { View } from "../../workspace/view.js";
+import { mayHaveSubtypes } from "../hierarchy/types.js";
 import { resolve, targetOf } from "../locate.js";
 import { filesMentioning, mentionsIn } from "../mentions.js";
 import { erasedParameters } from "../naming.js";
-import { usePlaces } from "../references.js";
+import { exactUsePlaces } from "../references.js";
 import { isInComment, isInImport, outlineOf, type Declared } from "../source.js";
 import { lastSegment } from "../symbol-name.js";
+import { isCallable } from "../syntax/declaration.js";
 import type { Evidence } from "./evidence.js";
 
 /** The strongest use that a declaration has outside itself. */
@@ -14,41 +16,63 @@ export type Usage = "code" | "tests" | "imports" | "none";
 /** So many mentions are tried, in the hope of a quick proof, before a full search. */
 const guesses = 3;
 
-/** Tries the cheap ways first. Only `isExact` results come from the text or a search, and can prove there is no use. */
+/** Tries the cheap ways first. Only an `isExact` result can prove that there is no use. */
 export async function usageOf(
   view: View,
   evidence: Evidence,
   declared: Declared,
 ): Promise<{ usage: Usage; isExact: boolean }> {
   const { document, declaration } = declared;
-  const isMethod = declaration.kind === "method";
-  const compiled = isMethod ? compiledUsage(view, evidence, declared) : undefined;
-  if (compiled === "code") return { usage: compiled, isExact: true };
-  const files = filesMentioning(view, declaration.name);
-  // A constructor is also called without its name.
-  if (declaration.kind === "constructor") return { usage: await searchedUsage(view, declared), isExact: true };
   const outside = (path: string): Place[] =>
     mentionsIn(view.document(path), declaration.name).filter((place) => !isWithin(place, declared));
+  const compiled = isCallable(declaration) ? await compiledUsage(view, evidence, declared) : undefined;
+  if (compiled === "code") return { usage: compiled, isExact: true };
   const own = outside(document.path);
-  if (own.length === 0 && files.length <= 1) return { usage: "none", isExact: true };
+  const others = declaration.modifiers.includes("private")
+    ? []
+    : filesMentioning(view, declaration.name).filter((path) => path !== document.path);
+  // A constructor is also called without its name.
+  if (own.length + others.length === 0 && declaration.kind !== "constructor") return { usage: "none", isExact: true };
   if (compiled) return { usage: compiled, isExact: false };
-  const others = files.filter((path) => path !== document.path && counts(view, path, declared)).slice(0, guesses);
-  const tries = [
-    ...own.slice(0, guesses),
-    ...others.flatMap((path) =>
-      outside(path)
-        .filter((place) => !isInImport(place))
-        .slice(0, 1),
-    ),
-  ];
-  for (const place of isMethod ? [] : tries.filter((each) => !isInImport(each))) {
-    const meant = (await resolve(view, place))[0]?.declared;
-    const found = meant?.declaration.kind === "constructor" ? meant.declaration.parent : meant?.declaration;
-    if (meant?.document.path === document.path && found?.nameStart === declaration.nameStart) {
-      return { usage: "code", isExact: true };
-    }
+  if (!isCallable(declaration) && isPlainlyUsed(declared, own)) return { usage: "code", isExact: true };
+  const inCode = (places: Place[]): Place[] => places.filter((place) => !isInImport(place));
+  const elsewhere = others.filter((path) => counts(view, path, declared)).slice(0, guesses);
+  const tries = [...inCode(own).slice(0, guesses), ...elsewhere.flatMap((path) => inCode(outside(path)).slice(0, 1))];
+  for (const place of isCallable(declaration) ? [] : tries) {
+    if (await means(view, place, declared)) return { usage: "code", isExact: true };
   }
   return { usage: await searchedUsage(view, declared), isExact: true };
+}
+
+/**
+ * Whether the file's own text shows a use: `this.name`, or a bare capitalized name, which by convention no variable has.
+ * A mistake here can only keep dead code off the list.
+ */
+function isPlainlyUsed({ document, declaration }: Declared, mentions: Place[]): boolean {
+  const twins = outlineOf(document).all.filter(
+    ({ name, kind }) => name === declaration.name && kind !== "constructor" && kind !== "method",
+  );
+  const isPlain = (place: Place): boolean => {
+    const before = document.text.slice(Math.max(0, place.start - 20), place.start);
+    if (/^\p{Lu}/u.test(declaration.name)) return !/\.\s*$/.test(before) && !isInImport(place);
+    return /\bthis\.$/.test(before) && document.text[place.end] !== "(";
+  };
+  return twins.length === 1 && mentions.some(isPlain);
+}
+
+export async function searchedUsage(view: View, declared: Declared): Promise<Usage> {
+  const all = await exactUsePlaces(view, targetOf(declared));
+  const places = all.filter((place) => !isInComment(place) && !isWithin(place, declared));
+  const inCode = places.filter((place) => !isInImport(place));
+  if (inCode.some(({ document }) => counts(view, document.path, declared))) return "code";
+  return inCode.length > 0 ? "tests" : places.length > 0 ? "imports" : "none";
+}
+
+/** Whether a mention is of the declaration or, for a type, of one of its constructors. */
+async function means(view: View, place: Place, { document, declaration }: Declared): Promise<boolean> {
+  const meant = (await resolve(view, place))[0]?.declared;
+  const found = meant?.declaration.kind === "constructor" ? meant.declaration.parent : meant?.declaration;
+  return meant?.document.path === document.path && found?.nameStart === declaration.nameStart;
 }
 
 function isWithin(place: Place, { document, declaration }: Declared): boolean {
@@ -62,27 +86,30 @@ function counts(view: View, path: string, { document }: Declared): boolean {
   return !view.project.isTest(path) || view.project.isTest(document.path);
 }
 
-export async function searchedUsage(view: View, declared: Declared): Promise<Usage> {
-  const all = await usePlaces(view, targetOf(declared));
-  const places = all.filter((place) => !isInComment(place) && !isWithin(place, declared));
-  const inCode = places.filter((place) => !isInImport(place));
-  if (inCode.some(({ document }) => counts(view, document.path, declared))) return "code";
-  return inCode.length > 0 ? "tests" : places.length > 0 ? "imports" : "none";
-}
-
-/** What the class files say of a method, if they leave no doubt. They lack calls in code that can never run. */
-function compiledUsage(view: View, { calls }: Evidence, declared: Declared): Usage | undefined {
+/** What the class files say of a method or constructor, if they leave no doubt. They lack code that can never run. */
+async function compiledUsage(view: View, { calls }: Evidence, declared: Declared): Promise<Usage | undefined> {
   const { document, declaration } = declared;
   if (calls.size === 0) return undefined;
-  const parameters = erasedParameters(declaration).map((type) => lastSegment(type.replace("...", "[]")));
-  const alike = (calls.get(declaration.name) ?? []).filter((call) => call.parameters.join() === parameters.join());
-  const { packageName } = outlineOf(document);
-  const owner = (packageName && `${packageName}.`) + declaration.parent?.typeName?.replaceAll(".", "$");
-  // A class file does not say which of its methods makes a call, so it cannot rule out that the method calls itself.
-  const mayRecurse = mentionsIn(document, declaration.name).some((place) => isWithin(place, declared));
-  const sure = alike.filter(
-    (call) => call.owner === owner && call.from && !(mayRecurse && call.from === document.path),
-  );
+  const isMethod = declaration.kind === "method";
+  const type = declaration.parent!;
+  const owner = [outlineOf(document).packageName, type.typeName!.replaceAll(".", "$")].filter(Boolean).join(".");
+  const parameters = erasedParameters(declaration)
+    .map((name) => lastSegment(name.replace("...", "[]")))
+    .join();
+  // A call names its receiver's type, which for an inherited method is a subtype.
+  const isInherited = isMethod && !declaration.modifiers.includes("private") && mayHaveSubtypes(view, type.name);
+  const alike = (calls.get(isMethod ? declaration.name : "<init>") ?? [])
+    .filter((call) => call.owner === owner || (isInherited && !/^javax?\./.test(call.owner)))
+    // The compiler puts an outer instance, or a constant's name and ordinal, before a constructor's own parameters.
+    .filter((call) => (isMethod ? call.parameters.join() === parameters : call.parameters.join().endsWith(parameters)));
+  let sure = alike.filter((call) => call.owner === owner && call.from && call.parameters.join() === parameters);
+  // A class file does not say which of its methods makes a call, so that may be the method itself.
+  if (isMethod && !sure.some(({ from }) => from !== document.path && counts(view, from!, declared))) {
+    const inside = mentionsIn(document, declaration.name).filter((place) => place.isCall && isWithin(place, declared));
+    for (const place of sure.length > 0 ? inside : []) {
+      if (await means(view, place, declared)) sure = sure.filter(({ from }) => from !== document.path);
+    }
+  }
   if (sure.some(({ from }) => counts(view, from!, declared))) return "code";
   if (sure.length < alike.length) return undefined;
   return sure.length > 0 ? "tests" : "none";
