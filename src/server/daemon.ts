@@ -30,7 +30,8 @@ export async function startDaemon(config: Config, log: Logger, { background = fa
   }
   // A killed daemon's file could name this pid, as pids repeat in containers.
   removeDiscovery(folders, root);
-  const http = createServer();
+  // With the usual 5 s, a client can reuse a connection just as it is closed.
+  const http = createServer({ keepAliveTimeout: 600_000 });
   const stop = async (): Promise<void> => {
     http.close();
     await workspace.stop();
