@@ -1,14 +1,31 @@
-import { setImmediate } from "node:timers/promises";
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { isCallable, isType, lineage } from "../../src/java/syntax/declaration.js";
 import { parseOutline } from "../../src/java/syntax/parser.js";
 import { startDaemon } from "../support/daemon.js";
-import { javaFiles, read, snapshot } from "../support/files.js";
-import { javacErrors } from "../support/javac.js";
+import { javaFiles, read, scratch, snapshot } from "../support/files.js";
+import { jdkTool } from "../support/javac.js";
 import { hasMaven, lang3 } from "../support/lang3.js";
 import { seeded } from "../support/random.js";
 
 const rounds = Number(process.env.REFACTORING_ROUNDS ?? 6);
+
+/** It must not block: this thread would miss that the daemon closes an idle connection. */
+async function javacComplaints(root) {
+  const args = [
+    "-J-XX:TieredStopAtLevel=1",
+    "-nowarn",
+    "-encoding",
+    "UTF-8",
+    "-d",
+    scratch("classes"),
+    ...javaFiles(root),
+  ];
+  const { stderr, code } = await promisify(execFile)(jdkTool("javac"), args, { cwd: root }).catch((error) => error);
+  expect([undefined, 1]).toContain(code);
+  return stderr;
+}
 
 /** Each named declaration outside code, with a way to point at it. */
 function declarationsIn(root) {
@@ -79,11 +96,9 @@ describe.skipIf(!hasMaven)("seeded changes to commons-lang3 (needs Maven to fetc
       // javac must agree that it breaks the build.
       result = await daemon.json(tool, { ...args, force: true });
     }
-    const errors = javacErrors(daemon.root);
-    // javac blocked this thread, which has yet to notice that its idle connection was closed.
-    await setImmediate().then(setImmediate);
+    const errors = await javacComplaints(daemon.root);
     await daemon.json("java_undo", { changeId: result.changeId });
-    expect(errors.length > 0, `${what}: ${error?.message ?? errors}`).toBe(error !== undefined);
+    expect(errors.includes(": error:"), `${what}: ${error?.message ?? errors}`).toBe(error !== undefined);
     expect(snapshot(daemon.root), what).toEqual(original);
   });
 });

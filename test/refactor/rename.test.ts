@@ -192,6 +192,23 @@ describe("java_rename", () => {
     expect(message).toContain(reason);
   });
 
+  test("a look-alike in the file of an override is no override", async () => {
+    const alikes =
+      "class P { public int area() { return 1; } } interface Q { int area(); } class R implements Q { public int area() { return 2; } }";
+    given({ ...shapes, "a.Disc": `class Disc implements Shape { public int area() { return 3; } ${alikes} }` });
+    await apply("rename", { symbol: "Shape#area", newName: "size" });
+    expect(source("a.Disc")).toBe(`class Disc implements Shape { public int size() { return 3; } ${alikes} }`);
+  });
+
+  test("a call that goes straight to an override is watched too", async () => {
+    given({
+      "a.A": "class A { void g(int x) {} }\nclass B extends A { void g(int x) {} void f(long x) {} { f(1); } }",
+    });
+    expect(await refusal("rename", { symbol: "A#g", newName: "f" })).toContain(
+      "would capture the name at src/a/A.java:3",
+    );
+  });
+
   test("bad names, library symbols and taken files are refused with the cause", async () => {
     given({ ...shapes, "a.Job": "class Job implements Runnable { public void run() {} }" });
     expect(await refusal("rename", { symbol: "Square", newName: "class" })).toContain("a reserved word");

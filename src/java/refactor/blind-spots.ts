@@ -6,8 +6,8 @@ import { isJava } from "../../workspace/exclusions.js";
 import { resolve } from "../locate.js";
 import { isInImport, outlineOf, textOf } from "../source.js";
 import { enclosing } from "../syntax/declaration.js";
-import { occurrences, placeText } from "./names.js";
-import { keyOf, type Ties } from "./ties.js";
+import { keyOf, occurrences, placeText } from "./names.js";
+import type { Ties } from "./ties.js";
 import { errorsOf } from "./trial.js";
 
 /**

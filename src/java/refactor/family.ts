@@ -1,10 +1,14 @@
 import type { Location } from "vscode-languageserver-protocol";
+import { compareText } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
 import type { Place } from "../../workspace/document.js";
 import type { View } from "../../workspace/view.js";
 import { targetAt, type Target } from "../locate.js";
-import { at, declarationPlaces, narrowToName, placeOf } from "../lsp.js";
-import { declaredAt } from "../source.js";
+import { at, narrowToName, placeOf } from "../lsp.js";
+import { symbolOf } from "../naming.js";
+import { declaredAt, type Declared } from "../source.js";
+import { allSupertypes } from "../supertypes.js";
+import { keyOf } from "./names.js";
 
 export function isOverridable({ declared }: Target): boolean {
   const { kind, modifiers } = declared?.declaration ?? {};
@@ -18,12 +22,32 @@ export async function overridden(view: View, method: Place): Promise<Place | und
   return link && narrowToName(await placeOf(view, link), link.uri);
 }
 
-/** The methods that override this one, without lambdas. */
-export async function overriders(view: View, method: Place): Promise<Place[]> {
-  const places = await declarationPlaces(view, "textDocument/implementation", method);
-  const isOther = ({ document, start }: Place): boolean =>
-    document.path !== method.document.path || start !== method.start;
-  return places.filter((place) => isOther(place) && declaredAt(place)?.declaration.kind === "method");
+/** The workspace's methods that override this one, without lambdas, each with the nearest method above it. */
+export async function overriders(view: View, method: Place): Promise<{ place: Place; above: Place }[]> {
+  const locations = (await view.request<Location[] | null>("textDocument/implementation", at(method))) ?? [];
+  const candidates: { place: Place; above: Place }[] = [];
+  for (const location of locations.filter(({ uri }) => view.pathOf(uri) !== undefined)) {
+    const place = await placeOf(view, location);
+    const isOther = keyOf(place) !== keyOf(method) && declaredAt(place)?.declaration.kind === "method";
+    const above = isOther && (await overridden(view, place));
+    if (above) candidates.push({ place, above });
+  }
+  // jdtls also gives unrelated methods of the same signature, if they share a file with a subtype.
+  const family = new Set([method, ...candidates.map(({ place }) => place)].map(keyOf));
+  const ownerOf = (place: Place): Declared => ({
+    document: place.document,
+    declaration: declaredAt(place)!.declaration.parent!,
+  });
+  const found: typeof candidates = [];
+  for (const each of candidates) {
+    const isRelated =
+      family.has(keyOf(each.above)) ||
+      (await allSupertypes(view, ownerOf(each.place))).map(symbolOf).includes(symbolOf(ownerOf(method)));
+    if (isRelated) found.push(each);
+  }
+  return found.sort(
+    (a, b) => compareText(a.place.document.path, b.place.document.path) || a.place.start - b.place.start,
+  );
 }
 
 /** The declaration that a method's overrides start from. Anything else is its own. */

@@ -3,6 +3,7 @@ import { compareText } from "../../base/collections.js";
 import { Failure, messageOf } from "../../base/errors.js";
 import type { Draft } from "../../workspace/draft.js";
 import { elementsAt, xmlRoot } from "../../workspace/project/xml.js";
+import { buildFile } from "./mentions.js";
 
 export const settingPrefix = "org.eclipse.jdt.core.formatter.";
 
@@ -10,8 +11,6 @@ export interface Profile {
   path: string;
   settings: Record<string, string>;
 }
-
-const buildFile = /(^|\/)(pom\.xml|[\w-]+\.gradle(\.kts)?)$/;
 
 function formatterSettings(pairs: (string | undefined)[][]): Record<string, string> | undefined {
   const own = pairs.filter(([key, value]) => key?.startsWith(settingPrefix) && value !== undefined);

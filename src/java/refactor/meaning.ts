@@ -4,9 +4,9 @@ import { resolve, targetAt, type Target } from "../locate.js";
 import { wordAround } from "../syntax/tokens.js";
 import { align } from "./alignment.js";
 import { looseDocument } from "./edits.js";
-import { placeText } from "./names.js";
+import { keyOf, placeText } from "./names.js";
 import type { Revision, Rewrite } from "./rewrite.js";
-import { keyOf, tiesOf, type Ties } from "./ties.js";
+import { tiesOf, type Ties } from "./ties.js";
 
 /**
  * Compares the ties from before a change with those of the staged files. A name that is captured or shadowed, a call
@@ -37,7 +37,7 @@ export class Comparison {
   /** `moved` says where the declaration is now, if it went to another place in the code. */
   async hazards(before: Ties, moved = this.now(before.target.place)): Promise<string[]> {
     if (!moved) return [];
-    const after = await tiesOf(this.rewrite.draft, targetAt(moved));
+    const after = await tiesOf(this.rewrite.draft, targetAt(moved), before.searchesOverrides);
     const { label } = after.target;
     const hazards: string[] = [];
     const uses = this.difference(before.uses, after.uses);

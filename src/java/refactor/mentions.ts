@@ -5,7 +5,7 @@ import { isJava } from "../../workspace/exclusions.js";
 import type { View } from "../../workspace/view.js";
 import { codeAt, compareSpots, spotOf, type Spot } from "../findings.js";
 import type { Target } from "../locate.js";
-import { outlineOf } from "../source.js";
+import { outlineOf, textOf } from "../source.js";
 import { isType } from "../syntax/declaration.js";
 import { tokensOf, wordPattern } from "./names.js";
 
@@ -14,6 +14,7 @@ export interface Mention extends Spot {
   code: string;
 }
 
+export const buildFile = /(^|\/)(pom\.xml|[\w-]+\.gradle(\.kts)?)$/;
 const serviceFile = /(^|\/)META-INF\/services\//;
 const textFile =
   /\.(f?xml|xhtml|html?|jspx?|tld|properties|ya?ml|json|toml|conf|cfg|mf|factories|imports|pro|ftlh?|vm|gradle|kts?|groovy|scala)$/i;
@@ -52,6 +53,8 @@ export function findMentions(view: View, names: readonly string[], isCurrent?: (
       start: index,
       end: index + name.length,
     }));
+    // Build files name types and packages. A member's name in one is some other word, such as "build".
+    if (buildFile.test(path)) places = places.filter((place) => /^\p{Lu}|[./]/u.test(textOf(place)));
     if (isJava(path) && view.covers(document)) {
       const { texts, starts } = tokensOf(document);
       places = places.filter(({ start }) => {

@@ -75,3 +75,7 @@ export function sourcesHolding(view: View, text: string): Document[] {
 export function placeText({ document, start }: Place): string {
   return `${document.path}:${document.positionAt(start).line + 1}`;
 }
+
+export function keyOf({ document, start }: Place): string {
+  return `${document.path} ${start}`;
+}

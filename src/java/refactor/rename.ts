@@ -6,11 +6,11 @@ import { at } from "../lsp.js";
 import { outlineOf, textOf } from "../source.js";
 import { warnOfUnsureUses } from "./blind-spots.js";
 import { looseDocument } from "./edits.js";
-import { topOf } from "./family.js";
+import { isOverridable, topOf } from "./family.js";
 import { accessorRenames, renameAccessorCalls } from "./generated-accessors.js";
 import { Comparison } from "./meaning.js";
 import { findMentions, spellings } from "./mentions.js";
-import { requireEditable, requireName } from "./names.js";
+import { occurrences, requireEditable, requireName, sourcesHolding } from "./names.js";
 import { componentOf, renameComponent } from "./rename-component.js";
 import { packagePointedAt, renamePackage } from "./rename-package.js";
 import { ask } from "./requests.js";
@@ -33,7 +33,11 @@ export async function renameTarget(rewrite: Rewrite, pointed: Target, newName: s
   const oldName = textOf(target.place);
   if (oldName === newName) throw new Failure("refused", `${target.label} already has that name.`);
   const comparison = new Comparison(rewrite);
-  const ties = await tiesOf(draft, target);
+  // A name that is new to the project can capture nothing, which spares a search for each override.
+  const isInUse =
+    isOverridable(target) &&
+    sourcesHolding(draft, newName).some((document) => occurrences(document, newName).length > 0);
+  const ties = await tiesOf(draft, target, isInUse);
   await warnOfUnsureUses(draft, ties);
   const [params, cannot] = [{ ...at(target.place), newName }, `jdtls cannot rename ${target.label}.`];
   if (component) await renameComponent(rewrite, component, newName);

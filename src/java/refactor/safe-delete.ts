@@ -74,7 +74,13 @@ async function hazardsOf({ draft }: Rewrite, target: Target, { document, declara
   const marks = [...new Set(inner.flatMap(({ annotations }) => annotations))].filter(
     (name) => !inertAnnotations.test(name),
   );
-  if (marks.length > 0) draft.warn(`${label} carries @${some(marks, 3)}, so a framework may use it.`);
+  if (marks.length > 0)
+    draft.warn(
+      `${label} carries ${some(
+        marks.map((mark) => `@${mark}`),
+        3,
+      )}, so a framework may use it.`,
+    );
   if (inner.some(({ kind, name }) => kind === "method" && name === "main")) draft.warn(`${label} is an entry point.`);
   const value = document.text.slice(declaration.headerEnd, declaration.end);
   if (declaration.kind === "field" && tokenize(value).texts.includes("(")) {
