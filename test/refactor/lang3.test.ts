@@ -82,6 +82,12 @@ describe.skipIf(!hasMaven)("seeded changes to commons-lang3 (needs Maven to fetc
       console.log([`${refusals.length} of ${rounds} refused`, ...refusals].join("\n"));
   });
 
+  test("a moved type gets the imports that jdtls forgets", async () => {
+    const { newErrors, diff } = await daemon.json("java_move", { symbol: "EnumUtils", to: "org.example.moved" });
+    expect(newErrors).toEqual([]);
+    expect(diff).toContain("+import org.apache.commons.lang3.SystemProperties;");
+  });
+
   test.for([...Array(rounds).keys()])("change %i compiles or is rightly refused, and is undone", async (round) => {
     const [target, tool, wanted] = changeOf(all, round);
     const args = { ...target.at, ...wanted, apply: true };

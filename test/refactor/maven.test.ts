@@ -56,5 +56,9 @@ describe.skipIf(!maven)("Maven projects (needs Maven)", () => {
     expect(warnings.join()).toContain("MapStruct pairs properties by name");
     await daemon.json("java_rename", { symbol: "com.acme.mapping.Badge", newName: "Tag", apply: true });
     expect((await daemon.json("java_diagnostics")).items).toEqual([]);
+
+    // Without its last Lombok user the project is imported anew, which must end in an answer and not in a loop.
+    const { hazards } = await daemon.json("java_safe_delete", { symbol: "com.acme.model.Person", force: true });
+    expect(hazards.join()).toContain("could not be compiled first");
   });
 });

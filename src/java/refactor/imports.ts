@@ -2,10 +2,11 @@ import { outlineOf } from "../source.js";
 import { lastSegment } from "../symbol-name.js";
 import type { Import } from "../syntax/declaration.js";
 import { applyEdits, looseDocument } from "./edits.js";
-import { occurrences, sourcesHolding, wordPattern } from "./names.js";
-import { packagesOf } from "./packages.js";
+import { occurrences, sourcesHolding, tokensOf, wordPattern } from "./names.js";
+import { packagesOf, typesOf } from "./packages.js";
 import { paragraphRemoval } from "./removal.js";
 import type { Rewrite } from "./rewrite.js";
+import { errorsOf } from "./trial.js";
 
 /** The compiler's id for "The import is never used". */
 const unusedImport = "268435844";
@@ -19,6 +20,28 @@ export function dropImports(rewrite: Rewrite, path: string, isDropped: (line: Im
     before,
   );
   if (dropped.length > 0) rewrite.edit(path, [{ start: 0, end: before.length, text }]);
+}
+
+/** Puts an import before the first that sorts after it, else after the last, else after the package line. */
+function addImport(rewrite: Rewrite, path: string, name: string): void {
+  const document = looseDocument(path, rewrite.text(path));
+  const { imports } = outlineOf(document);
+  const [top] = name.split(".");
+  const next = imports.find((line) => !line.isStatic && line.name.startsWith(`${top}.`) && line.name > name);
+  const { texts, starts } = tokensOf(document);
+  const at = next?.start ?? imports.at(-1)?.end ?? starts[texts.indexOf(";")]! + 1;
+  const text = next ? `import ${name};\n` : `${imports.length > 0 ? "" : "\n"}\nimport ${name};`;
+  rewrite.edit(path, [{ start: at, end: at, text }]);
+}
+
+/** jdtls forgets some of the imports that a moved file needs from the package that it left. */
+export async function importFormerNeighbours(rewrite: Rewrite, path: string, home: string): Promise<void> {
+  const { draft } = rewrite;
+  await rewrite.stage();
+  const errors = (await errorsOf(draft)).filter((error) => error.path === path);
+  const unresolved = new Set(errors.map(({ message }) => /^([^\s.]+)\S* cannot be resolved/.exec(message)?.[1]));
+  if (errors.length === 0 || home === "") return;
+  for (const type of typesOf(draft, home)) if (unresolved.has(type)) addImport(rewrite, path, `${home}.${type}`);
 }
 
 /** `import a.b.*` stops compiling when the package's last file has left. */

@@ -6,7 +6,7 @@ import { guardPath } from "../../workspace/path-guard.js";
 import { targetOf } from "../locate.js";
 import { namePlace, outlineOf, type Declared } from "../source.js";
 import { lastSegment, qualifierOf } from "../symbol-name.js";
-import { dropImportsOfEmptied } from "./imports.js";
+import { dropImportsOfEmptied, importFormerNeighbours } from "./imports.js";
 import type { Arrival } from "./move.js";
 import { requirePackageName } from "./names.js";
 import { capturedBy, packagesOf } from "./packages.js";
@@ -43,7 +43,10 @@ export async function moveType(rewrite: Rewrite, type: Declared, to: string): Pr
     const params = { moveKind: "moveResource", ...uris, updateReferences: true };
     rewrite.take((await ask<RefactorAnswer>(draft, "java/move", params, `jdtls cannot move ${name}.`)).edit);
     await draft.stage(new Map([[placeholder, null]]));
-    if (packageName !== home) dropImportsOfEmptied(rewrite, home, path);
+    if (packageName !== home) {
+      dropImportsOfEmptied(rewrite, home, path);
+      await importFormerNeighbours(rewrite, destination, home);
+    }
   }
   const find: Arrival["find"] = () => {
     const document = draft.document(destination);

@@ -23,6 +23,8 @@ export interface Proposal {
 export interface Trial {
   title: string;
   rewrite: Rewrite;
+  /** False for a change that jdtls could only compile after a new import of the project. */
+  isCompiled: boolean;
   newErrors: Problem[];
   fixedErrors: number;
   hazards: string[];
@@ -54,7 +56,7 @@ export async function tryOut(draft: Draft, refactoring: Refactoring): Promise<Tr
     await rewrite.stage();
   } catch (error) {
     if (!(error instanceof Uncompilable)) throw error;
-    return { title, rewrite, newErrors: [], fixedErrors: 0, hazards: [error.message], mentions: [] };
+    return { title, rewrite, isCompiled: false, newErrors: [], fixedErrors: 0, hazards: [error.message], mentions: [] };
   }
   const moved = before.map((problem) => ({ ...problem, path: rewrite.pathNow(problem.path) ?? problem.path }));
   const [all, signs] = [await draft.problems(), signsWithout(names)];
@@ -71,6 +73,7 @@ export async function tryOut(draft: Draft, refactoring: Refactoring): Promise<Tr
   return {
     title,
     rewrite,
+    isCompiled: true,
     newErrors: added,
     fixedErrors: fixed.length,
     hazards:

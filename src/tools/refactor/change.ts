@@ -55,7 +55,8 @@ export async function change(
   const fixed = trial.fixedErrors > 0 ? `, ${count(trial.fixedErrors, "error")} fixed` : "";
   const remedy = newErrors.length + hazards.length > 0 ? "apply=true would be refused" : "apply=true writes it";
   const state = changeId ? `Applied as changeId ${changeId}.` : `Preview only; ${remedy}.`;
-  const heading = `${title}: ${size}, ${count(newErrors.length, "new error")}${fixed}. ${state}`;
+  const build = trial.isCompiled ? count(newErrors.length, "new error") + fixed : "not compiled";
+  const heading = `${title}: ${size}, ${build}. ${state}`;
   return {
     data: () => ({
       applied: apply,
