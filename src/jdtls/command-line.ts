@@ -3,14 +3,17 @@ import { totalmem } from "node:os";
 import { join } from "node:path";
 import type { Config } from "../base/config.js";
 import { privateFolder } from "../base/folders.js";
+import { ClassArchive } from "./class-archive.js";
 import { jdtlsHome, launcherJar } from "./install.js";
 import { javaOf, type Jdk } from "./jdks.js";
-import { pin } from "./pin.js";
+import { sharedIndexFolder } from "./shared-index.js";
 
 export interface CommandLine {
   program: string;
   args: string[];
   env: NodeJS.ProcessEnv;
+  /** Set when the process is a JVM that can fill it. */
+  archive?: ClassArchive;
 }
 
 export interface LaunchOptions {
@@ -34,7 +37,11 @@ export async function jdtlsCommandLine(config: Config, options: LaunchOptions): 
   const program = config.settings.JDTLS_COMMAND;
   if (program) return { program, args: [...jvmArgs.map((arg) => `--jvm-arg=${arg}`), ...areas], env };
   const home = await jdtlsHome(config);
-  return { program: javaOf(jdk.home), args: [...equinox(home), ...jvmArgs, "-jar", launcherJar(home)!, ...areas], env };
+  const launcher = launcherJar(home)!;
+  // The JVM refuses to archive classes that an agent may have changed, and to start when it is asked to.
+  const archive = jvmArgs.some((arg) => /^-(javaagent|agent|Xshare|XX:SharedArchive)/.test(arg)) ? undefined : new ClassArchive(config, jdk, launcher);
+  const args = [...equinox(home), ...(archive?.jvmArgs ?? []), ...jvmArgs, "-jar", launcher, ...areas];
+  return { program: javaOf(jdk.home), args, env, archive };
 }
 
 function equinox(home: string): string[] {
@@ -52,10 +59,6 @@ function equinox(home: string): string[] {
     "--add-opens=java.base/java.util=ALL-UNNAMED",
     "--add-opens=java.base/java.lang=ALL-UNNAMED",
   ];
-}
-
-export function sharedIndexFolder({ folders }: Config): string {
-  return join(folders.cache, "index", pin.version);
 }
 
 function tuning(config: Config, jdk: Jdk): string[] {

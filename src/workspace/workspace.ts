@@ -7,15 +7,13 @@ import { some } from "../base/words.js";
 import { Interrupted } from "../jdtls/client.js";
 import { Supervisor } from "../jdtls/supervisor.js";
 import { recoverInterruptedChange } from "./changes/recovery.js";
+import { Chores } from "./chores.js";
 import { Draft } from "./draft.js";
 import { Gate, type Access, type Pass } from "./gate.js";
 import { launch } from "./launch.js";
 import { Outdated, type Session } from "./session.js";
 import { Site } from "./site.js";
 import { View, type Call } from "./view.js";
-
-/** The first compile waits for a lull, so that it does not slow the first answers. */
-const lullMs = 1500;
 
 /** Runs calls against one root: each waits for jdtls, syncs, and gets a view. */
 export class Workspace {
@@ -24,12 +22,13 @@ export class Workspace {
   /** Reads share the mirror; changing it takes exclusive access. */
   private readonly gate = new Gate();
   private activeCalls = 0;
-  private lull: NodeJS.Timeout | undefined;
+  private readonly chores: Chores;
 
   constructor(config: Config, log: Logger) {
     this.site = new Site(config, log);
     this.supervisor = new Supervisor((request) => this.gate.run("exclusive", () => launch(this.site, request)), log);
-    this.supervisor.on("state", () => this.compileInLull());
+    this.chores = new Chores(this.site, this.gate, () => (this.activeCalls === 0 ? this.supervisor.running : undefined));
+    this.supervisor.on("state", () => this.chores.schedule());
   }
 
   /** Takes the data folder and starts jdtls in the background. */
@@ -85,7 +84,7 @@ export class Workspace {
       }
     } finally {
       this.activeCalls--;
-      this.compileInLull();
+      this.chores.schedule();
     }
   }
 
@@ -165,15 +164,5 @@ export class Workspace {
   warnings(session: Session): string[] {
     const skipped = this.site.sync.skipped.map(([path, reason]) => `${path} ${reason}`);
     return [...session.project.problems, ...(skipped.length > 0 ? [`Not analysed: ${some(skipped, 3)}.`] : [])];
-  }
-
-  private compileInLull(): void {
-    clearTimeout(this.lull);
-    const session = this.supervisor.running;
-    if (!session || session.isCompiled || this.activeCalls > 0) return;
-    const compile = async (): Promise<unknown> => this.supervisor.running === session && session.problems();
-    this.lull = setTimeout(() => {
-      this.gate.run("shared", compile).catch((error: unknown) => this.site.log.debug({ err: error }, "first compile"));
-    }, lullMs).unref();
   }
 }

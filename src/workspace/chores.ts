@@ -1,0 +1,45 @@
+import { jcmd } from "../jdtls/jcmd.js";
+import type { Gate } from "./gate.js";
+import type { Session } from "./session.js";
+import type { Site } from "./site.js";
+
+const compileAfterMs = 1500;
+const tidyAfterMs = 8000;
+
+/** What each run of jdtls needs done once, and what waits for a lull so that it does not slow the first answers. */
+export class Chores {
+  private timer: NodeJS.Timeout | undefined;
+  private readonly tidied = new WeakSet<Session>();
+
+  /** `idleSession` gives the running session while no call is active. */
+  constructor(
+    private readonly site: Site,
+    private readonly gate: Gate,
+    private readonly idleSession: () => Session | undefined,
+  ) {}
+
+  /** Starts the wait for a lull anew. */
+  schedule(): void {
+    clearTimeout(this.timer);
+    const session = this.idleSession();
+    if (!session || this.tidied.has(session)) return;
+    const work = async (): Promise<void> => {
+      if (this.idleSession() !== session) return;
+      if (session.isCompiled) return this.tidy(session);
+      await this.gate.run("shared", async () => this.idleSession() === session && session.problems());
+      this.schedule();
+    };
+    const start = (): void => void work().catch((error: unknown) => this.site.log.debug({ err: error }, "a chore failed"));
+    this.timer = setTimeout(start, session.isCompiled ? tidyAfterMs : compileAfterMs).unref();
+  }
+
+  private async tidy(session: Session): Promise<void> {
+    this.tidied.add(session);
+    const { child, commandLine } = session.client.process;
+    // A launcher's pid is not the JVM's, and jcmd's signal would end it.
+    if (!child.pid || this.site.config.settings.JDTLS_COMMAND) return;
+    // Indexing and the first compile leave the heap far larger than later work needs, and only a full collection shrinks it.
+    await jcmd(this.site.jdks.server, child.pid, ["GC.run"]);
+    await commandLine.archive?.dumpFrom(child.pid);
+  }
+}
