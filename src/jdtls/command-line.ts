@@ -39,7 +39,9 @@ export async function jdtlsCommandLine(config: Config, options: LaunchOptions): 
   const home = await jdtlsHome(config);
   const launcher = launcherJar(home)!;
   // The JVM refuses to archive classes that an agent may have changed, and to start when it is asked to.
-  const archive = jvmArgs.some((arg) => /^-(javaagent|agent|Xshare|XX:SharedArchive)/.test(arg)) ? undefined : new ClassArchive(config, jdk, launcher);
+  const archive = jvmArgs.some((arg) => /^-(javaagent|agent|Xshare|XX:SharedArchive)/.test(arg))
+    ? undefined
+    : new ClassArchive(config, jdk, launcher);
   const args = [...equinox(home), ...(archive?.jvmArgs ?? []), ...jvmArgs, "-jar", launcher, ...areas];
   return { program: javaOf(jdk.home), args, env, archive };
 }

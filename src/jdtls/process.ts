@@ -13,7 +13,10 @@ export class JdtlsProcess {
   private killReason: string | undefined;
   private running = true;
 
-  constructor(readonly commandLine: CommandLine, cwd: string) {
+  constructor(
+    readonly commandLine: CommandLine,
+    cwd: string,
+  ) {
     const { program, args, env } = commandLine;
     // Its own group keeps a terminal's Ctrl-C from cutting an orderly stop short, and lets one kill reach a launcher's JVM.
     this.child = spawn(program, args, { env, cwd, detached: !isWindows, windowsHide: true });

@@ -29,7 +29,8 @@ export class Chores {
       await this.gate.run("shared", async () => this.idleSession() === session && session.problems());
       this.schedule();
     };
-    const start = (): void => void work().catch((error: unknown) => this.site.log.debug({ err: error }, "a chore failed"));
+    const start = (): void =>
+      void work().catch((error: unknown) => this.site.log.debug({ err: error }, "a chore failed"));
     this.timer = setTimeout(start, session.isCompiled ? tidyAfterMs : compileAfterMs).unref();
   }
 

@@ -27,7 +27,9 @@ export class Workspace {
   constructor(config: Config, log: Logger) {
     this.site = new Site(config, log);
     this.supervisor = new Supervisor((request) => this.gate.run("exclusive", () => launch(this.site, request)), log);
-    this.chores = new Chores(this.site, this.gate, () => (this.activeCalls === 0 ? this.supervisor.running : undefined));
+    this.chores = new Chores(this.site, this.gate, () =>
+      this.activeCalls === 0 ? this.supervisor.running : undefined,
+    );
     this.supervisor.on("state", () => this.chores.schedule());
   }
 
