@@ -35,6 +35,7 @@ export const compilerPreferences: Record<string, string> = {
   "org.eclipse.jdt.core.compiler.ignoreUnnamedModuleForSplitPackage": "enabled",
   // TODO comments are not diagnostics.
   "org.eclipse.jdt.core.compiler.taskTags": "",
+  "org.eclipse.jdt.core.compiler.taskPriorities": "",
   // The default drops a file's problems past the 100th.
   "org.eclipse.jdt.core.compiler.maxProblemPerUnit": "100000",
 };

@@ -66,8 +66,8 @@ export async function launch(site: Site, { clean, signal, onPhase }: StartReques
       { folder: mirror.base, buildFiles: plan.buildFiles, settings },
       onPhase,
     );
-    const failures = importErrors.map((text) => ({ message: `The import failed: ${mirror.translate(text)}` }));
-    importer.lasting.push(...failures, ...lombok.faults);
+    importer.lasting.push(...lombok.faults);
+    if (importErrors.length > 0) await importer.recover(plan, importErrors);
     if (warm && changes.length > 0) await client.filesChanged(eventsOf(mirror, changes));
     const project = await importer.load(plan);
     external.watch(project.externalFiles);

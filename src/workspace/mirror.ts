@@ -5,6 +5,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { isInside, privateFolder } from "../base/folders.js";
 import { isJava } from "./exclusions.js";
 import { packageOf } from "./package-line.js";
+import { importablePom } from "./project/maven/workarounds.js";
 
 export interface MirrorFile {
   hash: string;
@@ -104,13 +105,14 @@ export class Mirror {
     if (known?.hash === hash) return;
     const absolute = this.absolute(path);
     const existing = fs.statSync(absolute, { throwIfNoEntry: false });
-    if (known || !existing?.isFile() || !fs.readFileSync(absolute).equals(content)) {
+    const copy = posix.basename(path) === "pom.xml" ? importablePom(content) : content;
+    if (known || !existing?.isFile() || !fs.readFileSync(absolute).equals(copy)) {
       // Should the write fail, the entry must not vouch for what is left.
       if (known) known.hash = "";
       this.makeFolder(posix.dirname(path));
       // A new inode, because the JVM may have the old jar mapped.
       if (existing) fs.rmSync(absolute, { recursive: true });
-      this.write(absolute, content);
+      this.write(absolute, copy);
       this.record(path, existing ? "changed" : "created");
     }
     this.files.set(path, entryOf(path, content, hash, generated));

@@ -29,7 +29,7 @@ const prose =
 export async function gatherEvidence(view: View): Promise<Evidence> {
   const errors = (await view.problems()).filter(({ severity, path }) => severity === "error" && view.files.has(path));
   const evidence: Evidence = {
-    calls: groupBy(compiledCalls(view, await view.project.outputFolders), ({ name }) => name),
+    calls: groupBy(compiledCalls(view, view.project.outputFolders), ({ name }) => name),
     broken: [...new Set(errors.map(({ path }) => path))].filter(isJava),
     inResources: new Map(),
     inStrings: new Map(),

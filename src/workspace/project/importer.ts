@@ -3,8 +3,9 @@ import { build } from "../../jdtls/build.js";
 import type { JdtlsClient } from "../../jdtls/client.js";
 import type { Site } from "../site.js";
 import { foreignSources, jdkFaults, languageFaults, malformedPoms, reportedFaults } from "./faults.js";
-import { importedProjects, moduleOfImported } from "./imported.js";
-import { addGeneratedRoots, standIns } from "./maven/repairs.js";
+import { importedProjects, moduleOfImported, textIn } from "./imported.js";
+import { addGeneratedRoots, dropUnresolvableDescriptors } from "./maven/repairs.js";
+import { standIns } from "./maven/stand-ins.js";
 import type { Fault, Module, OwnModule } from "./module.js";
 import { writeOwnFiles } from "./own-files.js";
 import { filesOf, type ImportPlan } from "./plan.js";
@@ -50,8 +51,9 @@ export class Importer {
       if (module.kind === "maven") await addGeneratedRoots(site, client, module, project);
       this.imported.push(module);
     }
+    await dropUnresolvableDescriptors(site, client, this.imported, projects);
     const faults = reportedFaults(site.mirror, client.diagnostics);
-    const needed = this.standIns.length === 0 ? standIns(site, plan, projects, faults) : [];
+    const needed = this.standIns.length === 0 ? standIns(site, plan, projects, [...faults, ...this.lasting]) : [];
     if (needed.length > 0) {
       this.standIns = needed;
       this.lasting.push(...faults.filter(({ cause }) => needed.some(({ folder }) => folder === cause?.folder)));
@@ -68,6 +70,16 @@ export class Importer {
       );
     }
     return this.project(plan);
+  }
+
+  /** One module's crash ends jdtls's whole import, whereas an update takes each module by itself. */
+  async recover(plan: ImportPlan, errors: string[]): Promise<void> {
+    const { data, mirror } = this.site;
+    // The status says only that it failed.
+    const logged = /^Contains: (.*)\r?\n([\w.]+(?:Exception|Error).*)?/m.exec(textIn(data.path, ".metadata/.log"));
+    const reason = mirror.translate(logged?.slice(1).filter(Boolean).join(": ") ?? errors.join("; "));
+    this.lasting.push({ message: `The import failed: ${reason}`, cause: { title: "the import failed", folder: "." } });
+    if (plan.poms.length > 0) await this.update(plan.poms.map(({ file }) => file));
   }
 
   /** Has Maven read these poms again. */

@@ -66,7 +66,10 @@ export function plainModules(mirror: Mirror, jdk: Jdk, builds: Build[]): OwnModu
   return rest.length > 0 || modular.length === 0 ? modules : modular;
 }
 
-function descriptorIn(mirror: Mirror, root: string): { name: string; root: string; requires: string[] } | undefined {
+export function descriptorIn(
+  mirror: Mirror,
+  root: string,
+): { name: string; root: string; requires: string[] } | undefined {
   const path = posix.join(root, "module-info.java");
   if (!mirror.files.has(path)) return undefined;
   const text = readFileSync(mirror.absolute(path), "utf8").replace(/\/\/.*|\/\*[^]*?\*\//g, "");

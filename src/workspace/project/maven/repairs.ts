@@ -2,15 +2,15 @@ import { writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { JdtlsClient } from "../../../jdtls/client.js";
 import type { Site } from "../../site.js";
-import { nameOf } from "../builds.js";
 import { classpathEntry } from "../eclipse-files.js";
 import { generatedRootsOf } from "../generated.js";
 import { textIn, type Imported } from "../imported.js";
-import { defaultEncoding, innermost, type Fault, type Module, type OwnModule } from "../module.js";
-import { bareModule, rootsAmong } from "../plain.js";
-import type { ImportPlan } from "../plan.js";
-import { isUnder } from "../source-roots.js";
-import { readPom } from "./pom.js";
+import { admits, defaultEncoding, type Module, type SourceRoot } from "../module.js";
+import { descriptorIn } from "../plain.js";
+import { pathFrom } from "../source-roots.js";
+import { escapeXml } from "../xml.js";
+
+const descriptor = "module-info.java";
 
 /**
  * jdtls runs only the few generators that declare themselves fit for an IDE, so it does not know the other ones' source
@@ -20,7 +20,7 @@ export async function addGeneratedRoots(
   site: Site,
   client: JdtlsClient,
   module: Module,
-  { metadata }: Imported,
+  project: Imported,
 ): Promise<void> {
   const { folder, sources } = module;
   const added = generatedRootsOf(
@@ -37,40 +37,58 @@ export async function addGeneratedRoots(
       { optional: true, test },
     );
   });
-  const text = textIn(metadata, ".classpath").replace("</classpath>", (end) => [...entries, end].join("\n"));
-  writeFileSync(join(metadata, ".classpath"), text);
-  await client.filesChanged([{ uri: site.mirror.uriOf(posix.join(folder, ".classpath")), type: 2 }]);
+  await editClasspath(site, client, project, (text) =>
+    text.replace("</classpath>", (end) => [...entries, end].join("\n")),
+  );
   sources.push(...added);
 }
 
-/** Stand-ins for the modules whose poms Maven could not read, so that their sources can still be navigated. */
-export function standIns({ mirror, jdks }: Site, plan: ImportPlan, imported: Imported[], faults: Fault[]): OwnModule[] {
-  const malformed = plan.poms.filter((pom) => pom.malformed);
-  const isBroken = (folder: string): boolean =>
-    malformed.some((pom) => isUnder(pom.folder, folder)) ||
-    faults.some(({ cause }) => cause && !cause.title.startsWith("missing") && isUnder(cause.folder, folder));
-  // Which modules a malformed pom lists is unknown, so all below it count.
-  const poms = [...mirror.files.keys()]
-    .filter((path) => nameOf(path) === "pom.xml" && !/(^|\/)src\/.*resources\//.test(path))
-    .flatMap((path) => readPom(mirror.root, path) ?? []);
-  const javaProjects = imported.filter(({ isJava }) => isJava);
-  const orphans = poms
-    .filter(({ folder, packaging }) => packaging !== "pom" && isBroken(folder))
-    .filter(({ folder }) => !javaProjects.some((project) => project.folder === folder))
-    .map((pom) => ({
-      pom,
-      roots: rootsAmong(mirror, (path) => isUnder(pom.folder, path) && innermost(poms, path) === pom),
-    }))
-    .filter(({ roots }) => roots.length > 0)
-    .map((orphan) => ({
-      ...orphan,
-      name: orphan.pom.artifactId ?? mirror.absolute(orphan.pom.folder).split(/[\\/]/).at(-1)!,
-    }));
-  const names = [...javaProjects, ...orphans].map(({ name }) => name);
-  return orphans.map(({ pom, roots, name }) => ({
-    ...bareModule(mirror, jdks.project ?? jdks.server, name, pom.folder, roots),
-    kind: "maven",
-    buildFolder: innermost(plan.builds, pom.folder)?.folder ?? pom.folder,
-    dependsOn: names.filter((other) => other !== name && (pom.malformed ?? pom.dependencies.includes(other))),
-  }));
+/**
+ * A sibling may get its Java module name only as a jar, from the manifest or a multi-release descriptor. jdtls then cannot
+ * resolve it, and rejects every use. Modules that need such a sibling are compiled without their module-info.java.
+ */
+export async function dropUnresolvableDescriptors(
+  site: Site,
+  client: JdtlsClient,
+  modules: Module[],
+  projects: Imported[],
+): Promise<void> {
+  const rootWithDescriptor = ({ sources }: Module): SourceRoot | undefined =>
+    sources.find((root) => {
+      const path = posix.join(root.folder, descriptor);
+      return !root.test && site.mirror.files.has(path) && admits(root, path);
+    });
+  const isStuck = (module: Module): boolean => {
+    const root = module.kind === "maven" && rootWithDescriptor(module);
+    if (!root) return false;
+    const required = descriptorIn(site.mirror, root.folder)?.requires ?? [];
+    const siblings = modules.filter(({ name }) => module.dependsOn.includes(name));
+    const provided = siblings
+      .map(rootWithDescriptor)
+      .map((other) => other && descriptorIn(site.mirror, other.folder)?.name);
+    return (
+      provided.includes(undefined) && required.some((name) => !/^(java|jdk)\./.test(name) && !provided.includes(name))
+    );
+  };
+  for (let module = modules.find(isStuck); module; module = modules.find(isStuck)) {
+    const { name, folder } = module;
+    const root = rootWithDescriptor(module)!;
+    root.excluding = [...(root.excluding ?? []), descriptor];
+    const path = `path="${escapeXml(pathFrom(folder, root.folder, site.mirror.above))}"`;
+    const excluding = ` excluding="${escapeXml(root.excluding.join("|"))}"`;
+    const withoutDescriptor = (tag: string): string =>
+      tag.includes(path) ? tag.replace(/ excluding="[^"]*"/, "").replace(" ", () => `${excluding} `) : tag;
+    const project = projects.find((each) => each.name === name)!;
+    await editClasspath(site, client, project, (text) => text.replace(/<classpathentry [^>]*>/g, withoutDescriptor));
+  }
+}
+
+async function editClasspath(
+  { mirror }: Site,
+  client: JdtlsClient,
+  { folder, metadata }: Imported,
+  change: (text: string) => string,
+): Promise<void> {
+  writeFileSync(join(metadata, ".classpath"), change(textIn(metadata, ".classpath")));
+  await client.filesChanged([{ uri: mirror.uriOf(posix.join(folder, ".classpath")), type: 2 }]);
 }
