@@ -10,6 +10,7 @@ import { compilerPreferences, preferencesFile } from "../jdtls/initialize.js";
 import { pin } from "../jdtls/pin.js";
 import { JdtlsProcess } from "../jdtls/process.js";
 import type { StartRequest } from "../jdtls/supervisor.js";
+import { checkIndexes, watchLibraries } from "./libraries.js";
 import { Importer } from "./project/importer.js";
 import { lombokAgent } from "./project/lombok.js";
 import { writeOwnFiles } from "./project/own-files.js";
@@ -47,6 +48,7 @@ export async function launch(site: Site, { clean, signal, onPhase }: StartReques
       .update(JSON.stringify([productVersion, mirror.root, commandLine.program, settings, lombok, fingerprint]))
       .digest("hex");
   const { external } = site.sync;
+  checkIndexes(site, plan.modules);
   external.recall();
   const pomChanged = changes.some(({ path }) => plan.poms.some(({ file }) => file === path));
   const warm = data.unseal(sealFor(plan.fingerprint)) && mirrorWasIntact && !pomChanged && !external.haveChanged;
@@ -70,7 +72,7 @@ export async function launch(site: Site, { clean, signal, onPhase }: StartReques
     if (importErrors.length > 0) await importer.recover(plan, importErrors);
     if (warm && changes.length > 0) await client.filesChanged(eventsOf(mirror, changes));
     const project = await importer.load(plan);
-    external.watch(project.externalFiles);
+    watchLibraries(site, project);
     const session = new Session(site, client, importer, project, () => data.seal(sealFor(plan.fingerprint)));
     if (project.generatesSources) onPhase("running annotation processors");
     await session.generate();

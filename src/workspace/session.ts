@@ -7,6 +7,7 @@ import type { Supervised } from "../jdtls/supervisor.js";
 import { Documents } from "./documents.js";
 import { isJava } from "./exclusions.js";
 import { Gate } from "./gate.js";
+import { watchLibraries } from "./libraries.js";
 import type { Mirror, MirrorChange } from "./mirror.js";
 import { problemsOf, type Problem } from "./problems.js";
 import { isBuildFile } from "./project/builds.js";
@@ -115,7 +116,7 @@ export class Session implements Supervised {
     const recoded = (path: string): boolean =>
       before.sourceRootOf(path) !== undefined && before.encodingOf(path) !== this.project.encodingOf(path);
     if (poms.length > 0 && [...mirror.files.keys()].some(recoded)) throw this.outdated();
-    site.sync.external.watch(this.project.externalFiles);
+    watchLibraries(site, this.project);
   }
 
   /** What the plan takes from the text of Java files. */

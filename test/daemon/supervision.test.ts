@@ -1,9 +1,9 @@
-import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { spawn } from "node:child_process";
 import { join } from "node:path";
 import { afterEach, expect, test } from "vitest";
 import { commandLineOf } from "../../src/base/processes.js";
-import { startDaemon } from "../support/daemon.js";
+import { newHome, startDaemon, symbols } from "../support/daemon.js";
 import { fixture, scratch } from "../support/files.js";
 
 let daemon;
@@ -71,6 +71,33 @@ test("a damaged data folder is rebuilt, java_restart works, and an orphan is end
   await daemon.stop("SIGKILL");
   daemon = await startDaemon(root, { home });
   expect(commandLineOf(orphan)).toBeUndefined();
+});
+
+test("a shared index that is damaged, before the start or during the run, is built again", async () => {
+  const home = newHome();
+  const index = join(home, "cache/index");
+  daemon = await startDaemon(fixture("sample"), { home });
+  expect(await uses()).toBe(3);
+  await daemon.stop();
+  // Other tests use the folder behind the link.
+  const shared = realpathSync(index);
+  rmSync(index);
+  cpSync(shared, index, { recursive: true, preserveTimestamps: true, filter: (path) => !/\.index\./.test(path) });
+  const damage = () => {
+    const files = readdirSync(index, { recursive: true }).filter((name) => name.endsWith(".index"));
+    expect(files).not.toEqual([]);
+    for (const name of files) writeFileSync(join(index, name), Buffer.alloc(1 << 20, 7), { flag: "r+" });
+  };
+  const found = async (query) =>
+    symbols(await daemon.json("java_workspace_symbols", { query, includeLibraries: true }));
+
+  damage();
+  daemon = await startDaemon(fixture("sample"), { home });
+  expect(await found("ConcurrentSkipListSet")).toContain("java.util.concurrent.ConcurrentSkipListSet");
+  expect(starts()).toBe(1);
+  damage();
+  expect(await found("AbstractSequentialList")).toContain("java.util.AbstractSequentialList");
+  expect(starts()).toBe(2);
 });
 
 test("two roots cannot share one data folder", async () => {

@@ -23,9 +23,11 @@ export const undo = defineTool({
       },
       text: () => {
         const outcome = `${count(files.length, "file")} restored, ${count(newErrors.length, "new error")}`;
-        return [`${title}: ${outcome}. To redo it, undo ${changeId}.`, some(files, 20), ...errorsText(newErrors)].join(
-          "\n",
-        );
+        return [
+          `${title}: ${outcome}. This is change ${changeId}, and can be undone too.`,
+          some(files, 20),
+          ...errorsText(newErrors),
+        ].join("\n");
       },
     };
   },
