@@ -11,6 +11,9 @@ import { outsideOf, type Outside } from "./project/outside.js";
 import { ownFiles } from "./project/own-files.js";
 import { Tree } from "./tree.js";
 
+/** How often a sync starts over because the tree changed under it. */
+const passes = 5;
+
 /** Brings the mirror to the state of the user's tree, by content hash. */
 export class Sync {
   /** What is mirrored from above the root. */
@@ -21,6 +24,8 @@ export class Sync {
   private readonly kept = new Set<string>();
   private scannedAt = -Infinity;
   private externalChanged = false;
+  /** Stays set until a sync has settled, whatever the files that set it hold by then. */
+  private differs = false;
   private readonly unreadable = new Map<string, string>();
 
   constructor(
@@ -48,7 +53,6 @@ export class Sync {
     this.tree = new Tree(this.root, this.ownFolders);
     this.unreadable.clear();
     this.kept.clear();
-    this.externalChanged = false;
     this.tree.scan();
     this.outside = this.findOutside();
     this.tree.attach(this.outside);
@@ -66,6 +70,8 @@ export class Sync {
       else mirror.remove(path);
     }
     await this.apply();
+    // The import that follows takes long, so calls that wait for it look again.
+    this.scannedAt = -Infinity;
   }
 
   /**
@@ -73,19 +79,13 @@ export class Sync {
    * arrive together thus share one scan. It changes nothing in the mirror.
    */
   isBehind(since: number): boolean {
-    if (this.scannedAt <= since) {
-      const began = performance.now();
-      this.tree.scan();
-      this.scannedAt = began;
-      this.externalChanged = this.external.haveChanged;
-    }
-    if (this.externalChanged) return true;
-    for (const path of this.tree.suspects) {
-      const content = this.read(path);
-      if (this.mirror.files.get(path)?.hash !== (content && hashOf(content))) return true;
-      this.tree.suspects.delete(path);
-    }
-    return false;
+    if (this.scannedAt <= since && !this.differs) this.scan();
+    return this.externalChanged || (this.differs ||= this.findsDifference());
+  }
+
+  /** False after a sync during which the files never held still. */
+  get isSettled(): boolean {
+    return !this.differs;
   }
 
   /** Has the next sync compare this path, whatever `stat` says of it. */
@@ -93,7 +93,40 @@ export class Sync {
     this.tree.suspects.add(path);
   }
 
+  /**
+   * Copying takes time, and half of a branch switch is a state that the tree was never in. So it ends with a scan that
+   * finds nothing left to copy.
+   */
   async apply(): Promise<void> {
+    for (let pass = 0; pass < passes; pass++) {
+      await this.copy();
+      this.scan();
+      this.differs = this.findsDifference();
+      if (!this.differs) break;
+    }
+    if (this.differs) await this.copy();
+    this.dropOutlived();
+  }
+
+  private scan(): void {
+    const began = performance.now();
+    this.tree.scan();
+    this.scannedAt = began;
+    this.externalChanged = this.external.haveChanged;
+  }
+
+  private findsDifference(): boolean {
+    const { suspects, files } = this.tree;
+    for (const path of suspects) {
+      const content = this.read(path);
+      const wentSinceScan = !content && files.get(path)?.exists && !this.unreadable.has(path);
+      if (wentSinceScan || this.mirror.files.get(path)?.hash !== (content && hashOf(content))) return true;
+      suspects.delete(path);
+    }
+    return false;
+  }
+
+  private async copy(): Promise<void> {
     const { suspects, files } = this.tree;
     // Deletions go first: a file may have given way to a folder, or to a name that differs only in case.
     const paths = [...suspects].sort((a, b) => Number(files.has(a)) - Number(files.has(b)));
@@ -105,7 +138,6 @@ export class Sync {
       suspects.delete(path);
       if (index % 200 === 199) await breathe();
     }
-    this.dropOutlived();
   }
 
   /** A kept source goes once its generator has run without writing it, or its module is gone. */

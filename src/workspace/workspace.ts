@@ -15,6 +15,8 @@ import { Outdated, type Session } from "./session.js";
 import { Site } from "./site.js";
 import { View, type Call } from "./view.js";
 
+const unsettled = "Files kept changing while they were read, so this may mix their states. Ask again when they rest.";
+
 /** Runs calls against one root: each waits for jdtls, syncs, and gets a view. */
 export class Workspace {
   readonly site: Site;
@@ -122,11 +124,12 @@ export class Workspace {
           pass = await this.gate.enter("exclusive", call.signal);
           this.requireCurrent(session);
         }
-        await this.catchUp(session);
+        if (this.site.sync.isBehind(arrival)) await this.catchUp(session);
         if (access === "shared") pass.share();
       }
       call.signal.throwIfAborted();
       for (const warning of this.warnings(session)) call.warnings.add(warning);
+      if (!this.site.sync.isSettled) call.warnings.add(unsettled);
       const result = await job(session);
       // An answer that jdtls gave while its files were being deleted is worthless.
       if (access === "shared") this.requireCurrent(session);
