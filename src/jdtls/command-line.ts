@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Config } from "../base/config.js";
 import { privateFolder } from "../base/folders.js";
 import { ClassArchive } from "./class-archive.js";
+import { gcLogFlag } from "./heap-watch.js";
 import { jdtlsHome, launcherJar } from "./install.js";
 import { javaOf, type Jdk } from "./jdks.js";
 import { sharedIndexFolder } from "./shared-index.js";
@@ -75,6 +76,7 @@ function tuning(config: Config, jdk: Jdk): string[] {
     `-Djdt.core.sharedIndexLocation=${privateFolder(sharedIndexFolder(config))}`,
     // The JVM logs to stdout, which carries the protocol.
     "-Xlog:disable",
+    gcLogFlag,
     "-XX:+DisplayVMOutputToStderr",
     "-XX:TieredStopAtLevel=1",
     "-XX:+UseSerialGC",

@@ -1,8 +1,11 @@
 import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
+import { createInterface } from "node:readline";
 import { isWindows, killGroup } from "../base/processes.js";
 import type { CommandLine } from "./command-line.js";
+import { HeapWatch } from "./heap-watch.js";
 
 const outOfMemoryExit = 3;
+const outOfMemory = "ran out of memory (raise the limit with JDTLS_JVM_ARGS, such as -Xmx4g)";
 
 /** The JVM as a process. It knows nothing of the protocol. */
 export class JdtlsProcess {
@@ -21,8 +24,10 @@ export class JdtlsProcess {
     // Its own group keeps a terminal's Ctrl-C from cutting an orderly stop short, and lets one kill reach a launcher's JVM.
     this.child = spawn(program, args, { env, cwd, detached: !isWindows, windowsHide: true });
     this.child.stdin.on("error", () => undefined);
-    this.child.stderr.setEncoding("utf8").on("data", (text: string) => {
-      this.stderrTail = (this.stderrTail + text).slice(-2000);
+    const heap = new HeapWatch();
+    createInterface(this.child.stderr).on("line", (line) => {
+      if (!heap.take(line)) this.stderrTail = `${this.stderrTail}${line}\n`.slice(-2000);
+      else if (heap.isSpent) this.kill(outOfMemory);
     });
     const killOnExit = (): void => this.kill("was stopped");
     process.once("exit", killOnExit);
@@ -45,7 +50,7 @@ export class JdtlsProcess {
   }
 
   private describeExit(code: number | null, signal: string | null): string {
-    if (code === outOfMemoryExit) return "ran out of memory (raise the limit with JDTLS_JVM_ARGS, such as -Xmx4g)";
+    if (code === outOfMemoryExit) return outOfMemory;
     const said = this.stderrTail.replace(/^WARNING: .*\n?/gm, "").trim();
     return `${signal ? `was ended by ${signal}` : `exited with code ${code}`}${said ? `: ${said}` : ""}`;
   }
