@@ -1,5 +1,5 @@
 // `npm run soak`: eight clients make mixed calls while the tree changes and jdtls is abused. Linux only.
-import { readdirSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
@@ -105,7 +105,11 @@ const faults = {
     write(model.root, { "src/hog": null });
     isChanging = false;
   },
-  "cache deleted": () => rmSync(join(cache, "roots"), { recursive: true, maxRetries: 10 }),
+  // Moved first, since jdtls would write into a folder that is being emptied.
+  "cache deleted": () => {
+    renameSync(join(cache, "roots"), join(cache, "deleted"));
+    rmSync(join(cache, "deleted"), { recursive: true, maxRetries: 10 });
+  },
   "index damaged": () => {
     const indexes = readdirSync(join(cache, "index"), { recursive: true }).filter((name) => name.endsWith(".index"));
     for (const name of indexes) writeFileSync(join(cache, "index", name), Buffer.alloc(1 << 20, 7), { flag: "r+" });

@@ -1,10 +1,11 @@
-import type { Location } from "vscode-languageserver-protocol";
+import type { CodeLens, Location } from "vscode-languageserver-protocol";
 import { uniqueBy } from "../base/collections.js";
+import { Rejected } from "../jdtls/client.js";
 import type { Place } from "../workspace/document.js";
 import type { View } from "../workspace/view.js";
 import { bind } from "./bindings.js";
 import { compareSpots, spotKey, useOf, type Use } from "./findings.js";
-import { libraryUsePlaces } from "./library-uses.js";
+import { resolvedUsePlaces } from "./resolved-uses.js";
 import type { Target } from "./locate.js";
 import { at, placeOf } from "./lsp.js";
 import { erasedParameters, symbolOf } from "./naming.js";
@@ -74,17 +75,38 @@ function ownerIn(symbol: string): string {
 /** The identifier of each possible use in the workspace. Javadoc links are among them, except for a library's symbol. */
 export async function usePlaces(view: View, target: Target): Promise<UsePlace[]> {
   if (target.declared?.use === null) return [];
-  if (target.declared && target.place.document.library !== undefined) return libraryUsePlaces(view, target.declared);
+  if (target.declared && target.place.document.library !== undefined) return resolvedUsePlaces(view, target.declared);
   // At a use, jdtls would search for that one instance of a generic type or method.
   const isGenerated = target.declared?.use ?? !["this", "super", textOf(target.place)].includes(textOf(target.origin));
   const from = isGenerated ? target.origin : target.place;
-  const params = { ...at(from), context: { includeDeclaration: false } };
-  const locations = (await view.request<Location[] | null>("textDocument/references", params)) ?? [];
+  let locations: Location[];
+  try {
+    locations = await search(view, from);
+  } catch (error) {
+    // One file that trips the search fails all of it, whereas its mentions can still be resolved one by one.
+    if (error instanceof Rejected && target.declared && !isGenerated) return resolvedUsePlaces(view, target.declared);
+    throw error;
+  }
   const places: Place[] = [];
   for (const location of locations) {
     if (view.pathOf(location.uri) !== undefined) places.push(identifierIn(await placeOf(view, location), textOf(from)));
   }
   return places;
+}
+
+/**
+ * A code lens runs the same search as `textDocument/references`, but on the sources alone. That request also reads every
+ * jar that names the symbol, which for a method called `get` takes many seconds and can fail.
+ */
+async function search(view: View, from: Place): Promise<Location[]> {
+  const { textDocument, position } = at(from);
+  const lens = { range: { start: position, end: position }, data: [textDocument.uri, position, "references"] };
+  const found = (await view.request<CodeLens>("codeLens/resolve", lens)).command?.arguments?.[2] as Location[];
+  if (found.length > 0) return found;
+  // The lens is also empty when the name does not select one element, as on a duplicate declaration.
+  if ((await view.request<Location[] | null>("textDocument/definition", at(from)))?.length) return [];
+  const params = { ...at(from), context: { includeDeclaration: false } };
+  return (await view.request<Location[] | null>("textDocument/references", params)) ?? [];
 }
 
 /** jdtls's range may run from a qualifier or `new` to the closing bracket of a call. */

@@ -18,11 +18,20 @@ export async function typeNode(view: View, type: Declared): Promise<TypeNode | u
   return items?.[0] && { ...type, item: items[0] };
 }
 
-/** The direct supertypes or subtypes. Lambdas are left out. */
-export async function relatives(view: View, node: TypeNode, direction: "supertypes" | "subtypes"): Promise<TypeNode[]> {
-  const items = await view.request<TypeHierarchyItem[] | null>(`typeHierarchy/${direction}`, { item: node.item });
+export type TypeDirection = "supertypes" | "subtypes";
+
+/** The direct supertypes or subtypes. */
+export async function related(
+  view: View,
+  item: TypeHierarchyItem,
+  direction: TypeDirection,
+): Promise<TypeHierarchyItem[]> {
+  return (await view.request<TypeHierarchyItem[] | null>(`typeHierarchy/${direction}`, { item })) ?? [];
+}
+
+async function parentsOf(view: View, node: TypeNode): Promise<TypeNode[]> {
   const found: TypeNode[] = [];
-  for (const item of items ?? []) {
+  for (const item of await related(view, node.item, "supertypes")) {
     const { document, start, end } = narrowToName(await placeOf(view, { uri: item.uri, range: item.selectionRange }));
     const declaration = outlineOf(document).all.find((each) => {
       return isType(each) && start <= each.nameStart && each.nameEnd <= end;
@@ -38,7 +47,7 @@ export async function allSupertypes(view: View, type: Declared): Promise<Declare
   const start = await typeNode(view, type);
   const nodes = new Map(start ? [[isAnonymous ? "" : symbolOf(type), start]] : []);
   for (const node of nodes.values()) {
-    for (const parent of await relatives(view, node, "supertypes")) {
+    for (const parent of await parentsOf(view, node)) {
       if (!nodes.has(symbolOf(parent))) nodes.set(symbolOf(parent), parent);
     }
   }

@@ -51,7 +51,8 @@ interface Events {
 }
 
 /** jdtls catches these failures, logs them and answers with an empty list, which would read as "there are none". */
-const swallowedFailure = /Find references failure|Problem computing (type)?definition|Problem getting search/i;
+const swallowedFailure =
+  /Find references failure|CodeLensHandler|Problem computing (type)?definition|Problem getting search/i;
 
 const connectionLost = new Set([-32096, -32097, -32099]);
 

@@ -22,7 +22,7 @@ export interface Call {
 }
 
 /** Requests that search the workspace, or that keep state in jdtls between requests. */
-const searching = /references|implementation|symbols?$|Hierarchy/;
+const searching = /references|codeLens|implementation|symbols?$|Hierarchy/;
 
 const derived = new WeakMap<MirrorFile, Map<unknown, unknown>>();
 

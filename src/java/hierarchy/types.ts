@@ -2,18 +2,17 @@ import type { TypeHierarchyItem } from "vscode-languageserver-protocol";
 import { uniqueBy } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
 import type { View } from "../../workspace/view.js";
+import { declaredIn } from "../declared-names.js";
 import { foundInLibrary, foundOf, type Found } from "../findings.js";
 import { targetOf, type Target } from "../locate.js";
 import { libraryTypeName, placeOf } from "../lsp.js";
 import { refuseObject } from "../navigation.js";
 import { outlineOf, type Declared } from "../source.js";
-import { typeNode } from "../supertypes.js";
+import { related, typeNode, type TypeDirection } from "../supertypes.js";
 import { lastSegment } from "../symbol-name.js";
 import { isType, lineage } from "../syntax/declaration.js";
 import { parseOutline } from "../syntax/parser.js";
 import { growTree, type Branch, type Tree } from "./tree.js";
-
-export type TypeDirection = "supertypes" | "subtypes";
 
 /** The type itself, or the one that declares a member. */
 export function typeOf({ declared, label }: Target): Declared {
@@ -38,25 +37,68 @@ function extendedIn(text: string): string {
   return ["", ...new Set(names), ""].join("\n");
 }
 
+function filesExtending(view: View, name: string): string[] {
+  return view.sources.filter((path) => view.perFile(path, extendedIn).includes(`\n${name}\n`));
+}
+
 /** Whether any source extends or implements a type of this simple name. */
 export function mayHaveSubtypes(view: View, name: string): boolean {
-  return view.sources.some((path) => view.perFile(path, extendedIn).includes(`\n${name}\n`));
+  return filesExtending(view, name).length > 0;
+}
+
+/** A type's relative, with the item that leads on from it. An anonymous class may have none. */
+interface Relative {
+  found: Found;
+  item?: TypeHierarchyItem;
+}
+
+/**
+ * jdtls answers with no subtypes at all when it trips over one of them. So each source type that names this one as a
+ * supertype, and that jdtls did not list, is asked for its supertypes.
+ */
+async function missedSubtypes(view: View, item: TypeHierarchyItem, listed: Relative[]): Promise<Relative[]> {
+  const name = simpleNameOf(item);
+  const known = new Set(listed.map(({ found }) => keyOf(found)));
+  const parent = keyOf(await foundOfItem(view, item));
+  const missed: Relative[] = [];
+  for (const type of filesExtending(view, name).flatMap((path) => declaredIn(view, path))) {
+    const found = foundOf(targetOf(type));
+    if (!type.declaration.supertypes.map(lastSegment).includes(name) || known.has(keyOf(found))) continue;
+    const own = (await typeNode(view, type))?.item;
+    if (!own) continue;
+    // An anonymous class is written with its supertype's name, so that is the item found there.
+    const isAnonymous = type.declaration.name === "";
+    for (const above of isAnonymous ? [own] : await related(view, own, "supertypes")) {
+      if (keyOf(await foundOfItem(view, above)) === parent) missed.push(isAnonymous ? { found } : { found, item: own });
+    }
+  }
+  return missed;
+}
+
+/** jdtls calls a nested type `Outer$Inner`. */
+function simpleNameOf({ name }: TypeHierarchyItem): string {
+  return name.replace(/.*\$(?=\D)/, "");
+}
+
+function keyOf(found: Found | undefined): string | undefined {
+  return found && `${found.path} ${found.symbol}`;
 }
 
 async function branches(view: View, item: TypeHierarchyItem, direction: TypeDirection): Promise<Branch[]> {
-  const items = await view.request<TypeHierarchyItem[] | null>(`typeHierarchy/${direction}`, { item });
-  const found: Branch[] = [];
-  for (const each of items ?? []) {
-    const type = await foundOfItem(view, each);
-    if (!type || type.symbol === "java.lang.Object") continue;
-    // Each search for subtypes builds a whole hierarchy, so those that can find nothing are spared.
-    const isLeaf = /\$\d+$/.test(type.symbol) || (!type.library && !mayHaveSubtypes(view, each.name));
-    found.push({
-      found: type,
-      expand: direction === "subtypes" && isLeaf ? undefined : () => branches(view, each, direction),
-    });
+  const relatives: Relative[] = [];
+  for (const each of await related(view, item, direction)) {
+    const found = await foundOfItem(view, each);
+    if (found && found.symbol !== "java.lang.Object") relatives.push({ found, item: each });
   }
-  return uniqueBy(found, ({ found: { path, symbol } }) => `${path} ${symbol}`);
+  if (direction === "subtypes") relatives.push(...(await missedSubtypes(view, item, relatives)));
+  return uniqueBy(relatives, ({ found }) => keyOf(found)!).map(({ found, item: next }) => {
+    // Each search for subtypes builds a whole hierarchy, so those that can find nothing are spared.
+    const isLeaf =
+      !next ||
+      (direction === "subtypes" &&
+        (/\$\d+$/.test(found.symbol) || (!found.library && !mayHaveSubtypes(view, simpleNameOf(next)))));
+    return { found, expand: isLeaf ? undefined : () => branches(view, next, direction) };
+  });
 }
 
 async function foundOfItem(view: View, { uri, kind, selectionRange }: TypeHierarchyItem): Promise<Found | undefined> {

@@ -1,3 +1,4 @@
+import { Rejected } from "../../jdtls/client.js";
 import type { View } from "../../workspace/view.js";
 import { declaredNamed } from "../declared-names.js";
 import { foundOf, type Found } from "../findings.js";
@@ -31,7 +32,13 @@ export async function unusedIn(view: View, evidence: Evidence, path: string): Pr
   const document = view.document(path);
   const found: Unused[] = [];
   const visit = async (declaration: Declaration): Promise<void> => {
-    const unused = isCandidate(declaration) ? await judge(view, evidence, { document, declaration }) : undefined;
+    const declared = { document, declaration };
+    // One symbol that trips jdtls must not cost the whole sweep.
+    const unjudged = (error: unknown): Unused => {
+      if (!(error instanceof Rejected)) throw error;
+      return { ...foundOf(targetOf(declared)), verdict: "cannot_tell", reason: "jdtls failed to search for it" };
+    };
+    const unused = isCandidate(declaration) ? await judge(view, evidence, declared).catch(unjudged) : undefined;
     if (unused) found.push(unused);
     if (isType(declaration) && unused?.verdict !== "certain")
       for (const child of declaration.children) await visit(child);

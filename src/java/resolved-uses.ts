@@ -9,10 +9,10 @@ import { lastSegment } from "./symbol-name.js";
 import { isType } from "./syntax/declaration.js";
 
 /**
- * The workspace's uses of a library's symbol. jdtls's own search would read the whole JDK for it, which takes from
- * 20 s to minutes, so each mention of the name is resolved instead.
+ * The workspace's uses of a symbol, found by resolving each mention of its name. For a library's symbol, jdtls's own
+ * search would read the whole JDK, which takes from 20 s to minutes.
  */
-export async function libraryUsePlaces(view: View, wanted: Declared): Promise<UsePlace[]> {
+export async function resolvedUsePlaces(view: View, wanted: Declared): Promise<UsePlace[]> {
   const { name, kind } = wanted.declaration;
   const candidates = filesMentioning(view, name)
     .flatMap((path) => mentionsIn(view.document(path), name))
@@ -22,7 +22,13 @@ export async function libraryUsePlaces(view: View, wanted: Declared): Promise<Us
   for (const [place, declared] of await bind(view, candidates, kind === "constructor")) {
     if (!declared) continue;
     const symbol = symbolOf(declared);
-    if (!verdicts.has(symbol)) verdicts.set(symbol, await standsFor(view, declared, wanted));
+    if (!verdicts.has(symbol)) {
+      // As in jdtls's search, a method of the workspace is also reached through the one that it overrides.
+      const isOwnMethod = kind === "method" && wanted.document.library === undefined;
+      const counts =
+        (await standsFor(view, declared, wanted)) || (isOwnMethod && (await standsFor(view, wanted, declared)));
+      verdicts.set(symbol, counts);
+    }
     const via = kind === "method" && symbol !== symbolOf(wanted) ? symbol : undefined;
     if (verdicts.get(symbol)) found.push({ ...place, via });
   }
