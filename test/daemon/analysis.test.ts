@@ -27,6 +27,16 @@ public class Flow {
     public void pong(int n) { ping(n); }
 }
 `,
+  "src/main/java/a/Nameless.java": `package a;
+public class Nameless {
+    static class Root { void inherited() {} }
+    static class Base extends Root { Base() {} void own() {} }
+    Object ofClass = new Base() { void own() {} };
+    Object ofInterface = new Runnable() { public void run() {} };
+    Object ofLibraryClass = new Exception("x") {};
+    enum Mode { ON { } }
+}
+`,
   "src/main/java/a/Run$.java":
     "package a;\npublic class Run$ extends Flow.Walk implements Cloneable { public <T> void end(T[] graph) { take(); } }\n",
   "src/main/java/a/Legacy.java":
@@ -165,6 +175,20 @@ subtypes
   Run$ src/main/java/a/Run$.java:2`);
     expect(symbols(await daemon.json("java_type_hierarchy", { symbol: "Step", depth: 1 }))).toEqual(["a.Flow.Walk"]);
     expect((await daemon.failure("java_type_hierarchy", { symbol: "java.lang.Object" })).type).toBe("limit_exceeded");
+  });
+
+  test.each([
+    ["Nameless$1", ["a.Nameless.Base", "a.Nameless.Root"]],
+    ["Nameless$2", ["java.lang.Runnable"]],
+    ["Nameless$3", ["java.lang.Exception", "java.lang.Throwable"]],
+    ["Nameless.Mode$1", ["a.Nameless.Mode", "java.lang.Enum"]],
+  ])("the anonymous class %s has the supertype that it is written with, and no subtype", async (symbol, expected) => {
+    expect(symbols(await daemon.json("java_type_hierarchy", { symbol, depth: 2 }))).toEqual(expected);
+  });
+
+  test("an anonymous class is among its supertype's subtypes once", async () => {
+    const answer = await daemon.json("java_type_hierarchy", { symbol: "Nameless.Root", direction: "subtypes" });
+    expect(symbols(answer)).toEqual(["a.Nameless.Base", "a.Nameless$1"]);
   });
 
   test("diagrams parse", async () => {

@@ -8,7 +8,7 @@ import { targetOf, type Target } from "../locate.js";
 import { libraryTypeName, placeOf } from "../lsp.js";
 import { refuseObject } from "../navigation.js";
 import { outlineOf, type Declared } from "../source.js";
-import { related, typeNode, type TypeDirection } from "../supertypes.js";
+import { parentsOf, related, typeNode, type TypeDirection, type TypeNode } from "../supertypes.js";
 import { lastSegment } from "../symbol-name.js";
 import { isType, lineage } from "../syntax/declaration.js";
 import { parseOutline } from "../syntax/parser.js";
@@ -25,11 +25,20 @@ export function typeTree(view: View, type: Declared, direction: TypeDirection, d
   const found = foundOf(targetOf(type));
   return view.cached(`${direction} ${depth} ${type.document.uri} ${found.symbol}`, async () => {
     if (direction === "subtypes") refuseObject(found.symbol);
-    const item = (await typeNode(view, type))?.item;
-    if (!item)
+    const node = await typeNode(view, type);
+    if (!node)
       throw new Failure("language_server_failed", `jdtls does not know ${found.symbol}; does its file compile?`);
-    return growTree(view, { found, expand: () => branches(view, item, direction) }, depth);
+    const expand = (): Promise<Branch[]> =>
+      type.declaration.name === "" ? anonymousBranches(view, node, direction) : branches(view, node.item, direction);
+    return growTree(view, { found, expand }, depth);
   });
+}
+
+async function anonymousBranches(view: View, node: TypeNode, direction: TypeDirection): Promise<Branch[]> {
+  if (direction === "subtypes") return [];
+  return (await parentsOf(view, node))
+    .map((parent) => ({ found: foundOf(targetOf(parent)), expand: () => branches(view, parent.item, direction) }))
+    .filter(({ found }) => found.symbol !== "java.lang.Object");
 }
 
 function extendedIn(text: string): string {
@@ -46,10 +55,10 @@ export function mayHaveSubtypes(view: View, name: string): boolean {
   return filesExtending(view, name).length > 0;
 }
 
-/** A type's relative, with the item that leads on from it. An anonymous class may have none. */
+/** A type's relative, with the item that leads on from it. An anonymous class may lack one. */
 interface Relative {
   found: Found;
-  item?: TypeHierarchyItem;
+  item: TypeHierarchyItem | undefined;
 }
 
 /**
@@ -59,18 +68,15 @@ interface Relative {
 async function missedSubtypes(view: View, item: TypeHierarchyItem, listed: Relative[]): Promise<Relative[]> {
   const name = simpleNameOf(item);
   const known = new Set(listed.map(({ found }) => keyOf(found)));
-  const parent = keyOf(await foundOfItem(view, item));
+  const parent = (await foundOfItem(view, item))?.symbol;
   const missed: Relative[] = [];
   for (const type of filesExtending(view, name).flatMap((path) => declaredIn(view, path))) {
     const found = foundOf(targetOf(type));
     if (!type.declaration.supertypes.map(lastSegment).includes(name) || known.has(keyOf(found))) continue;
-    const own = (await typeNode(view, type))?.item;
-    if (!own) continue;
-    // An anonymous class is written with its supertype's name, so that is the item found there.
-    const isAnonymous = type.declaration.name === "";
-    for (const above of isAnonymous ? [own] : await related(view, own, "supertypes")) {
-      if (keyOf(await foundOfItem(view, above)) === parent) missed.push(isAnonymous ? { found } : { found, item: own });
-    }
+    const node = await typeNode(view, type);
+    const parents = node ? await parentsOf(view, node) : [];
+    if (parents.some((each) => foundOf(targetOf(each)).symbol === parent))
+      missed.push({ found, item: type.declaration.name === "" ? undefined : node?.item });
   }
   return missed;
 }
@@ -80,8 +86,8 @@ function simpleNameOf({ name }: TypeHierarchyItem): string {
   return name.replace(/.*\$(?=\D)/, "");
 }
 
-function keyOf(found: Found | undefined): string | undefined {
-  return found && `${found.path} ${found.symbol}`;
+function keyOf({ path, symbol }: Found): string {
+  return `${path} ${symbol}`;
 }
 
 async function branches(view: View, item: TypeHierarchyItem, direction: TypeDirection): Promise<Branch[]> {
@@ -91,7 +97,7 @@ async function branches(view: View, item: TypeHierarchyItem, direction: TypeDire
     if (found && found.symbol !== "java.lang.Object") relatives.push({ found, item: each });
   }
   if (direction === "subtypes") relatives.push(...(await missedSubtypes(view, item, relatives)));
-  return uniqueBy(relatives, ({ found }) => keyOf(found)!).map(({ found, item: next }) => {
+  return uniqueBy(relatives, ({ found }) => keyOf(found)).map(({ found, item: next }) => {
     // Each search for subtypes builds a whole hierarchy, so those that can find nothing are spared.
     const isLeaf =
       !next ||
