@@ -20,7 +20,7 @@ export interface StartRequest {
 }
 
 const startAttempts = 3;
-const retryAfterFailureMs = 15_000;
+const longestRetryWaitMs = 15_000;
 const stableAfterMs = 60_000;
 
 /** Keeps exactly one jdtls running. Each start waits until the previous process is gone. */
@@ -35,6 +35,7 @@ export class Supervisor<T extends Supervised> extends EventEmitter<{ state: [Sta
   private current: Promise<T> | undefined;
   private wanted = new AbortController();
   private changedAt = 0;
+  private retryAt = 0;
   private recentCrashes = 0;
 
   constructor(
@@ -44,9 +45,9 @@ export class Supervisor<T extends Supervised> extends EventEmitter<{ state: [Sta
     super();
   }
 
-  /** The running instance, once there is one. A start that failed a while ago is tried again. */
+  /** The running instance, once there is one. A failed start is tried again after as long as it took. */
   async ready(): Promise<T> {
-    if (this.state === "failed" && Date.now() - this.changedAt > retryAfterFailureMs) this.start();
+    if (this.state === "failed" && Date.now() > this.retryAt) this.start();
     for (;;) {
       const { current } = this;
       if (!current || this.state === "stopped") throw new Failure("cancelled", "The daemon is stopping.");
@@ -94,6 +95,7 @@ export class Supervisor<T extends Supervised> extends EventEmitter<{ state: [Sta
         this.lastError = failure.message;
         this.log.error({ attempt, cause: failure.message }, "jdtls did not start");
         if (attempt < startAttempts && failure.type !== "limit_exceeded") continue;
+        this.retryAt = Date.now() + Math.min(Date.now() - this.changedAt, longestRetryWaitMs);
         this.enter("failed", "failed");
         throw failure.type === "limit_exceeded" ? failure : new Failure("project_startup_failed", failure.message);
       }

@@ -10,6 +10,7 @@ import { compilerPreferences, preferencesFile } from "../jdtls/initialize.js";
 import { pin } from "../jdtls/pin.js";
 import { JdtlsProcess } from "../jdtls/process.js";
 import type { StartRequest } from "../jdtls/supervisor.js";
+import { lackOfRoom } from "./disk-room.js";
 import { checkIndexes, watchLibraries } from "./libraries.js";
 import { Importer } from "./project/importer.js";
 import { lombokAgent } from "./project/lombok.js";
@@ -23,6 +24,8 @@ export async function launch(site: Site, { clean, signal, onPhase }: StartReques
   const { config, mirror, data, jdks, log } = site;
   const configFolder = join(site.cacheFolder, `config-${pin.version}`);
   onPhase("copying sources");
+  const lack = lackOfRoom(site);
+  if (lack) throw lack;
   await data.claim();
   if (clean) mirror.wipe();
   const mirrorWasIntact = mirror.isIntact;

@@ -4,6 +4,7 @@ import type { FileEvent } from "vscode-languageserver-protocol";
 import { build } from "../jdtls/build.js";
 import { Interrupted, type JdtlsClient } from "../jdtls/client.js";
 import type { Supervised } from "../jdtls/supervisor.js";
+import { lackOfRoom } from "./disk-room.js";
 import { Documents } from "./documents.js";
 import { isJava } from "./exclusions.js";
 import { Gate } from "./gate.js";
@@ -90,6 +91,14 @@ export class Session implements Supervised {
     await this.generate();
   }
 
+  /** Ends jdtls if its disk is full, so that nothing that it failed to write is relied on. */
+  requireRoom(): void {
+    const lack = lackOfRoom(this.site);
+    if (!lack) return;
+    this.client.process.kill("ran out of disk space");
+    throw lack;
+  }
+
   /** Searches must see what annotation processors write, and that takes a build. */
   async generate(): Promise<void> {
     this.layout = this.layoutNow();
@@ -147,7 +156,7 @@ export class Session implements Supervised {
   problems(): Promise<Problem[]> {
     const compile = async (): Promise<Problem[]> => {
       try {
-        await build(this.client);
+        await build(this.client).finally(() => this.requireRoom());
         this.adoptGenerated();
         const { mirror } = this.site;
         if (this.project.plan.builds.length > 0) this.project = this.importer.project(this.project.plan);

@@ -146,6 +146,7 @@ export class Workspace {
   private requireCurrent(session: Session): void {
     this.restartIfCleared(session);
     if (this.supervisor.running !== session) throw new Outdated("was restarted");
+    session.requireRoom();
   }
 
   private restartIfCleared(session: Session): void {

@@ -100,6 +100,23 @@ test("a shared index that is damaged, before the start or during the run, is bui
   expect(starts()).toBe(2);
 });
 
+test("a full cache disk fails calls with the cause, and a new jdtls answers once there is room", async () => {
+  const flag = join(scratch("disk"), "full");
+  const env = { FULL_DISK_FLAG: flag, NODE_OPTIONS: `--import=${new URL("full-disk.mjs", import.meta.url)}` };
+  daemon = await startDaemon(fixture("sample"), { env });
+  expect(await uses()).toBe(3);
+  const { jdtlsPid } = await status();
+
+  writeFileSync(flag, "");
+  for (const name of ["java_diagnostics", "java_restart"]) {
+    expect((await daemon.failure(name)).message).toContain("has 0 MB free");
+  }
+  expect(commandLineOf(jdtlsPid)).toBeUndefined();
+
+  rmSync(flag);
+  await expect.poll(uses, { timeout: 120_000 }).toBe(3);
+});
+
 test("two roots cannot share one data folder", async () => {
   const env = { JDTLS_DATA_DIR: scratch("data") };
   daemon = await startDaemon(fixture("sample"), { env });
