@@ -6,6 +6,7 @@ import { declaredIn } from "../declared-names.js";
 import { foundInLibrary, foundOf, type Found } from "../findings.js";
 import { targetOf, type Target } from "../locate.js";
 import { libraryTypeName, placeOf } from "../lsp.js";
+import { symbolOf } from "../naming.js";
 import { refuseObject } from "../navigation.js";
 import { outlineOf, type Declared } from "../source.js";
 import { parentsOf, related, typeNode, type TypeDirection, type TypeNode } from "../supertypes.js";
@@ -46,13 +47,21 @@ function extendedIn(text: string): string {
   return ["", ...new Set(names), ""].join("\n");
 }
 
-function filesExtending(view: View, name: string): string[] {
-  return view.sources.filter((path) => view.perFile(path, extendedIn).includes(`\n${name}\n`));
+function extendsIn(view: View, path: string, name: string): boolean {
+  return view.perFile(path, extendedIn).includes(`\n${name}\n`);
 }
 
 /** Whether any source extends or implements a type of this simple name. */
 export function mayHaveSubtypes(view: View, name: string): boolean {
-  return filesExtending(view, name).length > 0;
+  return view.sources.some((path) => extendsIn(view, path, name));
+}
+
+/** The source types that extend or implement a type of this simple name. */
+function typesExtending(view: View, name: string): Declared[] {
+  return view.sources
+    .filter((path) => extendsIn(view, path, name))
+    .flatMap((path) => declaredIn(view, path))
+    .filter(({ declaration }) => declaration.supertypes.map(lastSegment).includes(name));
 }
 
 /** A type's relative, with the item that leads on from it. An anonymous class may lack one. */
@@ -66,16 +75,15 @@ interface Relative {
  * supertype, and that jdtls did not list, is asked for its supertypes.
  */
 async function missedSubtypes(view: View, item: TypeHierarchyItem, listed: Relative[]): Promise<Relative[]> {
-  const name = simpleNameOf(item);
   const known = new Set(listed.map(({ found }) => keyOf(found)));
   const parent = (await foundOfItem(view, item))?.symbol;
   const missed: Relative[] = [];
-  for (const type of filesExtending(view, name).flatMap((path) => declaredIn(view, path))) {
+  for (const type of typesExtending(view, simpleNameOf(item))) {
     const found = foundOf(targetOf(type));
-    if (!type.declaration.supertypes.map(lastSegment).includes(name) || known.has(keyOf(found))) continue;
+    if (known.has(keyOf(found))) continue;
     const node = await typeNode(view, type);
     const parents = node ? await parentsOf(view, node) : [];
-    if (parents.some((each) => foundOf(targetOf(each)).symbol === parent))
+    if (parents.some((each) => symbolOf(each) === parent))
       missed.push({ found, item: type.declaration.name === "" ? undefined : node?.item });
   }
   return missed;
