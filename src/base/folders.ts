@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, statfsSync } from "node:fs";
 import { basename, isAbsolute, join, relative, sep } from "node:path";
 import envPaths from "env-paths";
 import { productName } from "./package.js";
@@ -50,4 +50,10 @@ export function isInside(folder: string, path: string): boolean {
 /** The paths in a folder, sorted; none if it is missing. */
 export function childrenOf(folder: string): string[] {
   return (existsSync(folder) ? readdirSync(folder) : []).sort().map((name) => join(folder, name));
+}
+
+/** The room on a folder's disk. Some virtual file systems give no sizes. */
+export function roomAt(folder: string): { freeMb: number; hasSizes: boolean } {
+  const { blocks, bavail, bsize } = statfsSync(folder);
+  return { freeMb: Math.floor((bavail * bsize) / 2 ** 20), hasSizes: blocks !== 0 };
 }

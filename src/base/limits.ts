@@ -9,7 +9,7 @@ export const limits = {
   javaFileBytes: 8 * MB,
   otherFileBytes: 4 * MB,
   jarBytes: 512 * MB,
-  freeCacheBytes: 100 * MB,
+  freeCacheMb: 100,
   argumentLength: 2_000,
   defaultPageItems: 50,
   pageItems: 1_000,

@@ -1,11 +1,11 @@
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync, statfsSync, statSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync, statSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import type { Config } from "../base/config.js";
 import { allDaemons, findDaemon } from "../base/discovery.js";
 import { codeOf } from "../base/errors.js";
-import { privateFolder } from "../base/folders.js";
+import { privateFolder, roomAt } from "../base/folders.js";
 import { productName, productVersion } from "../base/package.js";
 import { isWindows, programsOnPath } from "../base/processes.js";
 import { currentToken, tokenFile } from "../base/token.js";
@@ -71,8 +71,7 @@ async function cache({ folders }: Config): Promise<Verdict> {
     rmSync(mkdtempSync(join(privateFolder(folder), "probe-")), { recursive: true });
   }
   const cleaned = await removeLeftovers(folders);
-  const { bavail, bsize } = statfsSync(folders.cache);
-  const freeMb = Math.floor((bavail * bsize) / 2 ** 20);
+  const { freeMb } = roomAt(folders.cache);
   const removed = `\nremoved the cache of ${count(cleaned.length, "deleted root")}: ${some(cleaned)}`;
   const found = `${folders.cache}, ${freeMb} MB free${cleaned.length > 0 ? removed : ""}`;
   return { found, remedy: freeMb < leastFreeMb ? `Free ${leastFreeMb} MB there, ${otherHome}` : undefined };

@@ -1,9 +1,8 @@
-import { existsSync, statfsSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { Failure } from "../base/errors.js";
+import { roomAt } from "../base/folders.js";
 import { limits } from "../base/limits.js";
 import type { Site } from "./site.js";
-
-const megabytes = (bytes: number): number => Math.floor(bytes / 2 ** 20);
 
 /**
  * Set when a disk that jdtls writes to is nearly full. It carries on when it cannot write a class or an index, and then
@@ -11,13 +10,11 @@ const megabytes = (bytes: number): number => Math.floor(bytes / 2 ** 20);
  */
 export function lackOfRoom({ cacheFolder, data }: Site): Failure | undefined {
   for (const folder of [cacheFolder, data.path].filter(existsSync)) {
-    const { blocks, bavail, bsize } = statfsSync(folder);
-    // Some virtual file systems give no sizes.
-    if (blocks === 0 || bavail * bsize >= limits.freeCacheBytes) continue;
-    const [free, needed] = [bavail * bsize, limits.freeCacheBytes].map(megabytes);
+    const { freeMb, hasSizes } = roomAt(folder);
+    if (!hasSizes || freeMb >= limits.freeCacheMb) continue;
     return new Failure(
       "io_error",
-      `The disk of ${folder} has ${free} MB free, and jdtls needs ${needed}. Free some space, then ask again.`,
+      `The disk of ${folder} has ${freeMb} MB free, and jdtls needs ${limits.freeCacheMb}. Free some space, then ask again.`,
     );
   }
   return undefined;
