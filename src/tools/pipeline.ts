@@ -29,7 +29,7 @@ export async function perform(
   caller: Caller,
   work: (call: Call) => Promise<Answer>,
 ): Promise<Outcome> {
-  const { log, config } = workspace.site;
+  const { log, config, notices } = workspace.site;
   const seconds = config.settings.JAVA_LSP_MCP_CALL_SECONDS;
   const ending = new AbortController();
   const cancel = (): void => ending.abort(new Failure("cancelled", "The caller gave up."));
@@ -43,6 +43,7 @@ export async function perform(
   try {
     const answer = await work(call);
     log.info({ tool: name, ms: took() }, "answered");
+    for (const notice of notices) if (notices.delete(notice)) call.warnings.add(notice);
     return withWarnings(answer, false, [...call.warnings]);
   } catch (error) {
     const { type, message, details } = asFailure(error);

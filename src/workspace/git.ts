@@ -1,4 +1,4 @@
-import { execFile } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import { promisify } from "node:util";
 import { compareText } from "../base/collections.js";
 import { Failure, messageOf } from "../base/errors.js";
@@ -23,6 +23,11 @@ export async function changedSinceHead(root: string): Promise<string[]> {
       `Cannot tell what differs from git's HEAD (${cause}). Name a target or file.`,
     );
   }
+}
+
+/** The commit that is checked out. Empty outside a repository. */
+export function headOf(root: string): string {
+  return spawnSync("git", ["rev-parse", "HEAD"], { cwd: root, encoding: "utf8", windowsHide: true }).stdout ?? "";
 }
 
 /** A file's bytes at HEAD, or undefined if it is not there. */

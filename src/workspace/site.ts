@@ -17,6 +17,10 @@ export class Site {
   /** Can be cleared at any time. */
   readonly cacheFolder: string;
   readonly stateFolder: string;
+  /** The daemon's folders, which are no part of the project even where they lie inside the root. */
+  readonly ownFolders: string[];
+  /** What the user must be told once. The next answer takes these along. */
+  readonly notices = new Set<string>();
   readonly data: DataFolder;
   readonly mirror: Mirror;
   readonly sync: Sync;
@@ -37,7 +41,8 @@ export class Site {
     const dataFolder = real(settings.JDTLS_DATA_DIR ?? join(this.cacheFolder, `data-${pin.version}`));
     this.data = new DataFolder(dataFolder, join(this.stateFolder, "jdtls.pid"));
     this.mirror = new Mirror(join(this.cacheFolder, "mirror"), root);
-    this.sync = new Sync(root, this.mirror, [...[folders.config, folders.state, folders.cache].map(real), dataFolder]);
+    this.ownFolders = [...[folders.config, folders.state, folders.cache].map(real), dataFolder];
+    this.sync = new Sync(root, this.mirror, this.ownFolders);
     this.gradle = new GradleModels(this.mirror, this.jdks, gradleArguments(settings.JDTLS_SETTINGS));
   }
 }

@@ -1,16 +1,22 @@
 import { chmodSync, lstatSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { commit, throughLinks } from "../../src/workspace/changes/commit.js";
 import { History, historyLimits } from "../../src/workspace/changes/history.js";
-import { recoverInterruptedChange } from "../../src/workspace/changes/recovery.js";
+import { recoverInterruptedChange, witnessOf } from "../../src/workspace/changes/recovery.js";
 import { inverse, perform, withFolders } from "../../src/workspace/changes/transition.js";
 import { undoable } from "../../src/workspace/changes/undoable.js";
-import { edit, project, read, scratch, snapshot, write } from "../support/files.js";
+import { commitAll, edit, project, read, scratch, snapshot, write } from "../support/files.js";
 
 function siteOf(files) {
   const [root, stateFolder] = [project(files), scratch("state")];
-  const site = { config: { root, settings: {} }, stateFolder, log: { warn() {}, error() {} } };
+  const site = {
+    config: { root, settings: {} },
+    stateFolder,
+    ownFolders: [],
+    notices: new Set(),
+    log: { warn() {}, error() {} },
+  };
   const bytes = (text) => (text === null ? null : Buffer.from(text));
   const changeOf = (sides) => {
     const changes = Object.entries(sides).map(([path, [before, after]]) => ({
@@ -64,16 +70,47 @@ test("a symlink is written through, unless it leaves the root", () => {
   expect(() => changeOf({ "../C": [null, "y"] })).toThrow("outside the workspace");
 });
 
-test("recovery spares a file that was edited after the crash, and writes nothing when read-only", () => {
-  const { root, site, changeOf, history } = siteOf({ A: "a", B: "b" });
-  const entry = history.begin(changeOf({ A: ["a", "x"], B: ["b", "y"] }));
-  perform(root, entry);
-  write(root, { B: "mine" });
-  recoverInterruptedChange({ ...site, config: { root, settings: { JAVA_LSP_MCP_READ_ONLY: true } } });
-  expect(read(root, "A")).toBe("x");
-  recoverInterruptedChange(site);
-  expect([read(root, "A"), read(root, "B")]).toEqual(["a", "mine"]);
-  expect(readdirSync(join(site.stateFolder, "changes"))).toEqual([`interrupted-${entry.id}.json`]);
+describe("a change that was killed after its first files", () => {
+  function killed() {
+    const made = siteOf({ A: "a", B: "b", Gone: "g", Other: "o" });
+    const { root, site, changeOf, history } = made;
+    commitAll(root);
+    const entry = history.begin(changeOf({ A: ["a", "x"], B: ["b", "y"], Gone: ["g", null] }));
+    const witness = witnessOf(site);
+    witness.begin(entry);
+    const step = (path, replacement) => {
+      witness.note(path, replacement);
+      if (path === "B") throw new Error("killed");
+    };
+    expect(() => perform(root, entry, step)).toThrow("killed");
+    return { ...made, entry };
+  }
+
+  test("is taken back when nothing was touched, but not when read-only", () => {
+    const { root, site, history } = killed();
+    recoverInterruptedChange({ ...site, config: { root, settings: { JAVA_LSP_MCP_READ_ONLY: true } } });
+    expect(read(root, "A")).toBe("x");
+    recoverInterruptedChange(site);
+    expect(["A", "B", "Gone"].map((path) => read(root, path))).toEqual(["a", "b", "g"]);
+    expect([history.unfinished, site.notices.size, readdirSync(root).length]).toEqual([undefined, 0, 5]);
+  });
+
+  test.each([
+    ["it was finished by hand", (root) => write(root, { B: "y" }), "A, B, Gone hold it."],
+    ["one of its files was edited", (root) => write(root, { B: "mine" }), "A, Gone hold it, and B do not."],
+    ["another file was edited", (root) => write(root, { Other: "uses x" }), "A, Gone hold it, and B do not."],
+    ["the half was committed", (root) => commitAll(root), "A, Gone hold it, and B do not."],
+    ["its journal has no witness", (_, site) => witnessOf(site).dismiss(), "A, Gone hold it, and B do not."],
+  ])("is left alone and told of when %s", (_, work, told) => {
+    const { root, site, entry } = killed();
+    work(root, site);
+    const { ".java-lsp-mcp.tmp": leftover, ...before } = snapshot(root);
+    recoverInterruptedChange(site);
+    expect(leftover).toBeDefined();
+    expect(snapshot(root)).toEqual(before);
+    expect([...site.notices]).toEqual([expect.stringContaining(told)]);
+    expect(readdirSync(join(site.stateFolder, "changes"))).toEqual([`interrupted-${entry.id}.json`]);
+  });
 });
 
 test("the history is bounded, and a format from another release is named", () => {

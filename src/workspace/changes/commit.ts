@@ -6,7 +6,7 @@ import { some } from "../../base/words.js";
 import { guardPath } from "../path-guard.js";
 import type { Site } from "../site.js";
 import { History, type Entry } from "./history.js";
-import { rollBack } from "./recovery.js";
+import { rollBack, settleUnfinished, witnessOf } from "./recovery.js";
 import { contentAt, isSame, perform, type FileChange } from "./transition.js";
 
 export function requireWritable({ config }: Site): void {
@@ -42,27 +42,30 @@ export function requireUnchanged(root: string, files: FileChange[], since: strin
 export function commit(site: Site, change: Omit<Entry, "id" | "at">): string {
   const { root } = site.config;
   requireWritable(site);
-  rollBack(site);
+  settleUnfinished(site);
   requireUnchanged(root, change.files, "while the change was being worked out");
   // Replacing a file would succeed where writing to it is forbidden.
   for (const { path, before } of change.files) if (before) accessSync(join(root, path), constants.W_OK);
   const history = new History(site.stateFolder);
   const entry = history.begin(change);
+  const witness = witnessOf(site);
   try {
-    perform(root, entry);
+    witness.begin(entry);
+    perform(root, entry, (path, replacement) => witness.note(path, replacement));
     history.finish(entry);
   } catch (error) {
-    throw new Failure("io_error", `Writing failed (${messageOf(error)}). ${takeBack(site)}`);
+    throw new Failure("io_error", `Writing failed (${messageOf(error)}). ${takeBack(site, entry)}`);
   }
+  witness.dismiss();
   history.trim();
   return entry.id;
 }
 
-function takeBack(site: Site): string {
+function takeBack(site: Site, entry: Entry): string {
   try {
-    rollBack(site);
+    rollBack(site, entry);
     return "Every file is as it was.";
   } catch (error) {
-    return `So did taking it back (${messageOf(error)}). The next change or start will restore the files.`;
+    return `So did taking it back (${messageOf(error)}). The next change or start tries again.`;
   }
 }

@@ -69,8 +69,11 @@ export function temporaryOf(root: string, path: string): string {
   return join(root, posix.dirname(path), ".java-lsp-mcp.tmp");
 }
 
+/** Hears of each step before it is taken: a deletion, or the move of a finished file into place. */
+export type StepListener = (path: string, replacement?: string) => void;
+
 /** The only code that writes to the user's tree. Each file is replaced in one step, so none is ever half written. */
-export function perform(root: string, { files, make, prune }: Transition): void {
+export function perform(root: string, { files, make, prune }: Transition, onStep?: StepListener): void {
   const outermostFirst = (folders: FolderChange[]): FolderChange[] =>
     folders.toSorted((a, b) => compareText(a.path, b.path));
   for (const { path, mode } of outermostFirst(make)) {
@@ -78,15 +81,18 @@ export function perform(root: string, { files, make, prune }: Transition): void 
     if (isNew && mode !== undefined) fs.chmodSync(join(root, path), mode);
   }
   // Deletions go first, for a new name that differs from the old one only in case.
-  for (const { path, after } of files) if (!after) fs.rmSync(join(root, path), { force: true });
-  for (const { path, after, mode } of files) if (after) replace(root, path, after, modeAt(root, path) ?? mode);
+  for (const { path } of files.filter(({ after }) => !after)) {
+    onStep?.(path);
+    fs.rmSync(join(root, path), { force: true });
+  }
+  for (const { path, after, mode } of files) if (after) replace(root, path, after, modeAt(root, path) ?? mode, onStep);
   for (const { path } of outermostFirst(prune).reverse()) {
     const folder = join(root, path);
     if (statOrNothing(folder)?.isDirectory() && fs.readdirSync(folder).length === 0) fs.rmdirSync(folder);
   }
 }
 
-function replace(root: string, path: string, content: Buffer, mode: number | undefined): void {
+function replace(root: string, path: string, content: Buffer, mode: number | undefined, onStep?: StepListener): void {
   const [absolute, temporary] = [join(root, path), temporaryOf(root, path)];
   fs.mkdirSync(dirname(absolute), { recursive: true });
   fs.writeFileSync(temporary, content, { flag: "wx", flush: true, mode });
@@ -96,5 +102,6 @@ function replace(root: string, path: string, content: Buffer, mode: number | und
     fs.chownSync(temporary, uid, gid);
   }
   if (mode !== undefined) fs.chmodSync(temporary, mode);
+  onStep?.(path, temporary);
   fs.renameSync(temporary, absolute);
 }
