@@ -1,8 +1,7 @@
 // Spawn to the first right references answer, and the memory and text of that answer.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readdirSync } from "node:fs";
-import { join, relative } from "node:path";
+import { relative } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { startDaemon } from "../test/support/daemon.js";
@@ -54,12 +53,6 @@ async function peer(root, home, { line, character, expected }) {
   return { ms, memory: memoryOfTree(value.server.child.pid), ...value };
 }
 
-/** A daemon makes the JVM's class archive the first time that it is idle. */
-async function idleOnce(home) {
-  const isMade = () => readdirSync(join(home, "cache/classes")).some((name) => name.endsWith(".jsa"));
-  for (let waited = 0; !isMade() && waited < 90_000; waited += 500) await delay(500);
-}
-
 export async function starts(results, rounds) {
   const small = plainCorpus();
   const asked = question(small);
@@ -75,9 +68,8 @@ export async function starts(results, rounds) {
     javac: row("First right answer, new root, again", "ms", undefined, "javac"),
   };
   const record = (name, mine, theirs) => [rows[name].ours.push(mine), rows[name].theirs.push(theirs)];
-  const once = async (contestant, root, home, after = () => {}) => {
+  const once = async (contestant, root, home) => {
     const result = await contestant(root, home, asked);
-    await after(home);
     await result.server.stop();
     return result;
   };
@@ -87,7 +79,7 @@ export async function starts(results, rounds) {
   for (let round = 0; round < rounds; round++) {
     const [root, peerRoot, peerHome] = [copyOf(small), withEclipseFiles(copyOf(small)), scratch("peer")];
     home = scratch("home");
-    const first = await once(ours, copyOf(small), home, idleOnce);
+    const first = await once(ours, copyOf(small), home);
     const cold = await once(peer, peerRoot, peerHome);
     const fresh = await once(ours, root, home);
     const peerWarm = await once(peer, peerRoot, peerHome);

@@ -199,10 +199,13 @@ export class JdtlsClient extends EventEmitter<Events> {
       await this.connection.sendNotification("exit");
     };
     orderly().catch(() => undefined);
-    await settlesWithin(this.process.ended, deadlineMs);
+    const { archive } = this.process.commandLine;
+    await settlesWithin(this.process.ended, deadlineMs && deadlineMs + (archive?.exitDelayMs ?? 0));
     this.process.kill("was stopped");
     await this.process.ended;
-    return this.process.child.exitCode === 0;
+    const saved = this.process.child.exitCode === 0;
+    archive?.settle(saved);
+    return saved;
   }
 
   private hold({ uri, diagnostics }: PublishDiagnosticsParams): void {

@@ -36,11 +36,10 @@ export class Chores {
 
   private async tidy(session: Session): Promise<void> {
     this.tidied.add(session);
-    const { child, commandLine } = session.client.process;
+    const { child } = session.client.process;
     // A launcher's pid is not the JVM's, and jcmd's signal would end it.
     if (!child.pid || this.site.config.settings.JDTLS_COMMAND) return;
     // Indexing and the first compile leave the heap far larger than later work needs, and only a full collection shrinks it.
     await jcmd(this.site.jdks.server, child.pid, ["GC.run"]);
-    await commandLine.archive?.dumpFrom(child.pid);
   }
 }
