@@ -10,7 +10,11 @@ import { builtModules, reachedModules } from "./reactor.js";
 const quickStart =
   "-XX:+IgnoreUnrecognizedVMOptions -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xmn256m -Xshare:auto -Xlog:disable";
 const localRepository = join(homedir(), ".m2/repository");
-const testOutput = ["test-classes", "generated-test-sources", "maven-status/maven-compiler-plugin/testCompile"];
+const testOutput = [
+  "test-classes",
+  "generated-test-sources/test-annotations",
+  "maven-status/maven-compiler-plugin/testCompile",
+];
 
 const remove = (path) => rmSync(path, { recursive: true, force: true });
 

@@ -45,7 +45,7 @@ export async function judgedStates(checkout, edits, cache) {
       if (!build.passed && (!edit || !build.step || unresolved.test(build.output))) {
         throw new Error(`the build gives no verdict (${describeEdit(edit)}):\n${build.output}`);
       }
-      const rewritten = git(root, "diff", "--name-only", "--", "*.java");
+      const rewritten = git(root, "-c", "core.fileMode=false", "diff", "--name-only", "--", "*.java");
       if (rewritten) throw new Error(`the build rewrites sources, so skip the plugin that does:\n${rewritten}`);
       state.build = build;
       cache.set(keyOf(checkout, edit), state);
