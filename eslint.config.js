@@ -4,10 +4,10 @@ import globals from "globals";
 import tseslint from "typescript-eslint";
 
 /** Top to bottom. A layer imports only from the ones after it. */
-const layers = ["cli", "server", "tools", "java", "workspace", "jdtls", "base"];
+const layers = ["cli", "server", "tools", "java", "workspace", "javac", "jdtls", "base"];
 
 const layerRules = layers.map((layer, index) => ({
-  files: [`src/${layer}/**`],
+  files: [`src/${layer}/**/*.ts`],
   rules: {
     "no-restricted-imports": [
       "error",
@@ -32,7 +32,7 @@ export default defineConfig(
   { files: ["bench/**/*.js", "test/**/*.js"], languageOptions: { globals: globals.node } },
   { files: ["test/**", "bench/**", "*.ts"], extends: [tseslint.configs.recommended] },
   {
-    files: ["src/**"],
+    files: ["src/**/*.ts"],
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
     rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },

@@ -13,6 +13,7 @@ export const limits = {
   argumentLength: 2_000,
   defaultPageItems: 50,
   pageItems: 1_000,
+  checkLines: 100,
   defaultPageBytes: 8 * KB,
   pageBytes: 39_000,
   codeLineLength: 160,

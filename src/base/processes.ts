@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, statSync } from "node:fs";
+import { totalmem } from "node:os";
 import { delimiter, join } from "node:path";
 
 export const isWindows: boolean = process.platform === "win32";
@@ -30,6 +31,12 @@ export function memoryOf(pid: number): number | undefined {
   const linux = (): string => /VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? "";
   const kilobytes = property(pid, linux, "rss", "WorkingSetSize / 1024");
   return kilobytes ? Math.round(parseInt(kilobytes, 10) / 1024) : undefined;
+}
+
+/** The JVM option for a heap of a quarter of the memory, from 1 to 8 GB. */
+export function heapLimit(): string {
+  const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  return `-Xmx${Math.round(Math.min(Math.max(memory / 2 ** 20 / 4, 1024), 8192))}m`;
 }
 
 /** Kills a process that was spawned as a group leader, with its children. */

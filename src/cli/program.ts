@@ -43,6 +43,7 @@ function declare(program: Command, defaultRoot: Root): void {
   command("check [root]", "print compile errors; exit 0 clean, 1 errors, 2 could not tell")
     .addOption(new Option("--severity <mildest>", "list milder problems too").choices(["error", "warning", "info"]))
     .option("--only-new", "leave out what the daemon's first build already had")
+    .option("--all", "print every problem, not only the first 100")
     .option(...timeout)
     .action(async (root: Root, options: CheckOptions) => (await import("./commands/check.js")).check(root, options));
   command("stdio [root]", "speak MCP on stdin and stdout, bridged to the root's daemon")

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { totalmem } from "node:os";
 import { join } from "node:path";
 import type { Config } from "../base/config.js";
 import { privateFolder } from "../base/folders.js";
+import { heapLimit } from "../base/processes.js";
 import { ClassArchive } from "./class-archive.js";
 import { gcLogFlag } from "./heap-watch.js";
 import { jdtlsHome, launcherJar } from "./install.js";
@@ -65,8 +65,6 @@ function equinox(home: string): string[] {
 }
 
 function tuning(config: Config, jdk: Jdk): string[] {
-  const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
-  const heapMegabytes = Math.round(Math.min(Math.max(memory / 2 ** 20 / 4, 1024), 8192));
   return [
     "-Djava.import.generatesMetadataFilesAtProjectRoot=false",
     "-DDetectVMInstallationsJob.disabled=true",
@@ -81,7 +79,7 @@ function tuning(config: Config, jdk: Jdk): string[] {
     "-XX:TieredStopAtLevel=1",
     "-XX:+UseSerialGC",
     "-Xms64m",
-    `-Xmx${heapMegabytes}m`,
+    heapLimit(),
     // Without it, jdtls survives running out of memory and answers with empty lists.
     "-XX:+ExitOnOutOfMemoryError",
     ...(jdk.major >= 24 ? ["-Djdk.xml.maxGeneralEntitySizeLimit=0", "-Djdk.xml.totalEntitySizeLimit=0"] : []),

@@ -6,7 +6,7 @@ export type JavaSettings = Record<string, unknown>;
 export interface ImportOptions {
   /** The folder that holds everything jdtls may see. */
   folder: string;
-  /** The pom.xml and .project files to import. Naming them keeps jdtls from guessing. */
+  /** The .project files to import. Naming them keeps jdtls from guessing. */
   buildFiles: string[];
   /** Laid over the base settings in order. Keys may be dotted or nested. */
   settings: JavaSettings[];
@@ -15,9 +15,13 @@ export interface ImportOptions {
 const baseSettings: JavaSettings = {
   // We build on demand, so that we know which state of the files the diagnostics describe.
   "java.autobuild.enabled": false,
-  // We ask for each reimport, so that we know when it has ended.
+  // We ask the build tools ourselves, and give jdtls Eclipse projects.
   "java.configuration.updateBuildConfiguration": "disabled",
   "java.import.gradle.enabled": false,
+  "java.import.maven.enabled": false,
+  // The mirror holds only what matters, and node_modules is also a package name.
+  "java.project.resourceFilters": [],
+  "java.import.exclusions": [],
   "java.symbols.includeGeneratedCode": true,
   "java.references.includeAccessors": false,
   "java.symbols.includeSourceMethodDeclarations": false,

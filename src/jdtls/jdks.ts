@@ -31,6 +31,10 @@ export function javaOf(home: string): string {
   return join(home, "bin", isWindows ? "java.exe" : "java");
 }
 
+export function javacOf(home: string): string {
+  return join(home, "bin", isWindows ? "javac.exe" : "javac");
+}
+
 /** Reads the `release` file, which spares starting each JVM. */
 export function jdkAt(home: string): Jdk | undefined {
   const release = join(home, "release");
@@ -44,7 +48,7 @@ export function jdkAt(home: string): Jdk | undefined {
 }
 
 /** Java 8 keeps a second `java` in jre/bin, one level deeper. */
-function jdkOfProgram(java: string): Jdk | undefined {
+export function jdkOfProgram(java: string): Jdk | undefined {
   const home = dirname(dirname(realpathSync(java)));
   return jdkAt(home) ?? jdkAt(dirname(home));
 }

@@ -15,6 +15,11 @@ export function runtimeName({ major }: Jdk): string {
   return `JavaSE-${versionName(major)}`;
 }
 
+/** The JDK that the user's shell gives a build, unless JAVA_EXECUTABLE names another. */
+export function buildJdk({ project, usual, server }: Jdks): Jdk {
+  return project ?? usual ?? server;
+}
+
 /** One JDK of each version, the default first. With JAVA_EXECUTABLE, others serve only the levels that it cannot. */
 export function runtimesOf({ project, server, installed }: Jdks): Jdk[] {
   const usable = installed.filter(({ major }) => major >= (project?.major ?? 8));

@@ -94,10 +94,11 @@ export class Supervisor<T extends Supervised> extends EventEmitter<{ state: [Sta
         const failure = asFailure(error);
         this.lastError = failure.message;
         this.log.error({ attempt, cause: failure.message }, "jdtls did not start");
-        if (attempt < startAttempts && failure.type !== "limit_exceeded") continue;
+        const isRefusal = failure.type === "limit_exceeded" || failure.type === "invalid_arguments";
+        if (attempt < startAttempts && !isRefusal) continue;
         this.retryAt = Date.now() + Math.min(Date.now() - this.changedAt, longestRetryWaitMs);
         this.enter("failed", "failed");
-        throw failure.type === "limit_exceeded" ? failure : new Failure("project_startup_failed", failure.message);
+        throw isRefusal ? failure : new Failure("project_startup_failed", failure.message);
       }
     }
   }

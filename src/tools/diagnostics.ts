@@ -13,7 +13,7 @@ const severities = ["error", "warning", "info"] as const;
 export const diagnostics = defineTool({
   name: "java_diagnostics",
   description:
-    "Does it compile, and what did I break? Lists the compile errors of the whole project as it is on disk now, much faster than a build. Call it after editing.",
+    "Does it compile, and what did I break? Lists javac's errors for the whole project as it is on disk now, much faster than a build. Call it after editing.",
   effect: "read",
   input: {
     file: text.optional().describe("Only this file or folder"),
@@ -21,30 +21,38 @@ export const diagnostics = defineTool({
     onlyNew: z.boolean().optional().describe("Hide what the first build already had"),
     ...paging,
   },
-  output: pageOf(diagnosticShape).extend({ fixed: z.number().optional(), preexisting: z.number().optional() }),
+  output: pageOf(diagnosticShape).extend({
+    fixed: z.number().optional(),
+    preexisting: z.number().optional(),
+    judges: z.array(z.string()),
+  }),
   run: async (args, view) => {
     const { file, severity = "error", onlyNew = false } = args;
     const diagnosis = await diagnose(view, { file, severity, onlyNew });
-    const { problems, since } = diagnosis;
-    const checked = view.sources.length;
+    const { problems, since, judges } = diagnosis;
     return {
       data: () => {
         const slice = page(problems, args);
         const items = slice.items.map((problem) => diagnosticData(view.root, problem));
-        return { ...slice, items, fixed: since?.fixed, preexisting: since?.old };
+        return { ...slice, items, fixed: since?.fixed, preexisting: since?.old, judges };
       },
-      text: () => problemsText(headingOf(diagnosis, severity, checked), problems, args),
+      text: () => problemsText(headingOf(diagnosis, severity), problems, args),
     };
   },
 });
 
-function headingOf({ scope, problems, since }: Diagnosis, mildest: Severity, checked: number): string {
+function headingOf({ scope, problems, since, files: checked, judges }: Diagnosis, mildest: Severity): string {
   const counts = severities.slice(0, severities.indexOf(mildest) + 1).map((severity) => {
     const noun = `${since ? "new " : ""}${severity === "info" ? "note" : severity}`;
     return count(problems.filter((problem) => problem.severity === severity).length, noun);
   });
   const files = new Set(problems.map(({ path }) => path)).size;
-  const where = files > 0 ? ` in ${count(files, "file")}` : scope ? "" : ` (${count(checked, "file")} compiled)`;
+  const where =
+    files > 0
+      ? ` in ${count(files, "file")}`
+      : scope
+        ? ""
+        : ` (${count(checked, "file")} compiled${judges.length > 0 ? ` by ${judges.join(", ")}` : ""})`;
   const history = since ? `; since the first build, ${since.fixed} fixed and ${since.old} still there` : "";
   return `${scope ? `${scope}: ` : ""}${counts.join(", ")}${where}${history}`;
 }

@@ -1,4 +1,5 @@
 import { affectedTests } from "./affected-tests.js";
+import { classpath } from "./classpath.js";
 import { definition, implementation, typeDefinition } from "./declarations.js";
 import { diagnostics } from "./diagnostics.js";
 import { documentSymbols } from "./document-symbols.js";
@@ -26,6 +27,7 @@ export const tools: Tool[] = [
   callHierarchy,
   typeHierarchy,
   diagnostics,
+  classpath,
   unused,
   affectedTests,
   ...refactorings,

@@ -5,7 +5,8 @@ export const instructions = `Compiler-exact answers about this Java project, alw
 - "Where is it, what is it?" java_definition, java_hover, java_workspace_symbols.
 - "Show me that method." java_source, also for the JDK and dependencies. "What is in this file?" java_document_symbols, at a fraction of the tokens of reading it.
 - "Who implements this?" java_implementation, java_type_hierarchy.
-- "Does it compile? What did I break?" java_diagnostics after an edit, with onlyNew=true to hide old errors. Far quicker than Maven or Gradle.
+- "Does it compile? What did I break?" java_diagnostics after an edit, with onlyNew=true to hide old errors. It is the build's own javac, far quicker than Maven or Gradle.
+- "Which Java level, options and libraries? Which jar has this type?" java_classpath.
 - "Which tests should I run?" java_affected_tests. "What is dead?" java_unused.
 - To rename, move, change a signature, delete, fix imports or format, use the tool of that name rather than editing by hand. Each compiles the result first, and only previews unless apply=true. java_undo reverts one.
 

@@ -37,7 +37,12 @@ export async function perform(
   const timer = setTimeout(() => ending.abort(new Failure("timeout", message)), seconds * 1000);
   if (caller.signal.aborted) cancel();
   caller.signal.addEventListener("abort", cancel);
-  const call: Call = { signal: ending.signal, progress: caller.progress, warnings: new Set() };
+  const call: Call = {
+    signal: ending.signal,
+    cancel: (reason) => ending.abort(reason),
+    progress: caller.progress,
+    warnings: new Set(),
+  };
   const began = performance.now();
   const took = (): number => Math.round(performance.now() - began);
   try {

@@ -25,6 +25,7 @@ const statusShape = z.object({
   readOnly: z.boolean(),
   pid: z.number(),
   jdtlsPid: z.number().optional(),
+  javacPids: z.array(z.number()),
   memoryMb: z.number(),
   restarts: z.number(),
   lastError: z.string().optional(),
@@ -39,7 +40,7 @@ const statusShape = z.object({
 
 type Status = z.infer<typeof statusShape>;
 
-function statusOf({ site: { config, jdks, mirror }, supervisor }: Workspace): Status {
+function statusOf({ site: { config, jdks, mirror, judge }, supervisor }: Workspace): Status {
   const { state, phase, restarts, lastError, running } = supervisor;
   const jdtlsPid = running?.client.process.child.pid;
   const project = running?.project;
@@ -55,7 +56,11 @@ function statusOf({ site: { config, jdks, mirror }, supervisor }: Workspace): St
     readOnly: config.settings.JAVA_LSP_MCP_READ_ONLY,
     pid: process.pid,
     jdtlsPid,
-    memoryMb: Math.round(process.memoryUsage.rss() / 2 ** 20) + ((jdtlsPid && memoryOf(jdtlsPid)) ?? 0),
+    javacPids: judge.pids,
+    memoryMb: [process.pid, jdtlsPid, ...judge.pids].reduce(
+      (sum: number, pid) => sum + ((pid && memoryOf(pid)) ?? 0),
+      0,
+    ),
     restarts,
     lastError,
     sourceRoots: [...filled].sort(),
@@ -67,7 +72,7 @@ function statusOf({ site: { config, jdks, mirror }, supervisor }: Workspace): St
     })),
     jdks: jdks.installed.map(({ home, major }) => ({ home, version: major, runsJdtls: home === jdks.server.home })),
     importProblems: [...new Set(project?.faults.map(({ message }) => message))],
-    notes: project?.plan.notes ?? [],
+    notes: project?.plan.model.notes ?? [],
     uncoveredFiles: uncovered.slice(0, limits.pageItems),
     totalUncovered: uncovered.length,
   };

@@ -26,7 +26,11 @@ export class Chores {
     const work = async (): Promise<void> => {
       if (this.idleSession() !== session) return;
       if (session.isCompiled) return this.tidy(session);
-      await this.gate.run("shared", async () => this.idleSession() === session && session.problems());
+      await this.gate.run("shared", async () => {
+        if (this.idleSession() !== session) return;
+        if (!this.site.baseline.javac) session.judge();
+        await session.problems();
+      });
       this.schedule();
     };
     const start = (): void =>

@@ -16,7 +16,12 @@ export const gradleBuildFiles = ["settings.gradle", "settings.gradle.kts", "buil
 const eclipseFiles = new Set([".project", ".classpath", ".factorypath", ".settings"]);
 
 /** jdtls runs annotation processors itself and writes to these, so the user's output would clash, or be stale. */
-const processorOutputs = /\/(generated-(test-)?sources\/(test-)?annotations|generated\/sources\/annotationProcessor)$/;
+const processorOutputs =
+  /\/(generated-(test-)?sources\/(test-)?annotations|generated\/sources\/annotationProcessor)(\/|$)/;
+
+export function isProcessorOutput(path: string): boolean {
+  return processorOutputs.test(path);
+}
 
 const neverCompiled =
   /\.(class|png|jpe?g|gif|ico|webp|bmp|tiff?|psd|pdf|mp[34]|mov|wav|ogg|ttf|otf|woff2?|eot|zip|gz|tgz|bz2|xz|7z|war|ear|so|dll|dylib|exe|o|pyc|hprof|log|swp)$|~$/i;

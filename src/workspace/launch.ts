@@ -28,9 +28,10 @@ export async function launch(site: Site, { clean, signal, onPhase }: StartReques
   if (lack) throw lack;
   await data.claim();
   if (clean) mirror.wipe();
+  if (!mirror.isIntact) site.judge.forget();
   const mirrorWasIntact = mirror.isIntact;
   await site.sync.open();
-  site.gradle.forget();
+  site.readings.forget();
   const plan = await planImport(site, signal, onPhase);
   const changes = [...mirror.takeChanges(), ...writeOwnFiles(mirror, plan.files)];
   const lombok = plan.usesLombok ? await lombokAgent(config.folders.cache) : { jvmArgs: [], faults: [] };
@@ -43,7 +44,7 @@ export async function launch(site: Site, { clean, signal, onPhase }: StartReques
     jdk: jdks.server,
     dataFolder: data.path,
     configFolder,
-    jvmArgs: [...plan.jvmArgs, ...lombok.jvmArgs],
+    jvmArgs: lombok.jvmArgs,
   };
   const commandLine = await jdtlsCommandLine(config, options);
   const sealFor = (fingerprint: string): string =>
@@ -53,8 +54,7 @@ export async function launch(site: Site, { clean, signal, onPhase }: StartReques
   const { external } = site.sync;
   checkIndexes(site, plan.modules);
   external.recall();
-  const pomChanged = changes.some(({ path }) => plan.poms.some(({ file }) => file === path));
-  const warm = data.unseal(sealFor(plan.fingerprint)) && mirrorWasIntact && !pomChanged && !external.haveChanged;
+  const warm = data.unseal(sealFor(plan.fingerprint)) && mirrorWasIntact && !external.haveChanged;
   if (!warm) data.wipe();
   if (clean) rmSync(configFolder, { recursive: true, force: true });
   signal.throwIfAborted();
@@ -72,7 +72,8 @@ export async function launch(site: Site, { clean, signal, onPhase }: StartReques
       onPhase,
     );
     importer.lasting.push(...lombok.faults);
-    if (importErrors.length > 0) await importer.recover(plan, importErrors);
+    const failure = [...importErrors, ...data.loggedErrors()].join("; ");
+    if (importErrors.length > 0) importer.lasting.push({ message: `The import failed: ${mirror.translate(failure)}` });
     if (warm && changes.length > 0) await client.filesChanged(eventsOf(mirror, changes));
     const project = await importer.load(plan);
     watchLibraries(site, project);

@@ -1,11 +1,10 @@
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
-import { dirname, join, parse, posix, relative, sep } from "node:path";
+import { dirname, isAbsolute, join, parse, posix, relative, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { isInside, privateFolder } from "../base/folders.js";
 import { isJava } from "./exclusions.js";
 import { packageOf } from "./package-line.js";
-import { importablePom } from "./project/maven/workarounds.js";
 
 export interface MirrorFile {
   hash: string;
@@ -71,6 +70,11 @@ export class Mirror {
     return isInside(this.base, absolute) ? relative(this.root, absolute).split(sep).join("/") : undefined;
   }
 
+  /** Those of the absolute paths that lie in the mirror, relative to the root, which is ".". */
+  pathsAmong(locations: string[]): string[] {
+    return locations.filter(isAbsolute).flatMap((location) => this.pathOf(location)?.replace(/^$/, ".") ?? []);
+  }
+
   /** Rewrites the mirror's paths in a message to the user's. */
   translate(text: string): string {
     let translated = text;
@@ -105,25 +109,25 @@ export class Mirror {
     if (known?.hash === hash) return;
     const absolute = this.absolute(path);
     const existing = fs.statSync(absolute, { throwIfNoEntry: false });
-    const copy = posix.basename(path) === "pom.xml" ? importablePom(content) : content;
-    if (known || !existing?.isFile() || !fs.readFileSync(absolute).equals(copy)) {
+    if (known || !existing?.isFile() || !fs.readFileSync(absolute).equals(content)) {
       // Should the write fail, the entry must not vouch for what is left.
       if (known) known.hash = "";
       this.makeFolder(posix.dirname(path));
       // A new inode, because the JVM may have the old jar mapped.
       if (existing) fs.rmSync(absolute, { recursive: true });
-      this.write(absolute, copy);
+      this.write(absolute, content);
       this.record(path, existing ? "changed" : "created");
     }
     this.files.set(path, entryOf(path, content, hash, generated));
   }
 
-  /** Takes note of a source that jdtls itself has generated. True if that is news. */
-  adopt(path: string): boolean {
+  /** Takes note of a source that was generated in the mirror. True if that is news. */
+  adopt(path: string, isUnknownToJdtls = false): boolean {
     const content = fs.readFileSync(this.absolute(path));
     const hash = hashOf(content);
     if (this.files.get(path)?.hash === hash) return false;
     this.files.set(path, entryOf(path, content, hash, true));
+    if (isUnknownToJdtls) this.record(path, "created");
     return true;
   }
 

@@ -5,7 +5,6 @@ import { clip } from "../base/words.js";
 import type { Documents } from "./documents.js";
 import { isJava } from "./exclusions.js";
 import type { Mirror } from "./mirror.js";
-import { isEcho, isPluginFailure } from "./project/faults.js";
 
 export type Severity = "error" | "warning" | "info";
 
@@ -20,8 +19,17 @@ export interface Problem {
   code: string;
   /** The trimmed line of code, cut to the limit. Empty outside Java files. */
   lineText: string;
+  /** The name or package that javac could not resolve. */
+  subject?: string;
   /** Set where it follows from a fault of the import, such as a missing dependency. */
   cause?: string;
+}
+
+export function inOrder(problems: Problem[]): Problem[] {
+  const position = ({ range: { start } }: Problem): number => start.line * 2 ** 24 + start.character;
+  return problems.toSorted(
+    (a, b) => compareText(a.path, b.path) || position(a) - position(b) || compareText(a.message, b.message),
+  );
 }
 
 /** jdtls replaces a file's list whenever it compiles the file, so a list that is still held is converted only once. */
@@ -31,25 +39,21 @@ const converted = new WeakMap<Diagnostic[], { hash: string | undefined; problems
 export function problemsOf(held: Map<string, Diagnostic[]>, mirror: Mirror, documents: Documents): Problem[] {
   const convert = (path: string, diagnostics: Diagnostic[]): Problem[] => {
     const document = isJava(path) ? documents.file(path) : undefined;
-    const problems = diagnostics.flatMap(({ range, severity, message, code }): Problem[] => {
+    const problems = diagnostics.map(({ range, severity, message, code }): Problem => {
       const text = mirror.translate(typeof message === "string" ? message : message.value);
-      if (!document && isEcho(text)) return [];
-      const isError = severity === 1 && (document !== undefined || !isPluginFailure(text));
       const end = document?.positionAt(document.offsetAt(range.end)) ?? range.end;
       const line = document?.line(range.start.line) ?? "";
       const indent = line.length - line.trimStart().length;
-      const problem: Problem = {
+      return {
         path,
         range: { start: range.start, end },
-        severity: isError ? "error" : severity === 1 || severity === 2 ? "warning" : "info",
+        severity: severity === 1 ? "error" : severity === 2 ? "warning" : "info",
         message: text,
         code: String(code ?? ""),
         lineText: structuredClone(clip(line.trim(), limits.codeLineLength, range.start.character - indent)),
       };
-      return [problem];
     });
-    const position = ({ range: { start } }: Problem): number => start.line * 2 ** 24 + start.character;
-    return problems.sort((a, b) => position(a) - position(b) || compareText(a.message, b.message));
+    return inOrder(problems);
   };
   const files = [...held].map(([absolute, diagnostics]) => {
     const inMirror = mirror.pathOf(absolute);

@@ -10,18 +10,27 @@ import { isJava } from "./exclusions.js";
 import { Gate } from "./gate.js";
 import { watchLibraries } from "./libraries.js";
 import type { Mirror, MirrorChange } from "./mirror.js";
-import { problemsOf, type Problem } from "./problems.js";
+import { inOrder, problemsOf, type Problem } from "./problems.js";
 import { isBuildFile } from "./project/builds.js";
 import { withCauses } from "./project/causes.js";
 import { generatedFiles } from "./project/generated.js";
 import type { Importer } from "./project/importer.js";
 import { writeOwnFiles } from "./project/own-files.js";
-import { filesOf, planImport } from "./project/plan.js";
+import { planImport } from "./project/plan.js";
 import type { Project } from "./project/project.js";
 import type { Site } from "./site.js";
+import type { Verdict } from "./verdict/pass.js";
+import { buildErrors } from "./verdict/rulings.js";
 
 /** The files call for another import, so this session is over. */
 export class Outdated extends Interrupted {}
+
+interface Judgement {
+  verdict: Promise<Verdict>;
+  isSettled: boolean;
+  /** With the causes of its errors. */
+  explained?: Verdict;
+}
 
 const shapesImport = /(^|\/)(module-info\.java$|(buildSrc|build-logic)\/)/;
 const stopDeadlineMs = 4000;
@@ -40,6 +49,9 @@ export class Session implements Supervised {
   readonly answers = new LRUCache<string, object>({ max: 24 });
   /** Searches take turns: running them side by side gains no time and triples jdtls's memory. */
   readonly searches = new Gate();
+  /** Set while a build tool is being asked again, which holds up every call. */
+  importPhase: string | undefined;
+  private judged: Judgement | undefined;
   private compiled: Promise<Problem[]> | undefined;
   private layout = "";
   /** Sources that jdtls has generated. */
@@ -77,8 +89,11 @@ export class Session implements Supervised {
     if (changes.length === 0) return;
     this.answers.clear();
     this.compiled = undefined;
+    this.judged = undefined;
     const layout = this.layoutNow();
-    const onlyEdits = changes.every(({ path, kind }) => kind === "changed" && isJava(path) && !shapesImport.test(path));
+    const isSource = (path: string): boolean =>
+      isJava(path) && this.project.sourceRootOf(path) !== undefined && !shapesImport.test(path);
+    const onlyEdits = changes.every(({ path, kind }) => kind === "changed" && isSource(path));
     if (onlyEdits && layout === this.layout) {
       await this.client.filesChanged(eventsOf(mirror, changes));
     } else {
@@ -109,22 +124,13 @@ export class Session implements Supervised {
     const { site, importer, project: before } = this;
     const { mirror } = site;
     if (changes.some(({ path }) => isBuildFile(path)) && site.sync.outsideHasMoved) throw this.outdated();
-    const plan = await planImport(site, this.running.signal, () => undefined);
-    const poms = plan.poms.filter(({ file }) => changes.some(({ path }) => path === file));
-    // A stand-in's source roots are found once, and only a new import can tell whether it is still needed.
-    const standInsAreStale = importer.standIns.length > 0 && changes.some(({ path }) => isBuildFile(path));
-    if (plan.fingerprint !== before.plan.fingerprint || standInsAreStale) throw this.outdated();
-    const written = writeOwnFiles(mirror, { ...plan.files, ...filesOf(site, importer.standIns) });
-    await this.client.filesChanged(eventsOf(mirror, [...changes, ...written]));
-    if (poms.length > 0) {
-      const isParent = poms.some(({ packaging }) => packaging === "pom");
-      await importer.update((isParent ? plan.poms : poms).map(({ file }) => file));
-    }
-    const reload = poms.length > 0 || changes.some(({ path }) => mirror.files.get(path)?.generated);
-    this.project = reload ? await importer.load(plan) : importer.project(plan);
-    const recoded = (path: string): boolean =>
-      before.sourceRootOf(path) !== undefined && before.encodingOf(path) !== this.project.encodingOf(path);
-    if (poms.length > 0 && [...mirror.files.keys()].some(recoded)) throw this.outdated();
+    const onPhase = (phase: string): void => void (this.importPhase = phase);
+    const plan = await planImport(site, this.running.signal, onPhase).finally(() => (this.importPhase = undefined));
+    if (plan.fingerprint !== before.plan.fingerprint) throw this.outdated();
+    const generated = mirror.takeChanges();
+    const written = writeOwnFiles(mirror, plan.files);
+    await this.client.filesChanged(eventsOf(mirror, [...changes, ...generated, ...written]));
+    this.project = importer.project(plan);
     watchLibraries(site, this.project);
   }
 
@@ -152,7 +158,37 @@ export class Session implements Supervised {
     if (gone.length + news.length > 0) this.answers.clear();
   }
 
-  /** Every problem in the workspace. Callers at one revision share one build. */
+  /** Has javac start on the present revision. Its work needs no lock, so callers may let go of theirs meanwhile. */
+  judge(): Judgement {
+    if (this.judged) return this.judged;
+    const { judge, baseline } = this.site;
+    const errors = buildErrors(this.project);
+    const verdict = judge
+      .verdict(this.project)
+      .then((given) => (errors.length > 0 ? { ...given, problems: inOrder([...errors, ...given.problems]) } : given));
+    const judged: Judgement = (this.judged = { verdict, isSettled: false });
+    baseline.javac ??= verdict;
+    verdict.then(
+      () => (judged.isSettled = true),
+      () => {
+        if (this.judged === judged) this.judged = undefined;
+        if (baseline.javac === verdict) baseline.javac = undefined;
+      },
+    );
+    return judged;
+  }
+
+  /** What the build's compiler says of the present revision. */
+  async verdict(): Promise<Verdict> {
+    const judged = this.judge();
+    const verdict = await judged.verdict.finally(() => this.requireRoom());
+    return (judged.explained ??= {
+      ...verdict,
+      problems: withCauses(verdict.problems, this.project, this.site.mirror, this.documents),
+    });
+  }
+
+  /** Every problem that jdtls sees. Callers at one revision share one build. */
   problems(): Promise<Problem[]> {
     const compile = async (): Promise<Problem[]> => {
       try {
@@ -160,10 +196,9 @@ export class Session implements Supervised {
         this.adoptGenerated();
         const { mirror } = this.site;
         if (this.project.plan.builds.length > 0) this.project = this.importer.project(this.project.plan);
-        const found = problemsOf(this.client.diagnostics, mirror, this.documents);
-        const problems = withCauses(found, this.project, mirror, this.documents);
+        const problems = problemsOf(this.client.diagnostics, mirror, this.documents);
         this.hasCompiled = true;
-        this.site.baseline ??= { problems, at: new Date() };
+        this.site.baseline.eclipse ??= problems;
         return problems;
       } catch (error) {
         this.compiled = undefined;

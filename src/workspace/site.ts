@@ -8,8 +8,10 @@ import { chooseJdks, type Jdks } from "../jdtls/jdks.js";
 import { pin } from "../jdtls/pin.js";
 import { Mirror } from "./mirror.js";
 import type { Problem } from "./problems.js";
-import { gradleArguments, GradleModels } from "./project/gradle/models.js";
+import { Readings } from "./project/readings.js";
 import { Sync } from "./sync.js";
+import { Judge } from "./verdict/judge.js";
+import type { Verdict } from "./verdict/pass.js";
 
 /** What belongs to one root and outlives restarts of jdtls. */
 export class Site {
@@ -24,9 +26,10 @@ export class Site {
   readonly data: DataFolder;
   readonly mirror: Mirror;
   readonly sync: Sync;
-  readonly gradle: GradleModels;
-  /** The problems of the first build, against which later ones count as new. */
-  baseline: { problems: Problem[]; at: Date } | undefined;
+  readonly readings: Readings;
+  readonly judge: Judge;
+  /** What each compiler said of the files before the first edit. Later problems count as new against these. */
+  readonly baseline: { javac?: Promise<Verdict>; eclipse?: Problem[] } = {};
 
   constructor(
     readonly config: Config,
@@ -43,6 +46,7 @@ export class Site {
     this.mirror = new Mirror(join(this.cacheFolder, "mirror"), root);
     this.ownFolders = [...[folders.config, folders.state, folders.cache].map(real), dataFolder];
     this.sync = new Sync(root, this.mirror, this.ownFolders);
-    this.gradle = new GradleModels(this.mirror, this.jdks, gradleArguments(settings.JDTLS_SETTINGS));
+    this.readings = new Readings(this.mirror, this.sync, this.jdks, config);
+    this.judge = new Judge(join(this.cacheFolder, "javac"), this.mirror, config, log);
   }
 }

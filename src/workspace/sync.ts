@@ -1,14 +1,16 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
-import { codeOf } from "../base/errors.js";
+import { codeOf, Failure } from "../base/errors.js";
 import { generatorFolderOf, gradleBuildFiles, isJar, isJava, sizeLimitOf } from "./exclusions.js";
 import { ExternalFiles } from "./external-files.js";
 import { hashOf, type Mirror } from "./mirror.js";
 import { buildsAmong } from "./project/builds.js";
+import { filesBelow } from "./project/generators.js";
 import { textIn } from "./project/imported.js";
 import { outsideOf, type Outside } from "./project/outside.js";
 import { ownFiles } from "./project/own-files.js";
+import { isUnder } from "./project/source-roots.js";
 import { Tree } from "./tree.js";
 
 /** How often a sync starts over because the tree changed under it. */
@@ -22,6 +24,8 @@ export class Sync {
   private tree: Tree;
   /** Generated sources that the tree has lost to a clean, and the mirror keeps. */
   private readonly kept = new Set<string>();
+  /** Folders that generators filled in the mirror. What the tree holds there does not count. */
+  private filled: string[] = [];
   private scannedAt = -Infinity;
   private externalChanged = false;
   /** Stays set until a sync has settled, whatever the files that set it hold by then. */
@@ -54,18 +58,21 @@ export class Sync {
     this.unreadable.clear();
     this.kept.clear();
     this.tree.scan();
+    this.requireJava();
     this.outside = this.findOutside();
     this.tree.attach(this.outside);
     const reach = JSON.stringify(this.outside);
     if (![reach, ""].includes(textIn(mirror.base, ".outside"))) mirror.wipe();
     mirror.open();
     writeFileSync(join(mirror.base, ".outside"), reach);
+    this.filled = textIn(mirror.base, ".filled").split("\0").filter(Boolean);
+    for (const path of this.filled.flatMap((folder) => filesBelow(mirror, folder)).filter(isJava)) mirror.adopt(path);
     const left = new Tree(mirror.root, []);
     left.scan();
     left.attach(this.outside);
     const ours = new Set(ownFiles(mirror));
     for (const { path, generated } of left.files.values()) {
-      if (this.tree.files.has(path) || ours.has(path)) continue;
+      if (this.tree.files.has(path) || ours.has(path) || this.isFilled(path)) continue;
       if (generated && mirror.adopt(path)) this.kept.add(path);
       else mirror.remove(path);
     }
@@ -93,6 +100,32 @@ export class Sync {
     this.tree.suspects.add(path);
   }
 
+  /** Has the next sync copy a file again that something has changed in the mirror. */
+  restore(path: string): void {
+    this.mirror.remove(path);
+    this.suspect(path);
+  }
+
+  /** Takes a build's generated sources out of the mirror, and returns those that its generators had written. */
+  withdrawGenerated(buildFolder: string, filled: string[]): Map<string, Buffer> {
+    const { mirror, tree } = this;
+    const own = new Map<string, Buffer>();
+    for (const [path, { generated }] of [...mirror.files]) {
+      const isOwn = filled.some((folder) => isUnder(folder, path));
+      if (!generated || !(isOwn || (tree.files.has(path) && isUnder(buildFolder, path)))) continue;
+      if (isOwn) own.set(path, readFileSync(mirror.absolute(path)));
+      this.restore(path);
+    }
+    this.filled = this.filled.filter((folder) => !filled.includes(folder));
+    return own;
+  }
+
+  leaveToGenerators(folders: string[]): void {
+    this.filled = [...new Set([...this.filled, ...folders])];
+    writeFileSync(join(this.mirror.base, ".filled"), this.filled.join("\0"));
+    for (const path of this.kept) if (this.isFilled(path)) this.kept.delete(path);
+  }
+
   /**
    * Copying takes time, and half of a branch switch is a state that the tree was never in. So it ends with a scan that
    * finds nothing left to copy.
@@ -108,6 +141,16 @@ export class Sync {
     this.dropOutlived();
   }
 
+  private requireJava(): void {
+    const { files } = this.tree;
+    if ([...files.keys()].some(isJava) || buildsAmong(files).length > 0 || this.tree.skipped.length > 0) return;
+    throw new Failure("invalid_arguments", `${this.root} holds no Java source and no build file. Name a Java project.`);
+  }
+
+  private isFilled(path: string): boolean {
+    return this.filled.some((folder) => isUnder(folder, path));
+  }
+
   private scan(): void {
     const began = performance.now();
     this.tree.scan();
@@ -118,6 +161,7 @@ export class Sync {
   private findsDifference(): boolean {
     const { suspects, files } = this.tree;
     for (const path of suspects) {
+      if (this.isFilled(path) && suspects.delete(path)) continue;
       const content = this.read(path);
       const wentSinceScan = !content && files.get(path)?.exists && !this.unreadable.has(path);
       if (wentSinceScan || this.mirror.files.get(path)?.hash !== (content && hashOf(content))) return true;
@@ -129,7 +173,9 @@ export class Sync {
   private async copy(): Promise<void> {
     const { suspects, files } = this.tree;
     // Deletions go first: a file may have given way to a folder, or to a name that differs only in case.
-    const paths = [...suspects].sort((a, b) => Number(files.has(a)) - Number(files.has(b)));
+    const paths = [...suspects]
+      .filter((path) => !this.isFilled(path))
+      .sort((a, b) => Number(files.has(a)) - Number(files.has(b)));
     for (const [index, path] of paths.entries()) {
       const content = this.read(path);
       if (content) this.mirror.put(path, content, files.get(path)?.generated);

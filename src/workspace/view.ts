@@ -11,15 +11,30 @@ import type { Problem } from "./problems.js";
 import type { Project } from "./project/project.js";
 import type { Session } from "./session.js";
 import type { Site } from "./site.js";
+import type { Verdict } from "./verdict/pass.js";
+import { needsEclipse, ruling } from "./verdict/rulings.js";
 
 /** One caller's side of a call. */
 export interface Call {
   /** Fires on a time-out or a disconnect. */
   signal: AbortSignal;
+  /** Fires the signal. */
+  cancel: (reason: Failure) => void;
   progress: (message: string) => void;
   /** Caveats that the answer must carry. */
   warnings: Set<string>;
 }
+
+/** The call should let go of its lock, wait for this, and start over. */
+export class Unready extends Error {
+  constructor(readonly work: Promise<unknown>) {
+    super("javac is at work");
+  }
+}
+
+/** How often a call starts over for javac. Steady edits could otherwise keep it from ever ending. */
+const startsOver = 3;
+const waits = new WeakMap<Call, number>();
 
 /** Requests that search the workspace, or that keep state in jdtls between requests. */
 const searching = /references|codeLens|implementation|symbols?$|Hierarchy/;
@@ -71,15 +86,33 @@ export class View {
     return isSearch ? this.session.searches.run("exclusive", send, this.call.signal) : send();
   }
 
-  /** Compiles if need be, and returns every problem in the workspace. */
+  /** Has the call start over once javac is done, so that it holds up no other meanwhile. It must come before all else. */
+  awaitJavac(): void {
+    const { verdict, isSettled } = this.session.judge();
+    const waited = waits.get(this.call) ?? 0;
+    if (isSettled || waited >= startsOver) return;
+    waits.set(this.call, waited + 1);
+    throw new Unready(verdict);
+  }
+
+  /** The errors of the project's own build, and on request the warnings of both compilers. */
+  async verdict({ withWarnings = false } = {}): Promise<Verdict> {
+    const verdict = await this.session.verdict();
+    const eclipse = withWarnings || needsEclipse(this.project, verdict) ? await this.problems() : [];
+    return { ...verdict, problems: ruling(this.project, verdict, eclipse) };
+  }
+
+  /** The same from before the first edit. */
+  async baseline(): Promise<Verdict> {
+    const { baseline } = this.site;
+    const verdict = await (baseline.javac ?? this.session.judge().verdict);
+    return { ...verdict, problems: ruling(this.project, verdict, baseline.eclipse ?? []) };
+  }
+
+  /** Every problem that jdtls sees, which tells where its searches and refactorings may be blind. It is no verdict. */
   problems(): Promise<Problem[]> {
     if (!this.isCompiled) this.call.progress("compiling the workspace");
     return this.session.problems();
-  }
-
-  async baseline(): Promise<{ problems: Problem[]; at: Date }> {
-    await this.problems();
-    return this.site.baseline!;
   }
 
   /** Keeps an answer, with its warnings, until any file changes. The answer must not be modified. */

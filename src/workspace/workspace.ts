@@ -13,9 +13,13 @@ import { Gate, type Access, type Pass } from "./gate.js";
 import { launch } from "./launch.js";
 import { Outdated, type Session } from "./session.js";
 import { Site } from "./site.js";
-import { View, type Call } from "./view.js";
+import { Unready, View, type Call } from "./view.js";
 
 const unsettled = "Files kept changing while they were read, so this may mix their states. Ask again when they rest.";
+
+function stillLoading(phase: string): Failure {
+  return new Failure("initializing", `The project is still loading (${phase}). Ask again.`, { phase });
+}
 
 /** Runs calls against one root: each waits for jdtls, syncs, and gets a view. */
 export class Workspace {
@@ -43,7 +47,7 @@ export class Workspace {
   }
 
   async stop(): Promise<void> {
-    await this.supervisor.stop();
+    await Promise.all([this.supervisor.stop(), this.site.judge.stop()]);
     this.site.data.release();
   }
 
@@ -80,8 +84,12 @@ export class Workspace {
         const session = await this.ready(call);
         try {
           // The pass is held until the work has really ended, even when the caller has given up.
-          return await unlessAborted(this.runSynced(session, call, access, arrival, job), call.signal);
+          return await this.unlessImporting(session, call, () => this.runSynced(session, call, access, arrival, job));
         } catch (error) {
+          if (error instanceof Unready) {
+            await this.reporting(call, () => this.site.judge.phase, unlessAborted(error.work, call.signal));
+            continue;
+          }
           if (!(error instanceof Interrupted)) throw error;
           if (!(error instanceof Outdated) && ++interruptions > 1) throw error;
         }
@@ -95,17 +103,28 @@ export class Workspace {
   private async ready(call: Call): Promise<Session> {
     const { supervisor } = this;
     if (supervisor.running) return supervisor.running;
-    const report = (): void => call.progress(supervisor.phase);
-    const reporting = setInterval(report, 1000);
-    try {
-      report();
-      const ready = unlessAborted(supervisor.ready(), call.signal);
-      if (await settlesWithin(ready, this.site.config.settings.JAVA_LSP_MCP_WAIT_SECONDS * 1000)) return await ready;
-      const { phase } = supervisor;
-      throw new Failure("initializing", `The project is still loading (${phase}). Ask again.`, { phase });
-    } finally {
-      clearInterval(reporting);
-    }
+    call.progress(supervisor.phase);
+    const ready = unlessAborted(supervisor.ready(), call.signal);
+    if (await this.reporting(call, () => supervisor.phase, settlesWithin(ready, this.waitMs))) return ready;
+    throw stillLoading(supervisor.phase);
+  }
+
+  private get waitMs(): number {
+    return this.site.config.settings.JAVA_LSP_MCP_WAIT_SECONDS * 1000;
+  }
+
+  private async reporting<T>(call: Call, phaseOf: () => string | undefined, work: Promise<T>): Promise<T> {
+    const report = (phase = phaseOf()): void => void (phase && call.progress(phase));
+    const timer = setInterval(report, 1000);
+    return work.finally(() => clearInterval(timer));
+  }
+
+  /** A build tool that runs again is waited for like the first import. The call is then cancelled, so it writes nothing. */
+  private async unlessImporting<T>(session: Session, call: Call, work: () => Promise<T>): Promise<T> {
+    const running = unlessAborted(work(), call.signal);
+    const isInTime = await this.reporting(call, () => session.importPhase, settlesWithin(running, this.waitMs));
+    if (!isInTime && session.importPhase) call.cancel(stillLoading(session.importPhase));
+    return running;
   }
 
   private async runSynced<T>(
@@ -158,7 +177,9 @@ export class Workspace {
 
   private async catchUp(session: Session): Promise<void> {
     // What counts as a new error is measured from the files as they were before the first edit.
-    if (!this.site.baseline) await session.problems();
+    const { baseline } = this.site;
+    if (!baseline.javac) session.judge();
+    if (!baseline.eclipse) await session.problems();
     try {
       await this.site.sync.apply();
     } finally {

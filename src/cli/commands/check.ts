@@ -8,6 +8,7 @@ import { configOf, deadlineOf, notice, type SettingFlags } from "../options.js";
 export interface CheckOptions extends SettingFlags {
   severity?: string;
   onlyNew?: boolean;
+  all?: boolean;
   timeout?: string;
 }
 
@@ -16,6 +17,7 @@ interface Diagnostic {
   range: { start: { line: number; character: number } };
   severity: string;
   message: string;
+  cause?: string;
 }
 
 export interface Findings {
@@ -35,14 +37,20 @@ export async function check(root: string | undefined, options: CheckOptions): Pr
   const link = new Link(config, "json", deadline);
   const { items, warnings, preexisting } = await findingsOf(link, { severity, onlyNew }, deadline);
   for (const warning of warnings) notice(warning);
-  process.stdout.write(items.map(lineOf).join(""));
   const errors = items.filter((item) => item.severity === "error").length;
+  // An error with a cause follows from something that we lack, which the build may well have.
+  const isCertain = (item: Diagnostic): boolean => item.severity === "error" && item.cause === undefined;
+  const certain = items.filter(isCertain);
+  const isCut = !options.all && items.length > limits.checkLines;
+  const shown = isCut ? [...certain, ...items.filter((item) => !isCertain(item))].slice(0, limits.checkLines) : items;
+  process.stdout.write(shown.map(lineOf).join(""));
+  if (isCut) notice(`${items.length - shown.length} more are not shown; --all prints them.`);
   const tally = onlyNew
     ? `${count(errors, "new error")} (${preexisting} from the first build)`
     : count(errors, "error");
-  const isUnsure = errors === 0 && warnings.length > 0;
+  const isUnsure = certain.length === 0 && errors + warnings.length > 0;
   console.error(isUnsure ? `Could not tell: ${tally} found, but the analysis is incomplete.` : tally);
-  process.exitCode = errors > 0 ? 1 : isUnsure ? 2 : 0;
+  process.exitCode = certain.length > 0 ? 1 : isUnsure ? 2 : 0;
 }
 
 /** Every page of the diagnostics. `link` must ask for JSON. */
@@ -63,7 +71,7 @@ export async function findingsOf(link: Link, args: object, deadline: AbortSignal
   return { items, warnings: [...warnings], preexisting };
 }
 
-function lineOf({ path, range: { start }, severity, message }: Diagnostic): string {
+function lineOf({ path, range: { start }, severity, message, cause }: Diagnostic): string {
   const label = severity === "error" ? "" : `${severity}: `;
-  return `${path}:${start.line}:${start.character}: ${label}${message.replace(/\s*[\r\n]\s*/g, " ")}\n`;
+  return `${path}:${start.line}:${start.character}: ${label}${message.replace(/\s*[\r\n]\s*/g, " ")}${cause ? ` (${cause})` : ""}\n`;
 }

@@ -33,8 +33,16 @@ export interface Trial {
 
 export type Refactoring = (rewrite: Rewrite) => Promise<Proposal>;
 
+/** What jdtls cannot resolve, and so cannot refactor. */
 export async function errorsOf(draft: Draft): Promise<Problem[]> {
   return (await draft.problems()).filter(isError);
+}
+
+/** What the project's own build would fail on. */
+export async function buildErrorsOf(draft: Draft): Promise<Problem[]> {
+  const { problems, caveats } = await draft.verdict();
+  for (const caveat of caveats) draft.warn(caveat);
+  return problems.filter(isError);
 }
 
 function isError({ severity }: Problem): boolean {
@@ -46,7 +54,8 @@ const overrideOutOfReach = "67109274";
 
 /** Works a change out and compiles it, all in the mirror. */
 export async function tryOut(draft: Draft, refactoring: Refactoring): Promise<Trial> {
-  const before = await draft.problems();
+  draft.awaitJavac();
+  const [errorsBefore, before] = [await buildErrorsOf(draft), await draft.problems()];
   const rewrite = new Rewrite(draft);
   const { title, ifEmpty, names = [], hazards, mentions } = await refactoring(rewrite);
   if (rewrite.revisions.length === 0) {
@@ -58,12 +67,13 @@ export async function tryOut(draft: Draft, refactoring: Refactoring): Promise<Tr
     if (!(error instanceof Uncompilable)) throw error;
     return { title, rewrite, isCompiled: false, newErrors: [], fixedErrors: 0, hazards: [error.message], mentions: [] };
   }
-  const moved = before.map((problem) => ({ ...problem, path: rewrite.pathNow(problem.path) ?? problem.path }));
-  const [all, signs] = [await draft.problems(), signsWithout(names)];
-  const after = all.filter(isError);
-  const { added, fixed } = compareProblems(moved.filter(isError), after, signs);
+  const moved = (problems: Problem[]): Problem[] =>
+    problems.map((problem) => ({ ...problem, path: rewrite.pathNow(problem.path) ?? problem.path }));
+  const [after, all] = await Promise.all([buildErrorsOf(draft), draft.problems()]);
+  const signs = signsWithout(names);
+  const { added, fixed } = compareProblems(moved(errorsBefore), after, signs);
   const isOutOfReach = ({ code }: Problem): boolean => code === overrideOutOfReach;
-  const outOfReach = compareProblems(moved.filter(isOutOfReach), all.filter(isOutOfReach), signs).added;
+  const outOfReach = compareProblems(moved(before.filter(isOutOfReach)), all.filter(isOutOfReach), signs).added;
   const edited = new Set(rewrite.revisions.map(({ to }) => to));
   const old = after.filter((problem) => edited.has(problem.path) && !added.includes(problem));
   if (old.length > 0) {

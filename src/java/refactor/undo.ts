@@ -5,7 +5,7 @@ import { Uncompilable, type Draft } from "../../workspace/draft.js";
 import { isJava } from "../../workspace/exclusions.js";
 import { compareProblems, type Problem } from "../../workspace/problems.js";
 import type { Revision } from "./rewrite.js";
-import { errorsOf } from "./trial.js";
+import { buildErrorsOf } from "./trial.js";
 
 export interface Undone {
   title: string;
@@ -18,6 +18,7 @@ export interface Undone {
 /** New errors are reported and do not stop it: undoing a fix must bring its error back. */
 export async function undoChange(draft: Draft, id: string | undefined): Promise<Undone> {
   draft.requireWritable();
+  draft.awaitJavac();
   const entry = draft.revertible(id);
   const { files } = inverse(entry);
   const newErrors = await errorsAddedBy(draft, files);
@@ -32,7 +33,7 @@ export async function undoChange(draft: Draft, id: string | undefined): Promise<
 }
 
 async function errorsAddedBy(draft: Draft, files: FileChange[]): Promise<Problem[]> {
-  const before = await errorsOf(draft);
+  const before = await buildErrorsOf(draft);
   try {
     await draft.stage(new Map(files.filter(({ path }) => isJava(path)).map(({ path, after }) => [path, after])));
   } catch (error) {
@@ -40,5 +41,5 @@ async function errorsAddedBy(draft: Draft, files: FileChange[]): Promise<Problem
     draft.warn(error.message);
     return [];
   }
-  return compareProblems(before, await errorsOf(draft)).added;
+  return compareProblems(before, await buildErrorsOf(draft)).added;
 }

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { groupBy } from "../../base/collections.js";
 import { some } from "../../base/words.js";
 import type { Documents } from "../documents.js";
@@ -8,49 +9,43 @@ import { otherLanguages } from "./faults.js";
 import type { Project } from "./project.js";
 import { isUnder } from "./source-roots.js";
 
-const unresolved = /^(?:The type )?([\p{L}\w$.]+) cannot be resolved|refers to the missing type ([\p{L}\w$]+)/u;
-
 /** What a class gets when one of its supertypes is unknown. */
-const inherited =
-  /^The hierarchy of the type|must override or implement a supertype method|^The method .* is undefined for the type/;
+const inherited = /^compiler\.err\.(method\.does\.not\.override|cant\.resolve)/;
 
-/** Marks the errors that follow from a fault of the import. An error that may be the code's own stays unmarked. */
+/** Marks javac's errors that follow from a fault of the model. An error that may be the code's own stays unmarked. */
 export function withCauses(problems: Problem[], project: Project, mirror: Mirror, documents: Documents): Problem[] {
+  const errors = problems.filter(({ path, severity, cause }) => severity === "error" && isJava(path) && !cause);
+  if (!errors.some(({ subject }) => subject)) return problems;
   const causes = project.faults.flatMap(({ cause }) => cause ?? []);
-  if (causes.length === 0 && project.foreign.length === 0) return problems;
   const packages = new Set([...mirror.files.values()].map(({ packageName }) => packageName));
-  const byName = foreignNames(project.foreign, documents);
-  const byPackage = new Map<string, string>();
+  const byName = new Map([...foreignNames(project.foreign, documents), ...unclaimedNames(project, mirror)]);
   const marked = new Map<Problem, string>();
-  const errors = problems.filter(({ path, severity }) => severity === "error" && isJava(path));
-  for (const problem of errors.filter(({ message }) => /^The import \S+ cannot be resolved/.test(message))) {
-    const [, name = "", last = ""] = /import\s+(?:static\s+)?(\S+)\.([^\s.;]+)/.exec(problem.lineText) ?? [];
-    const isOwn = /^java\./.test(name) || packages.has(name.replace(/\.\p{Lu}.*/u, ""));
-    const module = project.moduleOf(problem.path);
-    const folders = [
-      problem.path,
-      ...project.modules.filter((other) => module?.dependsOn.includes(other.name)).map(({ folder }) => folder),
-    ];
-    const titles = causes
-      .filter(({ folder }) => folders.some((path) => isUnder(folder, path)))
-      .map(({ title }) => title);
-    const cause = byName.get(last) ?? (isOwn ? undefined : likeliest([...new Set(titles)], name));
-    if (!cause) continue;
-    marked.set(problem, cause);
-    if (last === "*") byPackage.set(problem.path, cause);
-    else byName.set(last, cause);
-  }
   for (const [path, inFile] of groupBy(errors, (problem) => problem.path)) {
+    const module = project.moduleOf(path);
+    const folders = [
+      path,
+      ...project.modules.filter(({ name }) => module?.dependsOn.includes(name)).map(({ folder }) => folder),
+    ];
+    const near = causes.filter(({ folder }) => folders.some((each) => isUnder(folder, each)));
+    const forAnyName = near.find(({ hidesAnyName }) => hidesAnyName)?.title;
+    const imported = new Map<string, string>();
     let viaSupertype: string | undefined;
     for (const problem of inFile) {
-      const found = unresolved.exec(problem.message);
-      const name =
-        (found?.[1] ?? found?.[2] ?? /^The method (\S+?)\(.* is undefined/.exec(problem.message)?.[1])
-          ?.split(".")
-          .at(-1) ?? "";
-      const cause = byName.get(name) ?? (found && /^\p{Lu}/u.test(name) ? byPackage.get(path) : undefined);
-      if (cause && /\b(extends|implements)\b/.test(problem.lineText)) viaSupertype = cause;
-      const verdict = cause ?? (inherited.test(problem.message) ? viaSupertype : undefined);
+      const { subject, code, lineText } = problem;
+      const [, owner, last = ""] = /^import\s+(?:static\s+)?(\S+)\.([^\s.;]+)/.exec(lineText) ?? [];
+      const isOwn = (name: string): boolean => /^java\./.test(name) || packages.has(name.replace(/\.\p{Lu}.*/u, ""));
+      const absent = owner ?? (code === "compiler.err.doesnt.exist" && subject?.includes(".") ? subject : undefined);
+      const byPackage =
+        absent === undefined || isOwn(absent)
+          ? undefined
+          : likeliest([...new Set(near.map(({ title }) => title))], absent);
+      const name = subject?.replace(/\..*/, "") ?? "";
+      const byImport = imported.get(name) ?? (/^\p{Lu}/u.test(name) ? imported.get("*") : undefined);
+      const cause =
+        subject === undefined ? undefined : (byName.get(owner ? last : name) ?? byPackage ?? byImport ?? forAnyName);
+      if (cause && owner) imported.set(last, cause);
+      if (cause && /\b(extends|implements)\b/.test(lineText)) viaSupertype = cause;
+      const verdict = cause ?? (inherited.test(code) ? viaSupertype : undefined);
       if (verdict) marked.set(problem, verdict);
     }
   }
@@ -71,13 +66,27 @@ function likeliest(titles: string[], packageName: string): string | undefined {
 }
 
 /** The types that sources in other languages declare, each with the title for errors about it. */
-function foreignNames(paths: string[], documents: Documents): Map<string, string> {
-  return new Map(
-    paths.flatMap((path) => {
-      const [, file = "", extension = ""] = /([^/]+)\.(\w+)$/.exec(path)!;
-      const declared = documents.text(path).matchAll(/\b(?:class|interface|object|trait|enum)\s+(\p{Lu}[\p{L}\w]*)/gu);
-      const names = [`${file}Kt`, ...[...declared].map(([, name]) => name!)];
-      return names.map((name) => [name, `declared in ${otherLanguages[extension]}, which cannot be read`] as const);
-    }),
-  );
+function foreignNames(paths: string[], documents: Documents): [string, string][] {
+  return paths.flatMap((path) => {
+    const [, file = "", extension = ""] = /([^/]+)\.(\w+)$/.exec(path)!;
+    const declared = documents.text(path).matchAll(/\b(?:class|interface|object|trait|enum)\s+(\p{Lu}[\p{L}\w]*)/gu);
+    const names = [`${file}Kt`, ...[...declared].map(([, name]) => name!)];
+    return names.map((name): [string, string] => [
+      name,
+      `declared in ${otherLanguages[extension]}, which cannot be read`,
+    ]);
+  });
+}
+
+/** The types in generated sources that an earlier build of the user's left, and no step that we ran gives to javac. */
+function unclaimedNames(project: Project, mirror: Mirror): [string, string][] {
+  const { sets } = project.plan.model;
+  const isUnclaimed = (path: string): boolean =>
+    project.setsAround(path).length === 0 && !sets.some(({ generatedSources }) => isUnder(generatedSources, path));
+  return [...mirror.files]
+    .filter(([path, { generated }]) => generated && isUnclaimed(path))
+    .map(([path]) => [
+      posix.basename(path, ".java"),
+      "declared in generated sources that the build was not seen to compile",
+    ]);
 }

@@ -1,25 +1,23 @@
+import { existsSync } from "node:fs";
 import { posix } from "node:path";
 import { preferencesFile } from "../../jdtls/initialize.js";
-import type { Jdk } from "../../jdtls/jdks.js";
+import { newestLevel, type Jdk } from "../../jdtls/jdks.js";
 import { runtimeName, versionName } from "../../jdtls/levels.js";
 import type { Mirror } from "../mirror.js";
+import { valuesOf } from "./javac-arguments.js";
 import { defaultEncoding, type OwnModule } from "./module.js";
 import { isUnder, pathFrom } from "./source-roots.js";
 import { escapeXml } from "./xml.js";
 
 export const outputNames = { main: ".classes", test: ".test-classes" };
 
-/** Where Gradle has annotation processors write, so that the paths in answers are those of the user's own build. */
-export const processorOutput = {
-  main: "build/generated/sources/annotationProcessor/java/main",
-  test: "build/generated/sources/annotationProcessor/java/test",
-};
-
-/** One line of a `.classpath` file. Each flag that is true becomes an attribute. */
-export function classpathEntry(fields: Record<string, string>, flags: Record<string, boolean> = {}): string {
+/** One line of a `.classpath` file. Each flag that is set becomes an attribute. */
+function classpathEntry(fields: Record<string, string>, flags: Record<string, boolean | string> = {}): string {
   const given = Object.entries(fields).map(([name, value]) => ` ${name}="${escapeXml(value)}"`);
   const set = Object.keys(flags).filter((name) => flags[name]);
-  const attributes = set.map((name) => `<attribute name="${name}" value="true"/>`).join("");
+  const attributes = set
+    .map((name) => `<attribute name="${name}" value="${escapeXml(String(flags[name]))}"/>`)
+    .join("");
   return `<classpathentry${given.join("")}><attributes>${attributes}</attributes></classpathentry>`;
 }
 
@@ -49,14 +47,14 @@ export function eclipseFiles(mirror: Mirror, module: OwnModule, jdk: Jdk): Recor
 <natures><nature>org.eclipse.jdt.core.javanature</nature></natures>
 <linkedResources>${linked.join("")}</linkedResources></projectDescription>`,
     ".classpath": classpath(mirror, module, jdk, local),
-    ".settings/org.eclipse.jdt.core.prefs": preferences(compilerOptions(module, jdk)),
+    ".settings/org.eclipse.jdt.core.prefs": preferences(compilerOptions(module)),
     ".settings/org.eclipse.core.resources.prefs": preferences({
       "encoding/<project>": defaultEncoding,
       ...Object.fromEntries(encodings),
     }),
     ...(jars.length > 0 && {
       ".factorypath": `<factorypath>${jars.join("\n")}</factorypath>`,
-      ".settings/org.eclipse.jdt.apt.core.prefs": preferences(processorOptions(module)),
+      ".settings/org.eclipse.jdt.apt.core.prefs": preferences(processorOptions(module, local)),
     }),
   };
   return Object.fromEntries(Object.entries(files).map(([name, text]) => [posix.join(location, name), text]));
@@ -67,24 +65,34 @@ function preferences(values: Record<string, string>): string {
 }
 
 function classpath(mirror: Mirror, module: OwnModule, jdk: Jdk, local: (folder: string) => string): string {
-  const { sources, modular = false, testOnly = [], seesTestsOf = [] } = module;
-  const sourceEntries = sources.map(({ folder, test, including = [], excluding = [] }) => {
+  const { sources, modular = false, sharesTests, testOnly, seesTestsOf, compilerArgs } = module;
+  const sourceEntries = sources.map(({ folder, test, including = [], excluding = [], hidden = [] }) => {
     const nested = sources.filter((other) => other.folder !== folder && isUnder(folder, other.folder));
-    const left = [...excluding, ...nested.map((other) => `${pathFrom(folder, other.folder, mirror.above)}/`)];
+    const left = [
+      ...excluding,
+      ...hidden,
+      ...nested.map((other) => `${pathFrom(folder, other.folder, mirror.above)}/`),
+    ];
     // In a plain folder no build keeps tests apart, and a guess must not cause errors.
-    const apart = test && module.kind === "gradle";
+    const apart = test && !sharesTests && module.kind !== "plain" && !sources.every((root) => root.test);
     const fields = { kind: "src", path: local(folder), including: including.join("|"), excluding: left.join("|") };
     return classpathEntry({ ...fields, ...(apart && { output: outputNames.test }) }, { optional: true, test: apart });
   });
   const flags = (item: string): Record<string, boolean> => {
-    const test = testOnly.includes(item);
+    const test = testOnly.includes(item) && !sharesTests && !sources.every((root) => root.test);
     return { test, module: modular && !test };
   };
+  const exported = [...new Set(valuesOf(compilerArgs, "--add-exports"))]
+    .filter((each) => /^(java|jdk)\./.test(each))
+    .join(":");
   const runtime = `org.eclipse.jdt.internal.debug.ui.launcher.StandardVMType/${runtimeName(jdk)}`;
   return [
     '<?xml version="1.0" encoding="UTF-8"?><classpath>',
     ...sourceEntries,
-    classpathEntry({ kind: "con", path: `org.eclipse.jdt.launching.JRE_CONTAINER/${runtime}` }, { module: modular }),
+    classpathEntry(
+      { kind: "con", path: `org.eclipse.jdt.launching.JRE_CONTAINER/${runtime}` },
+      { module: modular || exported !== "", "add-exports": exported },
+    ),
     ...module.dependsOn.map((name) =>
       classpathEntry(
         { kind: "src", path: `/${name}`, combineaccessrules: "false" },
@@ -95,20 +103,24 @@ function classpath(mirror: Mirror, module: OwnModule, jdk: Jdk, local: (folder: 
       // jdtls notices a changed jar only when it is named as a file of the project.
       const inMirror = mirror.pathOf(jar);
       const path = inMirror && isUnder(module.location, inMirror) ? local(inMirror) : jar.replaceAll("\\", "/");
-      return classpathEntry({ kind: "lib", path }, flags(jar));
+      const sourcepath = jar.replace(/\.jar$/, "-sources.jar");
+      return classpathEntry(
+        { kind: "lib", path, ...(!inMirror && sourcepath !== jar && existsSync(sourcepath) && { sourcepath }) },
+        flags(jar),
+      );
     }),
     `<classpathentry kind="output" path="${outputNames.main}"/></classpath>`,
   ].join("\n");
 }
 
-function compilerOptions({ level, processors, compilerArgs = [] }: OwnModule, jdk: Jdk): Record<string, string> {
-  const version = versionName(Math.min(level, jdk.major));
+function compilerOptions({ syntaxLevel, processors, compilerArgs }: OwnModule): Record<string, string> {
+  const version = versionName(Math.min(syntaxLevel, newestLevel));
   const when = (enabled: boolean): string => (enabled ? "enabled" : "disabled");
   const options = {
     compliance: version,
     source: version,
     "codegen.targetPlatform": version,
-    release: when(compilerArgs.includes("--release") && jdk.major > level),
+    release: when(false),
     processAnnotations: when(processors.length > 0),
     "problem.enablePreviewFeatures": when(compilerArgs.includes("--enable-preview")),
     "problem.reportPreviewFeatures": "ignore",
@@ -118,7 +130,10 @@ function compilerOptions({ level, processors, compilerArgs = [] }: OwnModule, jd
   );
 }
 
-function processorOptions({ compilerArgs = [] }: OwnModule): Record<string, string> {
+function processorOptions(
+  { compilerArgs, processorOutput: { main, test } }: OwnModule,
+  local: (folder: string) => string,
+): Record<string, string> {
   const given = compilerArgs.flatMap((arg) => {
     const [, name, value = "org.eclipse.jdt.apt.NULLVALUE"] = /^-A([^=]+)(?:=(.*))?$/.exec(arg) ?? [];
     return name ? [[`org.eclipse.jdt.apt.processorOptions/${name}`, value] as const] : [];
@@ -126,8 +141,8 @@ function processorOptions({ compilerArgs = [] }: OwnModule): Record<string, stri
   return {
     "org.eclipse.jdt.apt.aptEnabled": "true",
     "org.eclipse.jdt.apt.reconcileEnabled": "false",
-    "org.eclipse.jdt.apt.genSrcDir": processorOutput.main,
-    "org.eclipse.jdt.apt.genTestSrcDir": processorOutput.test,
+    "org.eclipse.jdt.apt.genSrcDir": main ? local(main) : ".apt_generated",
+    "org.eclipse.jdt.apt.genTestSrcDir": test ? local(test) : ".apt_generated_tests",
     ...Object.fromEntries(given),
   };
 }

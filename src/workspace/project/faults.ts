@@ -6,58 +6,38 @@ import { newestLevel, type Jdks } from "../../jdtls/jdks.js";
 import { isJava } from "../exclusions.js";
 import type { Mirror } from "../mirror.js";
 import { nameOf } from "./builds.js";
-import type { Pom } from "./maven/pom.js";
 import { innermost, type Fault, type Module } from "./module.js";
+import { processorService } from "./processors.js";
+import { setsOn, type SourceSet } from "./source-set.js";
 
-/** A plugin that failed inside jdtls, where it has neither git nor the rest of the build. Maven itself may well run it. */
-export function isPluginFailure(message: string): boolean {
-  return /\([\w.-]+:[\w.-]+:[\w.-]+:[\w.-]+:[\w.-]+:[\w-]+\)/.test(message);
-}
-
-/** Says again, of a module's folder, what its pom's error says. */
-export function isEcho(message: string): boolean {
-  return /^The container '.*' references non existing library/.test(message);
-}
-
-/** The errors that jdtls reports on build files and on projects as a whole. */
-export function reportedFaults(mirror: Mirror, held: Map<string, Diagnostic[]>): Fault[] {
+/** The errors that jdtls reports on projects as a whole. They bear on the verdict of the modules that it judges. */
+export function reportedFaults(mirror: Mirror, held: Map<string, Diagnostic[]>, judged: Module[]): Fault[] {
   return [...held].flatMap(([absolute, diagnostics]) => {
     const path = isJava(absolute) ? undefined : mirror.pathOf(absolute);
     if (path === undefined) return [];
-    const folder = nameOf(path) === "pom.xml" ? posix.dirname(path) : /^[./]*$/.test(path) ? "." : path;
-    const where = nameOf(path) === "pom.xml" ? path : folder === "." ? "The project" : folder;
-    const errors = diagnostics.filter(({ severity }) => severity === 1);
-    const messages = errors.map(({ message }) =>
-      mirror.translate(typeof message === "string" ? message : message.value),
-    );
-    const missing = messages.flatMap(
-      (text) => /^Missing artifact ([^\s:]+:[^\s:]+):\S*?([^\s:]+)$/.exec(text)?.slice(1).join(":") ?? [],
-    );
-    const saysMissing =
-      /^Missing artifact|could not be resolved|Failed to read artifact|(not|Failure to|not be) (find|found|transfer)/i;
-    const others = messages.filter((text) => !isEcho(text) && !(missing.length > 0 && saysMissing.test(text)));
-    return [
-      ...missing.map((name) => ({
-        message: `Missing dependency ${name}`,
-        cause: { title: `missing dependency ${name}`, folder },
-      })),
-      ...others.map((text): Fault => {
-        const message = `${where}: ${clip(text.split("\n", 1)[0]!, 400)}`;
-        if (isPluginFailure(text))
-          return { message: `A Maven plugin failed, so sources that it generates may be missing. ${message}` };
-        return { message, cause: { title: `${where} could not be imported`, folder } };
-      }),
-    ];
+    const folder = /^[./]*$/.test(path) ? "." : path;
+    return diagnostics
+      .filter(({ severity }) => severity === 1)
+      .map(({ message }) => {
+        const [text] = mirror.translate(typeof message === "string" ? message : message.value).split("\n", 1);
+        const where = folder === "." ? "The project" : folder;
+        return { message: `${where}: ${clip(text!, 400)}`, sparesVerdict: !innermost(judged, folder) };
+      });
   });
 }
 
-export function malformedPoms(poms: Pom[]): Fault[] {
-  return poms
-    .filter(({ malformed }) => malformed)
-    .map(({ file, folder, malformed }) => ({
-      message: `${file} is malformed, so its dependencies are unknown: ${malformed}`,
-      cause: { title: `${file} is malformed`, folder },
-    }));
+/** jdtls runs processors only from jars. */
+export function processorFaults(mirror: Mirror, sets: SourceSet[]): Fault[] {
+  const offersOne = ({ resources }: SourceSet): boolean =>
+    resources.some((folder) => mirror.files.has(posix.join(folder, processorService)));
+  return sets.flatMap(({ module, options, processorPath, classPath }) => {
+    const named = options.includes("-proc:none") ? [] : setsOn(processorPath);
+    const own = sets.find(
+      (set) => named.includes(set.id) && set.module !== module && (processorPath !== classPath || offersOne(set)),
+    );
+    const message = `${module} uses the annotation processor ${own?.module} of its own build. javac runs it, but searches do not see what it generates.`;
+    return own ? [{ message, sparesVerdict: true }] : [];
+  });
 }
 
 export const otherLanguages: Record<string, string> = { kt: "Kotlin", scala: "Scala", groovy: "Groovy" };
@@ -79,22 +59,24 @@ export function foreignSources(mirror: Mirror, modules: Module[]): string[] {
 
 export function languageFaults(foreign: string[]): Fault[] {
   return [...groupBy(foreign, (path) => otherLanguages[posix.extname(path).slice(1)]!)].map(([language, paths]) => ({
-    message: `${count(paths.length, `${language} file`)} (${some(paths.map(nameOf).sort(), 2)}) cannot be read: uses in them are not found, and Java code that uses their types shows errors.`,
+    message: `${count(paths.length, `${language} file`)} (${some(paths.map(nameOf).sort(), 2)}) cannot be read: uses in them are not found, and whether they still compile is not judged.`,
   }));
 }
 
 /** One message for each Java version that is wanted and cannot be had. */
-export function jdkFaults(modules: Module[], jdks: Jdks): Fault[] {
-  const newest = Math.min(Math.max(...jdks.installed.map(({ major }) => major)), newestLevel);
-  const wanting = modules.filter(({ level }) => level > newest);
+export function jdkFaults(modules: Pick<Module, "name" | "level">[], jdks: Jdks): Fault[] {
+  const installed = Math.max(...jdks.installed.map(({ major }) => major));
+  const wanting = modules.filter(({ level }) => level > Math.min(installed, newestLevel));
   return [...groupBy(wanting, ({ level }) => level)].map(([level, group]) => {
-    const remedy =
-      level > newestLevel
-        ? `jdtls knows none past ${newestLevel}`
-        : "it is not installed. Install it, or set JAVA_EXECUTABLE";
-    return {
-      message: `Java ${level} is needed by ${some(group.map(({ name }) => name))}, but ${remedy}. Java ${newest} stands in, so newer syntax and API show as errors.`,
-    };
+    const need = `Java ${level} is needed by ${some([...new Set(group.map(({ name }) => name))])}, but`;
+    if (level <= installed) {
+      return {
+        message: `${need} jdtls knows none past ${newestLevel}. Searches may miss newer syntax.`,
+        sparesVerdict: true,
+      };
+    }
+    const remedy = "it is not installed. Install it, or set JAVA_EXECUTABLE";
+    return { message: `${need} ${remedy}. Java ${installed} stands in, so newer syntax and API show as errors.` };
   });
 }
 

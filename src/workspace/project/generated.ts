@@ -1,7 +1,7 @@
-import { existsSync, readdirSync } from "node:fs";
-import { posix, sep } from "node:path";
+import { posix } from "node:path";
 import { generatorFolderOf, isJava } from "../exclusions.js";
 import type { Mirror } from "../mirror.js";
+import { filesBelow } from "./generators.js";
 import type { Module, SourceRoot } from "./module.js";
 import { rootsAmong } from "./plain.js";
 import { isUnder } from "./source-roots.js";
@@ -18,22 +18,16 @@ export function generatedRootsOf(mirror: Mirror, output: string, known: SourceRo
     .map((folder) => ({ folder, test: /test/i.test(folder.slice(output.length)), encoding }));
 }
 
-/** The Java files in the modules' generated roots, of which jdtls writes some by running processors and plugins. */
+/** The Java files in the modules' generated roots, of which jdtls writes some by running processors. */
 export function generatedFiles(mirror: Mirror, modules: Module[]): string[] {
   const roots = modules.flatMap(({ folder, kind, sources }) => {
     const outputs = {
       maven: ["target"],
       gradle: ["build"],
       eclipse: [".apt_generated", ".apt_generated_tests"],
-      plain: [],
+      plain: [".apt_generated"],
     };
     return sources.filter((source) => outputs[kind].some((name) => isUnder(posix.join(folder, name), source.folder)));
   });
-  return roots
-    .filter(({ folder }) => existsSync(mirror.absolute(folder)))
-    .flatMap(({ folder }) =>
-      readdirSync(mirror.absolute(folder), { recursive: true, encoding: "utf8" })
-        .filter(isJava)
-        .map((path) => `${folder}/${path.split(sep).join("/")}`),
-    );
+  return roots.flatMap(({ folder }) => filesBelow(mirror, folder).filter(isJava));
 }

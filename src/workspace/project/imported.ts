@@ -2,39 +2,31 @@ import { existsSync, readFileSync } from "node:fs";
 import { basename, join, posix } from "node:path";
 import type { XmlElement } from "@rgrove/parse-xml";
 import type { JdtlsClient } from "../../jdtls/client.js";
-import { childrenOf } from "../../jdtls/jdks.js";
 import { levelOf } from "../../jdtls/levels.js";
+import type { Mirror } from "../mirror.js";
 import type { Site } from "../site.js";
+import type { Build } from "./builds.js";
 import { defaultEncoding, innermost, looksLikeTests, type Module, type SourceRoot } from "./module.js";
-import type { ImportPlan } from "./plan.js";
 import { elementsAt, textsAt, xmlRoot } from "./xml.js";
 
-/** A Maven or Eclipse project in jdtls's workspace. */
+/** An Eclipse project of the user's own. */
 export interface Imported {
   name: string;
   folder: string;
-  kind: "maven" | "eclipse";
-  /** Where its .classpath and .settings are: for Maven, in jdtls's data folder. */
+  /** Its folder in the mirror. */
   metadata: string;
-  isJava: boolean;
 }
 
 export function textIn(folder: string, name: string): string {
   return existsSync(join(folder, name)) ? readFileSync(join(folder, name), "utf8") : "";
 }
 
-/** No request lists the projects with their names, but jdtls records each one's place as it creates it. */
-export function importedProjects({ data, mirror }: Site, ownLocations: string[]): Imported[] {
-  const records = childrenOf(join(data.path, ".metadata", ".plugins", "org.eclipse.core.resources", ".projects"));
-  return records.flatMap((record) => {
-    const uri = /URI\/\/(file:[^\0]*)/.exec(textIn(record, ".location"))?.[1];
-    const path = uri && mirror.pathOf(uri);
-    if (path === undefined || ownLocations.includes(path || ".")) return [];
-    const folder = path || ".";
-    const kind = mirror.files.has(posix.join(folder, ".project")) ? "eclipse" : "maven";
-    const metadata = kind === "maven" ? record : mirror.absolute(folder);
-    const isJava = textIn(metadata, ".project").includes("javanature") && existsSync(join(metadata, ".classpath"));
-    return [{ name: basename(record), folder, kind, metadata, isJava }];
+export function importedProjects(mirror: Mirror, builds: Build[]): Imported[] {
+  return builds.flatMap(({ kind, folder }) => {
+    const metadata = mirror.absolute(folder);
+    const description = textIn(metadata, ".project");
+    if (kind !== "eclipse" || !description.includes("javanature")) return [];
+    return [{ name: textsAt(xmlRoot(description), "name")[0] ?? basename(metadata), folder, metadata }];
   });
 }
 
@@ -45,13 +37,8 @@ const keys = {
   level: "org.eclipse.jdt.core.compiler.source",
 };
 
-export async function moduleOfImported(
-  site: Site,
-  client: JdtlsClient,
-  plan: ImportPlan,
-  project: Imported,
-): Promise<Module> {
-  const { name, folder, kind, metadata } = project;
+export async function moduleOfImported(site: Site, client: JdtlsClient, project: Imported): Promise<Module> {
+  const { name, folder, metadata } = project;
   const { mirror } = site;
   const command = { command: "java.project.getSettings", arguments: [mirror.uriOf(folder), Object.values(keys)] };
   const settings = await client.request<Record<string, unknown>>("workspace/executeCommand", command);
@@ -67,8 +54,8 @@ export async function moduleOfImported(
   return {
     name,
     folder,
-    kind,
-    buildFolder: innermost(plan.builds, folder)?.folder ?? folder,
+    kind: "eclipse",
+    buildFolder: folder,
     dependsOn: pathsOf(entryKinds.project).map((path) => basename(path)),
     sources: sourcesOf(site, project, entries),
     level: levelOf(String(settings[keys.level])),
@@ -79,7 +66,7 @@ export async function moduleOfImported(
   };
 }
 
-function sourcesOf({ mirror }: Site, { folder, kind, metadata }: Imported, entries: XmlElement[]): SourceRoot[] {
+function sourcesOf({ mirror }: Site, { folder, metadata }: Imported, entries: XmlElement[]): SourceRoot[] {
   const preferences = textIn(metadata, ".settings/org.eclipse.core.resources.prefs");
   const encodings = [...preferences.matchAll(/^encoding\/(?:<project>|\/?(.+))=(\S+)/gm)].map(
     ([, path = ".", name]) => ({
@@ -97,7 +84,7 @@ function sourcesOf({ mirror }: Site, { folder, kind, metadata }: Imported, entri
   };
   return entries.flatMap((entry): SourceRoot[] => {
     const { kind: entryKind, path = "", including, excluding } = entry.attributes;
-    // Maven's resource folders are source entries that exclude everything.
+    // Resource folders are source entries that exclude everything.
     if (entryKind !== "src" || path.startsWith("/") || excluding === "**") return [];
     const flags = elementsAt(entry, "attributes", "attribute").map(
       ({ attributes }) => `${attributes.name}=${attributes.value}`,
@@ -107,7 +94,7 @@ function sourcesOf({ mirror }: Site, { folder, kind, metadata }: Imported, entri
     return [
       {
         folder: root,
-        test: flags.includes("test=true") || (kind === "eclipse" && looksLikeTests(root)),
+        test: flags.includes("test=true") || looksLikeTests(root),
         encoding: innermost(encodings, posix.join(folder, path))?.name ?? defaultEncoding,
         including: patterns(including),
         excluding: patterns(excluding),

@@ -6,10 +6,6 @@ import { fetchLombok } from "../../jdtls/fetch-lombok.js";
 import { lombokPin, vendoredLombok } from "../../jdtls/pin.js";
 import type { Fault } from "./module.js";
 
-export function isLombokJar(path: string): boolean {
-  return /^lombok(-[\d.]+)?\.jar$/.test(basename(path));
-}
-
 /**
  * Lombok works by patching the compiler from a Java agent. The agent must suit jdtls and its JVM, so it is the pinned
  * release whichever one the project builds with.
@@ -21,6 +17,6 @@ export async function lombokAgent(cacheFolder: string): Promise<{ jvmArgs: strin
     return { jvmArgs: [`-javaagent:${jar}`], faults: [] };
   } catch (error) {
     const message = `The members that Lombok generates are unknown. Put Lombok ${lombokPin.version} at ${jar} and call java_restart. ${messageOf(error)}`;
-    return { jvmArgs: [], faults: [{ message }] };
+    return { jvmArgs: [], faults: [{ message, sparesVerdict: true }] };
   }
 }

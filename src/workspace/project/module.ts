@@ -10,6 +10,8 @@ export interface SourceRoot {
   /** Ant patterns, relative to the folder. */
   including?: string[];
   excluding?: string[];
+  /** Patterns for what javac compiles but this project of jdtls must not. */
+  hidden?: string[];
 }
 
 /** A unit with one class path, which jdtls holds as one project. Folders are relative to the root, which is ".". */
@@ -38,21 +40,31 @@ export interface Module {
 export interface OwnModule extends Module {
   /** The folder of its project files. */
   location: string;
+  /** The Java version whose syntax jdtls accepts in it. */
+  syntaxLevel: number;
   /** The libraries and module names that only its tests see. */
-  testOnly?: string[];
+  testOnly: string[];
   /** The modules whose test code it sees. */
-  seesTestsOf?: string[];
+  seesTestsOf: string[];
+  /** Another module's main code uses its tests. */
+  sharesTests?: boolean;
   /** It has a module-info.java, so what it depends on goes on the module path. */
   modular?: boolean;
+  /** Where the build has processors write, so that the paths in answers are those of the user's own build. */
+  processorOutput: { main?: string; test?: string };
   /** As given to javac. */
-  compilerArgs?: string[];
+  compilerArgs: string[];
 }
 
 /** A cause that makes answers incomplete. */
 export interface Fault {
   message: string;
   /** The title for the errors that follow from it, and the folder in which they may. */
-  cause?: { title: string; folder: string };
+  cause?: { title: string; folder: string; hidesAnyName?: boolean };
+  /** What the user's own build fails on. `line` is one-based. */
+  errors?: { path: string; line?: number; message: string }[];
+  /** It is jdtls's alone, and leaves javac's verdict whole. */
+  sparesVerdict?: boolean;
 }
 
 export const defaultEncoding = "UTF-8";

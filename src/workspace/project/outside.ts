@@ -15,6 +15,8 @@ export interface Outside {
   gradleBuild?: string;
 }
 
+const mavenOptions = ["maven.config", "jvm.config", "extensions.xml", "wrapper/maven-wrapper.properties"];
+
 /** Reads the user's tree. `above` names the folders down to the root, which is as high as the mirror reaches. */
 export function outsideOf(root: string, builds: Build[], above: string[]): Outside {
   const ancestors = above.slice(1).map((_, index) => posix.join(...Array<string>(index + 1).fill("..")));
@@ -29,7 +31,7 @@ export function outsideOf(root: string, builds: Build[], above: string[]): Outsi
   const reachable = (path: string): boolean => isUnder(ancestors.at(-1) ?? ".", path);
   const all = beyond([...modules.map(({ folder }) => folder), ...withIncludedBuilds(root, gradle)].filter(reachable));
   const folders = all.filter((folder) => !all.some((outer) => outer !== folder && isUnder(outer, folder)));
-  const options = parents.map(({ folder }) => posix.join(folder, ".mvn/maven.config"));
+  const options = parents.flatMap(({ folder }) => mavenOptions.map((name) => posix.join(folder, ".mvn", name)));
   const shared = [...options, ...ancestors.map((folder) => `${folder}/lombok.config`)];
   const files = beyond([...parents.map(({ file }) => file), ...shared].filter(reachable)).filter(
     (file) => existsSync(join(root, file)) && !folders.some((folder) => isUnder(folder, file)),

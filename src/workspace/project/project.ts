@@ -1,10 +1,13 @@
-import { basename, posix } from "node:path";
+import { posix } from "node:path";
 import { groupBy } from "../../base/collections.js";
-import { isJava } from "../exclusions.js";
+import { isJar, isJava } from "../exclusions.js";
 import { warningsOf } from "./faults.js";
-import { userSettings } from "./maven/settings.js";
+import { userSettings } from "./maven/launchers.js";
 import { admits, defaultEncoding, innermost, type Fault, type Module, type SourceRoot } from "./module.js";
 import type { ImportPlan } from "./plan.js";
+import { processorKindOf } from "./processors.js";
+import { isUnder } from "./source-roots.js";
+import type { SourceSet } from "./source-set.js";
 
 type Owned = SourceRoot & { module: Module };
 
@@ -15,6 +18,7 @@ export class Project {
   /** Causes that make answers incomplete, in a few lines. */
   readonly problems: string[];
   private readonly roots: Owned[];
+  private readonly setsByFolder = new Map<string, SourceSet[]>();
   private readonly rootsByFolder = new Map<string, Owned | undefined>();
 
   constructor(
@@ -37,16 +41,24 @@ export class Project {
   /** What the import read from outside the tree. jdtls itself follows the jars of a plain folder. */
   get externalFiles(): string[] {
     const built = this.modules.filter(({ kind, folder }) => kind !== "plain" || folder !== ".");
-    const settings = this.plan.poms.length > 0 ? [userSettings] : [];
-    return [...built.flatMap(({ libraries }) => libraries), ...settings];
+    const settings = this.plan.builds.some(({ kind }) => kind === "maven") ? [userSettings] : [];
+    const jars = built.flatMap(({ libraries }) => libraries).filter(isJar);
+    return [...jars, ...settings, ...this.plan.model.awaited];
   }
 
-  /** Whether compiling may write sources, which searches must then see. Maven puts every library on the processor path. */
+  /** Whether jdtls's build may write sources, which searches must then see. */
   get generatesSources(): boolean {
-    const isGenerator = (jar: string): boolean =>
-      /process|\bapt\b|compiler|generator|modelgen|^(auto-(value|factory)|value)-\d/.test(basename(jar)) &&
-      !/^(spring-boot-|lombok)/.test(basename(jar));
-    return this.modules.some(({ processors }) => processors.some(isGenerator));
+    return this.modules.some(({ processors }) => processors.some((jar) => processorKindOf(jar) === "generator"));
+  }
+
+  /** The source sets in whose roots a file lies, whatever their patterns say of it. */
+  setsAround(path: string): SourceSet[] {
+    const folder = posix.dirname(path);
+    if (!this.setsByFolder.has(folder)) {
+      const holds = ({ roots }: SourceSet): boolean => roots.some((root) => isUnder(root.folder, folder));
+      this.setsByFolder.set(folder, this.plan.model.sets.filter(holds));
+    }
+    return this.setsByFolder.get(folder)!;
   }
 
   /** Undefined for a file that jdtls does not compile. */

@@ -1,125 +1,90 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { compareText } from "../../../base/collections.js";
-import { privateFolder } from "../../../base/folders.js";
-import { isWindows, killGroup } from "../../../base/processes.js";
-import { childrenOf, javaOf, type Jdk, type Jdks } from "../../../jdtls/jdks.js";
-import { initScript, type GradleProject } from "./init-script.js";
+import { childrenOf } from "../../../base/folders.js";
+import { overlay } from "../../../jdtls/initialize.js";
+import { javaOf } from "../../../jdtls/jdks.js";
+import type { Refusal, Report, ReportedProject } from "../report.js";
+import { failureOf, type ToolRun } from "../tool-run.js";
+import { initScript } from "./init-script.js";
 import { installedGradle, javaRangeOf, jdkForGradle, wrapperOf, type Launcher } from "./launchers.js";
 
-export interface GradleModel {
-  projects: GradleProject[];
-  /** The JDK that Gradle ran on. */
-  jdk: Jdk;
-  /** Which Gradle that was, for the status. */
-  note: string;
+/** The settings by which jdtls's users pass arguments to Gradle hold for our run of it too. */
+export function gradleArguments({ settings }: ToolRun["config"]): string[] {
+  type Given = { java?: { import?: { gradle?: { arguments?: string | string[]; offline?: { enabled?: boolean } } } } };
+  const { arguments: given = [], offline } = (overlay({}, settings.JDTLS_SETTINGS) as Given).java?.import?.gradle ?? {};
+  const args = typeof given === "string" ? given.split(/\s+/).filter(Boolean) : given;
+  return [...args, ...(offline?.enabled ? ["--offline"] : [])];
 }
 
-export interface GradleRun {
-  /** The build, in the mirror. */
-  folder: string;
-  scratch: string;
-  jdks: Jdks;
-  args: string[];
-  signal: AbortSignal;
-}
-
-/** Asks Gradle for the model of a build. A string says why there is none. */
-export async function runGradle(run: GradleRun): Promise<GradleModel | string> {
+/** Asks the wrapper's Gradle, or the installed one where that cannot be had. */
+export async function runGradle(run: ToolRun): Promise<Report | Refusal> {
   const wrapper = wrapperOf(run.folder);
   const byWrapper = wrapper?.launcher && (await attempt(run, wrapper.launcher, "the wrapper's"));
-  if (byWrapper && !("unavailable" in byWrapper)) return byWrapper.result;
+  if (byWrapper && !("unavailable" in byWrapper)) return byWrapper;
   const installed = installedGradle(wrapper?.version);
   const none = "no Gradle is installed. Install one, or set GRADLE_HOME";
-  if (!installed) return byWrapper ? `${byWrapper.unavailable}, and ${none}` : `there is no wrapper, and ${none}`;
+  if (!installed) return { failure: `${byWrapper?.unavailable ?? "there is no wrapper"}, and ${none}` };
   const outcome = await attempt(run, installed, "the installed");
-  const result = "unavailable" in outcome ? outcome.unavailable : outcome.result;
+  const result = "unavailable" in outcome ? { failure: outcome.unavailable } : outcome;
   if (!byWrapper) return result;
-  if (typeof result === "string") return `${byWrapper.unavailable}; Gradle ${installed.version} says: ${result}`;
+  if ("failure" in result)
+    return { failure: `${byWrapper.unavailable}; Gradle ${installed.version} says: ${result.failure}` };
   return { ...result, note: `${result.note}, since ${byWrapper.unavailable}` };
 }
 
+/** Our tasks look at the whole build as they run, which these features forbid. Gradle has renamed them over time. */
+const featuresOff = ["configuration-cache", "isolated-projects"].flatMap((name) => [name, `unsafe.${name}`]);
+
 async function attempt(
-  { folder, scratch, jdks, args, signal }: GradleRun,
+  run: ToolRun,
   { version, jar, mainClass }: Launcher,
   whose: string,
-): Promise<{ result: GradleModel | string } | { unavailable: string }> {
+): Promise<Report | Refusal | { unavailable: string }> {
+  const { scratch, jdks, config } = run;
   const name = `${whose} Gradle ${version}`.trim();
   const jdk = jdkForGradle(version, jdks);
   const { oldest, newest } = javaRangeOf(version);
   if (!jdk) return { unavailable: `${name} needs a JDK from ${oldest} to ${newest}, which is not installed` };
-  const work = mkdtempSync(join(privateFolder(scratch), "run-"));
-  try {
-    const [script, output] = [join(work, "model.gradle"), privateFolder(join(work, "model"))];
-    writeFileSync(script, initScript);
-    const options = [
-      // Gradle's daemon would stay for hours, and hold more memory than jdtls.
-      "--no-daemon",
-      "--quiet",
-      "--console=plain",
-      ...["configuration-cache", "unsafe.configuration-cache", "unsafe.isolated-projects", "configureondemand"].map(
-        (feature) => `-Dorg.gradle.${feature}=false`,
-      ),
-      "-Porg.gradle.java.installations.auto-download=false",
-      `-Porg.gradle.java.installations.paths=${jdks.installed.map(({ home }) => home).join(",")}`,
-    ];
-    const env = {
-      ...process.env,
-      JAVA_LSP_MCP_TOKEN: undefined,
-      JAVA_HOME: jdk.home,
-      // The run is too short for the optimising compiler to pay, and only this reaches the JVM that Gradle forks.
-      JAVA_TOOL_OPTIONS: `-XX:TieredStopAtLevel=1 ${process.env.JAVA_TOOL_OPTIONS ?? ""}`,
-      JAVA_LSP_MODEL: output,
-      JAVA_LSP_JDKS: jdks.installed.map(({ major }) => major).join(),
-    };
-    const jvm = ["-Xmx128m", "-Duser.language=en", "-cp", jar, mainClass];
-    const line = [...jvm, ...options, ...args, "--init-script", script, ":javaLspModel"];
-    const said = await failureOf(javaOf(jdk.home), line, folder, env, signal);
-    if (said === undefined) {
-      const projects = childrenOf(output).map((file) => JSON.parse(readFileSync(file, "utf8")) as GradleProject);
-      projects.sort((a, b) => compareText(a.path, b.path));
-      return { result: { projects, jdk, note: `${name} on Java ${jdk.major}` } };
-    }
-    if (!/org\.gradle\.wrapper\.|gradle-wrapper\.jar/.test(said)) return { result: summaryOf(said) };
-    return {
-      unavailable: `${name} cannot be had (${/(?:Exception|Error): (.*)/.exec(said)?.[1] ?? "it did not start"})`,
-    };
-  } finally {
-    rmSync(work, { recursive: true, force: true });
+  const [script, output] = [join(scratch, "model.gradle"), mkdtempSync(join(scratch, "model-"))];
+  writeFileSync(script, initScript);
+  const installations = ["auto-download=false", `paths=${jdks.installed.map(({ home }) => home).join(",")}`];
+  const options = [
+    // Gradle's daemon would stay for hours, and hold more memory than jdtls.
+    ...["--no-daemon", "--quiet", "--console=plain", "--continue", "-Dorg.gradle.warning.mode=none"],
+    ...[...featuresOff, "configureondemand", "parallel"].map((feature) => `-Dorg.gradle.${feature}=false`),
+    // Gradle 9 wants these as system properties, and older ones read only project properties.
+    ...installations.flatMap((each) => ["-D", "-P"].map((kind) => `${kind}org.gradle.java.installations.${each}`)),
+    "-Pkotlin.compiler.execution.strategy=in-process",
+  ];
+  const env = {
+    JAVA_HOME: jdk.home,
+    // The run is too short for the optimising compiler to pay, and only this reaches the JVM that Gradle forks.
+    JAVA_TOOL_OPTIONS: `-XX:TieredStopAtLevel=1 ${process.env.JAVA_TOOL_OPTIONS ?? ""}`,
+    JAVA_LSP_MODEL: output,
+    JAVA_LSP_JDKS: jdks.installed.map(({ major }) => major).join(),
+  };
+  const jvm = ["-Xmx128m", "-Duser.language=en", "-cp", jar, mainClass];
+  const line = [
+    ...jvm,
+    ...options,
+    ...gradleArguments(config),
+    "--init-script",
+    script,
+    ":javaLspGenerate",
+    ":javaLspModel",
+  ];
+  const said = (await failureOf(run, javaOf(jdk.home), line, env)) ?? "";
+  // The root reports last, also after a generator has failed.
+  if (existsSync(join(output, "root"))) {
+    const projects = childrenOf(output).map((file) => JSON.parse(readFileSync(file, "utf8")) as ReportedProject);
+    projects.sort((a, b) => compareText(a.path!, b.path!));
+    return { projects, jdk, note: `${name} on Java ${jdk.major}` };
   }
-}
-
-/** The end of the program's output if it fails. Nothing that it started outlives an abort or the daemon. */
-async function failureOf(
-  program: string,
-  args: string[],
-  cwd: string,
-  env: NodeJS.ProcessEnv,
-  signal: AbortSignal,
-): Promise<string | undefined> {
-  signal.throwIfAborted();
-  const child = spawn(program, args, {
-    cwd,
-    env,
-    detached: !isWindows,
-    stdio: ["ignore", "ignore", "pipe"],
-    windowsHide: true,
-  });
-  let said = "";
-  child.stderr.setEncoding("utf8").on("data", (text: string) => (said = (said + text).slice(-20_000)));
-  const kill = (): void => void (child.pid && killGroup(child.pid));
-  signal.addEventListener("abort", kill);
-  process.once("exit", kill);
-  try {
-    const [code] = (await once(child, "close")) as [number | null];
-    signal.throwIfAborted();
-    return code === 0 ? undefined : said;
-  } finally {
-    signal.removeEventListener("abort", kill);
-    process.off("exit", kill);
-  }
+  if (!/org\.gradle\.wrapper\.|gradle-wrapper\.jar/.test(said)) return { failure: summaryOf(said) };
+  return {
+    unavailable: `${name} cannot be had (${/(?:Exception|Error): (.*)/.exec(said)?.[1] ?? "it did not start"})`,
+  };
 }
 
 function summaryOf(output: string): string {

@@ -48,7 +48,7 @@ function parsePom(file: string, text: string): Pom {
       packaging: textsAt(project, "packaging")[0] ?? "jar",
       parent: parentPath ? { artifactId: textsAt(parent, "artifactId")[0], file: pomAt(parentPath) } : undefined,
       modules: [project, ...elementsAt(project, "profiles", "profile")]
-        .flatMap((part) => textsAt(part, "modules", "module"))
+        .flatMap((part) => [...textsAt(part, "modules", "module"), ...textsAt(part, "subprojects", "subproject")])
         .map(pomAt),
       dependencies: [...elementsAt(project, "dependencies", "dependency"), ...boms].flatMap((dependency) =>
         textsAt(dependency, "artifactId"),
@@ -73,7 +73,7 @@ export function parentsOf(root: string, pom: Pom): Pom[] {
   const chain = [pom];
   for (let wanted = pom.parent; wanted; wanted = chain.at(-1)!.parent) {
     const parent = readPom(root, wanted.file);
-    const isRight = parent && (parent.malformed ?? parent.artifactId === wanted.artifactId);
+    const isRight = parent && (parent.malformed ?? (wanted.artifactId ?? parent.artifactId) === parent.artifactId);
     if (!isRight || chain.some(({ file }) => file === parent.file)) break;
     chain.push(parent);
   }

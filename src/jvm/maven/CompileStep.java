@@ -1,0 +1,149 @@
+package javalspmcp;
+
+import java.io.File;
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.plugin.BuildPluginManager;
+import org.apache.maven.plugin.MavenPluginManager;
+import org.apache.maven.plugin.Mojo;
+import org.apache.maven.plugin.MojoExecution;
+import org.apache.maven.plugin.MojoExecutionException;
+import org.apache.maven.plugin.MojoFailureException;
+import org.codehaus.plexus.PlexusContainer;
+
+/**
+ * Has the compiler plugin work out javac's command line, by running it on one empty source with a compiler that only
+ * listens. Whatever the plugin's version and configuration, the arguments are then its own.
+ */
+final class CompileStep {
+    private final PlexusContainer container;
+    private final MavenSession session;
+    private final MojoExecution step;
+    private Mojo mojo;
+    private Map<String, Object> set;
+
+    CompileStep(PlexusContainer container, MavenSession session, MojoExecution step) {
+        this.container = container;
+        this.session = session;
+        this.step = step;
+    }
+
+    /** Null for a step that the build skips. */
+    Map<String, Object> read() throws Exception {
+        ClassLoader before = Thread.currentThread().getContextClassLoader();
+        Thread.currentThread().setContextClassLoader(container.lookup(BuildPluginManager.class)
+                .getPluginRealm(session, step.getMojoDescriptor().getPluginDescriptor()));
+        try {
+            mojo = container.lookup(MavenPluginManager.class).getConfiguredMojo(Mojo.class, session, step);
+            if (Boolean.TRUE.equals(get("skip")) || Boolean.TRUE.equals(get("skipMain"))) {
+                return null;
+            }
+            describe();
+            listen();
+            return set;
+        } finally {
+            Thread.currentThread().setContextClassLoader(before);
+        }
+    }
+
+    private void describe() throws IllegalAccessException {
+        boolean isTest = !step.getGoal().equals("compile");
+        String id = step.getExecutionId();
+        File folder = session.getCurrentProject().getBasedir();
+        set = Json.object(
+                "name", id.equals("default-compile") ? "main" : id.equals("default-testCompile") ? "test" : id,
+                "test", isTest,
+                "roots", ((Collection<?>) get("compileSourceRoots")).stream()
+                        .map(root -> folder.toPath().resolve(root.toString()).toString()).collect(Collectors.toList()),
+                "including", get(isTest ? "testIncludes" : "includes"),
+                "excluding", get(isTest ? "testExcludes" : "excludes"),
+                "output", get("outputDirectory"),
+                "generatedSources", get(isTest ? "generatedTestSourcesDirectory" : "generatedSourcesDirectory"),
+                "isVersioned", get("multiReleaseOutput"),
+                "avoidsModulePath", Boolean.FALSE.equals(get("useModulePath")),
+                "compiler", get("compilerId"));
+    }
+
+    private void listen() throws IOException, ReflectiveOperationException, MojoExecutionException, MojoFailureException {
+        File scratch = Files.createTempDirectory(new File(System.getenv("JAVA_LSP_MODEL")).getParentFile().toPath(), "step").toFile();
+        Files.createFile(new File(scratch, "Empty.java").toPath());
+        put("compileSourceRoots", new ArrayList<>(Collections.singleton(scratch.getPath())));
+        for (String patterns : Arrays.asList("includes", "excludes", "testIncludes", "testExcludes")) {
+            put(patterns, new HashSet<>());
+        }
+        put("compilerId", "javac");
+        put("multiReleaseOutput", false);
+        // With its incremental build the plugin would delete the classes of other compilers.
+        put("useIncrementalCompilation", false);
+        Object manager = get("compilerManager");
+        if (manager == null) {
+            throw new IllegalStateException("this version of maven-compiler-plugin cannot be asked for its arguments");
+        }
+        put("compilerManager", proxy(field("compilerManager").getType(), (self, getCompiler, id) -> {
+            Object javac = getCompiler.invoke(manager, id);
+            return proxy(getCompiler.getReturnType(), (compiler, method, args) -> onCompiler(javac, method, args));
+        }));
+        try {
+            mojo.execute();
+        } catch (MojoExecutionException | MojoFailureException | RuntimeException error) {
+            if (!set.containsKey("arguments")) {
+                throw error;
+            }
+        }
+        if (!set.containsKey("arguments")) {
+            throw new IllegalStateException("maven-compiler-plugin did not call the compiler");
+        }
+    }
+
+    private Object onCompiler(Object javac, Method method, Object[] args) throws ReflectiveOperationException {
+        if (!method.getName().matches("performCompile|compile")) {
+            return method.invoke(javac, args);
+        }
+        Class<?> type = method.getParameterTypes()[0];
+        String[] line = (String[]) method.getDeclaringClass().getMethod("createCommandLine", type).invoke(javac, args);
+        set.put("arguments", Arrays.stream(line).filter(each -> !each.endsWith("Empty.java")).collect(Collectors.toList()));
+        if (Boolean.TRUE.equals(type.getMethod("isFork").invoke(args[0]))) {
+            set.put("executable", type.getMethod("getExecutable").invoke(args[0]));
+        }
+        throw new IllegalStateException("The arguments are known.");
+    }
+
+    private static Object proxy(Class<?> type, InvocationHandler handler) {
+        return Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler);
+    }
+
+    /** Null where this version of the plugin has no such parameter. */
+    private Field field(String name) {
+        for (Class<?> type = mojo.getClass(); type != null; type = type.getSuperclass()) {
+            for (Field field : type.getDeclaredFields()) {
+                if (field.getName().equals(name)) {
+                    field.setAccessible(true);
+                    return field;
+                }
+            }
+        }
+        return null;
+    }
+
+    private Object get(String name) throws IllegalAccessException {
+        return field(name) == null ? null : field(name).get(mojo);
+    }
+
+    private void put(String name, Object value) throws IllegalAccessException {
+        if (field(name) != null) {
+            field(name).set(mojo, value);
+        }
+    }
+}

@@ -1,0 +1,196 @@
+package javalspmcp;
+
+import java.io.File;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.maven.RepositoryUtils;
+import org.apache.maven.artifact.Artifact;
+import org.apache.maven.artifact.resolver.filter.CumulativeScopeArtifactFilter;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.lifecycle.LifecycleExecutionException;
+import org.apache.maven.lifecycle.LifecycleExecutor;
+import org.apache.maven.lifecycle.internal.LifecycleDependencyResolver;
+import org.apache.maven.model.Plugin;
+import org.apache.maven.model.Resource;
+import org.apache.maven.plugin.BuildPluginManager;
+import org.apache.maven.plugin.MojoExecution;
+import org.apache.maven.plugin.PluginParameterExpressionEvaluator;
+import org.apache.maven.project.DependencyResolutionException;
+import org.apache.maven.project.DependencyResolutionResult;
+import org.apache.maven.project.MavenProject;
+import org.codehaus.plexus.PlexusContainer;
+import org.codehaus.plexus.component.configurator.expression.ExpressionEvaluationException;
+import org.codehaus.plexus.util.xml.Xpp3Dom;
+import org.eclipse.aether.graph.Dependency;
+import org.eclipse.aether.repository.LocalRepositoryManager;
+
+/** Walks one project's lifecycle: it runs the steps that supply sources, and asks each compile step for its arguments. */
+final class ProjectReader {
+    private static final List<String> SCOPES = Arrays.asList("compile", "provided", "system", "runtime", "test");
+
+    private final PlexusContainer container;
+    private final MavenSession session;
+    private final MavenProject project;
+    private final List<Object> sets = new ArrayList<>();
+    private final Map<String, String> missing = new LinkedHashMap<>();
+    private final Map<String, String> failed = new LinkedHashMap<>();
+    private final Set<File> inputs = new LinkedHashSet<>();
+    private final List<File> awaited = new ArrayList<>();
+    private String unread;
+
+    ProjectReader(PlexusContainer container, MavenSession session, MavenProject project) {
+        this.container = container;
+        this.session = session;
+        this.project = project;
+    }
+
+    Object read() throws Exception {
+        session.setCurrentProject(project);
+        if (project.getClassRealm() != null) {
+            Thread.currentThread().setContextClassLoader(project.getClassRealm());
+        }
+        String moduleName = moduleName();
+        if (!project.getPackaging().equals("pom") || project.getBuildPlugins().stream().anyMatch(Steps::bindsCompiler)) {
+            resolve();
+            Steps.prune(project);
+            try {
+                walk();
+            } catch (Exception | LinkageError error) {
+                unread = reasonOf(error);
+            }
+            // From here on, Maven gives this project's class folders to those that depend on it.
+            project.addLifecyclePhase("compile");
+            project.addLifecyclePhase("test-compile");
+            if (!project.getPackaging().equals("pom")) {
+                project.getArtifact().setFile(new File(project.getBuild().getOutputDirectory()));
+            }
+        }
+        Map<Object, String> coordinates = new LinkedHashMap<>();
+        project.setArtifactFilter(new CumulativeScopeArtifactFilter(SCOPES));
+        project.getArtifacts().stream().filter(each -> each.getFile() != null).forEach(each ->
+                coordinates.put(each.getFile(), each.getGroupId() + ":" + each.getArtifactId() + ":" + each.getBaseVersion()));
+        return Json.object("name", project.getArtifactId(), "folder", project.getBasedir(), "buildFile", project.getFile(),
+                "buildDir", project.getBuild().getDirectory(), "moduleName", moduleName, "sets", sets,
+                "coordinates", coordinates, "missing", missing, "awaited", awaited,
+                "failed", failed, "unread", unread, "inputs", inputs);
+    }
+
+    private void walk() throws Exception {
+        for (MojoExecution step : container.lookup(LifecycleExecutor.class)
+                .calculateExecutionPlan(session, "package").getMojoExecutions()) {
+            String scope = step.getMojoDescriptor().getDependencyResolutionRequired();
+            project.setArtifactFilter(new CumulativeScopeArtifactFilter(
+                    scope == null || scope.equals("test") ? SCOPES
+                            : scope.equals("compile") ? SCOPES.subList(0, 3) : SCOPES.subList(0, 4)));
+            if (Steps.isCompiler(step)) {
+                boolean isTest = !step.getGoal().equals("compile");
+                Map<String, Object> set = new CompileStep(container, session, step).read();
+                if (set != null) {
+                    List<String> resources = new ArrayList<>();
+                    for (Resource each : isTest ? project.getTestResources() : project.getResources()) {
+                        resources.add(project.getBasedir().toPath().resolve(each.getDirectory()).toString());
+                    }
+                    set.put("resources", resources);
+                    sets.add(set);
+                }
+            } else if (Steps.suppliesSources(step, sets.isEmpty())) {
+                run(step);
+            }
+        }
+    }
+
+    private void run(MojoExecution step) throws ExpressionEvaluationException {
+        if (!Steps.onlyConfigures(step)) {
+            inputs.add(project.getBasedir());
+            noteInputs(step);
+        }
+        try {
+            container.lookup(BuildPluginManager.class).executeMojo(session, step);
+        } catch (Exception | LinkageError error) {
+            failed.put(step.getArtifactId() + ":" + step.getGoal(), reasonOf(error));
+        }
+    }
+
+    /** A generator may read files outside its module, which its configuration then names. */
+    private void noteInputs(MojoExecution step) throws ExpressionEvaluationException {
+        List<String> values = new ArrayList<>();
+        eachNode(step.getConfiguration(), node -> values.add(node.getValue()));
+        for (String value : values) {
+            Object given = value == null ? null : new PluginParameterExpressionEvaluator(session, step).evaluate(value);
+            if (given instanceof String || given instanceof File) {
+                File file = new File(given.toString());
+                file = file.isAbsolute() ? file : new File(project.getBasedir(), file.getPath());
+                if (file.exists()) {
+                    inputs.add(file);
+                }
+            }
+        }
+    }
+
+    /** A dependency that cannot be had is noted, and the others still count. */
+    private void resolve() throws Exception {
+        try {
+            container.lookup(LifecycleDependencyResolver.class)
+                    .resolveProjectDependencies(project, SCOPES, SCOPES, session, false, new HashSet<>());
+        } catch (LifecycleExecutionException error) {
+            if (!(error.getCause() instanceof DependencyResolutionException)) {
+                throw error;
+            }
+            DependencyResolutionResult result = ((DependencyResolutionException) error.getCause()).getResult();
+            for (Dependency each : result.getUnresolvedDependencies()) {
+                org.eclipse.aether.artifact.Artifact artifact = each.getArtifact();
+                // What a sibling makes only when it is packaged is no input of the compiler.
+                if (session.getProjects().stream().noneMatch(other -> other.getArtifactId().equals(artifact.getArtifactId())
+                        && other.getGroupId().equals(artifact.getGroupId()) && other.getVersion().equals(artifact.getVersion()))) {
+                    missing.put(artifact.getGroupId() + ":" + artifact.getArtifactId() + ":" + artifact.getVersion(),
+                            result.getResolutionErrors(each).stream().map(ProjectReader::reasonOf).findFirst().orElse(""));
+                    LocalRepositoryManager local = session.getRepositorySession().getLocalRepositoryManager();
+                    awaited.add(new File(local.getRepository().getBasedir(), local.getPathForLocalArtifact(artifact)));
+                }
+            }
+            result.getCollectionErrors().forEach(each -> missing.put("of " + project.getArtifactId(), each.getMessage()));
+            Set<Artifact> artifacts = new LinkedHashSet<>();
+            if (result.getDependencyGraph() != null) {
+                RepositoryUtils.toArtifacts(artifacts, result.getDependencyGraph().getChildren(),
+                        Collections.singletonList(project.getArtifact().getId()), null);
+            }
+            artifacts.removeIf(each -> each.getFile() == null);
+            project.setResolvedArtifacts(artifacts);
+        }
+    }
+
+    /** The name that the manifest of its jar will give it as a Java module. */
+    private String moduleName() {
+        List<String> names = new ArrayList<>();
+        for (Plugin plugin : project.getBuildPlugins()) {
+            Collection<Object> configurations = new ArrayList<>(Collections.singleton(plugin.getConfiguration()));
+            plugin.getExecutions().forEach(each -> configurations.add(each.getConfiguration()));
+            configurations.forEach(each -> eachNode((Xpp3Dom) each, node -> {
+                if (node.getName().equals("Automatic-Module-Name") && String.valueOf(node.getValue()).matches("[\\w.]+")) {
+                    names.add(node.getValue());
+                }
+            }));
+        }
+        return names.isEmpty() ? null : names.get(0);
+    }
+
+    private static void eachNode(Xpp3Dom node, Consumer<Xpp3Dom> action) {
+        if (node != null) {
+            action.accept(node);
+            Arrays.stream(node.getChildren()).forEach(child -> eachNode(child, action));
+        }
+    }
+
+    private static String reasonOf(Throwable error) {
+        return error.getMessage() != null || error.getCause() == null ? String.valueOf(error.getMessage()) : reasonOf(error.getCause());
+    }
+}

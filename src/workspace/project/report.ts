@@ -1,0 +1,64 @@
+import type { Jdk } from "../../jdtls/jdks.js";
+
+/** One compile step, as our Maven extension and our Gradle script report it. Paths are absolute. */
+export interface ReportedSet {
+  name: string;
+  test: boolean;
+  roots: string[];
+  including?: string[];
+  excluding?: string[];
+  resources: string[];
+  /** javac's command line, without the sources. */
+  arguments: string[];
+  /** The javac that the build names, if it is not that of the build tool's JDK. */
+  executable?: string;
+  /** The version of Gradle's toolchain. Another JDK may have stood in for it. */
+  toolchain?: number;
+  compiler?: string;
+  output: string;
+  /** The jars and other folders by which class paths refer to it. */
+  products?: string[];
+  /** The folders that compilers of other languages write for it. */
+  foreignOutputs?: string[];
+  generatedSources?: string;
+  isVersioned?: boolean;
+  avoidsModulePath?: boolean;
+}
+
+export interface ReportedProject {
+  name: string;
+  /** Gradle's name for it. */
+  path?: string;
+  folder: string;
+  buildFile: string;
+  buildDir: string;
+  moduleName?: string;
+  sets: ReportedSet[];
+  /** group:artifact:version, by path. */
+  coordinates: Record<string, string>;
+  /** Dependencies that could not be resolved, each with the reason. */
+  missing: Record<string, string>;
+  /** Where those will lie once they are installed. */
+  awaited?: string[];
+  /** Steps ahead of the compiler that failed or could not be run, each with the reason. */
+  failed: Record<string, string>;
+  /** The files and folders that those steps may read. */
+  inputs: string[];
+  /** Why its compile steps are unknown. */
+  unread?: string;
+}
+
+export interface Report {
+  projects: ReportedProject[];
+  /** The JDK that the build tool ran on. */
+  jdk: Jdk;
+  /** Which tool that was, for the status. */
+  note: string;
+}
+
+/** Why a build tool gave no report. */
+export interface Refusal {
+  failure: string;
+  /** What it found wrong in build files. The user's own build fails on these too. */
+  errors?: { file?: string; line?: number; message: string }[];
+}

@@ -1,0 +1,70 @@
+import type { Jdk } from "../../jdtls/jdks.js";
+import type { SourceRoot } from "./module.js";
+
+/** A jar or folder by its absolute path, or what another source set compiles to. */
+export type PathEntry = { file: string; coordinates?: string } | { set: string };
+
+/**
+ * One run of javac in the project's build. The list of these is the build model: the verdict, jdtls's projects and
+ * java_classpath all derive from it. Folders are relative to the root, which is ".".
+ */
+export interface SourceSet {
+  /** The module's name and its own, such as "core:test". */
+  id: string;
+  name: string;
+  module: string;
+  kind: "maven" | "gradle" | "plain";
+  /** The module's. */
+  folder: string;
+  /** The outermost build that holds it. */
+  buildFolder: string;
+  /** Where errors about its options are shown. */
+  buildFile: string;
+  gradlePath?: string;
+  test: boolean;
+  roots: SourceRoot[];
+  resources: string[];
+  encoding: string;
+  level: number;
+  jdk: Jdk;
+  /** The one that the build uses, such as "javac" or "eclipse". */
+  compiler: string;
+  /** javac's, without the paths and the encoding. */
+  options: string[];
+  classPath: PathEntry[];
+  /** Where javac looks for processors and plugins. Empty if it does not. */
+  processorPath: PathEntry[];
+  /** With a module-info.java, what moves to the module path: what it requires, whatever has a module name, or nothing. */
+  modulePath: "required" | "named" | "none";
+  /** The earlier sets whose Java module it adds to. */
+  patches: string[];
+  /** The name that its jar's manifest gives it as a Java module. */
+  moduleName?: string;
+  /** It holds the version-specific classes of a multi-release jar. */
+  isVersioned?: boolean;
+  /** Where the build puts its classes, as an absolute path in the mirror. */
+  output?: string;
+  /** Where the build has processors write. */
+  generatedSources: string;
+  /** Set when the build could not be asked, so that all of the above is a guess. */
+  doubt?: string;
+}
+
+export function filesOn(path: PathEntry[]): string[] {
+  return path.flatMap((entry) => ("file" in entry ? entry.file : []));
+}
+
+export function setsOn(path: PathEntry[]): string[] {
+  return path.flatMap((entry) => ("set" in entry ? entry.set : []));
+}
+
+/** Each set after those that it is compiled against. */
+export function inBuildOrder(sets: SourceSet[]): SourceSet[] {
+  const waiting = new Map(sets.map((set) => [set.id, set]));
+  const take = (id: string): SourceSet[] => {
+    const set = waiting.get(id);
+    waiting.delete(id);
+    return set ? [...[...set.patches, ...setsOn([...set.classPath, ...set.processorPath])].flatMap(take), set] : [];
+  };
+  return sets.flatMap(({ id }) => take(id));
+}
