@@ -5,7 +5,7 @@ import { some } from "../base/words.js";
 import { jdkAt } from "../jdtls/jdks.js";
 import { admits, type Module } from "../workspace/project/module.js";
 import { bareSet } from "../workspace/project/plain.js";
-import { processorKindOf, processorService } from "../workspace/project/processors.js";
+import { ownProcessorsOf, processorKindOf } from "../workspace/project/processors.js";
 import { isUnder } from "../workspace/project/source-roots.js";
 import type { PathEntry, SourceSet } from "../workspace/project/source-set.js";
 import type { View } from "../workspace/view.js";
@@ -100,13 +100,9 @@ function setOfEclipse(
 }
 
 /** The entries that offer annotation processors, by their service entry. */
-export function processorsOf(view: View, { options, processorPath }: SourceSet): PathEntry[] {
+export function processorsOf(view: View, set: SourceSet): PathEntry[] {
+  const own = ownProcessorsOf(view.files, set, view.project.plan.model.sets);
   const offersOne = (entry: PathEntry): boolean =>
-    "file" in entry
-      ? processorKindOf(entry.file) !== "none"
-      : view.project.plan.model.sets.some(
-          ({ id, resources }) =>
-            id === entry.set && resources.some((folder) => view.files.has(`${folder}/${processorService}`)),
-        );
-  return options.includes("-proc:none") ? [] : processorPath.filter(offersOne);
+    "file" in entry ? processorKindOf(entry.file) !== "none" : own.includes(entry.set);
+  return set.options.includes("-proc:none") ? [] : set.processorPath.filter(offersOne);
 }

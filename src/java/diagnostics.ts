@@ -66,7 +66,7 @@ function keepWarningsOnVerdict({ project, call }: View): void {
 export function causeOf({ cause, code, message }: Problem): string {
   if (cause !== undefined) return cause;
   if (code.startsWith("compiler.err.cant.resolve"))
-    return message.replace(/; location: .*/s, "").replace(/\(.+\)$/, "(…)");
+    return message.replace(/; location: .*/s, "").replace(/\(.*\)$/, "(…)");
   if (code.startsWith("compiler.err.cant.apply")) return message.replace(/(; found: |\(.*\); ).*/s, "");
   return code === "compiler.err.does.not.override.abstract"
     ? message.replace(/^.*?(?= is not abstract)/, "A class")

@@ -19,6 +19,7 @@ import { writeOwnFiles } from "./project/own-files.js";
 import { planImport } from "./project/plan.js";
 import type { Project } from "./project/project.js";
 import type { Site } from "./site.js";
+import { handover } from "./verdict/handover.js";
 import type { Verdict } from "./verdict/pass.js";
 import { buildErrors } from "./verdict/rulings.js";
 
@@ -30,6 +31,8 @@ interface Judgement {
   isSettled: boolean;
   /** With the causes of its errors. */
   explained?: Verdict;
+  /** The generated sources that jdtls has yet to be given. */
+  news?: Map<string, Buffer | null>;
 }
 
 const shapesImport = /(^|\/)(module-info\.java$|(buildSrc|build-logic)\/)/;
@@ -106,6 +109,31 @@ export class Session implements Supervised {
     await this.generate();
   }
 
+  get hasNews(): boolean {
+    return Boolean(this.judged?.news?.size);
+  }
+
+  /** Whether javac has yet to run a processor that jdtls cannot. */
+  get awaitsProcessor(): boolean {
+    return !this.judged?.isSettled && this.project.plan.modules.some(({ hasOwnProcessor }) => hasOwnProcessor);
+  }
+
+  /** Gives jdtls what javac had generated. The verdict stands. Needs exclusive access. */
+  async takeNews(): Promise<void> {
+    const { mirror } = this.site;
+    const { judged } = this;
+    if (!judged?.news?.size) return;
+    for (const [path, content] of judged.news) {
+      if (content) mirror.put(path, content, true);
+      else mirror.remove(path);
+    }
+    judged.news = undefined;
+    this.answers.clear();
+    this.compiled = undefined;
+    this.layout = this.layoutNow();
+    await this.client.filesChanged(eventsOf(mirror, mirror.takeChanges()));
+  }
+
   /** Ends jdtls if its disk is full, so that nothing that it failed to write is relied on. */
   requireRoom(): void {
     const lack = lackOfRoom(this.site);
@@ -117,6 +145,7 @@ export class Session implements Supervised {
   /** Searches must see what annotation processors write, and that takes a build. */
   async generate(): Promise<void> {
     this.layout = this.layoutNow();
+    if (this.awaitsProcessor) this.judge();
     if (this.project.generatesSources) await this.problems();
   }
 
@@ -169,7 +198,10 @@ export class Session implements Supervised {
     const judged: Judgement = (this.judged = { verdict, isSettled: false });
     baseline.javac ??= verdict;
     verdict.then(
-      () => (judged.isSettled = true),
+      (given) => {
+        judged.isSettled = true;
+        if (this.judged === judged) judged.news = handover(this.project, this.site.mirror, given);
+      },
       () => {
         if (this.judged === judged) this.judged = undefined;
         if (baseline.javac === verdict) baseline.javac = undefined;

@@ -13,6 +13,7 @@ import { Gate, type Access, type Pass } from "./gate.js";
 import { launch } from "./launch.js";
 import { Outdated, type Session } from "./session.js";
 import { Site } from "./site.js";
+import { lagging } from "./verdict/handover.js";
 import { Unready, View, type Call } from "./view.js";
 
 const unsettled = "Files kept changing while they were read, so this may mix their states. Ask again when they rest.";
@@ -88,6 +89,7 @@ export class Workspace {
         } catch (error) {
           if (error instanceof Unready) {
             await this.reporting(call, () => this.site.judge.phase, unlessAborted(error.work, call.signal));
+            call.warnings.clear();
             continue;
           }
           if (!(error instanceof Interrupted)) throw error;
@@ -137,17 +139,19 @@ export class Workspace {
     let pass: Pass = await this.gate.enter(access, call.signal);
     try {
       this.requireCurrent(session);
-      if (this.site.sync.isBehind(arrival)) {
+      if (this.site.sync.isBehind(arrival) || session.hasNews) {
         if (access === "shared") {
           pass.release();
           pass = await this.gate.enter("exclusive", call.signal);
           this.requireCurrent(session);
         }
+        await session.takeNews();
         if (this.site.sync.isBehind(arrival)) await this.catchUp(session);
         if (access === "shared") pass.share();
       }
       call.signal.throwIfAborted();
       for (const warning of this.warnings(session)) call.warnings.add(warning);
+      if (session.awaitsProcessor) call.warnings.add(lagging);
       if (!this.site.sync.isSettled) call.warnings.add(unsettled);
       const result = await job(session);
       // An answer that jdtls gave while its files were being deleted is worthless.

@@ -62,7 +62,7 @@ describe("check", () => {
     restoreLater(order);
     edit(root, order, "public int total()", "public int sum()");
     const { code, stdout, stderr } = await run("check");
-    const message = "The method total() is undefined for the type Order";
+    const message = "cannot find symbol; symbol: method total(); location: variable order of type com.acme.Order";
     expect([code, stderr]).toEqual([1, "3 errors\n"]);
     expect(stdout).toContain(`${invoice}:15:27: ${message}\n${invoice}:19:22: ${message}\n`);
     expect(await run("check", "--only-new")).toEqual({
@@ -77,7 +77,7 @@ describe("check", () => {
     const file = (_, at) => [`src/main/java/many/M${at}.java`, `package many; class M${at} {\n${fields}\n}`];
     write(root, Object.fromEntries(Array.from({ length: 12 }, file)));
     onTestFinished(() => void write(root, { "src/main/java/many": null }));
-    const { stdout, stderr } = await run("check");
+    const { stdout, stderr } = await run("check", "--all");
     expect([new Set(stdout.trim().split("\n")).size, stderr]).toEqual([1080, "1080 errors\n"]);
   });
 

@@ -105,7 +105,7 @@ await trial("claude gets compile errors from the hook in the docs", () =>
     const path = "src/main/java/com/acme/Broken.java";
     const input = { file_path: join(where.cwd, path), content: "package com.acme;\nclass Broken { Gone field; }\n" };
     const seen = await converse(agents.claude, where, [{ tool: "Write", input }]);
-    assert.ok(seen.lastRequest.includes(`${path}:2:16: Gone cannot be resolved to a type`));
+    assert.ok(seen.lastRequest.includes(`${path}:2:16: cannot find symbol; symbol: class Gone`));
   }),
 );
 

@@ -241,7 +241,7 @@ describe("after a breaking edit", () => {
     expect(await daemon.text("java_diagnostics", { onlyNew: true }))
       .toBe(`1 new error in 1 file; since the first build, 1 fixed and 1 still there
 src/main/java/a/Legacy.java
-  5:24 Type mismatch: cannot convert from double to int`);
+  5:24 incompatible types: possible lossy conversion from double to int`);
   });
 
   test("calls that no longer resolve are listed apart from the exact uses", async () => {
@@ -275,7 +275,7 @@ src/main/java/a/Legacy.java
     write(daemon.root, Object.fromEntries(callers));
     const text = await daemon.text("java_diagnostics", { file: "src/main/java/many" });
     expect(text).toMatch(
-      /^src\/main\/java\/many: 500 errors in 250 files\n500 times: The method gone\(…\) is undefined for the type Flow\n/,
+      /^src\/main\/java\/many: 500 errors in 250 files\n500 times: cannot find symbol; symbol: method gone\(…\)\n/,
     );
     expect(text.match(/Caller\d+\.java:3,4/g)).toHaveLength(250);
     expect(Buffer.byteLength(text)).toBeLessThanOrEqual(8192);

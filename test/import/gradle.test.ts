@@ -34,11 +34,11 @@ describe.skipIf(skip)("a build in both DSLs, with a catalog and an included buil
     expect(tools.level).toBe(11);
     expect(latin.sourceRoots[0].encoding).toBe("ISO-8859-1");
     write(root, { "app/src/main/java/Leak.java": "class Leak { org.junit.Test test; }" });
-    expect(await errorsOf(daemon)).toEqual(["app/src/main/java/Leak.java: org.junit cannot be resolved to a type"]);
+    expect(await errorsOf(daemon)).toEqual(["app/src/main/java/Leak.java: package org.junit does not exist"]);
     write(root, { "app/src/main/java/Leak.java": null });
   });
 
-  test("a build beside the daemon supplies its generated sources, and its clean changes no answer", async () => {
+  test("a build beside the daemon and its clean change no answer", async () => {
     write(root, { "app/src/main/java/About.java": "class About { int number = com.acme.app.Version.NUMBER; }" });
     await runGradle(root, "classes");
     await expectClean(daemon);
@@ -61,9 +61,10 @@ describe.skipIf(skip)("a build in both DSLs, with a catalog and an included buil
     edit(root, "gradle/libs.versions.toml", "3.17.0", "0.0.404");
     const { warnings, items } = await daemon.json("java_diagnostics");
     expect(warnings).toEqual([expect.stringMatching(/^Missing dependency org.apache.commons:commons-lang3:0.0.404/)]);
-    expect(items.map(({ path, cause }) => [path, cause])).toEqual(
-      Array(2).fill([till, "missing dependency org.apache.commons:commons-lang3:0.0.404"]),
-    );
+    expect(items.map(({ path, cause }) => [path, cause])).toEqual([
+      ["app/build.gradle.kts", undefined],
+      ...Array(2).fill([till, "missing dependency org.apache.commons:commons-lang3:0.0.404"]),
+    ]);
   });
 
   test("a broken script heads every answer, while the last good import serves", async () => {

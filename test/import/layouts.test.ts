@@ -5,7 +5,7 @@ import { commandLineOf } from "../../dist/base/processes.js";
 import { javaOf } from "../../dist/jdtls/jdks.js";
 import { startDaemon } from "../support/daemon.js";
 import { commitAll, edit, fixture, git, scratch, snapshot, write } from "../support/files.js";
-import { errorsOf, expectClean, jdk, jdks, jdkTool, lacks, modulesOf, usesOf } from "./tools.js";
+import { errorsOf, expectClean, jdk, jdks, jdkTool, lacks, modulesOf, unknown, usesOf } from "./tools.js";
 
 async function paddingJar(method) {
   const source = `package org.example; public class Padding { public static String ${method}(String s) { return s; } }`;
@@ -50,7 +50,7 @@ describe("a root with plain folders, Java modules, Eclipse projects and unrelate
 
   test("module-info.java is enforced", async () => {
     write(root, { "modular/impl/shapes/impl/Spy.java": "package shapes.impl; class Spy { shapes.hidden.Secret s; }" });
-    expect(await errorsOf(daemon)).toEqual([expect.stringContaining("shapes.hidden.Secret is not accessible")]);
+    expect(await errorsOf(daemon)).toEqual([expect.stringContaining("package shapes.hidden is not visible")]);
     edit(root, "modular/api/module-info.java", "exports", "exports shapes.hidden;\n    exports");
     await expectClean(daemon);
   });
@@ -60,31 +60,34 @@ describe("a root with plain folders, Java modules, Eclipse projects and unrelate
     expect((await daemon.failure("java_document_symbols", { file })).message).toMatch(/nested git worktree.*serve/);
   });
 
-  test("a BOM, CRLF, tabs and astral characters move no position", async () => {
+  test("a BOM, CRLF, tabs and astral characters move no position, and javac rejects the BOM", async () => {
     const lines = ["package com.acme.app;", "class Odd {", '\tObject 𝒳 = "😀" + com.acme.core.Money.cents(1);', "}"];
     write(root, { "loose/app/src/com/acme/app/Odd.java": `\uFEFF${lines.join("\r\n")}` });
-    await expectClean(daemon);
+    expect((await errorsOf(daemon)).at(-1)).toBe("loose/app/src/com/acme/app/Odd.java: illegal character: '\\ufeff'");
     const [{ range }] = (await daemon.json("java_references", { symbol: "Money#cents" })).items;
     expect(range.start).toEqual({ line: 3, character: lines[2].indexOf("cents") + 1 });
     expect((await daemon.json("java_definition", { symbol: "Odd#𝒳" })).items[0].range.start.character).toBe(9);
+    write(root, { "loose/app/src/com/acme/app/Odd.java": lines.join("\r\n").replace("cents", "cent") });
+    expect((await daemon.json("java_diagnostics")).items.map((item) => item.range.start)).toEqual([range.start]);
+    write(root, { "loose/app/src/com/acme/app/Odd.java": null });
   });
 
   test("a replaced jar takes effect", async () => {
     write(root, { "loose/lib/padding.jar": await paddingJar("right") });
-    expect(await errorsOf(daemon)).toEqual([expect.stringContaining("The method left(String) is undefined")]);
+    expect(await errorsOf(daemon)).toEqual([expect.stringContaining(unknown("method left(java.lang.String)"))]);
   });
 });
 
-test("a folder without Java gets its first file, analysed against JAVA_EXECUTABLE", async () => {
+test("a plain folder is analysed against JAVA_EXECUTABLE", async () => {
   const eight = lacks("a JDK 8", jdk(8)) ? undefined : javaOf(jdk(8));
-  const root = scratch();
+  const root = write(scratch(), { "src/a/First.java": "package a; class First {}" });
   const daemon = await startDaemon(root, { env: { JAVA_EXECUTABLE: eight } });
   try {
     await expectClean(daemon);
     write(root, { "src/a/First.java": 'package a; class First { Typo typo; String s = " ".strip(); }' });
     expect(await errorsOf(daemon)).toEqual([
-      "src/a/First.java: Typo cannot be resolved to a type",
-      ...(eight ? ["src/a/First.java: The method strip() is undefined for the type String"] : []),
+      `src/a/First.java: ${unknown("class Typo")}`,
+      ...(eight ? [`src/a/First.java: ${unknown("method strip()")}`] : []),
     ]);
   } finally {
     await daemon.stop();
@@ -96,19 +99,21 @@ describe.skipIf(lacks("the JDKs 8, 21 and 25", jdk(8) && jdk(21) && jdk(25)))("m
   beforeAll(async () => (daemon = await startDaemon((root = fixture("levels")))));
   afterAll(() => daemon.stop());
 
-  test("each compiles against its own JDK", async () => {
+  test("each gets the build's JDK, or the oldest that reaches its level", async () => {
     const before = snapshot(root);
     await expectClean(daemon);
     expect(await usesOf(daemon, "Eight#number")).toHaveLength(3);
     const modules = await modulesOf(daemon);
     const majorOf = ({ jdk: home }) => jdks.find((each) => each.home === home).major;
-    expect([modules.java8, modules.java21, modules.java25].map(majorOf)).toEqual([8, 21, 25]);
+    expect([modules.java8, modules.java21, modules.java25].map(majorOf)).toEqual(
+      [8, 21, 25].map((level) => Math.max(level, jdks[0].major)),
+    );
     expect(snapshot(root)).toEqual(before);
   });
 
   test("a newer API is an error at an older level", async () => {
     write(root, { "java17/src/main/java/Late.java": "class Late { Object first = java.util.List.of(1).getFirst(); }" });
-    expect(await errorsOf(daemon)).toEqual([expect.stringContaining("getFirst() is undefined")]);
+    expect(await errorsOf(daemon)).toEqual([expect.stringContaining(unknown("method getFirst()"))]);
     write(root, { "java17/src/main/java/Late.java": null });
   });
 

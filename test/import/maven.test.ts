@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { startDaemon } from "../support/daemon.js";
 import { edit, fixture, read, repository, scratch, snapshot, write } from "../support/files.js";
-import { errorsOf, expectClean, jdkTool, lacks, maven, modulesOf, mvn, usesOf } from "./tools.js";
+import { errorsOf, expectClean, jdkTool, lacks, maven, modulesOf, mvn, unknown, usesOf } from "./tools.js";
 
 const money = "core/src/main/java/com/acme/core/Money.java";
 const till = "app/src/main/java/com/acme/app/Till.java";
@@ -52,7 +52,7 @@ describe("a build of several modules, under an awkward path", () => {
   test("an edited pom is reimported in place", async () => {
     const pom = read(root, "app/pom.xml");
     edit(root, "app/pom.xml", "<version>3.17.0</version>", "<version>3.17.0</version><scope>test</scope>");
-    expect(await errorsOf(daemon)).toContain(`${till}: StringUtils cannot be resolved`);
+    expect(await errorsOf(daemon)).toContain(`${till}: ${unknown("variable StringUtils")}`);
     write(root, { "app/pom.xml": pom });
     await expectClean(daemon);
     write(root, { "core/src/main/java/Point.java": "record Point(int x) {}" });
@@ -70,29 +70,32 @@ describe("a build of several modules, under an awkward path", () => {
     edit(root, till, "public String total", "Typo typo;\n    public String total");
     const missing = "org.apache.commons:commons-lang3:0.0.404";
     expect(await daemon.text("java_references", { symbol: "Money#cents" })).toMatch(
-      new RegExp(`^Warning: Missing dependency ${missing}\\..*\\n.*4 uses`),
+      new RegExp(`^Warning: Missing dependency ${missing}.*\\n.*4 uses`),
     );
     const { items } = await daemon.json("java_diagnostics", { file: till });
-    expect(items.map(({ message, cause }) => [message, cause])).toEqual([
-      ["The import org.apache cannot be resolved", `missing dependency ${missing}`],
-      ["Typo cannot be resolved to a type", undefined],
-      ["StringUtils cannot be resolved", `missing dependency ${missing}`],
+    expect(items.map(({ message, cause }) => [message.replace(/; location.*/, ""), cause])).toEqual([
+      ["package org.apache.commons.lang3 does not exist", `missing dependency ${missing}`],
+      [unknown("class Typo"), undefined],
+      [unknown("variable StringUtils"), `missing dependency ${missing}`],
     ]);
     write(root, { "app/pom.xml": pom, [till]: source });
     await expectClean(daemon);
   });
 
-  test("sources that the user's build generated resolve, and outlast a clean", async () => {
+  test("generated sources that no step of the build claims are searched, outlast a clean, and explain errors", async () => {
     const generated = "core/target/generated-sources/parser/com/acme/parser";
     const type = (name) => `package com.acme.parser;\npublic class ${name} {}\n`;
     const user = "core/src/main/java/User.java";
-    write(root, { [user]: "class User { com.acme.parser.Lexer lexer; }", [`${generated}/Lexer.java`]: type("Lexer") });
-    await expectClean(daemon);
+    const causes = async () => (await daemon.json("java_diagnostics")).items.map(({ cause }) => cause);
+    write(root, {
+      [user]: "import com.acme.parser.Lexer;\nclass User { Lexer lexer; }",
+      [`${generated}/Lexer.java`]: type("Lexer"),
+    });
+    expect(await causes()).toEqual(Array(2).fill(expect.stringContaining("declared in generated sources")));
     write(root, { "core/target": null });
-    await expectClean(daemon);
-    expect(await usesOf(daemon, "Lexer")).toEqual(["User.java:1"]);
+    expect(await usesOf(daemon, "Lexer")).toEqual(["User.java:1", "User.java:2"]);
     write(root, { [`${generated}/Scanner.java`]: type("Scanner") });
-    expect(await errorsOf(daemon)).toEqual([`${user}: com.acme.parser.Lexer cannot be resolved to a type`]);
+    expect(await causes()).toEqual([undefined, undefined]);
     write(root, { [user]: null, "core/target": null });
   });
 
@@ -105,7 +108,7 @@ describe("a build of several modules, under an awkward path", () => {
       await expectClean(daemon);
       expect(await usesOf(daemon, "Money#cents")).toEqual(allUses);
       edit(root, money, "euros * 100", "dollars * 100");
-      expect(await errorsOf(daemon)).toEqual([`${money}: dollars cannot be resolved to a variable`]);
+      expect(await errorsOf(daemon)).toEqual([`${money}: ${unknown("variable dollars")}`]);
       await expect(mvn(root, "compile")).rejects.toMatchObject({
         stdout: expect.stringContaining("cannot find symbol"),
       });
@@ -138,10 +141,12 @@ describe("a build of several modules, under an awkward path", () => {
       "app/pom.xml": pom.replace("</dependencies>", ""),
     });
     const errors = await errorsOf(daemon);
-    expect(errors[0]).toMatch(/^app\/pom.xml is malformed.*line \d+/);
-    expect(errors[1]).toMatch(/^extra\/pom.xml: .*Non-resolvable parent POM/);
-    expect(errors).toContain("extra/src/main/java/Extra.java: Typo cannot be resolved to a type");
-    expect(await usesOf(daemon, "Money#cents")).toEqual(["Tip.java:6", "Till.java:8", "Extra.java:2", "Masse.java:8"]);
+    expect(errors[0]).toMatch(/^The Maven build failed, so its last good import is used/);
+    expect(errors.slice(1)).toEqual([
+      expect.stringMatching(/^app\/pom.xml: .*(parse|Malformed)/),
+      expect.stringMatching(/^extra\/pom.xml: .*Non-resolvable parent POM/),
+    ]);
+    expect(await usesOf(daemon, "Money#cents")).toEqual(["Tip.java:6", "Till.java:8", "Masse.java:8"]);
     edit(root, "extra/pom.xml", "0.0.404", "${revision}");
     edit(root, "extra/src/main/java/Extra.java", "Typo", "String");
     write(root, { "app/pom.xml": pom });
@@ -188,16 +193,17 @@ test("the user's settings.xml holds, offline, and a jar that is installed again 
     ".m2/settings.xml": `<settings><offline>true</offline><localRepository>${join(home, "repository")}</localRepository></settings>`,
   });
   const root = write(scratch(), {
-    "pom.xml": pom("user", `<dependencies><dependency>${coordinates("greeter")}</dependency></dependencies>`),
+    "pom.xml": pom(
+      "user",
+      `<properties><maven.compiler.source>8</maven.compiler.source><maven.compiler.target>8</maven.compiler.target></properties><dependencies><dependency>${coordinates("greeter")}</dependency></dependencies>`,
+    ),
     "src/main/java/User.java": "class User { { new example.Greeter().hello(); } }",
   });
   const daemon = await startDaemon(root, { env: { HOME: home, USERPROFILE: home } });
   try {
     await expectClean(daemon);
     await install("goodbye");
-    expect(await errorsOf(daemon)).toEqual([
-      "src/main/java/User.java: The method hello() is undefined for the type Greeter",
-    ]);
+    expect(await errorsOf(daemon)).toEqual([`src/main/java/User.java: ${unknown("method hello()")}`]);
   } finally {
     await daemon.stop();
   }

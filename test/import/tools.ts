@@ -38,10 +38,15 @@ export function jdkTool(name, cwd, ...args) {
   return run(join(builder, "bin", name), args, { cwd });
 }
 
-/** Every error as `path: message`, after the warnings that head the answer. */
+/** Every error as `path: message` without javac's location, after the warnings that head the answer. */
 export async function errorsOf(daemon) {
   const { items, warnings = [] } = await daemon.json("java_diagnostics", { limit: 1000 });
-  return [...warnings, ...items.map(({ path, message }) => `${path}: ${message}`)];
+  return [...warnings, ...items.map(({ path, message }) => `${path}: ${message.replace(/; location.*/, "")}`)];
+}
+
+/** javac's message for a name that it cannot resolve, such as "class Gone". */
+export function unknown(symbol) {
+  return `cannot find symbol; symbol: ${symbol}`;
 }
 
 export async function expectClean(daemon) {

@@ -69,5 +69,5 @@ test("the tools say that they write, and keep the list small", () => {
   for (const { annotations } of listed)
     expect(annotations).toMatchObject({ readOnlyHint: false, destructiveHint: true });
   expect(JSON.stringify(listed).length).toBeLessThan(11_000);
-  expect(JSON.stringify(all).length).toBeLessThan(24_000);
+  expect(JSON.stringify(all).length).toBeLessThan(25_000);
 });

@@ -39,11 +39,11 @@ describe("the shared path", () => {
   test("a clash is shown by the preview, refused by apply, and written by force", async () => {
     given({ "a.A": "class A { void f() {} void g() {} }" });
     const args = { symbol: "A#f", newName: "g" };
-    expect((await json("rename", args)).newErrors[0].message).toBe("Duplicate method g() in type A");
-    expect(await refusal("rename", args)).toMatch(/^would_break_build: .*\nsrc\/a\/A.java\n.*Duplicate method/);
+    expect((await json("rename", args)).newErrors[0].message).toBe("method g() is already defined in class a.A");
+    expect(await refusal("rename", args)).toMatch(/^would_break_build: .*\nsrc\/a\/A.java\n.*is already defined/);
     expect((await json("diagnostics")).totalItems).toBe(0);
-    expect((await json("rename", { ...args, apply: true, force: true })).newErrors).toHaveLength(2);
-    expect((await json("diagnostics")).totalItems).toBe(2);
+    expect((await json("rename", { ...args, apply: true, force: true })).newErrors).toHaveLength(1);
+    expect((await json("diagnostics")).totalItems).toBe(1);
   });
 
   test("old errors do not block, also where they hold the name or their file moves", async () => {
@@ -331,7 +331,7 @@ describe("java_move", () => {
       "a.B": "class B { A a; static void g(long x) {} { g(1); } }",
       "c.A": "class A {}",
     });
-    expect(await refusal("move", { symbol: "a.A", to: "b" })).toMatch(/^would_break_build: [^]*not visible/);
+    expect(await refusal("move", { symbol: "a.A", to: "b" })).toMatch(/^would_break_build: [^]*is not public in b/);
     expect(await refusal("move", { symbol: "a.A", to: "c" })).toContain("src/c/A.java already exists");
     expect(await refusal("move", { symbol: "a.A", to: "a" })).toContain("already in a");
     expect(await refusal("move", { symbol: "a.A", to: "../out" })).toMatch(/^path_outside_workspace/);

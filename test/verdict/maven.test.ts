@@ -244,6 +244,7 @@ describe.skipIf(lacks("Maven", maven))("a Maven build of many kinds", () => {
     expect(await usesOf(daemon, "Old")).toEqual(["Pair.java:1"]);
     expect(await usesOf(daemon, "box.Box")).toEqual(["Outside.java:2"]);
     expect(await usesOf(daemon, "Fake")).toEqual(["One.java:1"]);
+    expect(await usesOf(daemon, "Names#theTwo")).toEqual(["Both.java:3"]);
     expect(await usesOf(daemon, "Stamp#NAME")).toEqual(["About.java:2"]);
   });
 
@@ -259,7 +260,7 @@ describe.skipIf(lacks("Maven", maven))("a Maven build of many kinds", () => {
       ["levels:test", 17, [{ sourceSet: "levels:main" }]],
     ]);
     expect(await daemon.text("java_classpath", { file: "user/src/main/java/One.java" })).toMatch(
-      /^(Warning.*\n)?1 source set\nuser:main \(Java 17[^]*processors: tool:main, org.projectlombok:lombok:1.18.42/,
+      /^1 source set\nuser:main \(Java 17[^]*processors: tool:main, org.projectlombok:lombok:1.18.42/,
     );
     expect(await daemon.text("java_classpath", { symbol: "org.junit.Test" })).toMatch(
       /org.junit.Test comes from junit:junit:4.13.2 \(.*junit-4.13.2.jar\), seen by 1 source set\nmodular:test/,

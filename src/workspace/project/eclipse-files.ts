@@ -47,7 +47,7 @@ export function eclipseFiles(mirror: Mirror, module: OwnModule, jdk: Jdk): Recor
 <natures><nature>org.eclipse.jdt.core.javanature</nature></natures>
 <linkedResources>${linked.join("")}</linkedResources></projectDescription>`,
     ".classpath": classpath(mirror, module, jdk, local),
-    ".settings/org.eclipse.jdt.core.prefs": preferences(compilerOptions(module)),
+    ".settings/org.eclipse.jdt.core.prefs": preferences(compilerOptions(module, jdk)),
     ".settings/org.eclipse.core.resources.prefs": preferences({
       "encoding/<project>": defaultEncoding,
       ...Object.fromEntries(encodings),
@@ -113,8 +113,10 @@ function classpath(mirror: Mirror, module: OwnModule, jdk: Jdk, local: (folder: 
   ].join("\n");
 }
 
-function compilerOptions({ syntaxLevel, processors, compilerArgs }: OwnModule): Record<string, string> {
-  const version = versionName(Math.min(syntaxLevel, newestLevel));
+function compilerOptions({ syntaxLevel, processors, compilerArgs }: OwnModule, jdk: Jdk): Record<string, string> {
+  // Above the level of its JDK, jdtls's searches miss what lambdas hold.
+  const level = Math.min(syntaxLevel, newestLevel, jdk.major);
+  const version = versionName(level);
   const when = (enabled: boolean): string => (enabled ? "enabled" : "disabled");
   const options = {
     compliance: version,
@@ -122,7 +124,8 @@ function compilerOptions({ syntaxLevel, processors, compilerArgs }: OwnModule): 
     "codegen.targetPlatform": version,
     release: when(false),
     processAnnotations: when(processors.length > 0),
-    "problem.enablePreviewFeatures": when(compilerArgs.includes("--enable-preview")),
+    // At any other level this silences the compiler.
+    "problem.enablePreviewFeatures": when(compilerArgs.includes("--enable-preview") && level === newestLevel),
     "problem.reportPreviewFeatures": "ignore",
   };
   return Object.fromEntries(

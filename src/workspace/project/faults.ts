@@ -7,8 +7,6 @@ import { isJava } from "../exclusions.js";
 import type { Mirror } from "../mirror.js";
 import { nameOf } from "./builds.js";
 import { innermost, type Fault, type Module } from "./module.js";
-import { processorService } from "./processors.js";
-import { setsOn, type SourceSet } from "./source-set.js";
 
 /** The errors that jdtls reports on projects as a whole. They bear on the verdict of the modules that it judges. */
 export function reportedFaults(mirror: Mirror, held: Map<string, Diagnostic[]>, judged: Module[]): Fault[] {
@@ -23,20 +21,6 @@ export function reportedFaults(mirror: Mirror, held: Map<string, Diagnostic[]>, 
         const where = folder === "." ? "The project" : folder;
         return { message: `${where}: ${clip(text!, 400)}`, sparesVerdict: !innermost(judged, folder) };
       });
-  });
-}
-
-/** jdtls runs processors only from jars. */
-export function processorFaults(mirror: Mirror, sets: SourceSet[]): Fault[] {
-  const offersOne = ({ resources }: SourceSet): boolean =>
-    resources.some((folder) => mirror.files.has(posix.join(folder, processorService)));
-  return sets.flatMap(({ module, options, processorPath, classPath }) => {
-    const named = options.includes("-proc:none") ? [] : setsOn(processorPath);
-    const own = sets.find(
-      (set) => named.includes(set.id) && set.module !== module && (processorPath !== classPath || offersOne(set)),
-    );
-    const message = `${module} uses the annotation processor ${own?.module} of its own build. javac runs it, but searches do not see what it generates.`;
-    return own ? [{ message, sparesVerdict: true }] : [];
   });
 }
 

@@ -1,7 +1,7 @@
 import { build } from "../../jdtls/build.js";
 import type { JdtlsClient } from "../../jdtls/client.js";
 import type { Site } from "../site.js";
-import { foreignSources, jdkFaults, languageFaults, processorFaults, reportedFaults } from "./faults.js";
+import { foreignSources, jdkFaults, languageFaults, reportedFaults } from "./faults.js";
 import { importedProjects, moduleOfImported } from "./imported.js";
 import type { Fault, Module } from "./module.js";
 import type { ImportPlan } from "./plan.js";
@@ -51,7 +51,6 @@ export class Importer {
       ...jdkFaults([...plan.model.sets.map((set) => ({ name: set.module, level: set.level })), ...this.imported], jdks),
       ...this.lasting,
       ...reportedFaults(mirror, this.client.diagnostics, this.imported),
-      ...processorFaults(mirror, plan.model.sets),
       ...languageFaults(foreign),
     ];
     return new Project(plan, modules, faults, foreign);

@@ -52,6 +52,8 @@ export interface OwnModule extends Module {
   modular?: boolean;
   /** Where the build has processors write, so that the paths in answers are those of the user's own build. */
   processorOutput: { main?: string; test?: string };
+  /** It uses a processor that is a module of the build, which only javac can run. */
+  hasOwnProcessor: boolean;
   /** As given to javac. */
   compilerArgs: string[];
 }

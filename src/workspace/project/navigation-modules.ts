@@ -7,7 +7,7 @@ import { outputNames } from "./eclipse-files.js";
 import { generatedRootsOf } from "./generated.js";
 import { admits, type OwnModule, type SourceRoot } from "./module.js";
 import { descriptorIn, descriptorName } from "./plain.js";
-import { processorKindOf } from "./processors.js";
+import { ownProcessorsOf, processorKindOf } from "./processors.js";
 import { isUnder, pathFrom } from "./source-roots.js";
 import { filesOn, setsOn, type SourceSet } from "./source-set.js";
 
@@ -34,8 +34,12 @@ export function navigationModules(mirror: Mirror, sets: SourceSet[]): OwnModule[
     const librariesOf = (some: SourceSet[]): string[] => [...new Set(some.flatMap((set) => filesOn(set.classPath)))];
     const main = members.filter(({ test }) => !test);
     const inMain = new Set([...itemsOf(main), ...librariesOf(main)]);
-    const processing = members.filter((set) => !isApart && generates(set));
-    const written = processing.map(({ generatedSources, test }) => ({ folder: generatedSources, test, encoding }));
+    const hasOwnProcessor = members.some((set) => ownProcessorsOf(mirror.files, set, sets).length > 0);
+    const processing = isApart || hasOwnProcessor ? [] : members.filter(generates);
+    const mayGenerate = (set: SourceSet): boolean => generates(set) || setsOn(set.processorPath).length > 0;
+    const written = members
+      .filter((set) => !isApart && mayGenerate(set))
+      .map(({ generatedSources, test }) => ({ folder: generatedSources, test, encoding }));
     const sources = merged([...members.flatMap(({ roots }) => roots), ...written]);
     const output = posix.join(folder, kind === "maven" ? "target" : "build");
     const location = isApart
@@ -63,6 +67,7 @@ export function navigationModules(mirror: Mirror, sets: SourceSet[]): OwnModule[
       outputFolders: Object.values(outputNames).map((each) => mirror.absolute(posix.join(location, each))),
       testOnly: [...itemsOf(members), ...librariesOf(members)].filter((item) => !inMain.has(item)),
       seesTestsOf: itemsOf(members, ({ test }) => test),
+      hasOwnProcessor,
       compilerArgs: options,
     };
   });

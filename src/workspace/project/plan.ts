@@ -1,7 +1,7 @@
 import { uniqueBy } from "../../base/collections.js";
 import type { JavaSettings } from "../../jdtls/initialize.js";
 import type { Jdk } from "../../jdtls/jdks.js";
-import { buildJdk, runtimeName } from "../../jdtls/levels.js";
+import { buildJdk, jdkForLevel, runtimeName } from "../../jdtls/levels.js";
 import type { Site } from "../site.js";
 import { buildsAmong, nameOf, type Build } from "./builds.js";
 import { eclipseFiles } from "./eclipse-files.js";
@@ -45,7 +45,8 @@ export async function planImport(
   const model = await readModel(site, builds, signal, onPhase);
   const modules = navigationModules(mirror, model.sets);
   const known = [buildJdk(jdks), ...model.sets.map(({ jdk }) => jdk), ...jdks.installed];
-  const jdkOf = ({ jdk }: OwnModule): Jdk => known.find(({ home }) => home === jdk)!;
+  const jdkOf = ({ jdk, syntaxLevel }: OwnModule): Jdk =>
+    known.find(({ home, major }) => home === jdk && major >= syntaxLevel) ?? jdkForLevel(syntaxLevel, jdks);
   const files = Object.fromEntries(
     modules.flatMap((module) => Object.entries(eclipseFiles(mirror, module, jdkOf(module)))),
   );

@@ -2,8 +2,9 @@ import { closeSync, existsSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
 import { LRUCache } from "lru-cache";
 import { statOrNothing } from "../stamp.js";
+import { setsOn, type SourceSet } from "./source-set.js";
 
-export const processorService = "META-INF/services/javax.annotation.processing.Processor";
+const processorService = "META-INF/services/javax.annotation.processing.Processor";
 
 /** Lombok changes the classes that it is in, and other processors write files. */
 export type ProcessorKind = "lombok" | "generator" | "none";
@@ -23,6 +24,19 @@ export function processorKindOf(path: string): ProcessorKind {
     );
   }
   return known.get(key)!;
+}
+
+/** The source sets of the same build that offer a processor to this one. A processor may have written their entry. */
+export function ownProcessorsOf(
+  files: ReadonlyMap<string, unknown>,
+  { options, processorPath, classPath }: SourceSet,
+  sets: SourceSet[],
+): string[] {
+  const named = options.includes("-proc:none") ? [] : setsOn(processorPath);
+  const offersOne = (id: string): boolean =>
+    sets.find((set) => set.id === id)!.resources.some((folder) => files.has(`${folder}/${processorService}`));
+  const offering = named.filter(offersOne);
+  return offering.length > 0 || processorPath === classPath ? offering : named;
 }
 
 /** A zip file's list of its entries, which holds their names as plain text. The last record gives its length. */

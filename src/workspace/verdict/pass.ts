@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
+import { join, posix } from "node:path";
 import { groupBy, uniqueBy } from "../../base/collections.js";
 import { clip, some } from "../../base/words.js";
 import { JavacFailed } from "../../javac/server.js";
@@ -23,6 +24,8 @@ export interface Verdict {
   unjudged: Set<string>;
   /** The versions of the JDKs whose javac judged. */
   jdks: number[];
+  /** What the processors that are modules of the build wrote, by path. */
+  generated: Map<string, Buffer>;
   files: number;
   /** How many of them this pass had to compile. */
   compiled: number;
@@ -118,9 +121,20 @@ export async function pass(
     unjudged: new Set(unjudged),
     jdks: [...new Set(judged.map(({ jdk }) => jdk.major))].sort((a, b) => a - b),
     files: new Set(sets.flatMap(({ files }) => [...files.keys()])).size,
+    generated: new Map(
+      judged.filter((set) => toolSetsOf(bench, set).length > 0).flatMap((set) => generatedBy(bench, set)),
+    ),
     compiled,
     at: new Date(),
   };
+}
+
+function generatedBy({ states, folder }: Bench, { id, generatedSources }: SourceSet): [string, Buffer][] {
+  const paths = [...states.get(id)!.units].flatMap(([path, { isGenerated }]) => (isGenerated ? path : []));
+  return paths.map((path) => [
+    path,
+    readFileSync(join(foldersOf(folder, id).generated, posix.relative(generatedSources, path))),
+  ]);
 }
 
 /** An error in code that meets a class of which javac has only a part may be none of that code's own. */

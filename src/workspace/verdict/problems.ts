@@ -44,7 +44,11 @@ export function problemsIn(set: SourceSet, path: string, absolute: string, diagn
   const shift = iconv.decode(bytes.subarray(0, 4), set.encoding, { stripBOM: false }).startsWith("\uFEFF") ? 1 : 0;
   const offset = (given: number): number => Math.min(Math.max(given - shift, 0), document.text.length);
   return diagnostics.map((diagnostic) => {
-    const start = document.positionAt(offset(diagnostic.start));
+    // For a member, javac's caret stands on the dot. The name is what other tools take as a target.
+    const caret = offset(diagnostic.start);
+    const start = document.positionAt(
+      /^\.\p{ID_Start}/u.test(document.text.slice(caret, caret + 3)) ? caret + 1 : caret,
+    );
     const line = document.line(start.line);
     const end = document.positionAt(offset(Math.max(diagnostic.end, diagnostic.start)));
     const range = { start, end: end.line === start.line ? end : { line: start.line, character: line.length } };

@@ -133,7 +133,7 @@ allprojects { project ->
     def isAndroid = project.extensions.findByName('android') != null
     generatorsOf(project).each { task ->
       def inputs = attempt { task.inputs.files.files*.path } ?: []
-      facts.inputs += inputs + (attempt { task.inputs.sourceFiles.files*.parent.unique() } ?: []) + (inputs ? [] : [project.projectDir.path])
+      facts.inputs += inputs + (attempt { task.inputs.sourceFiles.files*.parent.unique() } ?: []) + (inputs || task.outputs.hasOutput ? [] : [project.projectDir.path])
       if (task.state.failure) facts.failed[task.path] = rootCause(task.state.failure)
       else if (needsJavac(task)) {
         if (!attempt { task.inputs.hasSourceFiles && task.inputs.sourceFiles.empty }) facts.failed[task.path] = 'it needs compiled Java, so it is not run'
