@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
 import { setTimeout as delay } from "node:timers/promises";
 import { startDaemon } from "../test/support/daemon.js";
-import { read, write } from "../test/support/files.js";
+import { javaFiles, read, write } from "../test/support/files.js";
 import { manyFiles, mavenCorpus } from "./corpus.js";
 import { timed } from "./measure.js";
 
@@ -14,11 +14,22 @@ export async function edits(results, rounds) {
     other: "mvn -o compile",
     target: 30,
   });
+  const limit = results.declare("The same edit", { unit: "ms", other: "the limit", target: 1 });
+  const wide = results.declare("Edit a signature that 50 files use", {
+    unit: "ms",
+    other: "mvn -o compile",
+    target: 10,
+  });
   const again = results.declare("The same references again", { unit: "ms", other: "the first call", target: 10 });
   const next = results.declare("The next page of references", { unit: "ms", other: "the first call", target: 10 });
   const root = mavenCorpus();
   const leaf = "src/main/java/org/apache/commons/lang3/BitField.java";
   const original = read(root, leaf);
+  const hub = (parameters) =>
+    `package hub;\npublic class Hub { public static int size(${parameters}) { return 0; } }\n`;
+  write(root, { "src/main/java/hub/Hub.java": hub("") });
+  for (const path of dependents(root))
+    write(root, { [path]: read(root, path).replace(/}\s*$/, "class User { int size = hub.Hub.size(); }\n}\n") });
   execFileSync("mvn", ["-q", "compile"], { cwd: root });
   const daemon = await startDaemon(root);
   try {
@@ -32,6 +43,8 @@ export async function edits(results, rounds) {
       assert.equal(maven.value, Number(isBroken));
       row.ours.push(errors.ms);
       row.theirs.push(maven.ms);
+      limit.ours.push(errors.ms);
+      limit.theirs.push(150);
 
       const ask = (offset) =>
         timed(() => daemon.text("java_references", { symbol: "StringUtils#isEmpty(CharSequence)", offset }));
@@ -46,9 +59,28 @@ export async function edits(results, rounds) {
         each.theirs.push(first.ms);
       }
     }
+    for (let round = 0; round < rounds * 2; round++) {
+      const isBroken = round % 2 === 0;
+      write(root, { "src/main/java/hub/Hub.java": hub(isBroken ? "int scale" : "") });
+      const errors = await timed(() => daemon.json("java_diagnostics"));
+      assert.equal(errors.value.totalItems, isBroken ? 50 : 0);
+      const maven = await timed(() => spawnSync("mvn", ["-q", "-o", "compile"], { cwd: root }).status);
+      assert.equal(maven.value, Number(isBroken));
+      wide.ours.push(errors.ms);
+      wide.theirs.push(maven.ms);
+    }
   } finally {
     await daemon.stop();
   }
+}
+
+/** Fifty classes of ordinary size, spread evenly over the project. */
+function dependents(root) {
+  const classes = javaFiles(root).filter(
+    (path) =>
+      /^public (final )?class/m.test(read(root, path)) && !path.endsWith("BitField.java") && !path.includes("hub/"),
+  );
+  return Array.from({ length: 50 }, (_, n) => classes[Math.floor((n * classes.length) / 50)]);
 }
 
 /** An outline needs no LSP request, so its whole time is our own cost: HTTP, MCP, the freshness check and the text. */

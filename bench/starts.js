@@ -53,6 +53,14 @@ async function peer(root, home, { line, character, expected }) {
   return { ms, memory: memoryOfTree(value.server.child.pid), ...value };
 }
 
+/** Adds the memory after a first verdict, once the daemon has settled. */
+async function judge(result) {
+  assert.equal((await result.server.json("java_diagnostics")).totalItems, 0);
+  await delay(20_000);
+  assert.equal((await result.server.json("java_status")).javacPids.length, 1);
+  result.judging = memoryOfTree(result.server.child.pid);
+}
+
 export async function starts(results, rounds) {
   const small = plainCorpus();
   const asked = question(small);
@@ -63,13 +71,15 @@ export async function starts(results, rounds) {
     warm: row("First right answer, warm restart", "ms", 2),
     firstMemory: row("Memory at that answer, very first start", "MB"),
     memory: row("Memory at that answer, new root", "MB", 3),
+    judging: row("Memory while javac is resident", "MB", 2.5),
     bytes: row(`Text for ${asked.expected.length} references`, "B", 3),
     grep: row("The same text", "B", 1, "grep -rn"),
     javac: row("First right answer, new root, again", "ms", undefined, "javac"),
   };
   const record = (name, mine, theirs) => [rows[name].ours.push(mine), rows[name].theirs.push(theirs)];
-  const once = async (contestant, root, home) => {
+  const once = async (contestant, root, home, after = () => {}) => {
     const result = await contestant(root, home, asked);
+    await after(result);
     await result.server.stop();
     return result;
   };
@@ -81,7 +91,7 @@ export async function starts(results, rounds) {
     home = scratch("home");
     const first = await once(ours, copyOf(small), home);
     const cold = await once(peer, peerRoot, peerHome);
-    const fresh = await once(ours, root, home);
+    const fresh = await once(ours, root, home, judge);
     const peerWarm = await once(peer, peerRoot, peerHome);
     const warm = await once(ours, root, home);
     record("first", first.ms, cold.ms);
@@ -89,6 +99,7 @@ export async function starts(results, rounds) {
     record("warm", warm.ms, peerWarm.ms);
     record("firstMemory", first.memory, cold.memory);
     record("memory", fresh.memory, cold.memory);
+    record("judging", fresh.judging, cold.memory);
     record("bytes", Buffer.byteLength(fresh.text), Buffer.byteLength(cold.text));
     record(
       "grep",

@@ -95,15 +95,20 @@ test("npm start serves the sample, or a folder named from where it was typed", a
   expect([await served(), await served("app")]).toEqual([join(repository, "fixtures/sample"), join(typedIn, "app")]);
 });
 
-test("the package carries the program and jdtls, and no sources", () => {
+test("the package carries the program and jdtls, and of the sources only the Java ones", () => {
   const options = { cwd: repository, encoding: "utf8", stdio: "pipe", shell: true };
   const listing = execFileSync("npm pack --dry-run --ignore-scripts --json", options);
   const paths = JSON.parse(listing.slice(listing.search(/^\[/m)))[0].files.map(({ path }) => path);
   const { version } = JSON.parse(read(repository, "vendor/jdtls.json"));
   expect(paths).toEqual(
-    expect.arrayContaining(["dist/main.js", "vendor/jdtls.json", `vendor/jdtls-${version}.tar.gz`]),
+    expect.arrayContaining([
+      "dist/main.js",
+      "src/jvm/javac/CompileServer.java",
+      "vendor/jdtls.json",
+      `vendor/jdtls-${version}.tar.gz`,
+    ]),
   );
-  expect(paths.filter((path) => /^(src|test|fixtures)\//.test(path))).toEqual([]);
+  expect(paths.filter((path) => /^(src(?!\/jvm)|test|fixtures)\//.test(path))).toEqual([]);
 });
 
 describe("arguments", () => {

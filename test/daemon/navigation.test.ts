@@ -253,9 +253,10 @@ test.each([
   expect(symbols(await daemon.json("java_workspace_symbols", args))).toEqual(expected);
 });
 
-test("there are no errors, a TODO is no diagnostic, and the tree is untouched", async () => {
+test("sound code has no errors, a TODO is no diagnostic, and the tree is untouched", async () => {
   const { items } = await daemon.json("java_diagnostics", { file: main, severity: "info" });
   expect(items).toEqual([]);
-  expect((await daemon.json("java_diagnostics")).items).toEqual([]);
+  // javac rejects the byte order mark.
+  expect(new Set(places(await daemon.json("java_diagnostics")))).toEqual(new Set([`${odd}/Saved.java:1`]));
   expect(snapshot(daemon.root)).toEqual(before);
 });

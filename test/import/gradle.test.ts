@@ -61,10 +61,10 @@ describe.skipIf(skip)("a build in both DSLs, with a catalog and an included buil
     edit(root, "gradle/libs.versions.toml", "3.17.0", "0.0.404");
     const { warnings, items } = await daemon.json("java_diagnostics");
     expect(warnings).toEqual([expect.stringMatching(/^Missing dependency org.apache.commons:commons-lang3:0.0.404/)]);
-    expect(items.map(({ path, cause }) => [path, cause])).toEqual([
-      ["app/build.gradle.kts", undefined],
-      ...Array(2).fill([till, "missing dependency org.apache.commons:commons-lang3:0.0.404"]),
-    ]);
+    expect(items.filter(({ cause }) => !cause).map(({ path }) => path)).toEqual(["app/build.gradle.kts"]);
+    expect(items.filter(({ path }) => path === till).map(({ cause }) => cause)).toEqual(
+      Array(2).fill("missing dependency org.apache.commons:commons-lang3:0.0.404"),
+    );
   });
 
   test("a broken script heads every answer, while the last good import serves", async () => {

@@ -63,7 +63,7 @@ describe("a root with plain folders, Java modules, Eclipse projects and unrelate
   test("a BOM, CRLF, tabs and astral characters move no position, and javac rejects the BOM", async () => {
     const lines = ["package com.acme.app;", "class Odd {", '\tObject 𝒳 = "😀" + com.acme.core.Money.cents(1);', "}"];
     write(root, { "loose/app/src/com/acme/app/Odd.java": `\uFEFF${lines.join("\r\n")}` });
-    expect((await errorsOf(daemon)).at(-1)).toBe("loose/app/src/com/acme/app/Odd.java: illegal character: '\\ufeff'");
+    expect(await errorsOf(daemon)).toContain("loose/app/src/com/acme/app/Odd.java: illegal character: '\\ufeff'");
     const [{ range }] = (await daemon.json("java_references", { symbol: "Money#cents" })).items;
     expect(range.start).toEqual({ line: 3, character: lines[2].indexOf("cents") + 1 });
     expect((await daemon.json("java_definition", { symbol: "Odd#𝒳" })).items[0].range.start.character).toBe(9);

@@ -80,13 +80,29 @@ const modules = {
     "src/test/java/m/OpenTest.java":
       "package m;\npublic class OpenTest { @org.junit.Test public void sees() { new Open().word.trim(); } }",
   },
+  packaged: {
+    "pom.xml": pom("packaged", {
+      properties: { "maven.compiler.release": 8 },
+      plugins: plugin(
+        "moditect-maven-plugin:1.3.0.Final",
+        execution(
+          "add-module-info",
+          "<configuration><module><moduleInfoSource>module late { exports late; }</moduleInfoSource></module></configuration>",
+        ),
+        "org.moditect",
+      ),
+    }),
+    "src/main/java/late/Late.java": "package late;\npublic class Late {}",
+    "src/main/java/kept/Kept.java": "package kept;\npublic class Kept {}",
+  },
   blackbox: {
-    "pom.xml": pom("blackbox"),
+    "pom.xml": pom("blackbox", { dependencies: [dependency("packaged")] }),
     "src/main/java/module-info.java": "module box { exports box; }",
     "src/main/java/box/Box.java": "package box;\npublic class Box {}",
     "src/main/java/inner/Inner.java": "package inner;\npublic class Inner {}",
-    "src/test/java/module-info.java": "open module box.test { requires box; requires java.logging; }",
-    "src/test/java/t/Outside.java": "package t;\nclass Outside { box.Box box; java.util.logging.Level level; }",
+    "src/test/java/module-info.java": "open module box.test { requires box; requires late; requires java.logging; }",
+    "src/test/java/t/Outside.java":
+      "package t;\nclass Outside { box.Box box; late.Late late; java.util.logging.Level level; }",
   },
   tool: {
     "pom.xml": pom("tool", { compiler: "<configuration><proc>none</proc></configuration>" }),
@@ -204,6 +220,13 @@ describe.skipIf(lacks("Maven", maven))("a Maven build of many kinds", () => {
       "String word",
       "int word",
       ["Open.java:2", "OpenTest.java:2"],
+    ],
+    [
+      "a package that ModiTect's descriptor keeps in",
+      "blackbox/src/test/java/t/Outside.java",
+      "late.Late",
+      "kept.Kept",
+      ["Outside.java:2"],
     ],
     ["main code that uses a test jar", "versions/src/test/java/fake/Fake.java", "public ", "", ["One.java:1"]],
     [

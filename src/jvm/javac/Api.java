@@ -18,6 +18,7 @@ import javax.lang.model.element.Modifier;
  * meets the class.
  */
 final class Api {
+
     private final String name;
     private final StringBuilder shape = new StringBuilder();
     private final Map<String, String> members = new TreeMap<>();
@@ -36,8 +37,11 @@ final class Api {
             String description = describe(member);
             members.merge(member.name.toString(), description, String::concat);
             // Switches, patterns, lambdas and annotations depend on these without naming them.
-            if (member.getKind() == ElementKind.ENUM_CONSTANT || member.getKind().name().equals("RECORD_COMPONENT")
-                    || symbol.isInterface() && member.getModifiers().contains(Modifier.ABSTRACT)) {
+            if (
+                member.getKind() == ElementKind.ENUM_CONSTANT ||
+                member.getKind().name().equals("RECORD_COMPONENT") ||
+                (symbol.isInterface() && member.getModifiers().contains(Modifier.ABSTRACT))
+            ) {
                 shape.append(description);
             }
         }
@@ -50,11 +54,14 @@ final class Api {
     }
 
     Object data() {
-        return Json.object("name", name, "shape", digest(shape.toString()), "members", members);
+        return new Json().with("name", name).with("shape", digest(shape.toString())).with("members", members);
     }
 
     private String describe(Symbol symbol) {
-        StringBuilder text = new StringBuilder().append(symbol.getKind()).append(symbol.getModifiers()).append(symbol.name);
+        StringBuilder text = new StringBuilder()
+            .append(symbol.getKind())
+            .append(symbol.getModifiers())
+            .append(symbol.name);
         text.append(symbol.flags() & (Flags.VARARGS | Flags.DEPRECATED)).append(symbol.getAnnotationMirrors());
         text.append(text(symbol.type));
         symbol.type.getTypeArguments().forEach(variable -> text.append(text(variable.getUpperBound())));
@@ -84,6 +91,9 @@ final class Api {
     }
 
     private static String digest(String text) {
-        return Long.toString(UUID.nameUUIDFromBytes(text.getBytes(StandardCharsets.UTF_8)).getLeastSignificantBits(), 36);
+        return Long.toString(
+            UUID.nameUUIDFromBytes(text.getBytes(StandardCharsets.UTF_8)).getLeastSignificantBits(),
+            36
+        );
     }
 }

@@ -28,6 +28,7 @@ import javax.tools.StandardLocation;
 
 /** One run of javac over some files of a source set, and the facts that it yields. */
 final class Compilation implements TaskListener {
+
     private final Request request;
     private final DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
     private final Map<String, CompilationUnitTree> units = new LinkedHashMap<>();
@@ -42,12 +43,12 @@ final class Compilation implements TaskListener {
             try {
                 task = taskFor(files, request.all("option"), request.files("file"));
             } catch (IllegalArgumentException rejected) {
-                return Json.object("rejected", rejected.getMessage().replaceFirst("^error: ", ""));
+                return new Json().with("rejected", rejected.getMessage().replaceFirst("^error: ", ""));
             }
             task.parse();
             for (Diagnostic<? extends JavaFileObject> each : diagnostics.getDiagnostics()) {
                 if (isError(each) && each.getSource() == null) {
-                    return Json.object("rejected", each.getMessage(Locale.ROOT));
+                    return new Json().with("rejected", each.getMessage(Locale.ROOT));
                 }
             }
             Set<String> unparsed = new TreeSet<>();
@@ -57,7 +58,7 @@ final class Compilation implements TaskListener {
                 }
             }
             if (!unparsed.isEmpty() && request.all("despiteSyntax").isEmpty()) {
-                return Json.object("unparsed", unparsed, "diagnostics", reported());
+                return new Json().with("unparsed", unparsed).with("diagnostics", reported());
             }
             for (File stale : request.files("stale")) {
                 Files.deleteIfExists(stale.toPath());
@@ -68,8 +69,14 @@ final class Compilation implements TaskListener {
     }
 
     private JavacTaskImpl taskFor(SetFiles files, List<String> options, List<File> sources) {
-        JavacTaskImpl task = (JavacTaskImpl) JavacTool.create()
-                .getTask(null, files, diagnostics, options, null, files.sources(sources));
+        JavacTaskImpl task = (JavacTaskImpl) JavacTool.create().getTask(
+            null,
+            files,
+            diagnostics,
+            options,
+            null,
+            files.sources(sources)
+        );
         task.addTaskListener(this);
         return task;
     }
@@ -77,7 +84,10 @@ final class Compilation implements TaskListener {
     private Object outcome(JavacTaskImpl task, SetFiles files) throws IOException {
         // Generating code takes the trees apart, so they are read first.
         Map<String, UnitFacts> facts = new LinkedHashMap<>();
-        boolean readsComments = request.all("option").stream().anyMatch(option -> option.startsWith("-Xdoclint"));
+        boolean readsComments = request
+            .all("option")
+            .stream()
+            .anyMatch(option -> option.startsWith("-Xdoclint"));
         for (Map.Entry<String, CompilationUnitTree> unit : units.entrySet()) {
             facts.put(unit.getKey(), new UnitFacts(task, unit.getValue(), readsComments));
         }
@@ -91,13 +101,15 @@ final class Compilation implements TaskListener {
             if (isStubbed && !files.classFiles.containsKey(unit.getKey())) {
                 unit.getValue().declared.forEach(stubs::write);
             }
-            Map<String, Object> data = unit.getValue().data();
-            data.put("path", unit.getKey());
-            data.put("classFiles", files.classFiles.getOrDefault(unit.getKey(), Collections.emptySet()));
-            found.add(data);
+            Set<String> classFiles = files.classFiles.getOrDefault(unit.getKey(), Collections.emptySet());
+            found.add(unit.getValue().data().with("path", unit.getKey()).with("classFiles", classFiles));
         }
-        return Json.object("units", found, "isStubbed", isStubbed, "diagnostics", reported(),
-                "generated", files.generated, "claims", claims(files));
+        return new Json()
+            .with("units", found)
+            .with("isStubbed", isStubbed)
+            .with("diagnostics", reported())
+            .with("generated", files.generated)
+            .with("claims", claims(files));
     }
 
     /** The annotations that the processors ask for. Lombok's work stays within each file, so it does not count. */
@@ -128,21 +140,26 @@ final class Compilation implements TaskListener {
 
     /** A byte that the charset lacks is reported as an error, but does not stop a compile that a build tool hosts. */
     private static boolean isError(Diagnostic<?> diagnostic) {
-        return diagnostic.getKind() == Diagnostic.Kind.ERROR && !"compiler.err.unmappable.char".equals(diagnostic.getCode());
+        return (
+            diagnostic.getKind() == Diagnostic.Kind.ERROR &&
+            !"compiler.err.unmappable.char".equals(diagnostic.getCode())
+        );
     }
 
     private List<Object> reported() {
         List<Object> reported = new ArrayList<>();
         for (Diagnostic<? extends JavaFileObject> each : diagnostics.getDiagnostics()) {
             if (each.getKind() != Diagnostic.Kind.NOTE && each.getKind() != Diagnostic.Kind.OTHER) {
-                reported.add(Json.object(
-                        "path", SetFiles.pathOf(each.getSource()),
-                        "isError", each.getKind() == Diagnostic.Kind.ERROR,
-                        "code", each.getCode(),
-                        "message", each.getMessage(Locale.ROOT),
-                        "subject", subjectOf(each),
-                        "start", each.getPosition(),
-                        "end", each.getEndPosition()));
+                reported.add(
+                    new Json()
+                        .with("path", SetFiles.pathOf(each.getSource()))
+                        .with("isError", each.getKind() == Diagnostic.Kind.ERROR)
+                        .with("code", each.getCode())
+                        .with("message", each.getMessage(Locale.ROOT))
+                        .with("subject", subjectOf(each))
+                        .with("start", each.getPosition())
+                        .with("end", each.getEndPosition())
+                );
             }
         }
         return reported;
@@ -150,12 +167,16 @@ final class Compilation implements TaskListener {
 
     /** The name or package that could not be resolved. */
     private static Object subjectOf(Diagnostic<?> diagnostic) {
-        Object inner = diagnostic instanceof ClientCodeWrapper.DiagnosticSourceUnwrapper
+        Object inner =
+            diagnostic instanceof ClientCodeWrapper.DiagnosticSourceUnwrapper
                 ? ((ClientCodeWrapper.DiagnosticSourceUnwrapper) diagnostic).d
                 : diagnostic;
         String code = String.valueOf(diagnostic.getCode());
-        int index = code.startsWith("compiler.err.cant.resolve") ? 1
-                : code.equals("compiler.err.doesnt.exist") || code.equals("compiler.err.cant.access") ? 0 : -1;
+        int index = code.startsWith("compiler.err.cant.resolve")
+            ? 1
+            : code.equals("compiler.err.doesnt.exist") || code.equals("compiler.err.cant.access")
+              ? 0
+              : -1;
         return index >= 0 && inner instanceof JCDiagnostic ? ((JCDiagnostic) inner).getArgs()[index] : null;
     }
 

@@ -14,6 +14,7 @@ import java.util.concurrent.Executors;
 
 /** Keeps javac warm, and answers each line of its input with a line of JSON. It runs on any JDK from 8 on. */
 public final class CompileServer {
+
     /** Tells an answer from what the JVM itself prints. */
     private static final String MARK = "answer:";
 
@@ -28,7 +29,9 @@ public final class CompileServer {
         System.setOut(System.err);
         System.setIn(new ByteArrayInputStream(new byte[0]));
         // This thread only reads, so that the end of the daemon ends even a compile that hangs.
-        ExecutorService worker = Executors.newSingleThreadExecutor(work -> new Thread(null, work, "javac", STACK_BYTES));
+        ExecutorService worker = Executors.newSingleThreadExecutor(work ->
+            new Thread(null, work, "javac", STACK_BYTES)
+        );
         for (String line = in.readLine(); line != null; line = in.readLine()) {
             Request request = new Request(line);
             worker.execute(() -> out.println("\n" + MARK + Json.of(answer(request))));
@@ -43,7 +46,7 @@ public final class CompileServer {
                     return new Compilation(request).run();
                 case "shrink":
                     System.gc();
-                    return Json.object();
+                    return new Json();
                 default:
                     // It needs Java 9, and is left out below that.
                     Class<?> modules = Class.forName("javalspmcp.JavaModules");
@@ -55,7 +58,7 @@ public final class CompileServer {
                 cause = cause.getCause();
             }
             error.printStackTrace();
-            return Json.object("crash", cause.toString());
+            return new Json().with("crash", cause.toString());
         }
     }
 }

@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 
 /** What the entries of a class path are as Java modules, and jars for the class folders that are none by themselves. */
 final class JavaModules implements Callable<Object> {
+
     private static final String NAME = "Automatic-Module-Name";
 
     private final Request request;
@@ -36,31 +37,38 @@ final class JavaModules implements Callable<Object> {
     public Object call() throws IOException {
         if (request.one("do").equals("pack")) {
             pack();
-            return Json.object();
+            return new Json();
         }
         List<Object> modules = new ArrayList<>();
         for (File entry : request.files("entry")) {
             modules.add(describe(entry));
         }
-        return Json.object("modules", modules);
+        return new Json().with("modules", modules);
     }
 
     private static Object describe(File entry) throws IOException {
         if (entry.isDirectory() && !new File(entry, "module-info.class").isFile()) {
-            return Json.object();
+            return new Json();
         }
         try {
             for (ModuleReference module : ModuleFinder.of(entry.toPath()).findAll()) {
                 ModuleDescriptor descriptor = module.descriptor();
-                return Json.object(
-                        "name", descriptor.name(),
-                        "isDeclared", !descriptor.isAutomatic() || isNamed(entry),
-                        "requires", descriptor.requires().stream().map(each -> each.name()).collect(Collectors.toList()));
+                return new Json()
+                    .with("name", descriptor.name())
+                    .with("isDeclared", !descriptor.isAutomatic() || isNamed(entry))
+                    .with(
+                        "requires",
+                        descriptor
+                            .requires()
+                            .stream()
+                            .map(each -> each.name())
+                            .collect(Collectors.toList())
+                    );
             }
         } catch (FindException notAModule) {
-            return Json.object();
+            return new Json();
         }
-        return Json.object();
+        return new Json();
     }
 
     private static boolean isNamed(File entry) throws IOException {
@@ -76,12 +84,20 @@ final class JavaModules implements Callable<Object> {
         Map<String, Path> classes = new TreeMap<>();
         for (File folder : request.files("folder")) {
             try (Stream<Path> files = Files.walk(folder.toPath())) {
-                files.filter(file -> file.toString().endsWith(".class")).forEach(file -> classes.putIfAbsent(
-                        folder.toPath().relativize(file).toString().replace(File.separatorChar, '/'), file));
+                files
+                    .filter(file -> file.toString().endsWith(".class"))
+                    .forEach(file ->
+                        classes.putIfAbsent(
+                            folder.toPath().relativize(file).toString().replace(File.separatorChar, '/'),
+                            file
+                        )
+                    );
             }
         }
         Path target = new File(request.one("jar")).toPath();
-        try (JarOutputStream jar = new JarOutputStream(new BufferedOutputStream(Files.newOutputStream(target)), manifest)) {
+        try (
+            JarOutputStream jar = new JarOutputStream(new BufferedOutputStream(Files.newOutputStream(target)), manifest)
+        ) {
             jar.setLevel(0);
             for (Map.Entry<String, Path> each : classes.entrySet()) {
                 jar.putNextEntry(new JarEntry(each.getKey()));

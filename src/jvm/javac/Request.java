@@ -12,6 +12,7 @@ import java.util.stream.Collectors;
 
 /** One line from the daemon, in the form of a URL's query. A name may repeat. */
 final class Request {
+
     private final Map<String, List<String>> values = new HashMap<>();
 
     Request(String line) throws UnsupportedEncodingException {

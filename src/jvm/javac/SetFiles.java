@@ -30,6 +30,7 @@ import javax.tools.StandardLocation;
 
 /** The files of one source set, as javac sees them during one compile. Open jars and loaded processors outlast it. */
 final class SetFiles extends ForwardingJavaFileManager<StandardJavaFileManager> {
+
     private static final int KEPT = 4;
     private static final Map<String, StandardJavaFileManager> MANAGERS = new LinkedHashMap<>(KEPT, 1, true);
     private static final Map<String, ClassLoader> LOADERS = new LinkedHashMap<>(KEPT, 1, true);
@@ -55,7 +56,11 @@ final class SetFiles extends ForwardingJavaFileManager<StandardJavaFileManager> 
             if (MANAGERS.size() == KEPT) {
                 MANAGERS.remove(MANAGERS.keySet().iterator().next()).close();
             }
-            manager = javac.getStandardFileManager(SetFiles::report, Locale.ROOT, Charset.forName(request.one("encoding")));
+            manager = javac.getStandardFileManager(
+                SetFiles::report,
+                Locale.ROOT,
+                Charset.forName(request.one("encoding"))
+            );
             manager.setLocation(StandardLocation.CLASS_PATH, request.files("classPath"));
             manager.setLocation(StandardLocation.CLASS_OUTPUT, request.files("classes"));
             manager.setLocation(StandardLocation.SOURCE_OUTPUT, request.files("generated"));
@@ -80,10 +85,10 @@ final class SetFiles extends ForwardingJavaFileManager<StandardJavaFileManager> 
     /** Only the files that are named get compiled: all others are known by their classes. */
     @Override
     public Iterable<JavaFileObject> list(Location location, String name, Set<JavaFileObject.Kind> kinds, boolean deep)
-            throws IOException {
+        throws IOException {
         return kinds.contains(JavaFileObject.Kind.CLASS)
-                ? super.list(location, name, EnumSet.of(JavaFileObject.Kind.CLASS), deep)
-                : Collections.emptyList();
+            ? super.list(location, name, EnumSet.of(JavaFileObject.Kind.CLASS), deep)
+            : Collections.emptyList();
     }
 
     /** Loading Lombok anew would take longer than the compile. */
@@ -111,8 +116,12 @@ final class SetFiles extends ForwardingJavaFileManager<StandardJavaFileManager> 
     }
 
     @Override
-    public JavaFileObject getJavaFileForOutput(Location location, String name, JavaFileObject.Kind kind, FileObject from)
-            throws IOException {
+    public JavaFileObject getJavaFileForOutput(
+        Location location,
+        String name,
+        JavaFileObject.Kind kind,
+        FileObject from
+    ) throws IOException {
         JavaFileObject file = super.getJavaFileForOutput(location, name, kind, from);
         String source = kind == JavaFileObject.Kind.CLASS ? pathOf(from) : null;
         (source == null ? generated : classFiles.computeIfAbsent(source, key -> new TreeSet<>())).add(pathOf(file));
@@ -129,7 +138,7 @@ final class SetFiles extends ForwardingJavaFileManager<StandardJavaFileManager> 
     /** A build copies resources among the classes before it compiles, and processors read them there. */
     @Override
     public FileObject getFileForOutput(Location location, String packageName, String name, FileObject from)
-            throws IOException {
+        throws IOException {
         FileObject file = super.getFileForOutput(location, packageName, name, from);
         File resource = location == StandardLocation.CLASS_OUTPUT ? resource(packageName, name) : null;
         if (generated.add(pathOf(file)) && resource != null) {
@@ -141,15 +150,25 @@ final class SetFiles extends ForwardingJavaFileManager<StandardJavaFileManager> 
     }
 
     private File resource(String packageName, String name) {
-        return request.files("resources").stream().map(folder -> new File(new File(folder, packageName.replace('.', '/')), name))
-                .filter(File::isFile).findFirst().orElse(null);
+        return request
+            .files("resources")
+            .stream()
+            .map(folder -> new File(new File(folder, packageName.replace('.', '/')), name))
+            .filter(File::isFile)
+            .findFirst()
+            .orElse(null);
     }
 
     @Override
     public void close() throws IOException {
         flush();
         // javac takes the options of a module path only once for each manager.
-        if (request.all("option").stream().anyMatch(option -> option.matches("--(patch-module|module-path).*"))) {
+        if (
+            request
+                .all("option")
+                .stream()
+                .anyMatch(option -> option.matches("--(patch-module|module-path).*"))
+        ) {
             MANAGERS.remove(request.one("key")).close();
         }
     }

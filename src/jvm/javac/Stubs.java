@@ -16,6 +16,7 @@ import java.lang.reflect.Field;
  * classes, or one error would hide all the rest. Such a file can never run.
  */
 final class Stubs {
+
     private final ClassWriter writer;
     private final Types types;
     private final Type object;

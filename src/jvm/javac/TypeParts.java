@@ -9,6 +9,7 @@ import javax.lang.model.type.TypeKind;
 
 /** Takes a type apart: its arguments, bounds and elements, or all that a method takes, returns and throws. */
 final class TypeParts {
+
     private TypeParts() {}
 
     static void each(Type type, Set<Object> seen, Consumer<Type> action) {
@@ -38,8 +39,12 @@ final class TypeParts {
     }
 
     static boolean hasError(Type type) {
-        boolean[] found = {false};
-        each(type, Collections.newSetFromMap(new IdentityHashMap<>()), part -> found[0] |= part.getKind() == TypeKind.ERROR);
+        boolean[] found = { false };
+        each(
+            type,
+            Collections.newSetFromMap(new IdentityHashMap<>()),
+            part -> found[0] |= part.getKind() == TypeKind.ERROR
+        );
         return found[0];
     }
 }

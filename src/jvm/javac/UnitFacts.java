@@ -23,7 +23,6 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import javax.lang.model.element.NestingKind;
@@ -31,6 +30,7 @@ import javax.lang.model.type.TypeKind;
 
 /** What one attributed source file declares, and what it relies on. Class files do not show the latter for constants. */
 final class UnitFacts extends TreeScanner<Void, Void> {
+
     /** The classes that other files can name, and a module's descriptor. */
     final List<ClassSymbol> declared = new ArrayList<>();
 
@@ -46,25 +46,38 @@ final class UnitFacts extends TreeScanner<Void, Void> {
         types = Types.instance(task.getContext());
         scan(unit, null);
         if (readsComments) {
-            Collections.addAll(names, (Object[]) unit.getSourceFile().getCharContent(true).toString()
-                    .split("\\P{javaJavaIdentifierPart}+"));
+            Collections.addAll(
+                names,
+                (Object[]) unit.getSourceFile().getCharContent(true).toString().split("\\P{javaJavaIdentifierPart}+")
+            );
         }
     }
 
-    Map<String, Object> data() {
-        return Json.object(
-                "classes", apis.stream().map(Api::data).collect(Collectors.toList()),
-                "isUnsound", apis.stream().anyMatch(Api::isUnsound),
-                "uses", words(uses.stream().map(each -> each.flatname).filter(name -> !name.toString().startsWith("java."))
-                        .collect(Collectors.toSet())),
-                "supertypes", words(supertypes),
-                "names", words(names),
-                "annotations", annotations);
+    Json data() {
+        return new Json()
+            .with("classes", apis.stream().map(Api::data).collect(Collectors.toList()))
+            .with("isUnsound", apis.stream().anyMatch(Api::isUnsound))
+            .with(
+                "uses",
+                words(
+                    uses
+                        .stream()
+                        .map(each -> each.flatname)
+                        .filter(name -> !name.toString().startsWith("java."))
+                        .collect(Collectors.toSet())
+                )
+            )
+            .with("supertypes", words(supertypes))
+            .with("names", words(names))
+            .with("annotations", annotations);
     }
 
     /** With a space on both sides of each, to be searched as one text. */
     private static String words(Set<?> words) {
-        return words.stream().map(Object::toString).collect(Collectors.joining(" ", " ", " "));
+        return words
+            .stream()
+            .map(Object::toString)
+            .collect(Collectors.joining(" ", " ", " "));
     }
 
     @Override
@@ -75,9 +88,13 @@ final class UnitFacts extends TreeScanner<Void, Void> {
         JCTree tree = (JCTree) node;
         try {
             note(tree.type);
-            note(tree instanceof JCTree.JCNewClass ? ((JCTree.JCNewClass) tree).constructor
-                    : tree instanceof JCTree.JCMemberReference ? ((JCTree.JCMemberReference) tree).sym
-                    : TreeInfo.symbol(tree));
+            note(
+                tree instanceof JCTree.JCNewClass
+                    ? ((JCTree.JCNewClass) tree).constructor
+                    : tree instanceof JCTree.JCMemberReference
+                      ? ((JCTree.JCMemberReference) tree).sym
+                      : TreeInfo.symbol(tree)
+            );
         } catch (CompletionFailure notOnTheClassPath) {
             names.add(notOnTheClassPath.sym.name);
         }
@@ -85,7 +102,11 @@ final class UnitFacts extends TreeScanner<Void, Void> {
             names.add(((IdentifierTree) node).getName());
         } else if (node instanceof MemberSelectTree) {
             // An import on demand is known by its whole text.
-            names.add(((MemberSelectTree) node).getIdentifier().contentEquals("*") ? node : ((MemberSelectTree) node).getIdentifier());
+            names.add(
+                ((MemberSelectTree) node).getIdentifier().contentEquals("*")
+                    ? node
+                    : ((MemberSelectTree) node).getIdentifier()
+            );
         } else if (node instanceof MemberReferenceTree) {
             names.add(((MemberReferenceTree) node).getName());
         } else if (node instanceof AnnotationTree && tree.type != null) {
@@ -133,15 +154,22 @@ final class UnitFacts extends TreeScanner<Void, Void> {
         if (symbol.owner instanceof ClassSymbol) {
             note(symbol.owner.type);
             if (symbol instanceof MethodSymbol && !symbol.owner.flatName().toString().startsWith("java.")) {
-                symbol.owner.getEnclosedElements().stream().filter(other -> other.name == symbol.name)
-                        .forEach(other -> note(other.type));
+                symbol.owner
+                    .getEnclosedElements()
+                    .stream()
+                    .filter(other -> other.name == symbol.name)
+                    .forEach(other -> note(other.type));
             }
         }
     }
 
     private void note(Type type) {
         TypeParts.each(type, seen, part -> {
-            if (part.getKind() == TypeKind.DECLARED && part.tsym instanceof ClassSymbol && uses.add((ClassSymbol) part.tsym)) {
+            if (
+                part.getKind() == TypeKind.DECLARED &&
+                part.tsym instanceof ClassSymbol &&
+                uses.add((ClassSymbol) part.tsym)
+            ) {
                 note(types.supertype(part.tsym.type));
                 types.interfaces(part.tsym.type).forEach(this::note);
             }

@@ -12,7 +12,6 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
-import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.plugin.BuildPluginManager;
@@ -28,11 +27,12 @@ import org.codehaus.plexus.PlexusContainer;
  * listens. Whatever the plugin's version and configuration, the arguments are then its own.
  */
 final class CompileStep {
+
     private final PlexusContainer container;
     private final MavenSession session;
     private final MojoExecution step;
     private Mojo mojo;
-    private Map<String, Object> set;
+    private Json set;
 
     CompileStep(PlexusContainer container, MavenSession session, MojoExecution step) {
         this.container = container;
@@ -41,10 +41,13 @@ final class CompileStep {
     }
 
     /** Null for a step that the build skips. */
-    Map<String, Object> read() throws Exception {
+    Json read() throws Exception {
         ClassLoader before = Thread.currentThread().getContextClassLoader();
-        Thread.currentThread().setContextClassLoader(container.lookup(BuildPluginManager.class)
-                .getPluginRealm(session, step.getMojoDescriptor().getPluginDescriptor()));
+        Thread.currentThread().setContextClassLoader(
+            container
+                .lookup(BuildPluginManager.class)
+                .getPluginRealm(session, step.getMojoDescriptor().getPluginDescriptor())
+        );
         try {
             mojo = container.lookup(MavenPluginManager.class).getConfiguredMojo(Mojo.class, session, step);
             if (Boolean.TRUE.equals(get("skip")) || Boolean.TRUE.equals(get("skipMain"))) {
@@ -62,22 +65,31 @@ final class CompileStep {
         boolean isTest = !step.getGoal().equals("compile");
         String id = step.getExecutionId();
         File folder = session.getCurrentProject().getBasedir();
-        set = Json.object(
-                "name", id.equals("default-compile") ? "main" : id.equals("default-testCompile") ? "test" : id,
-                "test", isTest,
-                "roots", ((Collection<?>) get("compileSourceRoots")).stream()
-                        .map(root -> folder.toPath().resolve(root.toString()).toString()).collect(Collectors.toList()),
-                "including", get(isTest ? "testIncludes" : "includes"),
-                "excluding", get(isTest ? "testExcludes" : "excludes"),
-                "output", get("outputDirectory"),
-                "generatedSources", get(isTest ? "generatedTestSourcesDirectory" : "generatedSourcesDirectory"),
-                "isVersioned", get("multiReleaseOutput"),
-                "avoidsModulePath", Boolean.FALSE.equals(get("useModulePath")),
-                "compiler", get("compilerId"));
+        set = new Json()
+            .with("name", id.equals("default-compile") ? "main" : id.equals("default-testCompile") ? "test" : id)
+            .with("test", isTest)
+            .with(
+                "roots",
+                ((Collection<?>) get("compileSourceRoots"))
+                    .stream()
+                    .map(root -> folder.toPath().resolve(root.toString()).toString())
+                    .collect(Collectors.toList())
+            )
+            .with("including", get(isTest ? "testIncludes" : "includes"))
+            .with("excluding", get(isTest ? "testExcludes" : "excludes"))
+            .with("output", get("outputDirectory"))
+            .with("generatedSources", get(isTest ? "generatedTestSourcesDirectory" : "generatedSourcesDirectory"))
+            .with("isVersioned", get("multiReleaseOutput"))
+            .with("avoidsModulePath", Boolean.FALSE.equals(get("useModulePath")))
+            .with("compiler", get("compilerId"));
     }
 
-    private void listen() throws IOException, ReflectiveOperationException, MojoExecutionException, MojoFailureException {
-        File scratch = Files.createTempDirectory(new File(System.getenv("JAVA_LSP_MODEL")).getParentFile().toPath(), "step").toFile();
+    private void listen()
+        throws IOException, ReflectiveOperationException, MojoExecutionException, MojoFailureException {
+        File scratch = Files.createTempDirectory(
+            new File(System.getenv("JAVA_LSP_MODEL")).getParentFile().toPath(),
+            "step"
+        ).toFile();
         Files.createFile(new File(scratch, "Empty.java").toPath());
         put("compileSourceRoots", new ArrayList<>(Collections.singleton(scratch.getPath())));
         for (String patterns : Arrays.asList("includes", "excludes", "testIncludes", "testExcludes")) {
@@ -91,18 +103,21 @@ final class CompileStep {
         if (manager == null) {
             throw new IllegalStateException("this version of maven-compiler-plugin cannot be asked for its arguments");
         }
-        put("compilerManager", proxy(field("compilerManager").getType(), (self, getCompiler, id) -> {
-            Object javac = getCompiler.invoke(manager, id);
-            return proxy(getCompiler.getReturnType(), (compiler, method, args) -> onCompiler(javac, method, args));
-        }));
+        put(
+            "compilerManager",
+            proxy(field("compilerManager").getType(), (self, getCompiler, id) -> {
+                Object javac = getCompiler.invoke(manager, id);
+                return proxy(getCompiler.getReturnType(), (compiler, method, args) -> onCompiler(javac, method, args));
+            })
+        );
         try {
             mojo.execute();
         } catch (MojoExecutionException | MojoFailureException | RuntimeException error) {
-            if (!set.containsKey("arguments")) {
+            if (!set.has("arguments")) {
                 throw error;
             }
         }
-        if (!set.containsKey("arguments")) {
+        if (!set.has("arguments")) {
             throw new IllegalStateException("maven-compiler-plugin did not call the compiler");
         }
     }
@@ -113,15 +128,20 @@ final class CompileStep {
         }
         Class<?> type = method.getParameterTypes()[0];
         String[] line = (String[]) method.getDeclaringClass().getMethod("createCommandLine", type).invoke(javac, args);
-        set.put("arguments", Arrays.stream(line).filter(each -> !each.endsWith("Empty.java")).collect(Collectors.toList()));
+        set.with(
+            "arguments",
+            Arrays.stream(line)
+                .filter(each -> !each.endsWith("Empty.java"))
+                .collect(Collectors.toList())
+        );
         if (Boolean.TRUE.equals(type.getMethod("isFork").invoke(args[0]))) {
-            set.put("executable", type.getMethod("getExecutable").invoke(args[0]));
+            set.with("executable", type.getMethod("getExecutable").invoke(args[0]));
         }
         throw new IllegalStateException("The arguments are known.");
     }
 
     private static Object proxy(Class<?> type, InvocationHandler handler) {
-        return Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler);
+        return Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] { type }, handler);
     }
 
     /** Null where this version of the plugin has no such parameter. */

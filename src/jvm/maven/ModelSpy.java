@@ -21,6 +21,7 @@ import org.codehaus.plexus.PlexusContainer;
 /** A Maven extension that takes over once the projects are read, writes their model as JSON and ends the run. */
 @Named
 public final class ModelSpy extends AbstractEventSpy {
+
     private final PlexusContainer container;
 
     @Inject
@@ -30,14 +31,16 @@ public final class ModelSpy extends AbstractEventSpy {
 
     @Override
     public void onEvent(Object event) throws IOException {
-        if (event instanceof ExecutionEvent && ((ExecutionEvent) event).getType() == ExecutionEvent.Type.SessionStarted) {
+        if (
+            event instanceof ExecutionEvent && ((ExecutionEvent) event).getType() == ExecutionEvent.Type.SessionStarted
+        ) {
             MavenSession session = ((ExecutionEvent) event).getSession();
             try {
                 List<Object> projects = new ArrayList<>();
                 for (MavenProject project : session.getProjects()) {
                     projects.add(new ProjectReader(container, session, project).read());
                 }
-                finish(Json.object("projects", projects));
+                finish(new Json().with("projects", projects));
             } catch (Exception | LinkageError error) {
                 error.printStackTrace();
                 Runtime.getRuntime().halt(1);
@@ -45,22 +48,32 @@ public final class ModelSpy extends AbstractEventSpy {
         } else if (event instanceof MavenExecutionResult) {
             List<Object> errors = new ArrayList<>();
             ((MavenExecutionResult) event).getExceptions().forEach(error -> describe(error, errors));
-            finish(Json.object("errors", errors));
+            finish(new Json().with("errors", errors));
         }
     }
 
     private static void describe(Throwable error, List<Object> errors) {
         if (error instanceof ProjectBuildingException && ((ProjectBuildingException) error).getResults() != null) {
             for (ProjectBuildingResult result : ((ProjectBuildingException) error).getResults()) {
-                result.getProblems().stream().filter(each -> each.getSeverity() != ModelProblem.Severity.WARNING)
-                        .forEach(each -> errors.add(Json.object(
-                                "file", new File(each.getSource()).isFile() ? each.getSource() : result.getPomFile(),
-                                "line", each.getLineNumber(),
-                                "message", each.getMessage())));
+                result
+                    .getProblems()
+                    .stream()
+                    .filter(each -> each.getSeverity() != ModelProblem.Severity.WARNING)
+                    .forEach(each ->
+                        errors.add(
+                            new Json()
+                                .with(
+                                    "file",
+                                    new File(each.getSource()).isFile() ? each.getSource() : result.getPomFile()
+                                )
+                                .with("line", each.getLineNumber())
+                                .with("message", each.getMessage())
+                        )
+                    );
             }
         }
         if (errors.isEmpty()) {
-            errors.add(Json.object("message", String.valueOf(error.getMessage())));
+            errors.add(new Json().with("message", String.valueOf(error.getMessage())));
         }
     }
 

@@ -3,7 +3,6 @@ package javalspmcp;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -11,7 +10,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.apache.maven.RepositoryUtils;
 import org.apache.maven.artifact.Artifact;
 import org.apache.maven.artifact.resolver.filter.CumulativeScopeArtifactFilter;
@@ -19,7 +17,6 @@ import org.apache.maven.execution.MavenSession;
 import org.apache.maven.lifecycle.LifecycleExecutionException;
 import org.apache.maven.lifecycle.LifecycleExecutor;
 import org.apache.maven.lifecycle.internal.LifecycleDependencyResolver;
-import org.apache.maven.model.Plugin;
 import org.apache.maven.model.Resource;
 import org.apache.maven.plugin.BuildPluginManager;
 import org.apache.maven.plugin.MojoExecution;
@@ -35,6 +32,7 @@ import org.eclipse.aether.repository.LocalRepositoryManager;
 
 /** Walks one project's lifecycle: it runs the steps that supply sources, and asks each compile step for its arguments. */
 final class ProjectReader {
+
     private static final List<String> SCOPES = Arrays.asList("compile", "provided", "system", "runtime", "test");
 
     private final PlexusContainer container;
@@ -58,8 +56,10 @@ final class ProjectReader {
         if (project.getClassRealm() != null) {
             Thread.currentThread().setContextClassLoader(project.getClassRealm());
         }
-        String moduleName = moduleName();
-        if (!project.getPackaging().equals("pom") || project.getBuildPlugins().stream().anyMatch(Steps::bindsCompiler)) {
+        Packaging packaging = new Packaging(project);
+        if (
+            !project.getPackaging().equals("pom") || project.getBuildPlugins().stream().anyMatch(Steps::bindsCompiler)
+        ) {
             resolve();
             Steps.prune(project);
             try {
@@ -76,30 +76,56 @@ final class ProjectReader {
         }
         Map<Object, String> coordinates = new LinkedHashMap<>();
         project.setArtifactFilter(new CumulativeScopeArtifactFilter(SCOPES));
-        project.getArtifacts().stream().filter(each -> each.getFile() != null).forEach(each ->
-                coordinates.put(each.getFile(), each.getGroupId() + ":" + each.getArtifactId() + ":" + each.getBaseVersion()));
-        return Json.object("name", project.getArtifactId(), "folder", project.getBasedir(), "buildFile", project.getFile(),
-                "buildDir", project.getBuild().getDirectory(), "moduleName", moduleName, "sets", sets,
-                "coordinates", coordinates, "missing", missing, "awaited", awaited,
-                "failed", failed, "unread", unread, "inputs", inputs);
+        project
+            .getArtifacts()
+            .stream()
+            .filter(each -> each.getFile() != null)
+            .forEach(each ->
+                coordinates.put(
+                    each.getFile(),
+                    each.getGroupId() + ":" + each.getArtifactId() + ":" + each.getBaseVersion()
+                )
+            );
+        return new Json()
+            .with("name", project.getArtifactId())
+            .with("folder", project.getBasedir())
+            .with("buildFile", project.getFile())
+            .with("buildDir", project.getBuild().getDirectory())
+            .with("moduleName", packaging.moduleName())
+            .with("descriptorRoot", sets.isEmpty() ? null : packaging.descriptorRoot())
+            .with("sets", sets)
+            .with("coordinates", coordinates)
+            .with("missing", missing)
+            .with("awaited", awaited)
+            .with("failed", failed)
+            .with("unread", unread)
+            .with("inputs", inputs);
     }
 
     private void walk() throws Exception {
-        for (MojoExecution step : container.lookup(LifecycleExecutor.class)
-                .calculateExecutionPlan(session, "package").getMojoExecutions()) {
+        for (MojoExecution step : container
+            .lookup(LifecycleExecutor.class)
+            .calculateExecutionPlan(session, "package")
+            .getMojoExecutions()) {
             String scope = step.getMojoDescriptor().getDependencyResolutionRequired();
-            project.setArtifactFilter(new CumulativeScopeArtifactFilter(
-                    scope == null || scope.equals("test") ? SCOPES
-                            : scope.equals("compile") ? SCOPES.subList(0, 3) : SCOPES.subList(0, 4)));
+            project.setArtifactFilter(
+                new CumulativeScopeArtifactFilter(
+                    scope == null || scope.equals("test")
+                        ? SCOPES
+                        : scope.equals("compile")
+                          ? SCOPES.subList(0, 3)
+                          : SCOPES.subList(0, 4)
+                )
+            );
             if (Steps.isCompiler(step)) {
                 boolean isTest = !step.getGoal().equals("compile");
-                Map<String, Object> set = new CompileStep(container, session, step).read();
+                Json set = new CompileStep(container, session, step).read();
                 if (set != null) {
                     List<String> resources = new ArrayList<>();
                     for (Resource each : isTest ? project.getTestResources() : project.getResources()) {
                         resources.add(project.getBasedir().toPath().resolve(each.getDirectory()).toString());
                     }
-                    set.put("resources", resources);
+                    set.with("resources", resources);
                     sets.add(set);
                 }
             } else if (Steps.suppliesSources(step, sets.isEmpty())) {
@@ -122,9 +148,8 @@ final class ProjectReader {
 
     /** A generator may read files outside its module, which its configuration then names. */
     private void noteInputs(MojoExecution step) throws ExpressionEvaluationException {
-        List<String> values = new ArrayList<>();
-        eachNode(step.getConfiguration(), node -> values.add(node.getValue()));
-        for (String value : values) {
+        for (Xpp3Dom node : Packaging.nodesOf(step.getConfiguration())) {
+            String value = node.getValue();
             Object given = value == null ? null : new PluginParameterExpressionEvaluator(session, step).evaluate(value);
             if (given instanceof String || given instanceof File) {
                 File file = new File(given.toString());
@@ -139,8 +164,9 @@ final class ProjectReader {
     /** A dependency that cannot be had is noted, and the others still count. */
     private void resolve() throws Exception {
         try {
-            container.lookup(LifecycleDependencyResolver.class)
-                    .resolveProjectDependencies(project, SCOPES, SCOPES, session, false, new HashSet<>());
+            container
+                .lookup(LifecycleDependencyResolver.class)
+                .resolveProjectDependencies(project, SCOPES, SCOPES, session, false, new HashSet<>());
         } catch (LifecycleExecutionException error) {
             if (!(error.getCause() instanceof DependencyResolutionException)) {
                 throw error;
@@ -149,48 +175,45 @@ final class ProjectReader {
             for (Dependency each : result.getUnresolvedDependencies()) {
                 org.eclipse.aether.artifact.Artifact artifact = each.getArtifact();
                 // What a sibling makes only when it is packaged is no input of the compiler.
-                if (session.getProjects().stream().noneMatch(other -> other.getArtifactId().equals(artifact.getArtifactId())
-                        && other.getGroupId().equals(artifact.getGroupId()) && other.getVersion().equals(artifact.getVersion()))) {
-                    missing.put(artifact.getGroupId() + ":" + artifact.getArtifactId() + ":" + artifact.getVersion(),
-                            result.getResolutionErrors(each).stream().map(ProjectReader::reasonOf).findFirst().orElse(""));
+                if (
+                    session
+                        .getProjects()
+                        .stream()
+                        .noneMatch(
+                            other ->
+                                other.getArtifactId().equals(artifact.getArtifactId()) &&
+                                other.getGroupId().equals(artifact.getGroupId()) &&
+                                other.getVersion().equals(artifact.getVersion())
+                        )
+                ) {
+                    missing.put(
+                        artifact.getGroupId() + ":" + artifact.getArtifactId() + ":" + artifact.getVersion(),
+                        result.getResolutionErrors(each).stream().map(ProjectReader::reasonOf).findFirst().orElse("")
+                    );
                     LocalRepositoryManager local = session.getRepositorySession().getLocalRepositoryManager();
                     awaited.add(new File(local.getRepository().getBasedir(), local.getPathForLocalArtifact(artifact)));
                 }
             }
-            result.getCollectionErrors().forEach(each -> missing.put("of " + project.getArtifactId(), each.getMessage()));
+            result
+                .getCollectionErrors()
+                .forEach(each -> missing.put("of " + project.getArtifactId(), each.getMessage()));
             Set<Artifact> artifacts = new LinkedHashSet<>();
             if (result.getDependencyGraph() != null) {
-                RepositoryUtils.toArtifacts(artifacts, result.getDependencyGraph().getChildren(),
-                        Collections.singletonList(project.getArtifact().getId()), null);
+                RepositoryUtils.toArtifacts(
+                    artifacts,
+                    result.getDependencyGraph().getChildren(),
+                    Collections.singletonList(project.getArtifact().getId()),
+                    null
+                );
             }
             artifacts.removeIf(each -> each.getFile() == null);
             project.setResolvedArtifacts(artifacts);
         }
     }
 
-    /** The name that the manifest of its jar will give it as a Java module. */
-    private String moduleName() {
-        List<String> names = new ArrayList<>();
-        for (Plugin plugin : project.getBuildPlugins()) {
-            Collection<Object> configurations = new ArrayList<>(Collections.singleton(plugin.getConfiguration()));
-            plugin.getExecutions().forEach(each -> configurations.add(each.getConfiguration()));
-            configurations.forEach(each -> eachNode((Xpp3Dom) each, node -> {
-                if (node.getName().equals("Automatic-Module-Name") && String.valueOf(node.getValue()).matches("[\\w.]+")) {
-                    names.add(node.getValue());
-                }
-            }));
-        }
-        return names.isEmpty() ? null : names.get(0);
-    }
-
-    private static void eachNode(Xpp3Dom node, Consumer<Xpp3Dom> action) {
-        if (node != null) {
-            action.accept(node);
-            Arrays.stream(node.getChildren()).forEach(child -> eachNode(child, action));
-        }
-    }
-
     private static String reasonOf(Throwable error) {
-        return error.getMessage() != null || error.getCause() == null ? String.valueOf(error.getMessage()) : reasonOf(error.getCause());
+        return error.getMessage() != null || error.getCause() == null
+            ? String.valueOf(error.getMessage())
+            : reasonOf(error.getCause());
     }
 }

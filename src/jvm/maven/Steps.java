@@ -7,31 +7,51 @@ import org.apache.maven.project.MavenProject;
 
 /** Which steps of a lifecycle bear on what javac is given. */
 final class Steps {
+
     private static final String COMPILER = "maven-compiler-plugin";
     private static final Pattern OTHER_COMPILERS = Pattern.compile("(kotlin|scala)-maven-plugin|gmavenplus-plugin");
-    private static final Pattern CONFIGURING = Pattern.compile("(build-helper|properties)-maven-plugin|maven-toolchains-plugin");
+    private static final Pattern CONFIGURING = Pattern.compile(
+        "(build-helper|properties)-maven-plugin|maven-toolchains-plugin"
+    );
     private static final Pattern SOURCE_PHASES = Pattern.compile("(generate|process)-(test-)?sources");
 
     /** These check or rewrite sources, or work on other things, in the phases that are meant for generators. */
-    private static final Pattern UNRELATED = Pattern.compile("format|spotless|impsort|^fmt-|prettier|whitespace|sortpom|rewrite"
-            + "|licen[sc]e|copyright|checkstyle|enforcer|-rat-|pmd|spotbugs|frontend|buildnumber|git-commit|resources-plugin"
-            + "|flatten|bundle|^bnd-|cyclonedx|spdx|jacoco|asciidoc|javadoc|source-plugin");
+    private static final Pattern UNRELATED = Pattern.compile(
+        "format|spotless|impsort|^fmt-|prettier|whitespace|sortpom|rewrite" +
+            "|licen[sc]e|copyright|checkstyle|enforcer|-rat-|pmd|spotbugs|frontend|buildnumber|git-commit|resources-plugin" +
+            "|flatten|bundle|^bnd-|cyclonedx|spdx|jacoco|asciidoc|javadoc|source-plugin"
+    );
 
     private Steps() {}
 
     /** Drops what will not be run, so that Maven need not download it. */
     static void prune(MavenProject project) {
-        project.getBuild().getPlugins().removeIf(plugin -> UNRELATED.matcher(plugin.getArtifactId()).find());
+        project
+            .getBuild()
+            .getPlugins()
+            .removeIf(plugin -> UNRELATED.matcher(plugin.getArtifactId()).find());
         for (Plugin plugin : project.getBuild().getPlugins()) {
             String name = plugin.getArtifactId();
-            if (!name.equals(COMPILER) && !OTHER_COMPILERS.matcher(name).matches() && !CONFIGURING.matcher(name).matches()) {
-                plugin.getExecutions().removeIf(each -> each.getPhase() != null && !SOURCE_PHASES.matcher(each.getPhase()).matches());
+            if (
+                !name.equals(COMPILER) &&
+                !OTHER_COMPILERS.matcher(name).matches() &&
+                !CONFIGURING.matcher(name).matches()
+            ) {
+                plugin
+                    .getExecutions()
+                    .removeIf(each -> each.getPhase() != null && !SOURCE_PHASES.matcher(each.getPhase()).matches());
             }
         }
     }
 
     static boolean bindsCompiler(Plugin plugin) {
-        return plugin.getArtifactId().equals(COMPILER) && plugin.getExecutions().stream().anyMatch(each -> !each.getGoals().isEmpty());
+        return (
+            plugin.getArtifactId().equals(COMPILER) &&
+            plugin
+                .getExecutions()
+                .stream()
+                .anyMatch(each -> !each.getGoals().isEmpty())
+        );
     }
 
     static boolean isCompiler(MojoExecution step) {
@@ -40,8 +60,11 @@ final class Steps {
 
     /** It sets properties, source roots or the JDK. */
     static boolean onlyConfigures(MojoExecution step) {
-        return CONFIGURING.matcher(step.getArtifactId()).matches() && !step.getGoal().matches("attach-.*|remove-.*|write-.*|reserve-.*")
-                || step.getGoal().matches("add(Test)?Sources");
+        return (
+            (CONFIGURING.matcher(step.getArtifactId()).matches() &&
+                !step.getGoal().matches("attach-.*|remove-.*|write-.*|reserve-.*")) ||
+            step.getGoal().matches("add(Test)?Sources")
+        );
     }
 
     /** Another language's compiler can run only ahead of javac, since it would need the classes that javac writes. */

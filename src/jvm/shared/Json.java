@@ -5,21 +5,25 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.StringJoiner;
 
-/** Writes answers for the daemon. The text is ASCII, so no charset comes between the two. */
+/** An object in an answer for the daemon. The text is ASCII, so no charset comes between the two. */
 final class Json {
-    private Json() {}
 
-    /** An object from alternating names and values. */
-    static Map<String, Object> object(Object... pairs) {
-        Map<String, Object> object = new LinkedHashMap<>();
-        for (int i = 0; i < pairs.length; i += 2) {
-            object.put((String) pairs[i], pairs[i + 1]);
-        }
-        return object;
+    private final Map<String, Object> fields = new LinkedHashMap<>();
+
+    Json with(String name, Object value) {
+        fields.put(name, value);
+        return this;
+    }
+
+    boolean has(String name) {
+        return fields.containsKey(name);
     }
 
     /** Leaves out the members that are null. */
     static String of(Object value) {
+        if (value instanceof Json) {
+            return of(((Json) value).fields);
+        }
         if (value instanceof Map) {
             StringJoiner members = new StringJoiner(",", "{", "}");
             ((Map<?, ?>) value).forEach((name, member) -> {

@@ -58,11 +58,11 @@ function clear(mirror: Mirror, folder: string): void {
 function filledBy(mirror: Mirror, { projects }: Report): string[] {
   const isNew = (path: string): boolean =>
     /\.(java|class)$/.test(path) && !mirror.files.has(path) && !isProcessorOutput(path);
-  return projects.flatMap(({ buildDir, sets }) => {
+  return projects.flatMap(({ buildDir, sets, descriptorRoot = "" }) => {
     const [output] = mirror.pathsAmong([buildDir]);
     const folders = sets.flatMap((set) => [...set.roots, ...(set.foreignOutputs ?? [set.output])]);
     return mirror
-      .pathsAmong([...new Set(folders)])
+      .pathsAmong([...new Set([...folders, descriptorRoot])])
       .filter((folder) => output !== undefined && isUnder(output, folder) && filesBelow(mirror, folder).some(isNew));
   });
 }

@@ -43,7 +43,10 @@ export async function planImport(
   const { mirror, jdks, sync } = site;
   const builds = buildsAmong(mirror.files);
   const model = await readModel(site, builds, signal, onPhase);
-  const modules = navigationModules(mirror, model.sets);
+  const modules = navigationModules(
+    mirror,
+    model.sets.filter(({ isPackaging }) => !isPackaging),
+  );
   const known = [buildJdk(jdks), ...model.sets.map(({ jdk }) => jdk), ...jdks.installed];
   const jdkOf = ({ jdk, syntaxLevel }: OwnModule): Jdk =>
     known.find(({ home, major }) => home === jdk && major >= syntaxLevel) ?? jdkForLevel(syntaxLevel, jdks);

@@ -32,7 +32,9 @@ export interface ReportedProject {
   folder: string;
   buildFile: string;
   buildDir: string;
+  /** Its name as a Java module, or the folder of its descriptor, where it gets these only as a jar. */
   moduleName?: string;
+  descriptorRoot?: string;
   sets: ReportedSet[];
   /** group:artifact:version, by path. */
   coordinates: Record<string, string>;

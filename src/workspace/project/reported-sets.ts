@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { posix } from "node:path";
+import { delimiter, posix } from "node:path";
 import { isInside } from "../../base/folders.js";
 import { jdkOfProgram, type Jdk, type Jdks } from "../../jdtls/jdks.js";
 import { jdkForLevel } from "../../jdtls/levels.js";
@@ -36,7 +36,7 @@ interface Step {
 export function setsOfReport(mirror: Mirror, jdks: Jdks, reported: Reported): SourceSet[] {
   const { build, report, names } = reported;
   const steps = [...names].flatMap(([project, name]) =>
-    project.sets.map((set): Step => ({ id: `${name}:${set.name}`, project, set })),
+    [...project.sets, ...packagingOf(project)].map((set): Step => ({ id: `${name}:${set.name}`, project, set })),
   );
   return steps.map((step): SourceSet => {
     const { id, project, set } = step;
@@ -77,10 +77,27 @@ export function setsOfReport(mirror: Mirror, jdks: Jdks, reported: Reported): So
       patches: build.kind === "maven" ? patched.map((other) => other.id) : [],
       moduleName: project.moduleName,
       isVersioned: set.isVersioned,
+      isPackaging: !project.sets.includes(set),
       output: set.output,
       generatedSources,
     };
   });
+}
+
+/** Other modules see the descriptor that packaging adds, so it is compiled like that of a multi-release jar. */
+function packagingOf({ descriptorRoot, sets }: ReportedProject): ReportedSet[] {
+  const main = sets.find(({ name }) => name === "main");
+  if (!descriptorRoot || !main) return [];
+  const { options, classPath } = parseArguments(main.arguments);
+  const line = [
+    "--release",
+    String(Math.max(levelIn(options) ?? 9, 9)),
+    "-proc:none",
+    "-cp",
+    classPath.join(delimiter),
+  ];
+  const roots = { roots: [descriptorRoot], including: ["module-info.java"], excluding: [] };
+  return [{ ...main, ...roots, name: "descriptor", arguments: line, compiler: "javac", isVersioned: true }];
 }
 
 /** What stands for a file on a path of the build. Nothing is compiled there, so our source sets stand for its output. */

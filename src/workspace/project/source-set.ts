@@ -42,6 +42,8 @@ export interface SourceSet {
   moduleName?: string;
   /** It holds the version-specific classes of a multi-release jar. */
   isVersioned?: boolean;
+  /** It is a descriptor that the build adds to the jar without javac. Its problems are not the build's. */
+  isPackaging?: boolean;
   /** Where the build puts its classes, as an absolute path in the mirror. */
   output?: string;
   /** Where the build has processors write. */
@@ -58,13 +60,20 @@ export function setsOn(path: PathEntry[]): string[] {
   return path.flatMap((entry) => ("set" in entry ? entry.set : []));
 }
 
+/** The sets that one is compiled against. The jar of another module holds its versioned classes too. */
+export function upstreamOf({ module, patches, classPath }: SourceSet, sets: SourceSet[]): string[] {
+  const direct = new Set([...patches, ...setsOn(classPath)]);
+  const jars = sets.filter((set) => direct.has(set.id) && set.module !== module).map((set) => set.module);
+  return [...direct, ...sets.filter((set) => set.isVersioned && jars.includes(set.module)).map(({ id }) => id)];
+}
+
 /** Each set after those that it is compiled against. */
 export function inBuildOrder(sets: SourceSet[]): SourceSet[] {
   const waiting = new Map(sets.map((set) => [set.id, set]));
   const take = (id: string): SourceSet[] => {
     const set = waiting.get(id);
     waiting.delete(id);
-    return set ? [...[...set.patches, ...setsOn([...set.classPath, ...set.processorPath])].flatMap(take), set] : [];
+    return set ? [...[...upstreamOf(set, sets), ...setsOn(set.processorPath)].flatMap(take), set] : [];
   };
   return sets.flatMap(({ id }) => take(id));
 }

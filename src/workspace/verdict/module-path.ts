@@ -83,7 +83,7 @@ async function packed(bench: Bench, server: JavacServer, id: string): Promise<st
   const versions = [...bench.assignments.values()]
     .map((each) => each.set)
     .filter((each) => each.module === set.module && each.isVersioned && !set.test);
-  const parts = [...versions.filter((each) => bench.states.has(each.id)), set].map((each) => each.id);
+  const parts = [...versions, set].map((each) => each.id);
   const stamp = digest([set.moduleName, parts.map((part) => bench.states.get(part)?.apiStamp)]);
   const { folder } = foldersOf(bench.folder, id);
   const [jar, record] = [join(folder, `${set.module}${set.test ? "-tests" : ""}.jar`), join(folder, "packed")];

@@ -5,7 +5,7 @@ import { groupBy, uniqueBy } from "../../base/collections.js";
 import { clip, some } from "../../base/words.js";
 import { JavacFailed } from "../../javac/server.js";
 import { inOrder, type Problem } from "../problems.js";
-import { filesOn, setsOn, type SourceSet } from "../project/source-set.js";
+import { filesOn, setsOn, upstreamOf, type SourceSet } from "../project/source-set.js";
 import { digest, type Assignments } from "./assignments.js";
 import type { Bench } from "./bench.js";
 import { processorKeyOf, toolSetsOf } from "./invocation.js";
@@ -49,11 +49,12 @@ export async function pass(
   const changes = new Map<string, ApiChange[]>();
   const gaps = new Map<string, Gap>();
   const rejections: Problem[] = [];
+  const model = sets.map(({ set }) => set);
   let compiled = 0;
   for (const id of states.keys()) if (!bench.assignments.has(id)) states.delete(id);
   for (const assignment of sets) {
     const { set, files } = assignment;
-    const upstream = [...new Set([...set.patches, ...setsOn(set.classPath)])];
+    const upstream = upstreamOf(set, model);
     const brokenTool = toolSetsOf(bench, set).find((id) => gaps.has(id) || hasErrors(states.get(id) ?? emptyState("")));
     const gap = brokenTool
       ? { reason: `the processor in ${brokenTool} does not compile`, stopsBuild: true }
@@ -104,7 +105,9 @@ export async function pass(
       apiStamp: own.length > 0 || state !== old ? randomUUID() : state.apiStamp,
     });
   }
-  const judged = sets.filter(({ set, files }) => states.has(set.id) && files.size > 0).map(({ set }) => set);
+  const judged = sets
+    .filter(({ set, files }) => states.has(set.id) && files.size > 0 && !set.isPackaging)
+    .map(({ set }) => set);
   const problems = [...rejections, ...judged.flatMap((set) => problemsOfSet(bench, set))];
   const unjudged = sets
     .filter(({ set }) => gaps.get(set.id)?.stopsBuild === false)
@@ -138,7 +141,7 @@ function generatedBy({ states, folder }: Bench, { id, generatedSources }: Source
 }
 
 /** An error in code that meets a class of which javac has only a part may be none of that code's own. */
-function problemsOfSet({ states }: Bench, set: SourceSet): Problem[] {
+function problemsOfSet({ states, assignments }: Bench, set: SourceSet): Problem[] {
   const { units, problems } = states.get(set.id)!;
   const withErrors = [...units.values()].filter((unit) => unit.problems.length > 0);
   if (withErrors.length === 0) return problems;
@@ -147,9 +150,19 @@ function problemsOfSet({ states }: Bench, set: SourceSet): Problem[] {
       ([, unit]) => unit.syntax === "recovered" || (unit.isUnsound && id !== set.id),
     ),
   );
+  const all = [...assignments.values()];
+  const isNamed = (module: string): boolean =>
+    all.some((each) => each.set.module === module && (each.set.moduleName ?? descriptorAmong(each)) !== undefined);
+  const lacksModule = withErrors.some((unit) =>
+    unit.problems.some(({ code }) => code === "compiler.err.module.not.found"),
+  );
+  const nameless = setsOn(set.classPath)
+    .map((id) => assignments.get(id)!.set.module)
+    .find((module) => lacksModule && !isNamed(module));
+  const doubt = set.doubt ?? (nameless && `${nameless} may get its name as a Java module only when it is packaged`);
   const causeFor = (unit: Unit): string | undefined => {
     const [path] = partial.find(([, { classes }]) => classes.some(({ name }) => has(unit.uses, name))) ?? [];
-    return unit.syntax ? undefined : (set.doubt ?? (path && `may follow from the errors in ${path}`));
+    return unit.syntax ? undefined : (doubt ?? (path && `may follow from the errors in ${path}`));
   };
   const marked = (unit: Unit, cause = causeFor(unit)): Problem[] =>
     unit.problems.map((problem) => (cause && problem.severity === "error" ? { ...problem, cause } : problem));

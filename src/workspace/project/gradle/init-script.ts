@@ -25,7 +25,7 @@ def needsJavac = { task ->
   }
   false
 }
-def compilesOf = { project -> project.tasks.withType(JavaCompile).findAll { it.enabled } }
+def compilesOf = { project -> project.tasks.withType(JavaCompile).toList().findAll { it.enabled } }
 def isGenerator = { task ->
   task.enabled && task.actions && !(task instanceof JavaCompile || task instanceof Jar || task instanceof ProcessResources)
 }
@@ -80,7 +80,7 @@ def describe = { project, compile, toolchain, Map facts ->
   def left = []
   roots.each { root -> project.fileTree(root).visit { if (it.name.endsWith('.java') && !taken.contains(it.file)) left << it.path } }
   def folder = (attempt { compile.destinationDirectory.get().asFile } ?: compile.destinationDir).path
-  def jars = project.tasks.withType(Jar).findAll { jar -> needsOf(jar).any { it == compile || it.name == set?.classesTaskName && it.project == project } }
+  def jars = project.tasks.withType(Jar).toList().findAll { jar -> needsOf(jar).any { it == compile || it.name == set?.classesTaskName && it.project == project } }
   pruned([
     name: name,
     test: name ==~ /(?i).*test.*|it|jmh|e2e/,

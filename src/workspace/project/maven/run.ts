@@ -4,7 +4,7 @@ import { delimiter, dirname, join, relative } from "node:path";
 import { parse } from "shell-quote";
 import { messageOf } from "../../../base/errors.js";
 import { isWindows } from "../../../base/processes.js";
-import { compiled } from "../../../javac/programs.js";
+import { compiled, type Program } from "../../../javac/programs.js";
 import { overlay } from "../../../jdtls/initialize.js";
 import { javaOf, type Jdk } from "../../../jdtls/jdks.js";
 import { buildJdk, jdkForLevel } from "../../../jdtls/levels.js";
@@ -65,14 +65,17 @@ export async function runMaven(run: ToolRun, build: MavenBuild): Promise<Report 
   return best ?? { failure: "no Maven is installed" };
 }
 
+export function extensionProgram({ libraries }: Launcher, jdk: Jdk): Program {
+  // Maven's own class scanner reads no newer class files.
+  return { name: "maven", jdk, options: ["--release", "8", "-cp", libraries.join(delimiter)] };
+}
+
 async function attempt(run: ToolRun, { poms, top }: MavenBuild, launcher: Launcher): Promise<Report | Refusal> {
-  const { whose, version, libraries, start } = launcher;
+  const { whose, version, start } = launcher;
   const jdk = jdkFor(launcher, run);
   const output = join(run.scratch, "model.json");
   rmSync(output, { force: true });
-  // Maven's own class scanner reads no newer class files.
-  const options = ["--release", "8", "-cp", libraries.join(delimiter)];
-  const extension = await compiled({ name: "maven", jdk: run.jdks.server, options }, run.config.folders.cache).catch(
+  const extension = await compiled(extensionProgram(launcher, run.jdks.server), run.config.folders.cache).catch(
     (error: unknown) => ({ failure: messageOf(error) }),
   );
   if (typeof extension !== "string") return extension;

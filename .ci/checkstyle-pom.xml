@@ -1,0 +1,24 @@
+<!-- Has Maven fetch Checkstyle and run it on our own Java sources. -->
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>java-lsp-mcp</groupId>
+  <artifactId>checkstyle</artifactId>
+  <version>1</version>
+  <build>
+    <directory>../node_modules/.cache/checkstyle</directory>
+    <plugins>
+      <plugin>
+        <artifactId>maven-checkstyle-plugin</artifactId>
+        <version>3.6.0</version>
+        <configuration>
+          <configLocation>${project.basedir}/checkstyle.xml</configLocation>
+          <inputEncoding>UTF-8</inputEncoding>
+          <sourceDirectories>
+            <folder>${project.basedir}/../src/jvm</folder>
+            <folder>${project.basedir}/../test/support</folder>
+          </sourceDirectories>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,29 @@
+// Compiles our own Java sources with every warning as an error, and runs Checkstyle on them.
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { sourcesOf } from "../dist/javac/programs.js";
+import { serverProgram } from "../dist/javac/server.js";
+import { chooseJdks, javacOf } from "../dist/jdtls/jdks.js";
+import { installedMaven } from "../dist/workspace/project/maven/launchers.js";
+import { extensionProgram } from "../dist/workspace/project/maven/run.js";
+
+const { server, installed } = chooseJdks({});
+const output = mkdtempSync(join(tmpdir(), "lint-java-"));
+process.on("exit", () => rmSync(output, { recursive: true, force: true }));
+
+function compile(jdk, options, sources) {
+  const strict = ["-J-XX:TieredStopAtLevel=1", "-proc:none", "-Xlint:all", "-Werror"];
+  execFileSync(javacOf(jdk.home), [...strict, ...options, "-d", output, ...sources], { stdio: "inherit" });
+}
+
+// The compile server must fit every JDK that a project may use.
+for (const program of installed.map(serverProgram)) compile(program.jdk, program.options, sourcesOf(program));
+const extension = extensionProgram(installedMaven(), server);
+// These two concern Maven's jars and the age of Java 8, not our source.
+compile(server, [...extension.options, "-Xlint:-path,-options"], sourcesOf(extension));
+compile(server, [], [join(import.meta.dirname, "../test/support/JavacUses.java")]);
+execFileSync("mvn", ["-B", "-q", "-f", join(import.meta.dirname, "checkstyle-pom.xml"), "checkstyle:check"], {
+  stdio: "inherit",
+});
