@@ -6,7 +6,7 @@ import { run } from "./command.js";
 import { applyEdit, describeEdit } from "./edits.js";
 import { describeBuild } from "./oracle.js";
 
-const shownLines = 40;
+const shownLines = 12;
 
 /** We may report more than the build, which stops at its first failing module or phase. */
 function compare(build, { code, stdout }) {
@@ -29,12 +29,12 @@ function details({ edit, build, check, missed }) {
 export async function checkedStates(checkout, states, { entry, home }) {
   const root = freshCopy(checkout);
   const env = { ...checkout.env, JAVA_LSP_MCP_HOME: home };
-  const product = (command) => run(process.execPath, [entry, command, root], { cwd: root, env });
+  const product = (...args) => run(process.execPath, [entry, ...args, root], { cwd: root, env });
   const checked = [];
   try {
     for (const { edit, build } of states) {
       const revert = edit && applyEdit(root, edit);
-      const { code, stdout, stderr, ms } = await product("check");
+      const { code, stdout, stderr, ms } = await product("check", "--all");
       revert?.();
       const check = { code, stdout, stderr, ms };
       const state = { edit, build, check, ...compare(build, check) };

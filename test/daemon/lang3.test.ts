@@ -48,7 +48,7 @@ describe.skipIf(!hasMaven)("commons-lang3 as a plain folder (needs mvn to fetch 
   });
 
   test("there are no false errors", async () => {
-    expect(await daemon.text("java_diagnostics")).toMatch(/^0 errors \(\d+ files compiled\)$/);
+    expect(await daemon.text("java_diagnostics")).toMatch(/^0 errors \(\d+ files compiled by javac \d+\)$/);
   });
 
   test("answers are smaller than grep's output and than the file", async () => {
