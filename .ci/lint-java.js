@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { bundleProgram } from "../dist/javac/bundle.js";
 import { sourcesOf } from "../dist/javac/programs.js";
 import { serverProgram } from "../dist/javac/server.js";
 import { chooseJdks, javacOf } from "../dist/jdtls/jdks.js";
@@ -23,6 +24,8 @@ for (const program of installed.map(serverProgram)) compile(program.jdk, program
 const extension = extensionProgram(installedMaven(), server);
 // These two concern Maven's jars and the age of Java 8, not our source.
 compile(server, [...extension.options, "-Xlint:-path,-options"], sourcesOf(extension));
+const bundle = await bundleProgram({ settings: {}, folders: { cache: output } }, server);
+compile(server, [...bundle.options, "-Xlint:-path,-classfile"], sourcesOf(bundle));
 compile(server, [], [join(import.meta.dirname, "../test/support/JavacUses.java")]);
 execFileSync("mvn", ["-B", "-q", "-f", join(import.meta.dirname, "checkstyle-pom.xml"), "checkstyle:check"], {
   stdio: "inherit",

@@ -18,6 +18,7 @@ export const limits = {
   pageBytes: 39_000,
   codeLineLength: 160,
   sourceLineLength: 2_000,
+  symbols: 20,
   depth: 10,
   treeNodes: 1_000,
   treeSearches: 100,

@@ -2,10 +2,11 @@ import type { Range } from "vscode-languageserver-protocol";
 import { compareText } from "../base/collections.js";
 import { limits } from "../base/limits.js";
 import { clip } from "../base/words.js";
+import type { NameFact } from "../jdtls/facts.js";
 import { Document, type Place } from "../workspace/document.js";
 import { libraryInfo } from "../workspace/documents.js";
 import type { Target } from "./locate.js";
-import { shortName, signatureOf, symbolOf } from "./naming.js";
+import { annotationsOf, shortName, signatureOf, symbolOf } from "./naming.js";
 import { isInImport, outlineOf } from "./source.js";
 import { enclosing, type Kind } from "./syntax/declaration.js";
 
@@ -22,12 +23,14 @@ export interface Found extends Spot {
   symbol: string;
   kind: Kind | "variable" | "lambda";
   signature: string;
+  /** As written, with their values. */
+  annotations?: string[] | undefined;
   /** Zero-based and inclusive, without its Javadoc. */
   lines: [number, number];
   generated: boolean;
 }
 
-export interface Use extends Spot {
+export interface Use extends Spot, Partial<Pick<NameFact, "kind" | "reads" | "writes" | "receiver">> {
   /** The symbol of the member around it. */
   enclosing: string | undefined;
   /** That member's short name, or `import`. */
@@ -57,6 +60,7 @@ export function foundOf({ place, declared, label }: Target): Found {
     symbol: label,
     kind: declared?.declaration.kind ?? "variable",
     signature: declared ? clip(signatureOf(declared), 400) : codeAt(place),
+    annotations: declared && annotationsOf(declared),
     lines: [document.positionAt(start).line, document.positionAt(end).line],
     generated: document.generated,
   };

@@ -3,16 +3,20 @@ import { Failure } from "../base/errors.js";
 import { count, some } from "../base/words.js";
 import type { Document, Place } from "../workspace/document.js";
 import type { View } from "../workspace/view.js";
+import { memberOfFrame } from "./frames.js";
 import { lookUp } from "./lookup.js";
 import { declarationPlaces } from "./lsp.js";
 import { symbolOf } from "./naming.js";
 import { declaredAt, namePlace, outlineOf, textOf, type Declared } from "./source.js";
 import { enclosing } from "./syntax/declaration.js";
 import { isIdentifier, tokenize, wordAround } from "./syntax/tokens.js";
+import { bindingAt, declaredOf } from "./uses/bindings.js";
 
 /** How a caller points at something. `line` and `character` are zero-based here. */
 export interface Pointer {
   symbol?: string | undefined;
+  /** A line of a stack trace. */
+  frame?: string | undefined;
   file?: string | undefined;
   line?: number | undefined;
   character?: number | undefined;
@@ -37,7 +41,11 @@ export function targetOf(declared: Declared): Target {
 
 /** Resolves what a caller points at, or says why it cannot. */
 export async function locate(view: View, pointer: Pointer): Promise<Target> {
-  const { symbol, file, line, character, name } = pointer;
+  const { symbol, frame, file, line, character, name } = pointer;
+  if (frame !== undefined) {
+    if ((symbol ?? file ?? line) === undefined) return targetOf(await memberOfFrame(view, frame));
+    throw new Failure("invalid_arguments", "Give frame or another target, not both.");
+  }
   if (symbol !== undefined && line === undefined && character === undefined && name === undefined) {
     const declared = await lookUp(view, symbol, file === undefined ? undefined : view.javaFile(file));
     view.requireCovered(declared.document);
@@ -73,7 +81,12 @@ export async function resolve(view: View, origin: Place): Promise<Target[]> {
   const declared = declaredAt(origin);
   if (declared) return [targetOf(declared)];
   const places = await declarationPlaces(view, "textDocument/definition", origin);
-  return places.map((place) => ({ ...targetAt(place), origin }));
+  // In decompiled text jdtls finds the class, but often not the member.
+  const isInLibrary =
+    origin.document.library === undefined && places.some(({ document }) => document.library !== undefined);
+  const binding = isInLibrary && view.hasFacts ? await bindingAt(view, origin) : undefined;
+  const bound = binding && (await declaredOf(view, binding));
+  return bound ? [{ ...targetOf(bound), origin }] : places.map((place) => ({ ...targetAt(place), origin }));
 }
 
 /** The target whose declaration has its name at this place. */

@@ -2,7 +2,8 @@ import type { Location, TextDocumentPositionParams } from "vscode-languageserver
 import type { Place } from "../workspace/document.js";
 import { libraryInfo } from "../workspace/documents.js";
 import type { View } from "../workspace/view.js";
-import { outlineOf } from "./source.js";
+import { outlineOf, textOf } from "./source.js";
+import { tokenize } from "./syntax/tokens.js";
 
 /** The parameters that point jdtls at a place. */
 export function at({ document, start }: Place): TextDocumentPositionParams {
@@ -47,4 +48,20 @@ export function libraryTypeName(uri: string): string {
   const { path, library = "" } = libraryInfo(uri);
   const names = path.slice(library.length + 1, -".java".length).split("/");
   return [...names.slice(0, -1), (classNameOf(uri) ?? names.at(-1)!).replace(/\$(?=\D)/g, ".")].join(".");
+}
+
+/** jdtls's range may run from a qualifier or `new` to the closing bracket of a call. */
+export function identifierIn(place: Place, name: string): Place {
+  const { texts, starts } = tokenize(textOf(place));
+  let depth = 0;
+  const outer = texts.map((text, index) => {
+    // Inside parentheses an angle bracket may be a comparison, so there it is not counted.
+    if (text === "(" || text === "{") depth += 1000;
+    else if (text === ")" || text === "}") depth -= 1000;
+    else if (depth < 1000) depth += Number(text === "<") - Number(text === ">" && texts[index - 1] !== "-");
+    return depth === 0 ? text : "";
+  });
+  const index = [name, "super", "this"].map((word) => outer.lastIndexOf(word)).find((found) => found >= 0) ?? 0;
+  const start = place.start + (starts[index] ?? 0);
+  return { document: place.document, start, end: start + (texts[index]?.length ?? 0) };
 }

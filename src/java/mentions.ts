@@ -17,6 +17,15 @@ export function filesMentioning(view: View, name: string): string[] {
   return view.sources.filter((path) => mentions(view, path, name));
 }
 
+function wordsIn(text: string): string {
+  return ["", ...new Set(text.match(/[\p{L}\p{Nl}\p{Sc}\p{Pc}][\p{L}\p{N}\p{M}\p{Sc}\p{Pc}]*/gu)), ""].join("\n");
+}
+
+/** Like `filesMentioning`, with comments too, since Javadoc links count as uses. */
+export function filesWithWord(view: View, word: string): string[] {
+  return view.sources.filter((path) => view.perFile(path, wordsIn).includes(`\n${word}\n`));
+}
+
 export interface Mention extends Place {
   /** Whether it is followed by `(` or stands after `::`. */
   isCall: boolean;

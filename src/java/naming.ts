@@ -1,3 +1,4 @@
+import { clip } from "../base/words.js";
 import { outlineOf, type Declared } from "./source.js";
 import { abbreviates, lastSegment } from "./symbol-name.js";
 import { isCallable, isType, lineage, type Declaration } from "./syntax/declaration.js";
@@ -77,6 +78,21 @@ export function signatureOf({ document, declaration, signature }: Declared): str
     }
   }
   return line || `class ${declaration.name}`;
+}
+
+/** The annotations in front of a declaration, each on one line. Undefined if it has none. */
+export function annotationsOf({ document, declaration, signature }: Declared): string[] | undefined {
+  if (declaration.annotations.length === 0 || signature !== undefined) return undefined;
+  const head = document.text.slice(declaration.start, declaration.nameStart);
+  const { texts, starts } = tokenize(head);
+  const found: string[] = [];
+  for (let index = 0; index < texts.length && found.length < declaration.annotations.length; index++) {
+    if (texts[index] !== "@") continue;
+    const end = Math.min(annotationEnd(texts, index), texts.length - 1);
+    found.push(clip(head.slice(starts[index], starts[end]! + texts[end]!.length).replace(/\s+/g, " "), 200));
+    index = end;
+  }
+  return found;
 }
 
 function annotationEnd(texts: string[], at: number): number {

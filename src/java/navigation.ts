@@ -1,15 +1,12 @@
-import type { Hover, Location, MarkedString } from "vscode-languageserver-protocol";
+import type { Hover, MarkedString } from "vscode-languageserver-protocol";
 import { uniqueBy } from "../base/collections.js";
-import { Failure } from "../base/errors.js";
 import type { Place } from "../workspace/document.js";
 import type { View } from "../workspace/view.js";
-import { declaredNamed } from "./declared-names.js";
-import { codeAt, compareSpots, foundInLibrary, foundOf, spotKey, useOf, type Found } from "./findings.js";
+import { compareSpots, foundOf, spotKey, type Found } from "./findings.js";
 import { targetAt, targetOf, type Target } from "./locate.js";
-import { at, declarationPlaces, libraryTypeName, placeOf } from "./lsp.js";
+import { at, declarationPlaces } from "./lsp.js";
 import { mentionsIn } from "./mentions.js";
-import { erasedParameters, parameterFit } from "./naming.js";
-import { declaredAt, outlineOf, type Declared } from "./source.js";
+import type { Declared } from "./source.js";
 import { lastSegment } from "./symbol-name.js";
 import { isType } from "./syntax/declaration.js";
 
@@ -37,53 +34,6 @@ export async function typeDefinitions(view: View, target: Target): Promise<Found
 function writtenType({ document, declaration: { type = "", start, nameStart } }: Declared): Place | undefined {
   const mentions = mentionsIn(document, lastSegment(type.replace(/\[\]|\.\.\./g, "")));
   return mentions.find((place) => start <= place.start && place.start < nameStart);
-}
-
-/** The subtypes of a type, or the overrides of a method, with anonymous classes and lambdas. */
-export function implementations(view: View, { place, declared, label }: Target): Promise<Found[]> {
-  return view.cached(`implementations ${place.document.uri} ${place.start}`, async () => {
-    if (!declared || !(isType(declared.declaration) || declared.declaration.kind === "method")) {
-      throw new Failure("invalid_arguments", `${label} is neither a type nor a method, so nothing implements it.`);
-    }
-    if (label.startsWith("java.lang.Object#")) return overridesOfObject(view, declared);
-    refuseObject(label);
-    const found: Found[] = [];
-    for (const location of (await view.request<Location[] | null>("textDocument/implementation", at(place))) ?? []) {
-      const { uri, range } = location;
-      if (view.pathOf(uri) !== undefined) found.push(implementationAt(await placeOf(view, location)));
-      else if (isType(declared.declaration)) found.push(foundInLibrary(uri, libraryTypeName(uri), "class", range));
-      else found.push(foundInLibrary(uri, `${libraryTypeName(uri)}#${declared.declaration.name}`, "method", range));
-    }
-    // jdtls counts a method with a body as its own implementation.
-    const self = [label, label.replace(/\(.*/, "")];
-    return sorted(found.filter(({ symbol, kind }) => kind === "lambda" || !self.includes(symbol)));
-  });
-}
-
-/** jdtls would take minutes over every class of the JDK and the dependencies. */
-export function refuseObject(symbol: string): void {
-  if (symbol !== "java.lang.Object") return;
-  throw new Failure(
-    "limit_exceeded",
-    "Every type extends java.lang.Object. To list types, use java_workspace_symbols.",
-  );
-}
-
-function overridesOfObject(view: View, { declaration }: Declared): Found[] {
-  view.warn("Overrides of java.lang.Object's methods are listed for the workspace only.");
-  const parameters = erasedParameters(declaration);
-  const overrides = declaredNamed(view, "members", declaration.name).filter((each) => parameterFit(each, parameters));
-  return sorted(overrides.map(targetOf).map(foundOf));
-}
-
-function implementationAt(place: Place): Found {
-  const { document, start, end } = place;
-  const declaration =
-    declaredAt(place)?.declaration ??
-    outlineOf(document).all.find((type) => isType(type) && type.nameStart === start && type.nameEnd <= end);
-  if (declaration) return foundOf(targetOf({ document, declaration }));
-  const symbol = useOf(place).enclosing ?? document.path;
-  return { ...foundOf(targetAt(place)), kind: "lambda", symbol, signature: codeAt(place) };
 }
 
 export interface Description {

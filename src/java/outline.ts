@@ -41,7 +41,7 @@ export async function listMembers(view: View, file: string | undefined, symbol: 
     depth,
   });
   const generatedEntries = ({ declaration, signature, members }: Generated, depth: number): Entry[] => [
-    { ...entryOf(declaration, depth), signature, generated: true },
+    { ...entryOf(declaration, depth), signature, annotations: undefined, generated: true },
     ...members.flatMap((member) => generatedEntries(member, depth + 1)),
   ];
   const entriesOf = (declaration: Declaration, depth: number): Entry[] => [

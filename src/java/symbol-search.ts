@@ -5,7 +5,8 @@ import { compareSpots, foundInLibrary, foundOf, type Found } from "./findings.js
 import { openType, searchIndex, type IndexedType } from "./libraries.js";
 import { targetOf } from "./locate.js";
 import { symbolOf } from "./naming.js";
-import { lastSegment } from "./symbol-name.js";
+import { outlineOf, type Declared } from "./source.js";
+import { abbreviates, lastSegment, qualifierOf } from "./symbol-name.js";
 import { isType, type Kind } from "./syntax/declaration.js";
 
 /** A match whose details are read only when its page is asked for. */
@@ -41,8 +42,13 @@ export function matcher(query: string): (name: string) => number | undefined {
 }
 
 /** Types and members by name, best first. A qualifier, as in `Order#add` or `com.acme.*`, must be part of the owner. */
-export function searchSymbols(view: View, query: string, includeLibraries: boolean): Promise<Match[]> {
-  return view.cached(`symbols ${includeLibraries} ${query}`, async () => {
+export function searchSymbols(
+  view: View,
+  query: string,
+  includeLibraries: boolean,
+  annotation?: string,
+): Promise<Match[]> {
+  return view.cached(`symbols ${includeLibraries} ${query} @${annotation}`, async () => {
     const dotted = query.replace(/\(.*/s, "").replace("#", ".").trim();
     const name = lastSegment(dotted) || "*";
     const qualifier = dotted.slice(0, Math.max(0, dotted.lastIndexOf("."))).toLowerCase();
@@ -56,7 +62,10 @@ export function searchSymbols(view: View, query: string, includeLibraries: boole
     const own = filesDeclaring(view, new Set(names))
       .flatMap((path) => declaredIn(view, path))
       .filter((declared) => declared.declaration.name !== "" && fit(declared.declaration.name) !== undefined)
-      .filter((declared) => isInOwner(symbolOf(declared)))
+      .filter(
+        (declared) =>
+          isInOwner(symbolOf(declared)) && (annotation === undefined || hasAnnotation(declared, annotation)),
+      )
       .map((declared) => ({
         rank: fit(declared.declaration.name)! * 2 + Number(!isType(declared.declaration)),
         found: foundOf(targetOf(declared)),
@@ -67,12 +76,26 @@ export function searchSymbols(view: View, query: string, includeLibraries: boole
         kind: found.kind as Kind,
         open: () => Promise.resolve(found),
       }));
-    if (!includeLibraries) return own;
+    if (!includeLibraries || annotation !== undefined) return own;
     const rank = (type: IndexedType): number | undefined => fit(lastSegment(type.name));
     const indexed = (await searchIndex(view, name === "*" ? dotted : name))
       .filter((type) => rank(type) !== undefined && isInOwner(type.name))
       .sort((a, b) => rank(a)! - rank(b)! || compareText(a.name, b.name));
     return [...own, ...indexed.map(libraryMatch)];
+  });
+}
+
+/** By its simple name or a pattern of it. A package, if given, must be the one that the source writes or imports. */
+function hasAnnotation({ document, declaration }: Declared, given: string): boolean {
+  const wanted = given.replace(/^@/, "");
+  const [fit, qualifier] = [matcher(lastSegment(wanted)), qualifierOf(wanted)];
+  return declaration.annotations.some((written) => {
+    const name = lastSegment(written);
+    if (wanted.includes("*") ? fit(name) === undefined : name !== lastSegment(wanted)) return false;
+    const full = written.includes(".")
+      ? written
+      : outlineOf(document).imports.find((each) => lastSegment(each.name) === name)?.name;
+    return !qualifier || full === undefined || abbreviates(qualifier, qualifierOf(full));
   });
 }
 

@@ -46,8 +46,10 @@ export async function compiled(program: Program, cacheFolder: string): Promise<s
         throw new Error(`${javacOf(jdk.home)} could not compile our ${name} program: ${error.stderr || error.message}`);
       },
     );
-    const resources = join(packageFolder, "src", "jvm", name, "META-INF");
-    if (existsSync(resources)) cpSync(resources, join(draft, "META-INF"), { recursive: true });
+    cpSync(join(packageFolder, "src", "jvm", name), draft, {
+      recursive: true,
+      filter: (file) => !file.endsWith(".java"),
+    });
     renameSync(draft, folder);
   } catch (error) {
     if (!existsSync(folder)) throw error;

@@ -4,6 +4,7 @@ import { createInterface } from "node:readline";
 import { settlesWithin } from "../base/abort.js";
 import { messageOf } from "../base/errors.js";
 import { heapLimit, isWindows, killGroup } from "../base/processes.js";
+import { requestLine } from "../jdtls/facts.js";
 import { javaOf, type Jdk } from "../jdtls/jdks.js";
 import type { CompileAnswer, CompileRequest, JavaModule } from "./facts.js";
 import { compiled, type Program } from "./programs.js";
@@ -96,14 +97,10 @@ export class JavacServer {
   }
 
   private async ask<T extends object>(verb: string, fields: object): Promise<T> {
-    const pairs = Object.entries({ do: verb, ...fields }).flatMap(
-      ([name, value]: [string, string | string[] | undefined]) =>
-        [value ?? []].flat().map((each): [string, string] => [name, each]),
-    );
     const answer = new Promise<T | { crash: string }>(
       (resolve) => (this.onAnswer = (line) => resolve(JSON.parse(line) as T)),
     );
-    this.child.stdin.write(`${new URLSearchParams(pairs).toString()}\n`);
+    this.child.stdin.write(`${requestLine({ do: verb, ...fields })}\n`);
     const outcome = Promise.race([answer, this.ended.then((crash) => ({ crash }))]);
     const isInTime = await settlesWithin(outcome, this.limitSeconds * 1000);
     const result = isInTime ? await outcome : { crash: `it took over ${this.limitSeconds} s` };

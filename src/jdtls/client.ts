@@ -14,6 +14,7 @@ import type { Diagnostic, FileEvent, PublishDiagnosticsParams } from "vscode-lan
 import { settlesWithin } from "../base/abort.js";
 import { Failure, messageOf } from "../base/errors.js";
 import type { Logger } from "../base/log.js";
+import { requestLine, type Facts, type Questions } from "./facts.js";
 import { initializeParams, type ImportOptions } from "./initialize.js";
 import type { JdtlsProcess } from "./process.js";
 import { Watchdog } from "./watchdog.js";
@@ -51,8 +52,7 @@ interface Events {
 }
 
 /** jdtls catches these failures, logs them and answers with an empty list, which would read as "there are none". */
-const swallowedFailure =
-  /Find references failure|CodeLensHandler|Problem computing (type)?definition|Problem getting search/i;
+const swallowedFailure = /Find references failure|Problem computing (type)?definition|Problem getting search/i;
 
 const connectionLost = new Set([-32096, -32097, -32099]);
 
@@ -151,6 +151,18 @@ export class JdtlsClient extends EventEmitter<Events> {
     } finally {
       signal?.removeEventListener("abort", cancel);
     }
+  }
+
+  /** Asks our bundle. */
+  async facts<Verb extends keyof Questions>(
+    verb: Verb,
+    fields: object,
+    signal?: AbortSignal,
+  ): Promise<Facts<Questions[Verb]["fact"]>> {
+    const command = { command: "javaLspMcp.facts", arguments: [requestLine({ do: verb, ...fields })] };
+    return JSON.parse(await this.request<string>("workspace/executeCommand", command, signal)) as Facts<
+      Questions[Verb]["fact"]
+    >;
   }
 
   async notify(method: string, params: object): Promise<void> {

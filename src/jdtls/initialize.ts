@@ -8,6 +8,8 @@ export interface ImportOptions {
   folder: string;
   /** The .project files to import. Naming them keeps jdtls from guessing. */
   buildFiles: string[];
+  /** The jars that extend it. */
+  bundles: string[];
   /** Laid over the base settings in order. Keys may be dotted or nested. */
   settings: JavaSettings[];
 }
@@ -55,7 +57,7 @@ export function preferencesFile(preferences: Record<string, string>): string {
     .join("");
 }
 
-export function initializeParams({ folder, buildFiles, settings }: ImportOptions): InitializeParams {
+export function initializeParams({ folder, buildFiles, bundles, settings }: ImportOptions): InitializeParams {
   return {
     processId: process.pid,
     rootUri: pathToFileURL(folder).href,
@@ -76,6 +78,7 @@ export function initializeParams({ folder, buildFiles, settings }: ImportOptions
       },
     },
     initializationOptions: {
+      bundles,
       extendedClientCapabilities: { classFileContentsSupport: true, executeClientCommandSupport: true },
       projectConfigurations: buildFiles.map((file) => pathToFileURL(file).href),
       settings: [baseSettings, ...settings].reduce(overlay, {}),

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { foundOf, type Found } from "../java/findings.js";
 import { locate, type Target } from "../java/locate.js";
-import { implementations, typeDefinitions } from "../java/navigation.js";
+import { typeDefinitions } from "../java/navigation.js";
+import { implementations } from "../java/uses/implementations.js";
 import type { View } from "../workspace/view.js";
 import { paging, pointerOf, target } from "./kit/arguments.js";
 import { defineTool, type Tool } from "./kit/define.js";

@@ -5,7 +5,7 @@ import { listMembers, type Entry } from "../java/outline.js";
 import { paging, text } from "./kit/arguments.js";
 import { defineTool } from "./kit/define.js";
 import { listAnswer, pageOf } from "./kit/pages.js";
-import { declarationData, declarationShape, fileText, linesText } from "./kit/shapes.js";
+import { annotationsText, declarationData, declarationShape, fileText, linesText } from "./kit/shapes.js";
 
 export const documentSymbols = defineTool({
   name: "java_document_symbols",
@@ -18,8 +18,8 @@ export const documentSymbols = defineTool({
     const { document, symbol, entries } = await listMembers(view, args.file, args.symbol);
     const where = symbol ? `${symbol} in ${document.library ?? document.path}` : fileText(document);
     const heading = `${where}: ${count(entries.length, "symbol")}`;
-    const line = ({ depth, lines, signature, generated }: Entry): string =>
-      `${"  ".repeat(depth)}${linesText(lines)} ${signature}${generated ? " (generated)" : ""}`;
+    const line = (entry: Entry): string =>
+      `${"  ".repeat(entry.depth)}${linesText(entry.lines)} ${annotationsText(entry)}${entry.signature}${entry.generated ? " (generated)" : ""}`;
     return listAnswer(entries, args, {
       heading,
       line,

@@ -9,6 +9,7 @@ import type { Tool } from "./kit/define.js";
 import { refactorings } from "./refactor/index.js";
 import { references } from "./references.js";
 import { restart } from "./restart.js";
+import { search } from "./search.js";
 import { source } from "./source.js";
 import { status } from "./status.js";
 import { unused } from "./unused.js";
@@ -23,6 +24,7 @@ export const tools: Tool[] = [
   hover,
   documentSymbols,
   workspaceSymbols,
+  search,
   source,
   callHierarchy,
   typeHierarchy,

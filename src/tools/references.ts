@@ -1,73 +1,186 @@
 import { z } from "zod";
+import { limits } from "../base/limits.js";
 import { count } from "../base/words.js";
 import { compareSpots, useOf, type Use } from "../java/findings.js";
-import { locate } from "../java/locate.js";
-import { findReferences } from "../java/references.js";
-import { unresolvedUses } from "../java/unresolved.js";
-import { paging, pointerOf, target, text } from "./kit/arguments.js";
-import { defineTool } from "./kit/define.js";
+import { locate, type Pointer } from "../java/locate.js";
+import type { Mention } from "../java/refactor/mentions.js";
+import { lastSegment, parseSymbolName } from "../java/symbol-name.js";
+import { mentionsOutsideJava } from "../java/uses/outside-java.js";
+import { findReferences } from "../java/uses/references.js";
+import { unresolvedUses } from "../java/uses/unresolved.js";
+import { useKinds } from "../jdtls/facts.js";
+import type { View } from "../workspace/view.js";
+import { paging, target, text } from "./kit/arguments.js";
+import { defineTool, type Arguments } from "./kit/define.js";
 import { page, pageOf, pageText, tally } from "./kit/pages.js";
-import { fileText, useData, useShape, useText } from "./kit/shapes.js";
+import { pointersOf, several } from "./kit/several.js";
+import { fileText, lineNumber, locatedData, locatedShape, useData, useShape, useText } from "./kit/shapes.js";
+
+const input = {
+  ...target,
+  ...several,
+  includeDeclaration: z.boolean().optional(),
+  scope: z.enum(["all", "main", "test"]).optional(),
+  path: text.optional().describe("Only in this file or folder"),
+  access: z.enum(["read", "write"]).optional(),
+  kind: z.enum(useKinds).optional(),
+  receiver: text.optional().describe("Only on this type or its subtypes"),
+  exact: z.boolean().optional().describe("Not via a related type's method"),
+  countOnly: z.boolean().optional(),
+  ...paging,
+};
+
+/** The uses of one target that pass the filters. */
+interface Result {
+  symbol: string;
+  uses: Use[];
+  /** How many the filters left out. */
+  filtered: number;
+  /** Undefined before the first compile. */
+  unresolved: Use[] | undefined;
+  docLinks: number;
+  mentions: Mention[];
+}
+
+const mentionsInText = 8;
 
 export const references = defineTool({
   name: "java_references",
   description:
     "Find who calls or uses a type, method, field or variable, each with its caller and line of code. Exact for overloads and same-named methods, unlike text search.",
   effect: "read",
-  input: {
-    ...target,
-    includeDeclaration: z.boolean().optional(),
-    scope: z.enum(["all", "main", "test"]).optional(),
-    path: text.optional().describe("Only in this file or folder"),
-    ...paging,
-  },
-  output: pageOf(useShape).extend({
+  input,
+  output: pageOf(useShape.extend({ symbol: z.string().optional() })).extend({
     symbol: z.string(),
     coverage: z.string(),
+    counts: z.array(z.object({ symbol: z.string(), totalItems: z.number() })).optional(),
     unresolved: z.array(useShape).optional(),
     totalUnresolved: z.number().optional(),
+    mentions: z.array(locatedShape.extend({ code: z.string() })).optional(),
   }),
   run: async (args, view) => {
-    const { scope = "all" } = args;
-    const folder = args.path === undefined ? "" : view.existingPath(args.path);
-    const located = await locate(view, pointerOf(args));
-    const found = await findReferences(view, located);
-    const isWanted = ({ path }: Use): boolean =>
-      (folder === "" || `${path}/`.startsWith(`${folder}/`)) &&
-      (scope === "all" || view.project.isTest(path) === (scope === "test"));
-    const all = args.includeDeclaration ? [useOf(located.place), ...found.uses].sort(compareSpots) : found.uses;
-    const uses = all.filter(isWanted);
-    const unresolved = (await unresolvedUses(view, located, found.uses))?.filter(isWanted);
-    const coverage = coverageOf(found.docLinks.filter(isWanted).length, unresolved !== undefined);
-    const filtered = all.length > uses.length ? ` (${all.length - uses.length} more outside the filter)` : "";
-    const indirect = uses.filter(({ via }) => via).length;
-    const broken = new Set(unresolved);
-    const suspects = broken.size > 0 ? `, and ${broken.size} of that name in code that does not compile` : "";
-    return {
-      data: () => {
-        const [exact, others] = [page(uses, args), page([...broken], args)];
-        const { hasMore, nextOffset } = others.hasMore ? others : exact;
-        const apart = unresolved && { unresolved: others.items.map(useData), totalUnresolved: broken.size };
-        const items = exact.items.map(useData);
-        return { symbol: located.label, ...exact, items, hasMore, nextOffset, ...apart, coverage };
-      },
-      text: () =>
-        pageText([...uses, ...broken], args, {
-          heading: `${located.label}: ${tally(uses, "use")}${indirect > 0 ? `, ${indirect} of them via a related type's method` : ""}${filtered}${suspects}`,
-          group: (use) => `${broken.has(use) ? "Unresolved in " : ""}${fileText(use)}`,
-          line: useText,
-          notes: [coverage],
-        }),
-    };
+    const results: Result[] = [];
+    for (const pointer of pointersOf(args)) results.push(await resultOf(view, pointer, args));
+    return { data: () => dataOf(results, args), text: () => textOf(results, args) };
   },
 });
 
-function coverageOf(docLinks: number, coversBrokenCode: boolean): string {
+async function resultOf(view: View, pointer: Pointer, args: Arguments<typeof input>): Promise<Result> {
+  const { scope = "all", access, kind, exact } = args;
+  const folder = args.path === undefined ? "" : view.existingPath(args.path);
+  const located = await locate(view, pointer);
+  const receiver = args.receiver === undefined ? undefined : (await locate(view, { symbol: args.receiver })).label;
+  const { path: named, member } = pointer.symbol === undefined ? { path: "" } : parseSymbolName(pointer.symbol);
+  const owner = located.label.split("#", 1)[0]!;
+  if (
+    member !== undefined &&
+    named &&
+    receiver === undefined &&
+    !owner.replaceAll("$", ".").endsWith(lastSegment(named.replaceAll("$", ".")))
+  ) {
+    view.warn(
+      `${named} inherits this from ${owner}, so uses on any such object count. receiver=${named} narrows them.`,
+    );
+  }
+  const found = await findReferences(view, located);
+  const isInScope = ({ path }: { path: string }): boolean =>
+    (folder === "" || `${path}/`.startsWith(`${folder}/`)) &&
+    (scope === "all" || view.project.isTest(path) === (scope === "test"));
+  const hasAccess = (use: Use, wanted = "any"): boolean =>
+    (wanted === "read" ? use.reads : wanted === "write" ? use.writes : true) === true;
+  const isWanted = (use: Use): boolean =>
+    isInScope(use) &&
+    hasAccess(use, access) &&
+    (kind === undefined || use.kind === kind || (use.kind === "write" && kind === "read" && hasAccess(use, kind))) &&
+    (receiver === undefined || Boolean(use.receiver?.includes(receiver))) &&
+    !(exact && use.via);
+  const listed = kind === "override" ? found.overrides : found.uses;
+  const all = args.includeDeclaration ? [useOf(located.place), ...listed].sort(compareSpots) : listed;
+  const uses = all.filter(isWanted);
+  const isNarrowed = (access ?? kind ?? receiver) !== undefined;
+  return {
+    symbol: located.label,
+    uses,
+    filtered: all.length - uses.length,
+    unresolved: (await unresolvedUses(view, located, found.uses))?.filter(isInScope),
+    docLinks: found.docLinks.filter(isInScope).length,
+    mentions: isNarrowed ? [] : mentionsOutsideJava(view, located).filter(isInScope),
+  };
+}
+
+function dataOf(
+  results: Result[],
+  args: Arguments<typeof input>,
+): ReturnType<typeof page<z.input<typeof useShape>>> & { symbol: string; coverage: string } {
+  const uses = results.flatMap(({ symbol, uses: own }) => own.map((use) => ({ use, symbol })));
+  const broken = results.flatMap(({ unresolved }) => unresolved ?? []);
+  const mentions = results.flatMap((result) => result.mentions);
+  const [exact, others] = [page(uses, args), page(broken, args)];
+  const { hasMore, nextOffset } = args.countOnly
+    ? { hasMore: false, nextOffset: null }
+    : others.hasMore
+      ? others
+      : exact;
+  const shown = <T>(items: T[]): T[] => (args.countOnly ? [] : items);
+  const extra = {
+    ...(results.every(({ unresolved }) => unresolved) && {
+      unresolved: shown(others.items).map(useData),
+      totalUnresolved: broken.length,
+    }),
+    counts: args.symbols && results.map(({ symbol, uses: own }) => ({ symbol, totalItems: own.length })),
+    mentions:
+      mentions.length > 0
+        ? shown(mentions.slice(0, limits.pageItems)).map((each) => ({ ...locatedData(each), code: each.code }))
+        : undefined,
+  };
+  const items = shown(exact.items).map(({ use, symbol }) => ({ ...useData(use), ...(args.symbols && { symbol }) }));
+  return { symbol: results[0]!.symbol, ...exact, items, hasMore, nextOffset, ...extra, coverage: coverageOf(results) };
+}
+
+function textOf(results: Result[], args: Arguments<typeof input>): string {
+  const isListed = ({ kind }: Use): boolean => kind !== "import" || args.kind === "import";
+  const headings = results.map(({ symbol, uses, filtered, unresolved = [] }) => {
+    const [indirect, imports] = [uses.filter(({ via }) => via).length, uses.filter((use) => !isListed(use)).length];
+    return [
+      `${symbol}: ${tally(uses, "use")}`,
+      imports > 0 ? `, ${imports} of them imports (kind=import lists these)` : "",
+      indirect > 0 ? `, ${indirect} of them via a related type's method` : "",
+      filtered > 0 ? ` (${filtered} more outside the filter)` : "",
+      unresolved.length > 0 ? `, and ${unresolved.length} of that name in code that does not compile` : "",
+    ].join("");
+  });
+  if (args.countOnly) return [...headings, coverageOf(results)].join("\n");
+  const rows = results.flatMap(({ symbol, uses, unresolved = [] }) => {
+    const lead = results.length > 1 ? `${symbol} in ` : "";
+    return [
+      ...uses.filter(isListed).map((use) => ({ use, title: lead + fileText(use) })),
+      ...unresolved.map((use) => ({ use, title: `Unresolved${lead && ":"} ${lead || "in "}${fileText(use)}` })),
+    ];
+  });
+  const mentions = args.offset ? [] : results.flatMap((result) => result.mentions);
+  const rest = mentions.length > mentionsInText ? `, the first ${mentionsInText}` : "";
+  const notes = [
+    ...(mentions.length > 0 ? [`${count(mentions.length, "mention")} by name, which no compiler checks${rest}:`] : []),
+    ...mentions.slice(0, mentionsInText).map((each) => `  ${each.path}:${lineNumber(each)} ${each.code}`),
+    coverageOf(results),
+  ];
+  return pageText(rows, args, {
+    heading: headings.join("\n"),
+    group: ({ title }) => title,
+    line: ({ use }) => useText(use),
+    notes,
+  });
+}
+
+function coverageOf(results: Result[]): string {
+  const docLinks = results.reduce((sum, result) => sum + result.docLinks, 0);
   const gaps = [
     "reflection",
     "strings",
     ...(docLinks > 0 ? [count(docLinks, "Javadoc link")] : []),
-    ...(coversBrokenCode ? [] : ["calls that do not compile (until the first compile ends)"]),
+    ...(results.every(({ unresolved }) => unresolved)
+      ? []
+      : ["calls that do not compile (until the first compile ends)"]),
   ];
   return `Covers the workspace's Java code; not ${gaps.join(", ")}.`;
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Failure } from "../base/errors.js";
 import { count } from "../base/words.js";
 import type { Found } from "../java/findings.js";
 import { searchSymbols, type Match } from "../java/symbol-search.js";
@@ -6,7 +7,7 @@ import { typeKinds } from "../java/syntax/declaration.js";
 import { paging, text } from "./kit/arguments.js";
 import { defineTool } from "./kit/define.js";
 import { page, pageOf, pageText } from "./kit/pages.js";
-import { declarationData, declarationShape, lineNumber } from "./kit/shapes.js";
+import { annotationsText, declarationData, declarationShape, lineNumber } from "./kit/shapes.js";
 
 const kindsOf: Record<string, readonly string[]> = {
   type: typeKinds,
@@ -16,19 +17,22 @@ const kindsOf: Record<string, readonly string[]> = {
 export const workspaceSymbols = defineTool({
   name: "java_workspace_symbols",
   description:
-    "Search declarations of types, methods and fields by name, when you do not know the file or the exact name.",
+    "Search declarations of types, methods and fields by name or annotation, when you do not know the file or the exact name.",
   effect: "read",
   input: {
-    query: text.describe("A name, a part of one, initials (OrdSer), a * pattern, or Type#member"),
+    query: text.optional().describe("A name, a part of one, initials (OrdSer), a * pattern, or Type#member"),
+    annotation: text.optional().describe("Only those with it, such as Entity or *Mapping"),
     kind: z.enum(["type", ...typeKinds, "method", "constructor", "field"]).optional(),
     includeLibraries: z.boolean().optional().describe("Also types of the JDK and dependencies"),
     ...paging,
   },
   output: pageOf(declarationShape),
   run: async (args, view) => {
-    const { query, kind, includeLibraries = false } = args;
+    const { query = "*", annotation, kind, includeLibraries = false } = args;
+    if ((args.query ?? annotation) === undefined)
+      throw new Failure("invalid_arguments", "java_workspace_symbols: query: required, unless annotation is given");
     const kinds = kind && (kindsOf[kind] ?? [kind]);
-    const matches = (await searchSymbols(view, query, includeLibraries)).filter(
+    const matches = (await searchSymbols(view, query, includeLibraries, annotation)).filter(
       (each) => kinds?.includes(each.kind) ?? true,
     );
     const slice = page(matches, args);
@@ -37,9 +41,9 @@ export const workspaceSymbols = defineTool({
     const group = (match: Match): string => opened.get(match)!.library ?? opened.get(match)!.path;
     const line = (match: Match): string => {
       const found = opened.get(match)!;
-      return `${found.library === undefined ? `${lineNumber(found)} ` : ""}${found.kind} ${found.symbol}`;
+      return `${found.library === undefined ? `${lineNumber(found)} ` : ""}${annotation ? annotationsText(found) : ""}${found.kind} ${found.symbol}`;
     };
-    const heading = `${query}: ${count(matches.length, "symbol")}`;
+    const heading = `${[annotation?.replace(/^@?/, "@"), args.query].filter(Boolean).join(" ")}: ${count(matches.length, "symbol")}`;
     return {
       data: () => ({ ...slice, items: [...opened.values()].map(declarationData) }),
       text: () => pageText(matches, args, { heading, group, line }),

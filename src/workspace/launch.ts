@@ -4,7 +4,9 @@ import { join } from "node:path";
 import { Failure, messageOf } from "../base/errors.js";
 import { privateFolder } from "../base/folders.js";
 import { productVersion } from "../base/package.js";
-import { JdtlsClient, Interrupted } from "../jdtls/client.js";
+import { clip } from "../base/words.js";
+import { bundleJar } from "../javac/bundle.js";
+import { JdtlsClient, Interrupted, Rejected } from "../jdtls/client.js";
 import { jdtlsCommandLine } from "../jdtls/command-line.js";
 import { compilerPreferences, preferencesFile } from "../jdtls/initialize.js";
 import { pin } from "../jdtls/pin.js";
@@ -14,6 +16,7 @@ import { lackOfRoom } from "./disk-room.js";
 import { checkIndexes, watchLibraries } from "./libraries.js";
 import { Importer } from "./project/importer.js";
 import { lombokAgent } from "./project/lombok.js";
+import type { Fault } from "./project/module.js";
 import { writeOwnFiles } from "./project/own-files.js";
 import { planImport } from "./project/plan.js";
 import { eventsOf, Session } from "./session.js";
@@ -32,6 +35,7 @@ export async function launch(site: Site, { clean, signal, onPhase }: StartReques
   const mirrorWasIntact = mirror.isIntact;
   await site.sync.open();
   site.readings.forget();
+  const bundle = bundleJar(config, jdks.server).catch((error: unknown) => ({ failure: messageOf(error) }));
   const plan = await planImport(site, signal, onPhase);
   const changes = [...mirror.takeChanges(), ...writeOwnFiles(mirror, plan.files)];
   const lombok = plan.usesLombok ? await lombokAgent(config.folders.cache) : { jvmArgs: [], faults: [] };
@@ -67,17 +71,24 @@ export async function launch(site: Site, { clean, signal, onPhase }: StartReques
     log.info({ pid: jvm.child.pid, java: jdks.server.home, warm }, "starting jdtls");
     const client = new JdtlsClient(jvm, config.settings.JDTLS_HANG_SECONDS * 1000, log);
     const importer = new Importer(site, client);
+    const jar = await bundle;
     const importErrors = await client.initialize(
-      { folder: mirror.base, buildFiles: plan.buildFiles, settings },
+      { folder: mirror.base, buildFiles: plan.buildFiles, bundles: typeof jar === "string" ? [jar] : [], settings },
       onPhase,
     );
-    importer.lasting.push(...lombok.faults);
+    const lack =
+      typeof jar === "string"
+        ? await client.facts("names", { name: "" }).then(() => undefined, whyRejected)
+        : jar.failure;
+    importer.lasting.push(...lombok.faults, ...(lack === undefined ? [] : [bundleFault(lack)]));
     const failure = [...importErrors, ...data.loggedErrors()].join("; ");
     if (importErrors.length > 0) importer.lasting.push({ message: `The import failed: ${mirror.translate(failure)}` });
     if (warm && changes.length > 0) await client.filesChanged(eventsOf(mirror, changes));
     const project = await importer.load(plan);
     watchLibraries(site, project);
-    const session = new Session(site, client, importer, project, () => data.seal(sealFor(plan.fingerprint)));
+    const session = new Session(site, client, importer, project, lack === undefined, () =>
+      data.seal(sealFor(plan.fingerprint)),
+    );
     if (project.generatesSources) onPhase("running annotation processors");
     await session.generate();
     return session;
@@ -89,4 +100,15 @@ export async function launch(site: Site, { clean, signal, onPhase }: StartReques
   } finally {
     signal.removeEventListener("abort", abandon);
   }
+}
+
+function whyRejected(error: unknown): string {
+  if (error instanceof Rejected) return error.reason;
+  throw error;
+}
+
+function bundleFault(reason: string): Fault {
+  const lost =
+    "Uses and implementations come from its own search, which misses some, and their filters and java_search do not work";
+  return { message: `Our bundle does not run in this jdtls. ${lost}: ${clip(reason, 200)}`, sparesVerdict: true };
 }

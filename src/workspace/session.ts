@@ -69,6 +69,7 @@ export class Session implements Supervised {
     readonly client: JdtlsClient,
     private readonly importer: Importer,
     public project: Project,
+    readonly hasBundle: boolean,
     private readonly seal: () => void,
   ) {
     this.documents = new Documents(site.config.root, site.mirror, (path) => this.project.encodingOf(path));

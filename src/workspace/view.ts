@@ -3,6 +3,7 @@ import { join, posix } from "node:path";
 import { Failure } from "../base/errors.js";
 import { nearNames } from "../base/near-names.js";
 import { some } from "../base/words.js";
+import type { Facts, Questions } from "../jdtls/facts.js";
 import type { Document } from "./document.js";
 import { isJava } from "./exclusions.js";
 import type { MirrorFile } from "./mirror.js";
@@ -37,7 +38,7 @@ const startsOver = 3;
 const waits = new WeakMap<Call, number>();
 
 /** Requests that search the workspace, or that keep state in jdtls between requests. */
-const searching = /references|codeLens|implementation|symbols?$|Hierarchy/;
+const searching = /references|implementation|symbols?$|Hierarchy/;
 
 const derived = new WeakMap<MirrorFile, Map<unknown, unknown>>();
 
@@ -84,6 +85,19 @@ export class View {
     const send = (): Promise<T> => this.session.client.request<T>(method, params, this.call.signal);
     const isSearch = searching.test(method) || method === "java/searchSymbols";
     return isSearch ? this.session.searches.run("exclusive", send, this.call.signal) : send();
+  }
+
+  /** False in a jdtls that could not load our bundle. */
+  get hasFacts(): boolean {
+    return this.session.hasBundle;
+  }
+
+  facts<Verb extends keyof Questions>(
+    verb: Verb,
+    fields: Questions[Verb]["fields"] & { file: string[]; skip: string[] },
+  ): Promise<Facts<Questions[Verb]["fact"]>> {
+    const { searches, client } = this.session;
+    return searches.run("exclusive", () => client.facts(verb, fields, this.call.signal), this.call.signal);
   }
 
   /** Has the call start over once javac is done, so that it holds up no other meanwhile. It must come before all else. */

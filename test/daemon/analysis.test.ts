@@ -142,9 +142,9 @@ describe("hierarchies", () => {
     expect(await daemon.text("java_call_hierarchy", { symbol: "Flow#leaf", depth: 3 }))
       .toBe(`a.Flow#leaf(): 5 callers (8 with indirect ones)
   Flow.Walk#take() src/main/java/a/Flow.java:6
-    Flow#viaInterface(Step) :15
+    Flow#viaInterface(Step) :15 (possible, via Step)
     Run$#end(T[]) src/main/java/a/Run$.java:2
-  Flow#twice() :10, 11
+  Flow#twice() Flow.java:10, 11
   Flow#viaLambda(List) :13
   Flow#viaReference() :14
   Flow#ping(int) :16

@@ -1,21 +1,23 @@
 import { execFileSync } from "node:child_process";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { parseOutline } from "../../src/java/syntax/parser.js";
+import { differences } from "../support/bindings.js";
 import { places, startDaemon } from "../support/daemon.js";
 import { copyOf, edit, javaFiles, read, snapshot, write } from "../support/files.js";
-import { javacErrors, javacUses } from "../support/javac.js";
+import { javacBindings, javacErrors, javacUses } from "../support/javac.js";
 import { hasMaven, lang3 } from "../support/lang3.js";
 import { seeded } from "../support/random.js";
 
 const base = "org/apache/commons/lang3";
 
 describe.skipIf(!hasMaven)("commons-lang3 as a plain folder (needs mvn to fetch it)", () => {
-  let daemon, root, before, bound;
+  let daemon, root, before, declarations, bound;
   beforeAll(async () => {
     root = lang3();
     before = snapshot(root);
     daemon = await startDaemon(root);
-    bound = javacUses(root);
+    declarations = javacBindings(root);
+    bound = javacUses(root, declarations);
   });
   afterAll(() => daemon.stop());
 
@@ -46,6 +48,22 @@ describe.skipIf(!hasMaven)("commons-lang3 as a plain folder (needs mvn to fetch 
       expect({ symbol, uses: direct.map(placeOf).sort() }).toEqual({ symbol, uses: [...bound.get(method)].sort() });
     }
   });
+
+  test.each(["type", "constructor", "field", "method"])(
+    "uses and implementations equal javac's for a sample of each %s",
+    async (kind) => {
+      const all = [...declarations].filter(([, facts]) => facts.kind === kind);
+      const random = seeded(2);
+      const sample = [
+        ...random.sample(all, 12),
+        ...random.sample(
+          all.filter(([, facts]) => facts.implementations.size > 0),
+          4,
+        ),
+      ];
+      for (const declaration of sample) expect(await differences(daemon, declaration)).toEqual([]);
+    },
+  );
 
   test("there are no false errors", async () => {
     expect(await daemon.text("java_diagnostics")).toMatch(/^0 errors \(\d+ files compiled by javac \d+\)$/);

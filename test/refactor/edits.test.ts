@@ -68,6 +68,6 @@ test("the tools say that they write, and keep the list small", () => {
   expect(listed).toHaveLength(8);
   for (const { annotations } of listed)
     expect(annotations).toMatchObject({ readOnlyHint: false, destructiveHint: true });
-  expect(JSON.stringify(listed).length).toBeLessThan(11_000);
-  expect(JSON.stringify(all).length).toBeLessThan(25_000);
+  expect(JSON.stringify(listed).length).toBeLessThan(11_500);
+  expect(JSON.stringify(all).length).toBeLessThan(28_000);
 });

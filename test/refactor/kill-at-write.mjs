@@ -6,7 +6,7 @@ import process from "node:process";
 const { renameSync } = fs;
 let written = 0;
 fs.renameSync = (from, to) => {
-  if (String(to).endsWith(".java") && ++written === 3) process.kill(process.pid, "SIGKILL");
+  if (String(from).endsWith(".java-lsp-mcp.tmp") && ++written === 3) process.kill(process.pid, "SIGKILL");
   renameSync(from, to);
 };
 syncBuiltinESMExports();

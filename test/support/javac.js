@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import { chooseJdks } from "../../dist/jdtls/jdks.js";
 import { javaFiles, scratch } from "./files.js";
 
@@ -31,18 +31,31 @@ export function javacErrors(root, extraArgs = []) {
   return [...new Set(errors)];
 }
 
-/** For the `path:line:column` of each method's name, the same for each of its uses, as javac binds them. */
-export function javacUses(root) {
-  const args = ["-XX:TieredStopAtLevel=1", join(import.meta.dirname, "JavacUses.java"), root];
-  const { stdout, stderr, status } = spawnSync(jdkTool("java"), args, { encoding: "utf8", maxBuffer: 2 ** 28 });
+/** For the `path:line:column` of each declaration's name: its kind, and the places of its uses and implementations. */
+export function javacBindings(root) {
+  const args = ["-XX:TieredStopAtLevel=1", join(import.meta.dirname, "JavacUses.java"), root, "-cp"];
+  const jars = existsSync(join(root, "lib"))
+    ? readdirSync(join(root, "lib")).map((name) => join(root, "lib", name))
+    : [];
+  const { stdout, stderr, status } = spawnSync(jdkTool("java"), [...args, jars.join(delimiter) || "none"], {
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+  });
   if (status !== 0) throw new Error(stderr);
-  const uses = new Map();
-  for (const [kind, method, use] of stdout
+  const declarations = new Map();
+  for (const [kind, declaration, place] of stdout
     .trim()
     .split(/\r?\n/)
     .map((line) => line.split("\t"))) {
-    if (kind === "method") uses.set(method, new Set());
-    else uses.get(method).add(use);
+    if (place === undefined) declarations.set(declaration, { kind, uses: new Set(), implementations: new Set() });
+    else declarations.get(declaration)[`${kind}s`].add(place);
   }
-  return uses;
+  return declarations;
+}
+
+/** The uses of each method. */
+export function javacUses(root, declarations = javacBindings(root)) {
+  return new Map(
+    [...declarations].filter(([, { kind }]) => kind === "method").map(([place, { uses }]) => [place, uses]),
+  );
 }

@@ -5,7 +5,7 @@ import { ownerOf } from "../hierarchy/calls.js";
 import { targetOf } from "../locate.js";
 import { filesMentioning, mentions, mentionsIn } from "../mentions.js";
 import { symbolOf } from "../naming.js";
-import { usePlaces } from "../references.js";
+import { usePlaces } from "../uses/references.js";
 import { frameworkAnnotation, isOverride, isSerializationHook, isTestMethod } from "../roles.js";
 import { isInComment, isInImport, type Declared } from "../source.js";
 import { isType, lineage } from "../syntax/declaration.js";

@@ -5,9 +5,9 @@ import type { Place } from "../../workspace/document.js";
 import type { View } from "../../workspace/view.js";
 import { compareSpots, foundInLibrary, foundOf, spotKey, spotOf, type Spot } from "../findings.js";
 import { targetOf, type Target } from "../locate.js";
-import { at, libraryTypeName, placeOf } from "../lsp.js";
-import { implementations } from "../navigation.js";
-import { identifierIn, exactUsePlaces } from "../references.js";
+import { at, identifierIn, libraryTypeName, placeOf } from "../lsp.js";
+import { implementations } from "../uses/implementations.js";
+import { usePlaces } from "../uses/references.js";
 import { declaredAt, isInComment, isInImport, namePlace, outlineOf, textOf, type Declared } from "../source.js";
 import { parseSymbolName } from "../symbol-name.js";
 import { enclosing, isCallable, isType, lineage } from "../syntax/declaration.js";
@@ -41,12 +41,14 @@ function spotsOf(places: Place[]): Spot[] {
 
 /** From the same search as references, so the two tools agree. */
 async function callers(view: View, target: Target): Promise<Branch[]> {
-  const calls = (await exactUsePlaces(view, target)).filter((place) => !isInComment(place) && !isInImport(place));
+  const calls = (await usePlaces(view, target)).filter((place) => !isInComment(place) && !isInImport(place));
   return [...groupBy(calls, (place) => ownerOf(place)?.declaration).values()].flatMap((places) => {
     const caller = ownerOf(places[0]!);
     if (!caller) return [];
     const expand = isCallable(caller.declaration) ? () => callers(view, targetOf(caller)) : undefined;
-    return { found: foundOf(targetOf(caller)), calls: spotsOf(places), expand };
+    // A call that names a supertype's method may run another override.
+    const via = places.every((place) => place.via) ? places[0]!.via!.replace(/#.*/, "").replace(/.*\./, "") : undefined;
+    return { found: foundOf(targetOf(caller)), calls: spotsOf(places), note: via && `possible, via ${via}`, expand };
   });
 }
 

@@ -7,7 +7,7 @@ import { foundInLibrary, foundOf, type Found } from "../findings.js";
 import { targetOf, type Target } from "../locate.js";
 import { libraryTypeName, placeOf } from "../lsp.js";
 import { symbolOf } from "../naming.js";
-import { refuseObject } from "../navigation.js";
+import { refuseObject } from "../uses/implementations.js";
 import { outlineOf, type Declared } from "../source.js";
 import { parentsOf, related, typeNode, type TypeDirection, type TypeNode } from "../supertypes.js";
 import { lastSegment } from "../symbol-name.js";

@@ -34,14 +34,19 @@ export function spellings({ declared }: Target): string[] {
 }
 
 /** Looks in string literals, resources, build scripts, other JVM languages, and Java that is not compiled. */
-export function findMentions(view: View, names: readonly string[], isCurrent?: (rest: string) => boolean): Mention[] {
+export function findMentions(
+  view: View,
+  names: readonly string[],
+  isCurrent?: (rest: string) => boolean,
+  isSearched: (path: string) => boolean = () => true,
+): Mention[] {
   if (names.length === 0) return [];
   const pattern = wordPattern(names);
   const matches = (text: string): RegExpExecArray[] =>
     [...text.matchAll(pattern)].filter(({ index }) => !isCurrent?.(text.slice(index, index + 500)));
   const found: Mention[] = [];
   for (const [path, { generated }] of view.files) {
-    if (generated || !(isJava(path) || textFile.test(path) || serviceFile.test(path))) continue;
+    if (generated || !isSearched(path) || !(isJava(path) || textFile.test(path) || serviceFile.test(path))) continue;
     if (serviceFile.test(path) && matches(posix.basename(path)).length > 0) {
       found.push({ ...spotOf({ document: view.document(path), start: 0, end: 0 }), code: "(the file's name)" });
     }

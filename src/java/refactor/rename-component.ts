@@ -1,7 +1,7 @@
 import { groupBy } from "../../base/collections.js";
 import type { Place } from "../../workspace/document.js";
 import { targetOf, type Target } from "../locate.js";
-import { usePlaces } from "../references.js";
+import { usePlaces } from "../uses/references.js";
 import { namePlace, textOf, type Declared } from "../source.js";
 import { occurrences, tokensAround, wordPattern } from "./names.js";
 import type { Rewrite } from "./rewrite.js";

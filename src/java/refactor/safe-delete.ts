@@ -3,7 +3,7 @@ import { some } from "../../base/words.js";
 import type { Place } from "../../workspace/document.js";
 import { compareSpots, useOf, type Use } from "../findings.js";
 import { locate, targetAt, type Pointer, type Target } from "../locate.js";
-import { exactUsePlaces } from "../references.js";
+import { usePlaces } from "../uses/references.js";
 import { isInComment, isInImport, outlineOf, type Declared } from "../source.js";
 import { isType, lineage } from "../syntax/declaration.js";
 import { tokenize } from "../syntax/tokens.js";
@@ -41,7 +41,7 @@ export async function safeDelete(
   const edit = isWholeFile ? { start: 0, end: document.text.length, text: "" } : removalOf(declared);
   const isOutside = (use: Place): boolean =>
     use.document.path !== document.path || use.start < edit.start || use.start >= edit.end;
-  const all = await exactUsePlaces(draft, target);
+  const all = await usePlaces(draft, target);
   const outside = all.filter(isOutside);
   const uses = outside.filter((use) => !isInComment(use) && !isInImport(use));
   if (uses.length > 0) blocked(label, uses.map(useOf).sort(compareSpots));

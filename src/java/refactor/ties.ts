@@ -2,7 +2,7 @@ import { uniqueBy } from "../../base/collections.js";
 import type { Place } from "../../workspace/document.js";
 import type { View } from "../../workspace/view.js";
 import { targetAt, type Target } from "../locate.js";
-import { exactUsePlaces, usePlaces } from "../references.js";
+import { usePlaces } from "../uses/references.js";
 import { isInComment, isInImport } from "../source.js";
 import { isOverridable, overridden, overriders } from "./family.js";
 import { keyOf } from "./names.js";
@@ -22,7 +22,7 @@ const overridersSearched = 25;
 /** Without `searchesOverrides`, calls that go straight to an override are left out, as jdtls's search leaves them. */
 export async function tiesOf(view: View, { place }: Target, searchesOverrides = true): Promise<Ties> {
   const target = targetAt(place);
-  const found: Place[] = await exactUsePlaces(view, target);
+  const found: Place[] = await usePlaces(view, target);
   const relatives: Place[] = [];
   if (isOverridable(target)) {
     const [above, below] = [await overridden(view, place), await overriders(view, place)];

@@ -4,7 +4,7 @@ import { mayHaveSubtypes } from "../hierarchy/types.js";
 import { resolve, targetOf } from "../locate.js";
 import { filesMentioning, mentionsIn } from "../mentions.js";
 import { erasedParameters } from "../naming.js";
-import { exactUsePlaces } from "../references.js";
+import { usePlaces } from "../uses/references.js";
 import { isInComment, isInImport, outlineOf, type Declared } from "../source.js";
 import { lastSegment } from "../symbol-name.js";
 import { isCallable } from "../syntax/declaration.js";
@@ -61,7 +61,7 @@ function isPlainlyUsed({ document, declaration }: Declared, mentions: Place[]): 
 }
 
 export async function searchedUsage(view: View, declared: Declared): Promise<Usage> {
-  const all = await exactUsePlaces(view, targetOf(declared));
+  const all = await usePlaces(view, targetOf(declared));
   const places = all.filter((place) => !isInComment(place) && !isWithin(place, declared));
   const inCode = places.filter((place) => !isInImport(place));
   if (inCode.some(({ document }) => counts(view, document.path, declared))) return "code";

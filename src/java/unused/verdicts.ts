@@ -22,6 +22,8 @@ import { searchedUsage, usageOf, type Usage } from "./usage.js";
 /** From the surest to the least sure. */
 export const verdicts = ["certain", "tests_only", "cannot_tell"] as const;
 
+const frameworkDoubt = "framework annotation";
+
 export interface Unused extends Found {
   verdict: (typeof verdicts)[number];
   reason: string;
@@ -65,7 +67,8 @@ async function judge(view: View, evidence: Evidence, declared: Declared): Promis
   const usage: Usage = first.isExact || doubt ? first.usage : await searchedUsage(view, declared);
   if (usage === "code") return undefined;
   const found = foundOf(targetOf(declared));
-  if (usage === "tests") return { ...found, verdict: "tests_only", reason: doubt ?? "no use in main code" };
+  if (usage === "tests" && !doubt?.startsWith(frameworkDoubt))
+    return { ...found, verdict: "tests_only", reason: doubt ?? "no use in main code" };
   const reason = doubt ?? (usage === "imports" ? "named only in an import" : undefined);
   return { ...found, verdict: reason ? "cannot_tell" : "certain", reason: reason ?? "no use" };
 }
@@ -79,7 +82,7 @@ async function doubtAbout(view: View, evidence: Evidence, declared: Declared): P
     frameworkAnnotation(declaration) ??
     declaration.children.map(frameworkAnnotation).find(Boolean) ??
     (parent && isOwnersConcern && !isType(declaration) ? frameworkAnnotation(parent) : undefined);
-  if (annotation) return `framework annotation @${annotation}`;
+  if (annotation) return `${frameworkDoubt} @${annotation}`;
   const isApi = isPublicApi(declaration) && !view.project.isTest(document.path);
   const resource = evidence.inResources.get(name);
   if (resource && (!isApi || isType(declaration))) return `named in the resource ${resource}`;
@@ -88,7 +91,7 @@ async function doubtAbout(view: View, evidence: Evidence, declared: Declared): P
   const broken = evidence.broken.find((path) => mentionsIn(view.document(path), name).length > 0);
   if (broken) return `named in ${broken}, which does not compile`;
   if (kind === "enumConstant") return "values() and valueOf() reach every constant";
-  if (kind === "field" && hasCallInValue(declared)) return "its initial value calls a method";
+  if (kind === "field" && hasEffectInValue(view, declared)) return "its initial value may have a side effect";
   if (kind === "constructor" && !(await hasLiveSibling(view, declared))) return "no constructor of its type is used";
   if (modifiers.includes("native") || parent?.children.some((each) => each.modifiers.includes("native"))) {
     return "native code may use it";
@@ -114,9 +117,19 @@ function doubtAboutInheritance(view: View, { document, declaration }: Declared):
     : undefined;
 }
 
-function hasCallInValue({ document, declaration }: Declared): boolean {
+/** A call, an assignment, or a constructor other than those of the JDK's values and collections. */
+function hasEffectInValue(view: View, { document, declaration }: Declared): boolean {
   const { texts } = tokenize(document.text.slice(declaration.headerEnd, declaration.end));
-  return texts.some((text, at) => text === "(" && /^\p{Ll}/u.test(texts[at - 1] ?? ""));
+  const isInert = (type = ""): boolean =>
+    /^(Object|String(Builder|Buffer)?|Big\w+|Atomic\w+|\w*(List|Map|Set|Deque|Queue))$/.test(type) &&
+    declaredNamed(view, "types", type).length === 0;
+  const code = texts
+    .filter((text) => !/^["']/.test(text))
+    .join("")
+    .replace(/^=/, "");
+  const creates = [...code.matchAll(/new([\w$.]+)[(<]/g)].some(([, type]) => !isInert(type!.replace(/.*\./, "")));
+  const calls = texts.some((text, at) => text === "(" && /^\p{Ll}/u.test(texts[at - 1] ?? ""));
+  return calls || creates || /\+\+|--|(?<![=!<>])=(?!=)|<<=|>>=/.test(code);
 }
 
 /** Deleting all of a type's constructors could leave final fields without a value. */

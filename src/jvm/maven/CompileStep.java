@@ -15,11 +15,11 @@ import java.util.HashSet;
 import java.util.stream.Collectors;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.plugin.BuildPluginManager;
-import org.apache.maven.plugin.MavenPluginManager;
 import org.apache.maven.plugin.Mojo;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugin.MojoExecutionException;
 import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.plugin.PluginManagerException;
 import org.codehaus.plexus.PlexusContainer;
 
 /**
@@ -27,6 +27,8 @@ import org.codehaus.plexus.PlexusContainer;
  * listens. Whatever the plugin's version and configuration, the arguments are then its own.
  */
 final class CompileStep {
+
+    private static CompileStep current;
 
     private final PlexusContainer container;
     private final MavenSession session;
@@ -42,22 +44,34 @@ final class CompileStep {
 
     /** Null for a step that the build skips. */
     Json read() throws Exception {
-        ClassLoader before = Thread.currentThread().getContextClassLoader();
-        Thread.currentThread().setContextClassLoader(
-            container
-                .lookup(BuildPluginManager.class)
-                .getPluginRealm(session, step.getMojoDescriptor().getPluginDescriptor())
-        );
+        current = this;
         try {
-            mojo = container.lookup(MavenPluginManager.class).getConfiguredMojo(Mojo.class, session, step);
-            if (Boolean.TRUE.equals(get("skip")) || Boolean.TRUE.equals(get("skipMain"))) {
-                return null;
+            container.lookup(BuildPluginManager.class).executeMojo(session, step);
+        } catch (MojoExecutionException | MojoFailureException | PluginManagerException | RuntimeException error) {
+            if (set == null || !set.has("arguments")) {
+                throw error;
             }
-            describe();
-            listen();
-            return set;
         } finally {
-            Thread.currentThread().setContextClassLoader(before);
+            current = null;
+        }
+        if (mojo == null || (set != null && !set.has("arguments"))) {
+            throw new IllegalStateException("maven-compiler-plugin did not call the compiler");
+        }
+        return set;
+    }
+
+    /** Maven has configured a step, and is about to run it. */
+    static void prepare(Mojo configured) throws IOException, IllegalAccessException {
+        if (current == null) {
+            return;
+        }
+        current.mojo = configured;
+        if (current.get("compilerManager") == null) {
+            throw new IllegalStateException("this version of maven-compiler-plugin cannot be asked for its arguments");
+        }
+        if (!Boolean.TRUE.equals(current.get("skip")) && !Boolean.TRUE.equals(current.get("skipMain"))) {
+            current.describe();
+            current.listen();
         }
     }
 
@@ -84,8 +98,7 @@ final class CompileStep {
             .with("compiler", get("compilerId"));
     }
 
-    private void listen()
-        throws IOException, ReflectiveOperationException, MojoExecutionException, MojoFailureException {
+    private void listen() throws IOException, IllegalAccessException {
         File scratch = Files.createTempDirectory(
             new File(System.getenv("JAVA_LSP_MODEL")).getParentFile().toPath(),
             "step"
@@ -100,9 +113,6 @@ final class CompileStep {
         // With its incremental build the plugin would delete the classes of other compilers.
         put("useIncrementalCompilation", false);
         Object manager = get("compilerManager");
-        if (manager == null) {
-            throw new IllegalStateException("this version of maven-compiler-plugin cannot be asked for its arguments");
-        }
         put(
             "compilerManager",
             proxy(field("compilerManager").getType(), (self, getCompiler, id) -> {
@@ -110,16 +120,6 @@ final class CompileStep {
                 return proxy(getCompiler.getReturnType(), (compiler, method, args) -> onCompiler(javac, method, args));
             })
         );
-        try {
-            mojo.execute();
-        } catch (MojoExecutionException | MojoFailureException | RuntimeException error) {
-            if (!set.has("arguments")) {
-                throw error;
-            }
-        }
-        if (!set.has("arguments")) {
-            throw new IllegalStateException("maven-compiler-plugin did not call the compiler");
-        }
     }
 
     private Object onCompiler(Object javac, Method method, Object[] args) throws ReflectiveOperationException {

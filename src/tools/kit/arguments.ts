@@ -12,6 +12,7 @@ export const ordinal = z.int().min(1).max(unbounded);
 /** The descriptions are short because every tool repeats them. The server's instructions say more. */
 export const target = {
   symbol: text.optional().describe("Like Order or Order#add(Item, int). Or give file, line and name"),
+  frame: text.optional().describe("Or a stack trace's line"),
   file: text.optional(),
   line: ordinal.optional(),
   character: ordinal.optional(),
@@ -26,6 +27,6 @@ export const paging = {
 export type Paging = Arguments<typeof paging>;
 
 /** Callers count from one, and everything below the tools from zero. */
-export function pointerOf({ symbol, file, line, character, name }: Arguments<typeof target>): Pointer {
-  return { symbol, file, name, line: line && line - 1, character: character && character - 1 };
+export function pointerOf({ symbol, frame, file, line, character, name }: Arguments<typeof target>): Pointer {
+  return { symbol, frame, file, name, line: line && line - 1, character: character && character - 1 };
 }

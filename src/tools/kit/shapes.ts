@@ -19,6 +19,7 @@ export const declarationShape = locatedShape.extend({
   symbol: z.string(),
   kind: z.string(),
   signature: z.string(),
+  annotations: z.array(z.string()).optional(),
   startLine: z.number(),
   endLine: z.number(),
   generated: z.boolean().optional(),
@@ -28,6 +29,7 @@ export const useShape = locatedShape.extend({
   enclosing: z.string().optional(),
   code: z.string(),
   via: z.string().optional(),
+  kind: z.string().optional(),
 });
 
 export const diagnosticShape = locatedShape.extend({
@@ -46,13 +48,13 @@ export function locatedData({ path, uri, library, range }: Spot): z.input<typeof
 }
 
 export function declarationData(found: Found): z.input<typeof declarationShape> {
-  const { symbol, kind, signature, lines, generated } = found;
+  const { symbol, kind, signature, annotations, lines, generated } = found;
   const extent = { startLine: lines[0] + 1, endLine: lines[1] + 1 };
-  return { ...locatedData(found), symbol, kind, signature, ...extent, generated: generated || undefined };
+  return { ...locatedData(found), symbol, kind, signature, annotations, ...extent, generated: generated || undefined };
 }
 
 export function useData(use: Use): z.input<typeof useShape> {
-  return { ...locatedData(use), enclosing: use.enclosing, code: use.code, via: use.via };
+  return { ...locatedData(use), enclosing: use.enclosing, code: use.code, via: use.via, kind: use.kind };
 }
 
 export function diagnosticData(
@@ -91,6 +93,13 @@ export function withoutPackage({ symbol, library }: Found): string {
 export function useText(use: Use): string {
   const via = use.via ? ` (via ${use.via.replace(/#.*/, "").replace(/.*\./, "")})` : "";
   return `${positionText(use)} ${use.member}${via}: ${use.code}`;
+}
+
+/** A declaration's annotations for the start of its line, without those that only the compiler cares for. */
+export function annotationsText({ annotations = [] }: Found): string {
+  return annotations
+    .flatMap((each) => (/^@(Override|SuppressWarnings|SafeVarargs)\b/.test(each) ? [] : `${each} `))
+    .join("");
 }
 
 /** A library's class is known by its name, so it needs no position. */

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { z } from "zod";
 import { limits } from "../../base/limits.js";
 import { count, some } from "../../base/words.js";
@@ -26,11 +27,12 @@ type Row = TreeNode & { direction: Direction };
 
 const markText = { cycle: " (cycle)", repeated: " (repeated)", cut: " …" };
 
-/** A file's path is printed where the page first meets it. After that the type's name stands for it. */
-function rowText({ found, calls, note, mark, depth, direction }: Row, printed: Set<string>): string {
+/** A file's path is printed where the page first meets it, and its name where the page comes back to it. */
+function rowText({ found, calls, note, mark, depth, direction }: Row, printed: string[]): string {
   const lines = some([...new Set(calls?.map(lineNumber))].map(String), 12);
-  const path = printed.has(found.path) ? "" : found.path;
-  printed.add(found.path);
+  const path =
+    printed.at(-1) === found.path ? "" : printed.includes(found.path) ? posix.basename(found.path) : found.path;
+  if (found.library === undefined) printed.push(found.path);
   const place = found.library === undefined ? ` ${path}:${direction === "callers" ? lines : lineNumber(found)}` : "";
   const from = direction === "callees" && lines ? ` from line ${lines}` : "";
   const tail = `${note ? ` (${note})` : ""}${mark ? markText[mark] : ""}`;
@@ -66,7 +68,7 @@ export function treeAnswer(
       ? [`${args.diagram ? `${cuts} were` : "… marks what was"} not followed further.${truncated ? limit : ""}`]
       : [];
   const diagram = args.diagram ? diagramOf(root, rows) : undefined;
-  const printed = new Set<string>();
+  const printed: string[] = [];
   const list = listAnswer(rows, args, {
     heading,
     group: trees.length > 1 ? ({ direction }) => direction : undefined,

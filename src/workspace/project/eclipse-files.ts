@@ -119,7 +119,8 @@ function compilerOptions({ syntaxLevel, processors, compilerArgs }: OwnModule, j
   const version = versionName(level);
   const when = (enabled: boolean): string => (enabled ? "enabled" : "disabled");
   const options = {
-    compliance: version,
+    // Below the version of its JDK, the indexer looks each class up in ct.sym, which takes minutes on a large project.
+    compliance: versionName(Math.min(jdk.major, newestLevel)),
     source: version,
     "codegen.targetPlatform": version,
     release: when(false),

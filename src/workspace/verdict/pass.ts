@@ -32,6 +32,9 @@ export interface Verdict {
   at: Date;
 }
 
+/** These stand for Groovy sources, which are not judged. Made without compiled Java, they lack some imports. */
+const groovyStub = /(^|\/)groovy-stubs\//;
+
 /** Why a source set has no classes. */
 interface Gap {
   reason: string;
@@ -143,7 +146,9 @@ function generatedBy({ states, folder }: Bench, { id, generatedSources }: Source
 /** An error in code that meets a class of which javac has only a part may be none of that code's own. */
 function problemsOfSet({ states, assignments }: Bench, set: SourceSet): Problem[] {
   const { units, problems } = states.get(set.id)!;
-  const withErrors = [...units.values()].filter((unit) => unit.problems.length > 0);
+  const withErrors = [...units].flatMap(([path, unit]) =>
+    unit.problems.length > 0 && !groovyStub.test(path) ? unit : [],
+  );
   if (withErrors.length === 0) return problems;
   const partial = [set.id, ...set.patches, ...setsOn(set.classPath)].flatMap((id) =>
     [...(states.get(id)?.units ?? [])].filter(

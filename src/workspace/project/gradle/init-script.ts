@@ -30,7 +30,9 @@ def isGenerator = { task ->
   task.enabled && task.actions && !(task instanceof JavaCompile || task instanceof Jar || task instanceof ProcessResources)
 }
 def generatorsOf = { project ->
-  compilesOf(project).collectMany { needsOf(it) as List }.unique().findAll { it.project == project && isGenerator(it) }
+  // With a dependency missing, Gradle cannot tell all that a compile task needs, but still what its sources do.
+  def needs = { compile -> needsOf(compile) ?: attempt { compile.source.buildDependencies.getDependencies(compile) } ?: [] }
+  compilesOf(project).collectMany { needs(it) as List }.unique().findAll { it.project == project && isGenerator(it) }
 }
 
 def filesOf = { project, collection, configurationName, Map facts ->

@@ -90,6 +90,7 @@ async function attempt(run: ToolRun, { poms, top }: MavenBuild, launcher: Launch
     ...given,
     ...start.properties,
     ...[`-Dmaven.multiModuleProjectDirectory=${top}`, "-cp", start.classPath.join(delimiter), start.mainClass],
+    "-Dkotlin.compiler.daemon=false",
     ...["--batch-mode", "--quiet", `-Dmaven.ext.class.path=${extension}`, ...mavenArguments(run.config)],
     ...["--file", poms.length > 1 ? aggregate(run.scratch, poms) : poms[0]!, "validate"],
   ];

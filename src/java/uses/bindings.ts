@@ -1,0 +1,112 @@
+import type { Binding, Facts, NameFact, Questions } from "../../jdtls/facts.js";
+import type { Document, Place } from "../../workspace/document.js";
+import type { View } from "../../workspace/view.js";
+import { parameterFit, symbolOf } from "../naming.js";
+import { declaredAt, outlineOf, textOf, type Declared } from "../source.js";
+import { isCallable, isType, lineage, type Declaration } from "../syntax/declaration.js";
+
+/** A fact with the place and the declarations that it refers to. */
+export type Bound<Fact> = Omit<Fact, "binding"> & Place & { binding: Binding; table: Binding[] };
+
+/** Has the compiler bind files. Method bodies that `isRelevant` rejects are left out, which is most of the work. */
+export async function bindFiles<Verb extends keyof Questions>(
+  view: View,
+  verb: Verb,
+  fields: Questions[Verb]["fields"],
+  paths: string[],
+  isRelevant: (body: string, declaration: Declaration) => boolean,
+): Promise<Omit<Facts<never>, "facts"> & { facts: Bound<Questions[Verb]["fact"]>[] }> {
+  const documents = paths.map((path) => view.document(path));
+  const skip = documents.map((document) => idleBodies(document, isRelevant).join());
+  const answer = await view.facts(verb, { ...fields, file: documents.map(({ uri }) => uri), skip });
+  const facts = (answer.facts ?? []).map((fact) => ({
+    ...fact,
+    document: documents[fact.file]!,
+    binding: answer.bindings[(fact as { binding?: number }).binding ?? -1]!,
+    table: answer.bindings,
+  }));
+  return { ...answer, facts };
+}
+
+function idleBodies(document: Document, isRelevant: (body: string, declaration: Declaration) => boolean): number[] {
+  const { all, damaged } = outlineOf(document);
+  const hasBody = ({ kind, headerEnd, parent }: Declaration): boolean =>
+    kind === "method" &&
+    document.text[headerEnd] === "{" &&
+    parent?.kind !== "annotation" &&
+    lineage(parent).every(isType);
+  return (damaged ? [] : all)
+    .filter((each) => hasBody(each) && !isRelevant(document.text.slice(each.headerEnd, each.end), each))
+    .flatMap(({ headerEnd, end }) => [headerEnd + 1, end - 1]);
+}
+
+/** Each place in the files that declares or uses something of this name. */
+export async function namesIn(view: View, name: string, paths: string[]): Promise<Bound<NameFact>[]> {
+  // An annotation's one argument is its `value`, without saying so.
+  const isRelevant = (body: string): boolean => body.includes(name) || (name === "value" && body.includes("@"));
+  return paths.length === 0 ? [] : (await bindFiles(view, "names", { name }, paths, isRelevant)).facts;
+}
+
+/** What the identifier at a place in the workspace binds to. In `new T()` it is the constructor. */
+export async function bindingAt(view: View, place: Place): Promise<Binding | undefined> {
+  const { document, start } = place;
+  const holds = (_: string, each: Declaration): boolean => each.start <= start && start < each.end;
+  const { facts } = await bindFiles(view, "names", { name: textOf(place) }, [document.path], holds);
+  const here = facts.filter((fact) => fact.start === start && fact.kind !== "implicit").map(({ binding }) => binding);
+  return here.find(({ kind }) => kind === "constructor") ?? here[0];
+}
+
+export function overriddenBy({ binding, table }: { binding: Binding; table: Binding[] }): Binding[] {
+  return (binding.overrides ?? []).map((index) => table[index]!);
+}
+
+export function isSameBinding(a: Binding, b: Binding): boolean {
+  const keyOf = ({ kind, name, uri, type, start, parameters }: Binding): string =>
+    JSON.stringify([kind, name, uri?.startsWith("file:") && uri, type, start, parameters]);
+  return a.name === b.name && keyOf(a) === keyOf(b);
+}
+
+/** Whether a binding is of a declaration that the compiler cannot be shown: a library's, or one that nobody wrote. */
+export function fitsDeclared(view: View, binding: Binding, declared: Declared): boolean {
+  const { document, declaration } = declared;
+  if (view.pathOf(binding.uri ?? "") !== (document.library === undefined ? document.path : undefined)) return false;
+  if (binding.start !== undefined) return binding.start === declaration.nameStart && binding.name === declaration.name;
+  const owner = lineage(declaration).find(isType)!;
+  if (binding.type !== symbolOf({ document, declaration: owner })) return false;
+  if (binding.kind === "type" || isType(declaration)) return binding.kind === "type" && isType(declaration);
+  return memberFor(binding, { document, declaration: owner }, declaration) === declaration;
+}
+
+/** `extra` is a member that the type's text lacks. */
+function memberFor(
+  binding: Binding,
+  { document, declaration: type }: Declared,
+  extra?: Declaration,
+): Declaration | undefined {
+  const members = [...type.children, ...(extra ? [extra] : [])].filter((each) =>
+    binding.kind === "constructor"
+      ? each.kind === "constructor"
+      : each.name === binding.name && !isType(each) && each.kind !== "constructor",
+  );
+  const { parameters } = binding;
+  if (!parameters) return members.find((each) => !isCallable(each));
+  const fitOf = (each: Declaration): number =>
+    each.kind === "recordComponent" && parameters.length === 0
+      ? 0.5
+      : parameterFit({ document, declaration: each }, parameters);
+  return members.filter(fitOf).sort((a, b) => fitOf(b) - fitOf(a))[0];
+}
+
+/** The declaration in its source or decompiled text. A constructor that nobody wrote gives its type. */
+export async function declaredOf(view: View, binding: Binding): Promise<Declared | undefined> {
+  if (binding.uri === undefined) return undefined;
+  const document = await view.documentAt(binding.uri);
+  if (binding.start !== undefined) return declaredAt({ document, start: binding.start, end: binding.start });
+  const declaration = outlineOf(document).all.find(
+    (each) => isType(each) && symbolOf({ document, declaration: each }) === binding.type,
+  );
+  if (!declaration || binding.kind === "type") return declaration && { document, declaration };
+  const member =
+    memberFor(binding, { document, declaration }) ?? (binding.kind === "constructor" ? declaration : undefined);
+  return member && { document, declaration: member };
+}

@@ -1,0 +1,147 @@
+import type { Location } from "vscode-languageserver-protocol";
+import { uniqueBy } from "../../base/collections.js";
+import { Failure } from "../../base/errors.js";
+import type { Binding } from "../../jdtls/facts.js";
+import type { Place } from "../../workspace/document.js";
+import type { View } from "../../workspace/view.js";
+import { codeAt, compareSpots, foundInLibrary, foundOf, spotKey, useOf, type Found } from "../findings.js";
+import { targetAt, targetOf, type Target } from "../locate.js";
+import { at, libraryTypeName, placeOf } from "../lsp.js";
+import { filesWithWord } from "../mentions.js";
+import { outlineOf, type Declared } from "../source.js";
+import { lastSegment } from "../symbol-name.js";
+import { isType, lineage, type Declaration } from "../syntax/declaration.js";
+import { parseOutline } from "../syntax/parser.js";
+import { bindFiles, declaredOf, fitsDeclared } from "./bindings.js";
+
+const functionMark = /->|::/;
+
+/** The subtypes of a type, or what stands for a method in them, with anonymous classes, lambdas and method references. */
+export function implementations(view: View, { place, declared, label }: Target): Promise<Found[]> {
+  return view.cached(`implementations ${place.document.uri} ${place.start}`, async () => {
+    if (!declared || !(isType(declared.declaration) || declared.declaration.kind === "method")) {
+      throw new Failure("invalid_arguments", `${label} is neither a type nor a method, so nothing implements it.`);
+    }
+    refuseObject(label);
+    const isOfObject = label.startsWith("java.lang.Object#");
+    if (isOfObject) view.warn("Overrides of java.lang.Object's methods are listed for the workspace only.");
+    const needsSearch = !isOfObject && (place.document.library !== undefined || !view.hasFacts);
+    const found = [
+      ...(view.hasFacts ? await inWorkspace(view, declared) : []),
+      ...(needsSearch ? await searched(view, place, declared) : []),
+    ];
+    // jdtls counts a method with a body as its own implementation.
+    const self = [label, label.replace(/\(.*/, "")];
+    return uniqueBy(
+      found.filter(({ symbol, kind }) => kind === "lambda" || !self.includes(symbol)),
+      spotKey,
+    ).sort(compareSpots);
+  });
+}
+
+/** jdtls would take minutes over every class of the JDK and the dependencies. */
+export function refuseObject(symbol: string): void {
+  if (symbol !== "java.lang.Object") return;
+  throw new Failure(
+    "limit_exceeded",
+    "Every type extends java.lang.Object. To list types, use java_workspace_symbols.",
+  );
+}
+
+async function inWorkspace(view: View, declared: Declared): Promise<Found[]> {
+  const { declaration, document } = declared;
+  const type = lineage(declaration).find(isType)!;
+  const method = type === declaration ? undefined : declaration.name;
+  const mayBeFunction =
+    type.kind === "interface" && type.children.filter((each) => isAbstract(document.text, each)).length <= 1;
+  const holders = new Set(
+    document.library === undefined ? filesBelow(view, type.name) : method ? filesWithWord(view, method) : [],
+  );
+  // A class may reach a library's type through other library types, whose names we do not know.
+  const isCandidate = (path: string): boolean => {
+    const { extended, hasFunctions } = view.perFile(path, summaryOf);
+    return (
+      holders.has(path) || (mayBeFunction && hasFunctions) || (document.library !== undefined && extended.length > 0)
+    );
+  };
+  const isRelevant = (body: string, { children }: Declaration): boolean =>
+    children.length > 0 || (mayBeFunction && functionMark.test(body));
+  const fields = {
+    type: lastSegment(type.typeName!.replaceAll("$", document.library ? "." : "$")).replace(/^.*\$\d+/, ""),
+    method,
+  };
+  const { facts } = await bindFiles(view, "implementers", fields, view.sources.filter(isCandidate), isRelevant);
+  const found: Found[] = [];
+  const isTarget = new Map<Binding, boolean>();
+  for (const fact of facts) {
+    if (!isTarget.has(fact.binding)) isTarget.set(fact.binding, fitsDeclared(view, fact.binding, declared));
+    if (!isTarget.get(fact.binding)) continue;
+    const own = fact.method === undefined ? undefined : await declaredOf(view, fact.table[fact.method]!);
+    found.push(own ? foundOf(targetOf(own)) : fact.kind === "lambda" ? functionAt(fact) : declarationAt(fact));
+  }
+  return found;
+}
+
+function isAbstract(text: string, { kind, end, name }: Declaration): boolean {
+  return kind === "method" && text[end - 1] !== "}" && !["equals", "hashCode", "toString"].includes(name);
+}
+
+function summaryOf(text: string): { extended: [string, string[]][]; hasFunctions: boolean } {
+  const types = parseOutline(text).all.filter(isType);
+  // An enum, a record and a constant's body have a supertype without writing it.
+  const supertypesOf = ({ kind, name, supertypes, parent }: Declaration): string[] => [
+    ...supertypes.map(lastSegment),
+    ...(name === "" ? [parent?.parent?.name ?? ""] : kind === "class" || kind === "interface" ? [] : [kind]),
+  ];
+  const extended = types
+    .map((each): [string, string[]] => [each.name, supertypesOf(each)])
+    .filter(([, names]) => names.length > 0);
+  return structuredClone({ extended, hasFunctions: functionMark.test(text) });
+}
+
+/** The files with a type that leads up to this simple name. */
+function filesBelow(view: View, name: string): string[] {
+  const names = new Set([name]);
+  const files = new Set<string>();
+  for (const each of names) {
+    for (const path of view.sources) {
+      for (const [subtype, supertypes] of view.perFile(path, summaryOf).extended) {
+        if (!supertypes.includes(each)) continue;
+        files.add(path);
+        if (subtype) names.add(subtype);
+      }
+    }
+  }
+  return [...files];
+}
+
+/** Only jdtls's index knows the implementations inside libraries. */
+async function searched(view: View, place: Place, { declaration }: Declared): Promise<Found[]> {
+  const found: Found[] = [];
+  for (const location of (await view.request<Location[] | null>("textDocument/implementation", at(place))) ?? []) {
+    const { uri, range } = location;
+    if (view.pathOf(uri) !== undefined)
+      found.push(...(view.hasFacts ? [] : [declarationAt(await placeOf(view, location))]));
+    else if (isType(declaration)) found.push(foundInLibrary(uri, libraryTypeName(uri), "class", range));
+    else found.push(foundInLibrary(uri, `${libraryTypeName(uri)}#${declaration.name}`, "method", range));
+  }
+  return found;
+}
+
+function declarationAt(place: Place): Found {
+  const { document, start, end } = place;
+  const named = outlineOf(document).all.filter(({ nameStart, nameEnd }) => start <= nameStart && nameEnd <= end);
+  const declaration = named.find(isType) ?? named[0];
+  return declaration ? foundOf(targetOf({ document, declaration })) : functionAt(place);
+}
+
+function functionAt({ document, start, end }: Place): Found {
+  const place = { document, start, end };
+  const symbol = useOf(place).enclosing ?? document.path;
+  return {
+    ...foundOf({ ...targetAt(place), place, declared: undefined }),
+    kind: "lambda",
+    symbol,
+    signature: codeAt(place),
+  };
+}

@@ -1,0 +1,149 @@
+import type { Location } from "vscode-languageserver-protocol";
+import { uniqueBy } from "../../base/collections.js";
+import type { Binding, NameFact } from "../../jdtls/facts.js";
+import type { Place } from "../../workspace/document.js";
+import type { View } from "../../workspace/view.js";
+import { compareSpots, spotKey, useOf, type Use } from "../findings.js";
+import type { Target } from "../locate.js";
+import { at, identifierIn, placeOf } from "../lsp.js";
+import { filesWithWord } from "../mentions.js";
+import { symbolOf } from "../naming.js";
+import { isInComment, isInImport, textOf } from "../source.js";
+import { isType, lineage } from "../syntax/declaration.js";
+import { bindingAt, declaredOf, fitsDeclared, isSameBinding, namesIn, overriddenBy, type Bound } from "./bindings.js";
+
+export interface References {
+  /** In the workspace's code, imports included. */
+  uses: Use[];
+  /** The methods that override it. */
+  overrides: Use[];
+  /** Links in Javadoc, which no compiler checks. */
+  docLinks: Use[];
+}
+
+export interface UsePlace extends Place, Partial<Pick<NameFact, "kind" | "reads" | "writes" | "receiver">> {
+  /** For a call that names another method, which overrides this one or is overridden by it: that method. */
+  via?: string | undefined;
+}
+
+export function findReferences(view: View, target: Target): Promise<References> {
+  const { document, start } = target.place;
+  return view.cached(`references ${document.uri} ${start} ${target.label} ${textOf(target.origin)}`, async () => {
+    const places = await placesAndOverrides(view, target);
+    const among = (isWanted: (kind: UsePlace["kind"]) => boolean): Use[] => {
+      const uses = places
+        .filter(({ kind }) => isWanted(kind))
+        .map(({ via, kind, reads, writes, receiver, ...place }) => ({
+          ...useOf(place),
+          via,
+          kind,
+          reads,
+          writes,
+          receiver,
+        }));
+      return uniqueBy(uses, spotKey).sort(compareSpots);
+    };
+    return {
+      uses: among((kind) => kind !== "javadoc" && kind !== "override"),
+      overrides: among((kind) => kind === "override"),
+      docLinks: among((kind) => kind === "javadoc"),
+    };
+  });
+}
+
+/** The identifier of each use in the workspace, Javadoc links among them. */
+export async function usePlaces(view: View, target: Target): Promise<UsePlace[]> {
+  return (await placesAndOverrides(view, target)).filter(({ kind }) => kind !== "override");
+}
+
+/** The files that could see a declaration and hold its name. */
+function candidatesFor(view: View, { declared, place }: Target, name: string): string[] {
+  const { path, library } = place.document;
+  const around = lineage(declared?.declaration);
+  const isGenerated = declared?.signature !== undefined || name !== declared?.declaration.name;
+  const isPrivate = !isGenerated && around.some(({ modifiers }) => modifiers.includes("private"));
+  // A member of a private class can still be reached through a subclass that is not.
+  const staysInFile =
+    !declared ||
+    (isPrivate && around[0]!.modifiers.includes("private")) ||
+    around.slice(1).some((each) => !isType(each) && around[0]!.kind !== "method");
+  if (staysInFile) return library === undefined ? [path] : [];
+  const isImplied = name === "value" && around[1]?.kind === "annotation";
+  return [...new Set([...filesWithWord(view, isImplied ? around[1]!.name : name), ...filesWithWord(view, name)])];
+}
+
+async function placesAndOverrides(view: View, target: Target): Promise<UsePlace[]> {
+  const { declared, place, origin } = target;
+  if (declared?.use === null || declared?.declaration.name === "") return [];
+  if (!view.hasFacts) return searchedPlaces(view, target);
+  // jdtls leads from a call of a member that Lombok generates to the field that causes it.
+  const isPointedAtOther =
+    origin.document.library === undefined && !["this", "super", textOf(place)].includes(textOf(origin));
+  const name = isPointedAtOther
+    ? textOf(origin)
+    : (declared?.declaration.name.replace(/^.+\$(?=\D)/, (outer) => (place.document.library ? "" : outer)) ??
+      textOf(place));
+  const facts = await namesIn(view, name, candidatesFor(view, target, name));
+  const isComponent = declared?.declaration.kind === "recordComponent";
+  const own = facts.find(
+    ({ kind, document, start }) =>
+      kind === "declaration" && document.path === place.document.path && start === place.start,
+  );
+  const wanted = isPointedAtOther ? await bindingAt(view, origin) : isComponent ? undefined : own?.binding;
+  const verdicts = new Map<Binding, boolean>();
+  const isTarget = (binding: Binding): boolean => {
+    if (!verdicts.has(binding))
+      verdicts.set(
+        binding,
+        wanted ? isSameBinding(binding, wanted) : declared !== undefined && fitsDeclared(view, binding, declared),
+      );
+    return verdicts.get(binding)!;
+  };
+  const above = own ? overriddenBy(own) : [];
+  const mayRunTarget = (fact: Bound<NameFact>): boolean =>
+    place.document.library === undefined
+      ? !fact.isDirect && above.some((each) => isSameBinding(each, fact.binding)) && mayBeOwn(fact, own!)
+      : overriddenBy(fact).some(isTarget);
+  const found: UsePlace[] = [];
+  const names = new Map<Binding, string>();
+  for (const fact of facts) {
+    const { document, start, end, kind, reads, writes, receiver, keyword, binding } = fact;
+    const use = {
+      ...(keyword ? identifierIn(fact, keyword) : { document, start, end }),
+      kind,
+      reads,
+      writes,
+      receiver,
+    };
+    if (kind === "declaration") {
+      if (overriddenBy(fact).some(isTarget)) found.push({ ...use, kind: "override" });
+    } else if (isTarget(binding)) found.push(use);
+    else if (kind !== "javadoc" && mayRunTarget(fact)) {
+      if (!names.has(binding)) names.set(binding, await nameOf(view, binding));
+      found.push({ ...use, via: names.get(binding) });
+    }
+  }
+  return found;
+}
+
+/** A call that names an overridden method can run the override only on a receiver that its class could be. */
+function mayBeOwn({ receiver = [] }: Bound<NameFact>, own: Bound<NameFact>): boolean {
+  return receiver.length === 0 || (own.receiver ?? []).includes(receiver[0]!) || receiver[0] === "java.lang.Object";
+}
+
+async function nameOf(view: View, binding: Binding): Promise<string> {
+  const declared = await declaredOf(view, binding);
+  return declared ? symbolOf(declared) : `${binding.type}#${binding.name}`;
+}
+
+/** For a jdtls in which our bundle does not run. */
+async function searchedPlaces(view: View, { origin }: Target): Promise<UsePlace[]> {
+  const params = { ...at(origin), context: { includeDeclaration: false } };
+  const places: UsePlace[] = [];
+  for (const location of (await view.request<Location[] | null>("textDocument/references", params)) ?? []) {
+    if (view.pathOf(location.uri) === undefined) continue;
+    const place = identifierIn(await placeOf(view, location), textOf(origin));
+    places.push({ ...place, kind: isInComment(place) ? "javadoc" : isInImport(place) ? "import" : undefined });
+  }
+  return places;
+}

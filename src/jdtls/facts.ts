@@ -1,0 +1,76 @@
+/** What our bundle in jdtls answers. Numbers are offsets, or indexes into a list. src/jvm/bundle is the other side. */
+export interface Facts<Fact> {
+  facts: (Fact & { file: number; start: number; end: number })[];
+  bindings: Binding[];
+  /** Why a pattern does not parse, and where. */
+  malformed?: string;
+  offset?: number;
+}
+
+/** A declaration as the compiler knows it. */
+export interface Binding {
+  kind: "type" | "method" | "constructor" | "field" | "variable";
+  name: string;
+  /** Of the file or class file that declares it. */
+  uri?: string;
+  /** The qualified name of the type that it is or lies in. What is local has `start`, the offset of its name, instead. */
+  type?: string;
+  start?: number;
+  /** Erased and qualified. */
+  parameters?: string[];
+  overrides?: number[];
+}
+
+export const useKinds = [
+  "call",
+  "new",
+  "reference",
+  "implicit",
+  "read",
+  "write",
+  "type",
+  "extends",
+  "cast",
+  "instanceof",
+  "annotation",
+  "import",
+  "override",
+] as const;
+
+export type UseKind = (typeof useKinds)[number];
+
+export interface NameFact {
+  binding: number;
+  kind: UseKind | "declaration" | "javadoc";
+  reads?: boolean;
+  writes?: boolean;
+  /** The type on which a member is used, then its supertypes. */
+  receiver?: string[];
+  /** A call through `super`, which runs exactly the method that it names. */
+  isDirect?: boolean;
+  /** For `this(...)` and `super(...)`, of which the fact covers the whole statement. */
+  keyword?: string;
+}
+
+export interface ImplementerFact {
+  kind: "class" | "method" | "lambda";
+  /** What is implemented. */
+  binding: number;
+  /** For a class, the method that does it. */
+  method?: number;
+}
+
+/** The bundle's questions, each with the facts that answer it. */
+export interface Questions {
+  names: { fields: { name: string }; fact: NameFact };
+  implementers: { fields: { type: string; method?: string }; fact: ImplementerFact };
+  search: { fields: { pattern: string; list: string[]; hole: string[]; type: string[] }; fact: object };
+}
+
+/** The form in which our Java programs take a request: a URL's query, in which a name may repeat. */
+export function requestLine(fields: object): string {
+  const pairs = Object.entries(fields).flatMap(([name, value]: [string, string | string[] | undefined]) =>
+    [value ?? []].flat().map((each): [string, string] => [name, each]),
+  );
+  return new URLSearchParams(pairs).toString();
+}

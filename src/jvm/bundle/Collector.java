@@ -1,0 +1,38 @@
+package javalspmcp;
+
+import java.util.List;
+import org.eclipse.jdt.core.dom.ASTNode;
+import org.eclipse.jdt.core.dom.ASTVisitor;
+import org.eclipse.jdt.core.dom.CompilationUnit;
+
+/** Walks bound files and notes facts about places in them. */
+abstract class Collector extends ASTVisitor {
+
+    CompilationUnit unit;
+    private final List<Json> facts;
+    private int file;
+
+    Collector(List<Json> facts, boolean readsJavadoc) {
+        super(readsJavadoc);
+        this.facts = facts;
+    }
+
+    void collect(int index, CompilationUnit bound) {
+        file = index;
+        unit = bound;
+        bound.accept(this);
+    }
+
+    Json note(ASTNode node) {
+        return note(node.getStartPosition(), node.getLength());
+    }
+
+    Json note(int start, int length) {
+        Json fact = new Json()
+            .with("file", file)
+            .with("start", start)
+            .with("end", start + length);
+        facts.add(fact);
+        return fact;
+    }
+}

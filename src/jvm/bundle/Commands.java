@@ -1,0 +1,29 @@
+package javalspmcp;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.eclipse.core.runtime.IProgressMonitor;
+import org.eclipse.jdt.ls.core.internal.IDelegateCommandHandler;
+
+/** Our bundle's one entry point in jdtls. It binds the files that it is given, and answers with facts as JSON text. */
+public final class Commands implements IDelegateCommandHandler {
+
+    @Override
+    public Object executeCommand(String id, List<Object> arguments, IProgressMonitor monitor) throws Exception {
+        Request request = new Request((String) arguments.get(0));
+        Bindings bindings = new Bindings();
+        List<Json> facts = new ArrayList<>();
+        Collector collector;
+        try {
+            collector = switch (request.one("do")) {
+                case "names" -> new Names(request, bindings, facts);
+                case "implementers" -> new Implementers(request, bindings, facts);
+                default -> new Search(request, facts);
+            };
+        } catch (CodePattern.Malformed error) {
+            return Json.of(new Json().with("malformed", error.getMessage()).with("offset", error.offset));
+        }
+        Units.bind(request, collector, monitor);
+        return Json.of(new Json().with("facts", facts).with("bindings", bindings.table));
+    }
+}

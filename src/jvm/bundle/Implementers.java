@@ -1,0 +1,120 @@
+package javalspmcp;
+
+import java.util.Arrays;
+import java.util.List;
+import org.eclipse.jdt.core.dom.ASTNode;
+import org.eclipse.jdt.core.dom.AbstractTypeDeclaration;
+import org.eclipse.jdt.core.dom.AnonymousClassDeclaration;
+import org.eclipse.jdt.core.dom.ClassInstanceCreation;
+import org.eclipse.jdt.core.dom.EnumConstantDeclaration;
+import org.eclipse.jdt.core.dom.Expression;
+import org.eclipse.jdt.core.dom.IBinding;
+import org.eclipse.jdt.core.dom.IMethodBinding;
+import org.eclipse.jdt.core.dom.ITypeBinding;
+import org.eclipse.jdt.core.dom.LambdaExpression;
+import org.eclipse.jdt.core.dom.MethodReference;
+import org.eclipse.jdt.core.dom.Modifier;
+
+/** The classes, lambdas and method references below a type of some name, or what stands in each for one of its methods. */
+final class Implementers extends Collector {
+
+    private final String typeName;
+    private final List<String> methodName;
+    private final Bindings bindings;
+
+    Implementers(Request request, Bindings bindings, List<Json> facts) {
+        super(facts, false);
+        this.typeName = request.one("type");
+        this.methodName = request.all("method");
+        this.bindings = bindings;
+    }
+
+    @Override
+    public void preVisit(ASTNode node) {
+        if (node instanceof AbstractTypeDeclaration type) {
+            noteClass(type.getName(), type.resolveBinding());
+        } else if (node instanceof AnonymousClassDeclaration body) {
+            ASTNode name =
+                body.getParent() instanceof ClassInstanceCreation creation
+                    ? creation.getType()
+                    : ((EnumConstantDeclaration) body.getParent()).getName();
+            noteClass(name, body.resolveBinding());
+        } else if (node instanceof LambdaExpression || node instanceof MethodReference) {
+            noteFunction(node, ((Expression) node).resolveTypeBinding());
+        }
+    }
+
+    private List<ITypeBinding> wantedAbove(ITypeBinding type) {
+        return Bindings.lineOf(type)
+            .stream()
+            .filter(each -> each.getErasure().getName().equals(typeName))
+            .toList();
+    }
+
+    private List<IMethodBinding> methodsOf(ITypeBinding type) {
+        return Arrays.stream(type.getDeclaredMethods())
+            .filter(each -> methodName.contains(each.getName()) && Bindings.isVirtual(each))
+            .toList();
+    }
+
+    private void noteClass(ASTNode name, ITypeBinding type) {
+        for (ITypeBinding above : wantedAbove(type)) {
+            if (above != type && methodName.isEmpty()) {
+                note(name, "class", above);
+            }
+            for (IMethodBinding wanted : above == type ? List.<IMethodBinding>of() : methodsOf(above)) {
+                IMethodBinding own = standIn(type, wanted);
+                if (own != null) {
+                    note(name, "method", wanted).with("method", bindings.indexOf(own, unit));
+                }
+            }
+        }
+    }
+
+    /** A class may take the method for an interface from a superclass that knows nothing of that interface. */
+    private IMethodBinding standIn(ITypeBinding type, IMethodBinding wanted) {
+        for (
+            ITypeBinding owner = type;
+            owner != null;
+            owner = wanted.getDeclaringClass().isInterface() ? owner.getSuperclass() : null
+        ) {
+            for (IMethodBinding method : methodsOf(owner)) {
+                boolean isInherited =
+                    owner != type && !Modifier.isAbstract(method.getModifiers()) && method.isSubsignature(wanted);
+                if (owner == type ? method.overrides(wanted) : isInherited) {
+                    return method;
+                }
+            }
+        }
+        return null;
+    }
+
+    private void noteFunction(ASTNode node, ITypeBinding type) {
+        IMethodBinding function =
+            type == null
+                ? null
+                : Bindings.lineOf(type)
+                      .stream()
+                      .map(ITypeBinding::getFunctionalInterfaceMethod)
+                      .filter(each -> each != null)
+                      .findFirst()
+                      .orElse(null);
+        for (ITypeBinding above : function == null ? List.<ITypeBinding>of() : wantedAbove(type)) {
+            if (methodName.isEmpty()) {
+                note(node, "lambda", above);
+            }
+            for (IMethodBinding wanted : methodsOf(above)) {
+                if (
+                    function.getMethodDeclaration() == wanted.getMethodDeclaration() ||
+                    (function.getName().equals(wanted.getName()) && function.isSubsignature(wanted))
+                ) {
+                    note(node, "lambda", wanted);
+                }
+            }
+        }
+    }
+
+    private Json note(ASTNode node, String kind, IBinding implemented) {
+        return note(node).with("kind", kind).with("binding", bindings.indexOf(implemented, unit));
+    }
+}

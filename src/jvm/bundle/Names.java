@@ -1,0 +1,273 @@
+package javalspmcp;
+
+import java.util.Arrays;
+import java.util.List;
+import org.eclipse.jdt.core.compiler.IProblem;
+import org.eclipse.jdt.core.dom.ASTNode;
+import org.eclipse.jdt.core.dom.ClassInstanceCreation;
+import org.eclipse.jdt.core.dom.ConstructorInvocation;
+import org.eclipse.jdt.core.dom.CreationReference;
+import org.eclipse.jdt.core.dom.EnumConstantDeclaration;
+import org.eclipse.jdt.core.dom.Expression;
+import org.eclipse.jdt.core.dom.IBinding;
+import org.eclipse.jdt.core.dom.IMethodBinding;
+import org.eclipse.jdt.core.dom.ITypeBinding;
+import org.eclipse.jdt.core.dom.IVariableBinding;
+import org.eclipse.jdt.core.dom.ImportDeclaration;
+import org.eclipse.jdt.core.dom.MethodDeclaration;
+import org.eclipse.jdt.core.dom.MethodInvocation;
+import org.eclipse.jdt.core.dom.MethodReference;
+import org.eclipse.jdt.core.dom.Modifier;
+import org.eclipse.jdt.core.dom.SimpleName;
+import org.eclipse.jdt.core.dom.SingleMemberAnnotation;
+import org.eclipse.jdt.core.dom.SuperConstructorInvocation;
+import org.eclipse.jdt.core.dom.TypeDeclaration;
+
+/** Each place that declares or uses something of one name, with what the compiler binds it to. */
+final class Names extends Collector {
+
+    private final String name;
+    private final Bindings bindings;
+
+    Names(Request request, Bindings bindings, List<Json> facts) {
+        super(facts, true);
+        this.name = request.one("name");
+        this.bindings = bindings;
+    }
+
+    @Override
+    public boolean visit(SimpleName node) {
+        // What Lombok adds lies on the text that causes it.
+        if (!node.getIdentifier().equals(name) || node.getLength() < name.length() || Roles.isGenerated(node)) {
+            return false;
+        }
+        IBinding binding = node.resolveBinding();
+        ASTNode parent = node.getParent();
+        if (
+            parent.getParent() instanceof ImportDeclaration line &&
+            line.isStatic() &&
+            !line.isOnDemand() &&
+            line.getName() == parent &&
+            Roles.qualifierOf(node) != null
+        ) {
+            noteImport(node, Roles.qualifierOf(node));
+        } else if (binding instanceof IMethodBinding method && !node.isDeclaration()) {
+            if (
+                binds(
+                    parent instanceof MethodReference ? parent : node,
+                    parent instanceof MethodInvocation call ? call.arguments() : List.of()
+                )
+            ) {
+                describe(note(node), method, node);
+            }
+        } else if (
+            binding instanceof IMethodBinding || binding instanceof ITypeBinding || binding instanceof IVariableBinding
+        ) {
+            describe(note(node), binding, node);
+        }
+        return false;
+    }
+
+    /** One static import stands for every member of its name. */
+    private void noteImport(SimpleName node, ITypeBinding owner) {
+        for (ITypeBinding type : Bindings.lineOf(owner)) {
+            for (IBinding[] members : List.of(
+                type.getDeclaredMethods(),
+                type.getDeclaredFields(),
+                type.getDeclaredTypes()
+            )) {
+                Arrays.stream(members)
+                    .filter(
+                        each ->
+                            each.getName().equals(name) &&
+                            Modifier.isStatic(each.getModifiers()) &&
+                            !Modifier.isPrivate(each.getModifiers())
+                    )
+                    .forEach(each -> describe(note(node), each, node));
+            }
+        }
+    }
+
+    private void describe(Json fact, IBinding binding, SimpleName node) {
+        fact.with("binding", bindings.indexOf(binding, unit)).with("kind", Roles.kindOf(node, binding));
+        if (binding instanceof IVariableBinding) {
+            fact.with("reads", Roles.reads(node)).with("writes", Roles.writes(node));
+        }
+        if (!(binding instanceof ITypeBinding)) {
+            fact.with("receiver", Bindings.namesOfLine(Roles.receiverOf(node, binding))).with(
+                "isDirect",
+                Roles.isSuperCall(node) ? true : null
+            );
+        }
+    }
+
+    @Override
+    public boolean visit(SingleMemberAnnotation node) {
+        ITypeBinding type = name.equals("value") ? node.resolveTypeBinding() : null;
+        if (type != null && !Roles.isGenerated(node)) {
+            Arrays.stream(type.getDeclaredMethods())
+                .filter(each -> each.getName().equals(name))
+                .forEach(each ->
+                    note(node.getValue()).with("binding", bindings.indexOf(each, unit)).with("kind", "annotation")
+                );
+        }
+        return true;
+    }
+
+    @Override
+    public boolean visit(ClassInstanceCreation node) {
+        IMethodBinding constructor = node.resolveConstructorBinding();
+        if (constructor != null && constructor.getDeclaringClass().isAnonymous()) {
+            constructor = superConstructor(constructor);
+        }
+        return noteCreation(Roles.nameOf(node.getType()), constructor, binds(node, node.arguments()), "new");
+    }
+
+    @Override
+    public boolean visit(CreationReference node) {
+        return noteCreation(
+            Roles.nameOf(node.getType()),
+            node.resolveMethodBinding(),
+            binds(node, List.of()),
+            "reference"
+        );
+    }
+
+    @Override
+    public boolean visit(EnumConstantDeclaration node) {
+        IMethodBinding constructor = node.resolveConstructorBinding();
+        boolean hasBody = constructor != null && node.getAnonymousClassDeclaration() != null;
+        return noteCreation(
+            node.getName(),
+            hasBody ? superConstructor(constructor) : constructor,
+            binds(node.getName(), node.arguments()),
+            "new"
+        );
+    }
+
+    @Override
+    public boolean visit(ConstructorInvocation node) {
+        return noteDelegation(node, "this", node.resolveConstructorBinding(), node.arguments());
+    }
+
+    @Override
+    public boolean visit(SuperConstructorInvocation node) {
+        return noteDelegation(node, "super", node.resolveConstructorBinding(), node.arguments());
+    }
+
+    /** A constructor that names no other calls the one of its superclass that takes nothing. */
+    @Override
+    public boolean visit(MethodDeclaration node) {
+        boolean isImplied =
+            node.isConstructor() &&
+            node.getBody() != null &&
+            node.resolveBinding() != null &&
+            ((List<?>) node.getBody().statements())
+                .stream()
+                .noneMatch(each -> each instanceof ConstructorInvocation || each instanceof SuperConstructorInvocation);
+        return (
+            !isImplied ||
+            noteCreation(
+                node.getName(),
+                plainConstructor(node.resolveBinding().getDeclaringClass().getSuperclass()),
+                true,
+                "implicit"
+            )
+        );
+    }
+
+    @Override
+    public boolean visit(TypeDeclaration node) {
+        boolean isImplied =
+            node.resolveBinding() != null &&
+            Arrays.stream(node.getMethods()).noneMatch(MethodDeclaration::isConstructor);
+        return (
+            !isImplied ||
+            noteCreation(node.getName(), plainConstructor(node.resolveBinding().getSuperclass()), true, "implicit")
+        );
+    }
+
+    private boolean noteCreation(ASTNode place, IMethodBinding constructor, boolean binds, String kind) {
+        if (place != null && binds && isWanted(constructor) && !Roles.isGenerated(place)) {
+            note(place).with("binding", bindings.indexOf(constructor, unit)).with("kind", kind);
+        }
+        return true;
+    }
+
+    /** The tree has no node for the keyword, so the fact covers the statement. */
+    private boolean noteDelegation(ASTNode node, String keyword, IMethodBinding constructor, List<?> arguments) {
+        if (isWanted(constructor) && binds(node, arguments) && !Roles.isGenerated(node)) {
+            note(node)
+                .with("binding", bindings.indexOf(constructor, unit))
+                .with("kind", "call")
+                .with("keyword", keyword);
+        }
+        return true;
+    }
+
+    private boolean isWanted(IMethodBinding constructor) {
+        return (
+            constructor != null &&
+            constructor.isConstructor() &&
+            constructor.getDeclaringClass().getErasure().getName().equals(name)
+        );
+    }
+
+    /** An anonymous class's constructor passes its arguments on to the one that takes the same. */
+    private static IMethodBinding superConstructor(IMethodBinding anonymous) {
+        List<String> given = erased(anonymous);
+        List<IMethodBinding> all = constructorsOf(anonymous.getDeclaringClass().getSuperclass());
+        return all
+            .stream()
+            .filter(each -> erased(each).equals(given))
+            .findFirst()
+            .or(() ->
+                all
+                    .stream()
+                    .filter(each -> each.isGenericMethod() && erased(each).size() == given.size())
+                    .findFirst()
+            )
+            .orElse(null);
+    }
+
+    private static IMethodBinding plainConstructor(ITypeBinding type) {
+        List<IMethodBinding> all = constructorsOf(type);
+        return all
+            .stream()
+            .filter(each -> erased(each).isEmpty())
+            .findFirst()
+            .or(() ->
+                all
+                    .stream()
+                    .filter(each -> each.isVarargs() && erased(each).size() == 1)
+                    .findFirst()
+            )
+            .orElse(null);
+    }
+
+    private static List<IMethodBinding> constructorsOf(ITypeBinding type) {
+        return type == null
+            ? List.of()
+            : Arrays.stream(type.getDeclaredMethods()).filter(IMethodBinding::isConstructor).toList();
+    }
+
+    private static List<String> erased(IMethodBinding method) {
+        return Arrays.stream(method.getParameterTypes())
+            .map(each -> each.getErasure().getQualifiedName())
+            .toList();
+    }
+
+    /** For a call that does not compile, the tree gives the compiler's best guess as if it were the binding. */
+    private boolean binds(ASTNode node, List<?> arguments) {
+        int kinds = IProblem.MethodRelated | IProblem.ConstructorRelated;
+        for (IProblem problem : unit.getProblems()) {
+            boolean isAbout = problem.isError() && (problem.getID() & kinds) != 0;
+            if (isAbout && problem.getSourceStart() == node.getStartPosition()) {
+                return false;
+            }
+        }
+        return arguments
+            .stream()
+            .noneMatch(each -> each instanceof SimpleName && ((Expression) each).resolveTypeBinding() == null);
+    }
+}

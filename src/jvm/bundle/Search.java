@@ -1,0 +1,185 @@
+package javalspmcp;
+
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.eclipse.jdt.core.dom.ASTMatcher;
+import org.eclipse.jdt.core.dom.ASTNode;
+import org.eclipse.jdt.core.dom.Expression;
+import org.eclipse.jdt.core.dom.IBinding;
+import org.eclipse.jdt.core.dom.IMethodBinding;
+import org.eclipse.jdt.core.dom.ITypeBinding;
+import org.eclipse.jdt.core.dom.IVariableBinding;
+import org.eclipse.jdt.core.dom.MethodInvocation;
+import org.eclipse.jdt.core.dom.Modifier;
+import org.eclipse.jdt.core.dom.Name;
+import org.eclipse.jdt.core.dom.ParameterizedType;
+import org.eclipse.jdt.core.dom.ParenthesizedExpression;
+import org.eclipse.jdt.core.dom.SimpleName;
+import org.eclipse.jdt.core.dom.SimpleType;
+import org.eclipse.jdt.core.dom.StructuralPropertyDescriptor;
+import org.eclipse.jdt.core.dom.Type;
+
+/** The code that fits a pattern. Types and static members match by what they are, however the code spells them. */
+final class Search extends Collector {
+
+    private final ASTNode pattern;
+    private final List<String> lists;
+    private final Map<String, String> types = new HashMap<>();
+    private final Map<String, List<?>> holes = new LinkedHashMap<>();
+
+    Search(Request request, List<Json> facts) throws CodePattern.Malformed {
+        super(facts, false);
+        pattern = bare(CodePattern.parse(request.one("pattern")));
+        lists = request.all("list");
+        for (int index = 0; index < request.all("hole").size(); index++) {
+            types.put(request.all("hole").get(index), request.all("type").get(index));
+        }
+    }
+
+    @Override
+    public void preVisit(ASTNode node) {
+        holes.clear();
+        boolean isPart = node instanceof ParenthesizedExpression || (node instanceof Name && !isValue(node));
+        if (!isPart && fits(pattern, node) && !Roles.isGenerated(node)) {
+            note(node);
+        }
+    }
+
+    private static boolean isValue(ASTNode node) {
+        return (
+            !(node instanceof Name name) ||
+            (name.resolveBinding() instanceof IVariableBinding && !name.getLocationInParent().getId().equals("name"))
+        );
+    }
+
+    private static ASTNode bare(ASTNode node) {
+        return node instanceof ParenthesizedExpression inner ? bare(inner.getExpression()) : node;
+    }
+
+    private static String holeAt(Object node) {
+        return node instanceof SimpleName name && name.getIdentifier().startsWith("$")
+            ? name.getIdentifier()
+            : node instanceof SimpleType type
+              ? holeAt(type.getName())
+              : null;
+    }
+
+    private boolean fits(Object wanted, Object found) {
+        if (wanted instanceof List<?> items) {
+            return fitsAll(items, (List<?>) found);
+        }
+        if (!(wanted instanceof ASTNode) || !(found instanceof ASTNode)) {
+            return Objects.equals(wanted, found);
+        }
+        ASTNode part = bare((ASTNode) wanted);
+        ASTNode code = bare((ASTNode) found);
+        if (holeAt(part) != null) {
+            boolean isQualifier =
+                code instanceof Name name &&
+                name.resolveBinding() instanceof ITypeBinding &&
+                !part.getLocationInParent().getId().equals("name");
+            return (
+                (part instanceof Type ? code instanceof Type : code instanceof Expression && !isQualifier) &&
+                fill(holeAt(part), List.of(code))
+            );
+        }
+        if (part instanceof SimpleType type && code instanceof Type written) {
+            return isCalled(written.resolveBinding(), type.getName().getFullyQualifiedName());
+        }
+        if (part instanceof Name name && code instanceof Name written) {
+            return (
+                isCalled(written.resolveBinding(), name.getFullyQualifiedName()) ||
+                name.getFullyQualifiedName().equals(written.getFullyQualifiedName())
+            );
+        }
+        return part.getNodeType() == code.getNodeType() && fitsParts(part, code);
+    }
+
+    private boolean fitsParts(ASTNode part, ASTNode code) {
+        for (Object each : part.structuralPropertiesForType()) {
+            StructuralPropertyDescriptor property = (StructuralPropertyDescriptor) each;
+            Object wanted = part.getStructuralProperty(property);
+            boolean isLeftOpen =
+                property.getId().equals("typeArguments") &&
+                ((List<?>) wanted).isEmpty() &&
+                !(part instanceof ParameterizedType);
+            if (
+                (property == MethodInvocation.EXPRESSION_PROPERTY && isStaticCall(wanted, (MethodInvocation) code)) ||
+                isLeftOpen
+            ) {
+                continue;
+            }
+            if (!fits(wanted, code.getStructuralProperty(property))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Without a qualifier the pattern takes any static method of the name. With one, a static import fits too. */
+    private static boolean isStaticCall(Object qualifier, MethodInvocation call) {
+        IMethodBinding method = call.resolveMethodBinding();
+        return (
+            method != null &&
+            Modifier.isStatic(method.getModifiers()) &&
+            (qualifier == null ||
+                (qualifier instanceof Name name && isCalled(method.getDeclaringClass(), name.getFullyQualifiedName())))
+        );
+    }
+
+    private boolean fitsAll(List<?> wanted, List<?> found) {
+        if (wanted.isEmpty()) {
+            return found.isEmpty();
+        }
+        String hole = holeAt(wanted.get(0));
+        boolean isList = hole != null && lists.contains(hole);
+        Map<String, List<?>> before = new HashMap<>(holes);
+        for (int taken = isList ? 0 : 1; taken <= (isList ? found.size() : Math.min(1, found.size())); taken++) {
+            boolean fitsFirst = isList ? fill(hole, found.subList(0, taken)) : fits(wanted.get(0), found.get(0));
+            if (fitsFirst && fitsAll(wanted.subList(1, wanted.size()), found.subList(taken, found.size()))) {
+                return true;
+            }
+            holes.keySet().retainAll(before.keySet());
+        }
+        return false;
+    }
+
+    /** A hole that stands twice must hold the same code both times. */
+    private boolean fill(String hole, List<?> code) {
+        List<?> earlier = holes.putIfAbsent(hole, code);
+        if (earlier != null) {
+            return new ASTMatcher().safeSubtreeListMatch(earlier, code);
+        }
+        return !types.containsKey(hole) || code.stream().allMatch(each -> isA((ASTNode) each, types.get(hole)));
+    }
+
+    private static boolean isA(ASTNode code, String wanted) {
+        ITypeBinding type =
+            code instanceof Type written ? written.resolveBinding() : ((Expression) code).resolveTypeBinding();
+        boolean isObject = type != null && !type.isPrimitive() && abbreviates(wanted, "java.lang.Object");
+        return (
+            isObject ||
+            Bindings.lineOf(type)
+                .stream()
+                .anyMatch(each -> isCalled(each, wanted))
+        );
+    }
+
+    private static boolean isCalled(IBinding binding, String name) {
+        if (
+            binding instanceof IVariableBinding field &&
+            field.getDeclaringClass() != null &&
+            Modifier.isStatic(field.getModifiers())
+        ) {
+            return abbreviates(name, field.getDeclaringClass().getErasure().getQualifiedName() + "." + field.getName());
+        }
+        return binding instanceof ITypeBinding type && abbreviates(name, type.getErasure().getQualifiedName());
+    }
+
+    private static boolean abbreviates(String name, String full) {
+        return full.equals(name) || full.endsWith("." + name);
+    }
+}

@@ -1,0 +1,99 @@
+package javalspmcp;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.eclipse.core.runtime.IProgressMonitor;
+import org.eclipse.core.runtime.NullProgressMonitor;
+import org.eclipse.jdt.core.ICompilationUnit;
+import org.eclipse.jdt.core.IJavaProject;
+import org.eclipse.jdt.core.JavaCore;
+import org.eclipse.jdt.core.dom.AST;
+import org.eclipse.jdt.core.dom.ASTParser;
+import org.eclipse.jdt.core.dom.ASTRequestor;
+import org.eclipse.jdt.internal.core.CompilationUnit;
+import org.eclipse.jdt.internal.core.DefaultWorkingCopyOwner;
+import org.eclipse.jdt.internal.core.PackageFragment;
+import org.eclipse.jdt.ls.core.internal.JDTUtils;
+
+/** Has the compiler bind source files, without the method bodies that the question cannot concern. */
+final class Units {
+
+    /** The compiler holds a whole batch in memory. */
+    private static final int BATCH = 250;
+
+    private Units() {}
+
+    static void bind(Request request, Collector collector, IProgressMonitor monitor) {
+        Map<IJavaProject, List<Trimmed>> byProject = new LinkedHashMap<>();
+        List<String> uris = request.all("file");
+        for (int index = 0; index < uris.size(); index++) {
+            ICompilationUnit unit = JDTUtils.resolveCompilationUnit(uris.get(index));
+            if (unit == null) {
+                throw new IllegalStateException("jdtls does not know " + uris.get(index));
+            }
+            Trimmed trimmed = new Trimmed(unit, index, request.all("skip").get(index));
+            byProject.computeIfAbsent(unit.getJavaProject(), project -> new ArrayList<>()).add(trimmed);
+        }
+        byProject.forEach((project, units) -> {
+            for (int from = 0; from < units.size(); from += BATCH) {
+                bind(project, units.subList(from, Math.min(from + BATCH, units.size())), collector, monitor);
+            }
+        });
+    }
+
+    private static void bind(IJavaProject project, List<Trimmed> units, Collector collector, IProgressMonitor monitor) {
+        ASTParser parser = ASTParser.newParser(AST.getJLSLatest());
+        parser.setProject(project);
+        Map<String, String> options = project.getOptions(true);
+        options.put(JavaCore.COMPILER_DOC_COMMENT_SUPPORT, JavaCore.ENABLED);
+        parser.setCompilerOptions(options);
+        parser.setResolveBindings(true);
+        parser.setStatementsRecovery(true);
+        ASTRequestor requestor = new ASTRequestor() {
+            @Override
+            public void acceptAST(ICompilationUnit source, org.eclipse.jdt.core.dom.CompilationUnit bound) {
+                collector.collect(((Trimmed) source).index, bound);
+            }
+        };
+        // jdtls would send the client a notification for each step of progress.
+        parser.createASTs(
+            units.toArray(new ICompilationUnit[0]),
+            new String[0],
+            requestor,
+            new NullProgressMonitor() {
+                @Override
+                public boolean isCanceled() {
+                    return monitor.isCanceled();
+                }
+            }
+        );
+    }
+
+    /** A file with some stretches blanked, so that every offset stays. */
+    private static final class Trimmed extends CompilationUnit {
+
+        private final int index;
+        private final String skip;
+
+        Trimmed(ICompilationUnit unit, int index, String skip) {
+            super((PackageFragment) unit.getParent(), unit.getElementName(), DefaultWorkingCopyOwner.PRIMARY);
+            this.index = index;
+            this.skip = skip;
+        }
+
+        @Override
+        public char[] getContents() {
+            char[] text = super.getContents().clone();
+            String[] offsets = skip.split(",");
+            for (int pair = 0; pair + 1 < offsets.length; pair += 2) {
+                int end = Math.min(Integer.parseInt(offsets[pair + 1]), text.length);
+                for (int at = Integer.parseInt(offsets[pair]); at < end; at++) {
+                    text[at] = ' ';
+                }
+            }
+            return text;
+        }
+    }
+}
