@@ -1,4 +1,3 @@
-import type { SymbolInformation } from "vscode-languageserver-protocol";
 import { compareText, uniqueBy } from "../base/collections.js";
 import type { View } from "../workspace/view.js";
 import { outlineOf, type Declared } from "./source.js";
@@ -17,7 +16,7 @@ const kinds: Record<number, Kind> = { 10: "enum", 11: "interface", 8: "annotatio
 /** jdtls matches by prefix, camel case and `*`. */
 export function searchIndex(view: View, query: string): Promise<IndexedType[]> {
   return view.cached(`index ${query}`, async () => {
-    const hits = await view.request<SymbolInformation[]>("java/searchSymbols", { query, sourceOnly: false });
+    const hits = await view.request("types", { query, sourceOnly: false });
     const types = hits
       .filter(({ location }) => !view.files.has(view.pathOf(location.uri) ?? ""))
       .map(({ name, containerName, kind, location }) => ({

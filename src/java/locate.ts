@@ -80,7 +80,7 @@ export async function locate(view: View, pointer: Pointer): Promise<Target> {
 export async function resolve(view: View, origin: Place): Promise<Target[]> {
   const declared = declaredAt(origin);
   if (declared) return [targetOf(declared)];
-  const places = await declarationPlaces(view, "textDocument/definition", origin);
+  const places = await declarationPlaces(view, "definition", origin);
   // In decompiled text jdtls finds the class, but often not the member.
   const isInLibrary =
     origin.document.library === undefined && places.some(({ document }) => document.library !== undefined);

@@ -18,7 +18,7 @@ export async function generatedMembers(view: View, type: Declared): Promise<Gene
   const { document, declaration } = type;
   if (!view.files.get(document.path)?.usesLombok || !view.covers(document)) return [];
   const params = { textDocument: { uri: document.uri } };
-  const ask = (): Promise<DocumentSymbol[]> => view.request("textDocument/documentSymbol", params);
+  const ask = (): Promise<DocumentSymbol[]> => view.request("documentSymbols", params);
   let symbols = await view.cached(`lombok ${document.uri}`, ask);
   for (const { name } of lineage(declaration).reverse()) {
     symbols = symbols.find((symbol) => symbol.kind !== 9 && nameOf(symbol) === name && symbol.children)?.children ?? [];
@@ -68,7 +68,7 @@ export async function firstUseOf(view: View, { document, declaration }: Declared
     for (const { index } of user.text.matchAll(pattern)) {
       const place = { document: user, start: index, end: index + name.length };
       if (isInComment(place)) continue;
-      const found = await declarationPlaces(view, "textDocument/definition", place);
+      const found = await declarationPlaces(view, "definition", place);
       if (found.some((at) => at.document.path === document.path && at.start === nameStart)) return place;
     }
   }

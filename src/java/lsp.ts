@@ -18,8 +18,12 @@ export async function placeOf(view: View, { uri, range }: Location): Promise<Pla
 }
 
 /** Sends a request that answers with declarations, and returns the places of their names. */
-export async function declarationPlaces(view: View, method: string, from: Place): Promise<Place[]> {
-  const answer = await view.request<Location[] | Location | null>(method, at(from));
+export async function declarationPlaces(
+  view: View,
+  question: "definition" | "typeDefinition",
+  from: Place,
+): Promise<Place[]> {
+  const answer = await view.request(question, at(from));
   const places: Place[] = [];
   for (const location of [answer ?? []].flat()) places.push(narrowToName(await placeOf(view, location), location.uri));
   return places;

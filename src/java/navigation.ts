@@ -1,4 +1,4 @@
-import type { Hover, MarkedString } from "vscode-languageserver-protocol";
+import type { MarkedString } from "vscode-languageserver-protocol";
 import { uniqueBy } from "../base/collections.js";
 import type { Place } from "../workspace/document.js";
 import type { View } from "../workspace/view.js";
@@ -23,11 +23,7 @@ export async function typeDefinitions(view: View, target: Target): Promise<Found
   }
   // On a declaration jdtls finds nothing for a method, so the type is looked up where it is written.
   const written = target.origin.start === target.place.start && declared ? writtenType(declared) : undefined;
-  const places = await declarationPlaces(
-    view,
-    written ? "textDocument/definition" : "textDocument/typeDefinition",
-    written ?? target.origin,
-  );
+  const places = await declarationPlaces(view, written ? "definition" : "typeDefinition", written ?? target.origin);
   return sorted(places.map(targetAt).map(foundOf));
 }
 
@@ -45,7 +41,7 @@ export interface Description {
 
 export async function describe(view: View, target: Target): Promise<Description> {
   if (target.declared?.use === null) return { signature: foundOf(target).signature, documentation: "" };
-  const hover = await view.request<Hover | null>("textDocument/hover", at(target.origin));
+  const hover = await view.request("hover", at(target.origin));
   const parts = [hover?.contents ?? []].flat() as MarkedString[];
   const code = parts.flatMap((part) => (typeof part === "string" ? [] : [part.value]));
   const prose = parts.filter((part) => typeof part === "string").filter((part) => !part.startsWith("Source: *"));

@@ -74,5 +74,5 @@ export async function isOverride(view: View, method: Declared): Promise<boolean>
   if (isMarked || isAccessor || objectMethods.has(`${name}/${parameters.length}`)) return true;
   if (parent?.supertypes.length === 0) return false;
   const params = { type: "superImplementation", position: at(namePlace(method)) };
-  return ((await view.request<unknown[] | null>("java/findLinks", params)) ?? []).length > 0;
+  return ((await view.request("links", params)) ?? []).length > 0;
 }

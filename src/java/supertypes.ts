@@ -15,10 +15,7 @@ export async function typeNode(view: View, type: Declared): Promise<TypeNode | u
   const { parent, nameStart } = type.declaration;
   const isConstant = parent?.kind === "enumConstant" && parent.nameStart === nameStart;
   const named = isConstant ? { document: type.document, declaration: parent.parent! } : type;
-  const items = await view.request<TypeHierarchyItem[] | null>(
-    "textDocument/prepareTypeHierarchy",
-    at(namePlace(named)),
-  );
+  const items = await view.request("typeItem", at(namePlace(named)));
   return items?.[0] && { ...type, item: items[0] };
 }
 
@@ -30,7 +27,7 @@ export async function related(
   item: TypeHierarchyItem,
   direction: TypeDirection,
 ): Promise<TypeHierarchyItem[]> {
-  return (await view.request<TypeHierarchyItem[] | null>(`typeHierarchy/${direction}`, { item })) ?? [];
+  return (await view.request(direction, { item })) ?? [];
 }
 
 /** The item's range may be that of a member, as it is that of `Base`'s constructor at `new Base() {}`. */

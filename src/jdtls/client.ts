@@ -15,8 +15,9 @@ import { settlesWithin } from "../base/abort.js";
 import { Failure, messageOf } from "../base/errors.js";
 import type { Logger } from "../base/log.js";
 import { requestLine, type Facts, type Questions } from "./facts.js";
-import { initializeParams, type ImportOptions } from "./initialize.js";
+import { initializeParams, overlay, type ImportOptions, type JavaSettings } from "./initialize.js";
 import type { JdtlsProcess } from "./process.js";
+import { requests, type ParamsOf, type RequestName, type ResultOf } from "./requests.js";
 import { Watchdog } from "./watchdog.js";
 
 /** jdtls went away during a request. Asking again after the restart is safe for a read. */
@@ -153,6 +154,14 @@ export class JdtlsClient extends EventEmitter<Events> {
     }
   }
 
+  ask<Name extends RequestName>(name: Name, params: ParamsOf<Name>, signal?: AbortSignal): Promise<ResultOf<Name>> {
+    return this.request(requests[name].method, params, signal);
+  }
+
+  configure(settings: JavaSettings): Promise<void> {
+    return this.notify("workspace/didChangeConfiguration", { settings: overlay({}, settings) });
+  }
+
   /** Asks our bundle. */
   async facts<Verb extends keyof Questions>(
     verb: Verb,
@@ -165,7 +174,7 @@ export class JdtlsClient extends EventEmitter<Events> {
     >;
   }
 
-  async notify(method: string, params: object): Promise<void> {
+  private async notify(method: string, params: object): Promise<void> {
     try {
       await this.watchdog.watch(this.connection.sendNotification(method, params));
     } catch {

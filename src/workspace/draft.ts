@@ -2,7 +2,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import type { Diagnostic } from "vscode-languageserver-protocol";
 import { Failure } from "../base/errors.js";
-import { overlay, type JavaSettings } from "../jdtls/initialize.js";
+import type { JavaSettings } from "../jdtls/initialize.js";
+import type { ParamsOf, RequestName, ResultOf } from "../jdtls/requests.js";
 import { commit, requireUnchanged, requireWritable, throughLinks } from "./changes/commit.js";
 import { History, type Entry } from "./changes/history.js";
 import { contentAt, inverse, withFolders, type FileChange } from "./changes/transition.js";
@@ -66,22 +67,22 @@ export class Draft extends View {
     const known = configured.get(this.session) ?? {};
     if (Object.entries(settings).every(([key, value]) => JSON.stringify(known[key]) === JSON.stringify(value))) return;
     configured.set(this.session, { ...known, ...settings });
-    await this.session.client.notify("workspace/didChangeConfiguration", { settings: overlay({}, settings) });
+    await this.session.client.configure(settings);
   }
 
   /** A request during which jdtls may talk back: with messages for the user, or with questions that `answers` takes. */
-  async converse<T>(
-    method: string,
-    params: unknown,
+  async converse<Name extends RequestName>(
+    name: Name,
+    params: ParamsOf<Name>,
     answers: Record<string, (args: unknown[]) => unknown> = {},
-  ): Promise<{ result: T; messages: string[] }> {
+  ): Promise<{ result: ResultOf<Name>; messages: string[] }> {
     const { client } = this.session;
     const messages: string[] = [];
     const listen = (message: string): void => void messages.push(message);
     client.on("message", listen);
     for (const [command, answer] of Object.entries(answers)) client.clientCommands.set(command, answer);
     try {
-      return { result: await this.request<T>(method, params), messages };
+      return { result: await this.request(name, params), messages };
     } finally {
       client.off("message", listen);
       for (const command of Object.keys(answers)) client.clientCommands.delete(command);

@@ -6,7 +6,7 @@ import { Interrupted, type JdtlsClient } from "../jdtls/client.js";
 import type { Supervised } from "../jdtls/supervisor.js";
 import { lackOfRoom } from "./disk-room.js";
 import { Documents } from "./documents.js";
-import { isJava } from "./exclusions.js";
+import { isJar, isJava } from "./exclusions.js";
 import { Gate } from "./gate.js";
 import { watchLibraries } from "./libraries.js";
 import type { Mirror, MirrorChange } from "./mirror.js";
@@ -91,6 +91,16 @@ export class Session implements Supervised {
     const changes = mirror.takeChanges();
     if (sync.external.haveChanged) throw this.outdated();
     if (changes.length === 0) return;
+    // jdtls keeps what it has decompiled from a jar for as long as it runs.
+    if (
+      changes.some(
+        ({ path, kind }) =>
+          kind !== "created" &&
+          isJar(path) &&
+          this.project.modules.some(({ libraries }) => libraries.includes(mirror.absolute(path))),
+      )
+    )
+      throw this.outdated();
     this.answers.clear();
     this.compiled = undefined;
     this.judged = undefined;

@@ -4,6 +4,7 @@ import { Failure } from "../base/errors.js";
 import { nearNames } from "../base/near-names.js";
 import { some } from "../base/words.js";
 import type { Facts, Questions } from "../jdtls/facts.js";
+import { requests, type ParamsOf, type RequestName, type ResultOf } from "../jdtls/requests.js";
 import type { Document } from "./document.js";
 import { isJava } from "./exclusions.js";
 import type { MirrorFile } from "./mirror.js";
@@ -36,9 +37,6 @@ export class Unready extends Error {
 /** How often a call starts over for javac. Steady edits could otherwise keep it from ever ending. */
 const startsOver = 3;
 const waits = new WeakMap<Call, number>();
-
-/** Requests that search the workspace, or that keep state in jdtls between requests. */
-const searching = /references|implementation|symbols?$|Hierarchy/;
 
 const derived = new WeakMap<MirrorFile, Map<unknown, unknown>>();
 
@@ -81,10 +79,9 @@ export class View {
     this.call.warnings.add(message);
   }
 
-  request<T>(method: string, params: unknown): Promise<T> {
-    const send = (): Promise<T> => this.session.client.request<T>(method, params, this.call.signal);
-    const isSearch = searching.test(method) || method === "java/searchSymbols";
-    return isSearch ? this.session.searches.run("exclusive", send, this.call.signal) : send();
+  request<Name extends RequestName>(name: Name, params: ParamsOf<Name>): Promise<ResultOf<Name>> {
+    const send = (): Promise<ResultOf<Name>> => this.session.client.ask(name, params, this.call.signal);
+    return requests[name].isSearch ? this.session.searches.run("exclusive", send, this.call.signal) : send();
   }
 
   /** False in a jdtls that could not load our bundle. */
@@ -170,7 +167,7 @@ export class View {
   async documentAt(uri: string): Promise<Document> {
     const path = this.pathOf(uri);
     if (path !== undefined) return this.document(path);
-    return this.session.documents.library(uri, () => this.request<string>("java/classFileContents", { uri }));
+    return this.session.documents.library(uri, () => this.request("classText", { uri }));
   }
 
   uriOf(path: string): string {

@@ -73,7 +73,9 @@ describe("a root with plain folders, Java modules, Eclipse projects and unrelate
   });
 
   test("a replaced jar takes effect", async () => {
+    expect(await daemon.text("java_source", { symbol: "org.example.Padding" })).toContain(" left(");
     write(root, { "loose/lib/padding.jar": await paddingJar("right") });
+    expect(await daemon.text("java_source", { symbol: "org.example.Padding" })).toContain(" right(");
     expect(await errorsOf(daemon)).toEqual([expect.stringContaining(unknown("method left(java.lang.String)"))]);
   });
 });

@@ -1,4 +1,4 @@
-import type { CallHierarchyItem, CallHierarchyOutgoingCall } from "vscode-languageserver-protocol";
+import type { CallHierarchyItem } from "vscode-languageserver-protocol";
 import { groupBy, uniqueBy } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
 import type { Place } from "../../workspace/document.js";
@@ -58,11 +58,9 @@ async function callees(view: View, member: Declared): Promise<Branch[]> {
   const hasCode = declaration.kind !== "method" || document.text[declaration.end - 1] === "}";
   if (!hasCode) return overrides(view, member);
   // Preparing also drops what jdtls remembers from before the last edit.
-  const [item] =
-    (await view.request<CallHierarchyItem[] | null>("textDocument/prepareCallHierarchy", at(namePlace(member)))) ?? [];
+  const [item] = (await view.request("callItem", at(namePlace(member)))) ?? [];
   const params = item && { item: { ...item, range: item.selectionRange } };
-  const calls =
-    params && (await view.request<CallHierarchyOutgoingCall[] | null>("callHierarchy/outgoingCalls", params));
+  const calls = params && (await view.request("callees", params));
   const branches: Branch[] = [];
   for (const { to, fromRanges } of uniqueBy(
     calls ?? [],

@@ -1,4 +1,3 @@
-import type { Location } from "vscode-languageserver-protocol";
 import { compareText } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
 import type { Place } from "../../workspace/document.js";
@@ -18,13 +17,13 @@ export function isOverridable({ declared }: Target): boolean {
 /** The method that this one overrides or implements. */
 export async function overridden(view: View, method: Place): Promise<Place | undefined> {
   const params = { type: "superImplementation", position: at(method) };
-  const [link] = (await view.request<Location[] | null>("java/findLinks", params)) ?? [];
+  const [link] = (await view.request("links", params)) ?? [];
   return link && narrowToName(await placeOf(view, link), link.uri);
 }
 
 /** The workspace's methods that override this one, without lambdas, each with the nearest method above it. */
 export async function overriders(view: View, method: Place): Promise<{ place: Place; above: Place }[]> {
-  const locations = (await view.request<Location[] | null>("textDocument/implementation", at(method))) ?? [];
+  const locations = (await view.request("implementations", at(method))) ?? [];
   const candidates: { place: Place; above: Place }[] = [];
   for (const location of locations.filter(({ uri }) => view.pathOf(uri) !== undefined)) {
     const place = await placeOf(view, location);

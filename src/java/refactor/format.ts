@@ -1,4 +1,3 @@
-import type { TextEdit } from "vscode-languageserver-protocol";
 import { some } from "../../base/words.js";
 import { fromTextEdits } from "./edits.js";
 import { profileOf, settingPrefix } from "./formatter-profile.js";
@@ -32,7 +31,7 @@ export async function format(rewrite: Rewrite, file: string | undefined): Promis
       tabSize: Number(settings[`${settingPrefix}tabulation.size`] ?? own.tabSize),
     };
     const params = { textDocument: { uri: document.uri }, options: { ...settings, ...indentation } };
-    const edits = await draft.request<TextEdit[] | null>("textDocument/formatting", params);
+    const edits = await draft.request("format", params);
     rewrite.edit(document.path, fromTextEdits(document.text, edits ?? []));
     styles.add(profile?.path ?? "Eclipse's style and the file's own indentation");
   }

@@ -7,7 +7,7 @@ import { isType, type Declaration } from "../syntax/declaration.js";
 import { identifierPattern } from "../syntax/tokens.js";
 import type { Arrival } from "./move.js";
 import { requireEditable, wordPattern } from "./names.js";
-import { ask, indentLike, selection, type RefactorAnswer } from "./requests.js";
+import { ask, indentLike, selection } from "./requests.js";
 import type { Rewrite } from "./rewrite.js";
 
 function isStatic({ kind, modifiers, parent }: Declaration): boolean {
@@ -49,7 +49,7 @@ export async function moveMember(rewrite: Rewrite, member: Declared, to: string)
   await indentLike(draft, owner.document);
   const moveKind = isType(declaration) ? "moveTypeToClass" : "moveStaticMember";
   const params = { moveKind, params: selection(namePlace(member)), destination };
-  rewrite.take((await ask<RefactorAnswer>(draft, "java/move", params, `jdtls cannot move ${label}.`)).edit);
+  rewrite.take((await ask(draft, "move", params, `jdtls cannot move ${label}.`)).edit);
   mendMethodReferences(rewrite, declaration.name);
   const find: Arrival["find"] = () => {
     const document = draft.document(owner.document.path);

@@ -10,7 +10,7 @@ import { dropImportsOfEmptied, importFormerNeighbours } from "./imports.js";
 import type { Arrival } from "./move.js";
 import { requirePackageName } from "./names.js";
 import { capturedBy, packagesOf } from "./packages.js";
-import { ask, indentLike, selection, type RefactorAnswer } from "./requests.js";
+import { ask, indentLike, selection } from "./requests.js";
 import type { Rewrite } from "./rewrite.js";
 
 /** Moves a type with its file. A nested type first gets a file of its own. */
@@ -24,7 +24,7 @@ export async function moveType(rewrite: Rewrite, type: Declared, to: string): Pr
   if (parent) {
     await indentLike(draft, type.document);
     const params = { moveKind: "moveTypeToNewFile", params: selection(namePlace(type)) };
-    rewrite.take((await ask<RefactorAnswer>(draft, "java/move", params, `jdtls cannot move ${name}.`)).edit);
+    rewrite.take((await ask(draft, "move", params, `jdtls cannot move ${name}.`)).edit);
     await rewrite.stage();
     path = posix.join(posix.dirname(path), `${name}.java`);
   } else if (folder === posix.dirname(path)) {
@@ -41,7 +41,7 @@ export async function moveType(rewrite: Rewrite, type: Declared, to: string): Pr
     await draft.stage(new Map([[placeholder, Buffer.alloc(0)]]));
     const uris = { sourceUris: [draft.uriOf(path)], destination: draft.uriOf(folder) };
     const params = { moveKind: "moveResource", ...uris, updateReferences: true };
-    rewrite.take((await ask<RefactorAnswer>(draft, "java/move", params, `jdtls cannot move ${name}.`)).edit);
+    rewrite.take((await ask(draft, "move", params, `jdtls cannot move ${name}.`)).edit);
     await draft.stage(new Map([[placeholder, null]]));
     if (packageName !== home) {
       dropImportsOfEmptied(rewrite, home, path);

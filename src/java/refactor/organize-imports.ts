@@ -1,4 +1,3 @@
-import type { WorkspaceEdit } from "vscode-languageserver-protocol";
 import { compareText } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
 import { some } from "../../base/words.js";
@@ -43,11 +42,9 @@ export async function organizeImports(
         else open.push({ path: document.path, name: lastSegment(names[0]!), candidates: names });
         return chosen ?? [];
       });
-    const { result } = await draft.converse<WorkspaceEdit | null>(
-      "java/organizeImports",
-      selection({ document, start: 0, end: 0 }),
-      { "java.action.organizeImports.chooseImports": choose },
-    );
+    const { result } = await draft.converse("organizeImports", selection({ document, start: 0, end: 0 }), {
+      "java.action.organizeImports.chooseImports": choose,
+    });
     rewrite.take(result);
   }
   if (unused.size > 0) draft.warn(`choose: ${some([...unused])} is no candidate for any ambiguous name.`);

@@ -1,6 +1,7 @@
 import { some } from "../../base/words.js";
 import type { Place } from "../../workspace/document.js";
 import { encodeLike } from "../../workspace/changes/encoding.js";
+import type { Slot } from "../../jdtls/shapes.js";
 import type { Draft } from "../../workspace/draft.js";
 import { compareProblems } from "../../workspace/problems.js";
 import { symbolOf } from "../naming.js";
@@ -9,15 +10,6 @@ import { Cursor } from "../syntax/cursor.js";
 import { occurrences, placeText, tokenIndex, tokensAround, tokensOf } from "./names.js";
 import type { Ties } from "./ties.js";
 import { errorsOf } from "./trial.js";
-
-/** A parameter of the new signature, as jdtls takes it. */
-export interface Slot {
-  type: string;
-  name: string;
-  defaultValue: string;
-  /** -1 for a new one. */
-  originalIndex: number;
-}
 
 /** What a change of parameters does that no compiler notices. Ask before the change is staged. */
 export async function parameterHazards(draft: Draft, ties: Ties, slots: Slot[]): Promise<string[]> {

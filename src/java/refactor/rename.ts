@@ -1,4 +1,3 @@
-import type { WorkspaceEdit } from "vscode-languageserver-protocol";
 import { Failure } from "../../base/errors.js";
 import type { View } from "../../workspace/view.js";
 import { locate, targetOf, type Pointer, type Target } from "../locate.js";
@@ -41,7 +40,7 @@ export async function renameTarget(rewrite: Rewrite, pointed: Target, newName: s
   await warnOfUnsureUses(draft, ties);
   const [params, cannot] = [{ ...at(target.place), newName }, `jdtls cannot rename ${target.label}.`];
   if (component) await renameComponent(rewrite, component, newName);
-  else rewrite.take(await ask<WorkspaceEdit>(draft, "textDocument/rename", params, cannot));
+  else rewrite.take(await ask(draft, "rename", params, cannot));
   const accessors = renamedAccessors(rewrite, target);
   const allTies: Ties[] = [ties];
   for (const { accessor } of accessors) allTies.push(await tiesOf(draft, accessor));

@@ -1,17 +1,11 @@
-import type { CodeActionParams, Diagnostic, WorkspaceEdit } from "vscode-languageserver-protocol";
+import type { CodeActionParams, Diagnostic } from "vscode-languageserver-protocol";
 import { Failure } from "../../base/errors.js";
 import { Rejected } from "../../jdtls/client.js";
+import type { ParamsOf, RequestName, ResultOf } from "../../jdtls/requests.js";
+import type { RefactorAnswer } from "../../jdtls/shapes.js";
 import type { Document, Place } from "../../workspace/document.js";
 import type { Draft } from "../../workspace/draft.js";
 import { indentationOf } from "./indentation.js";
-
-/** How jdtls answers its own refactoring requests. */
-export interface RefactorAnswer {
-  edit?: WorkspaceEdit;
-  errorMessage?: string;
-  /** Where a name that jdtls made up stands in the edited text. */
-  command?: { arguments?: [{ uri: string; offset: number; length: number }] };
-}
 
 const invalidRequest = -32600;
 
@@ -27,15 +21,21 @@ export function indentLike(draft: Draft, document: Document): Promise<void> {
 }
 
 /** jdtls refuses in three ways: with an error, with `errorMessage`, and with null after a message for the user. */
-export async function ask<T extends object>(draft: Draft, method: string, params: object, ifNull: string): Promise<T> {
+export async function ask<Name extends RequestName>(
+  draft: Draft,
+  name: Name,
+  params: ParamsOf<Name>,
+  ifNull: string,
+): Promise<NonNullable<ResultOf<Name>>> {
   const refusal = (reason: string): Failure => {
     // Some reasons are a dump of Eclipse's status object.
     const stated = /(?:FATALERROR: )(?!<)(.+)/.exec(reason)?.[1];
     return new Failure("refused", draft.translate(stated ?? reason).trim());
   };
   try {
-    const { result, messages } = await draft.converse<(T & { errorMessage?: string }) | null>(method, params);
-    if (!result || result.errorMessage) throw refusal(result?.errorMessage ?? messages.at(-1) ?? ifNull);
+    const { result, messages } = await draft.converse(name, params);
+    const { errorMessage } = (result ?? {}) as { errorMessage?: string };
+    if (!result || errorMessage) throw refusal(errorMessage ?? messages.at(-1) ?? ifNull);
     return result;
   } catch (error) {
     throw error instanceof Rejected && error.code === invalidRequest ? refusal(error.reason) : error;
@@ -50,5 +50,5 @@ export function refactorEdit(
   ifNull: string,
 ): Promise<RefactorAnswer> {
   const params = { command, context: selection(place), commandArguments, options: indentationOf(place.document) };
-  return ask<RefactorAnswer>(draft, "java/getRefactorEdit", params, ifNull);
+  return ask(draft, "refactorEdit", params, ifNull);
 }

@@ -1,11 +1,12 @@
 import { Failure } from "../../base/errors.js";
+import type { Slot } from "../../jdtls/shapes.js";
 import { locate, type Pointer } from "../locate.js";
 import { isCallable } from "../syntax/declaration.js";
 import { warnOfUnsureUses } from "./blind-spots.js";
 import { topOf } from "./family.js";
 import { Comparison } from "./meaning.js";
 import { requireEditable, requireName } from "./names.js";
-import { parameterHazards, type Slot } from "./parameters.js";
+import { parameterHazards } from "./parameters.js";
 import { ask, indentLike, refactorEdit, selection } from "./requests.js";
 import type { Rewrite } from "./rewrite.js";
 import { tiesOf } from "./ties.js";
@@ -23,15 +24,6 @@ export interface WantedSignature {
   parameters?: WantedParameter[] | undefined;
   returnType?: string | undefined;
   visibility?: "public" | "protected" | "package" | "private" | undefined;
-}
-
-interface SignatureInfo {
-  methodIdentifier: string;
-  methodName: string;
-  modifier: string;
-  returnType: string;
-  parameters: Slot[];
-  exceptions: unknown[];
 }
 
 export async function changeSignature(rewrite: Rewrite, pointer: Pointer, wanted: WantedSignature): Promise<Proposal> {
@@ -52,7 +44,7 @@ export async function changeSignature(rewrite: Rewrite, pointer: Pointer, wanted
   const { label, place } = target;
   const cannot = `jdtls cannot change the signature of ${label}.`;
   await indentLike(draft, place.document);
-  const old = await ask<SignatureInfo>(draft, "java/getChangeSignatureInfo", selection(place), cannot);
+  const old = await ask(draft, "signatureInfo", selection(place), cannot);
   // The caller knows the names in the method that it pointed at, and an override may have its own.
   const names = declaration.parameters!.map(({ name }) => name);
   const slots = wanted.parameters ? slotsOf(wanted.parameters, names, old.parameters) : old.parameters;

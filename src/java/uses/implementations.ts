@@ -1,4 +1,3 @@
-import type { Location } from "vscode-languageserver-protocol";
 import { uniqueBy } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
 import type { Binding } from "../../jdtls/facts.js";
@@ -118,7 +117,7 @@ function filesBelow(view: View, name: string): string[] {
 /** Only jdtls's index knows the implementations inside libraries. */
 async function searched(view: View, place: Place, { declaration }: Declared): Promise<Found[]> {
   const found: Found[] = [];
-  for (const location of (await view.request<Location[] | null>("textDocument/implementation", at(place))) ?? []) {
+  for (const location of (await view.request("implementations", at(place))) ?? []) {
     const { uri, range } = location;
     if (view.pathOf(uri) !== undefined)
       found.push(...(view.hasFacts ? [] : [declarationAt(await placeOf(view, location))]));

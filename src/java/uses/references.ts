@@ -1,4 +1,3 @@
-import type { Location } from "vscode-languageserver-protocol";
 import { uniqueBy } from "../../base/collections.js";
 import type { Binding, NameFact } from "../../jdtls/facts.js";
 import type { Place } from "../../workspace/document.js";
@@ -140,7 +139,7 @@ async function nameOf(view: View, binding: Binding): Promise<string> {
 async function searchedPlaces(view: View, { origin }: Target): Promise<UsePlace[]> {
   const params = { ...at(origin), context: { includeDeclaration: false } };
   const places: UsePlace[] = [];
-  for (const location of (await view.request<Location[] | null>("textDocument/references", params)) ?? []) {
+  for (const location of (await view.request("references", params)) ?? []) {
     if (view.pathOf(location.uri) === undefined) continue;
     const place = identifierIn(await placeOf(view, location), textOf(origin));
     places.push({ ...place, kind: isInComment(place) ? "javadoc" : isInImport(place) ? "import" : undefined });

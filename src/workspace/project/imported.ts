@@ -41,7 +41,7 @@ export async function moduleOfImported(site: Site, client: JdtlsClient, project:
   const { name, folder, metadata } = project;
   const { mirror } = site;
   const command = { command: "java.project.getSettings", arguments: [mirror.uriOf(folder), Object.values(keys)] };
-  const settings = await client.request<Record<string, unknown>>("workspace/executeCommand", command);
+  const settings = (await client.ask("command", command)) as Record<string, unknown>;
   const resolved = (settings[keys.entries] ?? []) as { kind: number; path: string }[];
   const pathsOf = (wanted: number): string[] =>
     resolved.filter((entry) => entry.kind === wanted).map(({ path }) => path);

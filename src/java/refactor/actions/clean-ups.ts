@@ -1,4 +1,3 @@
-import type { WorkspaceEdit } from "vscode-languageserver-protocol";
 import type { Document } from "../../../workspace/document.js";
 import type { Action } from "./action.js";
 
@@ -29,7 +28,7 @@ export function cleanUps({ uri, path }: Document): Action[] {
     group: "Clean up the whole file",
     run: async (rewrite) => {
       await rewrite.draft.configure({ "java.cleanup.actions": ids });
-      rewrite.take(await rewrite.draft.request<WorkspaceEdit | null>("java/cleanup", { uri }));
+      rewrite.take(await rewrite.draft.request("cleanUp", { uri }));
       return { title: `${name} in ${path}`, ifEmpty: `${name} finds nothing to change in ${path}.` };
     },
   }));

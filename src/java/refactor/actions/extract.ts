@@ -60,11 +60,6 @@ export function codeExtractions(place: Place, kinds?: (string | undefined)[]): A
   }));
 }
 
-interface InterfaceStatus {
-  members: { name: string; parameters?: string[]; handleIdentifier: string }[];
-  destinationResponse: { destinations: { isParentOfSelectedFile: boolean }[] };
-}
-
 /** jdtls extracts only from the type that its file is named after. */
 export function interfaceExtraction(type: Declared): Action[] {
   const { document, declaration } = type;
@@ -73,7 +68,7 @@ export function interfaceExtraction(type: Declared): Action[] {
     const { draft } = rewrite;
     const newName = required(input.newName);
     const [place, cannot] = [namePlace(type), `jdtls cannot extract ${newName} from ${symbolOf(type)}.`];
-    const status = await ask<InterfaceStatus>(draft, "java/checkExtractInterfaceStatus", selection(place), cannot);
+    const status = await ask(draft, "interfaceStatus", selection(place), cannot);
     const methods = status.members.filter(({ parameters }) => parameters);
     const members = chosen(status.members, input.members, methods).map((each) => each.handleIdentifier);
     if (members.length === 0) throw new Failure("refused", `${symbolOf(type)} has no public instance method.`);

@@ -1,23 +1,18 @@
-import type { WorkspaceEdit } from "vscode-languageserver-protocol";
 import { Failure } from "../../../base/errors.js";
+import type { RequestName, ResultOf } from "../../../jdtls/requests.js";
 import { symbolOf } from "../../naming.js";
 import { namePlace, type Declared } from "../../source.js";
 import { ask, selection } from "../requests.js";
 import { chosen, type Action } from "./action.js";
 
-interface Member {
-  name: string;
-  parameters?: string[];
-  isSelected?: boolean;
-  isField?: boolean;
-  unimplemented?: boolean;
-}
-
 /** Asks jdtls about the type, and returns the request that generates what was chosen. */
 type Generator = (
-  check: <T extends object>(method: string, extra?: object) => Promise<T>,
+  check: <Name extends Check>(name: Name, extra?: object) => Promise<NonNullable<ResultOf<Name>>>,
   members: string[] | undefined,
-) => Promise<[method: string, params: object]>;
+) => Promise<[name: Extract<RequestName, `generate${string}`>, params: object]>;
+
+type Check =
+  "missingAccessors" | "overridableMethods" | `${"constructors" | "toString" | "equals" | "delegates"}Status`;
 
 const style = {
   "java.codeGeneration.insertionLocation": "lastMember",
@@ -27,7 +22,7 @@ const style = {
 
 function accessors(kind: number): Generator {
   return async (check, members) => {
-    const missing = await check<{ fieldName: string; isStatic: boolean }[]>("resolveUnimplementedAccessors", { kind });
+    const missing = await check("missingAccessors", { kind });
     const all = missing.map((accessor) => ({ ...accessor, name: accessor.fieldName }));
     return [
       "generateAccessors",
@@ -51,42 +46,38 @@ const generators: Record<string, Generator> = {
   generate_setters: accessors(1),
   generate_accessors: accessors(2),
   generate_constructor: async (check, members) => {
-    const { constructors, fields } = await check<{ constructors: Member[]; fields: Member[] }>(
-      "checkConstructorsStatus",
-    );
+    const { constructors, fields } = await check("constructorsStatus");
     const simplest = constructors.toSorted((a, b) => a.parameters!.length - b.parameters!.length).slice(0, 1);
     return ["generateConstructors", { constructors: simplest, fields: chosen(fields, members) }];
   },
   generate_to_string: async (check, members) => {
-    const { fields, exists } = await check<{ fields: Member[]; exists: boolean }>("checkToStringStatus");
+    const { fields, exists } = await check("toStringStatus");
     requireAbsent(exists, "toString()");
     const own = fields.filter(({ isSelected }) => isSelected);
     return ["generateToString", { fields: members ? chosen(fields, members) : own }];
   },
   generate_equals_hash_code: async (check, members) => {
-    const status = await check<{ fields?: Member[]; existingMethods?: string[] }>("checkHashCodeEqualsStatus");
+    const status = await check("equalsStatus");
     requireAbsent(Boolean(status.existingMethods?.length), status.existingMethods?.join(" and ") ?? "");
-    return ["generateHashCodeEquals", { fields: chosen(status.fields ?? [], members), regenerate: false }];
+    return ["generateEquals", { fields: chosen(status.fields ?? [], members), regenerate: false }];
   },
   override_methods: async (check, members) => {
-    const { methods } = await check<{ methods: Member[] }>("listOverridableMethods");
+    const { methods } = await check("overridableMethods");
     const missing = methods.filter(({ unimplemented }) => unimplemented);
-    return ["addOverridableMethods", { overridableMethods: chosen(methods, members, missing) }];
+    return ["generateOverrides", { overridableMethods: chosen(methods, members, missing) }];
   },
   generate_delegates: async (check, members) => {
-    type Status = { delegateFields?: { field: Member; delegateMethods: Member[] }[] };
-    const all = ((await check<Status>("checkDelegateMethodsStatus")).delegateFields ?? []).flatMap(
-      ({ field, delegateMethods }) =>
-        delegateMethods.map((delegateMethod) => {
-          return {
-            name: `${field.name}.${delegateMethod.name}`,
-            parameters: delegateMethod.parameters,
-            field,
-            delegateMethod,
-          };
-        }),
+    const all = ((await check("delegatesStatus")).delegateFields ?? []).flatMap(({ field, delegateMethods }) =>
+      delegateMethods.map((delegateMethod) => {
+        return {
+          name: `${field.name}.${delegateMethod.name}`,
+          parameters: delegateMethod.parameters,
+          field,
+          delegateMethod,
+        };
+      }),
     );
-    return ["generateDelegateMethods", { delegateEntries: chosen(all, members, []) }];
+    return ["generateDelegates", { delegateEntries: chosen(all, members, []) }];
   },
 };
 
@@ -98,10 +89,12 @@ export function generations(type: Declared): Action[] {
     run: async (rewrite, { members }) => {
       const ifEmpty = `${name} has nothing to add to ${label}.`;
       await rewrite.draft.configure(style);
-      const send = <T extends object>(method: string, params: object): Promise<T> =>
-        ask<T>(rewrite.draft, `java/${method}`, params, ifEmpty);
-      const [method, params] = await generator((check, extra) => send(check, { ...context, ...extra }), members);
-      rewrite.take(await send<WorkspaceEdit>(method, { context, ...params }));
+      const { draft } = rewrite;
+      const [request, params] = await generator(
+        (check, extra) => ask(draft, check, { ...context, ...extra }, ifEmpty),
+        members,
+      );
+      rewrite.take(await ask(draft, request, { context, ...params }, ifEmpty));
       return { title: `${name} in ${label}`, ifEmpty };
     },
   }));

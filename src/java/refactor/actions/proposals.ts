@@ -22,7 +22,7 @@ export async function proposalsAt(
   diagnostics: Diagnostic[] = [],
 ): Promise<CodeAction[]> {
   const params = { ...selection(place), context: { diagnostics, only } };
-  const all = (await draft.request<CodeAction[] | null>("textDocument/codeAction", params)) ?? [];
+  const all = (await draft.request("proposals", params)) ?? [];
   // A command needs an editor's dialog.
   return all.filter(({ command, data, edit }) => !command && (data ?? edit) !== undefined);
 }
@@ -37,7 +37,7 @@ function actionOf(proposal: CodeAction, group: string, place: Place, again: () =
     run: async (rewrite) => {
       const fresh = (await again()).find((each) => each.title === title) ?? proposal;
       const cannot = `jdtls could not work out "${title}".`;
-      rewrite.take(fresh.edit ?? (await ask<CodeAction>(rewrite.draft, "codeAction/resolve", fresh, cannot)).edit);
+      rewrite.take(fresh.edit ?? (await ask(rewrite.draft, "proposalEdit", fresh, cannot)).edit);
       if (isInline) await warnOfInlinedValue(rewrite.draft, place);
       const usual = " It declines a method that is recursive or overridden, or that uses what its callers cannot see.";
       return { title: `${title} at ${placeText(place)}`, ifEmpty: cannot + (isInline ? usual : "") };
