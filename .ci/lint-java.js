@@ -7,8 +7,8 @@ import { bundleProgram } from "../dist/javac/bundle.js";
 import { sourcesOf } from "../dist/javac/programs.js";
 import { serverProgram } from "../dist/javac/server.js";
 import { chooseJdks, javacOf } from "../dist/jdtls/jdks.js";
-import { installedMaven } from "../dist/workspace/project/maven/launchers.js";
-import { extensionProgram } from "../dist/workspace/project/maven/run.js";
+import { installedMaven } from "../dist/workspace/build/maven/launchers.js";
+import { extensionProgram } from "../dist/workspace/build/maven/run.js";
 
 const { server, installed } = chooseJdks({});
 const output = mkdtempSync(join(tmpdir(), "lint-java-"));

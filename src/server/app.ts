@@ -7,7 +7,7 @@ import { checkHostAndOrigin, checkToken, refuse } from "./guards.js";
 import { mcpEndpoint } from "./mcp.js";
 
 export function createApp(workspace: Workspace): Express {
-  const { config, log } = workspace.site;
+  const { config, log } = workspace.rootState;
   const { JAVA_LSP_MCP_HOST: host, JAVA_LSP_MCP_ALLOWED_HOSTS: allowedHosts } = config.settings;
   const isWildcard = host === "0.0.0.0" || host === "::";
   const postOnly: RequestHandler = (request, response, next) => {

@@ -31,7 +31,7 @@ export function createServer(workspace: Workspace, { json, signal }: Exchange): 
       jsonSchemaValidator: noValidator,
     },
   );
-  const readOnly = workspace.site.config.settings.JAVA_LSP_MCP_READ_ONLY;
+  const readOnly = workspace.rootState.config.settings.JAVA_LSP_MCP_READ_ONLY;
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listTools({ json, readOnly }) }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { sendNotification }) => {
     const progress = new Progress(params._meta?.progressToken, sendNotification);

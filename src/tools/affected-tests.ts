@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { count, some } from "../base/words.js";
-import { affectedBy } from "../java/affected/index.js";
-import { locate } from "../java/locate.js";
+import { affectedBy } from "../java/impact/index.js";
+import { locate } from "../java/symbols/locate.js";
 import { paging, pointerOf, target } from "./kit/arguments.js";
 import { defineTool } from "./kit/define.js";
 import { listAnswer, pageOf } from "./kit/pages.js";

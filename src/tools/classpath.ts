@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import { z } from "zod";
 import { count, some } from "../base/words.js";
-import { processorsOf, sourceSetsFor, type Supplier } from "../java/classpath.js";
-import type { PathEntry, SourceSet } from "../workspace/project/source-set.js";
+import { processorsOf, sourceSetsFor, type Supplier } from "../java/build/classpath.js";
+import type { PathEntry, SourceSet } from "../workspace/build/source-set.js";
 import type { View } from "../workspace/view.js";
 import { paging, text } from "./kit/arguments.js";
 import { defineTool } from "./kit/define.js";

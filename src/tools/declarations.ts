@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { foundOf, type Found } from "../java/findings.js";
-import { locate, type Target } from "../java/locate.js";
-import { typeDefinitions } from "../java/navigation.js";
+import { foundOf, type Found } from "../java/symbols/findings.js";
+import { locate, type Target } from "../java/symbols/locate.js";
+import { typeDefinitions } from "../java/symbols/navigation.js";
 import { implementations } from "../java/uses/implementations.js";
 import type { View } from "../workspace/view.js";
 import { paging, pointerOf, target } from "./kit/arguments.js";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { count } from "../base/words.js";
-import { diagnose, type Diagnosis } from "../java/diagnostics.js";
+import { diagnose, type Diagnosis } from "../java/build/diagnostics.js";
 import type { Severity } from "../workspace/problems.js";
 import { paging, text } from "./kit/arguments.js";
 import { defineTool } from "./kit/define.js";

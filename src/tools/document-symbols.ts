@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { limits } from "../base/limits.js";
 import { count } from "../base/words.js";
-import { listMembers, type Entry } from "../java/outline.js";
+import { listMembers, type Entry } from "../java/symbols/outline.js";
 import { paging, text } from "./kit/arguments.js";
 import { defineTool } from "./kit/define.js";
 import { listAnswer, pageOf } from "./kit/pages.js";

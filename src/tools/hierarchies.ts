@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { limits } from "../base/limits.js";
-import { foundOf } from "../java/findings.js";
+import { foundOf } from "../java/symbols/findings.js";
 import { callTree } from "../java/hierarchy/calls.js";
 import type { Tree } from "../java/hierarchy/tree.js";
 import { typeOf, typeTree } from "../java/hierarchy/types.js";
-import { locate, targetOf } from "../java/locate.js";
+import { locate, targetOf } from "../java/symbols/locate.js";
 import { findReferences } from "../java/uses/references.js";
 import { unresolvedUses } from "../java/uses/unresolved.js";
 import { paging, pointerOf, target } from "./kit/arguments.js";

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { limits } from "../base/limits.js";
 import { clip } from "../base/words.js";
-import { foundOf } from "../java/findings.js";
-import { locate } from "../java/locate.js";
-import { describe } from "../java/navigation.js";
+import { foundOf } from "../java/symbols/findings.js";
+import { locate } from "../java/symbols/locate.js";
+import { describe } from "../java/symbols/navigation.js";
 import { target } from "./kit/arguments.js";
 import { defineTool } from "./kit/define.js";
 import { forEachTarget, several, withResults } from "./kit/several.js";

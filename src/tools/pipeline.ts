@@ -29,7 +29,7 @@ export async function perform(
   caller: Caller,
   work: (call: Call) => Promise<Answer>,
 ): Promise<Outcome> {
-  const { log, config, notices } = workspace.site;
+  const { log, config, notices } = workspace.rootState;
   const seconds = config.settings.JAVA_LSP_MCP_CALL_SECONDS;
   const ending = new AbortController();
   const cancel = (): void => ending.abort(new Failure("cancelled", "The caller gave up."));

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { limits } from "../base/limits.js";
 import { count } from "../base/words.js";
-import { compareSpots, useOf, type Use } from "../java/findings.js";
-import { locate, type Pointer } from "../java/locate.js";
-import type { Mention } from "../java/refactor/mentions.js";
-import { lastSegment, parseSymbolName } from "../java/symbol-name.js";
+import { compareSpots, useOf, type Use } from "../java/symbols/findings.js";
+import { locate, type Pointer } from "../java/symbols/locate.js";
+import type { Mention } from "../java/uses/mentions.js";
+import { lastSegment, parseSymbolName } from "../java/symbols/symbol-name.js";
 import { mentionsOutsideJava } from "../java/uses/outside-java.js";
 import { findReferences } from "../java/uses/references.js";
 import { unresolvedUses } from "../java/uses/unresolved.js";

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { limits } from "../base/limits.js";
 import { clip } from "../base/words.js";
-import { excerptOf } from "../java/excerpt.js";
-import { locate } from "../java/locate.js";
+import { excerptOf } from "../java/symbols/excerpt.js";
+import { locate } from "../java/symbols/locate.js";
 import { paging, target } from "./kit/arguments.js";
 import { defineTool } from "./kit/define.js";
 import { listAnswer, pageOf } from "./kit/pages.js";

@@ -40,7 +40,7 @@ const statusShape = z.object({
 
 type Status = z.infer<typeof statusShape>;
 
-function statusOf({ site: { config, jdks, mirror, judge }, supervisor }: Workspace): Status {
+function statusOf({ rootState: { config, jdks, mirror, judge }, supervisor }: Workspace): Status {
   const { state, phase, restarts, lastError, running } = supervisor;
   const jdtlsPid = running?.client.process.child.pid;
   const project = running?.project;

@@ -26,7 +26,7 @@ export const unused = defineTool({
   }),
   run: async (args, { workspace, call }) => {
     // The sweep must end well before the call's own time is up.
-    const seconds = Math.min(limits.sweepSeconds, workspace.site.config.settings.JAVA_LSP_MCP_CALL_SECONDS / 4);
+    const seconds = Math.min(limits.sweepSeconds, workspace.rootState.config.settings.JAVA_LSP_MCP_CALL_SECONDS / 4);
     const {
       scope,
       unused: found,

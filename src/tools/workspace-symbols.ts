@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { Failure } from "../base/errors.js";
 import { count } from "../base/words.js";
-import type { Found } from "../java/findings.js";
-import { searchSymbols, type Match } from "../java/symbol-search.js";
+import type { Found } from "../java/symbols/findings.js";
+import { searchSymbols, type Match } from "../java/symbols/symbol-search.js";
 import { typeKinds } from "../java/syntax/declaration.js";
 import { paging, text } from "./kit/arguments.js";
 import { defineTool } from "./kit/define.js";

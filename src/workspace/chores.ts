@@ -1,7 +1,7 @@
 import { jcmd } from "../jdtls/jcmd.js";
-import type { Gate } from "./gate.js";
+import type { ReadWriteLock } from "./read-write-lock.js";
 import type { Session } from "./session.js";
-import type { Site } from "./site.js";
+import type { RootState } from "./root-state.js";
 
 const compileAfterMs = 1500;
 const tidyAfterMs = 8000;
@@ -13,8 +13,8 @@ export class Chores {
 
   /** `idleSession` gives the running session while no call is active. */
   constructor(
-    private readonly site: Site,
-    private readonly gate: Gate,
+    private readonly rootState: RootState,
+    private readonly lock: ReadWriteLock,
     private readonly idleSession: () => Session | undefined,
   ) {}
 
@@ -26,15 +26,15 @@ export class Chores {
     const work = async (): Promise<void> => {
       if (this.idleSession() !== session) return;
       if (session.isCompiled) return this.tidy(session);
-      await this.gate.run("shared", async () => {
+      await this.lock.run("shared", async () => {
         if (this.idleSession() !== session) return;
-        if (!this.site.baseline.javac) session.judge();
+        if (!this.rootState.baseline.javac) session.judge();
         await session.problems();
       });
       this.schedule();
     };
     const start = (): void =>
-      void work().catch((error: unknown) => this.site.log.debug({ err: error }, "a chore failed"));
+      void work().catch((error: unknown) => this.rootState.log.debug({ err: error }, "a chore failed"));
     this.timer = setTimeout(start, session.isCompiled ? tidyAfterMs : compileAfterMs).unref();
   }
 
@@ -42,8 +42,8 @@ export class Chores {
     this.tidied.add(session);
     const { child } = session.client.process;
     // A launcher's pid is not the JVM's, and jcmd's signal would end it.
-    if (!child.pid || this.site.config.settings.JDTLS_COMMAND) return;
+    if (!child.pid || this.rootState.config.settings.JDTLS_COMMAND) return;
     // Indexing and the first compile leave the heap far larger than later work needs, and only a full collection shrinks it.
-    await jcmd(this.site.jdks.server, child.pid, ["GC.run"]);
+    await jcmd(this.rootState.jdks.server, child.pid, ["GC.run"]);
   }
 }

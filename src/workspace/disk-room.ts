@@ -2,13 +2,13 @@ import { existsSync } from "node:fs";
 import { Failure } from "../base/errors.js";
 import { roomAt } from "../base/folders.js";
 import { limits } from "../base/limits.js";
-import type { Site } from "./site.js";
+import type { RootState } from "./root-state.js";
 
 /**
  * Set when a disk that jdtls writes to is nearly full. It carries on when it cannot write a class or an index, and then
  * reports errors that the code does not have, even after there is room again.
  */
-export function lackOfRoom({ cacheFolder, data }: Site): Failure | undefined {
+export function lackOfRoom({ cacheFolder, data }: RootState): Failure | undefined {
   for (const folder of [cacheFolder, data.path].filter(existsSync)) {
     const { freeMb, hasSizes } = roomAt(folder);
     if (!hasSizes || freeMb >= limits.freeCacheMb) continue;

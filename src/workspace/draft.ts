@@ -9,7 +9,7 @@ import { History, type Entry } from "./changes/history.js";
 import { contentAt, inverse, withFolders, type FileChange } from "./changes/transition.js";
 import { undoable } from "./changes/undoable.js";
 import { Outdated, type Session } from "./session.js";
-import { statOrNothing } from "./stamp.js";
+import { statOrNothing } from "./mirror/stamp.js";
 import { View, type Call } from "./view.js";
 
 export class Uncompilable extends Failure {
@@ -26,7 +26,7 @@ const configured = new WeakMap<Session, JavaSettings>();
 export class Draft extends View {
   /** Puts contents into the mirror (null deletes) and tells jdtls. The next sync undoes whatever the tree does not hold. */
   async stage(contents: ReadonlyMap<string, Buffer | null>): Promise<void> {
-    const { mirror, sync } = this.site;
+    const { mirror, sync } = this.rootState;
     if (outdating.has(this.call)) throw new Uncompilable();
     // Deletions go first, for a new name that differs from the old one only in case.
     for (const [path, content] of [...contents].sort(([, a], [, b]) => Number(a !== null) - Number(b !== null))) {
@@ -35,7 +35,7 @@ export class Draft extends View {
       else if (mirror.files.has(path)) mirror.remove(path);
     }
     try {
-      await this.session.announce();
+      await this.session.pushChanges();
     } catch (error) {
       if (error instanceof Outdated) outdating.add(this.call);
       throw error;
@@ -44,7 +44,7 @@ export class Draft extends View {
 
   /** A file as jdtls sees it, or as the tree holds it if it is not mirrored. */
   bytes(path: string): Buffer | null {
-    return this.files.has(path) ? readFileSync(this.site.mirror.absolute(path)) : contentAt(this.root, path);
+    return this.files.has(path) ? readFileSync(this.rootState.mirror.absolute(path)) : contentAt(this.root, path);
   }
 
   /** Every file below a folder of the user's tree, mirrored or not. */
@@ -59,7 +59,7 @@ export class Draft extends View {
 
   /** The last build's diagnostics as jdtls gave them, which is how it wants them back for quick fixes. */
   diagnosticsOf(path: string): Diagnostic[] {
-    return this.session.client.diagnostics.get(this.site.mirror.absolute(path)) ?? [];
+    return this.session.client.diagnostics.get(this.rootState.mirror.absolute(path)) ?? [];
   }
 
   /** For settings that only edits depend on. They stay in force. */
@@ -90,19 +90,19 @@ export class Draft extends View {
   }
 
   requireWritable(): void {
-    requireWritable(this.site);
+    requireWritable(this.rootState);
   }
 
   /** Writes to the user's tree, and returns the change's id. It must be the last step of a job. */
   write(title: string, files: FileChange[]): string {
     this.call.signal.throwIfAborted();
     const transition = withFolders(this.root, throughLinks(this.root, files), this.project.sourceRoots);
-    return commit(this.site, { title, ...transition });
+    return commit(this.rootState, { title, ...transition });
   }
 
   /** An applied change whose files are still as it left them. The default is the newest. */
   revertible(id: string | undefined): Entry {
-    const entry = undoable(new History(this.site.stateFolder), id);
+    const entry = undoable(new History(this.rootState.stateFolder), id);
     const files = throughLinks(this.root, inverse(entry).files);
     requireUnchanged(this.root, files, `after ${entry.id} (${entry.title}), and undoing it would overwrite that`);
     return entry;
@@ -111,6 +111,6 @@ export class Draft extends View {
   /** Like `write`, for the way back. */
   revert(entry: Entry, title: string): string {
     this.call.signal.throwIfAborted();
-    return commit(this.site, { title, undoes: entry.id, ...inverse(entry) });
+    return commit(this.rootState, { title, undoes: entry.id, ...inverse(entry) });
   }
 }

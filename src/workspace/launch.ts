@@ -16,30 +16,30 @@ import { lackOfRoom } from "./disk-room.js";
 import { checkIndexes, watchLibraries } from "./libraries.js";
 import { Importer } from "./project/importer.js";
 import { lombokAgent } from "./project/lombok.js";
-import type { Fault } from "./project/module.js";
+import type { Fault } from "./build/module.js";
 import { writeOwnFiles } from "./project/own-files.js";
 import { planImport } from "./project/plan.js";
 import { eventsOf, Session } from "./session.js";
-import type { Site } from "./site.js";
+import type { RootState } from "./root-state.js";
 
 /** Mirrors the tree, starts jdtls on it and waits until it can answer. Needs exclusive access. */
-export async function launch(site: Site, { clean, signal, onPhase }: StartRequest): Promise<Session> {
-  const { config, mirror, data, jdks, log } = site;
-  const configFolder = join(site.cacheFolder, `config-${pin.version}`);
+export async function launch(rootState: RootState, { clean, signal, onPhase }: StartRequest): Promise<Session> {
+  const { config, mirror, data, jdks, log } = rootState;
+  const configFolder = join(rootState.cacheFolder, `config-${pin.version}`);
   onPhase("copying sources");
-  const lack = lackOfRoom(site);
+  const lack = lackOfRoom(rootState);
   if (lack) throw lack;
   await data.claim();
   if (clean) mirror.wipe();
-  if (!mirror.isIntact) site.judge.forget();
+  if (!mirror.isIntact) rootState.judge.forget();
   const mirrorWasIntact = mirror.isIntact;
-  await site.sync.open();
-  site.readings.forget();
+  await rootState.sync.open();
+  rootState.readings.forget();
   const bundle = bundleJar(config, jdks.server).catch((error: unknown) => ({ failure: messageOf(error) }));
-  const plan = await planImport(site, signal, onPhase);
+  const plan = await planImport(rootState, signal, onPhase);
   const changes = [...mirror.takeChanges(), ...writeOwnFiles(mirror, plan.files)];
   const lombok = plan.usesLombok ? await lombokAgent(config.folders.cache) : { jvmArgs: [], faults: [] };
-  const preferences = join(privateFolder(site.cacheFolder), "jdt.prefs");
+  const preferences = join(privateFolder(rootState.cacheFolder), "jdt.prefs");
   writeFileSync(preferences, preferencesFile(compilerPreferences));
   const settings = [{ "java.settings.url": preferences }, plan.settings, config.settings.JDTLS_SETTINGS];
 
@@ -55,8 +55,8 @@ export async function launch(site: Site, { clean, signal, onPhase }: StartReques
     createHash("sha256")
       .update(JSON.stringify([productVersion, mirror.root, commandLine.program, settings, lombok, fingerprint]))
       .digest("hex");
-  const { external } = site.sync;
-  checkIndexes(site, plan.modules);
+  const { external } = rootState.sync;
+  checkIndexes(rootState, plan.modules);
   external.recall();
   const warm = data.unseal(sealFor(plan.fingerprint)) && mirrorWasIntact && !external.haveChanged;
   if (!warm) data.wipe();
@@ -70,7 +70,7 @@ export async function launch(site: Site, { clean, signal, onPhase }: StartReques
     if (jvm.child.pid) data.recordPid(jvm.child.pid);
     log.info({ pid: jvm.child.pid, java: jdks.server.home, warm }, "starting jdtls");
     const client = new JdtlsClient(jvm, config.settings.JDTLS_HANG_SECONDS * 1000, log);
-    const importer = new Importer(site, client);
+    const importer = new Importer(rootState, client);
     const jar = await bundle;
     const importErrors = await client.initialize(
       { folder: mirror.base, buildFiles: plan.buildFiles, bundles: typeof jar === "string" ? [jar] : [], settings },
@@ -85,8 +85,8 @@ export async function launch(site: Site, { clean, signal, onPhase }: StartReques
     if (importErrors.length > 0) importer.lasting.push({ message: `The import failed: ${mirror.translate(failure)}` });
     if (warm && changes.length > 0) await client.filesChanged(eventsOf(mirror, changes));
     const project = await importer.load(plan);
-    watchLibraries(site, project);
-    const session = new Session(site, client, importer, project, lack === undefined, () =>
+    watchLibraries(rootState, project);
+    const session = new Session(rootState, client, importer, project, lack === undefined, () =>
       data.seal(sealFor(plan.fingerprint)),
     );
     if (project.generatesSources) onPhase("running annotation processors");

@@ -2,9 +2,9 @@ import type { Diagnostic, Range } from "vscode-languageserver-protocol";
 import { compareText, groupBy } from "../base/collections.js";
 import { limits } from "../base/limits.js";
 import { clip } from "../base/words.js";
-import type { Documents } from "./documents.js";
-import { isJava } from "./exclusions.js";
-import type { Mirror } from "./mirror.js";
+import type { Documents } from "./mirror/documents.js";
+import { isJava } from "./mirror/exclusions.js";
+import type { Mirror } from "./mirror/mirror.js";
 
 export type Severity = "error" | "warning" | "info";
 

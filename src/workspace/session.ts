@@ -5,20 +5,20 @@ import { build } from "../jdtls/build.js";
 import { Interrupted, type JdtlsClient } from "../jdtls/client.js";
 import type { Supervised } from "../jdtls/supervisor.js";
 import { lackOfRoom } from "./disk-room.js";
-import { Documents } from "./documents.js";
-import { isJar, isJava } from "./exclusions.js";
-import { Gate } from "./gate.js";
+import { Documents } from "./mirror/documents.js";
+import { isJar, isJava } from "./mirror/exclusions.js";
+import { ReadWriteLock } from "./read-write-lock.js";
 import { watchLibraries } from "./libraries.js";
-import type { Mirror, MirrorChange } from "./mirror.js";
+import type { Mirror, MirrorChange } from "./mirror/mirror.js";
 import { inOrder, problemsOf, type Problem } from "./problems.js";
-import { isBuildFile } from "./project/builds.js";
+import { isBuildFile } from "./build/builds.js";
 import { withCauses } from "./project/causes.js";
 import { generatedFiles } from "./project/generated.js";
 import type { Importer } from "./project/importer.js";
 import { writeOwnFiles } from "./project/own-files.js";
 import { planImport } from "./project/plan.js";
 import type { Project } from "./project/project.js";
-import type { Site } from "./site.js";
+import type { RootState } from "./root-state.js";
 import { handover } from "./verdict/handover.js";
 import type { Verdict } from "./verdict/pass.js";
 import { buildErrors } from "./verdict/rulings.js";
@@ -51,7 +51,7 @@ export class Session implements Supervised {
   /** Answers for the present revision. */
   readonly answers = new LRUCache<string, object>({ max: 24 });
   /** Searches take turns: running them side by side gains no time and triples jdtls's memory. */
-  readonly searches = new Gate();
+  readonly searches = new ReadWriteLock();
   /** Set while a build tool is being asked again, which holds up every call. */
   importPhase: string | undefined;
   private judged: Judgement | undefined;
@@ -65,14 +65,14 @@ export class Session implements Supervised {
   private stopping: Promise<void> | undefined;
 
   constructor(
-    private readonly site: Site,
+    private readonly rootState: RootState,
     readonly client: JdtlsClient,
     private readonly importer: Importer,
     public project: Project,
     readonly hasBundle: boolean,
     private readonly seal: () => void,
   ) {
-    this.documents = new Documents(site.config.root, site.mirror, (path) => this.project.encodingOf(path));
+    this.documents = new Documents(rootState.config.root, rootState.mirror, (path) => this.project.encodingOf(path));
     void this.ended.then(() => this.running.abort(new Interrupted("was stopped")));
   }
 
@@ -86,8 +86,8 @@ export class Session implements Supervised {
   }
 
   /** Tells jdtls what changed in the mirror, and waits until navigation reflects it. Needs exclusive access. */
-  async announce(): Promise<void> {
-    const { mirror, sync } = this.site;
+  async pushChanges(): Promise<void> {
+    const { mirror, sync } = this.rootState;
     const changes = mirror.takeChanges();
     if (sync.external.haveChanged) throw this.outdated();
     if (changes.length === 0) return;
@@ -113,7 +113,7 @@ export class Session implements Supervised {
     } else {
       await this.replan(changes).catch((error: unknown) => {
         // jdtls has missed these changes, so nothing that it holds can be trusted.
-        this.site.log.debug({ err: error }, "importing again");
+        this.rootState.log.debug({ err: error }, "importing again");
         throw this.outdated();
       });
     }
@@ -131,7 +131,7 @@ export class Session implements Supervised {
 
   /** Gives jdtls what javac had generated. The verdict stands. Needs exclusive access. */
   async takeNews(): Promise<void> {
-    const { mirror } = this.site;
+    const { mirror } = this.rootState;
     const { judged } = this;
     if (!judged?.news?.size) return;
     for (const [path, content] of judged.news) {
@@ -147,7 +147,7 @@ export class Session implements Supervised {
 
   /** Ends jdtls if its disk is full, so that nothing that it failed to write is relied on. */
   requireRoom(): void {
-    const lack = lackOfRoom(this.site);
+    const lack = lackOfRoom(this.rootState);
     if (!lack) return;
     this.client.process.kill("ran out of disk space");
     throw lack;
@@ -161,22 +161,24 @@ export class Session implements Supervised {
   }
 
   private async replan(changes: MirrorChange[]): Promise<void> {
-    const { site, importer, project: before } = this;
-    const { mirror } = site;
-    if (changes.some(({ path }) => isBuildFile(path)) && site.sync.outsideHasMoved) throw this.outdated();
+    const { rootState, importer, project: before } = this;
+    const { mirror } = rootState;
+    if (changes.some(({ path }) => isBuildFile(path)) && rootState.sync.outsideHasMoved) throw this.outdated();
     const onPhase = (phase: string): void => void (this.importPhase = phase);
-    const plan = await planImport(site, this.running.signal, onPhase).finally(() => (this.importPhase = undefined));
+    const plan = await planImport(rootState, this.running.signal, onPhase).finally(
+      () => (this.importPhase = undefined),
+    );
     if (plan.fingerprint !== before.plan.fingerprint) throw this.outdated();
     const generated = mirror.takeChanges();
     const written = writeOwnFiles(mirror, plan.files);
     await this.client.filesChanged(eventsOf(mirror, [...changes, ...generated, ...written]));
     this.project = importer.project(plan);
-    watchLibraries(site, this.project);
+    watchLibraries(rootState, this.project);
   }
 
   /** What the plan takes from the text of Java files. */
   private layoutNow(): string {
-    const files = [...this.site.mirror.files.values()];
+    const files = [...this.rootState.mirror.files.values()];
     return `${files.some(({ usesLombok }) => usesLombok)} ${files.map(({ packageName }) => packageName).join()}`;
   }
 
@@ -187,7 +189,7 @@ export class Session implements Supervised {
 
   /** Brings the mirror's list of files up to date with what the build generated. */
   private adoptGenerated(): void {
-    const { mirror } = this.site;
+    const { mirror } = this.rootState;
     const present = new Set(generatedFiles(mirror, this.project.modules));
     const gone = [...this.adopted].filter((path) => !present.has(path) && !existsSync(mirror.absolute(path)));
     for (const path of gone) if (this.adopted.delete(path)) mirror.files.delete(path);
@@ -201,7 +203,7 @@ export class Session implements Supervised {
   /** Has javac start on the present revision. Its work needs no lock, so callers may let go of theirs meanwhile. */
   judge(): Judgement {
     if (this.judged) return this.judged;
-    const { judge, baseline } = this.site;
+    const { judge, baseline } = this.rootState;
     const errors = buildErrors(this.project);
     const verdict = judge
       .verdict(this.project)
@@ -211,7 +213,7 @@ export class Session implements Supervised {
     verdict.then(
       (given) => {
         judged.isSettled = true;
-        if (this.judged === judged) judged.news = handover(this.project, this.site.mirror, given);
+        if (this.judged === judged) judged.news = handover(this.project, this.rootState.mirror, given);
       },
       () => {
         if (this.judged === judged) this.judged = undefined;
@@ -227,7 +229,7 @@ export class Session implements Supervised {
     const verdict = await judged.verdict.finally(() => this.requireRoom());
     return (judged.explained ??= {
       ...verdict,
-      problems: withCauses(verdict.problems, this.project, this.site.mirror, this.documents),
+      problems: withCauses(verdict.problems, this.project, this.rootState.mirror, this.documents),
     });
   }
 
@@ -237,11 +239,11 @@ export class Session implements Supervised {
       try {
         await build(this.client).finally(() => this.requireRoom());
         this.adoptGenerated();
-        const { mirror } = this.site;
+        const { mirror } = this.rootState;
         if (this.project.plan.builds.length > 0) this.project = this.importer.project(this.project.plan);
         const problems = problemsOf(this.client.diagnostics, mirror, this.documents);
         this.hasCompiled = true;
-        this.site.baseline.eclipse ??= problems;
+        this.rootState.baseline.eclipse ??= problems;
         return problems;
       } catch (error) {
         this.compiled = undefined;

@@ -5,14 +5,14 @@ import { nearNames } from "../base/near-names.js";
 import { some } from "../base/words.js";
 import type { Facts, Questions } from "../jdtls/facts.js";
 import { requests, type ParamsOf, type RequestName, type ResultOf } from "../jdtls/requests.js";
-import type { Document } from "./document.js";
-import { isJava } from "./exclusions.js";
-import type { MirrorFile } from "./mirror.js";
-import { guardPath } from "./path-guard.js";
+import type { Document } from "./mirror/document.js";
+import { isJava } from "./mirror/exclusions.js";
+import type { MirrorFile } from "./mirror/mirror.js";
+import { guardPath } from "./mirror/path-guard.js";
 import type { Problem } from "./problems.js";
 import type { Project } from "./project/project.js";
 import type { Session } from "./session.js";
-import type { Site } from "./site.js";
+import type { RootState } from "./root-state.js";
 import type { Verdict } from "./verdict/pass.js";
 import { needsEclipse, ruling } from "./verdict/rulings.js";
 
@@ -46,13 +46,13 @@ const derived = new WeakMap<MirrorFile, Map<unknown, unknown>>();
  */
 export class View {
   constructor(
-    protected readonly site: Site,
+    protected readonly rootState: RootState,
     protected readonly session: Session,
     readonly call: Call,
   ) {}
 
   get root(): string {
-    return this.site.config.root;
+    return this.rootState.config.root;
   }
 
   get project(): Project {
@@ -61,7 +61,7 @@ export class View {
 
   /** Every mirrored file. */
   get files(): ReadonlyMap<string, Readonly<MirrorFile>> {
-    return this.site.mirror.files;
+    return this.rootState.mirror.files;
   }
 
   /** The Java files that jdtls compiles, sorted. */
@@ -115,7 +115,7 @@ export class View {
 
   /** The same from before the first edit. */
   async baseline(): Promise<Verdict> {
-    const { baseline } = this.site;
+    const { baseline } = this.rootState;
     const verdict = await (baseline.javac ?? this.session.judge().verdict);
     return { ...verdict, problems: ruling(this.project, verdict, baseline.eclipse ?? []) };
   }
@@ -171,23 +171,23 @@ export class View {
   }
 
   uriOf(path: string): string {
-    return this.site.mirror.uriOf(path);
+    return this.rootState.mirror.uriOf(path);
   }
 
   /** Undefined for a library's URI. */
   pathOf(uri: string): string | undefined {
-    return uri.startsWith("file:") ? this.site.mirror.pathOf(uri) : undefined;
+    return uri.startsWith("file:") ? this.rootState.mirror.pathOf(uri) : undefined;
   }
 
   /** Rewrites the mirror's paths in jdtls's text to the user's. */
   translate(text: string): string {
-    return this.site.mirror.translate(text);
+    return this.rootState.mirror.translate(text);
   }
 
   /** Guards a caller's path to an existing file or folder. The root is "". */
   existingPath(given: string): string {
     const path = guardPath(this.root, given);
-    if (existsSync(join(this.root, path)) || existsSync(this.site.mirror.absolute(path))) return path;
+    if (existsSync(join(this.root, path)) || existsSync(this.rootState.mirror.absolute(path))) return path;
     const paths = [...this.files.keys()];
     const [name] = nearNames(
       posix.basename(path),

@@ -9,10 +9,10 @@ import { Supervisor } from "../jdtls/supervisor.js";
 import { recoverInterruptedChange } from "./changes/recovery.js";
 import { Chores } from "./chores.js";
 import { Draft } from "./draft.js";
-import { Gate, type Access, type Pass } from "./gate.js";
+import { ReadWriteLock, type Access, type Pass } from "./read-write-lock.js";
 import { launch } from "./launch.js";
 import { Outdated, type Session } from "./session.js";
-import { Site } from "./site.js";
+import { RootState } from "./root-state.js";
 import { lagging } from "./verdict/handover.js";
 import { Unready, View, type Call } from "./view.js";
 
@@ -24,17 +24,20 @@ function stillLoading(phase: string): Failure {
 
 /** Runs calls against one root: each waits for jdtls, syncs, and gets a view. */
 export class Workspace {
-  readonly site: Site;
+  readonly rootState: RootState;
   readonly supervisor: Supervisor<Session>;
   /** Reads share the mirror; changing it takes exclusive access. */
-  private readonly gate = new Gate();
+  private readonly lock = new ReadWriteLock();
   private activeCalls = 0;
   private readonly chores: Chores;
 
   constructor(config: Config, log: Logger) {
-    this.site = new Site(config, log);
-    this.supervisor = new Supervisor((request) => this.gate.run("exclusive", () => launch(this.site, request)), log);
-    this.chores = new Chores(this.site, this.gate, () =>
+    this.rootState = new RootState(config, log);
+    this.supervisor = new Supervisor(
+      (request) => this.lock.run("exclusive", () => launch(this.rootState, request)),
+      log,
+    );
+    this.chores = new Chores(this.rootState, this.lock, () =>
       this.activeCalls === 0 ? this.supervisor.running : undefined,
     );
     this.supervisor.on("state", () => this.chores.schedule());
@@ -42,14 +45,14 @@ export class Workspace {
 
   /** Takes the data folder and starts jdtls in the background. */
   async start(): Promise<void> {
-    await this.site.data.claim();
-    recoverInterruptedChange(this.site);
+    await this.rootState.data.claim();
+    recoverInterruptedChange(this.rootState);
     this.supervisor.start();
   }
 
   async stop(): Promise<void> {
-    await Promise.all([this.supervisor.stop(), this.site.judge.stop()]);
-    this.site.data.release();
+    await Promise.all([this.supervisor.stop(), this.rootState.judge.stop()]);
+    this.rootState.data.release();
   }
 
   /** Whether jdtls got ready within the wait. To fail with "ask again" would have it restarted over and over. */
@@ -66,12 +69,12 @@ export class Workspace {
 
   /** Answers from the disk as it is now, beside other reads. */
   read<T>(call: Call, job: (view: View) => Promise<T> | T): Promise<T> {
-    return this.run(call, "shared", async (session) => job(new View(this.site, session, call)));
+    return this.run(call, "shared", async (session) => job(new View(this.rootState, session, call)));
   }
 
   /** Runs alone. Since it is run again if jdtls dies, the job must write to the user's tree only as its last step. */
   change<T>(call: Call, job: (draft: Draft) => Promise<T> | T): Promise<T> {
-    return this.run(call, "exclusive", async (session) => job(new Draft(this.site, session, call)));
+    return this.run(call, "exclusive", async (session) => job(new Draft(this.rootState, session, call)));
   }
 
   private async run<T>(call: Call, access: Access, job: (session: Session) => Promise<T>): Promise<T> {
@@ -88,7 +91,7 @@ export class Workspace {
           return await this.unlessImporting(session, call, () => this.runSynced(session, call, access, arrival, job));
         } catch (error) {
           if (error instanceof Unready) {
-            await this.reporting(call, () => this.site.judge.phase, unlessAborted(error.work, call.signal));
+            await this.reporting(call, () => this.rootState.judge.phase, unlessAborted(error.work, call.signal));
             call.warnings.clear();
             continue;
           }
@@ -112,7 +115,7 @@ export class Workspace {
   }
 
   private get waitMs(): number {
-    return this.site.config.settings.JAVA_LSP_MCP_WAIT_SECONDS * 1000;
+    return this.rootState.config.settings.JAVA_LSP_MCP_WAIT_SECONDS * 1000;
   }
 
   private async reporting<T>(call: Call, phaseOf: () => string | undefined, work: Promise<T>): Promise<T> {
@@ -136,23 +139,23 @@ export class Workspace {
     arrival: number,
     job: (session: Session) => Promise<T>,
   ): Promise<T> {
-    let pass: Pass = await this.gate.enter(access, call.signal);
+    let pass: Pass = await this.lock.enter(access, call.signal);
     try {
       this.requireCurrent(session);
-      if (this.site.sync.isBehind(arrival) || session.hasNews) {
+      if (this.rootState.sync.isBehind(arrival) || session.hasNews) {
         if (access === "shared") {
           pass.release();
-          pass = await this.gate.enter("exclusive", call.signal);
+          pass = await this.lock.enter("exclusive", call.signal);
           this.requireCurrent(session);
         }
         await session.takeNews();
-        if (this.site.sync.isBehind(arrival)) await this.catchUp(session);
+        if (this.rootState.sync.isBehind(arrival)) await this.catchUp(session);
         if (access === "shared") pass.share();
       }
       call.signal.throwIfAborted();
       for (const warning of this.warnings(session)) call.warnings.add(warning);
       if (session.awaitsProcessor) call.warnings.add(lagging);
-      if (!this.site.sync.isSettled) call.warnings.add(unsettled);
+      if (!this.rootState.sync.isSettled) call.warnings.add(unsettled);
       const result = await job(session);
       // An answer that jdtls gave while its files were being deleted is worthless.
       if (access === "shared") this.requireCurrent(session);
@@ -173,7 +176,7 @@ export class Workspace {
   }
 
   private restartIfCleared(session: Session): void {
-    if (this.supervisor.running !== session || this.site.mirror.isIntact) return;
+    if (this.supervisor.running !== session || this.rootState.mirror.isIntact) return;
     session.client.process.kill("lost its cache");
     this.supervisor.start({ clean: true });
     throw new Outdated("lost its cache");
@@ -181,19 +184,19 @@ export class Workspace {
 
   private async catchUp(session: Session): Promise<void> {
     // What counts as a new error is measured from the files as they were before the first edit.
-    const { baseline } = this.site;
+    const { baseline } = this.rootState;
     if (!baseline.javac) session.judge();
     if (!baseline.eclipse) await session.problems();
     try {
-      await this.site.sync.apply();
+      await this.rootState.sync.apply();
     } finally {
-      await session.announce();
+      await session.pushChanges();
     }
   }
 
   /** Causes that touch every answer. */
   warnings(session: Session): string[] {
-    const skipped = this.site.sync.skipped.map(([path, reason]) => `${path} ${reason}`);
+    const skipped = this.rootState.sync.skipped.map(([path, reason]) => `${path} ${reason}`);
     return [...session.project.problems, ...(skipped.length > 0 ? [`Not analysed: ${some(skipped, 3)}.`] : [])];
   }
 }

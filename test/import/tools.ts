@@ -4,7 +4,7 @@ import { promisify } from "node:util";
 import { expect } from "vitest";
 import { programsOnPath } from "../../dist/base/processes.js";
 import { installedJdks, javaOf } from "../../dist/jdtls/jdks.js";
-import { installedGradle } from "../../dist/workspace/project/gradle/launchers.js";
+import { installedGradle } from "../../dist/workspace/build/gradle/launchers.js";
 import { places } from "../support/daemon.js";
 
 const run = promisify(execFile);

@@ -6,16 +6,16 @@ import { join, win32 } from "node:path";
 import { expect, test } from "vitest";
 import { fetchLombok } from "../../dist/jdtls/fetch-lombok.js";
 import { jdkForLevel, runtimesOf } from "../../dist/jdtls/levels.js";
-import { generatorFolderOf } from "../../dist/workspace/exclusions.js";
-import { Mirror } from "../../dist/workspace/mirror.js";
-import { spelledPath } from "../../dist/workspace/path-guard.js";
-import { buildsAmong } from "../../dist/workspace/project/builds.js";
+import { generatorFolderOf } from "../../dist/workspace/mirror/exclusions.js";
+import { Mirror } from "../../dist/workspace/mirror/mirror.js";
+import { spelledPath } from "../../dist/workspace/mirror/path-guard.js";
+import { buildsAmong } from "../../dist/workspace/build/builds.js";
 import { jdkFaults, warningsOf } from "../../dist/workspace/project/faults.js";
-import { javaRangeOf, jdkForGradle } from "../../dist/workspace/project/gradle/launchers.js";
-import { readPom } from "../../dist/workspace/project/maven/pom.js";
-import { admits } from "../../dist/workspace/project/module.js";
-import { isUnder } from "../../dist/workspace/project/source-roots.js";
-import { Sync } from "../../dist/workspace/sync.js";
+import { javaRangeOf, jdkForGradle } from "../../dist/workspace/build/gradle/launchers.js";
+import { readPom } from "../../dist/workspace/build/maven/pom.js";
+import { admits } from "../../dist/workspace/build/module.js";
+import { isUnder } from "../../dist/workspace/build/source-roots.js";
+import { Sync } from "../../dist/workspace/mirror/sync.js";
 import { project, read, scratch, write } from "../support/files.js";
 
 const jdksOf = (...majors) => {

@@ -2,7 +2,7 @@ import { applyPatch } from "diff";
 import fc from "fast-check";
 import iconv from "iconv-lite";
 import { expect, test } from "vitest";
-import { applyEdits, fromTextEdits } from "../../src/java/refactor/edits.js";
+import { applyEdits, fromTextEdits } from "../../src/java/refactor/engine/edits.js";
 import { listTools } from "../../src/tools/catalog.js";
 import { diffOf } from "../../src/tools/refactor/diff.js";
 import { refactorings } from "../../src/tools/refactor/index.js";

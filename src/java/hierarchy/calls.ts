@@ -1,15 +1,15 @@
 import type { CallHierarchyItem } from "vscode-languageserver-protocol";
 import { groupBy, uniqueBy } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
-import type { Place } from "../../workspace/document.js";
+import type { Place } from "../../workspace/mirror/document.js";
 import type { View } from "../../workspace/view.js";
-import { compareSpots, foundInLibrary, foundOf, spotKey, spotOf, type Spot } from "../findings.js";
-import { targetOf, type Target } from "../locate.js";
-import { at, identifierIn, libraryTypeName, placeOf } from "../lsp.js";
+import { compareSpots, foundInLibrary, foundOf, spotKey, spotOf, type Spot } from "../symbols/findings.js";
+import { targetOf, type Target } from "../symbols/locate.js";
+import { at, identifierIn, libraryTypeName, placeOf } from "../symbols/lsp.js";
 import { implementations } from "../uses/implementations.js";
 import { usePlaces } from "../uses/references.js";
-import { declaredAt, isInComment, isInImport, namePlace, outlineOf, textOf, type Declared } from "../source.js";
-import { parseSymbolName } from "../symbol-name.js";
+import { declaredAt, isInComment, isInImport, namePlace, outlineOf, textOf, type Declared } from "../symbols/source.js";
+import { parseSymbolName } from "../symbols/symbol-name.js";
 import { enclosing, isCallable, isType, lineage } from "../syntax/declaration.js";
 import { growTree, type Branch, type Tree } from "./tree.js";
 

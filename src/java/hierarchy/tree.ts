@@ -1,6 +1,6 @@
 import { limits } from "../../base/limits.js";
 import type { View } from "../../workspace/view.js";
-import { compareSpots, type Found, type Spot } from "../findings.js";
+import { compareSpots, type Found, type Spot } from "../symbols/findings.js";
 
 /** A step away from a symbol. */
 export interface Branch {

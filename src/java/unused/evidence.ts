@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { groupBy } from "../../base/collections.js";
-import { isJar, isJava } from "../../workspace/exclusions.js";
+import { isJar, isJava } from "../../workspace/mirror/exclusions.js";
 import type { View } from "../../workspace/view.js";
 import { tokenize } from "../syntax/tokens.js";
 import { readClassFile, type MethodReference } from "./class-file.js";

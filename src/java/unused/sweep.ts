@@ -1,7 +1,7 @@
 import { Failure } from "../../base/errors.js";
 import type { Call, View } from "../../workspace/view.js";
 import type { Workspace } from "../../workspace/workspace.js";
-import { compareSpots } from "../findings.js";
+import { compareSpots } from "../symbols/findings.js";
 import { gatherEvidence } from "./evidence.js";
 import { unusedIn, verdicts, type Unused } from "./verdicts.js";
 

@@ -1,12 +1,12 @@
-import type { Place } from "../../workspace/document.js";
+import type { Place } from "../../workspace/mirror/document.js";
 import type { View } from "../../workspace/view.js";
 import { mayHaveSubtypes } from "../hierarchy/types.js";
-import { resolve, targetOf } from "../locate.js";
-import { filesMentioning, mentionsIn } from "../mentions.js";
-import { erasedParameters } from "../naming.js";
+import { resolve, targetOf } from "../symbols/locate.js";
+import { filesMentioning, mentionsIn } from "../uses/words.js";
+import { erasedParameters } from "../symbols/naming.js";
 import { usePlaces } from "../uses/references.js";
-import { isInComment, isInImport, outlineOf, type Declared } from "../source.js";
-import { lastSegment } from "../symbol-name.js";
+import { isInComment, isInImport, outlineOf, type Declared } from "../symbols/source.js";
+import { lastSegment } from "../symbols/symbol-name.js";
 import { isCallable } from "../syntax/declaration.js";
 import type { Evidence } from "./evidence.js";
 

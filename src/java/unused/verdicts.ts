@@ -1,10 +1,10 @@
 import { Rejected } from "../../jdtls/client.js";
 import type { View } from "../../workspace/view.js";
-import { declaredNamed } from "../declared-names.js";
-import { foundOf, type Found } from "../findings.js";
+import { declaredNamed } from "../symbols/declared-names.js";
+import { foundOf, type Found } from "../symbols/findings.js";
 import { mayHaveSubtypes } from "../hierarchy/types.js";
-import { targetOf } from "../locate.js";
-import { mentionsIn } from "../mentions.js";
+import { targetOf } from "../symbols/locate.js";
+import { mentionsIn } from "../uses/words.js";
 import {
   frameworkAnnotation,
   isEntryPoint,
@@ -12,8 +12,8 @@ import {
   isPublicApi,
   isSerializationHook,
   isVirtual,
-} from "../roles.js";
-import { outlineOf, type Declared } from "../source.js";
+} from "../symbols/roles.js";
+import { outlineOf, type Declared } from "../symbols/source.js";
 import { isType, type Declaration } from "../syntax/declaration.js";
 import { tokenize } from "../syntax/tokens.js";
 import type { Evidence } from "./evidence.js";

@@ -1,8 +1,8 @@
 import type { Binding, Facts, NameFact, Questions } from "../../jdtls/facts.js";
-import type { Document, Place } from "../../workspace/document.js";
+import type { Document, Place } from "../../workspace/mirror/document.js";
 import type { View } from "../../workspace/view.js";
-import { parameterFit, symbolOf } from "../naming.js";
-import { declaredAt, outlineOf, textOf, type Declared } from "../source.js";
+import { parameterFit, symbolOf } from "../symbols/naming.js";
+import { declaredAt, outlineOf, textOf, type Declared } from "../symbols/source.js";
 import { isCallable, isType, lineage, type Declaration } from "../syntax/declaration.js";
 
 /** A fact with the place and the declarations that it refers to. */

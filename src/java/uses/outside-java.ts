@@ -1,11 +1,11 @@
 import { uniqueBy } from "../../base/collections.js";
 import type { View } from "../../workspace/view.js";
-import { declaredIn } from "../declared-names.js";
-import { codeAt, compareSpots, spotOf } from "../findings.js";
-import type { Target } from "../locate.js";
-import { filesWithWord } from "../mentions.js";
-import { buildFile, findMentions, spellings, type Mention } from "../refactor/mentions.js";
-import { namePlace, type Declared } from "../source.js";
+import { declaredIn } from "../symbols/declared-names.js";
+import { codeAt, compareSpots, spotOf } from "../symbols/findings.js";
+import type { Target } from "../symbols/locate.js";
+import { filesWithWord } from "./words.js";
+import { buildFile, findMentions, spellings, type Mention } from "./mentions.js";
+import { namePlace, type Declared } from "../symbols/source.js";
 import { isType } from "../syntax/declaration.js";
 
 const template = /\.(xhtml|html?|jspx?|ftlh?|vm)$/i;

@@ -1,13 +1,13 @@
 import { uniqueBy } from "../../base/collections.js";
 import type { Binding, NameFact } from "../../jdtls/facts.js";
-import type { Place } from "../../workspace/document.js";
+import type { Place } from "../../workspace/mirror/document.js";
 import type { View } from "../../workspace/view.js";
-import { compareSpots, spotKey, useOf, type Use } from "../findings.js";
-import type { Target } from "../locate.js";
-import { at, identifierIn, placeOf } from "../lsp.js";
-import { filesWithWord } from "../mentions.js";
-import { symbolOf } from "../naming.js";
-import { isInComment, isInImport, textOf } from "../source.js";
+import { compareSpots, spotKey, useOf, type Use } from "../symbols/findings.js";
+import type { Target } from "../symbols/locate.js";
+import { at, identifierIn, placeOf } from "../symbols/lsp.js";
+import { filesWithWord } from "./words.js";
+import { symbolOf } from "../symbols/naming.js";
+import { isInComment, isInImport, textOf } from "../symbols/source.js";
 import { isType, lineage } from "../syntax/declaration.js";
 import { bindingAt, declaredOf, fitsDeclared, isSameBinding, namesIn, overriddenBy, type Bound } from "./bindings.js";
 

@@ -1,7 +1,7 @@
 import { Failure } from "../../base/errors.js";
 import type { View } from "../../workspace/view.js";
-import { compareSpots, useOf, type Use } from "../findings.js";
-import { filesWithWord } from "../mentions.js";
+import { compareSpots, useOf, type Use } from "../symbols/findings.js";
+import { filesWithWord } from "./words.js";
 import { isIdentifier, tokenize } from "../syntax/tokens.js";
 import { bindFiles } from "./bindings.js";
 

@@ -1,11 +1,11 @@
 import { groupBy } from "../../base/collections.js";
-import type { Place } from "../../workspace/document.js";
+import type { Place } from "../../workspace/mirror/document.js";
 import type { Problem } from "../../workspace/problems.js";
 import type { View } from "../../workspace/view.js";
-import { spotKey, spotOf, useOf, type Use } from "../findings.js";
-import { resolve, type Target } from "../locate.js";
-import { mentions, mentionsIn } from "../mentions.js";
-import { isInImport, outlineOf, textOf } from "../source.js";
+import { spotKey, spotOf, useOf, type Use } from "../symbols/findings.js";
+import { resolve, type Target } from "../symbols/locate.js";
+import { mentions, mentionsIn } from "./words.js";
+import { isInImport, outlineOf, textOf } from "../symbols/source.js";
 import { enclosing, type Declaration } from "../syntax/declaration.js";
 
 /** Up to this size the first compile takes about a second, and is worth waiting for. */

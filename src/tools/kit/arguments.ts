@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { limits } from "../../base/limits.js";
-import type { Pointer } from "../../java/locate.js";
+import type { Pointer } from "../../java/symbols/locate.js";
 import type { Arguments } from "./define.js";
 
 /** `tools/list` leaves out this bound and the length of texts, which would only cost tokens. */

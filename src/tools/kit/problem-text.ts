@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { groupBy } from "../../base/collections.js";
 import { limits } from "../../base/limits.js";
 import { clip } from "../../base/words.js";
-import { causeOf } from "../../java/diagnostics.js";
+import { causeOf } from "../../java/build/diagnostics.js";
 import type { Problem } from "../../workspace/problems.js";
 import type { Paging } from "./arguments.js";
 import { pageBytes, pageEnd } from "./pages.js";

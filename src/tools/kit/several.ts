@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Failure } from "../../base/errors.js";
 import { limits } from "../../base/limits.js";
-import type { Pointer } from "../../java/locate.js";
+import type { Pointer } from "../../java/symbols/locate.js";
 import { pointerOf, text, type target } from "./arguments.js";
 import type { Answer, Arguments } from "./define.js";
 

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Position, Range } from "vscode-languageserver-protocol";
 import { z } from "zod";
-import type { Found, Spot, Use } from "../../java/findings.js";
+import type { Found, Spot, Use } from "../../java/symbols/findings.js";
 import type { Problem } from "../../workspace/problems.js";
 
 const position = z.object({ line: z.number(), character: z.number() });

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { z } from "zod";
 import { limits } from "../../base/limits.js";
 import { count, some } from "../../base/words.js";
-import type { Found } from "../../java/findings.js";
+import type { Found } from "../../java/symbols/findings.js";
 import type { Tree, TreeNode } from "../../java/hierarchy/tree.js";
 import type { Paging } from "./arguments.js";
 import type { Answer } from "./define.js";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { changeSignature as changeTo } from "../../java/refactor/signature.js";
+import { changeSignature as changeTo } from "../../java/refactor/operations/signature.js";
 import { pointerOf, target, text } from "../kit/arguments.js";
 import { defineTool } from "../kit/define.js";
 import { change, changeShape, changing } from "./change.js";

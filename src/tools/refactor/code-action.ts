@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Failure } from "../../base/errors.js";
 import { count } from "../../base/words.js";
-import { listActions, runAction } from "../../java/refactor/actions/index.js";
+import { listActions, runAction } from "../../java/refactor/operations/actions/index.js";
 import { ordinal, paging, pointerOf, target, text } from "../kit/arguments.js";
 import { defineTool } from "../kit/define.js";
 import { listAnswer, pageOf } from "../kit/pages.js";

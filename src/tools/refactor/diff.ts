@@ -1,6 +1,6 @@
 import { diffArrays, structuredPatch } from "diff";
 import { clip } from "../../base/words.js";
-import type { Revision } from "../../java/refactor/rewrite.js";
+import type { FileEdit } from "../../java/refactor/engine/rewrite.js";
 
 /** The work grows with the square of this. Past it, a file is shown as replaced whole. */
 const maxEditLength = 3000;
@@ -12,9 +12,9 @@ export interface Diff {
   edits: number;
 }
 
-export function diffOf(revisions: readonly Revision[]): Diff {
+export function diffOf(fileEdits: readonly FileEdit[]): Diff {
   const diff: Diff = { lines: [], edits: 0 };
-  for (const { from, to, oldText, text } of revisions) {
+  for (const { from, to, oldText, text } of fileEdits) {
     const hunks = hunksOf(oldText, to ? text : "");
     if (from && to && from !== to)
       diff.lines.push(`diff --git a/${from} b/${to}`, `rename from ${from}`, `rename to ${to}`);

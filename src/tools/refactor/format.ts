@@ -1,4 +1,4 @@
-import { format as formatFiles } from "../../java/refactor/format.js";
+import { format as formatFiles } from "../../java/refactor/operations/format.js";
 import { defineTool } from "../kit/define.js";
 import { change, changeShape, changing, fileScope } from "./change.js";
 

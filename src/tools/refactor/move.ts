@@ -1,4 +1,4 @@
-import { move as moveSymbol } from "../../java/refactor/move.js";
+import { move as moveSymbol } from "../../java/refactor/operations/move.js";
 import { pointerOf, target, text } from "../kit/arguments.js";
 import { defineTool } from "../kit/define.js";
 import { change, changeShape, changing } from "./change.js";

@@ -1,5 +1,9 @@
 import { z } from "zod";
-import { ambiguitiesText, organizeImports as organize, type Ambiguity } from "../../java/refactor/organize-imports.js";
+import {
+  ambiguitiesText,
+  organizeImports as organize,
+  type Ambiguity,
+} from "../../java/refactor/operations/organize-imports.js";
 import { text } from "../kit/arguments.js";
 import { defineTool } from "../kit/define.js";
 import { change, changeShape, changing, fileScope } from "./change.js";

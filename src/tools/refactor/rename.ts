@@ -1,4 +1,4 @@
-import { rename as renameSymbol } from "../../java/refactor/rename.js";
+import { rename as renameSymbol } from "../../java/refactor/operations/rename.js";
 import { pointerOf, target, text } from "../kit/arguments.js";
 import { defineTool } from "../kit/define.js";
 import { change, changeShape, changing } from "./change.js";

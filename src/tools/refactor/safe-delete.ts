@@ -1,7 +1,7 @@
 import { Failure } from "../../base/errors.js";
 import { limits } from "../../base/limits.js";
-import type { Use } from "../../java/findings.js";
-import { safeDelete as deleteUnused } from "../../java/refactor/safe-delete.js";
+import type { Use } from "../../java/symbols/findings.js";
+import { safeDelete as deleteUnused } from "../../java/refactor/operations/safe-delete.js";
 import { pointerOf, target } from "../kit/arguments.js";
 import { defineTool } from "../kit/define.js";
 import { pageText, tally } from "../kit/pages.js";

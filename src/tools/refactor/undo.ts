@@ -1,6 +1,6 @@
 import { limits } from "../../base/limits.js";
 import { count, some } from "../../base/words.js";
-import { undoChange } from "../../java/refactor/undo.js";
+import { undoChange } from "../../java/refactor/engine/undo.js";
 import { text } from "../kit/arguments.js";
 import { defineTool } from "../kit/define.js";
 import { changeShape, errorsData, errorsText } from "./change.js";
@@ -13,11 +13,11 @@ export const undo = defineTool({
   input: { changeId: text.optional().describe("Default: the latest") },
   output: changeShape,
   run: async (args, draft) => {
-    const { title, changeId, revisions, newErrors } = await undoChange(draft, args.changeId);
-    const files = revisions.map(({ from, to }) => (to ?? from)!).sort();
+    const { title, changeId, fileEdits, newErrors } = await undoChange(draft, args.changeId);
+    const files = fileEdits.map(({ from, to }) => (to ?? from)!).sort();
     return {
       data: () => {
-        const { lines, edits } = diffOf(revisions);
+        const { lines, edits } = diffOf(fileEdits);
         const { diff } = diffPage(lines, 0, limits.pageBytes);
         return { applied: true, files, totalEdits: edits, diff, newErrors: errorsData(draft, newErrors), changeId };
       },

@@ -3,13 +3,13 @@ import { join, posix } from "node:path";
 import { groupBy } from "../../base/collections.js";
 import { Failure, messageOf } from "../../base/errors.js";
 import { some } from "../../base/words.js";
-import { guardPath } from "../path-guard.js";
-import type { Site } from "../site.js";
+import { guardPath } from "../mirror/path-guard.js";
+import type { RootState } from "../root-state.js";
 import { History, type Entry } from "./history.js";
 import { rollBack, settleUnfinished, witnessOf } from "./recovery.js";
 import { contentAt, isSame, perform, type FileChange } from "./transition.js";
 
-export function requireWritable({ config }: Site): void {
+export function requireWritable({ config }: RootState): void {
   if (!config.settings.JAVA_LSP_MCP_READ_ONLY) return;
   throw new Failure("read_only", "This server was started with --read-only: it previews changes and never writes.");
 }
@@ -39,31 +39,31 @@ export function requireUnchanged(root: string, files: FileChange[], since: strin
 }
 
 /** Writes all of a change or none of it, and returns its id. It never yields, so no other call sees it half done. */
-export function commit(site: Site, change: Omit<Entry, "id" | "at">): string {
-  const { root } = site.config;
-  requireWritable(site);
-  settleUnfinished(site);
+export function commit(rootState: RootState, change: Omit<Entry, "id" | "at">): string {
+  const { root } = rootState.config;
+  requireWritable(rootState);
+  settleUnfinished(rootState);
   requireUnchanged(root, change.files, "while the change was being worked out");
   // Replacing a file would succeed where writing to it is forbidden.
   for (const { path, before } of change.files) if (before) accessSync(join(root, path), constants.W_OK);
-  const history = new History(site.stateFolder);
+  const history = new History(rootState.stateFolder);
   const entry = history.begin(change);
-  const witness = witnessOf(site);
+  const witness = witnessOf(rootState);
   try {
     witness.begin(entry);
     perform(root, entry, (path, replacement) => witness.note(path, replacement));
     history.finish(entry);
   } catch (error) {
-    throw new Failure("io_error", `Writing failed (${messageOf(error)}). ${takeBack(site, entry)}`);
+    throw new Failure("io_error", `Writing failed (${messageOf(error)}). ${takeBack(rootState, entry)}`);
   }
   witness.dismiss();
   history.trim();
   return entry.id;
 }
 
-function takeBack(site: Site, entry: Entry): string {
+function takeBack(rootState: RootState, entry: Entry): string {
   try {
-    rollBack(site, entry);
+    rollBack(rootState, entry);
     return "Every file is as it was.";
   } catch (error) {
     return `So did taking it back (${messageOf(error)}). The next change or start tries again.`;

@@ -1,12 +1,12 @@
 import { existsSync, rmSync } from "node:fs";
 import { messageOf } from "../../base/errors.js";
 import { some } from "../../base/words.js";
-import type { Site } from "../site.js";
+import type { RootState } from "../root-state.js";
 import { History, type Entry } from "./history.js";
 import { contentAt, inverse, isSame, perform, temporaryOf } from "./transition.js";
 import { Witness } from "./witness.js";
 
-export function witnessOf({ config, stateFolder, ownFolders }: Site): Witness {
+export function witnessOf({ config, stateFolder, ownFolders }: RootState): Witness {
   return new Witness(config.root, stateFolder, ownFolders);
 }
 
@@ -19,24 +19,24 @@ function removeTemporaries(root: string, { files }: Entry): void {
 }
 
 /** Takes back what a change has written so far. The caller must know that nobody else wrote it. */
-export function rollBack(site: Site, entry: Entry): void {
-  const { root } = site.config;
+export function rollBack(rootState: RootState, entry: Entry): void {
+  const { root } = rootState.config;
   removeTemporaries(root, entry);
   perform(root, inverse({ ...entry, files: reachedBy(root, entry) }));
-  new History(site.stateFolder).abandon();
-  witnessOf(site).dismiss();
+  new History(rootState.stateFolder).abandon();
+  witnessOf(rootState).dismiss();
 }
 
 /** Settles a change that a kill cut short. It is taken back only if nothing at all was touched since. */
-export function settleUnfinished(site: Site): void {
-  const { config, stateFolder, log } = site;
+export function settleUnfinished(rootState: RootState): void {
+  const { config, stateFolder, log } = rootState;
   const history = new History(stateFolder);
   const entry = history.unfinished;
   if (!entry) return;
   const reached = reachedBy(config.root, entry).map(({ path }) => path);
-  const witness = witnessOf(site);
+  const witness = witnessOf(rootState);
   if (reached.length === 0 || witness.vouchesFor(entry)) {
-    rollBack(site, entry);
+    rollBack(rootState, entry);
     return log.warn({ change: entry.title, restored: reached }, "took back an unfinished change");
   }
   removeTemporaries(config.root, entry);
@@ -45,19 +45,19 @@ export function settleUnfinished(site: Site): void {
   const others = entry.files.map(({ path }) => path).filter((path) => !reached.includes(path));
   const rest = others.length > 0 ? `, and ${some(others)} do not` : "";
   const cause = "The project has changed since, so nothing was taken back";
-  site.notices.add(`"${entry.title}" was interrupted. ${cause}: ${some(reached)} hold it${rest}. See ${journal}.`);
+  rootState.notices.add(`"${entry.title}" was interrupted. ${cause}: ${some(reached)} hold it${rest}. See ${journal}.`);
   log.warn({ change: entry.title, reached, others, journal }, "left an unfinished change as it is");
 }
 
 /** For the start of the daemon. Should this fail, questions can still be answered, and the next change tries again. */
-export function recoverInterruptedChange(site: Site): void {
+export function recoverInterruptedChange(rootState: RootState): void {
   try {
-    if (!site.config.settings.JAVA_LSP_MCP_READ_ONLY) settleUnfinished(site);
-    else if (new History(site.stateFolder).unfinished) {
-      site.log.warn("a change was interrupted; start once without --read-only to settle it");
+    if (!rootState.config.settings.JAVA_LSP_MCP_READ_ONLY) settleUnfinished(rootState);
+    else if (new History(rootState.stateFolder).unfinished) {
+      rootState.log.warn("a change was interrupted; start once without --read-only to settle it");
     }
   } catch (error) {
-    site.log.error({ err: error }, "could not take back an unfinished change");
-    site.notices.add(`An interrupted change could not be taken back: ${messageOf(error)}`);
+    rootState.log.error({ err: error }, "could not take back an unfinished change");
+    rootState.notices.add(`An interrupted change could not be taken back: ${messageOf(error)}`);
   }
 }

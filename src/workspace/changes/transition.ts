@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { basename, dirname, join, posix } from "node:path";
 import { compareText } from "../../base/collections.js";
-import { statOrNothing } from "../stamp.js";
+import { statOrNothing } from "../mirror/stamp.js";
 
 /** One file's bytes on both sides of a change. Null means that it does not exist. */
 export interface FileChange {

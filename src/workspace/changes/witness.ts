@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import { appendFileSync, existsSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { headOf } from "../git.js";
-import { statOrNothing } from "../stamp.js";
-import { Tree } from "../tree.js";
+import { statOrNothing } from "../mirror/stamp.js";
+import { Tree } from "../mirror/tree.js";
 import type { Entry } from "./history.js";
 import { contentAt, isSame, temporaryOf } from "./transition.js";
 

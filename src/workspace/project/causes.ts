@@ -1,13 +1,13 @@
 import { posix } from "node:path";
 import { groupBy } from "../../base/collections.js";
 import { some } from "../../base/words.js";
-import type { Documents } from "../documents.js";
-import { isJava } from "../exclusions.js";
-import type { Mirror } from "../mirror.js";
+import type { Documents } from "../mirror/documents.js";
+import { isJava } from "../mirror/exclusions.js";
+import type { Mirror } from "../mirror/mirror.js";
 import type { Problem } from "../problems.js";
 import { otherLanguages } from "./faults.js";
 import type { Project } from "./project.js";
-import { isUnder } from "./source-roots.js";
+import { isUnder } from "../build/source-roots.js";
 
 /** What a class gets when one of its supertypes is unknown. */
 const inherited = /^compiler\.err\.(method\.does\.not\.override|cant\.resolve)/;

@@ -3,11 +3,11 @@ import { posix } from "node:path";
 import { preferencesFile } from "../../jdtls/initialize.js";
 import { newestLevel, type Jdk } from "../../jdtls/jdks.js";
 import { runtimeName, versionName } from "../../jdtls/levels.js";
-import type { Mirror } from "../mirror.js";
-import { valuesOf } from "./javac-arguments.js";
-import { defaultEncoding, type OwnModule } from "./module.js";
-import { isUnder, pathFrom } from "./source-roots.js";
-import { escapeXml } from "./xml.js";
+import type { Mirror } from "../mirror/mirror.js";
+import { valuesOf } from "../build/javac-arguments.js";
+import { defaultEncoding, type OwnModule } from "../build/module.js";
+import { isUnder, pathFrom } from "../build/source-roots.js";
+import { escapeXml } from "../build/xml.js";
 
 export const outputNames = { main: ".classes", test: ".test-classes" };
 

@@ -3,10 +3,10 @@ import type { Diagnostic } from "vscode-languageserver-protocol";
 import { groupBy, uniqueBy } from "../../base/collections.js";
 import { clip, count, some } from "../../base/words.js";
 import { newestLevel, type Jdks } from "../../jdtls/jdks.js";
-import { isJava } from "../exclusions.js";
-import type { Mirror } from "../mirror.js";
-import { nameOf } from "./builds.js";
-import { innermost, type Fault, type Module } from "./module.js";
+import { isJava } from "../mirror/exclusions.js";
+import type { Mirror } from "../mirror/mirror.js";
+import { nameOf } from "../build/builds.js";
+import { innermost, type Fault, type Module } from "../build/module.js";
 
 /** The errors that jdtls reports on projects as a whole. They bear on the verdict of the modules that it judges. */
 export function reportedFaults(mirror: Mirror, held: Map<string, Diagnostic[]>, judged: Module[]): Fault[] {

@@ -1,10 +1,10 @@
 import { posix } from "node:path";
-import { generatorFolderOf, isJava } from "../exclusions.js";
-import type { Mirror } from "../mirror.js";
-import { filesBelow } from "./generators.js";
-import type { Module, SourceRoot } from "./module.js";
-import { rootsAmong } from "./plain.js";
-import { isUnder } from "./source-roots.js";
+import { generatorFolderOf, isJava } from "../mirror/exclusions.js";
+import type { Mirror } from "../mirror/mirror.js";
+import { filesBelow } from "../build/generators.js";
+import type { Module, SourceRoot } from "../build/module.js";
+import { rootsAmong } from "../build/plain.js";
+import { isUnder } from "../build/source-roots.js";
 
 /** The roots of the sources that the user's build wrote under `output`, for generators that no known root stands for. */
 export function generatedRootsOf(mirror: Mirror, output: string, known: SourceRoot[], encoding: string): SourceRoot[] {

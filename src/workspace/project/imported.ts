@@ -3,11 +3,11 @@ import { basename, join, posix } from "node:path";
 import type { XmlElement } from "@rgrove/parse-xml";
 import type { JdtlsClient } from "../../jdtls/client.js";
 import { levelOf } from "../../jdtls/levels.js";
-import type { Mirror } from "../mirror.js";
-import type { Site } from "../site.js";
-import type { Build } from "./builds.js";
-import { defaultEncoding, innermost, looksLikeTests, type Module, type SourceRoot } from "./module.js";
-import { elementsAt, textsAt, xmlRoot } from "./xml.js";
+import type { Mirror } from "../mirror/mirror.js";
+import type { RootState } from "../root-state.js";
+import type { Build } from "../build/builds.js";
+import { defaultEncoding, innermost, looksLikeTests, type Module, type SourceRoot } from "../build/module.js";
+import { elementsAt, textsAt, xmlRoot } from "../build/xml.js";
 
 /** An Eclipse project of the user's own. */
 export interface Imported {
@@ -37,9 +37,9 @@ const keys = {
   level: "org.eclipse.jdt.core.compiler.source",
 };
 
-export async function moduleOfImported(site: Site, client: JdtlsClient, project: Imported): Promise<Module> {
+export async function moduleOfImported(rootState: RootState, client: JdtlsClient, project: Imported): Promise<Module> {
   const { name, folder, metadata } = project;
-  const { mirror } = site;
+  const { mirror } = rootState;
   const command = { command: "java.project.getSettings", arguments: [mirror.uriOf(folder), Object.values(keys)] };
   const settings = (await client.ask("command", command)) as Record<string, unknown>;
   const resolved = (settings[keys.entries] ?? []) as { kind: number; path: string }[];
@@ -57,7 +57,7 @@ export async function moduleOfImported(site: Site, client: JdtlsClient, project:
     kind: "eclipse",
     buildFolder: folder,
     dependsOn: pathsOf(entryKinds.project).map((path) => basename(path)),
-    sources: sourcesOf(site, project, entries),
+    sources: sourcesOf(rootState, project, entries),
     level: levelOf(String(settings[keys.level])),
     jdk: settings[keys.jdk] as string | undefined,
     libraries: pathsOf(entryKinds.library),
@@ -66,7 +66,7 @@ export async function moduleOfImported(site: Site, client: JdtlsClient, project:
   };
 }
 
-function sourcesOf({ mirror }: Site, { folder, metadata }: Imported, entries: XmlElement[]): SourceRoot[] {
+function sourcesOf({ mirror }: RootState, { folder, metadata }: Imported, entries: XmlElement[]): SourceRoot[] {
   const preferences = textIn(metadata, ".settings/org.eclipse.core.resources.prefs");
   const encodings = [...preferences.matchAll(/^encoding\/(?:<project>|\/?(.+))=(\S+)/gm)].map(
     ([, path = ".", name]) => ({

@@ -1,9 +1,9 @@
 import { build } from "../../jdtls/build.js";
 import type { JdtlsClient } from "../../jdtls/client.js";
-import type { Site } from "../site.js";
+import type { RootState } from "../root-state.js";
 import { foreignSources, jdkFaults, languageFaults, reportedFaults } from "./faults.js";
 import { importedProjects, moduleOfImported } from "./imported.js";
-import type { Fault, Module } from "./module.js";
+import type { Fault, Module } from "../build/module.js";
 import type { ImportPlan } from "./plan.js";
 import { Project } from "./project.js";
 
@@ -16,7 +16,7 @@ export class Importer {
 
   /** Must be made before jdtls is initialized, to hear how the import went. */
   constructor(
-    private readonly site: Site,
+    private readonly rootState: RootState,
     private readonly client: JdtlsClient,
   ) {
     client.on("status", ({ type, message }) => {
@@ -25,25 +25,25 @@ export class Importer {
   }
 
   get hasFailed(): boolean {
-    return this.lasting.length + reportedFaults(this.site.mirror, this.client.diagnostics, []).length > 0;
+    return this.lasting.length + reportedFaults(this.rootState.mirror, this.client.diagnostics, []).length > 0;
   }
 
   /** Reads the Eclipse projects as they are after an import. */
   async load(plan: ImportPlan): Promise<Project> {
-    const { site, client } = this;
+    const { rootState, client } = this;
     if (!plan.builds.some(({ kind }) => kind === "eclipse")) return this.project(plan);
     // Only a build makes sure that the errors have been published.
     if (this.hasErrors) await build(client);
     this.imported = [];
-    for (const project of importedProjects(site.mirror, plan.builds)) {
-      this.imported.push(await moduleOfImported(site, client, project));
+    for (const project of importedProjects(rootState.mirror, plan.builds)) {
+      this.imported.push(await moduleOfImported(rootState, client, project));
     }
     return this.project(plan);
   }
 
   /** The project with the faults that are known now. It asks jdtls nothing. */
   project(plan: ImportPlan): Project {
-    const { mirror, jdks } = this.site;
+    const { mirror, jdks } = this.rootState;
     const modules = [...plan.modules, ...this.imported];
     const foreign = foreignSources(mirror, modules);
     const faults = [

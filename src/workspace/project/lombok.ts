@@ -4,7 +4,7 @@ import { messageOf } from "../../base/errors.js";
 import { privateFolder } from "../../base/folders.js";
 import { fetchLombok } from "../../jdtls/fetch-lombok.js";
 import { lombokPin, vendoredLombok } from "../../jdtls/pin.js";
-import type { Fault } from "./module.js";
+import type { Fault } from "../build/module.js";
 
 /**
  * Lombok works by patching the compiler from a Java agent. The agent must suit jdtls and its JVM, so it is the pinned

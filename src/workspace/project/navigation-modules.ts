@@ -1,15 +1,15 @@
 import { posix } from "node:path";
 import { groupBy, uniqueBy } from "../../base/collections.js";
 import { newestLevel } from "../../jdtls/jdks.js";
-import { isJava } from "../exclusions.js";
-import type { Mirror } from "../mirror.js";
+import { isJava } from "../mirror/exclusions.js";
+import type { Mirror } from "../mirror/mirror.js";
 import { outputNames } from "./eclipse-files.js";
 import { generatedRootsOf } from "./generated.js";
-import { admits, type OwnModule, type SourceRoot } from "./module.js";
-import { descriptorIn, descriptorName } from "./plain.js";
-import { ownProcessorsOf, processorKindOf } from "./processors.js";
-import { isUnder, pathFrom } from "./source-roots.js";
-import { filesOn, setsOn, type SourceSet } from "./source-set.js";
+import { admits, type OwnModule, type SourceRoot } from "../build/module.js";
+import { descriptorIn, descriptorName } from "../build/plain.js";
+import { ownProcessorsOf, processorKindOf } from "../build/processors.js";
+import { isUnder, pathFrom } from "../build/source-roots.js";
+import { filesOn, setsOn, type SourceSet } from "../build/source-set.js";
 
 /**
  * The projects that jdtls navigates. javac gives the verdict, so these are as lenient as can be: a module's source sets

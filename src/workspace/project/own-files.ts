@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { privateFolder } from "../../base/folders.js";
-import type { Mirror, MirrorChange } from "../mirror.js";
+import type { Mirror, MirrorChange } from "../mirror/mirror.js";
 
 function listFile(mirror: Mirror): string {
   return join(mirror.base, ".own-files");

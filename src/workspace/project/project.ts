@@ -1,13 +1,13 @@
 import { posix } from "node:path";
 import { groupBy } from "../../base/collections.js";
-import { isJar, isJava } from "../exclusions.js";
+import { isJar, isJava } from "../mirror/exclusions.js";
 import { warningsOf } from "./faults.js";
-import { userSettings } from "./maven/launchers.js";
-import { admits, defaultEncoding, innermost, type Fault, type Module, type SourceRoot } from "./module.js";
+import { userSettings } from "../build/maven/launchers.js";
+import { admits, defaultEncoding, innermost, type Fault, type Module, type SourceRoot } from "../build/module.js";
 import type { ImportPlan } from "./plan.js";
-import { processorKindOf } from "./processors.js";
-import { isUnder } from "./source-roots.js";
-import type { SourceSet } from "./source-set.js";
+import { processorKindOf } from "../build/processors.js";
+import { isUnder } from "../build/source-roots.js";
+import type { SourceSet } from "../build/source-set.js";
 
 type Owned = SourceRoot & { module: Module };
 

@@ -1,9 +1,9 @@
-import { isJava } from "../exclusions.js";
-import { hashOf, type Mirror } from "../mirror.js";
-import { admits } from "../project/module.js";
+import { isJava } from "../mirror/exclusions.js";
+import { hashOf, type Mirror } from "../mirror/mirror.js";
+import { admits } from "../build/module.js";
 import type { Project } from "../project/project.js";
-import { isUnder } from "../project/source-roots.js";
-import type { SourceSet } from "../project/source-set.js";
+import { isUnder } from "../build/source-roots.js";
+import type { SourceSet } from "../build/source-set.js";
 
 /** A source set with its files at one moment. Maps go from path to content hash. */
 export interface Assignment {

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import type { JavacServer } from "../../javac/server.js";
-import type { Mirror } from "../mirror.js";
-import type { SourceSet } from "../project/source-set.js";
+import type { Mirror } from "../mirror/mirror.js";
+import type { SourceSet } from "../build/source-set.js";
 import type { Assignment } from "./assignments.js";
 import { foldersOf, type SetState } from "./set-state.js";
 import type { Snapshot } from "./snapshot.js";

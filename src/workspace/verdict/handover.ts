@@ -1,8 +1,8 @@
-import { isJava } from "../exclusions.js";
-import { hashOf, type Mirror } from "../mirror.js";
-import { filesBelow } from "../project/generators.js";
+import { isJava } from "../mirror/exclusions.js";
+import { hashOf, type Mirror } from "../mirror/mirror.js";
+import { filesBelow } from "../build/generators.js";
 import type { Project } from "../project/project.js";
-import { isUnder } from "../project/source-roots.js";
+import { isUnder } from "../build/source-roots.js";
 import type { Verdict } from "./pass.js";
 
 export const lagging =

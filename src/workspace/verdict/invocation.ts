@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { delimiter } from "node:path";
 import type { CompileRequest } from "../../javac/facts.js";
-import { processorKindOf } from "../project/processors.js";
-import { filesOn, setsOn, type SourceSet } from "../project/source-set.js";
+import { processorKindOf } from "../build/processors.js";
+import { filesOn, setsOn, type SourceSet } from "../build/source-set.js";
 import { digest, type Assignment } from "./assignments.js";
 import { classesOf, type Bench } from "./bench.js";
 import { pathsOf } from "./module-path.js";

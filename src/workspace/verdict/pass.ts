@@ -5,7 +5,7 @@ import { groupBy, uniqueBy } from "../../base/collections.js";
 import { clip, some } from "../../base/words.js";
 import { JavacFailed } from "../../javac/server.js";
 import { inOrder, type Problem } from "../problems.js";
-import { filesOn, setsOn, upstreamOf, type SourceSet } from "../project/source-set.js";
+import { filesOn, setsOn, upstreamOf, type SourceSet } from "../build/source-set.js";
 import { digest, type Assignments } from "./assignments.js";
 import type { Bench } from "./bench.js";
 import { processorKeyOf, toolSetsOf } from "./invocation.js";

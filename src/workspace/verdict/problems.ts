@@ -3,9 +3,9 @@ import iconv from "iconv-lite";
 import { limits } from "../../base/limits.js";
 import { clip } from "../../base/words.js";
 import type { JavacDiagnostic } from "../../javac/facts.js";
-import { Document } from "../document.js";
+import { Document } from "../mirror/document.js";
 import type { Problem } from "../problems.js";
-import type { SourceSet } from "../project/source-set.js";
+import type { SourceSet } from "../build/source-set.js";
 
 /** An error or a warning about a build file or a module as a whole. `line` is one-based. */
 export function problemAt(path: string, message: string, line = 1): Problem {

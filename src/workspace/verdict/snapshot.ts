@@ -1,6 +1,6 @@
 import { constants, copyFileSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
-import type { Mirror } from "../mirror.js";
+import type { Mirror } from "../mirror/mirror.js";
 
 /** javac's own copy of the sources. It holds still during a compile, so no other call need wait for one. */
 export class Snapshot {

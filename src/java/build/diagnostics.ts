@@ -1,0 +1,74 @@
+import { join } from "node:path";
+import { statOrNothing } from "../../workspace/mirror/stamp.js";
+import { isJava } from "../../workspace/mirror/exclusions.js";
+import { compareProblems, type Problem, type Severity } from "../../workspace/problems.js";
+import { warningsOf } from "../../workspace/project/faults.js";
+import type { View } from "../../workspace/view.js";
+
+export interface Question {
+  /** A file or folder as the caller gave it. */
+  file: string | undefined;
+  /** This one and all graver ones. */
+  severity: Severity;
+  onlyNew: boolean;
+}
+
+export interface Diagnosis {
+  /** What was looked at, relative to the root. Empty for all of it. */
+  scope: string;
+  problems: Problem[];
+  /** How many files were compiled, and by what, such as "javac 17". */
+  files: number;
+  judges: string[];
+  /** Under `onlyNew`: how many of the first build's problems are gone, and how many remain. */
+  since?: { fixed: number; old: number; at: Date };
+}
+
+const gravity: Severity[] = ["error", "warning", "info"];
+
+export async function diagnose(view: View, { file, severity, onlyNew }: Question): Promise<Diagnosis> {
+  const scope = file === undefined ? "" : view.existingPath(file);
+  const isFile = statOrNothing(join(view.root, scope))?.isDirectory() !== true;
+  if (isFile && isJava(scope)) view.requireCovered(view.document(scope));
+  const isWanted = (problem: Problem): boolean =>
+    gravity.indexOf(problem.severity) <= gravity.indexOf(severity) &&
+    (scope === "" || `${problem.path}/`.startsWith(`${scope}/`));
+  view.awaitJavac();
+  const withWarnings = severity !== "error";
+  const { problems: all, caveats, jdks, unjudged, ...verdict } = await view.verdict({ withWarnings });
+  if (!withWarnings) keepWarningsOnVerdict(view);
+  for (const caveat of caveats) view.warn(caveat);
+  const byEclipse = view.sources.filter((path) => view.project.moduleOf(path)?.kind === "eclipse").length;
+  const files = verdict.files + byEclipse;
+  const judges = [
+    ...jdks.map((major) => `javac ${major}`),
+    ...(byEclipse + unjudged.size > 0 ? ["Eclipse's compiler"] : []),
+  ];
+  if (files === 0)
+    view.warn("No Java source lies in a source root, so nothing was compiled. java_status lists the roots.");
+  const problems = all.filter(isWanted);
+  if (!onlyNew) return { scope, problems, files, judges };
+  const baseline = await view.baseline();
+  const { added, fixed } = compareProblems(baseline.problems, all);
+  const fresh = added.filter(isWanted);
+  const since = { fixed: fixed.filter(isWanted).length, old: problems.length - fresh.length, at: baseline.at };
+  return { scope, problems: fresh, files, judges, since };
+}
+
+/** A warning makes `check` say that it could not tell, so what only hinders jdtls is left out. */
+function keepWarningsOnVerdict({ project, call }: View): void {
+  for (const warning of project.problems) call.warnings.delete(warning);
+  for (const warning of warningsOf(project.faults.filter(({ sparesVerdict }) => !sparesVerdict)))
+    call.warnings.add(warning);
+}
+
+/** A message that is the same for all problems with one cause. */
+export function causeOf({ cause, code, message }: Problem): string {
+  if (cause !== undefined) return cause;
+  if (code.startsWith("compiler.err.cant.resolve"))
+    return message.replace(/; location: .*/s, "").replace(/\(.*\)$/, "(…)");
+  if (code.startsWith("compiler.err.cant.apply")) return message.replace(/(; found: |\(.*\); ).*/s, "");
+  return code === "compiler.err.does.not.override.abstract"
+    ? message.replace(/^.*?(?= is not abstract)/, "A class")
+    : message;
+}

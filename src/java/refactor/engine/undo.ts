@@ -1,0 +1,45 @@
+import iconv from "iconv-lite";
+import { clip } from "../../../base/words.js";
+import { inverse, type FileChange } from "../../../workspace/changes/transition.js";
+import { Uncompilable, type Draft } from "../../../workspace/draft.js";
+import { isJava } from "../../../workspace/mirror/exclusions.js";
+import { compareProblems, type Problem } from "../../../workspace/problems.js";
+import type { FileEdit } from "./rewrite.js";
+import { buildErrorsOf } from "./trial.js";
+
+export interface Undone {
+  title: string;
+  /** The undo's own id. */
+  changeId: string;
+  fileEdits: FileEdit[];
+  newErrors: Problem[];
+}
+
+/** New errors are reported and do not stop it: undoing a fix must bring its error back. */
+export async function undoChange(draft: Draft, id: string | undefined): Promise<Undone> {
+  draft.requireWritable();
+  draft.awaitJavac();
+  const entry = draft.revertible(id);
+  const { files } = inverse(entry);
+  const newErrors = await errorsAddedBy(draft, files);
+  const fileEdits = files.map(({ path, before, after }) => {
+    const decode = (bytes: Buffer | null): string =>
+      bytes && isJava(path) ? iconv.decode(bytes, draft.project.encodingOf(path)) : "";
+    const [from, to] = [before ? path : undefined, after ? path : undefined];
+    return { from, to, bytes: before, oldText: decode(before), text: decode(after) };
+  });
+  const title = `Undo ${entry.id} (${clip(entry.title, 200)})`;
+  return { title, fileEdits, newErrors, changeId: draft.revert(entry, title) };
+}
+
+async function errorsAddedBy(draft: Draft, files: FileChange[]): Promise<Problem[]> {
+  const before = await buildErrorsOf(draft);
+  try {
+    await draft.stage(new Map(files.filter(({ path }) => isJava(path)).map(({ path, after }) => [path, after])));
+  } catch (error) {
+    if (!(error instanceof Uncompilable)) throw error;
+    draft.warn(error.message);
+    return [];
+  }
+  return compareProblems(before, await buildErrorsOf(draft)).added;
+}

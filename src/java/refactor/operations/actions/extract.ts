@@ -1,0 +1,80 @@
+import { Failure } from "../../../../base/errors.js";
+import type { Place } from "../../../../workspace/mirror/document.js";
+import { resolve, targetAt } from "../../../symbols/locate.js";
+import { symbolOf } from "../../../symbols/naming.js";
+import { namePlace, textOf, type Declared } from "../../../symbols/source.js";
+import { placeText, requireName } from "../../engine/names.js";
+import { renameTarget } from "../rename.js";
+import { ask, refactorEdit, selection } from "../../engine/requests.js";
+import { chosen, type Action } from "./action.js";
+
+const group = "Extract (give newName)";
+
+/** Each with jdtls's command, the kind under which jdtls offers it, and what it takes. */
+const extractions = [
+  ["extract_method", "extractMethod", "function", "whole statements or one expression, with at most one result"],
+  ["extract_variable", "extractVariable", "variable", "one expression that has a value"],
+  ["extract_variable_all", "extractVariableAllOccurrence", "variable", "one expression that has a value"],
+  ["extract_constant", "extractConstant", "constant", "one expression that needs no variable or instance"],
+  ["extract_field", "extractField", "field", "one expression that has a value"],
+] as const;
+
+function required(newName: string | undefined): string {
+  if (newName === undefined) throw new Failure("invalid_arguments", "newName: required to extract.");
+  requireName("newName", newName);
+  return newName;
+}
+
+/** With `kinds`, only those that jdtls offers. */
+export function codeExtractions(place: Place, kinds?: (string | undefined)[]): Action[] {
+  const offered = extractions.filter(([, , kind]) => !kinds || kinds.includes(`refactor.extract.${kind}`));
+  return offered.map(([name, command, , takes]) => ({
+    name,
+    group,
+    run: async (rewrite, input) => {
+      const { draft } = rewrite;
+      const newName = required(input.newName);
+      const cannot = `${name} cannot be done at ${placeText(place)}. Select ${takes}, in code that compiles.`;
+      const answer = await refactorEdit(
+        draft,
+        command,
+        place,
+        name === "extract_field" ? ["Current method"] : [],
+        cannot,
+      );
+      const madeUp = answer.command?.arguments?.[0];
+      if (!madeUp) throw new Failure("refused", cannot);
+      rewrite.take(answer.edit);
+      // jdtls takes no name. It makes one up, which is then renamed with every check of a rename.
+      await rewrite.stage();
+      const origin = {
+        document: draft.document(place.document.path),
+        start: madeUp.offset,
+        end: madeUp.offset + madeUp.length,
+      };
+      const title = `Extract ${name.split("_")[1]} ${newName} at ${placeText(place)}`;
+      if (textOf(origin) === newName) return { title };
+      const [target = targetAt(origin)] = await resolve(draft, origin);
+      return { title, hazards: (await renameTarget(rewrite, target, newName)).hazards };
+    },
+  }));
+}
+
+/** jdtls extracts only from the type that its file is named after. */
+export function interfaceExtraction(type: Declared): Action[] {
+  const { document, declaration } = type;
+  if (declaration.parent || !`/${document.path}`.endsWith(`/${declaration.name}.java`)) return [];
+  const run: Action["run"] = async (rewrite, input) => {
+    const { draft } = rewrite;
+    const newName = required(input.newName);
+    const [place, cannot] = [namePlace(type), `jdtls cannot extract ${newName} from ${symbolOf(type)}.`];
+    const status = await ask(draft, "interfaceStatus", selection(place), cannot);
+    const methods = status.members.filter(({ parameters }) => parameters);
+    const members = chosen(status.members, input.members, methods).map((each) => each.handleIdentifier);
+    if (members.length === 0) throw new Failure("refused", `${symbolOf(type)} has no public instance method.`);
+    const here = status.destinationResponse.destinations.find((each) => each.isParentOfSelectedFile);
+    rewrite.take((await refactorEdit(draft, "extractInterface", place, [members, newName, here], cannot)).edit);
+    return { title: `Extract interface ${newName} from ${symbolOf(type)}` };
+  };
+  return [{ name: "extract_interface", group, run }];
+}

@@ -1,0 +1,72 @@
+import { uniqueBy } from "../../../../base/collections.js";
+import { Failure } from "../../../../base/errors.js";
+import { some } from "../../../../base/words.js";
+import type { Draft } from "../../../../workspace/draft.js";
+import { outlineOf } from "../../../symbols/source.js";
+import { enclosing, isType, lineage } from "../../../syntax/declaration.js";
+import { placeText } from "../../engine/names.js";
+import { indentLike } from "../../engine/requests.js";
+import type { Rewrite } from "../../engine/rewrite.js";
+import type { Proposal } from "../../engine/trial.js";
+import type { Action, ActionInput } from "./action.js";
+import { cleanUps } from "./clean-ups.js";
+import { codeExtractions, interfaceExtraction } from "./extract.js";
+import { generations } from "./generate.js";
+import { proposalsAt, quickFixes, rewriteKinds, rewrites } from "./proposals.js";
+import { select, type Extent, type Selected } from "./selection.js";
+
+/** The actions for the type around a place and for its file, which need no request to be known. */
+function standing({ document, start, isWholeFile }: Selected): Action[] {
+  const outline = outlineOf(document);
+  const declaration = (isWholeFile ? undefined : lineage(enclosing(outline, start)).find(isType)) ?? outline.types[0];
+  const type = declaration && { document, declaration };
+  return [...(type ? [...interfaceExtraction(type), ...generations(type)] : []), ...cleanUps(document)];
+}
+
+async function offeredAt(draft: Draft, selected: Selected): Promise<Action[]> {
+  const fixes = await quickFixes(draft, selected);
+  if (selected.isWholeFile) return fixes;
+  const offered = await proposalsAt(draft, selected, rewriteKinds);
+  const others = rewrites(draft, selected, offered).filter(({ name }) => !fixes.some((fix) => fix.name === name));
+  const extractions = codeExtractions(
+    selected,
+    offered.map(({ kind }) => kind),
+  );
+  return [...fixes, ...uniqueBy(others, ({ name }) => name), ...extractions];
+}
+
+export async function listActions(draft: Draft, extent: Extent): Promise<{ where: string; actions: Action[] }> {
+  const selected = await select(draft, extent);
+  const where = selected.isWholeFile ? selected.document.path : placeText(selected);
+  return { where, actions: [...(await offeredAt(draft, selected)), ...standing(selected)] };
+}
+
+/** `wanted` is an action's name, or the start of only one. */
+export async function runAction(
+  rewrite: Rewrite,
+  extent: Extent,
+  wanted: string,
+  input: ActionInput,
+): Promise<Proposal> {
+  const { draft } = rewrite;
+  const selected = await select(draft, extent);
+  await indentLike(draft, selected.document);
+  const fixed = [...codeExtractions(selected), ...standing(selected)].find(({ name }) => name === wanted);
+  if (fixed) return fixed.run(rewrite, input);
+  const offered = await offeredAt(draft, selected);
+  const exact = offered.filter(({ name }) => name.toLowerCase() === wanted.toLowerCase());
+  const matches =
+    exact.length > 0 ? exact : offered.filter(({ name }) => name.toLowerCase().startsWith(wanted.toLowerCase()));
+  const names = (actions: Action[]): string[] => [...new Set(actions.map(({ name }) => name))];
+  if (names(matches).length === 1) {
+    if (matches.length > 1) draft.warn(`${matches.length} problems offer this; it is taken from: ${matches[0]!.group}`);
+    return matches[0]!.run(rewrite, input);
+  }
+  const candidates = names(matches.length > 0 ? matches : [...offered, ...standing(selected)]);
+  const cause = matches.length > 0 ? "starts several actions" : `is not offered at ${placeText(selected)}`;
+  const message = `action: ${JSON.stringify(wanted)} ${cause}. Choose from: ${some(
+    candidates.map((name) => JSON.stringify(name)),
+    50,
+  )}`;
+  throw new Failure("invalid_arguments", message, { candidates });
+}

@@ -1,0 +1,104 @@
+import type { CodeAction, Diagnostic } from "vscode-languageserver-protocol";
+import { clip } from "../../../../base/words.js";
+import type { Place } from "../../../../workspace/mirror/document.js";
+import type { Draft } from "../../../../workspace/draft.js";
+import { resolve } from "../../../symbols/locate.js";
+import { isIdentifier, wordAround } from "../../../syntax/tokens.js";
+import { placeText, tokensOf } from "../../engine/names.js";
+import { ask, selection } from "../../engine/requests.js";
+import type { Action } from "./action.js";
+import type { Selected } from "./selection.js";
+
+const problemsAsked = 25;
+const similarNamesListed = 4;
+
+/** What edits jdtls's settings and no source, and what has a tool or an action of its own. */
+const leftOut = /^(Ignore compiler problem|Organize imports|Generate |Extract |Introduce Parameter|Change signature)/i;
+
+export async function proposalsAt(
+  draft: Draft,
+  place: Place,
+  only: string[],
+  diagnostics: Diagnostic[] = [],
+): Promise<CodeAction[]> {
+  const params = { ...selection(place), context: { diagnostics, only } };
+  const all = (await draft.request("proposals", params)) ?? [];
+  // A command needs an editor's dialog.
+  return all.filter(({ command, data, edit }) => !command && (data ?? edit) !== undefined);
+}
+
+/** jdtls forgets a proposal after a few more requests, so it is asked for anew when it is run. */
+function actionOf(proposal: CodeAction, group: string, place: Place, again: () => Promise<CodeAction[]>): Action {
+  const { title, kind } = proposal;
+  const isInline = kind?.startsWith("refactor.inline") && title.startsWith("Inline");
+  return {
+    name: isInline ? "inline" : title,
+    group,
+    run: async (rewrite) => {
+      const fresh = (await again()).find((each) => each.title === title) ?? proposal;
+      const cannot = `jdtls could not work out "${title}".`;
+      rewrite.take(fresh.edit ?? (await ask(rewrite.draft, "proposalEdit", fresh, cannot)).edit);
+      if (isInline) await warnOfInlinedValue(rewrite.draft, place);
+      const usual = " It declines a method that is recursive or overridden, or that uses what its callers cannot see.";
+      return { title: `${title} at ${placeText(place)}`, ifEmpty: cannot + (isInline ? usual : "") };
+    },
+  };
+}
+
+/** For an unknown name jdtls offers every similar one in the JDK, its internals included. */
+function worthListing(fixes: CodeAction[]): CodeAction[] {
+  const usable = fixes.filter(
+    ({ title }) => !leftOut.test(title) && !/ \((com\.sun|sun|jdk\.\w*\.?internal)\b/.test(title),
+  );
+  const guesses = usable.filter(({ title }) => title.startsWith("Change to ")).slice(similarNamesListed);
+  return usable.filter((fix) => !guesses.includes(fix));
+}
+
+/** A value that is worked out at each use may differ from one that was worked out once. */
+async function warnOfInlinedValue(draft: Draft, place: Place): Promise<void> {
+  const [variable] = await resolve(draft, { ...place, ...wordAround(place.document.text, place.start) });
+  if (!variable) return;
+  const { texts, starts } = tokensOf(variable.place.document);
+  const at = starts.indexOf(variable.place.start);
+  if (texts[at + 1] !== "=" || !texts.slice(at + 2, texts.indexOf(";", at)).some(isIdentifier)) return;
+  draft.warn(`${texts[at]}'s value is now worked out at each use. Check for side effects and for changes in between.`);
+}
+
+/** The fixes for each problem that touches the selection, errors first. */
+export async function quickFixes(draft: Draft, selected: Selected): Promise<Action[]> {
+  const { document, start, end, isWholeFile } = selected;
+  await draft.problems();
+  const problems = draft
+    .diagnosticsOf(document.path)
+    .map((diagnostic) => {
+      const { range } = diagnostic;
+      return {
+        diagnostic,
+        place: { document, start: document.offsetAt(range.start), end: document.offsetAt(range.end) },
+      };
+    })
+    .filter(({ place }) => isWholeFile || (place.start <= end && start <= place.end))
+    .sort((a, b) => (a.diagnostic.severity ?? 0) - (b.diagnostic.severity ?? 0) || a.place.start - b.place.start);
+  if (problems.length > problemsAsked) {
+    draft.warn(`Only ${problemsAsked} of ${problems.length} problems have their fixes listed. Give line for another.`);
+  }
+  const actions: Action[] = [];
+  for (const { diagnostic, place } of problems.slice(0, problemsAsked)) {
+    const { message } = diagnostic;
+    const { line, character } = diagnostic.range.start;
+    const text = clip(draft.translate(typeof message === "string" ? message : message.value), 200);
+    const fixes = async (): Promise<CodeAction[]> =>
+      worthListing(await proposalsAt(draft, place, ["quickfix"], [diagnostic]));
+    for (const fix of await fixes())
+      actions.push(actionOf(fix, `Fixes for ${line + 1}:${character + 1} ${text}`, place, fixes));
+  }
+  return actions;
+}
+
+/** Inlining, and jdtls's small rewrites such as inverting a condition. */
+export function rewrites(draft: Draft, place: Place, offered: CodeAction[]): Action[] {
+  const again = (): Promise<CodeAction[]> => proposalsAt(draft, place, rewriteKinds);
+  return offered.filter(({ title }) => !leftOut.test(title)).map((each) => actionOf(each, "Rewrite", place, again));
+}
+
+export const rewriteKinds = ["refactor", "quickassist"];

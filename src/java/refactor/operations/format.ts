@@ -1,0 +1,40 @@
+import { some } from "../../../base/words.js";
+import { fromTextEdits } from "../engine/edits.js";
+import { profileOf, settingPrefix } from "../engine/formatter-profile.js";
+import { indentationOf } from "../engine/indentation.js";
+import type { Rewrite } from "../engine/rewrite.js";
+import { scopeText, sourcesInScope } from "../engine/scope.js";
+import type { Proposal } from "../engine/trial.js";
+
+/** Without a profile there is no style to hold prose to, so comments and hand-made line breaks stay. */
+const gentle: Record<string, string> = {
+  [`${settingPrefix}comment.format_javadoc_comments`]: "false",
+  [`${settingPrefix}comment.format_markdown_comments`]: "false",
+  [`${settingPrefix}comment.format_block_comments`]: "false",
+  [`${settingPrefix}comment.format_line_comments`]: "false",
+  [`${settingPrefix}join_wrapped_lines`]: "false",
+  [`${settingPrefix}use_on_off_tags`]: "true",
+};
+
+export async function format(rewrite: Rewrite, file: string | undefined): Promise<Proposal> {
+  const { draft } = rewrite;
+  const documents = await sourcesInScope(draft, file);
+  const styles = new Set<string>();
+  for (const document of documents) {
+    const profile = profileOf(draft, document.path);
+    const settings = profile?.settings ?? gentle;
+    const own = indentationOf(document);
+    const character = settings[`${settingPrefix}tabulation.char`];
+    // jdtls lays these two over the settings, whatever those say.
+    const indentation = {
+      insertSpaces: character ? character === "space" : own.insertSpaces,
+      tabSize: Number(settings[`${settingPrefix}tabulation.size`] ?? own.tabSize),
+    };
+    const params = { textDocument: { uri: document.uri }, options: { ...settings, ...indentation } };
+    const edits = await draft.request("format", params);
+    rewrite.edit(document.path, fromTextEdits(document.text, edits ?? []));
+    styles.add(profile?.path ?? "Eclipse's style and the file's own indentation");
+  }
+  const [scope, style] = [scopeText(documents), some([...styles], 3)];
+  return { title: `Format ${scope} by ${style}`, ifEmpty: `Nothing to do: ${scope} already formatted by ${style}.` };
+}

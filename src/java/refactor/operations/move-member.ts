@@ -1,0 +1,64 @@
+import { Failure } from "../../../base/errors.js";
+import { targetOf } from "../../symbols/locate.js";
+import { lookUp } from "../../symbols/lookup.js";
+import { symbolOf } from "../../symbols/naming.js";
+import { namePlace, outlineOf, type Declared } from "../../symbols/source.js";
+import { isType, type Declaration } from "../../syntax/declaration.js";
+import { identifierPattern } from "../../syntax/tokens.js";
+import type { Arrival } from "./move.js";
+import { requireEditable, wordPattern } from "../engine/names.js";
+import { ask, indentLike, selection } from "../engine/requests.js";
+import type { Rewrite } from "../engine/rewrite.js";
+
+function isStatic({ kind, modifiers, parent }: Declaration): boolean {
+  const inInterface = parent?.kind === "interface" || parent?.kind === "annotation";
+  return modifiers.includes("static") || (kind !== "method" && inInterface) || (isType({ kind }) && kind !== "class");
+}
+
+/** jdtls turns `Old::name` into `Old::New.name`, which is no Java. */
+function mendMethodReferences(rewrite: Rewrite, name: string): void {
+  const type = `(?:${identifierPattern}\\.)*${identifierPattern}`;
+  const broken = new RegExp(`${type}\\s*::\\s*(<[^:;()]*>)?(${type})\\.(?=${wordPattern([name]).source})`, "gu");
+  for (const { to, text } of rewrite.fileEdits) {
+    if (!text.includes("::")) continue;
+    const edits = [...text.matchAll(broken)].map(({ index, 0: whole, 1: typeArguments = "", 2: owner }) => {
+      return { start: index, end: index + whole.length, text: `${owner}::${typeArguments}` };
+    });
+    rewrite.edit(to!, edits);
+  }
+}
+
+/** Moves a static field, method or nested type into another type. */
+export async function moveMember(rewrite: Rewrite, member: Declared, to: string): Promise<Arrival> {
+  const { draft } = rewrite;
+  const { declaration } = member;
+  const label = symbolOf(member);
+  if (!declaration.parent) throw new Failure("refused", `${label} is a top-level type, and moves only to a package.`);
+  if (!isStatic(declaration))
+    throw new Failure("refused", `${label} is not static. Only a static member can be moved.`);
+  const owner = await lookUp(draft, to);
+  const destination = symbolOf(owner);
+  if (!isType(owner.declaration)) throw new Failure("invalid_arguments", `to: ${destination} is not a type.`);
+  if (owner.declaration === declaration.parent) throw new Failure("refused", `${label} is already there.`);
+  requireEditable(targetOf(owner));
+  const siblings = declaration.parent.children.filter(
+    (each) => each !== declaration && each.start === declaration.start,
+  );
+  if (siblings.length > 0)
+    draft.warn(`${siblings.map(({ name }) => name).join(", ")} will move too, being declared with it.`);
+  await indentLike(draft, owner.document);
+  const moveKind = isType(declaration) ? "moveTypeToClass" : "moveStaticMember";
+  const params = { moveKind, params: selection(namePlace(member)), destination };
+  rewrite.take((await ask(draft, "move", params, `jdtls cannot move ${label}.`)).edit);
+  mendMethodReferences(rewrite, declaration.name);
+  const find: Arrival["find"] = () => {
+    const document = draft.document(owner.document.path);
+    const type = outlineOf(document).all.find(({ typeName }) => typeName === owner.declaration.typeName);
+    // jdtls may qualify the parameters' types.
+    const shape = ({ kind, name, parameters = [] }: Declaration): string =>
+      [kind, name, ...parameters.map((each) => each.type.replace(/^(\w+\.(?!\.))+/, ""))].join();
+    const moved = type?.children.find((each) => shape(each) === shape(declaration));
+    return moved && targetOf({ document, declaration: moved });
+  };
+  return { destination, find };
+}

@@ -1,0 +1,83 @@
+import { posix } from "node:path";
+import { Failure } from "../../../base/errors.js";
+import { some } from "../../../base/words.js";
+import type { Draft } from "../../../workspace/draft.js";
+import { guardPath } from "../../../workspace/mirror/path-guard.js";
+import { targetOf } from "../../symbols/locate.js";
+import { namePlace, outlineOf, type Declared } from "../../symbols/source.js";
+import { lastSegment, qualifierOf } from "../../symbols/symbol-name.js";
+import { dropImportsOfEmptied, importFormerNeighbours } from "../engine/imports.js";
+import type { Arrival } from "./move.js";
+import { requirePackageName } from "../engine/names.js";
+import { capturedBy, packagesOf } from "../engine/packages.js";
+import { ask, indentLike, selection } from "../engine/requests.js";
+import type { Rewrite } from "../engine/rewrite.js";
+
+/** Moves a type with its file. A nested type first gets a file of its own. */
+export async function moveType(rewrite: Rewrite, type: Declared, to: string): Promise<Arrival> {
+  const { draft } = rewrite;
+  const { name, parent } = type.declaration;
+  const { packageName: home, types } = outlineOf(type.document);
+  const { packageName, folder } = destinationOf(draft, type, to);
+  let { path } = type.document;
+  const hazards = parent || packageName === home ? [] : capturedBy(draft, type.document, packageName);
+  if (parent) {
+    await indentLike(draft, type.document);
+    const params = { moveKind: "moveTypeToNewFile", params: selection(namePlace(type)) };
+    rewrite.take((await ask(draft, "move", params, `jdtls cannot move ${name}.`)).edit);
+    await rewrite.stage();
+    path = posix.join(posix.dirname(path), `${name}.java`);
+  } else if (folder === posix.dirname(path)) {
+    throw new Failure("refused", `${name} is already in ${packageName}.`);
+  } else if (types.length > 1) {
+    const others = types.map((each) => each.name).filter((other) => other !== name);
+    draft.warn(`${some(others)} will move too, being in the same file.`);
+  }
+  const destination = posix.join(folder, posix.basename(path));
+  if (destination !== path) {
+    if (draft.bytes(destination)) throw new Failure("refused", `${destination} already exists.`);
+    // jdtls moves only into a folder that exists.
+    const placeholder = posix.join(folder, "java-lsp-mcp.placeholder");
+    await draft.stage(new Map([[placeholder, Buffer.alloc(0)]]));
+    const uris = { sourceUris: [draft.uriOf(path)], destination: draft.uriOf(folder) };
+    const params = { moveKind: "moveResource", ...uris, updateReferences: true };
+    rewrite.take((await ask(draft, "move", params, `jdtls cannot move ${name}.`)).edit);
+    await draft.stage(new Map([[placeholder, null]]));
+    if (packageName !== home) {
+      dropImportsOfEmptied(rewrite, home, path);
+      await importFormerNeighbours(rewrite, destination, home);
+    }
+  }
+  const find: Arrival["find"] = () => {
+    const document = draft.document(destination);
+    const declaration = outlineOf(document).types.find((each) => each.name === name);
+    return declaration && targetOf({ document, declaration });
+  };
+  return { destination: packageName, find, hazards };
+}
+
+/** A package's name keeps the type in its source root. A folder can take it to another, such as another module's. */
+function destinationOf(draft: Draft, type: Declared, to: string): { packageName: string; folder: string } {
+  const { project } = draft;
+  if (/[\\/]/.test(to)) {
+    const folder = guardPath(draft.root, to);
+    const root = project.sourceRootOf(`${folder}/${type.declaration.name}.java`);
+    if (root === undefined) throw new Failure("invalid_arguments", `to: ${to} is outside every source root.`);
+    const packageName = posix
+      .relative(posix.join(draft.root, root), posix.join(draft.root, folder))
+      .replaceAll("/", ".");
+    requirePackageName("to", packageName);
+    return { packageName, folder };
+  }
+  const packageName = lastSegment(to) === type.declaration.name ? qualifierOf(to) : to;
+  requirePackageName("to", packageName);
+  if (/^\p{Lu}/u.test(lastSegment(packageName)) && !packagesOf(draft).has(packageName)) {
+    throw new Failure(
+      "symbol_not_found",
+      `${to} is no type of this project. For a new package, use a lower-case name.`,
+    );
+  }
+  const inTree = posix.join(draft.root, project.sourceRootOf(type.document.path)!, packageName.replaceAll(".", "/"));
+  guardPath(draft.root, inTree);
+  return { packageName, folder: posix.relative(draft.root, inTree) };
+}

@@ -1,0 +1,59 @@
+import { Failure } from "../../../base/errors.js";
+import { declaredNamed } from "../../symbols/declared-names.js";
+import { locate, type Pointer, type Target } from "../../symbols/locate.js";
+import { symbolOf } from "../../symbols/naming.js";
+import { lastSegment, qualifierOf } from "../../symbols/symbol-name.js";
+import { isType } from "../../syntax/declaration.js";
+import { warnOfUnsureUses } from "../checks/blind-spots.js";
+import { Comparison } from "../checks/meaning.js";
+import { findMentions, spellings } from "../../uses/mentions.js";
+import { moveMember } from "./move-member.js";
+import { moveType } from "./move-type.js";
+import { requireEditable } from "../engine/names.js";
+import { packagePointedAt, renamePackage } from "./rename-package.js";
+import type { Rewrite } from "../engine/rewrite.js";
+import { tiesOf } from "../checks/ties.js";
+import type { Proposal } from "../engine/trial.js";
+
+/** Where a move has put its declaration. */
+export interface Arrival {
+  /** The package's name, or the type's symbol. */
+  destination: string;
+  /** Finds the declaration in the staged files. */
+  find: () => Target | undefined;
+  hazards?: string[];
+}
+
+export async function move(rewrite: Rewrite, pointer: Pointer, to: string): Promise<Proposal> {
+  const { draft } = rewrite;
+  const packageName = packagePointedAt(draft, pointer);
+  if (packageName !== undefined) return renamePackage(rewrite, packageName, to);
+  const target = await locate(draft, pointer);
+  requireEditable(target);
+  const { declared, label } = target;
+  const parent = declared?.declaration.parent;
+  const isMovable = declared && !["constructor", "enumConstant", "recordComponent"].includes(declared.declaration.kind);
+  if (!isMovable || (parent && (!isType(parent) || parent.name === ""))) {
+    throw new Failure("refused", `${label} cannot be moved. Only a type, or a field or method of a named type, can.`);
+  }
+  const { name } = declared.declaration;
+  const comparison = new Comparison(rewrite);
+  const ties = await tiesOf(draft, target);
+  await warnOfUnsureUses(draft, ties);
+  const namesType = lastSegment(to) !== name && declaredNamed(draft, "types", lastSegment(to)).length > 0;
+  const isToPackage = isType(declared.declaration) && !namesType;
+  const { destination, find, hazards = [] } = await (isToPackage ? moveType : moveMember)(rewrite, declared, to);
+  return {
+    title: `Move ${label} to ${destination}`,
+    names: [destination, parent ? symbolOf({ ...declared, declaration: parent }) : qualifierOf(label)].filter(Boolean),
+    hazards: async () => {
+      const moved = find();
+      return [...hazards, ...(moved ? await comparison.hazards(ties, moved.place) : [])];
+    },
+    mentions: () =>
+      findMentions(
+        draft,
+        spellings(target).filter((spelling) => spelling !== name),
+      ),
+  };
+}

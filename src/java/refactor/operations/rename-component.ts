@@ -1,0 +1,54 @@
+import { groupBy } from "../../../base/collections.js";
+import type { Place } from "../../../workspace/mirror/document.js";
+import { targetOf, type Target } from "../../symbols/locate.js";
+import { usePlaces } from "../../uses/references.js";
+import { namePlace, textOf, type Declared } from "../../symbols/source.js";
+import { occurrences, tokensAround, wordPattern } from "../engine/names.js";
+import type { Rewrite } from "../engine/rewrite.js";
+
+/** The component, if the target is one or is the accessor that a record declares for one. */
+export function componentOf({ declared }: Target): Declared | undefined {
+  if (!declared || declared.declaration.parameters?.length) return undefined;
+  const { name, parent, kind } = declared.declaration;
+  const component = parent?.children.find((each) => each.kind === "recordComponent" && each.name === name);
+  return component && (kind === "method" || kind === "recordComponent")
+    ? { ...declared, declaration: component }
+    : undefined;
+}
+
+/** jdtls's own rename fails on a record that declares its canonical constructor. */
+export async function renameComponent(rewrite: Rewrite, component: Declared, newName: string): Promise<void> {
+  const { document, declaration } = component;
+  const { name } = declaration;
+  const record = declaration.parent!;
+  const places: Place[] = [];
+  for (const member of record.children) {
+    const target = targetOf({ document, declaration: member });
+    if (componentOf(target)?.declaration === declaration) {
+      places.push(namePlace(target.declared!), ...(await usePlaces(rewrite.draft, target)));
+    }
+    const isCanonical =
+      member.kind === "constructor" && JSON.stringify(member.parameters) === JSON.stringify(record.parameters);
+    if (!isCanonical) continue;
+    const isParameter = (place: Place): boolean => {
+      const [before, after] = tokensAround(place);
+      return member.start <= place.start && place.start < member.end && before !== "." && after !== "(";
+    };
+    places.push(...occurrences(document, name).filter(isParameter), ...tagsOf({ document, declaration: member }, name));
+  }
+  places.push(...tagsOf({ document, declaration: record }, name));
+  const named = places.filter((place) => textOf(place) === name);
+  for (const [path, inFile] of groupBy(named, (place) => place.document.path)) {
+    rewrite.edit(
+      path,
+      inFile.map(({ start, end }) => ({ start, end, text: newName })),
+    );
+  }
+}
+
+function tagsOf({ document, declaration: { docStart, start } }: Declared, name: string): Place[] {
+  const tag = new RegExp(`(?<=@param\\s+)${wordPattern([name]).source}`, "gu");
+  return [...document.text.slice(docStart, start).matchAll(tag)].map(({ index }) => {
+    return { document, start: docStart + index, end: docStart + index + name.length };
+  });
+}

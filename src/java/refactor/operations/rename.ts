@@ -1,0 +1,92 @@
+import { Failure } from "../../../base/errors.js";
+import type { View } from "../../../workspace/view.js";
+import { locate, targetOf, type Pointer, type Target } from "../../symbols/locate.js";
+import { at } from "../../symbols/lsp.js";
+import { outlineOf, textOf } from "../../symbols/source.js";
+import { warnOfUnsureUses } from "../checks/blind-spots.js";
+import { looseDocument } from "../engine/edits.js";
+import { isOverridable, topOf } from "../checks/family.js";
+import { accessorRenames, renameAccessorCalls } from "./generated-accessors.js";
+import { Comparison } from "../checks/meaning.js";
+import { findMentions, spellings } from "../../uses/mentions.js";
+import { occurrences, requireEditable, requireName, sourcesHolding } from "../engine/names.js";
+import { componentOf, renameComponent } from "./rename-component.js";
+import { packagePointedAt, renamePackage } from "./rename-package.js";
+import { ask } from "../engine/requests.js";
+import type { Rewrite } from "../engine/rewrite.js";
+import { tiesOf, type Ties } from "../checks/ties.js";
+import type { Proposal } from "../engine/trial.js";
+
+export async function rename(rewrite: Rewrite, pointer: Pointer, newName: string): Promise<Proposal> {
+  const packageName = packagePointedAt(rewrite.draft, pointer);
+  if (packageName !== undefined) return renamePackage(rewrite, packageName, newName);
+  return renameTarget(rewrite, await locate(rewrite.draft, pointer), newName);
+}
+
+export async function renameTarget(rewrite: Rewrite, pointed: Target, newName: string): Promise<Proposal> {
+  const { draft } = rewrite;
+  requireName("newName", newName);
+  requireEditable(pointed);
+  const component = componentOf(pointed);
+  const target = component ? targetOf(component) : await topOf(draft, namedBy(pointed));
+  const oldName = textOf(target.place);
+  if (oldName === newName) throw new Failure("refused", `${target.label} already has that name.`);
+  const comparison = new Comparison(rewrite);
+  // A name that is new to the project can capture nothing, which spares a search for each override.
+  const isInUse =
+    isOverridable(target) &&
+    sourcesHolding(draft, newName).some((document) => occurrences(document, newName).length > 0);
+  const ties = await tiesOf(draft, target, isInUse);
+  await warnOfUnsureUses(draft, ties);
+  const [params, cannot] = [{ ...at(target.place), newName }, `jdtls cannot rename ${target.label}.`];
+  if (component) await renameComponent(rewrite, component, newName);
+  else rewrite.take(await ask(draft, "rename", params, cannot));
+  const accessors = renamedAccessors(rewrite, target);
+  const allTies: Ties[] = [ties];
+  for (const { accessor } of accessors) allTies.push(await tiesOf(draft, accessor));
+  const generated = component ? new Map([[oldName, newName]]) : accessorRenames(target, newName);
+  await renameAccessorCalls(rewrite, generated);
+  warnOfMappers(draft, target);
+  const { renamed } = comparison;
+  for (const [old, name] of [...generated, [oldName, newName] as const]) renamed.set(old, name);
+  for (const { accessor, name } of accessors) renamed.set(textOf(accessor.place), name);
+  return {
+    title: `Rename ${target.label} to ${newName}`,
+    names: [...renamed].flat(),
+    hazards: async () => {
+      const hazards: string[] = [];
+      for (const each of allTies) hazards.push(...(await comparison.hazards(each)));
+      return hazards;
+    },
+    mentions: () => findMentions(draft, target.declared ? [...spellings(target), ...renamed.keys()] : []),
+  };
+}
+
+/** MapStruct pairs properties by name, and leaves one out without an error when its partner is gone. */
+function warnOfMappers(view: View, { declared }: Target): void {
+  const { kind, name = "", modifiers = [] } = declared?.declaration ?? {};
+  const isProperty =
+    kind === "field" || kind === "recordComponent" || (kind === "method" && /^(get|set|is)\p{Lu}/u.test(name));
+  const hasMappers = view.project.modules.some(({ processors }) => processors.some((jar) => jar.includes("mapstruct")));
+  if (isProperty && hasMappers && !modifiers.includes("static"))
+    view.warn(`MapStruct pairs properties by name: check the mappers that use ${name}.`);
+}
+
+/** A constructor has its type's name. */
+function namedBy(target: Target): Target {
+  const { declared } = target;
+  if (declared?.declaration.kind !== "constructor") return target;
+  return targetOf({ ...declared, declaration: declared.declaration.parent! });
+}
+
+/** The getter and setter that jdtls renamed along with a field. */
+function renamedAccessors(rewrite: Rewrite, { declared }: Target): { accessor: Target; name: string }[] {
+  if (declared?.declaration.kind !== "field") return [];
+  const { document, declaration: field } = declared;
+  const after = outlineOf(looseDocument(document.path, rewrite.text(document.path))).all;
+  return outlineOf(document).all.flatMap((declaration, index) => {
+    const name = after[index]?.name ?? declaration.name;
+    const isRenamed = declaration.kind === "method" && declaration.parent === field.parent && name !== declaration.name;
+    return isRenamed ? { accessor: targetOf({ document, declaration }), name } : [];
+  });
+}

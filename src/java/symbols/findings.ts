@@ -1,0 +1,99 @@
+import type { Range } from "vscode-languageserver-protocol";
+import { compareText } from "../../base/collections.js";
+import { limits } from "../../base/limits.js";
+import { clip } from "../../base/words.js";
+import type { NameFact } from "../../jdtls/facts.js";
+import { Document, type Place } from "../../workspace/mirror/document.js";
+import { libraryInfo } from "../../workspace/mirror/documents.js";
+import type { Target } from "./locate.js";
+import { annotationsOf, shortName, signatureOf, symbolOf } from "./naming.js";
+import { isInImport, outlineOf } from "./source.js";
+import { enclosing, type Kind } from "../syntax/declaration.js";
+
+/** A place as plain data, which keeps no document alive. The range is zero-based. */
+export interface Spot {
+  path: string;
+  uri: string;
+  /** The jar or JDK module. */
+  library?: string | undefined;
+  range: Range;
+}
+
+export interface Found extends Spot {
+  symbol: string;
+  kind: Kind | "variable" | "lambda";
+  signature: string;
+  /** As written, with their values. */
+  annotations?: string[] | undefined;
+  /** Zero-based and inclusive, without its Javadoc. */
+  lines: [number, number];
+  generated: boolean;
+}
+
+export interface Use extends Spot, Partial<Pick<NameFact, "kind" | "reads" | "writes" | "receiver">> {
+  /** The symbol of the member around it. */
+  enclosing: string | undefined;
+  /** That member's short name, or `import`. */
+  member: string;
+  code: string;
+  /** The overridden or overriding method that the call names, if it is not the target itself. */
+  via?: string | undefined;
+}
+
+export function spotOf({ document, start, end }: Place): Spot {
+  const { path, publicUri: uri, library } = document;
+  return { path, uri, library, range: document.rangeOf(start, end) };
+}
+
+/** The trimmed line of a place, cut around it to the limit. */
+export function codeAt({ document, start }: Place): string {
+  const { line, character } = document.positionAt(start);
+  const text = document.line(line);
+  return clip(text.trim(), limits.codeLineLength, character - (text.length - text.trimStart().length));
+}
+
+export function foundOf({ place, declared, label }: Target): Found {
+  const { document } = place;
+  const { start, end } = declared?.declaration ?? place;
+  return {
+    ...spotOf(place),
+    symbol: label,
+    kind: declared?.declaration.kind ?? "variable",
+    signature: declared ? clip(signatureOf(declared), 400) : codeAt(place),
+    annotations: declared && annotationsOf(declared),
+    lines: [document.positionAt(start).line, document.positionAt(end).line],
+    generated: document.generated,
+  };
+}
+
+/** For a library's symbol whose text is not worth opening: decompiling one class takes a good part of a second. */
+export function foundInLibrary(uri: string, symbol: string, kind: Kind, range?: Range): Found {
+  const spot = spotOf({ document: new Document(libraryInfo(uri), ""), start: 0, end: 0 });
+  const lines: [number, number] = [range?.start.line ?? 0, range?.end.line ?? 0];
+  return { ...spot, range: range ?? spot.range, symbol, kind, signature: symbol, lines, generated: false };
+}
+
+export function useOf(place: Place): Use {
+  const { document } = place;
+  const declaration = enclosing(outlineOf(document), place.start);
+  return {
+    ...spotOf(place),
+    enclosing: declaration && symbolOf({ document, declaration }),
+    member: declaration ? shortName(declaration) : isInImport(place) ? "import" : "file",
+    code: codeAt(place),
+  };
+}
+
+/** The workspace before libraries, then by path and position. */
+export function compareSpots(a: Spot, b: Spot): number {
+  return (
+    Number(a.library !== undefined) - Number(b.library !== undefined) ||
+    compareText(a.path, b.path) ||
+    a.range.start.line - b.range.start.line ||
+    a.range.start.character - b.range.start.character
+  );
+}
+
+export function spotKey({ path, range: { start } }: Spot): string {
+  return `${path}:${start.line}:${start.character}`;
+}

@@ -1,0 +1,71 @@
+import type { Location, TextDocumentPositionParams } from "vscode-languageserver-protocol";
+import type { Place } from "../../workspace/mirror/document.js";
+import { libraryInfo } from "../../workspace/mirror/documents.js";
+import type { View } from "../../workspace/view.js";
+import { outlineOf, textOf } from "./source.js";
+import { tokenize } from "../syntax/tokens.js";
+
+/** The parameters that point jdtls at a place. */
+export function at({ document, start }: Place): TextDocumentPositionParams {
+  // Right behind `::` or `->`, jdtls would answer about the functional interface's method and not about the name.
+  const inside = /::|->/.test(document.text.substring(start - 2, start)) ? start + 1 : start;
+  return { textDocument: { uri: document.uri }, position: document.positionAt(inside) };
+}
+
+export async function placeOf(view: View, { uri, range }: Location): Promise<Place> {
+  const document = await view.documentAt(uri);
+  return { document, start: document.offsetAt(range.start), end: document.offsetAt(range.end) };
+}
+
+/** Sends a request that answers with declarations, and returns the places of their names. */
+export async function declarationPlaces(
+  view: View,
+  question: "definition" | "typeDefinition",
+  from: Place,
+): Promise<Place[]> {
+  const answer = await view.request(question, at(from));
+  const places: Place[] = [];
+  for (const location of [answer ?? []].flat()) places.push(narrowToName(await placeOf(view, location), location.uri));
+  return places;
+}
+
+/** In decompiled text jdtls gives a whole method, or the file's start for a type. */
+export function narrowToName(place: Place, uri = place.document.uri): Place {
+  const { document, start, end } = place;
+  if (document.library === undefined) return place;
+  const { all } = outlineOf(document);
+  const typeName = classNameOf(uri);
+  const named =
+    end === 0
+      ? (all.find((each) => each.typeName?.replaceAll(".", "$") === typeName) ?? all[0])
+      : all.find(({ nameStart, nameEnd, name }) => name !== "" && start <= nameStart && nameEnd <= end);
+  return named ? { document, start: named.nameStart, end: named.nameEnd } : place;
+}
+
+/** `Map$Entry`, from the handle that ends a library class's URI. */
+export function classNameOf(uri: string): string | undefined {
+  return /\(([^(]+)\.class$/.exec(decodeURIComponent(uri))?.[1];
+}
+
+/** `java.util.Map.Entry`, for the URI of a library's class. */
+export function libraryTypeName(uri: string): string {
+  const { path, library = "" } = libraryInfo(uri);
+  const names = path.slice(library.length + 1, -".java".length).split("/");
+  return [...names.slice(0, -1), (classNameOf(uri) ?? names.at(-1)!).replace(/\$(?=\D)/g, ".")].join(".");
+}
+
+/** jdtls's range may run from a qualifier or `new` to the closing bracket of a call. */
+export function identifierIn(place: Place, name: string): Place {
+  const { texts, starts } = tokenize(textOf(place));
+  let depth = 0;
+  const outer = texts.map((text, index) => {
+    // Inside parentheses an angle bracket may be a comparison, so there it is not counted.
+    if (text === "(" || text === "{") depth += 1000;
+    else if (text === ")" || text === "}") depth -= 1000;
+    else if (depth < 1000) depth += Number(text === "<") - Number(text === ">" && texts[index - 1] !== "-");
+    return depth === 0 ? text : "";
+  });
+  const index = [name, "super", "this"].map((word) => outer.lastIndexOf(word)).find((found) => found >= 0) ?? 0;
+  const start = place.start + (starts[index] ?? 0);
+  return { document: place.document, start, end: start + (texts[index]?.length ?? 0) };
+}

@@ -1,0 +1,78 @@
+import type { View } from "../../workspace/view.js";
+import { at } from "./lsp.js";
+import { namePlace, type Declared } from "./source.js";
+import { lastSegment } from "./symbol-name.js";
+import { lineage, type Declaration } from "../syntax/declaration.js";
+
+// Ways in which a declaration is reached without being named in code.
+
+const inertAnnotation =
+  /^(Override|Deprecated|SuppressWarnings|SafeVarargs|FunctionalInterface|Serial|Documented|Retention|Target|Inherited|Repeatable|Generated|VisibleForTesting|Nullable|Non[nN]ull|NullMarked|CheckForNull|CheckReturnValue|CanIgnoreReturnValue|GuardedBy|Immutable|ThreadSafe|SuppressFBWarnings|Slf4j|Log4j2?|Log|SneakyThrows)$/;
+
+const testAnnotation = /^(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory|Property)$/;
+const testHook =
+  /^((Before|After)(Each|All|Class|Method|Test|Suite|Groups)?|DataProvider|Parameters|(Class)?Rule|RegisterExtension)$/;
+
+const serializationHooks = new Set(
+  "serialVersionUID serialPersistentFields writeObject readObject readObjectNoData writeReplace readResolve".split(" "),
+);
+
+const objectMethods = new Set(["toString/0", "hashCode/0", "equals/1", "clone/0", "finalize/0"]);
+
+function annotationsOf({ annotations }: Declaration): string[] {
+  return annotations.map(lastSegment);
+}
+
+/** An annotation through which a framework may reach it. */
+export function frameworkAnnotation(declaration: Declaration): string | undefined {
+  return annotationsOf(declaration).find((name) => !inertAnnotation.test(name));
+}
+
+/** A JUnit or TestNG test method. TestNG's `@Test` on a class and JUnit 3's naming rule count too. */
+export function isTestMethod(method: Declaration): boolean {
+  const { kind, name, modifiers, parent } = method;
+  if (kind !== "method" || !parent) return false;
+  const isByName = name.startsWith("test") && parent.supertypes.some((type) => /Test(Case)?$/.test(type));
+  const isImplied = modifiers.includes("public") && (isByName || annotationsOf(parent).includes("Test"));
+  return isImplied || annotationsOf(method).some((annotation) => testAnnotation.test(annotation));
+}
+
+/** Called by the JVM or by a test runner. A type that holds an entry point is one. */
+export function isEntryPoint(declaration: Declaration): boolean {
+  const { kind, name, modifiers, typeName, children } = declaration;
+  if (typeName !== undefined) return children.some(isEntryPoint);
+  const isMain = kind === "method" && ["main", "premain", "agentmain"].includes(name) && !modifiers.includes("private");
+  return (
+    isMain || isTestMethod(declaration) || annotationsOf(declaration).some((annotation) => testHook.test(annotation))
+  );
+}
+
+export function isSerializationHook({ name }: Declaration): boolean {
+  return serializationHooks.has(name);
+}
+
+/** Whether code outside the workspace can name it. */
+export function isPublicApi(declaration: Declaration): boolean {
+  return lineage(declaration).every(({ modifiers, kind, parent }) => {
+    const isImplied = kind === "enumConstant" || parent?.kind === "interface" || parent?.kind === "annotation";
+    return (
+      modifiers.includes("public") || modifiers.includes("protected") || (isImplied && !modifiers.includes("private"))
+    );
+  });
+}
+
+export function isVirtual({ kind, modifiers }: Declaration): boolean {
+  return kind === "method" && !modifiers.includes("static") && !modifiers.includes("private");
+}
+
+/** Whether a method overrides or implements another, or is a record's accessor. */
+export async function isOverride(view: View, method: Declared): Promise<boolean> {
+  const { name, parameters = [], parent } = method.declaration;
+  if (!isVirtual(method.declaration)) return false;
+  const isAccessor = parameters.length === 0 && parent?.parameters?.some((component) => component.name === name);
+  const isMarked = annotationsOf(method.declaration).includes("Override");
+  if (isMarked || isAccessor || objectMethods.has(`${name}/${parameters.length}`)) return true;
+  if (parent?.supertypes.length === 0) return false;
+  const params = { type: "superImplementation", position: at(namePlace(method)) };
+  return ((await view.request("links", params)) ?? []).length > 0;
+}

@@ -1,0 +1,45 @@
+import { posix } from "node:path";
+import { floorIndex } from "../../base/collections.js";
+import type { Document, Place } from "../../workspace/mirror/document.js";
+import type { Declaration, Outline } from "../syntax/declaration.js";
+import { parseOutline } from "../syntax/parser.js";
+
+/** A declaration together with the text that it stands in. */
+export interface Declared {
+  document: Document;
+  declaration: Declaration;
+  /** For a member that Lombok generates, which has no name in the source: a call of it, or null if there is none. */
+  use?: Place | null;
+  /** For such a member too. */
+  signature?: string;
+}
+
+const outlines = new WeakMap<Document, Outline>();
+
+export function outlineOf(document: Document): Outline {
+  let outline = outlines.get(document);
+  if (!outline) outlines.set(document, (outline = parseOutline(document.text, posix.basename(document.path, ".java"))));
+  return outline;
+}
+
+export function namePlace({ document, declaration }: Declared): Place {
+  return { document, start: declaration.nameStart, end: declaration.nameEnd };
+}
+
+export function textOf({ document, start, end }: Place): string {
+  return document.text.slice(start, end);
+}
+
+/** The declaration whose name starts at this place. */
+export function declaredAt({ document, start }: Place): Declared | undefined {
+  const declaration = outlineOf(document).all.find(({ name, nameStart }) => nameStart === start && name !== "");
+  return declaration && { document, declaration };
+}
+
+export function isInComment({ document, start }: Place): boolean {
+  return floorIndex(outlineOf(document).comments, start) % 2 === 0;
+}
+
+export function isInImport({ document, start }: Place): boolean {
+  return outlineOf(document).imports.some((line) => line.start <= start && start < line.end);
+}

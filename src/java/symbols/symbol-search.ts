@@ -1,0 +1,109 @@
+import { compareText } from "../../base/collections.js";
+import type { View } from "../../workspace/view.js";
+import { allNames, declaredIn, filesDeclaring } from "./declared-names.js";
+import { compareSpots, foundInLibrary, foundOf, type Found } from "./findings.js";
+import { openType, searchIndex, type IndexedType } from "./libraries.js";
+import { targetOf } from "./locate.js";
+import { symbolOf } from "./naming.js";
+import { outlineOf, type Declared } from "./source.js";
+import { abbreviates, lastSegment, qualifierOf } from "./symbol-name.js";
+import { isType, type Kind } from "../syntax/declaration.js";
+
+/** A match whose details are read only when its page is asked for. */
+export interface Match {
+  symbol: string;
+  kind: Kind;
+  open(view: View): Promise<Found>;
+}
+
+/** How well a name fits: 0 equal, 1 equal but for case, 2 its start, 3 initials or a pattern, 4 a part. */
+export function matcher(query: string): (name: string) => number | undefined {
+  const lower = query.toLowerCase();
+  const parts = lower.split("*");
+  const humps = query.split(/(?=\p{Lu})/u);
+  const fitsPattern = (name: string): boolean => {
+    let from = 0;
+    for (const part of parts.slice(0, -1)) {
+      from = name.indexOf(part, from) + part.length;
+      if (from < part.length || !name.includes(part, from - part.length)) return false;
+    }
+    return name.startsWith(parts[0]!) && name.slice(from).endsWith(parts.at(-1)!);
+  };
+  const fitsInitials = (name: string): boolean => {
+    const words = name.split(/(?=\p{Lu})/u);
+    return humps.length > 1 && humps.every((hump, index) => words[index]?.startsWith(hump));
+  };
+  return (name) => {
+    const folded = name.toLowerCase();
+    if (parts.length > 1) return fitsPattern(folded) ? 3 : undefined;
+    if (folded.startsWith(lower)) return name === query ? 0 : folded === lower ? 1 : 2;
+    return fitsInitials(name) ? 3 : folded.includes(lower) ? 4 : undefined;
+  };
+}
+
+/** Types and members by name, best first. A qualifier, as in `Order#add` or `com.acme.*`, must be part of the owner. */
+export function searchSymbols(
+  view: View,
+  query: string,
+  includeLibraries: boolean,
+  annotation?: string,
+): Promise<Match[]> {
+  return view.cached(`symbols ${includeLibraries} ${query} @${annotation}`, async () => {
+    const dotted = query.replace(/\(.*/s, "").replace("#", ".").trim();
+    const name = lastSegment(dotted) || "*";
+    const qualifier = dotted.slice(0, Math.max(0, dotted.lastIndexOf("."))).toLowerCase();
+    const fit = matcher(name);
+    const isInOwner = (symbol: string): boolean =>
+      symbol
+        .replace(/#.*|\.[^.#]*$/, "")
+        .toLowerCase()
+        .includes(qualifier.replaceAll("*", ""));
+    const names = [...allNames(view, "types"), ...allNames(view, "members")].filter((each) => fit(each) !== undefined);
+    const own = filesDeclaring(view, new Set(names))
+      .flatMap((path) => declaredIn(view, path))
+      .filter((declared) => declared.declaration.name !== "" && fit(declared.declaration.name) !== undefined)
+      .filter(
+        (declared) =>
+          isInOwner(symbolOf(declared)) && (annotation === undefined || hasAnnotation(declared, annotation)),
+      )
+      .map((declared) => ({
+        rank: fit(declared.declaration.name)! * 2 + Number(!isType(declared.declaration)),
+        found: foundOf(targetOf(declared)),
+      }))
+      .sort((a, b) => a.rank - b.rank || compareSpots(a.found, b.found))
+      .map(({ found }): Match => ({
+        symbol: found.symbol,
+        kind: found.kind as Kind,
+        open: () => Promise.resolve(found),
+      }));
+    if (!includeLibraries || annotation !== undefined) return own;
+    const rank = (type: IndexedType): number | undefined => fit(lastSegment(type.name));
+    const indexed = (await searchIndex(view, name === "*" ? dotted : name))
+      .filter((type) => rank(type) !== undefined && isInOwner(type.name))
+      .sort((a, b) => rank(a)! - rank(b)! || compareText(a.name, b.name));
+    return [...own, ...indexed.map(libraryMatch)];
+  });
+}
+
+/** By its simple name or a pattern of it. A package, if given, must be the one that the source writes or imports. */
+function hasAnnotation({ document, declaration }: Declared, given: string): boolean {
+  const wanted = given.replace(/^@/, "");
+  const [fit, qualifier] = [matcher(lastSegment(wanted)), qualifierOf(wanted)];
+  return declaration.annotations.some((written) => {
+    const name = lastSegment(written);
+    if (wanted.includes("*") ? fit(name) === undefined : name !== lastSegment(wanted)) return false;
+    const full = written.includes(".")
+      ? written
+      : outlineOf(document).imports.find((each) => lastSegment(each.name) === name)?.name;
+    return !qualifier || full === undefined || abbreviates(qualifier, qualifierOf(full));
+  });
+}
+
+function libraryMatch(type: IndexedType): Match {
+  const { name: symbol, kind, uri } = type;
+  const open = async (view: View): Promise<Found> => {
+    const declared = view.pathOf(uri) === undefined ? undefined : await openType(view, type);
+    return declared ? foundOf(targetOf(declared)) : foundInLibrary(uri, symbol, kind);
+  };
+  return { symbol, kind, open };
+}

@@ -1,0 +1,58 @@
+import type { Document, Place } from "../../workspace/mirror/document.js";
+import type { View } from "../../workspace/view.js";
+import { outlineOf } from "../symbols/source.js";
+import { isIdentifier, tokenize } from "../syntax/tokens.js";
+
+// Where a name stands in code, whatever it means there. This is cheap, and narrows down what to ask jdtls.
+
+function identifiersIn(text: string): string {
+  return ["", ...new Set(tokenize(text).texts.filter(isIdentifier)), ""].join("\n");
+}
+
+export function mentions(view: View, path: string, name: string): boolean {
+  return view.perFile(path, identifiersIn).includes(`\n${name}\n`);
+}
+
+export function filesMentioning(view: View, name: string): string[] {
+  return view.sources.filter((path) => mentions(view, path, name));
+}
+
+function wordsIn(text: string): string {
+  return ["", ...new Set(text.match(/[\p{L}\p{Nl}\p{Sc}\p{Pc}][\p{L}\p{N}\p{M}\p{Sc}\p{Pc}]*/gu)), ""].join("\n");
+}
+
+/** Like `filesMentioning`, with comments too, since Javadoc links count as uses. */
+export function filesWithWord(view: View, word: string): string[] {
+  return view.sources.filter((path) => view.perFile(path, wordsIn).includes(`\n${word}\n`));
+}
+
+export interface Mention extends Place {
+  /** Whether it is followed by `(` or stands after `::`. */
+  isCall: boolean;
+}
+
+const indexes = new WeakMap<Document, Map<string, number[]>>();
+
+/** Each identifier with this name, other than the names of declared types and members. */
+export function mentionsIn(document: Document, name: string): Mention[] {
+  let index = indexes.get(document);
+  if (!index) indexes.set(document, (index = indexOf(document)));
+  return (index.get(name) ?? []).map((code) => {
+    const start = code >> 1;
+    return { document, start, end: start + name.length, isCall: code % 2 === 1 };
+  });
+}
+
+/** Offsets by name, each doubled, plus one for a call. */
+function indexOf(document: Document): Map<string, number[]> {
+  const declared = new Set(outlineOf(document).all.flatMap(({ name, nameStart }) => (name ? [nameStart] : [])));
+  const { texts, starts } = tokenize(document.text);
+  const index = new Map<string, number[]>();
+  texts.forEach((text, at) => {
+    if (!isIdentifier(text) || declared.has(starts[at]!)) return;
+    const isCall = texts[at + 1] === "(" || (texts[at - 1] === ":" && texts[at - 2] === ":");
+    if (!index.has(text)) index.set(text, []);
+    index.get(text)!.push(starts[at]! * 2 + Number(isCall));
+  });
+  return index;
+}

@@ -1,0 +1,68 @@
+import { readdirSync, rmSync } from "node:fs";
+import { posix, sep } from "node:path";
+import { isJava, isProcessorOutput } from "../mirror/exclusions.js";
+import type { Mirror } from "../mirror/mirror.js";
+import { statOrNothing } from "../mirror/stamp.js";
+import type { Sync } from "../mirror/sync.js";
+import type { Refusal, Report } from "./report.js";
+import { isUnder } from "./source-roots.js";
+
+export function filesBelow(mirror: Mirror, folder: string): string[] {
+  if (!statOrNothing(mirror.absolute(folder))?.isDirectory()) return [];
+  const names = readdirSync(mirror.absolute(folder), { recursive: true, encoding: "utf8" });
+  return names.map((name) => posix.join(folder, name.split(sep).join("/")));
+}
+
+/**
+ * Lets a build tool run its generators in the mirror, as in a clean build. What they write replaces what the user's own
+ * build wrote in the same folders, and what they do to other files is undone.
+ */
+export async function generating(
+  mirror: Mirror,
+  sync: Sync,
+  buildFolder: string,
+  last: { report?: Report; filled: string[] },
+  ask: () => Promise<Report | Refusal>,
+): Promise<{ result: Report | Refusal; filled: string[] }> {
+  const removed = sync.withdrawGenerated(buildFolder, last.filled);
+  for (const folder of mirror.pathsAmong((last.report?.projects ?? []).map(({ buildDir }) => buildDir)))
+    clear(mirror, folder);
+  const timeOf = (path: string): number | undefined => statOrNothing(mirror.absolute(path))?.mtimeMs;
+  const times = new Map([...mirror.files.keys()].map((path) => [path, timeOf(path)]));
+  let filled: string[] = [];
+  try {
+    const result = await ask();
+    if ("projects" in result) filled = filledBy(mirror, result);
+    else {
+      // The last good report stays in use, and with it what was generated for it.
+      for (const [path, content] of removed) mirror.put(path, content, true);
+      filled = last.filled;
+    }
+    return { result, filled };
+  } finally {
+    for (const [path, time] of times) if (timeOf(path) !== time) sync.restore(path);
+    sync.leaveToGenerators(filled);
+    for (const path of filled.flatMap((folder) => filesBelow(mirror, folder)).filter(isJava)) mirror.adopt(path, true);
+    await sync.apply();
+  }
+}
+
+/** Generators skip their work when they find their marker files. */
+function clear(mirror: Mirror, folder: string): void {
+  const isKept = (path: string): boolean => mirror.files.has(path) || isProcessorOutput(path);
+  for (const path of filesBelow(mirror, folder).filter((each) => !isKept(each))) {
+    if (statOrNothing(mirror.absolute(path))?.isFile()) rmSync(mirror.absolute(path));
+  }
+}
+
+function filledBy(mirror: Mirror, { projects }: Report): string[] {
+  const isNew = (path: string): boolean =>
+    /\.(java|class)$/.test(path) && !mirror.files.has(path) && !isProcessorOutput(path);
+  return projects.flatMap(({ buildDir, sets, descriptorRoot = "" }) => {
+    const [output] = mirror.pathsAmong([buildDir]);
+    const folders = sets.flatMap((set) => [...set.roots, ...(set.foreignOutputs ?? [set.output])]);
+    return mirror
+      .pathsAmong([...new Set([...folders, descriptorRoot])])
+      .filter((folder) => output !== undefined && isUnder(output, folder) && filesBelow(mirror, folder).some(isNew));
+  });
+}

@@ -1,0 +1,127 @@
+import { basename } from "node:path";
+import { clip } from "../../base/words.js";
+import { buildJdk } from "../../jdtls/levels.js";
+import type { Mirror } from "../mirror/mirror.js";
+import type { RootState } from "../root-state.js";
+import type { Build } from "./builds.js";
+import type { Fault } from "./module.js";
+import { bareSet, plainSets, rootsAmong } from "./plain.js";
+import type { Reading, ToolBuild } from "./readings.js";
+import type { ReportedProject } from "./report.js";
+import { setsOfReport } from "./reported-sets.js";
+import { isUnder } from "./source-roots.js";
+import { inBuildOrder, type SourceSet } from "./source-set.js";
+
+/** How the project is built, as its build tools tell it. */
+export interface BuildModel {
+  /** In the order of the build. */
+  sets: SourceSet[];
+  faults: Fault[];
+  /** Choices that the status tells of. */
+  notes: string[];
+  /** Where missing dependencies will lie once they are installed. */
+  awaited: string[];
+}
+
+const toolNames = { maven: "Maven", gradle: "Gradle" };
+
+/** Runs the tool of each build whose files have changed. All else is quick. */
+export async function readModel(
+  { mirror, jdks, sync, readings, log }: RootState,
+  builds: Build[],
+  signal: AbortSignal,
+  onPhase: (phase: string) => void,
+): Promise<BuildModel> {
+  const model: BuildModel = { sets: plainSets(mirror, buildJdk(jdks), builds), faults: [], notes: [], awaited: [] };
+  const taken = new Set(model.sets.map(({ module }) => module.toLowerCase()));
+  const nameFor = (wanted: string): string => {
+    let name = wanted;
+    for (let number = 2; taken.has(name.toLowerCase()); number++) name = `${wanted}-${number}`;
+    taken.add(name.toLowerCase());
+    return name;
+  };
+  const read: (Reading & { build: ToolBuild })[] = [];
+  for (const { kind, folder: own, file } of builds) {
+    if (kind === "eclipse") continue;
+    const folder = kind === "gradle" ? (sync.outside.gradleBuild ?? own) : own;
+    const announce = (): void => {
+      log.info({ folder }, `running ${toolNames[kind]}`);
+      onPhase(`importing: running ${toolNames[kind]} in ${folder === "." ? "the root" : folder}`);
+    };
+    const build = { kind, folder, file };
+    read.push({ build, ...(await readings.read(build, signal, announce)) });
+  }
+  // A build that another includes is imported as a part of that one, so the largest go first.
+  read.sort((a, b) => (b.report?.projects.length ?? 0) - (a.report?.projects.length ?? 0));
+  const nameAt = new Map<string, string>();
+  for (const { build, report, filled, failure, errors } of read) {
+    const title = `${toolNames[build.kind]} build${build.folder === "." ? "" : ` in ${build.folder}`}`;
+    const guess = (name: string, folder: string, doubt: string, others: string[] = []): void => {
+      const isOwn = (path: string): boolean => isUnder(folder, path) && !others.some((other) => isUnder(other, path));
+      const roots = rootsAmong(mirror, (path) => isOwn(path) && !/(^|\/)src\/.*resources\//.test(path));
+      if (roots.length === 0 || model.sets.some(({ id }) => id === `${name}:sources`)) return;
+      const set = bareSet(buildJdk(jdks), name, folder, roots, "sources");
+      model.sets.push({ ...set, kind: build.kind, buildFolder: build.folder, buildFile: build.file, doubt });
+    };
+    if (failure !== undefined) {
+      const meanwhile = report ? "its last good import is used" : "its dependencies are unknown";
+      model.faults.push({
+        message: `The ${title} failed, so ${meanwhile}: ${clip(mirror.translate(failure), 500)}`,
+        cause: { title: `the ${toolNames[build.kind]} build failed`, folder: build.folder },
+        errors: errors?.map(({ file, line, message }) => ({
+          path: [...mirror.pathsAmong([file ?? ""]).filter((path) => mirror.files.has(path)), build.file][0]!,
+          line,
+          message: mirror.translate(message),
+        })),
+      });
+    }
+    if (!report) {
+      if (!nameAt.has(build.folder))
+        guess(
+          nameFor(basename(mirror.absolute(build.folder))),
+          build.folder,
+          `the ${toolNames[build.kind]} build failed`,
+        );
+      continue;
+    }
+    const names = new Map<ReportedProject, string>();
+    const folders = mirror.pathsAmong(report.projects.map(({ folder }) => folder));
+    for (const project of report.projects) {
+      const [folder] = mirror.pathsAmong([project.folder]);
+      if (folder === undefined || (project.sets.length === 0 && !project.unread)) continue;
+      if (!nameAt.has(folder)) nameAt.set(folder, nameFor(project.name));
+      const name = nameAt.get(folder)!;
+      model.faults.push(...faultsOf(mirror, project, folder));
+      model.awaited.push(...(project.awaited ?? []));
+      if (!project.unread) names.set(project, name);
+      else
+        guess(
+          name,
+          folder,
+          `the build of ${project.name} is unknown`,
+          folders.filter((other) => !isUnder(other, folder)),
+        );
+    }
+    const known = new Set(model.sets.map(({ id }) => id));
+    model.sets.push(...setsOfReport(mirror, jdks, { build, report, filled, names }).filter(({ id }) => !known.has(id)));
+    model.notes.push(`The ${title} was read by ${report.note}.`);
+  }
+  return { ...model, sets: inBuildOrder(model.sets) };
+}
+
+function faultsOf(mirror: Mirror, project: ReportedProject, folder: string): Fault[] {
+  const { name, unread, missing, failed, buildFile } = project;
+  const brief = (reason: string): string => clip(mirror.translate(reason).split("\n", 1)[0]!, 300);
+  const [path = folder] = mirror.pathsAmong([buildFile]).filter((each) => mirror.files.has(each));
+  return [
+    ...(unread ? [{ message: `How ${name} is compiled is unknown, so its libraries are too: ${brief(unread)}` }] : []),
+    ...Object.entries(missing).map(([dependency, reason]) => {
+      const message = `Missing dependency ${dependency}: ${brief(reason)}`;
+      return { message, cause: { title: `missing dependency ${dependency}`, folder }, errors: [{ path, message }] };
+    }),
+    ...Object.entries(failed).map(([step, reason]) => ({
+      message: `What ${step} generates for ${name} may be missing or old: ${brief(reason)}`,
+      cause: { title: `${step} did not run`, folder, hidesAnyName: true },
+    })),
+  ];
+}

@@ -1,0 +1,173 @@
+import { readdirSync, realpathSync, type Dirent } from "node:fs";
+import { join, relative, sep } from "node:path";
+import { codeOf, Failure } from "../../base/errors.js";
+import { isInside } from "../../base/folders.js";
+import { limits } from "../../base/limits.js";
+import { isJar, isJava, isMirroredFile, zoneOfSubfolder, zoneWithin, type Zone } from "./exclusions.js";
+import { Stamp, statOrNothing } from "./stamp.js";
+import { isWorktree } from "./worktrees.js";
+
+export class TreeFile extends Stamp {
+  constructor(
+    /** Relative to the root, with forward slashes. */
+    readonly path: string,
+    absolute: string,
+    readonly generated: boolean,
+  ) {
+    super(absolute);
+  }
+}
+
+class Folder extends Stamp {
+  files: TreeFile[] = [];
+  folders: Folder[] = [];
+  /** Entries left out that may hold Java, with the reason. */
+  skipped = new Map<string, string>();
+
+  constructor(
+    /** Empty for the root, else with a closing slash. */
+    readonly prefix: string,
+    absolute: string,
+    readonly zone: Zone,
+    /** The real paths of the linked folders that lead here. */
+    readonly viaLinks: string[],
+  ) {
+    super(absolute);
+  }
+}
+
+/** The user's files as `stat` last saw them. A scan lists again only the folders that changed. */
+export class Tree {
+  readonly files = new Map<string, TreeFile>();
+  /** Paths that may have been created, edited or deleted. Whoever settles one removes it. */
+  readonly suspects = new Set<string>();
+  private readonly top: Folder;
+  private outerFolders: Folder[] = [];
+  private outerFiles: TreeFile[] = [];
+  private readonly withSkips = new Set<Folder>();
+
+  /** `ownFolders` are the daemon's, and are left out when they lie inside the root. */
+  constructor(
+    readonly root: string,
+    private readonly ownFolders: string[],
+  ) {
+    this.top = new Folder("", root, "plain", []);
+  }
+
+  /** What was left out although it may hold Java: path and reason. */
+  get skipped(): [string, string][] {
+    return [...this.withSkips].flatMap((folder) => [...folder.skipped]);
+  }
+
+  /** Adds files and folders that lie outside the root, by paths that start with "..". */
+  attach({ files, folders }: { files: string[]; folders: string[] }): void {
+    this.outerFolders = folders.map((path) => new Folder(`${path}/`, join(this.root, path), "plain", []));
+    this.outerFiles = files.map((path) => new TreeFile(path, join(this.root, path), false));
+    for (const file of this.outerFiles) this.files.set(file.path, file);
+    if (files.length + folders.length > 0) this.scan();
+  }
+
+  scan(): void {
+    const now = Date.now();
+    for (const folder of [this.top, ...this.outerFolders]) this.visit(folder, now);
+    for (const file of this.outerFiles) if (file.update(now)) this.suspects.add(file.path);
+    if (!this.top.exists) throw new Failure("file_not_found", `The root ${this.root} no longer exists.`);
+  }
+
+  private visit(folder: Folder, now: number): void {
+    if (folder.update(now)) this.list(folder);
+    if (this.files.size > limits.files) {
+      throw new Failure("limit_exceeded", `${this.root} holds over ${limits.files} files. Serve a folder inside it.`);
+    }
+    for (const file of folder.files) if (file.update(now)) this.suspects.add(file.path);
+    for (const child of folder.folders) this.visit(child, now);
+  }
+
+  private list(folder: Folder): void {
+    folder.skipped.clear();
+    const entries = this.entriesOf(folder);
+    const names = new Set(entries.map((entry) => entry.name));
+    const zone = zoneWithin(folder.zone, names);
+    const oldFiles = new Map(folder.files.map((file) => [file.path, file]));
+    const oldFolders = new Map(folder.folders.map((child) => [identity(child), child]));
+    const files: TreeFile[] = [];
+    const folders: Folder[] = [];
+    for (const entry of entries) {
+      const absolute = folder.absolute + sep + entry.name;
+      if (absolute === this.root) continue;
+      // Going down from an ancestor may lead back towards the root, and each place must have one spelling.
+      const isAncestor = folder.prefix.endsWith("../");
+      const path = isAncestor ? relative(this.root, absolute).split(sep).join("/") : folder.prefix + entry.name;
+      const link = entry.isSymbolicLink() ? this.follow(folder, zone, path, absolute) : undefined;
+      if (link?.isFolder ?? entry.isDirectory()) {
+        const childZone = zoneOfSubfolder(zone, path, names);
+        if (!childZone || this.ownFolders.includes(absolute)) continue;
+        const child = new Folder(`${path}/`, absolute, childZone, [...folder.viaLinks, ...(link ? [link.real] : [])]);
+        folders.push(take(oldFolders, identity(child)) ?? child);
+      } else if ((link || entry.isFile()) && isMirroredFile(zone, entry.name)) {
+        files.push(take(oldFiles, path) ?? new TreeFile(path, absolute, zone === "generated"));
+      }
+    }
+    this.forget(oldFiles.values(), oldFolders.values());
+    for (const file of files) this.files.set(file.path, file);
+    folder.files = files;
+    folder.folders = folders;
+    if (folder.skipped.size > 0) this.withSkips.add(folder);
+    else this.withSkips.delete(folder);
+  }
+
+  private entriesOf(folder: Folder): Dirent[] {
+    try {
+      const entries = readdirSync(folder.absolute, { withFileTypes: true });
+      const isTop = folder === this.top || this.outerFolders.includes(folder);
+      const nested = !isTop && entries.some(({ name }) => name === ".git") && isWorktree(folder.absolute);
+      return nested ? [] : entries;
+    } catch (error) {
+      const code = codeOf(error);
+      if (code !== "ENOENT" && code !== "ENOTDIR") folder.skipped.set(folder.prefix, `cannot be read (${code})`);
+      return [];
+    }
+  }
+
+  /** Where a symlink leads, if it is to be followed. */
+  private follow(
+    folder: Folder,
+    zone: Zone,
+    path: string,
+    link: string,
+  ): { real: string; isFolder: boolean } | undefined {
+    const stats = statOrNothing(link);
+    if (!stats?.isDirectory() && !stats?.isFile()) return undefined;
+    const target = { real: realpathSync.native(link), isFolder: stats.isDirectory() };
+    // A jar is a dependency, and those may lie anywhere.
+    if (isJar(path)) return target;
+    if (!isInside(this.root, target.real)) {
+      if (target.isFolder || isJava(path)) folder.skipped.set(path, "is a symlink that leaves the root");
+      return undefined;
+    }
+    const circular = isInside(target.real, join(this.root, path)) || folder.viaLinks.includes(target.real);
+    // A plain folder is read whole, so there the link would only declare its types twice.
+    return circular || zone === "plain" ? undefined : target;
+  }
+
+  private forget(files: Iterable<TreeFile>, folders: Iterable<Folder>): void {
+    for (const { path } of files) {
+      this.files.delete(path);
+      this.suspects.add(path);
+    }
+    for (const folder of folders) {
+      this.withSkips.delete(folder);
+      this.forget(folder.files, folder.folders);
+    }
+  }
+}
+
+function identity({ prefix, zone, viaLinks }: Folder): string {
+  return [prefix, zone, ...viaLinks].join("\0");
+}
+
+function take<T>(from: Map<string, T>, key: string): T | undefined {
+  const value = from.get(key);
+  from.delete(key);
+  return value;
+}

@@ -1,0 +1,52 @@
+import { realpathSync } from "node:fs";
+import { join } from "node:path";
+import type { Config } from "../base/config.js";
+import { privateFolder, rootCache, rootState } from "../base/folders.js";
+import type { Logger } from "../base/log.js";
+import { DataFolder } from "../jdtls/data-folder.js";
+import { chooseJdks, type Jdks } from "../jdtls/jdks.js";
+import { pin } from "../jdtls/pin.js";
+import { Mirror } from "./mirror/mirror.js";
+import type { Problem } from "./problems.js";
+import { Readings } from "./build/readings.js";
+import { Sync } from "./mirror/sync.js";
+import { Judge } from "./verdict/judge.js";
+import type { Verdict } from "./verdict/pass.js";
+
+/** What belongs to one root and outlives restarts of jdtls. */
+export class RootState {
+  readonly jdks: Jdks;
+  /** Can be cleared at any time. */
+  readonly cacheFolder: string;
+  readonly stateFolder: string;
+  /** The daemon's folders, which are no part of the project even where they lie inside the root. */
+  readonly ownFolders: string[];
+  /** What the user must be told once. The next answer takes these along. */
+  readonly notices = new Set<string>();
+  readonly data: DataFolder;
+  readonly mirror: Mirror;
+  readonly sync: Sync;
+  readonly readings: Readings;
+  readonly judge: Judge;
+  /** What each compiler said of the files before the first edit. Later problems count as new against these. */
+  readonly baseline: { javac?: Promise<Verdict>; eclipse?: Problem[] } = {};
+
+  constructor(
+    readonly config: Config,
+    readonly log: Logger,
+  ) {
+    const { root, folders, settings } = config;
+    // jdtls reports real paths.
+    const real = (folder: string): string => realpathSync.native(privateFolder(folder));
+    this.jdks = chooseJdks(settings);
+    this.cacheFolder = real(rootCache(folders, root));
+    this.stateFolder = real(rootState(folders, root));
+    const dataFolder = real(settings.JDTLS_DATA_DIR ?? join(this.cacheFolder, `data-${pin.version}`));
+    this.data = new DataFolder(dataFolder, join(this.stateFolder, "jdtls.pid"));
+    this.mirror = new Mirror(join(this.cacheFolder, "mirror"), root);
+    this.ownFolders = [...[folders.config, folders.state, folders.cache].map(real), dataFolder];
+    this.sync = new Sync(root, this.mirror, this.ownFolders);
+    this.readings = new Readings(this.mirror, this.sync, this.jdks, config);
+    this.judge = new Judge(join(this.cacheFolder, "javac"), this.mirror, config, log);
+  }
+}
