@@ -20,6 +20,8 @@ export async function edits(results, rounds) {
     other: "mvn -o compile",
     target: 10,
   });
+  const filtered = results.declare("Filtered references, after an edit", { unit: "ms", other: "the limit", target: 1 });
+  const pattern = results.declare("java_search, after an edit", { unit: "ms", other: "the limit", target: 1 });
   const again = results.declare("The same references again", { unit: "ms", other: "the first call", target: 10 });
   const next = results.declare("The next page of references", { unit: "ms", other: "the first call", target: 10 });
   const root = mavenCorpus();
@@ -51,6 +53,15 @@ export async function edits(results, rounds) {
       const [first, repeated, second] = [await ask(0), await ask(0), await ask(50)];
       assert.equal(repeated.value, first.value);
       assert.notEqual(second.value, first.value);
+      for (const [each, most, tool, args] of [
+        [filtered, 500, "java_references", { symbol: "StringUtils#EMPTY", access: "read" }],
+        [pattern, 2000, "java_search", { pattern: "$s.length() == 0", where: { $s: "CharSequence" } }],
+      ]) {
+        const { ms, value } = await timed(() => daemon.json(tool, args));
+        assert.ok(value.totalItems > 0);
+        each.ours.push(ms);
+        each.theirs.push(most);
+      }
       for (const [each, { ms }] of [
         [again, repeated],
         [next, second],

@@ -9,7 +9,7 @@ import { gradle } from "./gradle.js";
 import { maven } from "./maven.js";
 
 const keptLines = 120;
-const unresolved = /in offline mode|for offline mode|Could not resolve dependencies/;
+const unresolved = /ERROR.*(in offline mode|Could not resolve dependencies)|for offline mode/;
 
 function keyOf({ commit, tool, jdk, goals, args }, edit) {
   return createHash("sha1")

@@ -10,7 +10,7 @@ const textOf = (element, name) => child(element, name)?.text.trim();
 
 /** Every element that names an artifact: dependencies, plugins, processor paths and the like. */
 function mentions(element) {
-  if (!element.name || ["dependencyManagement", "parent", "exclusions"].includes(element.name)) return [];
+  if (!element.children || ["dependencyManagement", "parent", "exclusions"].includes(element.name)) return [];
   const artifact = textOf(element, "artifactId");
   const tests = textOf(element, "type") === "test-jar" || /test/.test(textOf(element, "classifier") ?? "");
   return [...(artifact ? [{ artifact, tests }] : []), ...element.children.flatMap(mentions)];

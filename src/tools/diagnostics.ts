@@ -15,6 +15,7 @@ export const diagnostics = defineTool({
   description:
     "Does it compile, and what did I break? Lists javac's errors for the whole project as it is on disk now, much faster than a build. Call it after editing.",
   effect: "read",
+  needsOnlyJavac: ({ severity = "error" }) => severity === "error",
   input: {
     file: text.optional().describe("Only this file or folder"),
     severity: z.enum(severities).optional().describe("The mildest to list; default error"),

@@ -19,11 +19,16 @@ import { lombokAgent } from "./project/lombok.js";
 import type { Fault } from "./build/module.js";
 import { writeOwnFiles } from "./project/own-files.js";
 import { planImport } from "./project/plan.js";
-import { eventsOf, Session } from "./session.js";
+import { Session } from "./session.js";
 import type { RootState } from "./root-state.js";
 
-/** Mirrors the tree, starts jdtls on it and waits until it can answer. Needs exclusive access. */
-export async function launch(rootState: RootState, { clean, signal, onPhase }: StartRequest): Promise<Session> {
+/** Mirrors the tree, starts jdtls on it and waits until it can answer. Needs exclusive access.
+ * `onEarly` gets the session before that, when it can give javac's verdict and nothing else. */
+export async function launch(
+  rootState: RootState,
+  { clean, signal, onPhase }: StartRequest,
+  onEarly: (session: Session) => void,
+): Promise<Session> {
   const { config, mirror, data, jdks, log } = rootState;
   const configFolder = join(rootState.cacheFolder, `config-${pin.version}`);
   onPhase("copying sources");
@@ -71,6 +76,11 @@ export async function launch(rootState: RootState, { clean, signal, onPhase }: S
     log.info({ pid: jvm.child.pid, java: jdks.server.home, warm }, "starting jdtls");
     const client = new JdtlsClient(jvm, config.settings.JDTLS_HANG_SECONDS * 1000, log);
     const importer = new Importer(rootState, client);
+    const seal = (): void => data.seal(sealFor(plan.fingerprint));
+    const session = new Session(rootState, client, importer, importer.project(plan), seal);
+    await session.generate();
+    // Only jdtls knows what an Eclipse project holds.
+    if (!plan.builds.some(({ kind }) => kind === "eclipse")) onEarly(session);
     const jar = await bundle;
     const importErrors = await client.initialize(
       { folder: mirror.base, buildFiles: plan.buildFiles, bundles: typeof jar === "string" ? [jar] : [], settings },
@@ -83,13 +93,10 @@ export async function launch(rootState: RootState, { clean, signal, onPhase }: S
     importer.lasting.push(...lombok.faults, ...(lack === undefined ? [] : [bundleFault(lack)]));
     const failure = [...importErrors, ...data.loggedErrors()].join("; ");
     if (importErrors.length > 0) importer.lasting.push({ message: `The import failed: ${mirror.translate(failure)}` });
-    if (warm && changes.length > 0) await client.filesChanged(eventsOf(mirror, changes));
-    const project = await importer.load(plan);
-    watchLibraries(rootState, project);
-    const session = new Session(rootState, client, importer, project, lack === undefined, () =>
-      data.seal(sealFor(plan.fingerprint)),
-    );
-    if (project.generatesSources) onPhase("running annotation processors");
+    session.hasBundle = lack === undefined;
+    await session.open(warm ? changes : []);
+    watchLibraries(rootState, session.project);
+    if (session.project.generatesSources) onPhase("running annotation processors");
     await session.generate();
     return session;
   } catch (error) {

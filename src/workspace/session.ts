@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { LRUCache } from "lru-cache";
 import type { FileEvent } from "vscode-languageserver-protocol";
+import { Failure } from "../base/errors.js";
 import { build } from "../jdtls/build.js";
 import { Interrupted, type JdtlsClient } from "../jdtls/client.js";
 import type { Supervised } from "../jdtls/supervisor.js";
@@ -39,7 +40,11 @@ const shapesImport = /(^|\/)(module-info\.java$|(buildSrc|build-logic)\/)/;
 const stopDeadlineMs = 4000;
 const eventTypes = { created: 1, changed: 2, deleted: 3 } as const;
 
-export function eventsOf(mirror: Mirror, changes: MirrorChange[]): FileEvent[] {
+export function stillLoading(phase: string): Failure {
+  return new Failure("initializing", `The project is still loading (${phase}). Ask again.`, { phase });
+}
+
+function eventsOf(mirror: Mirror, changes: MirrorChange[]): FileEvent[] {
   // jdtls drops an event that repeats an earlier one, so only the last of each path counts.
   const last = new Map(changes.map(({ path, kind }) => [path, kind]));
   return [...last].map(([path, kind]) => ({ uri: mirror.uriOf(path), type: eventTypes[kind] }));
@@ -54,6 +59,9 @@ export class Session implements Supervised {
   readonly searches = new ReadWriteLock();
   /** Set while a build tool is being asked again, which holds up every call. */
   importPhase: string | undefined;
+  hasBundle = false;
+  /** Until jdtls has indexed the project: the lock of the calls that need only javac, and what jdtls has yet to be told. */
+  early: { lock: ReadWriteLock; events: MirrorChange[] } | undefined = { lock: new ReadWriteLock(), events: [] };
   private judged: Judgement | undefined;
   private compiled: Promise<Problem[]> | undefined;
   private layout = "";
@@ -69,7 +77,6 @@ export class Session implements Supervised {
     readonly client: JdtlsClient,
     private readonly importer: Importer,
     public project: Project,
-    readonly hasBundle: boolean,
     private readonly seal: () => void,
   ) {
     this.documents = new Documents(rootState.config.root, rootState.mirror, (path) => this.project.encodingOf(path));
@@ -89,7 +96,7 @@ export class Session implements Supervised {
   async pushChanges(): Promise<void> {
     const { mirror, sync } = this.rootState;
     const changes = mirror.takeChanges();
-    if (sync.external.haveChanged) throw this.outdated();
+    if (!this.early && sync.external.haveChanged) throw this.outdated();
     if (changes.length === 0) return;
     // jdtls keeps what it has decompiled from a jar for as long as it runs.
     if (
@@ -109,7 +116,7 @@ export class Session implements Supervised {
       isJava(path) && this.project.sourceRootOf(path) !== undefined && !shapesImport.test(path);
     const onlyEdits = changes.every(({ path, kind }) => kind === "changed" && isSource(path));
     if (onlyEdits && layout === this.layout) {
-      await this.client.filesChanged(eventsOf(mirror, changes));
+      await this.tell(changes);
     } else {
       await this.replan(changes).catch((error: unknown) => {
         // jdtls has missed these changes, so nothing that it holds can be trusted.
@@ -118,6 +125,20 @@ export class Session implements Supervised {
       });
     }
     await this.generate();
+  }
+
+  private async tell(changes: MirrorChange[]): Promise<void> {
+    if (this.early) this.early.events = [...this.early.events, ...changes];
+    else await this.client.filesChanged(eventsOf(this.rootState.mirror, changes));
+  }
+
+  /** For when jdtls has indexed the project. `missed` is what changed while it was down. */
+  async open(missed: MirrorChange[]): Promise<void> {
+    const { early } = this;
+    await early!.lock.run("exclusive", () => Promise.resolve((this.early = undefined)));
+    if (missed.length + early!.events.length > 0) await this.tell([...missed, ...early!.events]);
+    this.project = await this.importer.load(this.project.plan);
+    this.answers.clear();
   }
 
   get hasNews(): boolean {
@@ -142,7 +163,7 @@ export class Session implements Supervised {
     this.answers.clear();
     this.compiled = undefined;
     this.layout = this.layoutNow();
-    await this.client.filesChanged(eventsOf(mirror, mirror.takeChanges()));
+    await this.tell(mirror.takeChanges());
   }
 
   /** Ends jdtls if its disk is full, so that nothing that it failed to write is relied on. */
@@ -157,7 +178,7 @@ export class Session implements Supervised {
   async generate(): Promise<void> {
     this.layout = this.layoutNow();
     if (this.awaitsProcessor) this.judge();
-    if (this.project.generatesSources) await this.problems();
+    if (this.project.generatesSources && !this.early) await this.problems();
   }
 
   private async replan(changes: MirrorChange[]): Promise<void> {
@@ -171,9 +192,9 @@ export class Session implements Supervised {
     if (plan.fingerprint !== before.plan.fingerprint) throw this.outdated();
     const generated = mirror.takeChanges();
     const written = writeOwnFiles(mirror, plan.files);
-    await this.client.filesChanged(eventsOf(mirror, [...changes, ...generated, ...written]));
+    await this.tell([...changes, ...generated, ...written]);
     this.project = importer.project(plan);
-    watchLibraries(rootState, this.project);
+    if (!this.early) watchLibraries(rootState, this.project);
   }
 
   /** What the plan takes from the text of Java files. */
@@ -235,6 +256,7 @@ export class Session implements Supervised {
 
   /** Every problem that jdtls sees. Callers at one revision share one build. */
   problems(): Promise<Problem[]> {
+    if (this.early) return Promise.reject(stillLoading("indexing"));
     const compile = async (): Promise<Problem[]> => {
       try {
         await build(this.client).finally(() => this.requireRoom());

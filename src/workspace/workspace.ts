@@ -11,16 +11,15 @@ import { Chores } from "./chores.js";
 import { Draft } from "./draft.js";
 import { ReadWriteLock, type Access, type Pass } from "./read-write-lock.js";
 import { launch } from "./launch.js";
-import { Outdated, type Session } from "./session.js";
+import { Outdated, stillLoading, type Session } from "./session.js";
 import { RootState } from "./root-state.js";
 import { lagging } from "./verdict/handover.js";
 import { Unready, View, type Call } from "./view.js";
 
 const unsettled = "Files kept changing while they were read, so this may mix their states. Ask again when they rest.";
 
-function stillLoading(phase: string): Failure {
-  return new Failure("initializing", `The project is still loading (${phase}). Ask again.`, { phase });
-}
+/** The share of its wait after which a call that needs only javac stops waiting for jdtls's index. */
+const patience = 0.4;
 
 /** Runs calls against one root: each waits for jdtls, syncs, and gets a view. */
 export class Workspace {
@@ -29,12 +28,23 @@ export class Workspace {
   /** Reads share the mirror; changing it takes exclusive access. */
   private readonly lock = new ReadWriteLock();
   private activeCalls = 0;
+  /** The session whose jdtls is still importing or indexing. */
+  private starting: { session: Session; since: number } | undefined;
   private readonly chores: Chores;
 
   constructor(config: Config, log: Logger) {
     this.rootState = new RootState(config, log);
     this.supervisor = new Supervisor(
-      (request) => this.lock.run("exclusive", () => launch(this.rootState, request)),
+      (request) =>
+        this.lock.run("exclusive", async () => {
+          try {
+            return await launch(this.rootState, request, (session) => (this.starting = { session, since: Date.now() }));
+          } finally {
+            const { early } = this.starting?.session ?? {};
+            this.starting = undefined;
+            await early?.lock.run("exclusive", () => Promise.resolve());
+          }
+        }),
       log,
     );
     this.chores = new Chores(this.rootState, this.lock, () =>
@@ -72,12 +82,22 @@ export class Workspace {
     return this.run(call, "shared", async (session) => job(new View(this.rootState, session, call)));
   }
 
+  /** Like `read`, for a job that asks javac alone. jdtls can take minutes to index a large project, which it need not await. */
+  judge<T>(call: Call, job: (view: View) => Promise<T> | T): Promise<T> {
+    return this.run(call, "shared", async (session) => job(new View(this.rootState, session, call)), true);
+  }
+
   /** Runs alone. Since it is run again if jdtls dies, the job must write to the user's tree only as its last step. */
   change<T>(call: Call, job: (draft: Draft) => Promise<T> | T): Promise<T> {
     return this.run(call, "exclusive", async (session) => job(new Draft(this.rootState, session, call)));
   }
 
-  private async run<T>(call: Call, access: Access, job: (session: Session) => Promise<T>): Promise<T> {
+  private async run<T>(
+    call: Call,
+    access: Access,
+    job: (session: Session) => Promise<T>,
+    mayBeEarly = false,
+  ): Promise<T> {
     if (this.activeCalls >= limits.waitingCalls) {
       throw new Failure("busy", `${limits.waitingCalls} calls are already waiting. Ask again when some have ended.`);
     }
@@ -85,7 +105,7 @@ export class Workspace {
     this.activeCalls++;
     try {
       for (let interruptions = 0; ;) {
-        const session = await this.ready(call);
+        const session = await this.ready(call, mayBeEarly);
         try {
           // The pass is held until the work has really ended, even when the caller has given up.
           return await this.unlessImporting(session, call, () => this.runSynced(session, call, access, arrival, job));
@@ -105,12 +125,17 @@ export class Workspace {
     }
   }
 
-  private async ready(call: Call): Promise<Session> {
+  private async ready(call: Call, mayBeEarly = false): Promise<Session> {
     const { supervisor } = this;
     if (supervisor.running) return supervisor.running;
     call.progress(supervisor.phase);
     const ready = unlessAborted(supervisor.ready(), call.signal);
-    if (await this.reporting(call, () => supervisor.phase, settlesWithin(ready, this.waitMs))) return ready;
+    ready.catch(() => undefined);
+    for (const end = Date.now() + this.waitMs; Date.now() < end; call.progress(supervisor.phase)) {
+      const { session, since = Infinity } = this.starting ?? {};
+      if (mayBeEarly && session?.early && Date.now() - since > this.waitMs * patience) return session;
+      if (await settlesWithin(ready, Math.min(1000, end - Date.now()))) return ready;
+    }
     throw stillLoading(supervisor.phase);
   }
 
@@ -139,14 +164,15 @@ export class Workspace {
     arrival: number,
     job: (session: Session) => Promise<T>,
   ): Promise<T> {
-    let pass: Pass = await this.lock.enter(access, call.signal);
+    const lock = session.early?.lock ?? this.lock;
+    let pass: Pass = await lock.enter(access, call.signal);
     try {
-      this.requireCurrent(session);
+      this.requireCurrent(session, lock);
       if (this.rootState.sync.isBehind(arrival) || session.hasNews) {
         if (access === "shared") {
           pass.release();
-          pass = await this.lock.enter("exclusive", call.signal);
-          this.requireCurrent(session);
+          pass = await lock.enter("exclusive", call.signal);
+          this.requireCurrent(session, lock);
         }
         await session.takeNews();
         if (this.rootState.sync.isBehind(arrival)) await this.catchUp(session);
@@ -158,10 +184,11 @@ export class Workspace {
       if (!this.rootState.sync.isSettled) call.warnings.add(unsettled);
       const result = await job(session);
       // An answer that jdtls gave while its files were being deleted is worthless.
-      if (access === "shared") this.requireCurrent(session);
+      if (access === "shared") this.requireCurrent(session, lock);
       return result;
     } catch (error) {
-      if (error instanceof Outdated && this.supervisor.running === session) this.supervisor.start();
+      if (error instanceof Outdated && (this.supervisor.running ?? this.starting?.session) === session)
+        this.supervisor.start();
       else if (!(error instanceof Interrupted) && access === "shared") this.restartIfCleared(session);
       throw error;
     } finally {
@@ -169,7 +196,11 @@ export class Workspace {
     }
   }
 
-  private requireCurrent(session: Session): void {
+  private requireCurrent(session: Session, lock: ReadWriteLock): void {
+    if (lock !== this.lock) {
+      if (this.starting?.session !== session || !session.early) throw new Unready(Promise.resolve());
+      return;
+    }
     this.restartIfCleared(session);
     if (this.supervisor.running !== session) throw new Outdated("was restarted");
     session.requireRoom();
@@ -186,7 +217,7 @@ export class Workspace {
     // What counts as a new error is measured from the files as they were before the first edit.
     const { baseline } = this.rootState;
     if (!baseline.javac) session.judge();
-    if (!baseline.eclipse) await session.problems();
+    if (!baseline.eclipse && !session.early) await session.problems();
     try {
       await this.rootState.sync.apply();
     } finally {

@@ -183,3 +183,25 @@ test("a folder without Java is refused and not copied, until it gets a source", 
     await daemon.stop();
   }
 });
+
+test.skipIf(process.platform === "win32")(
+  "the verdict does not wait for a jdtls that is slow to start, which then catches up",
+  async () => {
+    const root = project({ "A.java": "class A { int n; }" });
+    const daemon = await startDaemon(root, { env: { JAVA_LSP_MCP_WAIT_SECONDS: "3" } });
+    const pidOf = () => Number(/"pid":(\d+),"java"/.exec(daemon.output.stderr)?.[1]);
+    try {
+      await expect.poll(pidOf, { timeout: 300_000 }).toBeGreaterThan(0);
+      process.kill(pidOf(), "SIGSTOP");
+      await expect.poll(() => daemon.ask("java_diagnostics"), { timeout: 300_000 }).toMatchObject({ totalItems: 0 });
+      write(root, { "B.java": "class B { String s = new A().n; }" });
+      expect(await errorLines(daemon)).toEqual(["B.java:1"]);
+      const uses = () => daemon.ask("java_references", { symbol: "A#n" });
+      expect((await uses()).error.type).toBe("initializing");
+      process.kill(pidOf(), "SIGCONT");
+      await expect.poll(uses, { timeout: 300_000 }).toMatchObject({ totalItems: 1 });
+    } finally {
+      await daemon.stop();
+    }
+  },
+);

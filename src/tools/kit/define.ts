@@ -33,6 +33,8 @@ interface Definition<Effect extends keyof Subjects, Input extends z.ZodRawShape,
   effect: Effect;
   /** Where they differ from what the effect implies. */
   annotations?: Annotations;
+  /** For a read that, with these arguments, asks javac and not jdtls. */
+  needsOnlyJavac?(args: Arguments<Input>): boolean;
   input: Input;
   output: Output;
   run(args: Arguments<Input>, subject: Subjects[Effect]): Promise<Answer<z.input<Output>>> | Answer<z.input<Output>>;
@@ -65,6 +67,7 @@ export function defineTool<Effect extends keyof Subjects, Input extends z.ZodRaw
       const job = async (subject: unknown): Promise<Answer> =>
         definition.run(args as Arguments<Input>, subject as Subjects[Effect]);
       if (effect === "daemon") return job({ workspace, call });
+      if (definition.needsOnlyJavac?.(args as Arguments<Input>)) return workspace.judge(call, job);
       return effect === "read" ? workspace.read(call, job) : workspace.change(call, job);
     },
   };
