@@ -14,6 +14,7 @@ import { jdtlsHome } from "../jdtls/install.js";
 import { chooseJdks } from "../jdtls/jdks.js";
 import { pin } from "../jdtls/pin.js";
 import { shellWords } from "./clients.js";
+import { ask } from "./daemons/ask.js";
 import { findingsOf } from "./commands/check.js";
 import { stopDaemon } from "./daemons/control.js";
 import { removeLeftovers } from "./daemons/leftovers.js";
@@ -117,7 +118,11 @@ async function projectImport(config: Config, deadline: AbortSignal): Promise<Ver
   const { folders, root } = config;
   const before = findDaemon(folders, root);
   try {
-    const { items, warnings } = await findingsOf(new Link(config, "json", deadline), {}, deadline);
+    const link = new Link(config, "json", deadline);
+    const { items, warnings: doubts } = await findingsOf(link, {}, deadline);
+    // Errors bring doubts of their own, which are no fault of the import.
+    const status = items.length > 0 ? await ask(link, "java_status", {}, deadline) : undefined;
+    const warnings = status ? (status.structuredContent?.warnings ?? []) : doubts;
     const listed = items.length > 0 ? ` ("${shellWords([productName, "check", root])}" lists them)` : "";
     if (warnings.length === 0) return { found: `complete, with ${count(items.length, "compile error")}${listed}` };
     const remedy = "See that the project's own build works here; docs/projects.md covers each cause.";

@@ -38,7 +38,7 @@ import javax.lang.model.util.ElementFilter;
 import javax.tools.ToolProvider;
 
 /**
- * Prints what javac makes of the sources under a folder, in tab-separated lines: the kind and place of each declaration,
+ * Prints what javac makes of the sources under a folder, in tab-separated lines: each declaration's kind and place,
  * then "use" or "implementation", the declaration's place and its own. A place is path:line:column of the name. Imports
  * do not count. Further arguments go to javac.
  */

@@ -15,7 +15,10 @@ import org.eclipse.jdt.core.dom.LambdaExpression;
 import org.eclipse.jdt.core.dom.MethodReference;
 import org.eclipse.jdt.core.dom.Modifier;
 
-/** The classes, lambdas and method references below a type of some name, or what stands in each for one of its methods. */
+/**
+ * The classes, lambdas and method references below a type of some name, or what stands in each for one of its
+ * methods.
+ */
 final class Implementers extends Collector {
 
     private final String typeName;

@@ -14,8 +14,8 @@ import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.Modifier;
 
 /**
- * What other files can tell of a class, as digests. A member matters to code that names it, and the shape to all code that
- * meets the class.
+ * What other files can tell of a class, as digests. A member matters to code that names it, and the shape to all code
+ * that meets the class.
  */
 final class Api {
 

@@ -28,7 +28,10 @@ import java.util.stream.Collectors;
 import javax.lang.model.element.NestingKind;
 import javax.lang.model.type.TypeKind;
 
-/** What one attributed source file declares, and what it relies on. Class files do not show the latter for constants. */
+/**
+ * What one attributed source file declares, and what it relies on. Class files do not show the latter for
+ * constants.
+ */
 final class UnitFacts extends TreeScanner<Void, Void> {
 
     /** The classes that other files can name, and a module's descriptor. */

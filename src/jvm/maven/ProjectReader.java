@@ -30,7 +30,10 @@ import org.codehaus.plexus.util.xml.Xpp3Dom;
 import org.eclipse.aether.graph.Dependency;
 import org.eclipse.aether.repository.LocalRepositoryManager;
 
-/** Walks one project's lifecycle: it runs the steps that supply sources, and asks each compile step for its arguments. */
+/**
+ * Walks one project's lifecycle: it runs the steps that supply sources, and asks each compile step for its
+ * arguments.
+ */
 final class ProjectReader {
 
     private static final List<String> SCOPES = Arrays.asList("compile", "provided", "system", "runtime", "test");

@@ -18,7 +18,8 @@ final class Steps {
     /** These check or rewrite sources, or work on other things, in the phases that are meant for generators. */
     private static final Pattern UNRELATED = Pattern.compile(
         "format|spotless|impsort|^fmt-|prettier|whitespace|sortpom|rewrite" +
-            "|licen[sc]e|copyright|checkstyle|enforcer|-rat-|pmd|spotbugs|frontend|buildnumber|git-commit|resources-plugin" +
+            "|licen[sc]e|copyright|checkstyle|enforcer|-rat-|pmd|spotbugs|frontend|buildnumber" +
+            "|git-commit|remote-resources" +
             "|flatten|bundle|^bnd-|cyclonedx|spdx|jacoco|asciidoc|javadoc|source-plugin"
     );
 

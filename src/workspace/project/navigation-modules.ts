@@ -25,7 +25,7 @@ export function navigationModules(mirror: Mirror, sets: SourceSet[]): OwnModule[
     const first = members[0]!;
     const { kind, folder, buildFolder, gradlePath, encoding } = first;
     const isApart = name !== first.module;
-    const itemsOf = (some: SourceSet[], isWanted = (_set: SourceSet): boolean => true): string[] => {
+    const itemsOf = (some: SourceSet[], isWanted: (set: SourceSet) => boolean = () => true): string[] => {
       const ids = some
         .flatMap((set) => [...set.patches, ...setsOn(set.classPath)])
         .filter((id) => isWanted(byId.get(id)!));
