@@ -87,7 +87,7 @@ const modules = {
         "moditect-maven-plugin:1.3.0.Final",
         execution(
           "add-module-info",
-          "<configuration><module><moduleInfoSource>module late { exports late; }</moduleInfoSource></module></configuration>",
+          "<phase>package</phase><configuration><module><moduleInfoSource>module late { exports late; }</moduleInfoSource></module></configuration>",
         ),
         "org.moditect",
       ),
@@ -277,6 +277,7 @@ describe.skipIf(lacks("Maven", maven))("a Maven build of many kinds", () => {
   });
 
   test("java_classpath shows the model, and the jar of a library's type", async () => {
+    expect(await errorsOf(daemon)).toEqual([]);
     const { items } = await daemon.json("java_classpath", { module: "levels" });
     expect(items.map(({ name, level, entries }) => [name, level, entries])).toEqual([
       ["levels:main", 8, []],

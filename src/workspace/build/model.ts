@@ -122,6 +122,8 @@ function faultsOf(mirror: Mirror, project: ReportedProject, folder: string): Fau
     ...Object.entries(failed).map(([step, reason]) => ({
       message: `What ${step} generates for ${name} may be missing or old: ${brief(reason)}`,
       cause: { title: `${step} did not run`, folder, hidesAnyName: true },
+      // It cannot unpack a sibling that we never package, and it reads nothing that an edit could break.
+      isQuiet: step.startsWith("maven-dependency-plugin:"),
     })),
   ];
 }

@@ -67,6 +67,8 @@ export interface Fault {
   errors?: { path: string; line?: number; message: string }[];
   /** It is jdtls's alone, and leaves javac's verdict whole. */
   sparesVerdict?: boolean;
+  /** It shows only in the status, and as the cause of errors. */
+  isQuiet?: boolean;
 }
 
 export const defaultEncoding = "UTF-8";

@@ -29,7 +29,10 @@ export const otherLanguages: Record<string, string> = { kt: "Kotlin", scala: "Sc
 /** Sources for the JVM that jdtls cannot read. Build logic does not count. */
 export function foreignSources(mirror: Mirror, modules: Module[]): string[] {
   return [...mirror.files.keys()].filter((path) => {
-    if (!/\.(kt|scala|groovy)$/.test(path) || /(^|\/)(buildSrc|build-logic|resources|src\/it)\//.test(path))
+    if (
+      !/\.(kt|scala|groovy)$/.test(path) ||
+      /(^|\/)(buildSrc|build-logic|resources|src\/it|src\/\w+\/scripts?)\//.test(path)
+    )
       return false;
     return (
       /(^|\/)src\//.test(path) ||
@@ -66,7 +69,10 @@ export function jdkFaults(modules: Pick<Module, "name" | "level">[], jdks: Jdks)
 
 /** The faults as a few lines for the head of every answer. */
 export function warningsOf(faults: Fault[]): string[] {
-  const messages = uniqueBy(faults, ({ message }) => message).map(({ message }) => message);
+  const messages = uniqueBy(
+    faults.filter(({ isQuiet }) => !isQuiet),
+    ({ message }) => message,
+  ).map(({ message }) => message);
   const missing = messages.filter((message) => message.startsWith("Missing dependency "));
   const names = missing.map((message) => message.split(" ")[2]!.replace(/:$/, ""));
   const head =
