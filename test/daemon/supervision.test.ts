@@ -142,7 +142,10 @@ test("a call that outwaits the start gets `initializing`, while tools/list and t
     JDTLS_JVM_ARGS: "-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,quiet=y,address=127.0.0.1:0",
   };
   daemon = await startDaemon(fixture("sample"), { env });
-  expect(await daemon.failure("java_diagnostics")).toMatchObject({ type: "initializing", phase: expect.any(String) });
+  expect(await daemon.failure("java_references", { symbol: "Order" })).toMatchObject({
+    type: "initializing",
+    phase: expect.any(String),
+  });
   expect((await daemon.rpc("tools/list")).tools).not.toEqual([]);
   expect((await status()).state).toBe("starting");
 });

@@ -126,6 +126,14 @@ const modules = {
     "src/main/java/Wrap.java":
       "class Wrap {\n interface Any { <T extends Number> T as(Class<T> type); }\n @lombok.experimental.Delegate Any any;\n int n = as(Integer.class); }",
   },
+  listed: {
+    "pom.xml": pom("listed", {
+      dependencies: [dependency("tool")],
+      compiler: `<configuration><annotationProcessorPaths>${dependency("tool")}</annotationProcessorPaths></configuration>`,
+    }),
+    "src/main/resources/prefix.txt": "my",
+    "src/main/java/Own.java": "@tool.Named class Own { Object own = Names.myOwn; }",
+  },
   templated: {
     "pom.xml": pom("templated", {
       plugins: plugin("templating-maven-plugin:3.0.0", execution("filter-sources"), "org.codehaus.mojo"),
@@ -267,7 +275,7 @@ describe.skipIf(lacks("Maven", maven))("a Maven build of many kinds", () => {
     expect(await usesOf(daemon, "Old")).toEqual(["Pair.java:1"]);
     expect(await usesOf(daemon, "box.Box")).toEqual(["Outside.java:2"]);
     expect(await usesOf(daemon, "Fake")).toEqual(["One.java:1"]);
-    expect(await usesOf(daemon, "Names#theTwo")).toEqual(["Both.java:3"]);
+    expect(await usesOf(daemon, "theTwo")).toEqual(["Both.java:3"]);
     expect(await usesOf(daemon, "Stamp#NAME")).toEqual(["About.java:2"]);
   });
 

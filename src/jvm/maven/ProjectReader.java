@@ -1,6 +1,7 @@
 package javalspmcp;
 
 import java.io.File;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -74,7 +75,10 @@ final class ProjectReader {
             project.addLifecyclePhase("compile");
             project.addLifecyclePhase("test-compile");
             if (!project.getPackaging().equals("pom")) {
-                project.getArtifact().setFile(new File(project.getBuild().getOutputDirectory()));
+                File classes = new File(project.getBuild().getOutputDirectory());
+                // On a processor path, a sibling resolves only to a file that exists.
+                Files.createDirectories(classes.toPath());
+                project.getArtifact().setFile(classes);
             }
         }
         Map<Object, String> coordinates = new LinkedHashMap<>();
