@@ -58,8 +58,9 @@ test("under format=json, the SDK's client finds results and failures true to the
   const { tools } = await client.listTools();
   const reads = tools.filter(({ annotations }) => annotations.readOnlyHint);
   for (const { name, inputSchema, outputSchema } of reads) {
-    const { symbol, query } = inputSchema.properties;
-    const args = symbol ? { symbol: "Discount#apply" } : query ? { query: "Order" } : {};
+    const { symbol, query, pattern } = inputSchema.properties;
+    const other = query ? { query: "Order" } : pattern ? { pattern: "$order.total()" } : {};
+    const args = symbol ? { symbol: "Discount#apply" } : other;
     const { structuredContent, content, isError } = await client.callTool({ name, arguments: args });
     expect({ name, isError, declared: outputSchema.type }).toEqual({ name, isError: undefined, declared: "object" });
     expect(JSON.parse(content[0].text)).toEqual(structuredContent);
@@ -161,7 +162,7 @@ describe("arguments", () => {
   });
 
   test.each([
-    ["java_references", { symbl: "Order" }, "unknown argument symbl (it takes symbol, file"],
+    ["java_references", { symbl: "Order" }, "unknown argument symbl (it takes symbol, frame, file"],
     ["java_references", { symbol: "Order", limit: 1001 }, "limit: Too big"],
     ["java_references", { symbol: "x".repeat(limits.argumentLength + 1) }, "symbol: Too big"],
     ["java_workspace_symbols", {}, "query: required"],
