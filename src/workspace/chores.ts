@@ -1,3 +1,4 @@
+import { memoryOf } from "../base/processes.js";
 import { jcmd } from "../jdtls/jcmd.js";
 import type { ReadWriteLock } from "./read-write-lock.js";
 import type { Session } from "./session.js";
@@ -5,11 +6,14 @@ import type { RootState } from "./root-state.js";
 
 const compileAfterMs = 1500;
 const tidyAfterMs = 8000;
+/** By how much jdtls may grow before it is tidied again. */
+const growth = 1.5;
 
-/** What each run of jdtls needs done once, and what waits for a lull so that it does not slow the first answers. */
+/** What each run of jdtls needs done, and what waits for a lull so that it does not slow the first answers. */
 export class Chores {
   private timer: NodeJS.Timeout | undefined;
-  private readonly tidied = new WeakSet<Session>();
+  /** jdtls's megabytes after it was last tidied. */
+  private readonly tidied = new WeakMap<Session, number>();
 
   /** `idleSession` gives the running session while no call is active. */
   constructor(
@@ -22,7 +26,7 @@ export class Chores {
   schedule(): void {
     clearTimeout(this.timer);
     const session = this.idleSession();
-    if (!session || this.tidied.has(session)) return;
+    if (!session) return;
     const work = async (): Promise<void> => {
       if (this.idleSession() !== session) return;
       if (session.isCompiled) return this.tidy(session);
@@ -39,11 +43,12 @@ export class Chores {
   }
 
   private async tidy(session: Session): Promise<void> {
-    this.tidied.add(session);
     const { child } = session.client.process;
     // A launcher's pid is not the JVM's, and jcmd's signal would end it.
     if (!child.pid || this.rootState.config.settings.JDTLS_COMMAND) return;
-    // Indexing and the first compile leave the heap far larger than later work needs, and only a full collection shrinks it.
+    if ((memoryOf(child.pid) ?? 0) <= (this.tidied.get(session) ?? -1) * growth) return;
+    // Indexing, compiling and searching leave the heap far larger than later work needs, and only a full collection shrinks it.
     await jcmd(this.rootState.jdks.server, child.pid, ["GC.run"]);
+    this.tidied.set(session, memoryOf(child.pid) ?? Infinity);
   }
 }
