@@ -3,7 +3,7 @@ import { z } from "zod";
 import { count, some } from "../base/words.js";
 import { processorsOf, sourceSetsFor, type Supplier } from "../java/build/classpath.js";
 import type { PathEntry, SourceSet } from "../workspace/build/source-set.js";
-import type { View } from "../workspace/view.js";
+import type { Sources } from "../workspace/sources.js";
 import { paging, text } from "./kit/arguments.js";
 import { defineTool } from "./kit/define.js";
 import { listAnswer, pageOf } from "./kit/pages.js";
@@ -65,13 +65,13 @@ export const classpath = defineTool({
   },
 });
 
-function entryData(view: View, entry: PathEntry): Entry {
+function entryData(view: Sources, entry: PathEntry): Entry {
   return "set" in entry
     ? { sourceSet: entry.set }
     : { path: view.translate(entry.file), coordinates: entry.coordinates };
 }
 
-function described(view: View, set: SourceSet): Described {
+function described(view: Sources, set: SourceSet): Described {
   const { id, module, folder, test, level, jdk, compiler, encoding, options, roots, resources } = set;
   return {
     ...{ name: id, module, folder, test, level, jdk: { home: jdk.home, version: jdk.major }, compiler, encoding },

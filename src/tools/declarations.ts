@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { foundOf, type Found } from "../java/symbols/findings.js";
+import { summaryOf, type SymbolSummary } from "../java/symbols/findings.js";
 import { locate, type Target } from "../java/symbols/locate.js";
 import { typeDefinitions } from "../java/symbols/navigation.js";
 import { implementations } from "../java/uses/implementations.js";
-import type { View } from "../workspace/view.js";
+import type { Resolver } from "../workspace/resolver.js";
 import { paging, pointerOf, target } from "./kit/arguments.js";
 import { defineTool, type Tool } from "./kit/define.js";
 import { listAnswer, pageOf, tally } from "./kit/pages.js";
@@ -13,11 +13,11 @@ interface Question {
   name: string;
   description: string;
   noun: string;
-  find: (view: View, target: Target) => Promise<Found[]> | Found[];
-  layout?: { group: (found: Found) => string; line: (found: Found) => string };
+  find: (view: Resolver, target: Target) => Promise<SymbolSummary[]> | SymbolSummary[];
+  layout?: { group: (found: SymbolSummary) => string; line: (found: SymbolSummary) => string };
 }
 
-const byPlace = { group: ({ library, path }: Found) => library ?? path, line: declarationText };
+const byPlace = { group: ({ library, path }: SymbolSummary) => library ?? path, line: declarationText };
 
 /** A tool that answers a target with declarations. */
 function declarationTool({ name, description, noun, find, layout }: Question): Tool {
@@ -41,7 +41,7 @@ export const definition = declarationTool({
   name: "java_definition",
   description: "Find where a type, method, field or variable is declared. Picks the right overload, also in libraries.",
   noun: "definition",
-  find: (_view, located) => [foundOf(located)],
+  find: (_view, located) => [summaryOf(located)],
   layout: {
     group: fileText,
     line: (found) => {

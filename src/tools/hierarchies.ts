@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { limits } from "../base/limits.js";
-import { foundOf } from "../java/symbols/findings.js";
+import { summaryOf } from "../java/symbols/findings.js";
 import { callTree } from "../java/hierarchy/calls.js";
 import type { Tree } from "../java/hierarchy/tree.js";
 import { typeOf, typeTree } from "../java/hierarchy/types.js";
@@ -37,7 +37,7 @@ export const callHierarchy = defineTool({
       if (broken?.length)
         view.warn(`Left out: ${tally(broken, "call")} that do not compile. java_references lists them.`);
     }
-    return treeAnswer(foundOf(located), [[direction, tree]], args);
+    return treeAnswer(summaryOf(located), [[direction, tree]], args);
   },
 });
 
@@ -60,6 +60,6 @@ export const typeHierarchy = defineTool({
     for (const direction of wanted === "both" ? (["supertypes", "subtypes"] as const) : [wanted]) {
       trees.push([direction, await typeTree(view, type, direction, args.depth ?? 5)]);
     }
-    return treeAnswer(foundOf(targetOf(type)), trees, args);
+    return treeAnswer(summaryOf(targetOf(type)), trees, args);
   },
 });

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { limits } from "../base/limits.js";
 import { clip } from "../base/words.js";
-import { foundOf } from "../java/symbols/findings.js";
+import { summaryOf } from "../java/symbols/findings.js";
 import { locate } from "../java/symbols/locate.js";
 import { describe } from "../java/symbols/navigation.js";
 import { target } from "./kit/arguments.js";
@@ -18,7 +18,7 @@ export const hover = defineTool({
   run: (args, view) =>
     forEachTarget(args, async (pointer) => {
       const located = await locate(view, pointer);
-      const found = foundOf(located);
+      const found = summaryOf(located);
       const { signature, documentation } = await describe(view, located);
       const place = found.library ?? `${fileText(found)}:${lineNumber(found)}`;
       const prose = clip(documentation, (limits.defaultPageBytes - 1500) / Math.ceil((args.symbols?.length ?? 1) / 4));

@@ -3,7 +3,7 @@ import { asFailure, Failure } from "../base/errors.js";
 import { limits } from "../base/limits.js";
 import { nearNames } from "../base/near-names.js";
 import { clip, some } from "../base/words.js";
-import type { Call } from "../workspace/view.js";
+import type { Call } from "../workspace/call.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { tools } from "./index.js";
 import type { Answer, Tool } from "./kit/define.js";

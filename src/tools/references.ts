@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { limits } from "../base/limits.js";
 import { count } from "../base/words.js";
-import { compareSpots, useOf, type Use } from "../java/symbols/findings.js";
+import { compareRanges, useOf, type Use } from "../java/symbols/findings.js";
 import { locate, type Pointer } from "../java/symbols/locate.js";
 import type { Mention } from "../java/uses/mentions.js";
 import { lastSegment, parseSymbolName } from "../java/symbols/symbol-name.js";
@@ -9,7 +9,7 @@ import { mentionsOutsideJava } from "../java/uses/outside-java.js";
 import { findReferences } from "../java/uses/references.js";
 import { unresolvedUses } from "../java/uses/unresolved.js";
 import { useKinds } from "../jdtls/facts.js";
-import type { View } from "../workspace/view.js";
+import type { Resolver } from "../workspace/resolver.js";
 import { paging, target, text } from "./kit/arguments.js";
 import { defineTool, type Arguments } from "./kit/define.js";
 import { page, pageOf, pageText, tally } from "./kit/pages.js";
@@ -65,7 +65,7 @@ export const references = defineTool({
   },
 });
 
-async function resultOf(view: View, pointer: Pointer, args: Arguments<typeof input>): Promise<Result> {
+async function resultOf(view: Resolver, pointer: Pointer, args: Arguments<typeof input>): Promise<Result> {
   const { scope = "all", access, kind, exact } = args;
   const folder = args.path === undefined ? "" : view.existingPath(args.path);
   const located = await locate(view, pointer);
@@ -95,7 +95,7 @@ async function resultOf(view: View, pointer: Pointer, args: Arguments<typeof inp
     (receiver === undefined || Boolean(use.receiver?.includes(receiver))) &&
     !(exact && use.via);
   const listed = kind === "override" ? found.overrides : found.uses;
-  const all = args.includeDeclaration ? [useOf(located.place), ...listed].sort(compareSpots) : listed;
+  const all = args.includeDeclaration ? [useOf(located.place), ...listed].sort(compareRanges) : listed;
   const uses = all.filter(isWanted);
   const isNarrowed = (access ?? kind ?? receiver) !== undefined;
   return {

@@ -1,6 +1,6 @@
 import { unescape } from "node:querystring";
 import { limits } from "../base/limits.js";
-import type { View } from "../workspace/view.js";
+import type { Resolver } from "../workspace/resolver.js";
 import type { Workspace } from "../workspace/workspace.js";
 import type { Answer } from "./kit/define.js";
 import { flowchart } from "./kit/mermaid.js";
@@ -36,7 +36,7 @@ export function readResource(workspace: Workspace, uri: string, caller: Caller):
   return callTool(workspace, "java_source", { symbol, limit: limits.pageItems }, caller);
 }
 
-function moduleGraph({ project: { modules }, call }: View): Answer {
+function moduleGraph({ project: { modules }, call }: Resolver): Answer {
   const edges = modules.flatMap(({ name, dependsOn }) => dependsOn.map((other): [string, string] => [name, other]));
   const graph = flowchart(
     "LR",

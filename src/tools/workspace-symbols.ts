@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Failure } from "../base/errors.js";
 import { count } from "../base/words.js";
-import type { Found } from "../java/symbols/findings.js";
+import type { SymbolSummary } from "../java/symbols/findings.js";
 import { searchSymbols, type Match } from "../java/symbols/symbol-search.js";
 import { typeKinds } from "../java/syntax/declaration.js";
 import { paging, text } from "./kit/arguments.js";
@@ -36,7 +36,7 @@ export const workspaceSymbols = defineTool({
       (each) => kinds?.includes(each.kind) ?? true,
     );
     const slice = page(matches, args);
-    const opened = new Map<Match, Found>();
+    const opened = new Map<Match, SymbolSummary>();
     for (const match of slice.items) opened.set(match, await match.open(view));
     const group = (match: Match): string => opened.get(match)!.library ?? opened.get(match)!.path;
     const line = (match: Match): string => {

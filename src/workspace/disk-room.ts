@@ -8,7 +8,7 @@ import type { RootState } from "./root-state.js";
  * Set when a disk that jdtls writes to is nearly full. It carries on when it cannot write a class or an index, and then
  * reports errors that the code does not have, even after there is room again.
  */
-export function lackOfRoom({ cacheFolder, data }: RootState): Failure | undefined {
+export function lackOfRoom({ cacheFolder, data }: Pick<RootState, "cacheFolder" | "data">): Failure | undefined {
   for (const folder of [cacheFolder, data.path].filter(existsSync)) {
     const { freeMb, hasSizes } = roomAt(folder);
     if (!hasSizes || freeMb >= limits.freeCacheMb) continue;

@@ -10,7 +10,8 @@ import { contentAt, inverse, withFolders, type FileChange } from "./changes/tran
 import { undoable } from "./changes/undoable.js";
 import { Outdated, type Session } from "./session.js";
 import { statOrNothing } from "./mirror/stamp.js";
-import { View, type Call } from "./view.js";
+import type { Call } from "./call.js";
+import { View } from "./view.js";
 
 export class Uncompilable extends Failure {
   constructor() {

@@ -91,8 +91,10 @@ export async function launch(
         ? await client.facts("names", { name: "" }).then(() => undefined, whyRejected)
         : jar.failure;
     importer.lasting.push(...lombok.faults, ...(lack === undefined ? [] : [bundleFault(lack)]));
-    const failure = [...importErrors, ...data.loggedErrors()].join("; ");
-    if (importErrors.length > 0) importer.lasting.push({ message: `The import failed: ${mirror.translate(failure)}` });
+    if (importErrors.length > 0) {
+      const failure = [...importErrors, ...data.loggedErrors()].join("; ");
+      importer.lasting.push({ message: `The import failed: ${mirror.translate(failure)}` });
+    }
     session.hasBundle = lack === undefined;
     await session.open(warm ? changes : []);
     watchLibraries(rootState, session.project);

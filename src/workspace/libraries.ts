@@ -3,7 +3,7 @@ import type { Module } from "./build/module.js";
 import type { Project } from "./project/project.js";
 import type { RootState } from "./root-state.js";
 
-function indexesFor({ config, jdks }: RootState, modules: Module[]): LibraryIndex[] {
+function indexesFor({ config, jdks }: Pick<RootState, "config" | "jdks">, modules: Module[]): LibraryIndex[] {
   return sharedIndexesOf(config, [
     ...jdks.installed.flatMap(runtimeJars),
     ...modules.flatMap((each) => each.libraries),
@@ -11,12 +11,12 @@ function indexesFor({ config, jdks }: RootState, modules: Module[]): LibraryInde
 }
 
 /** Before a start: removes the faulty indexes of the libraries that are known so far. */
-export function checkIndexes(rootState: RootState, modules: Module[]): void {
+export function checkIndexes(rootState: Pick<RootState, "config" | "jdks">, modules: Module[]): void {
   discardFaulty(indexesFor(rootState, modules));
 }
 
 /** After an import: has any change to a library or its shared index lead to a new import. */
-export function watchLibraries(rootState: RootState, project: Project): void {
+export function watchLibraries(rootState: Pick<RootState, "config" | "jdks" | "sync">, project: Project): void {
   const indexes = indexesFor(rootState, project.modules);
   rootState.sync.external.watch([
     ...project.externalFiles,

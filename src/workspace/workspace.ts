@@ -14,7 +14,8 @@ import { launch } from "./launch.js";
 import { Outdated, stillLoading, type Session } from "./session.js";
 import { RootState } from "./root-state.js";
 import { lagging } from "./verdict/handover.js";
-import { Unready, View, type Call } from "./view.js";
+import type { Call } from "./call.js";
+import { Unready, View } from "./view.js";
 
 const unsettled = "Files kept changing while they were read, so this may mix their states. Ask again when they rest.";
 

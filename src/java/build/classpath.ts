@@ -8,6 +8,7 @@ import { bareSet } from "../../workspace/build/plain.js";
 import { ownProcessorsOf, processorKindOf } from "../../workspace/build/processors.js";
 import { isUnder } from "../../workspace/build/source-roots.js";
 import type { PathEntry, SourceSet } from "../../workspace/build/source-set.js";
+import type { Sources } from "../../workspace/sources.js";
 import type { View } from "../../workspace/view.js";
 import { locate } from "../symbols/locate.js";
 
@@ -64,7 +65,7 @@ function inModule(sets: SourceSet[], wanted: string): SourceSet[] {
   );
 }
 
-function compiling(view: View, sets: SourceSet[], path: string): SourceSet[] {
+function compiling(view: Sources, sets: SourceSet[], path: string): SourceSet[] {
   const holds = ({ roots, resources, generatedSources, buildFile }: SourceSet): boolean =>
     roots.some(
       (root) =>
@@ -83,7 +84,7 @@ function compiling(view: View, sets: SourceSet[], path: string): SourceSet[] {
 
 /** An Eclipse project is its own build, of which jdtls tells. */
 function setOfEclipse(
-  view: View,
+  view: Sources,
   { name, folder, sources, level, jdk = "", libraries, processors, dependsOn }: Module,
 ): SourceSet {
   return {
@@ -100,7 +101,7 @@ function setOfEclipse(
 }
 
 /** The entries that offer annotation processors, by their service entry. */
-export function processorsOf(view: View, set: SourceSet): PathEntry[] {
+export function processorsOf(view: Sources, set: SourceSet): PathEntry[] {
   const own = ownProcessorsOf(view.files, set, view.project.plan.model.sets);
   const offersOne = (entry: PathEntry): boolean =>
     "file" in entry ? processorKindOf(entry.file) !== "none" : own.includes(entry.set);

@@ -1,21 +1,28 @@
 import type { CallHierarchyItem } from "vscode-languageserver-protocol";
 import { groupBy, uniqueBy } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
-import type { Place } from "../../workspace/mirror/document.js";
-import type { View } from "../../workspace/view.js";
-import { compareSpots, foundInLibrary, foundOf, spotKey, spotOf, type Spot } from "../symbols/findings.js";
+import type { Span } from "../../workspace/mirror/document.js";
+import type { Resolver } from "../../workspace/resolver.js";
+import {
+  compareRanges,
+  summaryInLibrary,
+  summaryOf,
+  rangeKey,
+  fileRangeOf,
+  type FileRange,
+} from "../symbols/findings.js";
 import { targetOf, type Target } from "../symbols/locate.js";
-import { at, identifierIn, libraryTypeName, placeOf } from "../symbols/lsp.js";
+import { at, identifierIn, libraryTypeName, spanOf } from "../symbols/lsp.js";
 import { implementations } from "../uses/implementations.js";
-import { usePlaces } from "../uses/references.js";
-import { declaredAt, isInComment, isInImport, namePlace, outlineOf, textOf, type Declared } from "../symbols/source.js";
+import { useSpans } from "../uses/references.js";
+import { declaredAt, isInComment, isInImport, nameSpan, outlineOf, textOf, type Declared } from "../symbols/source.js";
 import { parseSymbolName } from "../symbols/symbol-name.js";
 import { enclosing, isCallable, isType, lineage } from "../syntax/declaration.js";
 import { growTree, type Branch, type Tree } from "./tree.js";
 
 export type CallDirection = "callers" | "callees";
 
-export function callTree(view: View, target: Target, direction: CallDirection, depth: number): Promise<Tree> {
+export function callTree(view: Resolver, target: Target, direction: CallDirection, depth: number): Promise<Tree> {
   const { declared, place, label } = target;
   if (!declared || (direction === "callees" && isType(declared.declaration))) {
     const what = declared ? "a type; name one of its methods or constructors" : "a variable; use java_references";
@@ -24,41 +31,41 @@ export function callTree(view: View, target: Target, direction: CallDirection, d
   const expand = (): Promise<Branch[]> => (direction === "callers" ? callers(view, target) : callees(view, declared));
   return view.cached(
     `${direction} ${depth} ${place.document.uri} ${place.start} ${label} ${textOf(target.origin)}`,
-    () => growTree(view, { found: foundOf(target), expand }, depth),
+    () => growTree(view, { found: summaryOf(target), expand }, depth),
   );
 }
 
 /** The member whose code holds a place. Code in a lambda or in an inner class of a method belongs to that method. */
-export function ownerOf({ document, start }: Place): Declared | undefined {
+export function ownerOf({ document, start }: Span): Declared | undefined {
   const around = lineage(enclosing(outlineOf(document), start));
   const declaration = around.findLast((each) => !isType(each)) ?? around[0];
   return declaration && { document, declaration };
 }
 
-function spotsOf(places: Place[]): Spot[] {
-  return uniqueBy(places.map(spotOf), spotKey).sort(compareSpots);
+function spotsOf(places: Span[]): FileRange[] {
+  return uniqueBy(places.map(fileRangeOf), rangeKey).sort(compareRanges);
 }
 
 /** From the same search as references, so the two tools agree. */
-async function callers(view: View, target: Target): Promise<Branch[]> {
-  const calls = (await usePlaces(view, target)).filter((place) => !isInComment(place) && !isInImport(place));
+async function callers(view: Resolver, target: Target): Promise<Branch[]> {
+  const calls = (await useSpans(view, target)).filter((place) => !isInComment(place) && !isInImport(place));
   return [...groupBy(calls, (place) => ownerOf(place)?.declaration).values()].flatMap((places) => {
     const caller = ownerOf(places[0]!);
     if (!caller) return [];
     const expand = isCallable(caller.declaration) ? () => callers(view, targetOf(caller)) : undefined;
     // A call that names a supertype's method may run another override.
     const via = places.every((place) => place.via) ? places[0]!.via!.replace(/#.*/, "").replace(/.*\./, "") : undefined;
-    return { found: foundOf(targetOf(caller)), calls: spotsOf(places), note: via && `possible, via ${via}`, expand };
+    return { found: summaryOf(targetOf(caller)), calls: spotsOf(places), note: via && `possible, via ${via}`, expand };
   });
 }
 
-async function callees(view: View, member: Declared): Promise<Branch[]> {
+async function callees(view: Resolver, member: Declared): Promise<Branch[]> {
   const { document, declaration } = member;
   if (member.signature !== undefined) return [];
   const hasCode = declaration.kind !== "method" || document.text[declaration.end - 1] === "}";
   if (!hasCode) return overrides(view, member);
   // Preparing also drops what jdtls remembers from before the last edit.
-  const [item] = (await view.request("callItem", at(namePlace(member)))) ?? [];
+  const [item] = (await view.request("callItem", at(nameSpan(member)))) ?? [];
   const params = item && { item: { ...item, range: item.selectionRange } };
   const calls = params && (await view.request("callees", params));
   const branches: Branch[] = [];
@@ -67,32 +74,32 @@ async function callees(view: View, member: Declared): Promise<Branch[]> {
     (call) => `${call.to.uri} ${call.to.detail} ${call.to.name}`,
   )) {
     const name = to.name.replace(/[(<].*/s, "");
-    const sites = await Promise.all(fromRanges.map((range) => placeOf(view, { uri: document.uri, range })));
+    const sites = await Promise.all(fromRanges.map((range) => spanOf(view, { uri: document.uri, range })));
     const branch = await calleeOf(view, to);
     if (branch) branches.push({ ...branch, calls: spotsOf(sites.map((site) => identifierIn(site, name))) });
   }
   return branches;
 }
 
-async function calleeOf(view: View, { uri, name, selectionRange }: CallHierarchyItem): Promise<Branch | undefined> {
+async function calleeOf(view: Resolver, { uri, name, selectionRange }: CallHierarchyItem): Promise<Branch | undefined> {
   if (view.pathOf(uri) === undefined) {
     const type = libraryTypeName(uri);
     const { path, parameters } = parseSymbolName(name.replace(/\)[^)]*$/s, ")"));
     const symbol = parameters ? `${type}#${path}(${parameters.join(", ")})` : type;
-    return { found: foundInLibrary(uri, symbol, parameters ? "method" : "class", selectionRange) };
+    return { found: summaryInLibrary(uri, symbol, parameters ? "method" : "class", selectionRange) };
   }
-  const callee = declaredAt(await placeOf(view, { uri, range: selectionRange }));
+  const callee = declaredAt(await spanOf(view, { uri, range: selectionRange }));
   // An anonymous class has no name. A type stands for its implicit constructor, and a field for a generated accessor.
   return callee && calleeBranch(view, callee);
 }
 
-function calleeBranch(view: View, callee: Declared): Branch {
+function calleeBranch(view: Resolver, callee: Declared): Branch {
   const expand = isCallable(callee.declaration) ? () => callees(view, callee) : undefined;
-  return { found: foundOf(targetOf(callee)), expand };
+  return { found: summaryOf(targetOf(callee)), expand };
 }
 
 /** A call of an abstract method goes on in the workspace's implementations of it. */
-async function overrides(view: View, method: Declared): Promise<Branch[]> {
+async function overrides(view: Resolver, method: Declared): Promise<Branch[]> {
   const found = (await implementations(view, targetOf(method))).filter(({ library }) => library === undefined);
   return found.map((each) => {
     const document = view.document(each.path);

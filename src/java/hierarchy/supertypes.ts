@@ -1,8 +1,8 @@
 import type { TypeHierarchyItem } from "vscode-languageserver-protocol";
-import type { View } from "../../workspace/view.js";
-import { at, narrowToName, placeOf } from "../symbols/lsp.js";
+import type { Resolver } from "../../workspace/resolver.js";
+import { at, narrowToName, spanOf } from "../symbols/lsp.js";
 import { symbolOf } from "../symbols/naming.js";
-import { namePlace, outlineOf, type Declared } from "../symbols/source.js";
+import { nameSpan, outlineOf, type Declared } from "../symbols/source.js";
 import { isType, lineage } from "../syntax/declaration.js";
 
 /** A type in jdtls's hierarchy. The item leads on to its relatives. */
@@ -10,12 +10,12 @@ export interface TypeNode extends Declared {
   item: TypeHierarchyItem;
 }
 
-export async function typeNode(view: View, type: Declared): Promise<TypeNode | undefined> {
+export async function typeNode(view: Resolver, type: Declared): Promise<TypeNode | undefined> {
   // jdtls has no item at the body of an enum constant, so its enum stands in as the supertype that it is written with.
   const { parent, nameStart } = type.declaration;
   const isConstant = parent?.kind === "enumConstant" && parent.nameStart === nameStart;
   const named = isConstant ? { document: type.document, declaration: parent.parent! } : type;
-  const items = await view.request("typeItem", at(namePlace(named)));
+  const items = await view.request("typeItem", at(nameSpan(named)));
   return items?.[0] && { ...type, item: items[0] };
 }
 
@@ -23,7 +23,7 @@ export type TypeDirection = "supertypes" | "subtypes";
 
 /** The direct supertypes or subtypes. */
 export async function related(
-  view: View,
+  view: Resolver,
   item: TypeHierarchyItem,
   direction: TypeDirection,
 ): Promise<TypeHierarchyItem[]> {
@@ -31,15 +31,15 @@ export async function related(
 }
 
 /** The item's range may be that of a member, as it is that of `Base`'s constructor at `new Base() {}`. */
-async function nodeOf(view: View, item: TypeHierarchyItem): Promise<TypeNode | undefined> {
-  const { document, start, end } = narrowToName(await placeOf(view, { uri: item.uri, range: item.selectionRange }));
+async function nodeOf(view: Resolver, item: TypeHierarchyItem): Promise<TypeNode | undefined> {
+  const { document, start, end } = narrowToName(await spanOf(view, { uri: item.uri, range: item.selectionRange }));
   const named = outlineOf(document).all.filter(({ nameStart, nameEnd }) => start <= nameStart && nameEnd <= end);
   const declaration = named.find(isType) ?? lineage(named[0]).find(isType);
   return declaration && { document, declaration, item };
 }
 
 /** The direct supertypes. */
-export async function parentsOf(view: View, node: TypeNode): Promise<TypeNode[]> {
+export async function parentsOf(view: Resolver, node: TypeNode): Promise<TypeNode[]> {
   // An anonymous class is written with its supertype's name, so its item may be that supertype's.
   const written = node.declaration.name === "" ? await nodeOf(view, node.item) : undefined;
   if (written && written.declaration.name !== "") return [written];
@@ -52,7 +52,7 @@ export async function parentsOf(view: View, node: TypeNode): Promise<TypeNode[]>
 }
 
 /** Every supertype, superclasses first and nearer ones before farther ones. */
-export async function allSupertypes(view: View, type: Declared): Promise<Declared[]> {
+export async function allSupertypes(view: Resolver, type: Declared): Promise<Declared[]> {
   const start = await typeNode(view, type);
   const nodes = new Map(start ? [[symbolOf(type), start]] : []);
   for (const node of nodes.values()) {

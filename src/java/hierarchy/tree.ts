@@ -1,12 +1,12 @@
 import { limits } from "../../base/limits.js";
-import type { View } from "../../workspace/view.js";
-import { compareSpots, type Found, type Spot } from "../symbols/findings.js";
+import type { Resolver } from "../../workspace/resolver.js";
+import { compareRanges, type SymbolSummary, type FileRange } from "../symbols/findings.js";
 
 /** A step away from a symbol. */
 export interface Branch {
-  found: Found;
+  found: SymbolSummary;
   /** The calls that make this step. */
-  calls?: Spot[];
+  calls?: FileRange[];
   /** How it relates to its parent, where that is not the tree's usual way. */
   note?: string;
   /** Undefined where the tree ends for good. */
@@ -15,7 +15,7 @@ export interface Branch {
 
 export interface TreeNode extends Omit<Branch, "expand"> {
   depth: number;
-  parent: Found | undefined;
+  parent: SymbolSummary | undefined;
   /**
    * Why it has no children here: it is one of its own ancestors, it is expanded elsewhere in the tree, or the depth or
    * the work limit was reached.
@@ -31,17 +31,17 @@ export interface Tree {
 }
 
 interface Growing extends Branch {
-  ancestors: Found[];
+  ancestors: SymbolSummary[];
   children: Growing[];
   mark?: TreeNode["mark"];
 }
 
-function keyOf({ path, symbol }: Found): string {
+function keyOf({ path, symbol }: SymbolSummary): string {
   return `${path} ${symbol}`;
 }
 
 /** Breadth first, so that each symbol is expanded once, where it is nearest to the root. */
-export async function growTree(view: View, root: Branch, depth: number): Promise<Tree> {
+export async function growTree(view: Resolver, root: Branch, depth: number): Promise<Tree> {
   const top: Growing = { ...root, ancestors: [], children: [] };
   const queue = [top];
   const expanded = new Set<string>();
@@ -57,7 +57,7 @@ export async function growTree(view: View, root: Branch, depth: number): Promise
     else {
       view.call.progress(`following ${node.found.symbol}`);
       expanded.add(key);
-      const branches = (await node.expand()).sort((a, b) => compareSpots(a.found, b.found));
+      const branches = (await node.expand()).sort((a, b) => compareRanges(a.found, b.found));
       node.children = branches.map((branch) => ({
         ...branch,
         ancestors: [node.found, ...node.ancestors],

@@ -1,11 +1,12 @@
 import type { TypeHierarchyItem } from "vscode-languageserver-protocol";
 import { uniqueBy } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
-import type { View } from "../../workspace/view.js";
+import type { Resolver } from "../../workspace/resolver.js";
+import type { Sources } from "../../workspace/sources.js";
 import { declaredIn } from "../symbols/declared-names.js";
-import { foundInLibrary, foundOf, type Found } from "../symbols/findings.js";
+import { summaryInLibrary, summaryOf, type SymbolSummary } from "../symbols/findings.js";
 import { targetOf, type Target } from "../symbols/locate.js";
-import { libraryTypeName, placeOf } from "../symbols/lsp.js";
+import { libraryTypeName, spanOf } from "../symbols/lsp.js";
 import { symbolOf } from "../symbols/naming.js";
 import { refuseObject } from "../uses/implementations.js";
 import { outlineOf, type Declared } from "../symbols/source.js";
@@ -22,8 +23,8 @@ export function typeOf({ declared, label }: Target): Declared {
   throw new Failure("invalid_arguments", `${label} is a variable. java_type_definition gives its type.`);
 }
 
-export function typeTree(view: View, type: Declared, direction: TypeDirection, depth: number): Promise<Tree> {
-  const found = foundOf(targetOf(type));
+export function typeTree(view: Resolver, type: Declared, direction: TypeDirection, depth: number): Promise<Tree> {
+  const found = summaryOf(targetOf(type));
   return view.cached(`${direction} ${depth} ${type.document.uri} ${found.symbol}`, async () => {
     if (direction === "subtypes") refuseObject(found.symbol);
     const node = await typeNode(view, type);
@@ -35,10 +36,10 @@ export function typeTree(view: View, type: Declared, direction: TypeDirection, d
   });
 }
 
-async function anonymousBranches(view: View, node: TypeNode, direction: TypeDirection): Promise<Branch[]> {
+async function anonymousBranches(view: Resolver, node: TypeNode, direction: TypeDirection): Promise<Branch[]> {
   if (direction === "subtypes") return [];
   return (await parentsOf(view, node))
-    .map((parent) => ({ found: foundOf(targetOf(parent)), expand: () => branches(view, parent.item, direction) }))
+    .map((parent) => ({ found: summaryOf(targetOf(parent)), expand: () => branches(view, parent.item, direction) }))
     .filter(({ found }) => found.symbol !== "java.lang.Object");
 }
 
@@ -47,17 +48,17 @@ function extendedIn(text: string): string {
   return ["", ...new Set(names), ""].join("\n");
 }
 
-function extendsIn(view: View, path: string, name: string): boolean {
+function extendsIn(view: Sources, path: string, name: string): boolean {
   return view.perFile(path, extendedIn).includes(`\n${name}\n`);
 }
 
 /** Whether any source extends or implements a type of this simple name. */
-export function mayHaveSubtypes(view: View, name: string): boolean {
+export function mayHaveSubtypes(view: Sources, name: string): boolean {
   return view.sources.some((path) => extendsIn(view, path, name));
 }
 
 /** The source types that extend or implement a type of this simple name. */
-function typesExtending(view: View, name: string): Declared[] {
+function typesExtending(view: Sources, name: string): Declared[] {
   return view.sources
     .filter((path) => extendsIn(view, path, name))
     .flatMap((path) => declaredIn(view, path))
@@ -66,7 +67,7 @@ function typesExtending(view: View, name: string): Declared[] {
 
 /** A type's relative, with the item that leads on from it. An anonymous class may lack one. */
 interface Relative {
-  found: Found;
+  found: SymbolSummary;
   item: TypeHierarchyItem | undefined;
 }
 
@@ -74,12 +75,12 @@ interface Relative {
  * jdtls answers with no subtypes at all when it trips over one of them. So each source type that names this one as a
  * supertype, and that jdtls did not list, is asked for its supertypes.
  */
-async function missedSubtypes(view: View, item: TypeHierarchyItem, listed: Relative[]): Promise<Relative[]> {
+async function missedSubtypes(view: Resolver, item: TypeHierarchyItem, listed: Relative[]): Promise<Relative[]> {
   const known = new Set(listed.map(({ found }) => keyOf(found)));
-  const parent = (await foundOfItem(view, item))?.symbol;
+  const parent = (await summaryOfItem(view, item))?.symbol;
   const missed: Relative[] = [];
   for (const type of typesExtending(view, simpleNameOf(item))) {
-    const found = foundOf(targetOf(type));
+    const found = summaryOf(targetOf(type));
     if (known.has(keyOf(found))) continue;
     const node = await typeNode(view, type);
     const parents = node ? await parentsOf(view, node) : [];
@@ -94,14 +95,14 @@ function simpleNameOf({ name }: TypeHierarchyItem): string {
   return name.replace(/.*\$(?=\D)/, "");
 }
 
-function keyOf({ path, symbol }: Found): string {
+function keyOf({ path, symbol }: SymbolSummary): string {
   return `${path} ${symbol}`;
 }
 
-async function branches(view: View, item: TypeHierarchyItem, direction: TypeDirection): Promise<Branch[]> {
+async function branches(view: Resolver, item: TypeHierarchyItem, direction: TypeDirection): Promise<Branch[]> {
   const relatives: Relative[] = [];
   for (const each of await related(view, item, direction)) {
-    const found = await foundOfItem(view, each);
+    const found = await summaryOfItem(view, each);
     if (found && found.symbol !== "java.lang.Object") relatives.push({ found, item: each });
   }
   if (direction === "subtypes") relatives.push(...(await missedSubtypes(view, item, relatives)));
@@ -115,13 +116,16 @@ async function branches(view: View, item: TypeHierarchyItem, direction: TypeDire
   });
 }
 
-async function foundOfItem(view: View, { uri, kind, selectionRange }: TypeHierarchyItem): Promise<Found | undefined> {
+async function summaryOfItem(
+  view: Resolver,
+  { uri, kind, selectionRange }: TypeHierarchyItem,
+): Promise<SymbolSummary | undefined> {
   if (view.pathOf(uri) === undefined) {
-    return foundInLibrary(uri, libraryTypeName(uri), kind === 11 ? "interface" : "class", selectionRange);
+    return summaryInLibrary(uri, libraryTypeName(uri), kind === 11 ? "interface" : "class", selectionRange);
   }
-  const { document, start, end } = await placeOf(view, { uri, range: selectionRange });
+  const { document, start, end } = await spanOf(view, { uri, range: selectionRange });
   const declaration = outlineOf(document).all.find(
     (type) => isType(type) && start <= type.nameStart && type.nameEnd <= end,
   );
-  return declaration && foundOf(targetOf({ document, declaration }));
+  return declaration && summaryOf(targetOf({ document, declaration }));
 }

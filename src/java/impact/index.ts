@@ -1,5 +1,5 @@
 import type { View } from "../../workspace/view.js";
-import { foundOf, type Found } from "../symbols/findings.js";
+import { summaryOf, type SymbolSummary } from "../symbols/findings.js";
 import { ownerOf } from "../hierarchy/calls.js";
 import { targetOf, type Target } from "../symbols/locate.js";
 import { symbolOf } from "../symbols/naming.js";
@@ -10,7 +10,7 @@ import { uncommittedSeeds, type Seeds } from "./seeds.js";
 import { startsContainer, testClasses } from "./test-classes.js";
 
 export interface Affected {
-  tests: Found[];
+  tests: SymbolSummary[];
   /** How many test classes there are in all. */
   total: number;
   commands: string[];
@@ -33,7 +33,7 @@ export async function affectedBy(view: View, target: Target | undefined): Promis
     const tests = all.filter(isAffected);
     const { files: changed, opaque } = seeds;
     return {
-      tests: tests.map(targetOf).map(foundOf),
+      tests: tests.map(targetOf).map(summaryOf),
       total: all.length,
       commands: testCommands(view, tests),
       changed,

@@ -1,11 +1,11 @@
-import type { Place } from "../../workspace/mirror/document.js";
+import type { Span } from "../../workspace/mirror/document.js";
 import type { View } from "../../workspace/view.js";
 import { declaredIn } from "../symbols/declared-names.js";
 import { ownerOf } from "../hierarchy/calls.js";
 import { targetOf } from "../symbols/locate.js";
 import { filesMentioning, mentions, mentionsIn } from "../uses/words.js";
 import { symbolOf } from "../symbols/naming.js";
-import { usePlaces } from "../uses/references.js";
+import { useSpans } from "../uses/references.js";
 import { frameworkAnnotation, isOverride, isSerializationHook, isTestMethod } from "../symbols/roles.js";
 import { isInComment, isInImport, type Declared } from "../symbols/source.js";
 import { isType, lineage } from "../syntax/declaration.js";
@@ -72,8 +72,8 @@ export async function reachFrom(view: View, seeds: Seeds): Promise<Reach> {
     const doubtful = [...broken].filter(
       (path) => view.files.has(path) && path.endsWith(".java") && mentions(view, path, name),
     );
-    const places: Place[] = [
-      ...(await usePlaces(view, targetOf(declared))),
+    const places: Span[] = [
+      ...(await useSpans(view, targetOf(declared))),
       ...doubtful.flatMap((path) => mentionsIn(view.document(path), name)),
     ];
     for (const place of places) if (!isInComment(place) && !isInImport(place)) add(ownerOf(place));

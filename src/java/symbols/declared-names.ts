@@ -1,4 +1,4 @@
-import type { View } from "../../workspace/view.js";
+import type { Sources } from "../../workspace/sources.js";
 import { outlineOf, type Declared } from "./source.js";
 import { lastSegment } from "./symbol-name.js";
 import { isType, type Declaration } from "../syntax/declaration.js";
@@ -19,21 +19,21 @@ function namesIn(text: string): { types: string; members: string } {
 
 type Group = "types" | "members";
 
-function namesOf(view: View, path: string, group: Group): string {
+function namesOf(view: Sources, path: string, group: Group): string {
   // A compact source file's class is named by the file alone.
   const implied = group === "types" ? `${path.slice(path.lastIndexOf("/") + 1, -".java".length)}\n` : "";
   return view.perFile(path, namesIn)[group] + implied;
 }
 
 /** The name of every type, or of every member, in the workspace's sources. */
-export function allNames(view: View, group: Group): Set<string> {
+export function allNames(view: Sources, group: Group): Set<string> {
   return view.remember(`names ${group}`, () => {
     return new Set(view.sources.flatMap((path) => namesOf(view, path, group).split("\n").filter(Boolean)));
   });
 }
 
 /** The workspace's types or members of one name. */
-export function declaredNamed(view: View, group: Group, name: string): Declared[] {
+export function declaredNamed(view: Sources, group: Group, name: string): Declared[] {
   return view.sources
     .filter((path) => namesOf(view, path, group).includes(`\n${name}\n`))
     .flatMap((path) => declaredIn(view, path))
@@ -41,7 +41,7 @@ export function declaredNamed(view: View, group: Group, name: string): Declared[
 }
 
 /** The sources that declare a type or member with one of these names. */
-export function filesDeclaring(view: View, names: ReadonlySet<string>): string[] {
+export function filesDeclaring(view: Sources, names: ReadonlySet<string>): string[] {
   const declares = (path: string, group: Group): boolean =>
     namesOf(view, path, group)
       .split("\n")
@@ -49,7 +49,7 @@ export function filesDeclaring(view: View, names: ReadonlySet<string>): string[]
   return view.sources.filter((path) => declares(path, "types") || declares(path, "members"));
 }
 
-export function declaredIn(view: View, path: string): Declared[] {
+export function declaredIn(view: Sources, path: string): Declared[] {
   const document = view.document(path);
   return outlineOf(document).all.map((declaration) => ({ document, declaration }));
 }

@@ -1,13 +1,13 @@
 import { dirname } from "node:path";
 import { jdkAt } from "../../jdtls/jdks.js";
 import type { Document } from "../../workspace/mirror/document.js";
-import { foundOf, type Found } from "./findings.js";
+import { summaryOf, type SymbolSummary } from "./findings.js";
 import { targetOf, type Target } from "./locate.js";
 import { outlineOf } from "./source.js";
 import { enclosing } from "../syntax/declaration.js";
 
 export interface Excerpt {
-  found: Found;
+  found: SymbolSummary;
   /** For a library's symbol: its jar or JDK, and where the text comes from. */
   origin?: string;
   decompiled: boolean;
@@ -24,7 +24,7 @@ export function excerptOf(target: Target): Excerpt {
   const lastLine = document.positionAt(declaration?.end ?? start).line;
   const decompiled = document.library !== undefined && document.text.startsWith("// Source code is decompiled");
   return {
-    found: foundOf(declaration ? targetOf({ document, declaration }) : target),
+    found: summaryOf(declaration ? targetOf({ document, declaration }) : target),
     origin: document.library && `${libraryName(document)}, ${decompiled ? "decompiled" : "attached source"}`,
     decompiled,
     firstLine,

@@ -3,7 +3,7 @@ import { compareText } from "../../base/collections.js";
 import { limits } from "../../base/limits.js";
 import { clip } from "../../base/words.js";
 import type { NameFact } from "../../jdtls/facts.js";
-import { Document, type Place } from "../../workspace/mirror/document.js";
+import { Document, type Span } from "../../workspace/mirror/document.js";
 import { libraryInfo } from "../../workspace/mirror/documents.js";
 import type { Target } from "./locate.js";
 import { annotationsOf, shortName, signatureOf, symbolOf } from "./naming.js";
@@ -11,7 +11,7 @@ import { isInImport, outlineOf } from "./source.js";
 import { enclosing, type Kind } from "../syntax/declaration.js";
 
 /** A place as plain data, which keeps no document alive. The range is zero-based. */
-export interface Spot {
+export interface FileRange {
   path: string;
   uri: string;
   /** The jar or JDK module. */
@@ -19,7 +19,7 @@ export interface Spot {
   range: Range;
 }
 
-export interface Found extends Spot {
+export interface SymbolSummary extends FileRange {
   symbol: string;
   kind: Kind | "variable" | "lambda";
   signature: string;
@@ -30,7 +30,7 @@ export interface Found extends Spot {
   generated: boolean;
 }
 
-export interface Use extends Spot, Partial<Pick<NameFact, "kind" | "reads" | "writes" | "receiver">> {
+export interface Use extends FileRange, Partial<Pick<NameFact, "kind" | "reads" | "writes" | "receiver">> {
   /** The symbol of the member around it. */
   enclosing: string | undefined;
   /** That member's short name, or `import`. */
@@ -40,23 +40,23 @@ export interface Use extends Spot, Partial<Pick<NameFact, "kind" | "reads" | "wr
   via?: string | undefined;
 }
 
-export function spotOf({ document, start, end }: Place): Spot {
+export function fileRangeOf({ document, start, end }: Span): FileRange {
   const { path, publicUri: uri, library } = document;
   return { path, uri, library, range: document.rangeOf(start, end) };
 }
 
 /** The trimmed line of a place, cut around it to the limit. */
-export function codeAt({ document, start }: Place): string {
+export function codeAt({ document, start }: Span): string {
   const { line, character } = document.positionAt(start);
   const text = document.line(line);
   return clip(text.trim(), limits.codeLineLength, character - (text.length - text.trimStart().length));
 }
 
-export function foundOf({ place, declared, label }: Target): Found {
+export function summaryOf({ place, declared, label }: Target): SymbolSummary {
   const { document } = place;
   const { start, end } = declared?.declaration ?? place;
   return {
-    ...spotOf(place),
+    ...fileRangeOf(place),
     symbol: label,
     kind: declared?.declaration.kind ?? "variable",
     signature: declared ? clip(signatureOf(declared), 400) : codeAt(place),
@@ -67,17 +67,17 @@ export function foundOf({ place, declared, label }: Target): Found {
 }
 
 /** For a library's symbol whose text is not worth opening: decompiling one class takes a good part of a second. */
-export function foundInLibrary(uri: string, symbol: string, kind: Kind, range?: Range): Found {
-  const spot = spotOf({ document: new Document(libraryInfo(uri), ""), start: 0, end: 0 });
+export function summaryInLibrary(uri: string, symbol: string, kind: Kind, range?: Range): SymbolSummary {
+  const spot = fileRangeOf({ document: new Document(libraryInfo(uri), ""), start: 0, end: 0 });
   const lines: [number, number] = [range?.start.line ?? 0, range?.end.line ?? 0];
   return { ...spot, range: range ?? spot.range, symbol, kind, signature: symbol, lines, generated: false };
 }
 
-export function useOf(place: Place): Use {
+export function useOf(place: Span): Use {
   const { document } = place;
   const declaration = enclosing(outlineOf(document), place.start);
   return {
-    ...spotOf(place),
+    ...fileRangeOf(place),
     enclosing: declaration && symbolOf({ document, declaration }),
     member: declaration ? shortName(declaration) : isInImport(place) ? "import" : "file",
     code: codeAt(place),
@@ -85,7 +85,7 @@ export function useOf(place: Place): Use {
 }
 
 /** The workspace before libraries, then by path and position. */
-export function compareSpots(a: Spot, b: Spot): number {
+export function compareRanges(a: FileRange, b: FileRange): number {
   return (
     Number(a.library !== undefined) - Number(b.library !== undefined) ||
     compareText(a.path, b.path) ||
@@ -94,6 +94,6 @@ export function compareSpots(a: Spot, b: Spot): number {
   );
 }
 
-export function spotKey({ path, range: { start } }: Spot): string {
+export function rangeKey({ path, range: { start } }: FileRange): string {
   return `${path}:${start.line}:${start.character}`;
 }

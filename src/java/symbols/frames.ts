@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { Failure } from "../../base/errors.js";
 import { clip } from "../../base/words.js";
 import type { Document } from "../../workspace/mirror/document.js";
-import type { View } from "../../workspace/view.js";
+import type { Resolver } from "../../workspace/resolver.js";
 import { ambiguity, lookUp } from "./lookup.js";
 import { outlineOf, type Declared } from "./source.js";
 import { isType, type Declaration } from "../syntax/declaration.js";
@@ -11,7 +11,7 @@ import { isType, type Declaration } from "../syntax/declaration.js";
 const framePattern = /^\s*(?:at\s+)?(?:\S*\/)?([^\s(/]+)\.([^\s.(]+)\(([^:)]*)(?::(\d+))?\)/;
 
 /** The member in which a line of a stack trace ran. A lambda gives the member around it. */
-export async function memberOfFrame(view: View, frame: string): Promise<Declared> {
+export async function memberOfFrame(view: Resolver, frame: string): Promise<Declared> {
   const [, type = "", method = "", file = "", line] = framePattern.exec(frame) ?? [];
   if (!type)
     throw new Failure("invalid_arguments", `${clip(frame, 200)} is no stack frame, such as "at a.B.run(B.java:12)".`);

@@ -1,5 +1,5 @@
 import { compareText, uniqueBy } from "../../base/collections.js";
-import type { View } from "../../workspace/view.js";
+import type { Resolver } from "../../workspace/resolver.js";
 import { outlineOf, type Declared } from "./source.js";
 import { abbreviates, lastSegment } from "./symbol-name.js";
 import type { Kind } from "../syntax/declaration.js";
@@ -14,7 +14,7 @@ export interface IndexedType {
 const kinds: Record<number, Kind> = { 10: "enum", 11: "interface", 8: "annotation" };
 
 /** jdtls matches by prefix, camel case and `*`. */
-export function searchIndex(view: View, query: string): Promise<IndexedType[]> {
+export function searchIndex(view: Resolver, query: string): Promise<IndexedType[]> {
   return view.cached(`index ${query}`, async () => {
     const hits = await view.request("types", { query, sourceOnly: false });
     const types = hits
@@ -31,7 +31,7 @@ export function searchIndex(view: View, query: string): Promise<IndexedType[]> {
 }
 
 /** The indexed types that a name can mean. Of several, those that the workspace sees without a full name win. */
-export async function indexedTypesNamed(view: View, name: string): Promise<IndexedType[]> {
+export async function indexedTypesNamed(view: Resolver, name: string): Promise<IndexedType[]> {
   const found = (await searchIndex(view, lastSegment(name))).filter((type) => abbreviates(name, type.name));
   if (found.length < 2) return found;
   const outer = (type: IndexedType): string => type.name.slice(0, -name.length) + name.split(".")[0];
@@ -52,7 +52,10 @@ function importsIn(text: string): string {
 }
 
 /** Undefined when the class has no text, attached or decompiled. */
-export async function openType(view: View, { name, uri }: Omit<IndexedType, "kind">): Promise<Declared | undefined> {
+export async function openType(
+  view: Resolver,
+  { name, uri }: Omit<IndexedType, "kind">,
+): Promise<Declared | undefined> {
   const document = await view.documentAt(uri);
   const { all } = outlineOf(document);
   // A nested class that is decompiled alone is declared as `Outer$Inner`.

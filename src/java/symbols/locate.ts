@@ -1,13 +1,13 @@
 import { floorIndex, uniqueBy } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
 import { count, some } from "../../base/words.js";
-import type { Document, Place } from "../../workspace/mirror/document.js";
-import type { View } from "../../workspace/view.js";
+import type { Document, Span } from "../../workspace/mirror/document.js";
+import type { Resolver } from "../../workspace/resolver.js";
 import { memberOfFrame } from "./frames.js";
 import { lookUp } from "./lookup.js";
-import { declarationPlaces } from "./lsp.js";
+import { declarationSpans } from "./lsp.js";
 import { symbolOf } from "./naming.js";
-import { declaredAt, namePlace, outlineOf, textOf, type Declared } from "./source.js";
+import { declaredAt, nameSpan, outlineOf, textOf, type Declared } from "./source.js";
 import { enclosing } from "../syntax/declaration.js";
 import { isIdentifier, tokenize, wordAround } from "../syntax/tokens.js";
 import { bindingAt, declaredOf } from "../uses/bindings.js";
@@ -25,9 +25,9 @@ export interface Pointer {
 
 export interface Target {
   /** The identifier to ask jdtls about: the one that the caller pointed at, else the declaration's. */
-  origin: Place;
+  origin: Span;
   /** The name in its declaration. */
-  place: Place;
+  place: Span;
   /** Undefined for a local variable, a parameter or a type variable. */
   declared: Declared | undefined;
   /** Its symbol, or a phrase such as `total in com.acme.Order#sum()`. */
@@ -35,12 +35,12 @@ export interface Target {
 }
 
 export function targetOf(declared: Declared): Target {
-  const place = namePlace(declared);
+  const place = nameSpan(declared);
   return { origin: declared.use ?? place, place, declared, label: symbolOf(declared) };
 }
 
 /** Resolves what a caller points at, or says why it cannot. */
-export async function locate(view: View, pointer: Pointer): Promise<Target> {
+export async function locate(view: Resolver, pointer: Pointer): Promise<Target> {
   const { symbol, frame, file, line, character, name } = pointer;
   if (frame !== undefined) {
     if ((symbol ?? file ?? line) === undefined) return targetOf(await memberOfFrame(view, frame));
@@ -77,10 +77,10 @@ export async function locate(view: View, pointer: Pointer): Promise<Target> {
 }
 
 /** What the identifier at a place refers to. */
-export async function resolve(view: View, origin: Place): Promise<Target[]> {
+export async function resolve(view: Resolver, origin: Span): Promise<Target[]> {
   const declared = declaredAt(origin);
   if (declared) return [targetOf(declared)];
-  const places = await declarationPlaces(view, "definition", origin);
+  const places = await declarationSpans(view, "definition", origin);
   // In decompiled text jdtls finds the class, but often not the member.
   const isInLibrary =
     origin.document.library === undefined && places.some(({ document }) => document.library !== undefined);
@@ -90,7 +90,7 @@ export async function resolve(view: View, origin: Place): Promise<Target[]> {
 }
 
 /** The target whose declaration has its name at this place. */
-export function targetAt(place: Place): Target {
+export function targetAt(place: Span): Target {
   const declared = declaredAt(place);
   if (declared) return targetOf(declared);
   const { document } = place;
@@ -100,14 +100,14 @@ export function targetAt(place: Place): Target {
 }
 
 /** The identifier at the character, or each one on the line with that name. */
-export function identifiersPointedAt(document: Document, line: number, character?: number, name?: string): Place[] {
+export function identifiersPointedAt(document: Document, line: number, character?: number, name?: string): Span[] {
   if (line >= document.lineCount) {
     const lines = count(document.lineCount - Number(document.line(document.lineCount - 1) === ""), "line");
     throw new Failure("invalid_arguments", `${document.path} has ${lines}, so there is no line ${line + 1}.`);
   }
   const text = document.line(line);
   const offset = document.offsetAt({ line, character: 0 });
-  const words: Place[] = [];
+  const words: Span[] = [];
   for (let index = 0; index < text.length; index++) {
     const { start, end } = wordAround(text, index);
     const word = text.slice(start, end);

@@ -1,7 +1,7 @@
 import type { DocumentSymbol } from "vscode-languageserver-protocol";
-import type { Place } from "../../workspace/mirror/document.js";
-import type { View } from "../../workspace/view.js";
-import { declarationPlaces } from "./lsp.js";
+import type { Span } from "../../workspace/mirror/document.js";
+import type { Resolver } from "../../workspace/resolver.js";
+import { declarationSpans } from "./lsp.js";
 import { isInComment, type Declared } from "./source.js";
 import { isCallable, isType, lineage, type Declaration, type Kind } from "../syntax/declaration.js";
 
@@ -14,7 +14,7 @@ export interface Generated extends Declared {
 const kinds: Record<number, Kind> = { 5: "class", 6: "method", 8: "field", 9: "constructor", 10: "enum", 14: "field" };
 
 /** What Lombok adds to a type of the workspace. Only the compiler knows, so jdtls is asked. */
-export async function generatedMembers(view: View, type: Declared): Promise<Generated[]> {
+export async function generatedMembers(view: Resolver, type: Declared): Promise<Generated[]> {
   const { document, declaration } = type;
   if (!view.files.get(document.path)?.usesLombok || !view.covers(document)) return [];
   const params = { textDocument: { uri: document.uri } };
@@ -55,7 +55,7 @@ function memberOf({ document, declaration: parent }: Declared, symbol: DocumentS
 }
 
 /** A generated member has no name in the source to point jdtls at, so a use must do. Null if there is none. */
-export async function firstUseOf(view: View, { document, declaration }: Declared): Promise<Place | null> {
+export async function firstUseOf(view: Resolver, { document, declaration }: Declared): Promise<Span | null> {
   const { name, nameStart, kind } = declaration;
   const word = `${name.replaceAll("$", "\\$")}(?![\\p{L}\\w$])`;
   const forms = { constructor: `(?<=\\bnew\\s+[\\w.]*)${word}`, method: `(?<=::\\s*)${word}|${word}(?=\\s*\\()` };
@@ -68,7 +68,7 @@ export async function firstUseOf(view: View, { document, declaration }: Declared
     for (const { index } of user.text.matchAll(pattern)) {
       const place = { document: user, start: index, end: index + name.length };
       if (isInComment(place)) continue;
-      const found = await declarationPlaces(view, "definition", place);
+      const found = await declarationSpans(view, "definition", place);
       if (found.some((at) => at.document.path === document.path && at.start === nameStart)) return place;
     }
   }

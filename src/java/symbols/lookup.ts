@@ -2,8 +2,8 @@ import { uniqueBy } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
 import { nearNames } from "../../base/near-names.js";
 import { count, some } from "../../base/words.js";
-import type { Document, Place } from "../../workspace/mirror/document.js";
-import type { View } from "../../workspace/view.js";
+import type { Document, Span } from "../../workspace/mirror/document.js";
+import type { Resolver } from "../../workspace/resolver.js";
 import { allNames, declaredNamed, lookupName } from "./declared-names.js";
 import { indexedTypesNamed, openType } from "./libraries.js";
 import { firstUseOf, generatedMembers, type Generated } from "./lombok-members.js";
@@ -18,10 +18,10 @@ import { isCallable, isType } from "../syntax/declaration.js";
  * `use` is where jdtls can be asked about it, or null if nothing uses it.
  */
 export async function lookUp(
-  view: View,
+  view: Resolver,
   symbol: string,
   within?: Document,
-): Promise<Declared & { use?: Place | null }> {
+): Promise<Declared & { use?: Span | null }> {
   const search = new Search(view, within);
   const found = await search.run(parseSymbolName(symbol));
   if (found.length === 1)
@@ -48,7 +48,7 @@ class Search {
   private wanted = "";
 
   constructor(
-    private readonly view: View,
+    private readonly view: Resolver,
     private readonly within: Document | undefined,
   ) {}
 

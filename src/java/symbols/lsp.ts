@@ -1,36 +1,36 @@
 import type { Location, TextDocumentPositionParams } from "vscode-languageserver-protocol";
-import type { Place } from "../../workspace/mirror/document.js";
+import type { Span } from "../../workspace/mirror/document.js";
 import { libraryInfo } from "../../workspace/mirror/documents.js";
-import type { View } from "../../workspace/view.js";
+import type { Resolver } from "../../workspace/resolver.js";
 import { outlineOf, textOf } from "./source.js";
 import { tokenize } from "../syntax/tokens.js";
 
 /** The parameters that point jdtls at a place. */
-export function at({ document, start }: Place): TextDocumentPositionParams {
+export function at({ document, start }: Span): TextDocumentPositionParams {
   // Right behind `::` or `->`, jdtls would answer about the functional interface's method and not about the name.
   const inside = /::|->/.test(document.text.substring(start - 2, start)) ? start + 1 : start;
   return { textDocument: { uri: document.uri }, position: document.positionAt(inside) };
 }
 
-export async function placeOf(view: View, { uri, range }: Location): Promise<Place> {
+export async function spanOf(view: Resolver, { uri, range }: Location): Promise<Span> {
   const document = await view.documentAt(uri);
   return { document, start: document.offsetAt(range.start), end: document.offsetAt(range.end) };
 }
 
 /** Sends a request that answers with declarations, and returns the places of their names. */
-export async function declarationPlaces(
-  view: View,
+export async function declarationSpans(
+  view: Resolver,
   question: "definition" | "typeDefinition",
-  from: Place,
-): Promise<Place[]> {
+  from: Span,
+): Promise<Span[]> {
   const answer = await view.request(question, at(from));
-  const places: Place[] = [];
-  for (const location of [answer ?? []].flat()) places.push(narrowToName(await placeOf(view, location), location.uri));
+  const places: Span[] = [];
+  for (const location of [answer ?? []].flat()) places.push(narrowToName(await spanOf(view, location), location.uri));
   return places;
 }
 
 /** In decompiled text jdtls gives a whole method, or the file's start for a type. */
-export function narrowToName(place: Place, uri = place.document.uri): Place {
+export function narrowToName(place: Span, uri = place.document.uri): Span {
   const { document, start, end } = place;
   if (document.library === undefined) return place;
   const { all } = outlineOf(document);
@@ -55,7 +55,7 @@ export function libraryTypeName(uri: string): string {
 }
 
 /** jdtls's range may run from a qualifier or `new` to the closing bracket of a call. */
-export function identifierIn(place: Place, name: string): Place {
+export function identifierIn(place: Span, name: string): Span {
   const { texts, starts } = tokenize(textOf(place));
   let depth = 0;
   const outer = texts.map((text, index) => {

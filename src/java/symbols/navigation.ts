@@ -1,33 +1,33 @@
 import type { MarkedString } from "vscode-languageserver-protocol";
 import { uniqueBy } from "../../base/collections.js";
-import type { Place } from "../../workspace/mirror/document.js";
-import type { View } from "../../workspace/view.js";
-import { compareSpots, foundOf, spotKey, type Found } from "./findings.js";
+import type { Span } from "../../workspace/mirror/document.js";
+import type { Resolver } from "../../workspace/resolver.js";
+import { compareRanges, summaryOf, rangeKey, type SymbolSummary } from "./findings.js";
 import { targetAt, targetOf, type Target } from "./locate.js";
-import { at, declarationPlaces } from "./lsp.js";
+import { at, declarationSpans } from "./lsp.js";
 import { mentionsIn } from "../uses/words.js";
 import type { Declared } from "./source.js";
 import { lastSegment } from "./symbol-name.js";
 import { isType } from "../syntax/declaration.js";
 
-function sorted(found: Found[]): Found[] {
-  return uniqueBy(found, spotKey).sort(compareSpots);
+function sorted(found: SymbolSummary[]): SymbolSummary[] {
+  return uniqueBy(found, rangeKey).sort(compareRanges);
 }
 
 /** The type of a variable or field, or of what a method returns. There is none for a primitive. */
-export async function typeDefinitions(view: View, target: Target): Promise<Found[]> {
+export async function typeDefinitions(view: Resolver, target: Target): Promise<SymbolSummary[]> {
   const { declared } = target;
-  if (declared && isType(declared.declaration)) return [foundOf(target)];
+  if (declared && isType(declared.declaration)) return [summaryOf(target)];
   if (declared && ["constructor", "enumConstant"].includes(declared.declaration.kind)) {
-    return [foundOf(targetOf({ ...declared, declaration: declared.declaration.parent! }))];
+    return [summaryOf(targetOf({ ...declared, declaration: declared.declaration.parent! }))];
   }
   // On a declaration jdtls finds nothing for a method, so the type is looked up where it is written.
   const written = target.origin.start === target.place.start && declared ? writtenType(declared) : undefined;
-  const places = await declarationPlaces(view, written ? "definition" : "typeDefinition", written ?? target.origin);
-  return sorted(places.map(targetAt).map(foundOf));
+  const places = await declarationSpans(view, written ? "definition" : "typeDefinition", written ?? target.origin);
+  return sorted(places.map(targetAt).map(summaryOf));
 }
 
-function writtenType({ document, declaration: { type = "", start, nameStart } }: Declared): Place | undefined {
+function writtenType({ document, declaration: { type = "", start, nameStart } }: Declared): Span | undefined {
   const mentions = mentionsIn(document, lastSegment(type.replace(/\[\]|\.\.\./g, "")));
   return mentions.find((place) => start <= place.start && place.start < nameStart);
 }
@@ -39,14 +39,14 @@ export interface Description {
   documentation: string;
 }
 
-export async function describe(view: View, target: Target): Promise<Description> {
-  if (target.declared?.use === null) return { signature: foundOf(target).signature, documentation: "" };
+export async function describe(view: Resolver, target: Target): Promise<Description> {
+  if (target.declared?.use === null) return { signature: summaryOf(target).signature, documentation: "" };
   const hover = await view.request("hover", at(target.origin));
   const parts = [hover?.contents ?? []].flat() as MarkedString[];
   const code = parts.flatMap((part) => (typeof part === "string" ? [] : [part.value]));
   const prose = parts.filter((part) => typeof part === "string").filter((part) => !part.startsWith("Source: *"));
   return {
-    signature: code.join("\n") || foundOf(target).signature,
+    signature: code.join("\n") || summaryOf(target).signature,
     documentation: view.translate(withoutLinks(prose.join("\n\n"))),
   };
 }

@@ -1,7 +1,7 @@
 import { Failure } from "../../base/errors.js";
 import type { Document } from "../../workspace/mirror/document.js";
-import type { View } from "../../workspace/view.js";
-import { foundOf, type Found } from "./findings.js";
+import type { Resolver } from "../../workspace/resolver.js";
+import { summaryOf, type SymbolSummary } from "./findings.js";
 import { targetOf } from "./locate.js";
 import { generatedMembers, type Generated } from "./lombok-members.js";
 import { lookUp } from "./lookup.js";
@@ -9,7 +9,7 @@ import { symbolOf } from "./naming.js";
 import { outlineOf } from "./source.js";
 import { isType, lineage, type Declaration } from "../syntax/declaration.js";
 
-export interface Entry extends Found {
+export interface Entry extends SymbolSummary {
   name: string;
   /** 0 for the outermost. */
   depth: number;
@@ -23,7 +23,11 @@ export interface Listing {
 }
 
 /** The types and members of a file or of one type, in source order. Classes inside code are left out. */
-export async function listMembers(view: View, file: string | undefined, symbol: string | undefined): Promise<Listing> {
+export async function listMembers(
+  view: Resolver,
+  file: string | undefined,
+  symbol: string | undefined,
+): Promise<Listing> {
   const named = file === undefined ? undefined : view.javaFile(file);
   const declared = symbol === undefined ? undefined : await lookUp(view, symbol, named);
   const document = declared?.document ?? named;
@@ -36,7 +40,7 @@ export async function listMembers(view: View, file: string | undefined, symbol: 
     generated.set(declaration, await generatedMembers(view, { document, declaration }));
   }
   const entryOf = (declaration: Declaration, depth: number): Entry => ({
-    ...foundOf(targetOf({ document, declaration })),
+    ...summaryOf(targetOf({ document, declaration })),
     name: declaration.name,
     depth,
   });

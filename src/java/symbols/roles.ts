@@ -1,6 +1,6 @@
-import type { View } from "../../workspace/view.js";
+import type { Resolver } from "../../workspace/resolver.js";
 import { at } from "./lsp.js";
-import { namePlace, type Declared } from "./source.js";
+import { nameSpan, type Declared } from "./source.js";
 import { lastSegment } from "./symbol-name.js";
 import { lineage, type Declaration } from "../syntax/declaration.js";
 
@@ -66,13 +66,13 @@ export function isVirtual({ kind, modifiers }: Declaration): boolean {
 }
 
 /** Whether a method overrides or implements another, or is a record's accessor. */
-export async function isOverride(view: View, method: Declared): Promise<boolean> {
+export async function isOverride(view: Resolver, method: Declared): Promise<boolean> {
   const { name, parameters = [], parent } = method.declaration;
   if (!isVirtual(method.declaration)) return false;
   const isAccessor = parameters.length === 0 && parent?.parameters?.some((component) => component.name === name);
   const isMarked = annotationsOf(method.declaration).includes("Override");
   if (isMarked || isAccessor || objectMethods.has(`${name}/${parameters.length}`)) return true;
   if (parent?.supertypes.length === 0) return false;
-  const params = { type: "superImplementation", position: at(namePlace(method)) };
+  const params = { type: "superImplementation", position: at(nameSpan(method)) };
   return ((await view.request("links", params)) ?? []).length > 0;
 }

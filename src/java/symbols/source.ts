@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { floorIndex } from "../../base/collections.js";
-import type { Document, Place } from "../../workspace/mirror/document.js";
+import type { Document, Span } from "../../workspace/mirror/document.js";
 import type { Declaration, Outline } from "../syntax/declaration.js";
 import { parseOutline } from "../syntax/parser.js";
 
@@ -9,7 +9,7 @@ export interface Declared {
   document: Document;
   declaration: Declaration;
   /** For a member that Lombok generates, which has no name in the source: a call of it, or null if there is none. */
-  use?: Place | null;
+  use?: Span | null;
   /** For such a member too. */
   signature?: string;
 }
@@ -22,24 +22,24 @@ export function outlineOf(document: Document): Outline {
   return outline;
 }
 
-export function namePlace({ document, declaration }: Declared): Place {
+export function nameSpan({ document, declaration }: Declared): Span {
   return { document, start: declaration.nameStart, end: declaration.nameEnd };
 }
 
-export function textOf({ document, start, end }: Place): string {
+export function textOf({ document, start, end }: Span): string {
   return document.text.slice(start, end);
 }
 
 /** The declaration whose name starts at this place. */
-export function declaredAt({ document, start }: Place): Declared | undefined {
+export function declaredAt({ document, start }: Span): Declared | undefined {
   const declaration = outlineOf(document).all.find(({ name, nameStart }) => nameStart === start && name !== "");
   return declaration && { document, declaration };
 }
 
-export function isInComment({ document, start }: Place): boolean {
+export function isInComment({ document, start }: Span): boolean {
   return floorIndex(outlineOf(document).comments, start) % 2 === 0;
 }
 
-export function isInImport({ document, start }: Place): boolean {
+export function isInImport({ document, start }: Span): boolean {
   return outlineOf(document).imports.some((line) => line.start <= start && start < line.end);
 }

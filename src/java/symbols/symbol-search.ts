@@ -1,7 +1,7 @@
 import { compareText } from "../../base/collections.js";
-import type { View } from "../../workspace/view.js";
+import type { Resolver } from "../../workspace/resolver.js";
 import { allNames, declaredIn, filesDeclaring } from "./declared-names.js";
-import { compareSpots, foundInLibrary, foundOf, type Found } from "./findings.js";
+import { compareRanges, summaryInLibrary, summaryOf, type SymbolSummary } from "./findings.js";
 import { openType, searchIndex, type IndexedType } from "./libraries.js";
 import { targetOf } from "./locate.js";
 import { symbolOf } from "./naming.js";
@@ -13,7 +13,7 @@ import { isType, type Kind } from "../syntax/declaration.js";
 export interface Match {
   symbol: string;
   kind: Kind;
-  open(view: View): Promise<Found>;
+  open(view: Resolver): Promise<SymbolSummary>;
 }
 
 /** How well a name fits: 0 equal, 1 equal but for case, 2 its start, 3 initials or a pattern, 4 a part. */
@@ -43,7 +43,7 @@ export function matcher(query: string): (name: string) => number | undefined {
 
 /** Types and members by name, best first. A qualifier, as in `Order#add` or `com.acme.*`, must be part of the owner. */
 export function searchSymbols(
-  view: View,
+  view: Resolver,
   query: string,
   includeLibraries: boolean,
   annotation?: string,
@@ -68,9 +68,9 @@ export function searchSymbols(
       )
       .map((declared) => ({
         rank: fit(declared.declaration.name)! * 2 + Number(!isType(declared.declaration)),
-        found: foundOf(targetOf(declared)),
+        found: summaryOf(targetOf(declared)),
       }))
-      .sort((a, b) => a.rank - b.rank || compareSpots(a.found, b.found))
+      .sort((a, b) => a.rank - b.rank || compareRanges(a.found, b.found))
       .map(({ found }): Match => ({
         symbol: found.symbol,
         kind: found.kind as Kind,
@@ -101,9 +101,9 @@ function hasAnnotation({ document, declaration }: Declared, given: string): bool
 
 function libraryMatch(type: IndexedType): Match {
   const { name: symbol, kind, uri } = type;
-  const open = async (view: View): Promise<Found> => {
+  const open = async (view: Resolver): Promise<SymbolSummary> => {
     const declared = view.pathOf(uri) === undefined ? undefined : await openType(view, type);
-    return declared ? foundOf(targetOf(declared)) : foundInLibrary(uri, symbol, kind);
+    return declared ? summaryOf(targetOf(declared)) : summaryInLibrary(uri, symbol, kind);
   };
   return { symbol, kind, open };
 }

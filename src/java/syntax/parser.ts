@@ -1,4 +1,5 @@
 import { floorIndex } from "../../base/collections.js";
+import { packageOf } from "../../workspace/mirror/package-line.js";
 import { Cursor } from "./cursor.js";
 import { isType, lineage, type Declaration, type Kind, type Outline, type Parameter } from "./declaration.js";
 import { isIdentifier, tokenize } from "./tokens.js";
@@ -28,13 +29,20 @@ class Parser {
   ) {
     const tokens = tokenize(source);
     this.cursor = new Cursor(tokens);
-    this.outline = { packageName: "", imports: [], types: [], all: [], comments: tokens.comments, damaged: false };
+    this.outline = {
+      packageName: packageOf(source),
+      imports: [],
+      types: [],
+      all: [],
+      comments: tokens.comments,
+      damaged: false,
+    };
   }
 
   unit(): Outline {
     const { cursor, outline } = this;
     cursor.annotations();
-    if (cursor.take("package")) outline.packageName = cursor.dottedName();
+    if (cursor.take("package")) cursor.dottedName();
     else cursor.at = 0;
     while (cursor.take(";") || cursor.peek() === "import") if (cursor.peek() === "import") this.importLine();
     const body = cursor.at;

@@ -2,7 +2,8 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { groupBy } from "../../base/collections.js";
 import { isJar, isJava } from "../../workspace/mirror/exclusions.js";
-import type { View } from "../../workspace/view.js";
+import type { Resolver } from "../../workspace/resolver.js";
+import type { Sources } from "../../workspace/sources.js";
 import { tokenize } from "../syntax/tokens.js";
 import { readClassFile, type MethodReference } from "./class-file.js";
 
@@ -26,7 +27,7 @@ const words = /[\p{L}_$][\p{L}\p{N}_]*/gu;
 const prose =
   /\.(md|txt|adoc|rst|apt|csv|svg|css|lock)$|(^|\/)(LICENSE|NOTICE|mvnw|gradlew)[^/]*$|(^|\/)src\/(site|changes)\//i;
 
-export async function gatherEvidence(view: View): Promise<Evidence> {
+export async function gatherEvidence(view: Resolver): Promise<Evidence> {
   const errors = (await view.problems()).filter(({ severity, path }) => severity === "error" && view.files.has(path));
   const evidence: Evidence = {
     calls: groupBy(compiledCalls(view, view.project.outputFolders), ({ name }) => name),
@@ -54,7 +55,7 @@ function namesInStrings(text: string): string {
     .join(" ");
 }
 
-function compiledCalls(view: View, outputFolders: string[]): CompiledCall[] {
+function compiledCalls(view: Sources, outputFolders: string[]): CompiledCall[] {
   const byType = groupBy(view.sources, (path) => {
     return [view.files.get(path)!.packageName, posix.basename(path, ".java")].filter(Boolean).join(".");
   });

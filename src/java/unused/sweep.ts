@@ -1,7 +1,9 @@
 import { Failure } from "../../base/errors.js";
-import type { Call, View } from "../../workspace/view.js";
+import type { Call } from "../../workspace/call.js";
+import type { Sources } from "../../workspace/sources.js";
+import type { Resolver } from "../../workspace/resolver.js";
 import type { Workspace } from "../../workspace/workspace.js";
-import { compareSpots } from "../symbols/findings.js";
+import { compareRanges } from "../symbols/findings.js";
 import { gatherEvidence } from "./evidence.js";
 import { unusedIn, verdicts, type Unused } from "./verdicts.js";
 
@@ -29,7 +31,7 @@ export async function sweep(
   { path, cursor = "", seconds }: { path: string | undefined; cursor: string | undefined; seconds: number },
 ): Promise<Sweep> {
   let deadline: number | undefined;
-  const turn = async (view: View): Promise<Sweep> => {
+  const turn = async (view: Resolver): Promise<Sweep> => {
     const scope = path === undefined ? "" : view.existingPath(path);
     const state = view.remember(`unused ${scope}\0${cursor}`, () => begin(view, scope, cursor));
     const evidence = await view.cached("unused evidence", () => gatherEvidence(view));
@@ -51,12 +53,12 @@ export async function sweep(
   for (;;) {
     const state = await workspace.read(call, turn);
     if (!state.isOver) continue;
-    state.unused.sort((a, b) => verdicts.indexOf(a.verdict) - verdicts.indexOf(b.verdict) || compareSpots(a, b));
+    state.unused.sort((a, b) => verdicts.indexOf(a.verdict) - verdicts.indexOf(b.verdict) || compareRanges(a, b));
     return state;
   }
 }
 
-function begin(view: View, scope: string, cursor: string): Sweep {
+function begin(view: Sources, scope: string, cursor: string): Sweep {
   const files = view.sources.filter((path) => scope === "" || `${path}/`.startsWith(`${scope}/`));
   if (files.length === 0 && scope !== "")
     throw new Failure("file_not_covered", `${scope} holds no compiled Java file.`);

@@ -1,10 +1,11 @@
-import type { Place } from "../../workspace/mirror/document.js";
-import type { View } from "../../workspace/view.js";
+import type { Span } from "../../workspace/mirror/document.js";
+import type { Resolver } from "../../workspace/resolver.js";
+import type { Sources } from "../../workspace/sources.js";
 import { mayHaveSubtypes } from "../hierarchy/types.js";
 import { resolve, targetOf } from "../symbols/locate.js";
 import { filesMentioning, mentionsIn } from "../uses/words.js";
 import { erasedParameters } from "../symbols/naming.js";
-import { usePlaces } from "../uses/references.js";
+import { useSpans } from "../uses/references.js";
 import { isInComment, isInImport, outlineOf, type Declared } from "../symbols/source.js";
 import { lastSegment } from "../symbols/symbol-name.js";
 import { isCallable } from "../syntax/declaration.js";
@@ -18,12 +19,12 @@ const guesses = 3;
 
 /** Tries the cheap ways first. Only an `isExact` result can prove that there is no use. */
 export async function usageOf(
-  view: View,
+  view: Resolver,
   evidence: Evidence,
   declared: Declared,
 ): Promise<{ usage: Usage; isExact: boolean }> {
   const { document, declaration } = declared;
-  const outside = (path: string): Place[] =>
+  const outside = (path: string): Span[] =>
     mentionsIn(view.document(path), declaration.name).filter((place) => !isWithin(place, declared));
   const compiled = isCallable(declaration) ? await compiledUsage(view, evidence, declared) : undefined;
   if (compiled === "code") return { usage: compiled, isExact: true };
@@ -35,7 +36,7 @@ export async function usageOf(
   if (own.length + others.length === 0 && declaration.kind !== "constructor") return { usage: "none", isExact: true };
   if (compiled) return { usage: compiled, isExact: false };
   if (!isCallable(declaration) && isPlainlyUsed(declared, own)) return { usage: "code", isExact: true };
-  const inCode = (places: Place[]): Place[] => places.filter((place) => !isInImport(place));
+  const inCode = (places: Span[]): Span[] => places.filter((place) => !isInImport(place));
   const elsewhere = others.filter((path) => counts(view, path, declared)).slice(0, guesses);
   const tries = [...inCode(own).slice(0, guesses), ...elsewhere.flatMap((path) => inCode(outside(path)).slice(0, 1))];
   for (const place of isCallable(declaration) ? [] : tries) {
@@ -48,11 +49,11 @@ export async function usageOf(
  * Whether the file's own text shows a use: `this.name`, or a bare capitalized name, which by convention no variable has.
  * A mistake here can only keep dead code off the list.
  */
-function isPlainlyUsed({ document, declaration }: Declared, mentions: Place[]): boolean {
+function isPlainlyUsed({ document, declaration }: Declared, mentions: Span[]): boolean {
   const twins = outlineOf(document).all.filter(
     ({ name, kind }) => name === declaration.name && kind !== "constructor" && kind !== "method",
   );
-  const isPlain = (place: Place): boolean => {
+  const isPlain = (place: Span): boolean => {
     const before = document.text.slice(Math.max(0, place.start - 20), place.start);
     if (/^\p{Lu}/u.test(declaration.name)) return !/\.\s*$/.test(before) && !isInImport(place);
     return /\bthis\.$/.test(before) && document.text[place.end] !== "(";
@@ -60,8 +61,8 @@ function isPlainlyUsed({ document, declaration }: Declared, mentions: Place[]): 
   return twins.length === 1 && mentions.some(isPlain);
 }
 
-export async function searchedUsage(view: View, declared: Declared): Promise<Usage> {
-  const all = await usePlaces(view, targetOf(declared));
+export async function searchedUsage(view: Resolver, declared: Declared): Promise<Usage> {
+  const all = await useSpans(view, targetOf(declared));
   const places = all.filter((place) => !isInComment(place) && !isWithin(place, declared));
   const inCode = places.filter((place) => !isInImport(place));
   if (inCode.some(({ document }) => counts(view, document.path, declared))) return "code";
@@ -69,25 +70,25 @@ export async function searchedUsage(view: View, declared: Declared): Promise<Usa
 }
 
 /** Whether a mention is of the declaration or, for a type, of one of its constructors. */
-async function means(view: View, place: Place, { document, declaration }: Declared): Promise<boolean> {
+async function means(view: Resolver, place: Span, { document, declaration }: Declared): Promise<boolean> {
   const meant = (await resolve(view, place))[0]?.declared;
   const found = meant?.declaration.kind === "constructor" ? meant.declaration.parent : meant?.declaration;
   return meant?.document.path === document.path && found?.nameStart === declaration.nameStart;
 }
 
-function isWithin(place: Place, { document, declaration }: Declared): boolean {
+function isWithin(place: Span, { document, declaration }: Declared): boolean {
   // Fields that are declared together share their start.
   const start = declaration.kind === "field" ? declaration.nameStart : declaration.start;
   return place.document.path === document.path && start <= place.start && place.start < declaration.end;
 }
 
 /** A use in a test is a full use of other test code. */
-function counts(view: View, path: string, { document }: Declared): boolean {
+function counts(view: Sources, path: string, { document }: Declared): boolean {
   return !view.project.isTest(path) || view.project.isTest(document.path);
 }
 
 /** What the class files say of a method or constructor, if they leave no doubt. They lack code that can never run. */
-async function compiledUsage(view: View, { calls }: Evidence, declared: Declared): Promise<Usage | undefined> {
+async function compiledUsage(view: Resolver, { calls }: Evidence, declared: Declared): Promise<Usage | undefined> {
   const { document, declaration } = declared;
   if (calls.size === 0) return undefined;
   const isMethod = declaration.kind === "method";

@@ -1,7 +1,8 @@
 import { Rejected } from "../../jdtls/client.js";
-import type { View } from "../../workspace/view.js";
+import type { Resolver } from "../../workspace/resolver.js";
+import type { Sources } from "../../workspace/sources.js";
 import { declaredNamed } from "../symbols/declared-names.js";
-import { foundOf, type Found } from "../symbols/findings.js";
+import { summaryOf, type SymbolSummary } from "../symbols/findings.js";
 import { mayHaveSubtypes } from "../hierarchy/types.js";
 import { targetOf } from "../symbols/locate.js";
 import { mentionsIn } from "../uses/words.js";
@@ -24,13 +25,13 @@ export const verdicts = ["certain", "tests_only", "cannot_tell"] as const;
 
 const frameworkDoubt = "framework annotation";
 
-export interface Unused extends Found {
+export interface Unused extends SymbolSummary {
   verdict: (typeof verdicts)[number];
   reason: string;
 }
 
 /** What nothing uses in one file. The members of a type that is certainly unused are not listed on their own. */
-export async function unusedIn(view: View, evidence: Evidence, path: string): Promise<Unused[]> {
+export async function unusedIn(view: Resolver, evidence: Evidence, path: string): Promise<Unused[]> {
   const document = view.document(path);
   const found: Unused[] = [];
   const visit = async (declaration: Declaration): Promise<void> => {
@@ -38,7 +39,7 @@ export async function unusedIn(view: View, evidence: Evidence, path: string): Pr
     // One symbol that trips jdtls must not cost the whole sweep.
     const unjudged = (error: unknown): Unused => {
       if (!(error instanceof Rejected)) throw error;
-      return { ...foundOf(targetOf(declared)), verdict: "cannot_tell", reason: "jdtls failed to search for it" };
+      return { ...summaryOf(targetOf(declared)), verdict: "cannot_tell", reason: "jdtls failed to search for it" };
     };
     const unused = isCandidate(declaration) ? await judge(view, evidence, declared).catch(unjudged) : undefined;
     if (unused) found.push(unused);
@@ -59,14 +60,14 @@ function isCandidate(declaration: Declaration): boolean {
   return !isSole && parameters.length > 0 && parent!.kind !== "record";
 }
 
-async function judge(view: View, evidence: Evidence, declared: Declared): Promise<Unused | undefined> {
+async function judge(view: Resolver, evidence: Evidence, declared: Declared): Promise<Unused | undefined> {
   if (declared.declaration.annotations.includes("Override")) return undefined;
   const first = await usageOf(view, evidence, declared);
   if (first.usage === "code" || (await isOverride(view, declared))) return undefined;
   const doubt = await doubtAbout(view, evidence, declared);
   const usage: Usage = first.isExact || doubt ? first.usage : await searchedUsage(view, declared);
   if (usage === "code") return undefined;
-  const found = foundOf(targetOf(declared));
+  const found = summaryOf(targetOf(declared));
   if (usage === "tests" && !doubt?.startsWith(frameworkDoubt))
     return { ...found, verdict: "tests_only", reason: doubt ?? "no use in main code" };
   const reason = doubt ?? (usage === "imports" ? "named only in an import" : undefined);
@@ -74,7 +75,7 @@ async function judge(view: View, evidence: Evidence, declared: Declared): Promis
 }
 
 /** Why something without a use in the code may still be needed. */
-async function doubtAbout(view: View, evidence: Evidence, declared: Declared): Promise<string | undefined> {
+async function doubtAbout(view: Resolver, evidence: Evidence, declared: Declared): Promise<string | undefined> {
   const { document, declaration } = declared;
   const { name, kind, modifiers, parent } = declaration;
   const isOwnersConcern = kind === "field" ? !modifiers.includes("static") : !modifiers.includes("private");
@@ -99,7 +100,7 @@ async function doubtAbout(view: View, evidence: Evidence, declared: Declared): P
   return doubtAboutInheritance(view, declared);
 }
 
-function doubtAboutInheritance(view: View, { document, declaration }: Declared): string | undefined {
+function doubtAboutInheritance(view: Sources, { document, declaration }: Declared): string | undefined {
   const { name, kind, modifiers, parent, end, parameters } = declaration;
   if (!parent || modifiers.includes("private")) return undefined;
   if (kind === "method" && document.text[end - 1] !== "}") return "abstract, so its implementations depend on it";
@@ -118,7 +119,7 @@ function doubtAboutInheritance(view: View, { document, declaration }: Declared):
 }
 
 /** A call, an assignment, or a constructor other than those of the JDK's values and collections. */
-function hasEffectInValue(view: View, { document, declaration }: Declared): boolean {
+function hasEffectInValue(view: Sources, { document, declaration }: Declared): boolean {
   const { texts } = tokenize(document.text.slice(declaration.headerEnd, declaration.end));
   const isInert = (type = ""): boolean =>
     /^(Object|String(Builder|Buffer)?|Big\w+|Atomic\w+|\w*(List|Map|Set|Deque|Queue))$/.test(type) &&
@@ -133,7 +134,7 @@ function hasEffectInValue(view: View, { document, declaration }: Declared): bool
 }
 
 /** Deleting all of a type's constructors could leave final fields without a value. */
-async function hasLiveSibling(view: View, { document, declaration }: Declared): Promise<boolean> {
+async function hasLiveSibling(view: Resolver, { document, declaration }: Declared): Promise<boolean> {
   for (const other of declaration.parent!.children) {
     if (other.kind !== "constructor" || other === declaration) continue;
     if (!isCandidate(other) || isPublicApi(other)) return true;

@@ -1,16 +1,17 @@
 import type { Binding, Facts, NameFact, Questions } from "../../jdtls/facts.js";
-import type { Document, Place } from "../../workspace/mirror/document.js";
-import type { View } from "../../workspace/view.js";
+import type { Document, Span } from "../../workspace/mirror/document.js";
+import type { Resolver } from "../../workspace/resolver.js";
+import type { Sources } from "../../workspace/sources.js";
 import { parameterFit, symbolOf } from "../symbols/naming.js";
 import { declaredAt, outlineOf, textOf, type Declared } from "../symbols/source.js";
 import { isCallable, isType, lineage, type Declaration } from "../syntax/declaration.js";
 
 /** A fact with the place and the declarations that it refers to. */
-export type Bound<Fact> = Omit<Fact, "binding"> & Place & { binding: Binding; table: Binding[] };
+export type Bound<Fact> = Omit<Fact, "binding"> & Span & { binding: Binding; table: Binding[] };
 
 /** Has the compiler bind files. Method bodies that `isRelevant` rejects are left out, which is most of the work. */
 export async function bindFiles<Verb extends keyof Questions>(
-  view: View,
+  view: Resolver,
   verb: Verb,
   fields: Questions[Verb]["fields"],
   paths: string[],
@@ -41,14 +42,14 @@ function idleBodies(document: Document, isRelevant: (body: string, declaration: 
 }
 
 /** Each place in the files that declares or uses something of this name. */
-export async function namesIn(view: View, name: string, paths: string[]): Promise<Bound<NameFact>[]> {
+export async function namesIn(view: Resolver, name: string, paths: string[]): Promise<Bound<NameFact>[]> {
   // An annotation's one argument is its `value`, without saying so.
   const isRelevant = (body: string): boolean => body.includes(name) || (name === "value" && body.includes("@"));
   return paths.length === 0 ? [] : (await bindFiles(view, "names", { name }, paths, isRelevant)).facts;
 }
 
 /** What the identifier at a place in the workspace binds to. In `new T()` it is the constructor. */
-export async function bindingAt(view: View, place: Place): Promise<Binding | undefined> {
+export async function bindingAt(view: Resolver, place: Span): Promise<Binding | undefined> {
   const { document, start } = place;
   const holds = (_: string, each: Declaration): boolean => each.start <= start && start < each.end;
   const { facts } = await bindFiles(view, "names", { name: textOf(place) }, [document.path], holds);
@@ -67,7 +68,7 @@ export function isSameBinding(a: Binding, b: Binding): boolean {
 }
 
 /** Whether a binding is of a declaration that the compiler cannot be shown: a library's, or one that nobody wrote. */
-export function fitsDeclared(view: View, binding: Binding, declared: Declared): boolean {
+export function fitsDeclared(view: Sources, binding: Binding, declared: Declared): boolean {
   const { document, declaration } = declared;
   if (view.pathOf(binding.uri ?? "") !== (document.library === undefined ? document.path : undefined)) return false;
   if (binding.start !== undefined) return binding.start === declaration.nameStart && binding.name === declaration.name;
@@ -98,7 +99,7 @@ function memberFor(
 }
 
 /** The declaration in its source or decompiled text. A constructor that nobody wrote gives its type. */
-export async function declaredOf(view: View, binding: Binding): Promise<Declared | undefined> {
+export async function declaredOf(view: Resolver, binding: Binding): Promise<Declared | undefined> {
   if (binding.uri === undefined) return undefined;
   const document = await view.documentAt(binding.uri);
   if (binding.start !== undefined) return declaredAt({ document, start: binding.start, end: binding.start });

@@ -1,11 +1,20 @@
 import { uniqueBy } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
 import type { Binding } from "../../jdtls/facts.js";
-import type { Place } from "../../workspace/mirror/document.js";
-import type { View } from "../../workspace/view.js";
-import { codeAt, compareSpots, foundInLibrary, foundOf, spotKey, useOf, type Found } from "../symbols/findings.js";
+import type { Span } from "../../workspace/mirror/document.js";
+import type { Resolver } from "../../workspace/resolver.js";
+import type { Sources } from "../../workspace/sources.js";
+import {
+  codeAt,
+  compareRanges,
+  summaryInLibrary,
+  summaryOf,
+  rangeKey,
+  useOf,
+  type SymbolSummary,
+} from "../symbols/findings.js";
 import { targetAt, targetOf, type Target } from "../symbols/locate.js";
-import { at, libraryTypeName, placeOf } from "../symbols/lsp.js";
+import { at, libraryTypeName, spanOf } from "../symbols/lsp.js";
 import { filesWithWord } from "./words.js";
 import { outlineOf, type Declared } from "../symbols/source.js";
 import { lastSegment } from "../symbols/symbol-name.js";
@@ -16,7 +25,7 @@ import { bindFiles, declaredOf, fitsDeclared } from "./bindings.js";
 const functionMark = /->|::/;
 
 /** The subtypes of a type, or what stands for a method in them, with anonymous classes, lambdas and method references. */
-export function implementations(view: View, { place, declared, label }: Target): Promise<Found[]> {
+export function implementations(view: Resolver, { place, declared, label }: Target): Promise<SymbolSummary[]> {
   return view.cached(`implementations ${place.document.uri} ${place.start}`, async () => {
     if (!declared || !(isType(declared.declaration) || declared.declaration.kind === "method")) {
       throw new Failure("invalid_arguments", `${label} is neither a type nor a method, so nothing implements it.`);
@@ -33,8 +42,8 @@ export function implementations(view: View, { place, declared, label }: Target):
     const self = [label, label.replace(/\(.*/, "")];
     return uniqueBy(
       found.filter(({ symbol, kind }) => kind === "lambda" || !self.includes(symbol)),
-      spotKey,
-    ).sort(compareSpots);
+      rangeKey,
+    ).sort(compareRanges);
   });
 }
 
@@ -47,7 +56,7 @@ export function refuseObject(symbol: string): void {
   );
 }
 
-async function inWorkspace(view: View, declared: Declared): Promise<Found[]> {
+async function inWorkspace(view: Resolver, declared: Declared): Promise<SymbolSummary[]> {
   const { declaration, document } = declared;
   const type = lineage(declaration).find(isType)!;
   const method = type === declaration ? undefined : declaration.name;
@@ -58,7 +67,7 @@ async function inWorkspace(view: View, declared: Declared): Promise<Found[]> {
   );
   // A class may reach a library's type through other library types, whose names we do not know.
   const isCandidate = (path: string): boolean => {
-    const { extended, hasFunctions } = view.perFile(path, summaryOf);
+    const { extended, hasFunctions } = view.perFile(path, typeLinksIn);
     return (
       holders.has(path) || (mayBeFunction && hasFunctions) || (document.library !== undefined && extended.length > 0)
     );
@@ -70,13 +79,13 @@ async function inWorkspace(view: View, declared: Declared): Promise<Found[]> {
     method,
   };
   const { facts } = await bindFiles(view, "implementers", fields, view.sources.filter(isCandidate), isRelevant);
-  const found: Found[] = [];
+  const found: SymbolSummary[] = [];
   const isTarget = new Map<Binding, boolean>();
   for (const fact of facts) {
     if (!isTarget.has(fact.binding)) isTarget.set(fact.binding, fitsDeclared(view, fact.binding, declared));
     if (!isTarget.get(fact.binding)) continue;
     const own = fact.method === undefined ? undefined : await declaredOf(view, fact.table[fact.method]!);
-    found.push(own ? foundOf(targetOf(own)) : fact.kind === "lambda" ? functionAt(fact) : declarationAt(fact));
+    found.push(own ? summaryOf(targetOf(own)) : fact.kind === "lambda" ? functionAt(fact) : declarationAt(fact));
   }
   return found;
 }
@@ -85,7 +94,7 @@ function isAbstract(text: string, { kind, end, name }: Declaration): boolean {
   return kind === "method" && text[end - 1] !== "}" && !["equals", "hashCode", "toString"].includes(name);
 }
 
-function summaryOf(text: string): { extended: [string, string[]][]; hasFunctions: boolean } {
+function typeLinksIn(text: string): { extended: [string, string[]][]; hasFunctions: boolean } {
   const types = parseOutline(text).all.filter(isType);
   // An enum, a record and a constant's body have a supertype without writing it.
   const supertypesOf = ({ kind, name, supertypes, parent }: Declaration): string[] => [
@@ -99,12 +108,12 @@ function summaryOf(text: string): { extended: [string, string[]][]; hasFunctions
 }
 
 /** The files with a type that leads up to this simple name. */
-function filesBelow(view: View, name: string): string[] {
+function filesBelow(view: Sources, name: string): string[] {
   const names = new Set([name]);
   const files = new Set<string>();
   for (const each of names) {
     for (const path of view.sources) {
-      for (const [subtype, supertypes] of view.perFile(path, summaryOf).extended) {
+      for (const [subtype, supertypes] of view.perFile(path, typeLinksIn).extended) {
         if (!supertypes.includes(each)) continue;
         files.add(path);
         if (subtype) names.add(subtype);
@@ -115,30 +124,30 @@ function filesBelow(view: View, name: string): string[] {
 }
 
 /** Only jdtls's index knows the implementations inside libraries. */
-async function searched(view: View, place: Place, { declaration }: Declared): Promise<Found[]> {
-  const found: Found[] = [];
+async function searched(view: Resolver, place: Span, { declaration }: Declared): Promise<SymbolSummary[]> {
+  const found: SymbolSummary[] = [];
   for (const location of (await view.request("implementations", at(place))) ?? []) {
     const { uri, range } = location;
     if (view.pathOf(uri) !== undefined)
-      found.push(...(view.hasFacts ? [] : [declarationAt(await placeOf(view, location))]));
-    else if (isType(declaration)) found.push(foundInLibrary(uri, libraryTypeName(uri), "class", range));
-    else found.push(foundInLibrary(uri, `${libraryTypeName(uri)}#${declaration.name}`, "method", range));
+      found.push(...(view.hasFacts ? [] : [declarationAt(await spanOf(view, location))]));
+    else if (isType(declaration)) found.push(summaryInLibrary(uri, libraryTypeName(uri), "class", range));
+    else found.push(summaryInLibrary(uri, `${libraryTypeName(uri)}#${declaration.name}`, "method", range));
   }
   return found;
 }
 
-function declarationAt(place: Place): Found {
+function declarationAt(place: Span): SymbolSummary {
   const { document, start, end } = place;
   const named = outlineOf(document).all.filter(({ nameStart, nameEnd }) => start <= nameStart && nameEnd <= end);
   const declaration = named.find(isType) ?? named[0];
-  return declaration ? foundOf(targetOf({ document, declaration })) : functionAt(place);
+  return declaration ? summaryOf(targetOf({ document, declaration })) : functionAt(place);
 }
 
-function functionAt({ document, start, end }: Place): Found {
+function functionAt({ document, start, end }: Span): SymbolSummary {
   const place = { document, start, end };
   const symbol = useOf(place).enclosing ?? document.path;
   return {
-    ...foundOf({ ...targetAt(place), place, declared: undefined }),
+    ...summaryOf({ ...targetAt(place), place, declared: undefined }),
     kind: "lambda",
     symbol,
     signature: codeAt(place),

@@ -1,16 +1,16 @@
 import { posix } from "node:path";
 import { floorIndex, uniqueBy } from "../../base/collections.js";
-import type { Place } from "../../workspace/mirror/document.js";
+import type { Span } from "../../workspace/mirror/document.js";
 import { isJava } from "../../workspace/mirror/exclusions.js";
-import type { View } from "../../workspace/view.js";
-import { codeAt, compareSpots, spotOf, type Spot } from "../symbols/findings.js";
+import type { Sources } from "../../workspace/sources.js";
+import { codeAt, compareRanges, fileRangeOf, type FileRange } from "../symbols/findings.js";
 import type { Target } from "../symbols/locate.js";
 import { outlineOf, textOf } from "../symbols/source.js";
 import { isType } from "../syntax/declaration.js";
 import { tokensOf, wordPattern } from "../refactor/engine/names.js";
 
 /** An old name where no compiler looks. */
-export interface Mention extends Spot {
+export interface Mention extends FileRange {
   code: string;
 }
 
@@ -35,7 +35,7 @@ export function spellings({ declared }: Target): string[] {
 
 /** Looks in string literals, resources, build scripts, other JVM languages, and Java that is not compiled. */
 export function findMentions(
-  view: View,
+  view: Sources,
   names: readonly string[],
   isCurrent?: (rest: string) => boolean,
   isSearched: (path: string) => boolean = () => true,
@@ -48,12 +48,12 @@ export function findMentions(
   for (const [path, { generated }] of view.files) {
     if (generated || !isSearched(path) || !(isJava(path) || textFile.test(path) || serviceFile.test(path))) continue;
     if (serviceFile.test(path) && matches(posix.basename(path)).length > 0) {
-      found.push({ ...spotOf({ document: view.document(path), start: 0, end: 0 }), code: "(the file's name)" });
+      found.push({ ...fileRangeOf({ document: view.document(path), start: 0, end: 0 }), code: "(the file's name)" });
     }
     const text = view.text(path);
     if (!names.some((name) => text.includes(name))) continue;
     const document = view.document(path);
-    let places: Place[] = matches(text).map(({ index, 0: name }) => ({
+    let places: Span[] = matches(text).map(({ index, 0: name }) => ({
       document,
       start: index,
       end: index + name.length,
@@ -67,7 +67,7 @@ export function findMentions(
         return texts[index]?.startsWith('"') && start < starts[index]! + texts[index].length;
       });
     }
-    found.push(...places.map((place) => ({ ...spotOf(place), code: codeAt(place) })));
+    found.push(...places.map((place) => ({ ...fileRangeOf(place), code: codeAt(place) })));
   }
-  return uniqueBy(found, ({ path, range, code }) => `${path} ${range.start.line} ${code}`).sort(compareSpots);
+  return uniqueBy(found, ({ path, range, code }) => `${path} ${range.start.line} ${code}`).sort(compareRanges);
 }

@@ -1,17 +1,17 @@
 import { uniqueBy } from "../../base/collections.js";
-import type { View } from "../../workspace/view.js";
+import type { Sources } from "../../workspace/sources.js";
 import { declaredIn } from "../symbols/declared-names.js";
-import { codeAt, compareSpots, spotOf } from "../symbols/findings.js";
+import { codeAt, compareRanges, fileRangeOf } from "../symbols/findings.js";
 import type { Target } from "../symbols/locate.js";
 import { filesWithWord } from "./words.js";
 import { buildFile, findMentions, spellings, type Mention } from "./mentions.js";
-import { namePlace, type Declared } from "../symbols/source.js";
+import { nameSpan, type Declared } from "../symbols/source.js";
 import { isType } from "../syntax/declaration.js";
 
 const template = /\.(xhtml|html?|jspx?|ftlh?|vm)$/i;
 
 /** Where frameworks name a declaration: resources, service files, templates, and Spring Data's query methods. */
-export function mentionsOutsideJava(view: View, target: Target): Mention[] {
+export function mentionsOutsideJava(view: Sources, target: Target): Mention[] {
   const { declared, label } = target;
   if (!declared || declared.document.library !== undefined || !declared.declaration.name) return [];
   return view.remember(`outside ${declared.document.path} ${label}`, () => {
@@ -34,7 +34,7 @@ export function mentionsOutsideJava(view: View, target: Target): Mention[] {
       ({ path, code }) => aboutOwner.has(path) || afterDot.test(code),
     );
     const all = [...found, ...bare, ...(property ? queryMethods(view, owner, property) : [])];
-    return uniqueBy(all, ({ path, range }) => `${path} ${range.start.line}`).sort(compareSpots);
+    return uniqueBy(all, ({ path, range }) => `${path} ${range.start.line}`).sort(compareRanges);
   });
 }
 
@@ -46,7 +46,7 @@ function propertyOf({ declaration: { kind, name, modifiers } }: Declared): strin
     : name;
 }
 
-function queryMethods(view: View, entity: Declared, property: string): Mention[] {
+function queryMethods(view: Sources, entity: Declared, property: string): Mention[] {
   const word = property.replace(/^./, (first) => first.toUpperCase()).replaceAll("$", "\\$");
   const query = new RegExp(`^\\w*?By(\\w*(And|Or|By|_))?${word}(?!\\p{Ll})`, "u");
   return filesWithWord(view, entity.declaration.name)
@@ -60,5 +60,5 @@ function queryMethods(view: View, entity: Declared, property: string): Mention[]
         query.test(name)
       );
     })
-    .map((method) => ({ ...spotOf(namePlace(method)), code: codeAt(namePlace(method)) }));
+    .map((method) => ({ ...fileRangeOf(nameSpan(method)), code: codeAt(nameSpan(method)) }));
 }

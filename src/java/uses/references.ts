@@ -1,10 +1,11 @@
 import { uniqueBy } from "../../base/collections.js";
 import type { Binding, NameFact } from "../../jdtls/facts.js";
-import type { Place } from "../../workspace/mirror/document.js";
-import type { View } from "../../workspace/view.js";
-import { compareSpots, spotKey, useOf, type Use } from "../symbols/findings.js";
+import type { Span } from "../../workspace/mirror/document.js";
+import type { Resolver } from "../../workspace/resolver.js";
+import type { Sources } from "../../workspace/sources.js";
+import { compareRanges, rangeKey, useOf, type Use } from "../symbols/findings.js";
 import type { Target } from "../symbols/locate.js";
-import { at, identifierIn, placeOf } from "../symbols/lsp.js";
+import { at, identifierIn, spanOf } from "../symbols/lsp.js";
 import { filesWithWord } from "./words.js";
 import { symbolOf } from "../symbols/naming.js";
 import { isInComment, isInImport, textOf } from "../symbols/source.js";
@@ -20,12 +21,12 @@ export interface References {
   docLinks: Use[];
 }
 
-export interface UsePlace extends Place, Partial<Pick<NameFact, "kind" | "reads" | "writes" | "receiver">> {
+export interface UsePlace extends Span, Partial<Pick<NameFact, "kind" | "reads" | "writes" | "receiver">> {
   /** For a call that names another method, which overrides this one or is overridden by it: that method. */
   via?: string | undefined;
 }
 
-export function findReferences(view: View, target: Target): Promise<References> {
+export function findReferences(view: Resolver, target: Target): Promise<References> {
   const { document, start } = target.place;
   return view.cached(`references ${document.uri} ${start} ${target.label} ${textOf(target.origin)}`, async () => {
     const places = await placesAndOverrides(view, target);
@@ -40,7 +41,7 @@ export function findReferences(view: View, target: Target): Promise<References> 
           writes,
           receiver,
         }));
-      return uniqueBy(uses, spotKey).sort(compareSpots);
+      return uniqueBy(uses, rangeKey).sort(compareRanges);
     };
     return {
       uses: among((kind) => kind !== "javadoc" && kind !== "override"),
@@ -51,12 +52,12 @@ export function findReferences(view: View, target: Target): Promise<References> 
 }
 
 /** The identifier of each use in the workspace, Javadoc links among them. */
-export async function usePlaces(view: View, target: Target): Promise<UsePlace[]> {
+export async function useSpans(view: Resolver, target: Target): Promise<UsePlace[]> {
   return (await placesAndOverrides(view, target)).filter(({ kind }) => kind !== "override");
 }
 
 /** The files that could see a declaration and hold its name. */
-function candidatesFor(view: View, { declared, place }: Target, name: string): string[] {
+function candidatesFor(view: Sources, { declared, place }: Target, name: string): string[] {
   const { path, library } = place.document;
   const around = lineage(declared?.declaration);
   const isGenerated = declared?.signature !== undefined || name !== declared?.declaration.name;
@@ -71,7 +72,7 @@ function candidatesFor(view: View, { declared, place }: Target, name: string): s
   return [...new Set([...filesWithWord(view, isImplied ? around[1]!.name : name), ...filesWithWord(view, name)])];
 }
 
-async function placesAndOverrides(view: View, target: Target): Promise<UsePlace[]> {
+async function placesAndOverrides(view: Resolver, target: Target): Promise<UsePlace[]> {
   const { declared, place, origin } = target;
   if (declared?.use === null || declared?.declaration.name === "") return [];
   if (!view.hasFacts) return searchedPlaces(view, target);
@@ -130,18 +131,18 @@ function mayBeOwn({ receiver = [] }: Bound<NameFact>, own: Bound<NameFact>): boo
   return receiver.length === 0 || (own.receiver ?? []).includes(receiver[0]!) || receiver[0] === "java.lang.Object";
 }
 
-async function nameOf(view: View, binding: Binding): Promise<string> {
+async function nameOf(view: Resolver, binding: Binding): Promise<string> {
   const declared = await declaredOf(view, binding);
   return declared ? symbolOf(declared) : `${binding.type}#${binding.name}`;
 }
 
 /** For a jdtls in which our bundle does not run. */
-async function searchedPlaces(view: View, { origin }: Target): Promise<UsePlace[]> {
+async function searchedPlaces(view: Resolver, { origin }: Target): Promise<UsePlace[]> {
   const params = { ...at(origin), context: { includeDeclaration: false } };
   const places: UsePlace[] = [];
   for (const location of (await view.request("references", params)) ?? []) {
     if (view.pathOf(location.uri) === undefined) continue;
-    const place = identifierIn(await placeOf(view, location), textOf(origin));
+    const place = identifierIn(await spanOf(view, location), textOf(origin));
     places.push({ ...place, kind: isInComment(place) ? "javadoc" : isInImport(place) ? "import" : undefined });
   }
   return places;

@@ -1,6 +1,6 @@
 import { Failure } from "../../base/errors.js";
-import type { View } from "../../workspace/view.js";
-import { compareSpots, useOf, type Use } from "../symbols/findings.js";
+import type { Resolver } from "../../workspace/resolver.js";
+import { compareRanges, useOf, type Use } from "../symbols/findings.js";
 import { filesWithWord } from "./words.js";
 import { isIdentifier, tokenize } from "../syntax/tokens.js";
 import { bindFiles } from "./bindings.js";
@@ -14,7 +14,7 @@ export interface Query {
 }
 
 /** The code that fits a pattern, as the compiler binds it. */
-export function searchCode(view: View, query: Query): Promise<Use[]> {
+export function searchCode(view: Resolver, query: Query): Promise<Use[]> {
   return view.cached(`search ${JSON.stringify(query)}`, async () => {
     const { pattern, where, folder } = query;
     if (!view.hasFacts)
@@ -56,6 +56,6 @@ export function searchCode(view: View, query: Query): Promise<Use[]> {
         character: offset + 1,
       });
     }
-    return facts.map(({ document, start, end }) => useOf({ document, start, end })).sort(compareSpots);
+    return facts.map(({ document, start, end }) => useOf({ document, start, end })).sort(compareRanges);
   });
 }

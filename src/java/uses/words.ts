@@ -1,7 +1,7 @@
-import type { Document, Place } from "../../workspace/mirror/document.js";
-import type { View } from "../../workspace/view.js";
+import type { Document, Span } from "../../workspace/mirror/document.js";
+import type { Sources } from "../../workspace/sources.js";
 import { outlineOf } from "../symbols/source.js";
-import { isIdentifier, tokenize } from "../syntax/tokens.js";
+import { identifierPattern, isIdentifier, tokenize } from "../syntax/tokens.js";
 
 // Where a name stands in code, whatever it means there. This is cheap, and narrows down what to ask jdtls.
 
@@ -9,24 +9,26 @@ function identifiersIn(text: string): string {
   return ["", ...new Set(tokenize(text).texts.filter(isIdentifier)), ""].join("\n");
 }
 
-export function mentions(view: View, path: string, name: string): boolean {
+export function mentions(view: Sources, path: string, name: string): boolean {
   return view.perFile(path, identifiersIn).includes(`\n${name}\n`);
 }
 
-export function filesMentioning(view: View, name: string): string[] {
+export function filesMentioning(view: Sources, name: string): string[] {
   return view.sources.filter((path) => mentions(view, path, name));
 }
 
+const words = new RegExp(identifierPattern, "gu");
+
 function wordsIn(text: string): string {
-  return ["", ...new Set(text.match(/[\p{L}\p{Nl}\p{Sc}\p{Pc}][\p{L}\p{N}\p{M}\p{Sc}\p{Pc}]*/gu)), ""].join("\n");
+  return ["", ...new Set(text.match(words)), ""].join("\n");
 }
 
 /** Like `filesMentioning`, with comments too, since Javadoc links count as uses. */
-export function filesWithWord(view: View, word: string): string[] {
+export function filesWithWord(view: Sources, word: string): string[] {
   return view.sources.filter((path) => view.perFile(path, wordsIn).includes(`\n${word}\n`));
 }
 
-export interface Mention extends Place {
+export interface Mention extends Span {
   /** Whether it is followed by `(` or stands after `::`. */
   isCall: boolean;
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Draft } from "../../workspace/draft.js";
-import type { Call, View } from "../../workspace/view.js";
+import type { Call } from "../../workspace/call.js";
+import type { View } from "../../workspace/view.js";
 import type { Workspace } from "../../workspace/workspace.js";
 
 /** A result in both of its forms. Only the one that the caller asked for is worked out. */

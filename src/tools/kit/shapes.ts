@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Position, Range } from "vscode-languageserver-protocol";
 import { z } from "zod";
-import type { Found, Spot, Use } from "../../java/symbols/findings.js";
+import type { SymbolSummary, FileRange, Use } from "../../java/symbols/findings.js";
 import type { Problem } from "../../workspace/problems.js";
 
 const position = z.object({ line: z.number(), character: z.number() });
@@ -42,12 +42,12 @@ function oneBased({ line, character }: Position): Position {
   return { line: line + 1, character: character + 1 };
 }
 
-export function locatedData({ path, uri, library, range }: Spot): z.input<typeof locatedShape> {
+export function locatedData({ path, uri, library, range }: FileRange): z.input<typeof locatedShape> {
   const start = oneBased(range.start);
   return { path, uri, inWorkspace: library === undefined, library, range: { start, end: oneBased(range.end) } };
 }
 
-export function declarationData(found: Found): z.input<typeof declarationShape> {
+export function declarationData(found: SymbolSummary): z.input<typeof declarationShape> {
   const { symbol, kind, signature, annotations, lines, generated } = found;
   const extent = { startLine: lines[0] + 1, endLine: lines[1] + 1 };
   return { ...locatedData(found), symbol, kind, signature, annotations, ...extent, generated: generated || undefined };
@@ -80,13 +80,13 @@ export function linesText([first, last]: [number, number]): string {
 }
 
 /** A workspace file's path, or a library class's name with its jar or module. */
-export function fileText({ path, library }: Pick<Spot, "path" | "library">): string {
+export function fileText({ path, library }: Pick<FileRange, "path" | "library">): string {
   if (library === undefined) return path;
   return `${path.slice(library.length + 1, -".java".length).replaceAll("/", ".")} (${library})`;
 }
 
 /** `Order#total()`, for where a path says what the package is. */
-export function withoutPackage({ symbol, library }: Found): string {
+export function withoutPackage({ symbol, library }: SymbolSummary): string {
   return library === undefined ? symbol.replace(/^(\p{Ll}[^.#]*\.)+/u, "") : symbol;
 }
 
@@ -96,14 +96,14 @@ export function useText(use: Use): string {
 }
 
 /** A declaration's annotations for the start of its line, without those that only the compiler cares for. */
-export function annotationsText({ annotations = [] }: Found): string {
+export function annotationsText({ annotations = [] }: SymbolSummary): string {
   return annotations
     .flatMap((each) => (/^@(Override|SuppressWarnings|SafeVarargs)\b/.test(each) ? [] : `${each} `))
     .join("");
 }
 
 /** A library's class is known by its name, so it needs no position. */
-export function declarationText(found: Found): string {
+export function declarationText(found: SymbolSummary): string {
   if (found.library !== undefined) return found.symbol;
   const note = found.kind === "lambda" ? `lambda in ${found.symbol}: ${found.signature}` : found.symbol;
   return `${positionText(found)} ${note}${found.generated ? " (generated)" : ""}`;

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { z } from "zod";
 import { limits } from "../../base/limits.js";
 import { count, some } from "../../base/words.js";
-import type { Found } from "../../java/symbols/findings.js";
+import type { SymbolSummary } from "../../java/symbols/findings.js";
 import type { Tree, TreeNode } from "../../java/hierarchy/tree.js";
 import type { Paging } from "./arguments.js";
 import type { Answer } from "./define.js";
@@ -39,7 +39,7 @@ function rowText({ found, calls, note, mark, depth, direction }: Row, printed: s
   return `${"  ".repeat(depth)}${withoutPackage(found)}${place}${from}${tail}`;
 }
 
-function diagramOf(root: Found, rows: Row[]): string {
+function diagramOf(root: SymbolSummary, rows: Row[]): string {
   const edges = rows.map(({ found, parent, direction }): [string, string] =>
     direction === "callers" || direction === "subtypes"
       ? [found.symbol, parent!.symbol]
@@ -50,7 +50,7 @@ function diagramOf(root: Found, rows: Row[]): string {
 
 /** One or two trees from one root, as a paged list of their nodes or as a diagram. */
 export function treeAnswer(
-  root: Found,
+  root: SymbolSummary,
   trees: [Direction, Tree][],
   args: Paging & { diagram?: boolean | undefined },
 ): Answer<z.input<typeof treeShape>> {

@@ -1,17 +1,11 @@
-import { readdirSync, rmSync } from "node:fs";
-import { posix, sep } from "node:path";
+import { rmSync } from "node:fs";
 import { isJava, isProcessorOutput } from "../mirror/exclusions.js";
+import { filesBelow } from "../mirror/listing.js";
 import type { Mirror } from "../mirror/mirror.js";
 import { statOrNothing } from "../mirror/stamp.js";
 import type { Sync } from "../mirror/sync.js";
 import type { Refusal, Report } from "./report.js";
 import { isUnder } from "./source-roots.js";
-
-export function filesBelow(mirror: Mirror, folder: string): string[] {
-  if (!statOrNothing(mirror.absolute(folder))?.isDirectory()) return [];
-  const names = readdirSync(mirror.absolute(folder), { recursive: true, encoding: "utf8" });
-  return names.map((name) => posix.join(folder, name.split(sep).join("/")));
-}
 
 /**
  * Lets a build tool run its generators in the mirror, as in a clean build. What they write replaces what the user's own

@@ -1,12 +1,14 @@
 import { basename } from "node:path";
 import { clip } from "../../base/words.js";
+import type { Logger } from "../../base/log.js";
+import type { Jdks } from "../../jdtls/jdks.js";
 import { buildJdk } from "../../jdtls/levels.js";
 import type { Mirror } from "../mirror/mirror.js";
-import type { RootState } from "../root-state.js";
+import type { Sync } from "../mirror/sync.js";
 import type { Build } from "./builds.js";
 import type { Fault } from "./module.js";
 import { bareSet, plainSets, rootsAmong } from "./plain.js";
-import type { Reading, ToolBuild } from "./readings.js";
+import type { Reading, Readings, ToolBuild } from "./readings.js";
 import type { ReportedProject } from "./report.js";
 import { setsOfReport } from "./reported-sets.js";
 import { isUnder } from "./source-roots.js";
@@ -23,11 +25,19 @@ export interface BuildModel {
   awaited: string[];
 }
 
+export interface ModelInputs {
+  mirror: Mirror;
+  jdks: Jdks;
+  sync: Sync;
+  readings: Readings;
+  log: Logger;
+}
+
 const toolNames = { maven: "Maven", gradle: "Gradle" };
 
 /** Runs the tool of each build whose files have changed. All else is quick. */
 export async function readModel(
-  { mirror, jdks, sync, readings, log }: RootState,
+  { mirror, jdks, sync, readings, log }: ModelInputs,
   builds: Build[],
   signal: AbortSignal,
   onPhase: (phase: string) => void,

@@ -3,6 +3,7 @@ import { delimiter, posix } from "node:path";
 import { isInside } from "../../base/folders.js";
 import { jdkOfProgram, type Jdk, type Jdks } from "../../jdtls/jdks.js";
 import { jdkForLevel } from "../../jdtls/levels.js";
+import { isProcessorOutput } from "../mirror/exclusions.js";
 import type { Mirror } from "../mirror/mirror.js";
 import {
   levelIn,
@@ -67,7 +68,7 @@ export function setsOfReport(mirror: Mirror, jdks: Jdks, reported: Reported): So
       test,
       roots: mirror
         .pathsAmong([...new Set(set.roots)].filter((root) => root !== set.generatedSources))
-        .filter((root) => !/\/generated-sources\/annotations$/.test(root))
+        .filter((root) => !isProcessorOutput(root))
         .map((root) => ({ folder: root, test, encoding, including, excluding })),
       resources: mirror.pathsAmong(set.resources),
       ...{ encoding, level, jdk, compiler, options },

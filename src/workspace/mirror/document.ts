@@ -69,7 +69,7 @@ export class Document {
 }
 
 /** A stretch of a document, by offsets. */
-export interface Place {
+export interface Span {
   document: Document;
   start: number;
   end: number;

@@ -17,7 +17,7 @@ const eclipseFiles = new Set([".project", ".classpath", ".factorypath", ".settin
 
 /** jdtls runs annotation processors itself and writes to these, so the user's output would clash, or be stale. */
 const processorOutputs =
-  /\/(generated-(test-)?sources\/(test-)?annotations|generated\/sources\/annotationProcessor)(\/|$)/;
+  /(^|\/)(generated-(test-)?sources\/(test-)?annotations|generated\/sources\/annotationProcessor|\.apt_generated\w*)(\/|$)/;
 
 export function isProcessorOutput(path: string): boolean {
   return processorOutputs.test(path);

@@ -23,6 +23,11 @@ export interface MirrorChange {
 /** So many folders above the root keep their names, for parent poms and for a root that lies inside a package. */
 const ancestorsKept = 6;
 
+/** Empty if there is no such file. */
+export function textIn(folder: string, name: string): string {
+  return fs.existsSync(join(folder, name)) ? fs.readFileSync(join(folder, name), "utf8") : "";
+}
+
 export function hashOf(content: Buffer): string {
   return createHash("sha1").update(content).digest("base64");
 }

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { generatorFolderOf, isJava } from "../mirror/exclusions.js";
 import type { Mirror } from "../mirror/mirror.js";
-import { filesBelow } from "../build/generators.js";
+import { filesBelow } from "../mirror/listing.js";
 import type { Module, SourceRoot } from "../build/module.js";
 import { rootsAmong } from "../build/plain.js";
 import { isUnder } from "../build/source-roots.js";

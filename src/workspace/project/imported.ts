@@ -1,10 +1,8 @@
-import { existsSync, readFileSync } from "node:fs";
-import { basename, join, posix } from "node:path";
+import { basename, posix } from "node:path";
 import type { XmlElement } from "@rgrove/parse-xml";
 import type { JdtlsClient } from "../../jdtls/client.js";
 import { levelOf } from "../../jdtls/levels.js";
-import type { Mirror } from "../mirror/mirror.js";
-import type { RootState } from "../root-state.js";
+import { textIn, type Mirror } from "../mirror/mirror.js";
 import type { Build } from "../build/builds.js";
 import { defaultEncoding, innermost, looksLikeTests, type Module, type SourceRoot } from "../build/module.js";
 import { elementsAt, textsAt, xmlRoot } from "../build/xml.js";
@@ -14,19 +12,15 @@ export interface Imported {
   name: string;
   folder: string;
   /** Its folder in the mirror. */
-  metadata: string;
-}
-
-export function textIn(folder: string, name: string): string {
-  return existsSync(join(folder, name)) ? readFileSync(join(folder, name), "utf8") : "";
+  inMirror: string;
 }
 
 export function importedProjects(mirror: Mirror, builds: Build[]): Imported[] {
   return builds.flatMap(({ kind, folder }) => {
-    const metadata = mirror.absolute(folder);
-    const description = textIn(metadata, ".project");
+    const inMirror = mirror.absolute(folder);
+    const description = textIn(inMirror, ".project");
     if (kind !== "eclipse" || !description.includes("javanature")) return [];
-    return [{ name: textsAt(xmlRoot(description), "name")[0] ?? basename(metadata), folder, metadata }];
+    return [{ name: textsAt(xmlRoot(description), "name")[0] ?? basename(inMirror), folder, inMirror }];
   });
 }
 
@@ -37,27 +31,26 @@ const keys = {
   level: "org.eclipse.jdt.core.compiler.source",
 };
 
-export async function moduleOfImported(rootState: RootState, client: JdtlsClient, project: Imported): Promise<Module> {
-  const { name, folder, metadata } = project;
-  const { mirror } = rootState;
+export async function moduleOfImported(mirror: Mirror, client: JdtlsClient, project: Imported): Promise<Module> {
+  const { name, folder, inMirror } = project;
   const command = { command: "java.project.getSettings", arguments: [mirror.uriOf(folder), Object.values(keys)] };
   const settings = (await client.ask("command", command)) as Record<string, unknown>;
   const resolved = (settings[keys.entries] ?? []) as { kind: number; path: string }[];
   const pathsOf = (wanted: number): string[] =>
     resolved.filter((entry) => entry.kind === wanted).map(({ path }) => path);
-  const entries = elementsAt(xmlRoot(textIn(metadata, ".classpath")), "classpathentry");
+  const entries = elementsAt(xmlRoot(textIn(inMirror, ".classpath")), "classpathentry");
   const outputs = entries.flatMap(
     ({ attributes }) => (attributes.kind === "output" ? attributes.path : attributes.output) ?? [],
   );
-  const runsProcessors = textIn(metadata, ".settings/org.eclipse.jdt.apt.core.prefs").includes("aptEnabled=true");
-  const factoryPath = runsProcessors ? textIn(metadata, ".factorypath") : "";
+  const runsProcessors = textIn(inMirror, ".settings/org.eclipse.jdt.apt.core.prefs").includes("aptEnabled=true");
+  const factoryPath = runsProcessors ? textIn(inMirror, ".factorypath") : "";
   return {
     name,
     folder,
     kind: "eclipse",
     buildFolder: folder,
     dependsOn: pathsOf(entryKinds.project).map((path) => basename(path)),
-    sources: sourcesOf(rootState, project, entries),
+    sources: sourcesOf(mirror, project, entries),
     level: levelOf(String(settings[keys.level])),
     jdk: settings[keys.jdk] as string | undefined,
     libraries: pathsOf(entryKinds.library),
@@ -66,15 +59,15 @@ export async function moduleOfImported(rootState: RootState, client: JdtlsClient
   };
 }
 
-function sourcesOf({ mirror }: RootState, { folder, metadata }: Imported, entries: XmlElement[]): SourceRoot[] {
-  const preferences = textIn(metadata, ".settings/org.eclipse.core.resources.prefs");
+function sourcesOf(mirror: Mirror, { folder, inMirror }: Imported, entries: XmlElement[]): SourceRoot[] {
+  const preferences = textIn(inMirror, ".settings/org.eclipse.core.resources.prefs");
   const encodings = [...preferences.matchAll(/^encoding\/(?:<project>|\/?(.+))=(\S+)/gm)].map(
     ([, path = ".", name]) => ({
       folder: posix.join(folder, unescapeProperty(path)),
       name: name!,
     }),
   );
-  const links = elementsAt(xmlRoot(textIn(metadata, ".project")), "linkedResources", "link");
+  const links = elementsAt(xmlRoot(textIn(inMirror, ".project")), "linkedResources", "link");
   const placeOf = (path: string): string => {
     const link = links.find((each) => textsAt(each, "name")[0] === path);
     const [target] = link ? [...textsAt(link, "location"), ...textsAt(link, "locationURI")] : [];

@@ -36,7 +36,7 @@ export class Importer {
     if (this.hasErrors) await build(client);
     this.imported = [];
     for (const project of importedProjects(rootState.mirror, plan.builds)) {
-      this.imported.push(await moduleOfImported(rootState, client, project));
+      this.imported.push(await moduleOfImported(rootState.mirror, client, project));
     }
     return this.project(plan);
   }

@@ -2,10 +2,9 @@ import { uniqueBy } from "../../base/collections.js";
 import type { JavaSettings } from "../../jdtls/initialize.js";
 import type { Jdk } from "../../jdtls/jdks.js";
 import { buildJdk, jdkForLevel, runtimeName } from "../../jdtls/levels.js";
-import type { RootState } from "../root-state.js";
 import { buildsAmong, nameOf, type Build } from "../build/builds.js";
 import { eclipseFiles } from "./eclipse-files.js";
-import { readModel, type BuildModel } from "../build/model.js";
+import { readModel, type BuildModel, type ModelInputs } from "../build/model.js";
 import type { OwnModule } from "../build/module.js";
 import { navigationModules } from "./navigation-modules.js";
 
@@ -36,13 +35,13 @@ const followed = [".classpath", "org.eclipse.jdt.core.prefs"];
  * on the JDK that runs jdtls, with one Maven and one Gradle for all.
  */
 export async function planImport(
-  rootState: RootState,
+  inputs: ModelInputs,
   signal: AbortSignal,
   onPhase: (phase: string) => void,
 ): Promise<ImportPlan> {
-  const { mirror, jdks, sync } = rootState;
+  const { mirror, jdks, sync } = inputs;
   const builds = buildsAmong(mirror.files);
-  const model = await readModel(rootState, builds, signal, onPhase);
+  const model = await readModel(inputs, builds, signal, onPhase);
   const modules = navigationModules(
     mirror,
     model.sets.filter(({ isPackaging }) => !isPackaging),

@@ -1,6 +1,6 @@
 import { isJava } from "../mirror/exclusions.js";
 import { hashOf, type Mirror } from "../mirror/mirror.js";
-import { filesBelow } from "../build/generators.js";
+import { filesBelow } from "../mirror/listing.js";
 import type { Project } from "../project/project.js";
 import { isUnder } from "../build/source-roots.js";
 import type { Verdict } from "./pass.js";

@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { delimiter, join, posix } from "node:path";
 import type { JavacServer } from "../../javac/server.js";
-import { textIn } from "../project/imported.js";
+import { textIn } from "../mirror/mirror.js";
 import { valuesOf } from "../build/javac-arguments.js";
 import { descriptorName, descriptorOf } from "../build/plain.js";
 import type { PathEntry } from "../build/source-set.js";

@@ -1,6 +1,6 @@
 import { groupBy } from "../../../base/collections.js";
 import { some } from "../../../base/words.js";
-import type { Place } from "../../../workspace/mirror/document.js";
+import type { Span } from "../../../workspace/mirror/document.js";
 import type { Draft } from "../../../workspace/draft.js";
 import { isJava } from "../../../workspace/mirror/exclusions.js";
 import { resolve } from "../../symbols/locate.js";
@@ -14,7 +14,7 @@ import { errorsOf } from "../engine/trial.js";
  * Where a declaration's name stands in code that does not compile, and so may be a use that jdtls cannot see. No new
  * error would show that it was missed.
  */
-export async function unsureUses(draft: Draft, { target, uses, relatives }: Ties): Promise<Place[]> {
+export async function unsureUses(draft: Draft, { target, uses, relatives }: Ties): Promise<Span[]> {
   const known = new Set([target.place, ...uses, ...relatives].map(keyOf));
   const errors = (await errorsOf(draft)).filter(({ path }) => isJava(path));
   const suspects = [...groupBy(errors, ({ path }) => path)].flatMap(([path, problems]) => {
@@ -29,7 +29,7 @@ export async function unsureUses(draft: Draft, { target, uses, relatives }: Ties
       return isBroken && (!scope || member === scope) && !known.has(keyOf(place)) && !isInImport(place);
     });
   });
-  const unsure: Place[] = [];
+  const unsure: Span[] = [];
   for (const [index, place] of suspects.entries()) {
     const meant = index < 50 ? await resolve(draft, place) : [];
     const mayBeIt = meant.some((each) => known.has(keyOf(each.place)));
@@ -38,7 +38,7 @@ export async function unsureUses(draft: Draft, { target, uses, relatives }: Ties
   return unsure;
 }
 
-export function unsureText(places: Place[]): string {
+export function unsureText(places: Span[]): string {
   const where = some([...new Set(places.map(placeText))]);
   return `${textOf(places[0]!)} also stands in code that does not compile, where a use may be missed: ${where}.`;
 }

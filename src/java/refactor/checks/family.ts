@@ -1,9 +1,9 @@
 import { compareText } from "../../../base/collections.js";
 import { Failure } from "../../../base/errors.js";
-import type { Place } from "../../../workspace/mirror/document.js";
-import type { View } from "../../../workspace/view.js";
+import type { Span } from "../../../workspace/mirror/document.js";
+import type { Resolver } from "../../../workspace/resolver.js";
 import { targetAt, type Target } from "../../symbols/locate.js";
-import { at, narrowToName, placeOf } from "../../symbols/lsp.js";
+import { at, narrowToName, spanOf } from "../../symbols/lsp.js";
 import { symbolOf } from "../../symbols/naming.js";
 import { declaredAt, type Declared } from "../../symbols/source.js";
 import { allSupertypes } from "../../hierarchy/supertypes.js";
@@ -15,25 +15,25 @@ export function isOverridable({ declared }: Target): boolean {
 }
 
 /** The method that this one overrides or implements. */
-export async function overridden(view: View, method: Place): Promise<Place | undefined> {
+export async function overridden(view: Resolver, method: Span): Promise<Span | undefined> {
   const params = { type: "superImplementation", position: at(method) };
   const [link] = (await view.request("links", params)) ?? [];
-  return link && narrowToName(await placeOf(view, link), link.uri);
+  return link && narrowToName(await spanOf(view, link), link.uri);
 }
 
 /** The workspace's methods that override this one, without lambdas, each with the nearest method above it. */
-export async function overriders(view: View, method: Place): Promise<{ place: Place; above: Place }[]> {
+export async function overriders(view: Resolver, method: Span): Promise<{ place: Span; above: Span }[]> {
   const locations = (await view.request("implementations", at(method))) ?? [];
-  const candidates: { place: Place; above: Place }[] = [];
+  const candidates: { place: Span; above: Span }[] = [];
   for (const location of locations.filter(({ uri }) => view.pathOf(uri) !== undefined)) {
-    const place = await placeOf(view, location);
+    const place = await spanOf(view, location);
     const isOther = keyOf(place) !== keyOf(method) && declaredAt(place)?.declaration.kind === "method";
     const above = isOther && (await overridden(view, place));
     if (above) candidates.push({ place, above });
   }
   // jdtls also gives unrelated methods of the same signature, if they share a file with a subtype.
   const family = new Set([method, ...candidates.map(({ place }) => place)].map(keyOf));
-  const ownerOf = (place: Place): Declared => ({
+  const ownerOf = (place: Span): Declared => ({
     document: place.document,
     declaration: declaredAt(place)!.declaration.parent!,
   });
@@ -50,7 +50,7 @@ export async function overriders(view: View, method: Place): Promise<{ place: Pl
 }
 
 /** The declaration that a method's overrides start from. Anything else is its own. */
-export async function topOf(view: View, target: Target): Promise<Target> {
+export async function topOf(view: Resolver, target: Target): Promise<Target> {
   if (!isOverridable(target)) return target;
   const above = await overridden(view, target.place);
   if (!above) return target;

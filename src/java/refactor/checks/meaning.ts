@@ -1,5 +1,5 @@
 import { some } from "../../../base/words.js";
-import type { Place } from "../../../workspace/mirror/document.js";
+import type { Span } from "../../../workspace/mirror/document.js";
 import { resolve, targetAt, type Target } from "../../symbols/locate.js";
 import { wordAround } from "../../syntax/tokens.js";
 import { align } from "../engine/alignment.js";
@@ -24,7 +24,7 @@ export class Comparison {
   }
 
   /** Where a token from before the change is now, unless it was edited away. */
-  now(place: Place): Place | undefined {
+  now(place: Span): Span | undefined {
     if (place.document.library !== undefined) return place;
     const revision = this.rewrite.fileEdits.find((each) => this.atFirst(each).path === place.document.path);
     const path = revision ? revision.to : place.document.path;
@@ -51,14 +51,14 @@ export class Comparison {
       hazards.push(`${placesText(others.map(({ origin }) => origin))} would refer to ${instead} in place of ${label}.`);
     }
     const { gained, lost } = this.difference(before.relatives, after.relatives);
-    const labels = (places: Place[]): string => some([...new Set(places.map((place) => targetAt(place).label))], 3);
+    const labels = (places: Span[]): string => some([...new Set(places.map((place) => targetAt(place).label))], 3);
     if (gained.length > 0) hazards.push(`${label} would newly override, or be overridden by, ${labels(gained)}.`);
     if (lost.length > 0) hazards.push(`${label} would no longer override, or be overridden by, ${labels(lost)}.`);
     return hazards;
   }
 
   /** A search can miss a use, so each that seems lost is asked what it means. */
-  private async meaningOthers(lost: Place[], { target, relatives }: Ties): Promise<Target[]> {
+  private async meaningOthers(lost: Span[], { target, relatives }: Ties): Promise<Target[]> {
     const own = new Set([target.place, ...relatives].map(keyOf));
     const others: Target[] = [];
     for (const origin of lost.slice(0, 20)) {
@@ -71,10 +71,10 @@ export class Comparison {
   }
 
   /** Code that the change itself wrote or removed counts on neither side. */
-  private difference(before: Place[], after: Place[]): { gained: Place[]; lost: Place[] } {
+  private difference(before: Span[], after: Span[]): { gained: Span[]; lost: Span[] } {
     const expected = before.flatMap((place) => this.now(place) ?? []);
     const [had, has] = [new Set(expected.map(keyOf)), new Set(after.map(keyOf))];
-    const isOld = ({ document, start }: Place): boolean => {
+    const isOld = ({ document, start }: Span): boolean => {
       const alignment = this.alignment(document.path);
       return !alignment || [...alignment.values()].includes(start);
     };
@@ -100,6 +100,6 @@ export class Comparison {
   }
 }
 
-function placesText(places: Place[]): string {
+function placesText(places: Span[]): string {
   return some([...new Set(places.map(placeText))], 3);
 }

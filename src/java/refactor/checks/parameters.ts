@@ -1,5 +1,5 @@
 import { some } from "../../../base/words.js";
-import type { Place } from "../../../workspace/mirror/document.js";
+import type { Span } from "../../../workspace/mirror/document.js";
 import { encodeLike } from "../../../workspace/changes/encoding.js";
 import type { Slot } from "../../../jdtls/shapes.js";
 import type { Draft } from "../../../workspace/draft.js";
@@ -51,7 +51,7 @@ export async function parameterHazards(draft: Draft, ties: Ties, slots: Slot[]):
  * No search finds the method references that stand for an interface's method. A second abstract method, in the mirror
  * alone, makes each of them an error.
  */
-async function referencesImplementing(draft: Draft, { document, declaration }: Declared): Promise<Place[]> {
+async function referencesImplementing(draft: Draft, { document, declaration }: Declared): Promise<Span[]> {
   const { parent, headerEnd, end } = declaration;
   const { path, text } = document;
   if (parent?.kind !== "interface" || text.slice(headerEnd, end).trim() !== ";") return [];
@@ -66,7 +66,7 @@ async function referencesImplementing(draft: Draft, { document, declaration }: D
   return places.filter((place) => textOf(place).includes("::") && !textOf(place).includes("->"));
 }
 
-function followsColons(use: Place): boolean {
+function followsColons(use: Span): boolean {
   const [{ texts }, index] = [tokensOf(use.document), tokenIndex(use)];
   const colonsAt = (at: number): boolean => texts[at] === ":" && texts[at + 1] === ":";
   return colonsAt(index - 2) || colonsAt(index + 1);
@@ -80,7 +80,7 @@ function isVariableIn({ document, declaration: { headerEnd, end } }: Declared, n
 }
 
 /** The tokens of each argument of a call. */
-function argumentsOf(use: Place): string[][] {
+function argumentsOf(use: Span): string[][] {
   const cursor = new Cursor(tokensOf(use.document));
   cursor.at = tokenIndex(use) + 1;
   cursor.typeArguments();

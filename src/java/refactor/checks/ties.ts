@@ -1,8 +1,8 @@
 import { uniqueBy } from "../../../base/collections.js";
-import type { Place } from "../../../workspace/mirror/document.js";
-import type { View } from "../../../workspace/view.js";
+import type { Span } from "../../../workspace/mirror/document.js";
+import type { Resolver } from "../../../workspace/resolver.js";
 import { targetAt, type Target } from "../../symbols/locate.js";
-import { usePlaces } from "../../uses/references.js";
+import { useSpans } from "../../uses/references.js";
 import { isInComment, isInImport } from "../../symbols/source.js";
 import { isOverridable, overridden, overriders } from "./family.js";
 import { keyOf } from "../engine/names.js";
@@ -10,9 +10,9 @@ import { keyOf } from "../engine/names.js";
 /** What a declaration is tied to. A refactoring must keep every tie, and make no new one. */
 export interface Ties {
   target: Target;
-  uses: Place[];
+  uses: Span[];
   /** The methods that it overrides or that override it, and those that these override. */
-  relatives: Place[];
+  relatives: Span[];
   searchesOverrides?: boolean;
 }
 
@@ -20,15 +20,15 @@ export interface Ties {
 const overridersSearched = 25;
 
 /** Without `searchesOverrides`, calls that go straight to an override are left out, as jdtls's search leaves them. */
-export async function tiesOf(view: View, { place }: Target, searchesOverrides = true): Promise<Ties> {
+export async function tiesOf(view: Resolver, { place }: Target, searchesOverrides = true): Promise<Ties> {
   const target = targetAt(place);
-  const found: Place[] = await usePlaces(view, target);
-  const relatives: Place[] = [];
+  const found: Span[] = await useSpans(view, target);
+  const relatives: Span[] = [];
   if (isOverridable(target)) {
     const [above, below] = [await overridden(view, place), await overriders(view, place)];
     relatives.push(place, ...(above ? [above] : []), ...below.flatMap((each) => [each.place, each.above]));
     for (const each of searchesOverrides ? below.slice(0, overridersSearched) : []) {
-      found.push(...(await usePlaces(view, targetAt(each.place))));
+      found.push(...(await useSpans(view, targetAt(each.place))));
     }
   }
   const uses = found.filter((use) => !isInComment(use) && !isInImport(use));

@@ -1,7 +1,7 @@
 import { floorIndex } from "../../../base/collections.js";
 import { Failure } from "../../../base/errors.js";
-import type { Document, Place } from "../../../workspace/mirror/document.js";
-import type { View } from "../../../workspace/view.js";
+import type { Document, Span } from "../../../workspace/mirror/document.js";
+import type { Sources } from "../../../workspace/sources.js";
 import type { Target } from "../../symbols/locate.js";
 import { textOf } from "../../symbols/source.js";
 import { identifierPattern, keywords, tokenize, type Tokens } from "../../syntax/tokens.js";
@@ -52,30 +52,30 @@ export function tokensOf(document: Document): Tokens {
 }
 
 /** Where a word stands in a document's code, whatever it means there. */
-export function occurrences(document: Document, word: string): Place[] {
+export function occurrences(document: Document, word: string): Span[] {
   const { texts, starts } = tokensOf(document);
   return starts.flatMap((start, index) => (texts[index] === word ? { document, start, end: start + word.length } : []));
 }
 
-export function tokenIndex({ document, start }: Place): number {
+export function tokenIndex({ document, start }: Span): number {
   return floorIndex(tokensOf(document).starts, start);
 }
 
 /** The tokens before and after the one at a place. */
-export function tokensAround(place: Place): [string | undefined, string | undefined] {
+export function tokensAround(place: Span): [string | undefined, string | undefined] {
   const [{ texts }, index] = [tokensOf(place.document), tokenIndex(place)];
   return [texts[index - 1], texts[index + 1]];
 }
 
-export function sourcesHolding(view: View, text: string): Document[] {
+export function sourcesHolding(view: Sources, text: string): Document[] {
   return view.sources.filter((path) => view.text(path).includes(text)).map((path) => view.document(path));
 }
 
 /** `src/a/B.java:12`. */
-export function placeText({ document, start }: Place): string {
+export function placeText({ document, start }: Span): string {
   return `${document.path}:${document.positionAt(start).line + 1}`;
 }
 
-export function keyOf({ document, start }: Place): string {
+export function keyOf({ document, start }: Span): string {
   return `${document.path} ${start}`;
 }

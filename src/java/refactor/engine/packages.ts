@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { groupBy } from "../../../base/collections.js";
 import type { Document } from "../../../workspace/mirror/document.js";
-import type { View } from "../../../workspace/view.js";
+import type { Sources } from "../../../workspace/sources.js";
 import { outlineOf } from "../../symbols/source.js";
 import { lastSegment } from "../../symbols/symbol-name.js";
 import { identifierPattern, isIdentifier } from "../../syntax/tokens.js";
@@ -20,11 +20,11 @@ export function isWithin(packageName: string, name: string): boolean {
 }
 
 /** The workspace's packages, each with its files. */
-export function packagesOf(view: View): Map<string, string[]> {
+export function packagesOf(view: Sources): Map<string, string[]> {
   return view.remember("packages", () => groupBy(view.sources, (path) => view.files.get(path)!.packageName ?? ""));
 }
 
-export function typesOf(view: View, packageName: string): string[] {
+export function typesOf(view: Sources, packageName: string): string[] {
   const files = packagesOf(view).get(packageName) ?? [];
   return files.flatMap((path) => outlineOf(view.document(path)).types.map(({ name }) => name));
 }
@@ -56,7 +56,7 @@ export function dottedNames(document: Document): Dotted[] {
  * The workspace's package that a name starts with. A variable or a library's package can be spelled the same, so it
  * takes one of the package's types after it, or a place where only a package can stand.
  */
-export function packageIn(view: View, document: Document, { segments, after }: Dotted): string | undefined {
+export function packageIn(view: Sources, document: Document, { segments, after }: Dotted): string | undefined {
   const words = segments.map(({ text }) => text);
   const directives = posix.basename(document.path) === "module-info.java" ? ["exports", "opens"] : ["package", "/*"];
   for (let length = words.length; length > 0; length--) {
@@ -71,7 +71,7 @@ export function packageIn(view: View, document: Document, { segments, after }: D
 }
 
 /** Where a document spells a package, also as the start of a package below it. */
-export function packageUses(view: View, document: Document, packageName: string): { start: number; end: number }[] {
+export function packageUses(view: Sources, document: Document, packageName: string): { start: number; end: number }[] {
   const words = packageName.split(".");
   return dottedNames(document).flatMap((dotted) => {
     const { segments } = dotted;
@@ -83,7 +83,7 @@ export function packageUses(view: View, document: Document, packageName: string)
 }
 
 /** The names that would mean another type if a file joined a package, whose types win over `java.lang` and `*`. */
-export function capturedBy(view: View, document: Document, other: string): string[] {
+export function capturedBy(view: Sources, document: Document, other: string): string[] {
   const { imports, all, packageName } = outlineOf(document);
   if (imports.some(({ name }) => name === `${other}.*`)) return [];
   const settled = new Set([

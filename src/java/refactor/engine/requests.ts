@@ -3,14 +3,14 @@ import { Failure } from "../../../base/errors.js";
 import { Rejected } from "../../../jdtls/client.js";
 import type { ParamsOf, RequestName, ResultOf } from "../../../jdtls/requests.js";
 import type { RefactorAnswer } from "../../../jdtls/shapes.js";
-import type { Document, Place } from "../../../workspace/mirror/document.js";
+import type { Document, Span } from "../../../workspace/mirror/document.js";
 import type { Draft } from "../../../workspace/draft.js";
 import { indentationOf } from "./indentation.js";
 
 const invalidRequest = -32600;
 
 /** The parameters that point jdtls's refactorings at a place. */
-export function selection({ document, start, end }: Place, diagnostics: Diagnostic[] = []): CodeActionParams {
+export function selection({ document, start, end }: Span, diagnostics: Diagnostic[] = []): CodeActionParams {
   return { textDocument: { uri: document.uri }, range: document.rangeOf(start, end), context: { diagnostics } };
 }
 
@@ -45,7 +45,7 @@ export async function ask<Name extends RequestName>(
 export function refactorEdit(
   draft: Draft,
   command: string,
-  place: Place,
+  place: Span,
   commandArguments: unknown[],
   ifNull: string,
 ): Promise<RefactorAnswer> {

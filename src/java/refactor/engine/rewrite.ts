@@ -5,7 +5,7 @@ import { Failure } from "../../../base/errors.js";
 import { encodeLike } from "../../../workspace/changes/encoding.js";
 import { isSame, modeAt, type FileChange } from "../../../workspace/changes/transition.js";
 import type { Draft } from "../../../workspace/draft.js";
-import { isJava } from "../../../workspace/mirror/exclusions.js";
+import { isJava, isProcessorOutput } from "../../../workspace/mirror/exclusions.js";
 import { guardPath } from "../../../workspace/mirror/path-guard.js";
 import { applyEdits, fromTextEdits, lineEndOf, type Edit } from "./edits.js";
 
@@ -19,13 +19,6 @@ export interface FileEdit {
   /** Both are empty for a resource that only moves. */
   oldText: string;
   text: string;
-}
-
-/** Annotation processors run again when the change is compiled, so what they wrote needs no edit. */
-function isProcessorOutput(path: string): boolean {
-  return /(^|\/)(generated-(test-)?sources\/(test-)?annotations|sources\/annotationProcessor|\.apt_generated\w*)\//.test(
-    path,
-  );
 }
 
 /** A change in the making. It may take several steps, each staged in the mirror for jdtls to work out the next. */
@@ -51,6 +44,7 @@ export class Rewrite {
     return this.all.find(({ to }) => to === path)?.text ?? this.draft.document(path).text;
   }
 
+  /** Annotation processors run again when the change is compiled, so what they wrote takes no edit. */
   edit(path: string, edits: readonly Edit[]): void {
     if (edits.length === 0 || isProcessorOutput(path)) return;
     const revision = this.open(path);

@@ -4,10 +4,10 @@ import type { Document } from "../../../workspace/mirror/document.js";
 import { isJava } from "../../../workspace/mirror/exclusions.js";
 import { changedSinceHead } from "../../../workspace/git.js";
 import type { Problem } from "../../../workspace/problems.js";
-import type { View } from "../../../workspace/view.js";
+import type { Resolver } from "../../../workspace/resolver.js";
 
 /** The sources of a file or folder, or else those that differ from git's HEAD. None has syntax errors. */
-export async function sourcesInScope(view: View, given: string | undefined): Promise<Document[]> {
+export async function sourcesInScope(view: Resolver, given: string | undefined): Promise<Document[]> {
   const scope = given === undefined ? undefined : view.existingPath(given);
   let paths: string[];
   if (scope !== undefined && isJava(scope)) {

@@ -2,10 +2,10 @@ import { Failure } from "../../../base/errors.js";
 import { targetOf } from "../../symbols/locate.js";
 import { lookUp } from "../../symbols/lookup.js";
 import { symbolOf } from "../../symbols/naming.js";
-import { namePlace, outlineOf, type Declared } from "../../symbols/source.js";
+import { nameSpan, outlineOf, type Declared } from "../../symbols/source.js";
 import { isType, type Declaration } from "../../syntax/declaration.js";
 import { identifierPattern } from "../../syntax/tokens.js";
-import type { Arrival } from "./move.js";
+import type { Arrival } from "./arrival.js";
 import { requireEditable, wordPattern } from "../engine/names.js";
 import { ask, indentLike, selection } from "../engine/requests.js";
 import type { Rewrite } from "../engine/rewrite.js";
@@ -48,7 +48,7 @@ export async function moveMember(rewrite: Rewrite, member: Declared, to: string)
     draft.warn(`${siblings.map(({ name }) => name).join(", ")} will move too, being declared with it.`);
   await indentLike(draft, owner.document);
   const moveKind = isType(declaration) ? "moveTypeToClass" : "moveStaticMember";
-  const params = { moveKind, params: selection(namePlace(member)), destination };
+  const params = { moveKind, params: selection(nameSpan(member)), destination };
   rewrite.take((await ask(draft, "move", params, `jdtls cannot move ${label}.`)).edit);
   mendMethodReferences(rewrite, declaration.name);
   const find: Arrival["find"] = () => {

@@ -4,10 +4,10 @@ import { some } from "../../../base/words.js";
 import type { Draft } from "../../../workspace/draft.js";
 import { guardPath } from "../../../workspace/mirror/path-guard.js";
 import { targetOf } from "../../symbols/locate.js";
-import { namePlace, outlineOf, type Declared } from "../../symbols/source.js";
+import { nameSpan, outlineOf, type Declared } from "../../symbols/source.js";
 import { lastSegment, qualifierOf } from "../../symbols/symbol-name.js";
 import { dropImportsOfEmptied, importFormerNeighbours } from "../engine/imports.js";
-import type { Arrival } from "./move.js";
+import type { Arrival } from "./arrival.js";
 import { requirePackageName } from "../engine/names.js";
 import { capturedBy, packagesOf } from "../engine/packages.js";
 import { ask, indentLike, selection } from "../engine/requests.js";
@@ -23,7 +23,7 @@ export async function moveType(rewrite: Rewrite, type: Declared, to: string): Pr
   const hazards = parent || packageName === home ? [] : capturedBy(draft, type.document, packageName);
   if (parent) {
     await indentLike(draft, type.document);
-    const params = { moveKind: "moveTypeToNewFile", params: selection(namePlace(type)) };
+    const params = { moveKind: "moveTypeToNewFile", params: selection(nameSpan(type)) };
     rewrite.take((await ask(draft, "move", params, `jdtls cannot move ${name}.`)).edit);
     await rewrite.stage();
     path = posix.join(posix.dirname(path), `${name}.java`);

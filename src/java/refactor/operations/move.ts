@@ -1,6 +1,6 @@
 import { Failure } from "../../../base/errors.js";
 import { declaredNamed } from "../../symbols/declared-names.js";
-import { locate, type Pointer, type Target } from "../../symbols/locate.js";
+import { locate, type Pointer } from "../../symbols/locate.js";
 import { symbolOf } from "../../symbols/naming.js";
 import { lastSegment, qualifierOf } from "../../symbols/symbol-name.js";
 import { isType } from "../../syntax/declaration.js";
@@ -14,15 +14,6 @@ import { packagePointedAt, renamePackage } from "./rename-package.js";
 import type { Rewrite } from "../engine/rewrite.js";
 import { tiesOf } from "../checks/ties.js";
 import type { Proposal } from "../engine/trial.js";
-
-/** Where a move has put its declaration. */
-export interface Arrival {
-  /** The package's name, or the type's symbol. */
-  destination: string;
-  /** Finds the declaration in the staged files. */
-  find: () => Target | undefined;
-  hazards?: string[];
-}
 
 export async function move(rewrite: Rewrite, pointer: Pointer, to: string): Promise<Proposal> {
   const { draft } = rewrite;

@@ -1,8 +1,8 @@
 import { groupBy } from "../../../base/collections.js";
-import type { Place } from "../../../workspace/mirror/document.js";
+import type { Span } from "../../../workspace/mirror/document.js";
 import { targetOf, type Target } from "../../symbols/locate.js";
-import { usePlaces } from "../../uses/references.js";
-import { namePlace, textOf, type Declared } from "../../symbols/source.js";
+import { useSpans } from "../../uses/references.js";
+import { nameSpan, textOf, type Declared } from "../../symbols/source.js";
 import { occurrences, tokensAround, wordPattern } from "../engine/names.js";
 import type { Rewrite } from "../engine/rewrite.js";
 
@@ -21,16 +21,16 @@ export async function renameComponent(rewrite: Rewrite, component: Declared, new
   const { document, declaration } = component;
   const { name } = declaration;
   const record = declaration.parent!;
-  const places: Place[] = [];
+  const places: Span[] = [];
   for (const member of record.children) {
     const target = targetOf({ document, declaration: member });
     if (componentOf(target)?.declaration === declaration) {
-      places.push(namePlace(target.declared!), ...(await usePlaces(rewrite.draft, target)));
+      places.push(nameSpan(target.declared!), ...(await useSpans(rewrite.draft, target)));
     }
     const isCanonical =
       member.kind === "constructor" && JSON.stringify(member.parameters) === JSON.stringify(record.parameters);
     if (!isCanonical) continue;
-    const isParameter = (place: Place): boolean => {
+    const isParameter = (place: Span): boolean => {
       const [before, after] = tokensAround(place);
       return member.start <= place.start && place.start < member.end && before !== "." && after !== "(";
     };
@@ -46,7 +46,7 @@ export async function renameComponent(rewrite: Rewrite, component: Declared, new
   }
 }
 
-function tagsOf({ document, declaration: { docStart, start } }: Declared, name: string): Place[] {
+function tagsOf({ document, declaration: { docStart, start } }: Declared, name: string): Span[] {
   const tag = new RegExp(`(?<=@param\\s+)${wordPattern([name]).source}`, "gu");
   return [...document.text.slice(docStart, start).matchAll(tag)].map(({ index }) => {
     return { document, start: docStart + index, end: docStart + index + name.length };

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { Failure } from "../../../base/errors.js";
-import type { View } from "../../../workspace/view.js";
+import type { Sources } from "../../../workspace/sources.js";
 import { declaredNamed } from "../../symbols/declared-names.js";
 import { identifiersPointedAt, type Pointer } from "../../symbols/locate.js";
 import { lastSegment, qualifierOf } from "../../symbols/symbol-name.js";
@@ -11,7 +11,7 @@ import type { Rewrite } from "../engine/rewrite.js";
 import type { Proposal } from "../engine/trial.js";
 
 /** The package that a caller means, by its name or by a segment of it in the code. */
-export function packagePointedAt(view: View, { symbol, file, line, character, name }: Pointer): string | undefined {
+export function packagePointedAt(view: Sources, { symbol, file, line, character, name }: Pointer): string | undefined {
   const isPackage = (dotted: string): boolean => [...packagesOf(view).keys()].some((each) => isWithin(dotted, each));
   if (symbol !== undefined) {
     const isOnly = [file, line, character, name].every((given) => given === undefined);
@@ -70,7 +70,7 @@ export function renamePackage(rewrite: Rewrite, oldName: string, given: string):
   };
 }
 
-function capturedByMerge(view: View, packageName: string, other: string): string[] {
+function capturedByMerge(view: Sources, packageName: string, other: string): string[] {
   return packagesOf(view)
     .get(packageName)!
     .flatMap((path) => capturedBy(view, view.document(path), other));

@@ -1,5 +1,5 @@
 import { Failure } from "../../../base/errors.js";
-import type { View } from "../../../workspace/view.js";
+import type { Sources } from "../../../workspace/sources.js";
 import { locate, targetOf, type Pointer, type Target } from "../../symbols/locate.js";
 import { at } from "../../symbols/lsp.js";
 import { outlineOf, textOf } from "../../symbols/source.js";
@@ -63,7 +63,7 @@ export async function renameTarget(rewrite: Rewrite, pointed: Target, newName: s
 }
 
 /** MapStruct pairs properties by name, and leaves one out without an error when its partner is gone. */
-function warnOfMappers(view: View, { declared }: Target): void {
+function warnOfMappers(view: Sources, { declared }: Target): void {
   const { kind, name = "", modifiers = [] } = declared?.declaration ?? {};
   const isProperty =
     kind === "field" || kind === "recordComponent" || (kind === "method" && /^(get|set|is)\p{Lu}/u.test(name));

@@ -1,9 +1,9 @@
 import { Failure } from "../../../base/errors.js";
 import { some } from "../../../base/words.js";
-import type { Place } from "../../../workspace/mirror/document.js";
-import { compareSpots, useOf, type Use } from "../../symbols/findings.js";
+import type { Span } from "../../../workspace/mirror/document.js";
+import { compareRanges, useOf, type Use } from "../../symbols/findings.js";
 import { locate, targetAt, type Pointer, type Target } from "../../symbols/locate.js";
-import { usePlaces } from "../../uses/references.js";
+import { useSpans } from "../../uses/references.js";
 import { isInComment, isInImport, outlineOf, type Declared } from "../../symbols/source.js";
 import { isType, lineage } from "../../syntax/declaration.js";
 import { tokenize } from "../../syntax/tokens.js";
@@ -39,12 +39,12 @@ export async function safeDelete(
   if (damaged) throw new Failure("refused", `${document.path} has syntax errors, so the end of ${label} is unsure.`);
   const isWholeFile = types.length === 1 && types[0] === declaration;
   const edit = isWholeFile ? { start: 0, end: document.text.length, text: "" } : removalOf(declared);
-  const isOutside = (use: Place): boolean =>
+  const isOutside = (use: Span): boolean =>
     use.document.path !== document.path || use.start < edit.start || use.start >= edit.end;
-  const all = await usePlaces(draft, target);
+  const all = await useSpans(draft, target);
   const outside = all.filter(isOutside);
   const uses = outside.filter((use) => !isInComment(use) && !isInImport(use));
-  if (uses.length > 0) blocked(label, uses.map(useOf).sort(compareSpots));
+  if (uses.length > 0) blocked(label, uses.map(useOf).sort(compareRanges));
   const links = [...new Set(outside.filter(isInComment).map(placeText))];
   if (links.length > 0) draft.warn(`Javadoc still links to it at ${some(links)}.`);
   const hazards = await hazardsOf(rewrite, target, declared);

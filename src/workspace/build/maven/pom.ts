@@ -10,7 +10,6 @@ export interface Pom {
   file: string;
   folder: string;
   artifactId?: string;
-  packaging: string;
   parent?: { artifactId?: string; file: string };
   /** Their poms. */
   modules: string[];
@@ -45,7 +44,6 @@ function parsePom(file: string, text: string): Pom {
       file,
       folder,
       artifactId: textsAt(project, "artifactId")[0],
-      packaging: textsAt(project, "packaging")[0] ?? "jar",
       parent: parentPath ? { artifactId: textsAt(parent, "artifactId")[0], file: pomAt(parentPath) } : undefined,
       modules: [project, ...elementsAt(project, "profiles", "profile")]
         .flatMap((part) => [...textsAt(part, "modules", "module"), ...textsAt(part, "subprojects", "subproject")])
@@ -56,7 +54,7 @@ function parsePom(file: string, text: string): Pom {
     };
   } catch (error) {
     const malformed = messageOf(error).split("\n", 1)[0];
-    return { file, folder, packaging: "jar", modules: [], dependencies: [], malformed };
+    return { file, folder, modules: [], dependencies: [], malformed };
   }
 }
 

@@ -1,8 +1,8 @@
 import { Failure } from "../../../../base/errors.js";
-import type { Place } from "../../../../workspace/mirror/document.js";
+import type { Span } from "../../../../workspace/mirror/document.js";
 import { resolve, targetAt } from "../../../symbols/locate.js";
 import { symbolOf } from "../../../symbols/naming.js";
-import { namePlace, textOf, type Declared } from "../../../symbols/source.js";
+import { nameSpan, textOf, type Declared } from "../../../symbols/source.js";
 import { placeText, requireName } from "../../engine/names.js";
 import { renameTarget } from "../rename.js";
 import { ask, refactorEdit, selection } from "../../engine/requests.js";
@@ -26,7 +26,7 @@ function required(newName: string | undefined): string {
 }
 
 /** With `kinds`, only those that jdtls offers. */
-export function codeExtractions(place: Place, kinds?: (string | undefined)[]): Action[] {
+export function codeExtractions(place: Span, kinds?: (string | undefined)[]): Action[] {
   const offered = extractions.filter(([, , kind]) => !kinds || kinds.includes(`refactor.extract.${kind}`));
   return offered.map(([name, command, , takes]) => ({
     name,
@@ -67,7 +67,7 @@ export function interfaceExtraction(type: Declared): Action[] {
   const run: Action["run"] = async (rewrite, input) => {
     const { draft } = rewrite;
     const newName = required(input.newName);
-    const [place, cannot] = [namePlace(type), `jdtls cannot extract ${newName} from ${symbolOf(type)}.`];
+    const [place, cannot] = [nameSpan(type), `jdtls cannot extract ${newName} from ${symbolOf(type)}.`];
     const status = await ask(draft, "interfaceStatus", selection(place), cannot);
     const methods = status.members.filter(({ parameters }) => parameters);
     const members = chosen(status.members, input.members, methods).map((each) => each.handleIdentifier);

@@ -1,7 +1,7 @@
 import { Failure } from "../../../../base/errors.js";
 import type { RequestName, ResultOf } from "../../../../jdtls/requests.js";
 import { symbolOf } from "../../../symbols/naming.js";
-import { namePlace, type Declared } from "../../../symbols/source.js";
+import { nameSpan, type Declared } from "../../../symbols/source.js";
 import { ask, selection } from "../../engine/requests.js";
 import { chosen, type Action } from "./action.js";
 
@@ -82,7 +82,7 @@ const generators: Record<string, Generator> = {
 };
 
 export function generations(type: Declared): Action[] {
-  const [context, label] = [selection(namePlace(type)), symbolOf(type)];
+  const [context, label] = [selection(nameSpan(type)), symbolOf(type)];
   return Object.entries(generators).map(([name, generator]) => ({
     name,
     group: `Generate in ${label} (members narrows it)`,

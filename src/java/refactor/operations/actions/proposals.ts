@@ -1,6 +1,6 @@
 import type { CodeAction, Diagnostic } from "vscode-languageserver-protocol";
 import { clip } from "../../../../base/words.js";
-import type { Place } from "../../../../workspace/mirror/document.js";
+import type { Span } from "../../../../workspace/mirror/document.js";
 import type { Draft } from "../../../../workspace/draft.js";
 import { resolve } from "../../../symbols/locate.js";
 import { isIdentifier, wordAround } from "../../../syntax/tokens.js";
@@ -17,7 +17,7 @@ const leftOut = /^(Ignore compiler problem|Organize imports|Generate |Extract |I
 
 export async function proposalsAt(
   draft: Draft,
-  place: Place,
+  place: Span,
   only: string[],
   diagnostics: Diagnostic[] = [],
 ): Promise<CodeAction[]> {
@@ -28,7 +28,7 @@ export async function proposalsAt(
 }
 
 /** jdtls forgets a proposal after a few more requests, so it is asked for anew when it is run. */
-function actionOf(proposal: CodeAction, group: string, place: Place, again: () => Promise<CodeAction[]>): Action {
+function actionOf(proposal: CodeAction, group: string, place: Span, again: () => Promise<CodeAction[]>): Action {
   const { title, kind } = proposal;
   const isInline = kind?.startsWith("refactor.inline") && title.startsWith("Inline");
   return {
@@ -55,7 +55,7 @@ function worthListing(fixes: CodeAction[]): CodeAction[] {
 }
 
 /** A value that is worked out at each use may differ from one that was worked out once. */
-async function warnOfInlinedValue(draft: Draft, place: Place): Promise<void> {
+async function warnOfInlinedValue(draft: Draft, place: Span): Promise<void> {
   const [variable] = await resolve(draft, { ...place, ...wordAround(place.document.text, place.start) });
   if (!variable) return;
   const { texts, starts } = tokensOf(variable.place.document);
@@ -96,7 +96,7 @@ export async function quickFixes(draft: Draft, selected: Selected): Promise<Acti
 }
 
 /** Inlining, and jdtls's small rewrites such as inverting a condition. */
-export function rewrites(draft: Draft, place: Place, offered: CodeAction[]): Action[] {
+export function rewrites(draft: Draft, place: Span, offered: CodeAction[]): Action[] {
   const again = (): Promise<CodeAction[]> => proposalsAt(draft, place, rewriteKinds);
   return offered.filter(({ title }) => !leftOut.test(title)).map((each) => actionOf(each, "Rewrite", place, again));
 }

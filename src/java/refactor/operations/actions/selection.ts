@@ -1,6 +1,6 @@
 import { Failure } from "../../../../base/errors.js";
-import type { Place } from "../../../../workspace/mirror/document.js";
-import type { View } from "../../../../workspace/view.js";
+import type { Span } from "../../../../workspace/mirror/document.js";
+import type { Resolver } from "../../../../workspace/resolver.js";
 import { identifiersPointedAt, locate, type Pointer } from "../../../symbols/locate.js";
 import { requireEditable, tokensOf } from "../../engine/names.js";
 import { tokenize } from "../../../syntax/tokens.js";
@@ -13,12 +13,12 @@ export interface Extent extends Pointer {
   code?: string | undefined;
 }
 
-export interface Selected extends Place {
+export interface Selected extends Span {
   isWholeFile: boolean;
 }
 
 /** A declaration's name, an identifier, a piece of code, whole lines, or a whole file. */
-export async function select(view: View, extent: Extent): Promise<Selected> {
+export async function select(view: Resolver, extent: Extent): Promise<Selected> {
   const { symbol, file, line, character, name, endLine, endCharacter, code } = extent;
   if (symbol !== undefined || file === undefined) {
     const target = await locate(view, extent);
@@ -63,7 +63,7 @@ export async function select(view: View, extent: Extent): Promise<Selected> {
 }
 
 /** The first piece of code with these tokens that starts within a place, however it is spaced. */
-function find({ document, start, end }: Place, code: string, ifMissing: string): Selected {
+function find({ document, start, end }: Span, code: string, ifMissing: string): Selected {
   const wanted = tokenize(code).texts;
   const { texts, starts } = tokensOf(document);
   const first = starts.findIndex(

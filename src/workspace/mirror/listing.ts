@@ -1,0 +1,11 @@
+import { readdirSync } from "node:fs";
+import { posix, sep } from "node:path";
+import type { Mirror } from "./mirror.js";
+import { statOrNothing } from "./stamp.js";
+
+/** What lies below a folder of the mirror, also where a build tool put it. */
+export function filesBelow(mirror: Mirror, folder: string): string[] {
+  if (!statOrNothing(mirror.absolute(folder))?.isDirectory()) return [];
+  const names = readdirSync(mirror.absolute(folder), { recursive: true, encoding: "utf8" });
+  return names.map((name) => posix.join(folder, name.split(sep).join("/")));
+}

@@ -1,0 +1,44 @@
+import type { Facts, Questions } from "../jdtls/facts.js";
+import { requests, type ParamsOf, type RequestName, type ResultOf } from "../jdtls/requests.js";
+import type { Document } from "./mirror/document.js";
+import type { Problem } from "./problems.js";
+import { Sources } from "./sources.js";
+
+/** The synced files and what jdtls makes of them. It is the only way to reach jdtls. */
+export class Resolver extends Sources {
+  /** Whether `problems` will be quick. */
+  get isCompiled(): boolean {
+    return this.session.isCompiled;
+  }
+
+  request<Name extends RequestName>(name: Name, params: ParamsOf<Name>): Promise<ResultOf<Name>> {
+    const send = (): Promise<ResultOf<Name>> => this.session.client.ask(name, params, this.call.signal);
+    return requests[name].isSearch ? this.session.searches.run("exclusive", send, this.call.signal) : send();
+  }
+
+  /** False in a jdtls that could not load our bundle. */
+  get hasFacts(): boolean {
+    return this.session.hasBundle;
+  }
+
+  facts<Verb extends keyof Questions>(
+    verb: Verb,
+    fields: Questions[Verb]["fields"] & { file: string[]; skip: string[] },
+  ): Promise<Facts<Questions[Verb]["fact"]>> {
+    const { searches, client } = this.session;
+    return searches.run("exclusive", () => client.facts(verb, fields, this.call.signal), this.call.signal);
+  }
+
+  /** Every problem that jdtls sees, which tells where its searches and refactorings may be blind. It is no verdict. */
+  problems(): Promise<Problem[]> {
+    if (!this.isCompiled) this.call.progress("compiling the workspace");
+    return this.session.problems();
+  }
+
+  /** The document behind a URI that jdtls returned. */
+  async documentAt(uri: string): Promise<Document> {
+    const path = this.pathOf(uri);
+    if (path !== undefined) return this.document(path);
+    return this.session.documents.library(uri, () => this.request("classText", { uri }));
+  }
+}

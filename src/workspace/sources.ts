@@ -1,0 +1,135 @@
+import { existsSync, statSync } from "node:fs";
+import { join, posix } from "node:path";
+import { Failure } from "../base/errors.js";
+import { nearNames } from "../base/near-names.js";
+import { some } from "../base/words.js";
+import type { Call } from "./call.js";
+import type { Document } from "./mirror/document.js";
+import { isJava } from "./mirror/exclusions.js";
+import type { MirrorFile } from "./mirror/mirror.js";
+import { guardPath } from "./mirror/path-guard.js";
+import type { Project } from "./project/project.js";
+import type { RootState } from "./root-state.js";
+import type { Session } from "./session.js";
+
+const derived = new WeakMap<MirrorFile, Map<unknown, unknown>>();
+
+/**
+ * The files as they were synced for one call. The mirror does not change while they are in use, and nothing here asks a
+ * compiler. Paths are relative to the root.
+ */
+export class Sources {
+  constructor(
+    protected readonly rootState: RootState,
+    protected readonly session: Session,
+    readonly call: Call,
+  ) {}
+
+  get root(): string {
+    return this.rootState.config.root;
+  }
+
+  get project(): Project {
+    return this.session.project;
+  }
+
+  /** Every mirrored file. */
+  get files(): ReadonlyMap<string, Readonly<MirrorFile>> {
+    return this.rootState.mirror.files;
+  }
+
+  /** The Java files that jdtls compiles, sorted. */
+  get sources(): string[] {
+    const isSource = (path: string): boolean => isJava(path) && this.project.sourceRootOf(path) !== undefined;
+    return this.remember("sources", () => [...this.files.keys()].filter(isSource).sort());
+  }
+
+  warn(message: string): void {
+    this.call.warnings.add(message);
+  }
+
+  /** Keeps an answer, with its warnings, until any file changes. The answer must not be modified. */
+  async cached<T>(key: string, compute: () => Promise<T>): Promise<T> {
+    const known = this.session.answers.get(key) as { value: T; warnings: string[] } | undefined;
+    if (known) {
+      for (const warning of known.warnings) this.warn(warning);
+      return known.value;
+    }
+    const before = new Set(this.call.warnings);
+    const value = await compute();
+    this.session.answers.set(key, { value, warnings: [...this.call.warnings].filter((text) => !before.has(text)) });
+    return value;
+  }
+
+  /** Like `cached`, for what needs no request. */
+  remember<T extends object>(key: string, compute: () => T): T {
+    const value = (this.session.answers.get(key) as T | undefined) ?? compute();
+    this.session.answers.set(key, value);
+    return value;
+  }
+
+  /** Keeps something small that `derive` works out from a mirrored file's text, until that file changes. */
+  perFile<T>(path: string, derive: (text: string) => T): T {
+    const file = this.files.get(path)!;
+    const values = derived.get(file) ?? new Map<unknown, unknown>();
+    if (!values.has(derive)) derived.set(file, values.set(derive, derive(this.text(path))));
+    return values.get(derive) as T;
+  }
+
+  /** A mirrored file's text, without keeping it. */
+  text(path: string): string {
+    return this.session.documents.text(path);
+  }
+
+  document(path: string): Document {
+    return this.session.documents.file(path);
+  }
+
+  uriOf(path: string): string {
+    return this.rootState.mirror.uriOf(path);
+  }
+
+  /** Undefined for a library's URI. */
+  pathOf(uri: string): string | undefined {
+    return uri.startsWith("file:") ? this.rootState.mirror.pathOf(uri) : undefined;
+  }
+
+  /** Rewrites the mirror's paths in jdtls's text to the user's. */
+  translate(text: string): string {
+    return this.rootState.mirror.translate(text);
+  }
+
+  /** Guards a caller's path to an existing file or folder. The root is "". */
+  existingPath(given: string): string {
+    const path = guardPath(this.root, given);
+    if (existsSync(join(this.root, path)) || existsSync(this.rootState.mirror.absolute(path))) return path;
+    const paths = [...this.files.keys()];
+    const [name] = nearNames(
+      posix.basename(path),
+      paths.map((other) => posix.basename(other)),
+    );
+    const near = paths.filter((other) => posix.basename(other) === name).sort();
+    throw new Failure("file_not_found", `${given} does not exist.${near.length ? ` Did you mean ${some(near)}?` : ""}`);
+  }
+
+  /** Guards and reads the Java file that a caller names. */
+  javaFile(given: string): Document {
+    const path = this.existingPath(given);
+    if (!isJava(path) || statSync(join(this.root, path), { throwIfNoEntry: false })?.isFile() === false) {
+      throw new Failure("invalid_arguments", `${given} is not a .java file.`);
+    }
+    return this.document(path);
+  }
+
+  /** Whether jdtls compiles this document. For one that it does not, it answers with empty lists. */
+  covers({ path, library, generated }: Document): boolean {
+    if (library !== undefined) return true;
+    return (generated || this.files.has(path)) && this.project.sourceRootOf(path) !== undefined;
+  }
+
+  requireCovered(document: Document): void {
+    if (this.covers(document)) return;
+    const message = `${document.path} is outside every source root, so it is not compiled. java_status lists the roots.`;
+    throw new Failure("file_not_covered", message);
+  }
+}
