@@ -19,6 +19,37 @@ export interface Binding {
   /** Erased and qualified. */
   parameters?: string[];
   overrides?: number[];
+  /** The bits of a class file's access flags. */
+  modifiers: number;
+  result?: string;
+  isVarargs?: boolean;
+  isInterface?: boolean;
+  /** The method of a functional interface, for which a lambda can stand. */
+  isFunction?: boolean;
+}
+
+/** A node of JDT's syntax tree. `kind` is its class there, and `role` the property under which its parent holds it. */
+export interface TreeFact {
+  kind: string;
+  role: string;
+  start: number;
+  end: number;
+  /** An identifier, operator, keyword or literal. */
+  text?: string;
+  booleanValue?: boolean;
+  /** What it declares, names or calls. */
+  binding?: number;
+  /** The method that a lambda or a method reference stands for, or an enum constant's constructor. */
+  called?: number;
+  /** Erased and qualified. For a method, its result. */
+  type?: string;
+  /** For a use of `this`, written or not: how many classes further out its instance lies. */
+  outer?: number;
+  /** For a cast. */
+  canFail?: boolean;
+  /** For a member that Lombok adds. */
+  isGenerated?: boolean;
+  parts?: TreeFact[];
 }
 
 export const useKinds = [
@@ -64,6 +95,7 @@ export interface ImplementerFact {
 export interface Questions {
   names: { fields: { name: string }; fact: NameFact };
   implementers: { fields: { type: string; method?: string }; fact: ImplementerFact };
+  trees: { fields: object; fact: { tree: TreeFact } };
   search: { fields: { pattern: string; list: string[]; hole: string[]; type: string[] }; fact: object };
 }
 

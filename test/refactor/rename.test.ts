@@ -141,7 +141,7 @@ describe("java_rename", () => {
       "class A { int n; int f(int v) { return v + n; } }",
       { symbol: "A#n" },
       "v",
-      "would refer to v in a.A#f(int)",
+      "the local v would capture the name at src/a/A.java:2, which means a.A#n today",
     ],
     [
       "a field hides an inherited one",
@@ -162,7 +162,7 @@ describe("java_rename", () => {
       "class A { void f(long x) {} void g(int x) {} { f(1); } }",
       { symbol: "A#f" },
       "g",
-      "would refer to a.A#g(int)",
+      "a.A#g(int) would capture",
     ],
     [
       "it overrides",
@@ -321,8 +321,8 @@ describe("java_move", () => {
       "c.Error": "class Error {}",
     });
     const message = await refusal("move", { symbol: "a.B", to: "c" });
-    expect(message).toContain("does not override the inherited method");
-    expect(message).toContain("Error at src/a/B.java:2 would mean c.Error");
+    expect(message).toContain("a.B#f() would no longer override a.A#f()");
+    expect(message).toContain("c.Error would capture the name at src/a/B.java:2, which means java.lang.Error");
   });
 
   test("what cannot move is refused with the cause", async () => {

@@ -19,7 +19,7 @@ describe("java_change_signature", () => {
       { name: "x" },
       { name: "id", type: "java.util.UUID", defaultValue: "null" },
     ];
-    const { warnings } = await apply("change_signature", {
+    await apply("change_signature", {
       symbol: "B#f",
       parameters,
       returnType: "long",
@@ -28,7 +28,6 @@ describe("java_change_signature", () => {
     for (const name of ["a.A", "a.B"])
       expect(source(name)).toContain("protected long f(CharSequence label, int x, UUID id)");
     expect(source("a.B")).toContain('f("s", 1, null)');
-    expect(warnings).toEqual(["Arguments that may have side effects are dropped at src/a/B.java:2."]);
   });
 
   test("changes a constructor", async () => {
@@ -39,8 +38,8 @@ describe("java_change_signature", () => {
   });
 
   test.for([
-    ["class A { int n; int f(int n) { return n; } }", [], "uses the parameter n"],
-    ["class A { int n; int f(int x) { return x + n; } }", [{ name: "n", oldName: "x" }], "would hide the n"],
+    ["class A { int n; int f(int n) { return n; } }", [], "which means the local n today"],
+    ["class A { int n; int f(int x) { return x + n; } }", [{ name: "n", oldName: "x" }], "the local n would capture"],
     [
       "class A { static int f(int x, int y) { return x; } java.util.function.IntBinaryOperator o = A::f; }",
       named("y", "x"),
@@ -241,8 +240,7 @@ describe("java_code_action", () => {
       "a.A":
         "class A {\n  static final int K = 3;\n  int twice(int n) { return n * 2; }\n  int f(int x) {\n    int t = twice(x);\n    return t + K;\n  }\n}\n",
     });
-    const { warnings } = await apply("code_action", { file, line: 6, name: "t", action: "inline" });
-    expect(warnings.join()).toContain("side effects");
+    await apply("code_action", { file, line: 6, name: "t", action: "inline" });
     for (const symbol of ["A#K", "A#twice"]) await apply("code_action", { symbol, action: "inline" });
     expect(source("a.A")).toBe("class A {\n  int f(int x) {\n    return x * 2 + 3;\n  }\n}\n");
   });

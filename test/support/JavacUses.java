@@ -226,7 +226,10 @@ public final class JavacUses extends TreePathScanner<Void, Void> {
     @Override
     public Void visitVariable(VariableTree tree, Void none) {
         if (element().getKind().isField() && element().getEnclosingElement().getKind() != ElementKind.RECORD) {
-            declare(tree, tree.getName(), "\\s*(?![\\w$.<\\s])", tree.getModifiers());
+            // An array's brackets may follow the name, and other types may hold it: `List<URL> URL`.
+            Tree before =
+                tree.getType().getKind() == Tree.Kind.PARAMETERIZED_TYPE ? tree.getType() : tree.getModifiers();
+            declare(tree, tree.getName(), "\\s*(?![\\w$.<\\s])", before);
         }
         return super.visitVariable(tree, none);
     }

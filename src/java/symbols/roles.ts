@@ -1,5 +1,6 @@
 import type { Resolver } from "../../workspace/resolver.js";
-import { at } from "./lsp.js";
+import type { Binding } from "../../jdtls/facts.js";
+import { factAt, overriddenBy } from "../uses/bindings.js";
 import { nameSpan, type Declared } from "./source.js";
 import { lastSegment } from "./symbol-name.js";
 import { lineage, type Declaration } from "../syntax/declaration.js";
@@ -73,6 +74,11 @@ export async function isOverride(view: Resolver, method: Declared): Promise<bool
   const isMarked = annotationsOf(method.declaration).includes("Override");
   if (isMarked || isAccessor || objectMethods.has(`${name}/${parameters.length}`)) return true;
   if (parent?.supertypes.length === 0) return false;
-  const params = { type: "superImplementation", position: at(nameSpan(method)) };
-  return ((await view.request("links", params)) ?? []).length > 0;
+  return !view.hasFacts || (await overriddenMethods(view, method)).length > 0;
+}
+
+/** All that a method of the workspace overrides or implements, the nearest first. */
+export async function overriddenMethods(view: Resolver, method: Declared): Promise<Binding[]> {
+  const fact = await factAt(view, nameSpan(method));
+  return fact ? overriddenBy(fact) : [];
 }

@@ -4,6 +4,8 @@ import { Cursor } from "./cursor.js";
 import { isType, lineage, type Declaration, type Kind, type Outline, type Parameter } from "./declaration.js";
 import { isIdentifier, tokenize } from "./tokens.js";
 
+const localHeads = new Set(["@", "final", "abstract", "static", "strictfp"]);
+
 const modifierWords = new Set(
   "public protected private static final abstract native synchronized transient volatile strictfp default".split(" "),
 );
@@ -207,8 +209,10 @@ class Parser {
     const { cursor } = this;
     while (cursor.at < end) {
       if (cursor.peek() === "new") this.creation(owner);
-      else if (this.typeKind() && cursor.peek(-1) !== ".") {
-        this.typeDeclaration({ start: cursor.start, modifiers: [], annotations: [] }, owner);
+      else if (localHeads.has(cursor.peek()!) || (this.typeKind() && cursor.peek(-1) !== ".")) {
+        const [at, head] = [cursor.at, this.head()];
+        if (this.typeKind()) this.typeDeclaration(head, owner);
+        else cursor.at = at + 1;
       } else cursor.at++;
     }
   }

@@ -16,7 +16,8 @@ import {
 } from "../symbols/roles.js";
 import { outlineOf, type Declared } from "../symbols/source.js";
 import { isType, type Declaration } from "../syntax/declaration.js";
-import { tokenize } from "../syntax/tokens.js";
+import { labelOf, part, readCode, within } from "../flow/code.js";
+import { Effects } from "../flow/effects.js";
 import type { Evidence } from "./evidence.js";
 import { searchedUsage, usageOf, type Usage } from "./usage.js";
 
@@ -92,7 +93,7 @@ async function doubtAbout(view: Resolver, evidence: Evidence, declared: Declared
   const broken = evidence.broken.find((path) => mentionsIn(view.document(path), name).length > 0);
   if (broken) return `named in ${broken}, which does not compile`;
   if (kind === "enumConstant") return "values() and valueOf() reach every constant";
-  if (kind === "field" && hasEffectInValue(view, declared)) return "its initial value may have a side effect";
+  if (kind === "field" && (await hasEffectInValue(view, declared))) return "its initial value may have a side effect";
   if (kind === "constructor" && !(await hasLiveSibling(view, declared))) return "no constructor of its type is used";
   if (modifiers.includes("native") || parent?.children.some((each) => each.modifiers.includes("native"))) {
     return "native code may use it";
@@ -118,19 +119,23 @@ function doubtAboutInheritance(view: Sources, { document, declaration }: Declare
     : undefined;
 }
 
-/** A call, an assignment, or a constructor other than those of the JDK's values and collections. */
-function hasEffectInValue(view: Sources, { document, declaration }: Declared): boolean {
-  const { texts } = tokenize(document.text.slice(declaration.headerEnd, declaration.end));
-  const isInert = (type = ""): boolean =>
-    /^(Object|String(Builder|Buffer)?|Big\w+|Atomic\w+|\w*(List|Map|Set|Deque|Queue))$/.test(type) &&
-    declaredNamed(view, "types", type).length === 0;
-  const code = texts
-    .filter((text) => !/^["']/.test(text))
-    .join("")
-    .replace(/^=/, "");
-  const creates = [...code.matchAll(/new([\w$.]+)[(<]/g)].some(([, type]) => !isInert(type!.replace(/.*\./, "")));
-  const calls = texts.some((text, at) => text === "(" && /^\p{Ll}/u.test(texts[at - 1] ?? ""));
-  return calls || creates || /\+\+|--|(?<![=!<>])=(?!=)|<<=|>>=/.test(code);
+/** Whether working out a field's initial value does more than give it. */
+async function hasEffectInValue(view: Resolver, { document, declaration }: Declared): Promise<boolean> {
+  if (!/[(=+-]/.test(document.text.slice(declaration.headerEnd, declaration.end).replace("=", ""))) return false;
+  if (!view.hasFacts) return true;
+  const types = await readCode(view, [document.path], () => false);
+  const field = types
+    .flatMap((type) => within(type))
+    .find((each) => part(each, "name")?.start === declaration.nameStart);
+  const value = field && part(field, "initializer");
+  const effects = new Effects(view, labelOf);
+  return (
+    !value ||
+    effects.settle(
+      () => effects.of(value).writes.size > 0,
+      (writes) => !writes,
+    )
+  );
 }
 
 /** Deleting all of a type's constructors could leave final fields without a value. */

@@ -9,13 +9,15 @@ import { isCallable, isType, lineage, type Declaration } from "../syntax/declara
 /** A fact with the place and the declarations that it refers to. */
 export type Bound<Fact> = Omit<Fact, "binding"> & Span & { binding: Binding; table: Binding[] };
 
+export type Relevance = (body: string, declaration: Declaration, document: Document) => boolean;
+
 /** Has the compiler bind files. Method bodies that `isRelevant` rejects are left out, which is most of the work. */
 export async function bindFiles<Verb extends keyof Questions>(
   view: Resolver,
   verb: Verb,
   fields: Questions[Verb]["fields"],
   paths: string[],
-  isRelevant: (body: string, declaration: Declaration) => boolean,
+  isRelevant: Relevance,
 ): Promise<Omit<Facts<never>, "facts"> & { facts: Bound<Questions[Verb]["fact"]>[] }> {
   const documents = paths.map((path) => view.document(path));
   const skip = documents.map((document) => idleBodies(document, isRelevant).join());
@@ -29,7 +31,7 @@ export async function bindFiles<Verb extends keyof Questions>(
   return { ...answer, facts };
 }
 
-function idleBodies(document: Document, isRelevant: (body: string, declaration: Declaration) => boolean): number[] {
+function idleBodies(document: Document, isRelevant: Relevance): number[] {
   const { all, damaged } = outlineOf(document);
   const hasBody = ({ kind, headerEnd, parent }: Declaration): boolean =>
     kind === "method" &&
@@ -37,7 +39,7 @@ function idleBodies(document: Document, isRelevant: (body: string, declaration: 
     parent?.kind !== "annotation" &&
     lineage(parent).every(isType);
   return (damaged ? [] : all)
-    .filter((each) => hasBody(each) && !isRelevant(document.text.slice(each.headerEnd, each.end), each))
+    .filter((each) => hasBody(each) && !isRelevant(document.text.slice(each.headerEnd, each.end), each, document))
     .flatMap(({ headerEnd, end }) => [headerEnd + 1, end - 1]);
 }
 
@@ -50,11 +52,15 @@ export async function namesIn(view: Resolver, name: string, paths: string[]): Pr
 
 /** What the identifier at a place in the workspace binds to. In `new T()` it is the constructor. */
 export async function bindingAt(view: Resolver, place: Span): Promise<Binding | undefined> {
+  return (await factAt(view, place))?.binding;
+}
+
+export async function factAt(view: Resolver, place: Span): Promise<Bound<NameFact> | undefined> {
   const { document, start } = place;
-  const holds = (_: string, each: Declaration): boolean => each.start <= start && start < each.end;
+  const holds = (_: string, each: Declaration): boolean => each.headerEnd <= start && start < each.end;
   const { facts } = await bindFiles(view, "names", { name: textOf(place) }, [document.path], holds);
-  const here = facts.filter((fact) => fact.start === start && fact.kind !== "implicit").map(({ binding }) => binding);
-  return here.find(({ kind }) => kind === "constructor") ?? here[0];
+  const here = facts.filter((fact) => fact.start === start && fact.kind !== "implicit");
+  return here.find(({ binding }) => binding.kind === "constructor") ?? here[0];
 }
 
 export function overriddenBy({ binding, table }: { binding: Binding; table: Binding[] }): Binding[] {

@@ -40,7 +40,7 @@ final class Bindings {
         if (known != null) {
             return known;
         }
-        Json data = new Json().with("name", binding.getName());
+        Json data = new Json().with("name", binding.getName()).with("modifiers", binding.getModifiers());
         int index = table.size();
         indexes.put(key, index);
         table.add(data);
@@ -54,7 +54,11 @@ final class Bindings {
             );
         }
         if (binding instanceof IMethodBinding method) {
+            IMethodBinding function = owner == null ? null : owner.getFunctionalInterfaceMethod();
             data.with("kind", method.isConstructor() ? "constructor" : "method")
+                .with("result", method.getReturnType().getErasure().getQualifiedName())
+                .with("isVarargs", method.isVarargs() ? true : null)
+                .with("isFunction", function != null && function.getMethodDeclaration() == method ? true : null)
                 .with(
                     "parameters",
                     Arrays.stream(method.getParameterTypes())
@@ -69,6 +73,7 @@ final class Bindings {
                         .toList()
                 );
         } else {
+            data.with("isInterface", binding instanceof ITypeBinding type && type.isInterface() ? true : null);
             data.with("kind", owner == null ? "variable" : binding instanceof ITypeBinding ? "type" : "field");
         }
         return index;

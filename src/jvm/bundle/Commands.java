@@ -18,6 +18,7 @@ public final class Commands implements IDelegateCommandHandler {
             collector = switch (request.one("do")) {
                 case "names" -> new Names(request, bindings, facts);
                 case "implementers" -> new Implementers(request, bindings, facts);
+                case "trees" -> new Trees(bindings, facts);
                 default -> new Search(request, facts);
             };
         } catch (CodePattern.Malformed error) {

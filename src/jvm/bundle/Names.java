@@ -116,10 +116,7 @@ final class Names extends Collector {
 
     @Override
     public boolean visit(ClassInstanceCreation node) {
-        IMethodBinding constructor = node.resolveConstructorBinding();
-        if (constructor != null && constructor.getDeclaringClass().isAnonymous()) {
-            constructor = superConstructor(constructor);
-        }
+        IMethodBinding constructor = written(node.resolveConstructorBinding());
         return noteCreation(Roles.nameOf(node.getType()), constructor, binds(node, node.arguments()), "new");
     }
 
@@ -135,11 +132,9 @@ final class Names extends Collector {
 
     @Override
     public boolean visit(EnumConstantDeclaration node) {
-        IMethodBinding constructor = node.resolveConstructorBinding();
-        boolean hasBody = constructor != null && node.getAnonymousClassDeclaration() != null;
         return noteCreation(
             node.getName(),
-            hasBody ? superConstructor(constructor) : constructor,
+            written(node.resolveConstructorBinding()),
             binds(node.getName(), node.arguments()),
             "new"
         );
@@ -211,6 +206,11 @@ final class Names extends Collector {
             constructor.isConstructor() &&
             constructor.getDeclaringClass().getErasure().getName().equals(name)
         );
+    }
+
+    static IMethodBinding written(IMethodBinding constructor) {
+        boolean isAnonymous = constructor != null && constructor.getDeclaringClass().isAnonymous();
+        return isAnonymous ? superConstructor(constructor) : constructor;
     }
 
     /** An anonymous class's constructor passes its arguments on to the one that takes the same. */

@@ -1,21 +1,22 @@
 import { groupBy } from "../../../base/collections.js";
 import { some } from "../../../base/words.js";
 import type { Span } from "../../../workspace/mirror/document.js";
-import type { Draft } from "../../../workspace/draft.js";
 import { isJava } from "../../../workspace/mirror/exclusions.js";
-import { resolve } from "../../symbols/locate.js";
+import { resolve, type Target } from "../../symbols/locate.js";
 import { isInImport, outlineOf, textOf } from "../../symbols/source.js";
 import { enclosing } from "../../syntax/declaration.js";
 import { keyOf, occurrences, placeText } from "../engine/names.js";
-import type { Ties } from "./ties.js";
+import type { Rewrite } from "../engine/rewrite.js";
+import { useSpans } from "../../uses/references.js";
 import { errorsOf } from "../engine/trial.js";
 
 /**
  * Where a declaration's name stands in code that does not compile, and so may be a use that jdtls cannot see. No new
  * error would show that it was missed.
  */
-export async function unsureUses(draft: Draft, { target, uses, relatives }: Ties): Promise<Span[]> {
-  const known = new Set([target.place, ...uses, ...relatives].map(keyOf));
+export async function unsureUses({ draft, startsBroken }: Rewrite, target: Target): Promise<Span[]> {
+  if (!startsBroken) return [];
+  const known = new Set([target.place, ...(await useSpans(draft, target))].map(keyOf));
   const errors = (await errorsOf(draft)).filter(({ path }) => isJava(path));
   const suspects = [...groupBy(errors, ({ path }) => path)].flatMap(([path, problems]) => {
     if (!draft.text(path).includes(textOf(target.place))) return [];
@@ -43,7 +44,7 @@ export function unsureText(places: Span[]): string {
   return `${textOf(places[0]!)} also stands in code that does not compile, where a use may be missed: ${where}.`;
 }
 
-export async function warnOfUnsureUses(draft: Draft, ties: Ties): Promise<void> {
-  const unsure = await unsureUses(draft, ties);
-  if (unsure.length > 0) draft.warn(unsureText(unsure));
+export async function warnOfUnsureUses(rewrite: Rewrite, target: Target): Promise<void> {
+  const unsure = await unsureUses(rewrite, target);
+  if (unsure.length > 0) rewrite.draft.warn(unsureText(unsure));
 }

@@ -21,17 +21,48 @@ export interface FileEdit {
   text: string;
 }
 
+/** What one step of a change does to a file. */
+export type FileStep = Pick<FileEdit, "from" | "to" | "oldText" | "text">;
+
+/** The state of a change at some point. */
+export type Mark = Map<FileEdit, Pick<FileEdit, "to" | "text">>;
+
 /** A change in the making. It may take several steps, each staged in the mirror for jdtls to work out the next. */
 export class Rewrite {
   private readonly all: FileEdit[] = [];
   private readonly staged = new Set<string>();
 
-  constructor(readonly draft: Draft) {}
+  constructor(
+    readonly draft: Draft,
+    /** The build had errors before the change, so the compiler may be blind in places. */
+    readonly startsBroken = false,
+  ) {}
 
   /** The files that differ, sorted. */
   get fileEdits(): FileEdit[] {
     const differs = ({ from, to, oldText, text }: FileEdit): boolean => from !== to || (!!to && oldText !== text);
     return this.all.filter(differs).sort((a, b) => compareText(a.to ?? a.from!, b.to ?? b.from!));
+  }
+
+  mark(): Mark {
+    return new Map(this.all.map((file) => [file, { to: file.to, text: file.text }]));
+  }
+
+  restore(mark: Mark): void {
+    for (const file of this.all) Object.assign(file, stateAt(mark, file));
+  }
+
+  /** Goes back or forth to a mark, in the mirror too. */
+  async reset(mark: Mark): Promise<void> {
+    this.restore(mark);
+    await this.stage();
+  }
+
+  since(mark: Mark): FileStep[] {
+    return this.all.flatMap((file) => {
+      const [{ to: from, text: oldText }, { to, text }] = [stateAt(mark, file), file];
+      return from !== to || (to && oldText !== text) ? { from, to, oldText, text } : [];
+    });
   }
 
   /** Where a file of the user's tree is now, unless it is deleted. */
@@ -146,4 +177,8 @@ export class Rewrite {
     if (path !== undefined) return path;
     throw new Failure("path_outside_workspace", "This would edit a file outside the workspace.");
   }
+}
+
+function stateAt(mark: Mark, file: FileEdit): Pick<FileEdit, "to" | "text"> {
+  return mark.get(file) ?? { to: file.from, text: file.oldText };
 }

@@ -25,13 +25,20 @@ export async function sourcesInScope(view: Resolver, given: string | undefined):
     throw new Failure("invalid_arguments", `${given} holds no Java source.`);
   if (paths.length === 0)
     throw new Failure("refused", "No Java source differs from git's HEAD. Name a file or folder.");
-  const isSyntaxError = ({ severity, message }: Problem): boolean =>
-    severity === "error" && /^Syntax error/.test(message);
-  const broken = new Set((await view.problems()).filter(isSyntaxError).map(({ path }) => path));
+  const broken = await filesWithSyntaxErrors(view);
   const left = paths.filter((path) => broken.has(path));
   if (left.length === paths.length) throw new Failure("refused", `Fix the syntax errors in ${some(left)} first.`);
   if (left.length > 0) view.warn(`Left out for their syntax errors: ${some(left)}.`);
   return paths.filter((path) => !broken.has(path)).map((path) => view.document(path));
+}
+
+/** The bit that JDT sets in the id of a syntax problem. */
+const syntaxProblem = 0x40000000;
+
+export async function filesWithSyntaxErrors(view: Resolver): Promise<Set<string>> {
+  const isSyntaxError = ({ severity, code }: Problem): boolean =>
+    severity === "error" && !!(Number(code) & syntaxProblem);
+  return new Set((await view.problems()).filter(isSyntaxError).map(({ path }) => path));
 }
 
 export function scopeText(documents: Document[]): string {

@@ -1,24 +1,10 @@
-import { Failure } from "../../../base/errors.js";
 import { count, some } from "../../../base/words.js";
-import { Uncompilable, type Draft } from "../../../workspace/draft.js";
+import type { Draft } from "../../../workspace/draft.js";
 import { compareProblems, type Problem } from "../../../workspace/problems.js";
 import type { Mention } from "../../uses/mentions.js";
 import { wordPattern } from "./names.js";
 import { Rewrite } from "./rewrite.js";
-
-/** What a refactoring says of the edits that it put into a `Rewrite`. */
-export interface Proposal {
-  /** Such as "Rename com.acme.Order#total() to sum". */
-  title: string;
-  /** The reason to give if there are no edits. */
-  ifEmpty?: string;
-  /** The old and new names, which the messages of old errors may hold. */
-  names?: string[];
-  /** Ways in which the code would mean something else. It is asked once the change is staged and compiles. */
-  hazards?: () => Promise<string[]> | string[];
-  /** Asked once the change is staged. */
-  mentions?: () => Mention[];
-}
+import { takeStep, type Refactoring } from "./step.js";
 
 export interface Trial {
   title: string;
@@ -30,8 +16,6 @@ export interface Trial {
   hazards: string[];
   mentions: Mention[];
 }
-
-export type Refactoring = (rewrite: Rewrite) => Promise<Proposal>;
 
 /** What jdtls cannot resolve, and so cannot refactor. */
 export async function errorsOf(draft: Draft): Promise<Problem[]> {
@@ -49,31 +33,17 @@ function isError({ severity }: Problem): boolean {
   return severity === "error";
 }
 
-/** The compiler's id for a method that would override another, were the two in one package. */
-const overrideOutOfReach = "67109274";
-
 /** Works a change out and compiles it, all in the mirror. */
 export async function tryOut(draft: Draft, refactoring: Refactoring): Promise<Trial> {
   draft.awaitJavac();
-  const [errorsBefore, before] = [await buildErrorsOf(draft), await draft.problems()];
-  const rewrite = new Rewrite(draft);
-  const { title, ifEmpty, names = [], hazards, mentions } = await refactoring(rewrite);
-  if (rewrite.fileEdits.length === 0) {
-    throw new Failure("refused", ifEmpty ?? `${title}: jdtls found nothing to edit.`, { totalEdits: 0 });
-  }
-  try {
-    await rewrite.stage();
-  } catch (error) {
-    if (!(error instanceof Uncompilable)) throw error;
-    return { title, rewrite, isCompiled: false, newErrors: [], fixedErrors: 0, hazards: [error.message], mentions: [] };
-  }
+  const errorsBefore = await buildErrorsOf(draft);
+  const rewrite = new Rewrite(draft, errorsBefore.length > 0);
+  const { title, names = [], hazards, mentions, isStaged } = await takeStep(rewrite, refactoring);
+  if (!isStaged) return { title, rewrite, isCompiled: false, newErrors: [], fixedErrors: 0, hazards, mentions: [] };
   const moved = (problems: Problem[]): Problem[] =>
     problems.map((problem) => ({ ...problem, path: rewrite.pathNow(problem.path) ?? problem.path }));
-  const [after, all] = await Promise.all([buildErrorsOf(draft), draft.problems()]);
-  const signs = signsWithout(names);
-  const { added, fixed } = compareProblems(moved(errorsBefore), after, signs);
-  const isOutOfReach = ({ code }: Problem): boolean => code === overrideOutOfReach;
-  const outOfReach = compareProblems(moved(before.filter(isOutOfReach)), all.filter(isOutOfReach), signs).added;
+  const after = await buildErrorsOf(draft);
+  const { added, fixed } = compareProblems(moved(errorsBefore), after, signsWithout(names));
   const edited = new Set(rewrite.fileEdits.map(({ to }) => to));
   const old = after.filter((problem) => edited.has(problem.path) && !added.includes(problem));
   if (old.length > 0) {
@@ -86,10 +56,7 @@ export async function tryOut(draft: Draft, refactoring: Refactoring): Promise<Tr
     isCompiled: true,
     newErrors: added,
     fixedErrors: fixed.length,
-    hazards:
-      added.length > 0
-        ? []
-        : [...new Set([...outOfReach.map(({ message }) => message), ...((await hazards?.()) ?? [])])],
+    hazards: added.length > 0 ? [] : hazards,
     mentions: mentions?.() ?? [],
   };
 }

@@ -4,7 +4,7 @@ import { profileOf, settingPrefix } from "../engine/formatter-profile.js";
 import { indentationOf } from "../engine/indentation.js";
 import type { Rewrite } from "../engine/rewrite.js";
 import { scopeText, sourcesInScope } from "../engine/scope.js";
-import type { Proposal } from "../engine/trial.js";
+import type { Proposal } from "../engine/step.js";
 
 /** Without a profile there is no style to hold prose to, so comments and hand-made line breaks stay. */
 const gentle: Record<string, string> = {

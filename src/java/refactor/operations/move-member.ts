@@ -2,15 +2,14 @@ import { Failure } from "../../../base/errors.js";
 import { targetOf } from "../../symbols/locate.js";
 import { lookUp } from "../../symbols/lookup.js";
 import { symbolOf } from "../../symbols/naming.js";
-import { nameSpan, outlineOf, type Declared } from "../../symbols/source.js";
+import { nameSpan, type Declared } from "../../symbols/source.js";
 import { isType, type Declaration } from "../../syntax/declaration.js";
 import { identifierPattern } from "../../syntax/tokens.js";
-import type { Arrival } from "./arrival.js";
 import { requireEditable, wordPattern } from "../engine/names.js";
 import { ask, indentLike, selection } from "../engine/requests.js";
 import type { Rewrite } from "../engine/rewrite.js";
 
-function isStatic({ kind, modifiers, parent }: Declaration): boolean {
+export function isStatic({ kind, modifiers, parent }: Declaration): boolean {
   const inInterface = parent?.kind === "interface" || parent?.kind === "annotation";
   return modifiers.includes("static") || (kind !== "method" && inInterface) || (isType({ kind }) && kind !== "class");
 }
@@ -28,8 +27,8 @@ function mendMethodReferences(rewrite: Rewrite, name: string): void {
   }
 }
 
-/** Moves a static field, method or nested type into another type. */
-export async function moveMember(rewrite: Rewrite, member: Declared, to: string): Promise<Arrival> {
+/** Moves a static field, method or nested type into another type, and gives the symbol of that type. */
+export async function moveMember(rewrite: Rewrite, member: Declared, to: string): Promise<string> {
   const { draft } = rewrite;
   const { declaration } = member;
   const label = symbolOf(member);
@@ -51,14 +50,5 @@ export async function moveMember(rewrite: Rewrite, member: Declared, to: string)
   const params = { moveKind, params: selection(nameSpan(member)), destination };
   rewrite.take((await ask(draft, "move", params, `jdtls cannot move ${label}.`)).edit);
   mendMethodReferences(rewrite, declaration.name);
-  const find: Arrival["find"] = () => {
-    const document = draft.document(owner.document.path);
-    const type = outlineOf(document).all.find(({ typeName }) => typeName === owner.declaration.typeName);
-    // jdtls may qualify the parameters' types.
-    const shape = ({ kind, name, parameters = [] }: Declaration): string =>
-      [kind, name, ...parameters.map((each) => each.type.replace(/^(\w+\.(?!\.))+/, ""))].join();
-    const moved = type?.children.find((each) => shape(each) === shape(declaration));
-    return moved && targetOf({ document, declaration: moved });
-  };
-  return { destination, find };
+  return destination;
 }

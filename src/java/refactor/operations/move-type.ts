@@ -3,24 +3,21 @@ import { Failure } from "../../../base/errors.js";
 import { some } from "../../../base/words.js";
 import type { Draft } from "../../../workspace/draft.js";
 import { guardPath } from "../../../workspace/mirror/path-guard.js";
-import { targetOf } from "../../symbols/locate.js";
 import { nameSpan, outlineOf, type Declared } from "../../symbols/source.js";
 import { lastSegment, qualifierOf } from "../../symbols/symbol-name.js";
 import { dropImportsOfEmptied, importFormerNeighbours } from "../engine/imports.js";
-import type { Arrival } from "./arrival.js";
 import { requirePackageName } from "../engine/names.js";
-import { capturedBy, packagesOf } from "../engine/packages.js";
+import { packagesOf } from "../engine/packages.js";
 import { ask, indentLike, selection } from "../engine/requests.js";
 import type { Rewrite } from "../engine/rewrite.js";
 
-/** Moves a type with its file. A nested type first gets a file of its own. */
-export async function moveType(rewrite: Rewrite, type: Declared, to: string): Promise<Arrival> {
+/** Moves a type with its file, and gives its new package. A nested type first gets a file of its own. */
+export async function moveType(rewrite: Rewrite, type: Declared, to: string): Promise<string> {
   const { draft } = rewrite;
   const { name, parent } = type.declaration;
   const { packageName: home, types } = outlineOf(type.document);
   const { packageName, folder } = destinationOf(draft, type, to);
   let { path } = type.document;
-  const hazards = parent || packageName === home ? [] : capturedBy(draft, type.document, packageName);
   if (parent) {
     await indentLike(draft, type.document);
     const params = { moveKind: "moveTypeToNewFile", params: selection(nameSpan(type)) };
@@ -48,12 +45,7 @@ export async function moveType(rewrite: Rewrite, type: Declared, to: string): Pr
       await importFormerNeighbours(rewrite, destination, home);
     }
   }
-  const find: Arrival["find"] = () => {
-    const document = draft.document(destination);
-    const declaration = outlineOf(document).types.find((each) => each.name === name);
-    return declaration && targetOf({ document, declaration });
-  };
-  return { destination: packageName, find, hazards };
+  return packageName;
 }
 
 /** A package's name keeps the type in its source root. A folder can take it to another, such as another module's. */

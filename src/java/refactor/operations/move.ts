@@ -5,15 +5,13 @@ import { symbolOf } from "../../symbols/naming.js";
 import { lastSegment, qualifierOf } from "../../symbols/symbol-name.js";
 import { isType } from "../../syntax/declaration.js";
 import { warnOfUnsureUses } from "../checks/blind-spots.js";
-import { Comparison } from "../checks/meaning.js";
 import { findMentions, spellings } from "../../uses/mentions.js";
-import { moveMember } from "./move-member.js";
+import { isStatic, moveMember } from "./move-member.js";
 import { moveType } from "./move-type.js";
 import { requireEditable } from "../engine/names.js";
 import { packagePointedAt, renamePackage } from "./rename-package.js";
 import type { Rewrite } from "../engine/rewrite.js";
-import { tiesOf } from "../checks/ties.js";
-import type { Proposal } from "../engine/trial.js";
+import type { Proposal } from "../engine/step.js";
 
 export async function move(rewrite: Rewrite, pointer: Pointer, to: string): Promise<Proposal> {
   const { draft } = rewrite;
@@ -28,19 +26,15 @@ export async function move(rewrite: Rewrite, pointer: Pointer, to: string): Prom
     throw new Failure("refused", `${label} cannot be moved. Only a type, or a field or method of a named type, can.`);
   }
   const { name } = declared.declaration;
-  const comparison = new Comparison(rewrite);
-  const ties = await tiesOf(draft, target);
-  await warnOfUnsureUses(draft, ties);
+  await warnOfUnsureUses(rewrite, target);
   const namesType = lastSegment(to) !== name && declaredNamed(draft, "types", lastSegment(to)).length > 0;
   const isToPackage = isType(declared.declaration) && !namesType;
-  const { destination, find, hazards = [] } = await (isToPackage ? moveType : moveMember)(rewrite, declared, to);
+  const destination = await (isToPackage ? moveType : moveMember)(rewrite, declared, to);
   return {
     title: `Move ${label} to ${destination}`,
     names: [destination, parent ? symbolOf({ ...declared, declaration: parent }) : qualifierOf(label)].filter(Boolean),
-    hazards: async () => {
-      const moved = find();
-      return [...hazards, ...(moved ? await comparison.hazards(ties, moved.place) : [])];
-    },
+    // An inner class gets a field for its outer instance.
+    keeps: isToPackage && parent && !isStatic(declared.declaration) ? "bindings" : "behaviour",
     mentions: () =>
       findMentions(
         draft,

@@ -5,7 +5,7 @@ import { lastSegment } from "../../symbols/symbol-name.js";
 import { selection } from "../engine/requests.js";
 import type { Rewrite } from "../engine/rewrite.js";
 import { scopeText, sourcesInScope } from "../engine/scope.js";
-import type { Proposal } from "../engine/trial.js";
+import type { Proposal } from "../engine/step.js";
 
 /** A simple name that several types could stand for. */
 export interface Ambiguity {

@@ -8,7 +8,7 @@ import { findMentions } from "../../uses/mentions.js";
 import { requirePackageName, sourcesHolding } from "../engine/names.js";
 import { capturedBy, dottedNames, isWithin, packageIn, packagesOf, packageUses } from "../engine/packages.js";
 import type { Rewrite } from "../engine/rewrite.js";
-import type { Proposal } from "../engine/trial.js";
+import type { Proposal } from "../engine/step.js";
 
 /** The package that a caller means, by its name or by a segment of it in the code. */
 export function packagePointedAt(view: Sources, { symbol, file, line, character, name }: Pointer): string | undefined {

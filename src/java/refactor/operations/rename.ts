@@ -5,17 +5,15 @@ import { at } from "../../symbols/lsp.js";
 import { outlineOf, textOf } from "../../symbols/source.js";
 import { warnOfUnsureUses } from "../checks/blind-spots.js";
 import { looseDocument } from "../engine/edits.js";
-import { isOverridable, topOf } from "../checks/family.js";
+import { topOf } from "../checks/family.js";
 import { accessorRenames, renameAccessorCalls } from "./generated-accessors.js";
-import { Comparison } from "../checks/meaning.js";
 import { findMentions, spellings } from "../../uses/mentions.js";
-import { occurrences, requireEditable, requireName, sourcesHolding } from "../engine/names.js";
-import { componentOf, renameComponent } from "./rename-component.js";
+import { requireEditable, requireName } from "../engine/names.js";
+import { componentOf, needsOwnRename, renameByUses, renameComponent } from "./rename-uses.js";
 import { packagePointedAt, renamePackage } from "./rename-package.js";
 import { ask } from "../engine/requests.js";
 import type { Rewrite } from "../engine/rewrite.js";
-import { tiesOf, type Ties } from "../checks/ties.js";
-import type { Proposal } from "../engine/trial.js";
+import type { Proposal } from "../engine/step.js";
 
 export async function rename(rewrite: Rewrite, pointer: Pointer, newName: string): Promise<Proposal> {
   const packageName = packagePointedAt(rewrite.draft, pointer);
@@ -31,33 +29,21 @@ export async function renameTarget(rewrite: Rewrite, pointed: Target, newName: s
   const target = component ? targetOf(component) : await topOf(draft, namedBy(pointed));
   const oldName = textOf(target.place);
   if (oldName === newName) throw new Failure("refused", `${target.label} already has that name.`);
-  const comparison = new Comparison(rewrite);
-  // A name that is new to the project can capture nothing, which spares a search for each override.
-  const isInUse =
-    isOverridable(target) &&
-    sourcesHolding(draft, newName).some((document) => occurrences(document, newName).length > 0);
-  const ties = await tiesOf(draft, target, isInUse);
-  await warnOfUnsureUses(draft, ties);
+  await warnOfUnsureUses(rewrite, target);
   const [params, cannot] = [{ ...at(target.place), newName }, `jdtls cannot rename ${target.label}.`];
   if (component) await renameComponent(rewrite, component, newName);
+  else if (target.declared && needsOwnRename(target.declared)) await renameByUses(rewrite, target, newName);
   else rewrite.take(await ask(draft, "rename", params, cannot));
   const accessors = renamedAccessors(rewrite, target);
-  const allTies: Ties[] = [ties];
-  for (const { accessor } of accessors) allTies.push(await tiesOf(draft, accessor));
   const generated = component ? new Map([[oldName, newName]]) : accessorRenames(target, newName);
   await renameAccessorCalls(rewrite, generated);
   warnOfMappers(draft, target);
-  const { renamed } = comparison;
+  const renamed = new Map<string, string>();
   for (const [old, name] of [...generated, [oldName, newName] as const]) renamed.set(old, name);
   for (const { accessor, name } of accessors) renamed.set(textOf(accessor.place), name);
   return {
     title: `Rename ${target.label} to ${newName}`,
     names: [...renamed].flat(),
-    hazards: async () => {
-      const hazards: string[] = [];
-      for (const each of allTies) hazards.push(...(await comparison.hazards(each)));
-      return hazards;
-    },
     mentions: () => findMentions(draft, target.declared ? [...spellings(target), ...renamed.keys()] : []),
   };
 }

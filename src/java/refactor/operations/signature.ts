@@ -1,16 +1,19 @@
 import { Failure } from "../../../base/errors.js";
 import type { Slot } from "../../../jdtls/shapes.js";
-import { locate, type Pointer } from "../../symbols/locate.js";
-import { isCallable } from "../../syntax/declaration.js";
+import type { Span } from "../../../workspace/mirror/document.js";
+import { locate, type Pointer, type Target } from "../../symbols/locate.js";
+import { enclosing, isCallable, lineage, type Declaration } from "../../syntax/declaration.js";
 import { warnOfUnsureUses } from "../checks/blind-spots.js";
 import { topOf } from "../checks/family.js";
-import { Comparison } from "../checks/meaning.js";
 import { requireEditable, requireName } from "../engine/names.js";
-import { parameterHazards } from "../checks/parameters.js";
 import { ask, indentLike, refactorEdit, selection } from "../engine/requests.js";
 import type { Rewrite } from "../engine/rewrite.js";
-import { tiesOf } from "../checks/ties.js";
-import type { Proposal } from "../engine/trial.js";
+import { implementations } from "../../uses/implementations.js";
+import { hoistOperands } from "./temporaries.js";
+import { looseDocument } from "../engine/edits.js";
+import { nameSpan, outlineOf } from "../../symbols/source.js";
+import { parts, within } from "../../flow/code.js";
+import type { Proposal } from "../engine/step.js";
 
 export interface WantedParameter {
   name: string;
@@ -49,18 +52,70 @@ export async function changeSignature(rewrite: Rewrite, pointer: Pointer, wanted
   const names = declaration.parameters!.map(({ name }) => name);
   const slots = wanted.parameters ? slotsOf(wanted.parameters, names, old.parameters) : old.parameters;
   const modifier = wanted.visibility === "package" ? "" : (wanted.visibility ?? old.modifier);
-  const comparison = new Comparison(rewrite);
-  const ties = await tiesOf(draft, target);
-  await warnOfUnsureUses(draft, ties);
-  const hazards = await parameterHazards(draft, ties, slots);
+  await warnOfUnsureUses(rewrite, target);
   const returnType = wanted.returnType ?? old.returnType;
-  const args = [old.methodIdentifier, false, old.methodName, modifier, returnType, slots, old.exceptions, false];
-  rewrite.take((await refactorEdit(draft, "changeSignature", place, args, cannot)).edit);
-  return {
-    title: `Change the signature of ${label}`,
-    ifEmpty: `${label} already has that signature.`,
-    hazards: async () => [...hazards, ...(await comparison.hazards(ties))],
+  const isRetyped =
+    returnType !== old.returnType ||
+    slots.some((each) => each.originalIndex >= 0 && each.type !== old.parameters[each.originalIndex]!.type);
+  const functions =
+    declaration.kind === "method" && target.declared!.declaration.parent?.kind === "interface"
+      ? await implementations(draft, target)
+      : [];
+  const functionFiles = [...new Set(functions.filter(({ kind }) => kind === "lambda").map(({ path }) => path))];
+  const carryOut = async (at: Span): Promise<Proposal> => {
+    const marked = slots.map((slot, index) =>
+      slot.originalIndex < 0 && slot.defaultValue ? { ...slot, defaultValue: markOf(index) } : slot,
+    );
+    const args = [old.methodIdentifier, false, old.methodName, modifier, returnType, marked, old.exceptions, false];
+    rewrite.take((await refactorEdit(draft, "changeSignature", at, args, cannot)).edit);
+    passNewArguments(rewrite, target, slots);
+    return {
+      title: `Change the signature of ${label}`,
+      ifEmpty: `${label} already has that signature.`,
+      reshapes: { name: place, slots: slots.map(({ originalIndex }) => originalIndex), functionFiles, isRetyped },
+    };
   };
+  const mend: Proposal["mend"] = async (altered) => {
+    const index = outlineOf(place.document).all.indexOf(target.declared!.declaration);
+    const lastArguments = altered.flatMap(({ code, ordered }) =>
+      within(code)
+        .filter(({ referent, kind }) => referent?.name === declaration.name && kind !== "SimpleName")
+        .flatMap((call) => parts(call, "arguments").slice(-1))
+        .map((argument) => ({ member: code, ordered, end: argument.end })),
+    );
+    if (!(await hoistOperands(rewrite, lastArguments))) return undefined;
+    const document = draft.document(place.document.path);
+    return carryOut(nameSpan({ document, declaration: outlineOf(document).all[index]! }));
+  };
+  return { ...(await carryOut(place)), mend };
+}
+
+/** Stands for a new argument in jdtls's edit, until we know where each has landed. */
+function markOf(index: number): string {
+  return `$argument${index}$`;
+}
+
+/** Callers pass the default. An override that calls on passes what it was given, or the new value would get no further. */
+function passNewArguments(rewrite: Rewrite, { declared }: Target, slots: Slot[]): void {
+  for (const { to, text } of rewrite.fileEdits) {
+    const marks = to === undefined ? [] : [...text.matchAll(/\$argument(\d+)\$/g)];
+    if (marks.length === 0) continue;
+    const outline = outlineOf(looseDocument(to!, text));
+    const edits = marks.map(({ index: start, 0: mark, 1: digits }) => {
+      const { name, defaultValue } = slots[Number(digits)]!;
+      const isRelative = (each: Declaration): boolean =>
+        each.kind === "method" &&
+        each.name === declared!.declaration.name &&
+        each.parameters!.length === slots.length &&
+        each.parameters![Number(digits)]!.name === name;
+      return {
+        start,
+        end: start + mark.length,
+        text: lineage(enclosing(outline, start)).some(isRelative) ? name : defaultValue!,
+      };
+    });
+    rewrite.edit(to!, edits);
+  }
 }
 
 function slotsOf(wanted: WantedParameter[], names: string[], old: Slot[]): Slot[] {

@@ -29,7 +29,7 @@ export function cleanUps({ uri, path }: Document): Action[] {
     run: async (rewrite) => {
       await rewrite.draft.configure({ "java.cleanup.actions": ids });
       rewrite.take(await rewrite.draft.request("cleanUp", { uri }));
-      return { title: `${name} in ${path}`, ifEmpty: `${name} finds nothing to change in ${path}.` };
+      return { title: `${name} in ${path}`, ifEmpty: `${name} finds nothing to change in ${path}.`, keeps: "bindings" };
     },
   }));
 }

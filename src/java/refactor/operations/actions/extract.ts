@@ -6,6 +6,9 @@ import { nameSpan, textOf, type Declared } from "../../../symbols/source.js";
 import { placeText, requireName } from "../../engine/names.js";
 import { renameTarget } from "../rename.js";
 import { ask, refactorEdit, selection } from "../../engine/requests.js";
+import type { Rewrite } from "../../engine/rewrite.js";
+import type { Proposal } from "../../engine/step.js";
+import { hoistOperands } from "../temporaries.js";
 import { chosen, type Action } from "./action.js";
 
 const group = "Extract (give newName)";
@@ -28,36 +31,48 @@ function required(newName: string | undefined): string {
 /** With `kinds`, only those that jdtls offers. */
 export function codeExtractions(place: Span, kinds?: (string | undefined)[]): Action[] {
   const offered = extractions.filter(([, , kind]) => !kinds || kinds.includes(`refactor.extract.${kind}`));
-  return offered.map(([name, command, , takes]) => ({
-    name,
+  return offered.map((extraction) => ({
+    name: extraction[0],
     group,
     run: async (rewrite, input) => {
-      const { draft } = rewrite;
       const newName = required(input.newName);
-      const cannot = `${name} cannot be done at ${placeText(place)}. Select ${takes}, in code that compiles.`;
-      const answer = await refactorEdit(
-        draft,
-        command,
-        place,
-        name === "extract_field" ? ["Current method"] : [],
-        cannot,
-      );
-      const madeUp = answer.command?.arguments?.[0];
-      if (!madeUp) throw new Failure("refused", cannot);
-      rewrite.take(answer.edit);
-      // jdtls takes no name. It makes one up, which is then renamed with every check of a rename.
-      await rewrite.stage();
-      const origin = {
-        document: draft.document(place.document.path),
-        start: madeUp.offset,
-        end: madeUp.offset + madeUp.length,
+      const title = `Extract ${extraction[0].split("_")[1]} ${newName} at ${placeText(place)}`;
+      await extract(rewrite, extraction, place, newName);
+      const mend: Proposal["mend"] = async (altered) => {
+        const cuts = altered.map(({ code, ordered }) => ({ member: code, ordered, end: place.start }));
+        if (!/variable|field/.test(extraction[0]) || !(await hoistOperands(rewrite, cuts))) return undefined;
+        const document = rewrite.draft.document(place.document.path);
+        const shift = document.text.length - place.document.text.length;
+        await extract(rewrite, extraction, { document, start: place.start + shift, end: place.end + shift }, newName);
+        return { title };
       };
-      const title = `Extract ${name.split("_")[1]} ${newName} at ${placeText(place)}`;
-      if (textOf(origin) === newName) return { title };
-      const [target = targetAt(origin)] = await resolve(draft, origin);
-      return { title, hazards: (await renameTarget(rewrite, target, newName)).hazards };
+      return { title, mend };
     },
   }));
+}
+
+async function extract(
+  rewrite: Rewrite,
+  [name, command, , takes]: (typeof extractions)[number],
+  place: Span,
+  newName: string,
+): Promise<void> {
+  const { draft } = rewrite;
+  const cannot = `${name} cannot be done at ${placeText(place)}. Select ${takes}, in code that compiles.`;
+  const answer = await refactorEdit(draft, command, place, name === "extract_field" ? ["Current method"] : [], cannot);
+  const madeUp = answer.command?.arguments?.[0];
+  if (!madeUp) throw new Failure("refused", cannot);
+  rewrite.take(answer.edit);
+  // jdtls takes no name. It makes one up, which is then renamed.
+  await rewrite.stage();
+  const origin = {
+    document: draft.document(place.document.path),
+    start: madeUp.offset,
+    end: madeUp.offset + madeUp.length,
+  };
+  if (textOf(origin) === newName) return;
+  const [target = targetAt(origin)] = await resolve(draft, origin);
+  await renameTarget(rewrite, target, newName);
 }
 
 /** jdtls extracts only from the type that its file is named after. */
@@ -74,7 +89,7 @@ export function interfaceExtraction(type: Declared): Action[] {
     if (members.length === 0) throw new Failure("refused", `${symbolOf(type)} has no public instance method.`);
     const here = status.destinationResponse.destinations.find((each) => each.isParentOfSelectedFile);
     rewrite.take((await refactorEdit(draft, "extractInterface", place, [members, newName, here], cannot)).edit);
-    return { title: `Extract interface ${newName} from ${symbolOf(type)}` };
+    return { title: `Extract interface ${newName} from ${symbolOf(type)}`, keeps: "bindings" };
   };
   return [{ name: "extract_interface", group, run }];
 }

@@ -95,7 +95,7 @@ export function generations(type: Declared): Action[] {
         members,
       );
       rewrite.take(await ask(draft, request, { context, ...params }, ifEmpty));
-      return { title: `${name} in ${label}`, ifEmpty };
+      return { title: `${name} in ${label}`, ifEmpty, overrides: !/Accessors|Constructors/.test(request) };
     },
   }));
 }

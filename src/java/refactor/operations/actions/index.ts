@@ -7,7 +7,7 @@ import { enclosing, isType, lineage } from "../../../syntax/declaration.js";
 import { placeText } from "../../engine/names.js";
 import { indentLike } from "../../engine/requests.js";
 import type { Rewrite } from "../../engine/rewrite.js";
-import type { Proposal } from "../../engine/trial.js";
+import type { Proposal } from "../../engine/step.js";
 import type { Action, ActionInput } from "./action.js";
 import { cleanUps } from "./clean-ups.js";
 import { codeExtractions, interfaceExtraction } from "./extract.js";

@@ -2,9 +2,7 @@ import type { CodeAction, Diagnostic } from "vscode-languageserver-protocol";
 import { clip } from "../../../../base/words.js";
 import type { Span } from "../../../../workspace/mirror/document.js";
 import type { Draft } from "../../../../workspace/draft.js";
-import { resolve } from "../../../symbols/locate.js";
-import { isIdentifier, wordAround } from "../../../syntax/tokens.js";
-import { placeText, tokensOf } from "../../engine/names.js";
+import { placeText } from "../../engine/names.js";
 import { ask, selection } from "../../engine/requests.js";
 import type { Action } from "./action.js";
 import type { Selected } from "./selection.js";
@@ -31,6 +29,8 @@ export async function proposalsAt(
 function actionOf(proposal: CodeAction, group: string, place: Span, again: () => Promise<CodeAction[]>): Action {
   const { title, kind } = proposal;
   const isInline = kind?.startsWith("refactor.inline") && title.startsWith("Inline");
+  // A quick fix is there to change what the code does.
+  const keeps = isInline ? "behaviour" : kind?.startsWith("quickfix") ? "nothing" : "bindings";
   return {
     name: isInline ? "inline" : title,
     group,
@@ -38,9 +38,8 @@ function actionOf(proposal: CodeAction, group: string, place: Span, again: () =>
       const fresh = (await again()).find((each) => each.title === title) ?? proposal;
       const cannot = `jdtls could not work out "${title}".`;
       rewrite.take(fresh.edit ?? (await ask(rewrite.draft, "proposalEdit", fresh, cannot)).edit);
-      if (isInline) await warnOfInlinedValue(rewrite.draft, place);
       const usual = " It declines a method that is recursive or overridden, or that uses what its callers cannot see.";
-      return { title: `${title} at ${placeText(place)}`, ifEmpty: cannot + (isInline ? usual : "") };
+      return { title: `${title} at ${placeText(place)}`, ifEmpty: cannot + (isInline ? usual : ""), keeps };
     },
   };
 }
@@ -52,16 +51,6 @@ function worthListing(fixes: CodeAction[]): CodeAction[] {
   );
   const guesses = usable.filter(({ title }) => title.startsWith("Change to ")).slice(similarNamesListed);
   return usable.filter((fix) => !guesses.includes(fix));
-}
-
-/** A value that is worked out at each use may differ from one that was worked out once. */
-async function warnOfInlinedValue(draft: Draft, place: Span): Promise<void> {
-  const [variable] = await resolve(draft, { ...place, ...wordAround(place.document.text, place.start) });
-  if (!variable) return;
-  const { texts, starts } = tokensOf(variable.place.document);
-  const at = starts.indexOf(variable.place.start);
-  if (texts[at + 1] !== "=" || !texts.slice(at + 2, texts.indexOf(";", at)).some(isIdentifier)) return;
-  draft.warn(`${texts[at]}'s value is now worked out at each use. Check for side effects and for changes in between.`);
 }
 
 /** The fixes for each problem that touches the selection, errors first. */

@@ -3,6 +3,7 @@ import type { Span } from "../../../workspace/mirror/document.js";
 import { targetOf, type Target } from "../../symbols/locate.js";
 import { useSpans } from "../../uses/references.js";
 import { nameSpan, textOf, type Declared } from "../../symbols/source.js";
+import { isType, lineage } from "../../syntax/declaration.js";
 import { occurrences, tokensAround, wordPattern } from "../engine/names.js";
 import type { Rewrite } from "../engine/rewrite.js";
 
@@ -37,6 +38,24 @@ export async function renameComponent(rewrite: Rewrite, component: Declared, new
     places.push(...occurrences(document, name).filter(isParameter), ...tagsOf({ document, declaration: member }, name));
   }
   places.push(...tagsOf({ document, declaration: record }, name));
+  replaceNames(rewrite, places, name, newName);
+}
+
+/** jdtls's own rename fails on a field of a record, and on a class inside a lambda. */
+export function needsOwnRename({ declaration }: Declared): boolean {
+  const { kind, parent } = declaration;
+  return isType(declaration) ? !lineage(parent).every(isType) : kind === "field" && parent?.kind === "record";
+}
+
+/** For a field, or a type that has no file of its own. */
+export async function renameByUses(rewrite: Rewrite, target: Target, newName: string): Promise<void> {
+  const { document, declaration } = target.declared!;
+  const constructors = declaration.children.filter(({ kind }) => kind === "constructor");
+  const own = [declaration, ...constructors].map((each) => nameSpan({ document, declaration: each }));
+  replaceNames(rewrite, [...own, ...(await useSpans(rewrite.draft, target))], declaration.name, newName);
+}
+
+function replaceNames(rewrite: Rewrite, places: Span[], name: string, newName: string): void {
   const named = places.filter((place) => textOf(place) === name);
   for (const [path, inFile] of groupBy(named, (place) => place.document.path)) {
     rewrite.edit(

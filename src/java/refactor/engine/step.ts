@@ -1,0 +1,81 @@
+import { Failure } from "../../../base/errors.js";
+import { Uncompilable } from "../../../workspace/draft.js";
+import type { Mention } from "../../uses/mentions.js";
+import type { Altered, Intent } from "../checks/comparison.js";
+import { meaningBefore } from "../checks/meaning.js";
+import type { Mark, Rewrite } from "./rewrite.js";
+
+/** What a refactoring says of the edits that it put into a `Rewrite`. */
+export interface Proposal extends Intent {
+  /** Such as "Rename com.acme.Order#total() to sum". */
+  title: string;
+  /** The reason to give if there are no edits. */
+  ifEmpty?: string;
+  /** The old and new names, which the messages of old errors may hold. */
+  names?: string[];
+  /** What the general check cannot see. It is asked once the change is staged. */
+  hazards?: () => Promise<string[]> | string[];
+  /** Asked once the change is staged. */
+  mentions?: () => Mention[];
+  /** A second try, from the start, that may keep what the first alters. Undefined where it sees no way. */
+  mend?: (altered: Altered[]) => Promise<Proposal | undefined>;
+}
+
+export type Refactoring = (rewrite: Rewrite) => Promise<Proposal>;
+
+export interface Step extends Pick<Proposal, "title" | "names" | "mentions"> {
+  hazards: string[];
+  /** False for a change that jdtls could only take in after a new import of the project. */
+  isStaged: boolean;
+}
+
+/** Works one refactoring out on top of those before it, stages it, and compares what the code means on both sides. */
+export async function takeStep(rewrite: Rewrite, refactoring: Refactoring): Promise<Step> {
+  const start = rewrite.mark();
+  const proposal = await refactoring(rewrite);
+  const { title, ifEmpty } = proposal;
+  if (rewrite.since(start).length === 0) {
+    throw new Failure("refused", ifEmpty ?? `${title}: jdtls found nothing to edit.`, { totalEdits: 0 });
+  }
+  const first = rewrite.mark();
+  try {
+    const { hazards, altered } = await checked(rewrite, start, proposal);
+    if (altered.length === 0 || !proposal.mend) return { ...proposal, hazards, isStaged: true };
+    await rewrite.reset(start);
+    const mended = await proposal.mend(altered).catch(unlessRefused);
+    const isKept = mended && (await checked(rewrite, start, mended)).hazards.length === 0;
+    if (!isKept) await rewrite.reset(first);
+    return { ...proposal, hazards: isKept ? [] : hazards, isStaged: true };
+  } catch (error) {
+    if (!(error instanceof Uncompilable)) throw error;
+    return { title, hazards: [error.message], isStaged: false };
+  }
+}
+
+function unlessRefused(error: unknown): undefined {
+  if (error instanceof Failure && error.type === "refused") return undefined;
+  throw error;
+}
+
+async function checked(
+  rewrite: Rewrite,
+  start: Mark,
+  proposal: Proposal,
+): Promise<{ hazards: string[]; altered: Altered[] }> {
+  const { draft } = rewrite;
+  const [steps, end] = [rewrite.since(start), rewrite.mark()];
+  let compare;
+  if (proposal.keeps !== "nothing" && !draft.hasFacts) {
+    draft.warn("This jdtls cannot load our bundle, so the change is compiled but not checked for a change of meaning.");
+  } else if (proposal.keeps !== "nothing") {
+    try {
+      await rewrite.reset(start);
+      compare = await meaningBefore(draft, steps, proposal);
+    } finally {
+      rewrite.restore(end);
+    }
+  }
+  await rewrite.stage();
+  const { hazards, altered } = (await compare?.()) ?? { hazards: [], altered: [] };
+  return { hazards: [...new Set([...((await proposal.hazards?.()) ?? []), ...hazards])], altered };
+}
