@@ -89,6 +89,8 @@ export interface ImplementerFact {
   binding: number;
   /** For a class, the method that does it. */
   method?: number;
+  /** For a class, that no other type lies between the two. */
+  isDirect?: boolean;
 }
 
 /** The bundle's questions, each with the facts that answer it. */

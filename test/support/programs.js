@@ -107,7 +107,7 @@ function generate({ below, pick }) {
       names.push(`v${index}`);
     }
   }
-  body.push(`show(${pick(names)} + ${pick(names)});`, "show(two(x, y) + first(y, x) + one(x) + K);");
+  body.push(`show(${pick(names)} + ${pick(names)});`, "show(two(x, y) + first(y, x) + one(x) + K + locked());");
   const indented = (lines, by) => lines.map((line) => " ".repeat(by) + line).join("\n");
   return frame(indented(fields, 4), indented(helpers, 4), indented(body, 8));
 }

@@ -120,7 +120,7 @@ export abstract class Calls extends Expressions {
       writes.size === 1 && writes.has(places.outcome) && callee?.path === undefined && reads.size === 0;
     if ((writes.size > 0 && !onlyThrows) || kind.endsWith("ConstructorInvocation"))
       return trace.step(code, action, operands, writes);
-    const value = values.of(action, ...operands, trace.version(code, reads));
+    const value = values.of(action, ...operands, trace.version(reads));
     const isFirst = (canFail || onlyThrows) && trace.risk(code, value);
     if (isFirst && onlyThrows) trace.step(code, action, operands, writes);
     return creates && (isNew || !isImmutable(code.type)) ? trace.create(code, value) : value;

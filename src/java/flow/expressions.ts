@@ -132,7 +132,7 @@ export abstract class Expressions extends Machine {
   private stored(code: Code, name: string, cell: Value, place: string): Cell {
     const { values, trace } = this;
     return {
-      get: () => values.of("content", cell, trace.version(code, [place])),
+      get: () => values.of("content", cell, trace.version([place])),
       set: (value) => void trace.step(code.parent!, `write ${name}`, [cell, value], [place]),
     };
   }
@@ -150,7 +150,6 @@ export abstract class Expressions extends Machine {
   private assignment(code: Code): Value {
     const [target, given] = [assignedBy(code)!, code.parts[1]];
     const cell = this.cell(target);
-    this.account.ordered.add(code);
     if (code.text === "=") {
       const value = this.valueAs(given!, target.type);
       cell.set(value);
@@ -179,7 +178,7 @@ export abstract class Expressions extends Machine {
       const textOf = ({ value, type }: Operand): Value =>
         isImmutable(type)
           ? as({ value, type }, unboxed(type))
-          : values.of("text", value, trace.version(code, [places.anything]));
+          : values.of("text", value, trace.version([places.anything]));
       return { value: values.chain("join", [textOf(left), textOf(right)]), type: string };
     }
     const isIdentity = /^[=!]=$/.test(operator) && !isPrimitive(left.type) && !isPrimitive(right.type);

@@ -71,8 +71,10 @@ export abstract class Machine {
   protected branch<T>(condition: Value, ifTrue: () => T, ifFalse: () => T): [T, T] {
     const before = new Map(this.locals);
     const first = this.trace.under(`if ${condition}`, ifTrue);
-    const [locals, isAlive] = [this.locals, this.isAlive];
-    [this.locals, this.isAlive] = [before, true];
+    const [locals, isAlive] = [new Map(this.locals), this.isAlive];
+    this.locals.clear();
+    for (const [key, value] of before) this.locals.set(key, value);
+    this.isAlive = true;
     const second = this.trace.under(`else ${condition}`, ifFalse);
     for (const [key, value] of isAlive ? locals : []) {
       const other = this.isAlive ? (this.locals.get(key) ?? value) : value;

@@ -121,7 +121,7 @@ class Statements extends Calls {
     const { trace, values } = this;
     const [condition, body, element] = [part(code, "expression"), part(code, "body")!, part(code, "parameter")];
     for (const each of parts(code, "initializers")) this.value(each);
-    const source = element ? [this.value(condition!), trace.version(condition!, [places.contents])] : [];
+    const source = element ? [this.value(condition!), trace.version([places.contents])] : [];
     const repeated = code.parts.filter((each) => each.role !== "initializers" && !(element && each === condition));
     const written = repeated.flatMap((each) => within(each)).flatMap((each) => assignedBy(each) ?? []);
     const changing = [...new Set(written.map(variableOf))].filter((each) => each && this.locals.has(each)) as object[];

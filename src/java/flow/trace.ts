@@ -24,8 +24,6 @@ export interface Risk {
 export class Account {
   readonly steps: Step[] = [];
   readonly risks = new Map<Value, Risk[]>();
-  /** The expressions whose place in the order matters: they have an effect, or read what one could change. */
-  readonly ordered = new Set<Code>();
   /** Method references whose parameters are in a new order. They have no arguments that could follow. */
   readonly misordered: Code[] = [];
 }
@@ -72,7 +70,6 @@ export class Trace {
   step(code: Code, action: string, operands: Value[], writes: Iterable<string> = []): Value {
     const { guards, account } = this;
     account.steps.push({ action, operands, guards, code });
-    account.ordered.add(code);
     this.own.push(this.values.of(action, guards.slice(this.start).join(), ...operands));
     this.touch(writes);
     return this.name(`step ${this.own.length}`);
@@ -91,10 +88,9 @@ export class Trace {
   }
 
   /** The state of these places now. */
-  version(code: Code, reads: Iterable<string>): string {
+  version(reads: Iterable<string>): string {
     const all = [...reads];
     if (all.length === 0) return "";
-    this.account.ordered.add(code);
     if (all.includes(places.anything)) return this.name(`all ${this.allWrites}`);
     return this.name(String([places.anything, ...all].reduce((sum, place) => sum + (this.writes.get(place) ?? 0), 0)));
   }

@@ -1,7 +1,7 @@
 import type { Span } from "../../workspace/mirror/document.js";
 import type { Resolver } from "../../workspace/resolver.js";
 import type { Sources } from "../../workspace/sources.js";
-import { mayHaveSubtypes } from "../hierarchy/types.js";
+import { mayHaveSubtypes } from "../uses/implementations.js";
 import { resolve, targetOf } from "../symbols/locate.js";
 import { filesMentioning, mentionsIn } from "../uses/words.js";
 import { erasedParameters } from "../symbols/naming.js";

@@ -3,7 +3,7 @@ import type { Resolver } from "../../workspace/resolver.js";
 import type { Sources } from "../../workspace/sources.js";
 import { declaredNamed } from "../symbols/declared-names.js";
 import { summaryOf, type SymbolSummary } from "../symbols/findings.js";
-import { mayHaveSubtypes } from "../hierarchy/types.js";
+import { mayHaveSubtypes } from "../uses/implementations.js";
 import { targetOf } from "../symbols/locate.js";
 import { mentionsIn } from "../uses/words.js";
 import {

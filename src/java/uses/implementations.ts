@@ -56,20 +56,33 @@ export function refuseObject(symbol: string): void {
   );
 }
 
-async function inWorkspace(view: Resolver, declared: Declared): Promise<SymbolSummary[]> {
+/** The workspace's classes that extend or implement a type themselves. */
+export function directSubtypes(view: Resolver, type: Declared): Promise<SymbolSummary[]> {
+  return inWorkspace(view, type, true);
+}
+
+async function inWorkspace(view: Resolver, declared: Declared, isDirect = false): Promise<SymbolSummary[]> {
   const { declaration, document } = declared;
   const type = lineage(declaration).find(isType)!;
   const method = type === declaration ? undefined : declaration.name;
   const mayBeFunction =
-    type.kind === "interface" && type.children.filter((each) => isAbstract(document.text, each)).length <= 1;
+    !isDirect &&
+    type.kind === "interface" &&
+    type.children.filter((each) => isAbstract(document.text, each)).length <= 1;
   const holders = new Set(
-    document.library === undefined ? filesBelow(view, type.name) : method ? filesWithWord(view, method) : [],
+    document.library === undefined || isDirect
+      ? filesBelow(view, type.name, isDirect)
+      : method
+        ? filesWithWord(view, method)
+        : [],
   );
   // A class may reach a library's type through other library types, whose names we do not know.
   const isCandidate = (path: string): boolean => {
     const { extended, hasFunctions } = view.perFile(path, typeLinksIn);
     return (
-      holders.has(path) || (mayBeFunction && hasFunctions) || (document.library !== undefined && extended.length > 0)
+      holders.has(path) ||
+      (mayBeFunction && hasFunctions) ||
+      (document.library !== undefined && !isDirect && extended.length > 0)
     );
   };
   const isRelevant = (body: string, { children }: Declaration): boolean =>
@@ -83,7 +96,7 @@ async function inWorkspace(view: Resolver, declared: Declared): Promise<SymbolSu
   const isTarget = new Map<Binding, boolean>();
   for (const fact of facts) {
     if (!isTarget.has(fact.binding)) isTarget.set(fact.binding, fitsDeclared(view, fact.binding, declared));
-    if (!isTarget.get(fact.binding)) continue;
+    if (!isTarget.get(fact.binding) || (isDirect && !fact.isDirect)) continue;
     const own = fact.method === undefined ? undefined : await declaredOf(view, fact.table[fact.method]!);
     found.push(own ? summaryOf(targetOf(own)) : fact.kind === "lambda" ? functionAt(fact) : declarationAt(fact));
   }
@@ -107,8 +120,13 @@ function typeLinksIn(text: string): { extended: [string, string[]][]; hasFunctio
   return structuredClone({ extended, hasFunctions: functionMark.test(text) });
 }
 
+/** Whether any source extends or implements a type of this simple name. */
+export function mayHaveSubtypes(view: Sources, name: string): boolean {
+  return filesBelow(view, name, true).length > 0;
+}
+
 /** The files with a type that leads up to this simple name. */
-function filesBelow(view: Sources, name: string): string[] {
+function filesBelow(view: Sources, name: string, isDirect: boolean): string[] {
   const names = new Set([name]);
   const files = new Set<string>();
   for (const each of names) {
@@ -116,7 +134,7 @@ function filesBelow(view: Sources, name: string): string[] {
       for (const [subtype, supertypes] of view.perFile(path, typeLinksIn).extended) {
         if (!supertypes.includes(each)) continue;
         files.add(path);
-        if (subtype) names.add(subtype);
+        if (subtype && !isDirect) names.add(subtype);
       }
     }
   }

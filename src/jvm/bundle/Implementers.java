@@ -63,7 +63,8 @@ final class Implementers extends Collector {
     private void noteClass(ASTNode name, ITypeBinding type) {
         for (ITypeBinding above : wantedAbove(type)) {
             if (above != type && methodName.isEmpty()) {
-                note(name, "class", above);
+                boolean isDirect = type.getSuperclass() == above || Arrays.asList(type.getInterfaces()).contains(above);
+                note(name, "class", above).with("isDirect", isDirect);
             }
             for (IMethodBinding wanted : above == type ? List.<IMethodBinding>of() : methodsOf(above)) {
                 IMethodBinding own = standIn(type, wanted);

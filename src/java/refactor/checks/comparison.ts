@@ -20,16 +20,10 @@ export interface Intent {
   reshapes?: { name: Span; slots: number[]; functionFiles: string[]; isRetyped: boolean };
 }
 
-/** A member that would do something else, as it was before. */
-export interface Altered {
-  code: Code;
-  /** The expressions in it whose place in the order matters. */
-  ordered: Set<Code>;
-}
-
 export interface Findings {
   hazards: string[];
-  altered: Altered[];
+  /** The members that would do something else, as they were before. */
+  altered: Code[];
 }
 
 /** Compares the two sides of a change, member by member. */
@@ -51,14 +45,14 @@ export class Comparison {
     const { pairing, effects, intent } = this;
     const overrides = changedOverrides(pairing, intent.overrides ?? false);
     const hazards = [...overrides, ...initializationHazards(pairing, effects)];
-    const altered: Altered[] = [];
+    const altered: Code[] = [];
     for (const before of pairing.members.before.filter(({ code }) => !code.isGenerated)) {
       for (const after of before.partners) {
         if (isClass(before.code) || intent.keeps === "bindings") {
           hazards.push(...this.bindingHazards(before, after));
           continue;
         }
-        const { difference, ordered, isLookedThrough } = this.flow.compare(before, after);
+        const { difference, isLookedThrough } = this.flow.compare(before, after);
         // Where the flow is the same, a name may well have given way to a variable or to the code behind it.
         const isWanted = (side: "before" | "after", name: Referent): boolean =>
           difference !== undefined ||
@@ -66,7 +60,7 @@ export class Comparison {
           (name.kind === "method" && !isLookedThrough && pairing.memberOf(side, name)?.partners.length !== 0);
         const names = reboundNames(pairing, before, after, isWanted);
         hazards.push(...names);
-        if (difference !== undefined) altered.push({ code: before.code, ordered });
+        if (difference !== undefined) altered.push(before.code);
         if (difference !== undefined && names.length + overrides.length === 0) hazards.push(difference);
       }
     }

@@ -12,7 +12,6 @@ import { ownCode } from "./rebinding.js";
 
 export interface Outcome {
   difference: string | undefined;
-  ordered: Set<Code>;
   /** It took the code of methods or constants that both sides have. */
   isLookedThrough: boolean;
 }
@@ -32,7 +31,7 @@ export class FlowComparison {
   compare(before: Member, after: Member): Outcome {
     const [old, now] = [ownCode(before), ownCode(after)];
     // Code that the step breaks is for the compiler to report, or for a later step to mend.
-    if (unbound(now) > unbound(old)) return { difference: undefined, ordered: new Set(), isLookedThrough: false };
+    if (unbound(now) > unbound(old)) return { difference: undefined, isLookedThrough: false };
     const plain = this.attempt(before, after, () => 0);
     if (plain.difference === undefined) return plain;
     const [had, has] = [this.counts("before", old), this.counts("after", now)];
@@ -69,7 +68,7 @@ export class FlowComparison {
       : first.whole === second.whole
         ? exposedRisk(first.account, second.account)
         : (blocked ?? firstDifference(first.account, second.account));
-    return { difference, ordered: first.account.ordered, isLookedThrough: false, isBlocked: blocked !== undefined };
+    return { difference, isLookedThrough: false, isBlocked: blocked !== undefined };
   }
 
   private overriderOf(side: Side, method: Referent, isAlone: boolean): Referent | undefined {

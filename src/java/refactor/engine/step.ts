@@ -1,7 +1,8 @@
 import { Failure } from "../../../base/errors.js";
 import { Uncompilable } from "../../../workspace/draft.js";
+import type { Code } from "../../flow/code.js";
 import type { Mention } from "../../uses/mentions.js";
-import type { Altered, Intent } from "../checks/comparison.js";
+import type { Findings, Intent } from "../checks/comparison.js";
 import { meaningBefore } from "../checks/meaning.js";
 import type { Mark, Rewrite } from "./rewrite.js";
 
@@ -18,7 +19,7 @@ export interface Proposal extends Intent {
   /** Asked once the change is staged. */
   mentions?: () => Mention[];
   /** A second try, from the start, that may keep what the first alters. Undefined where it sees no way. */
-  mend?: (altered: Altered[]) => Promise<Proposal | undefined>;
+  mend?: (altered: Code[]) => Promise<Proposal | undefined>;
 }
 
 export type Refactoring = (rewrite: Rewrite) => Promise<Proposal>;
@@ -52,16 +53,12 @@ export async function takeStep(rewrite: Rewrite, refactoring: Refactoring): Prom
   }
 }
 
-function unlessRefused(error: unknown): undefined {
+export function unlessRefused(error: unknown): undefined {
   if (error instanceof Failure && error.type === "refused") return undefined;
   throw error;
 }
 
-async function checked(
-  rewrite: Rewrite,
-  start: Mark,
-  proposal: Proposal,
-): Promise<{ hazards: string[]; altered: Altered[] }> {
+async function checked(rewrite: Rewrite, start: Mark, proposal: Proposal): Promise<Findings> {
   const { draft } = rewrite;
   const [steps, end] = [rewrite.since(start), rewrite.mark()];
   let compare;

@@ -77,11 +77,10 @@ export async function changeSignature(rewrite: Rewrite, pointer: Pointer, wanted
   };
   const mend: Proposal["mend"] = async (altered) => {
     const index = outlineOf(place.document).all.indexOf(target.declared!.declaration);
-    const lastArguments = altered.flatMap(({ code, ordered }) =>
+    const lastArguments = altered.flatMap((code) =>
       within(code)
         .filter(({ referent, kind }) => referent?.name === declaration.name && kind !== "SimpleName")
-        .flatMap((call) => parts(call, "arguments").slice(-1))
-        .map((argument) => ({ member: code, ordered, end: argument.end })),
+        .flatMap((call) => parts(call, "arguments").slice(-1)),
     );
     if (!(await hoistOperands(rewrite, lastArguments))) return undefined;
     const document = draft.document(place.document.path);

@@ -1,15 +1,12 @@
 import { groupBy } from "../../../base/collections.js";
-import { isDeferred, variableOf, within, type Code } from "../../flow/code.js";
+import type { Span } from "../../../workspace/mirror/document.js";
+import type { Resolver } from "../../../workspace/resolver.js";
+import { around, assignedBy, isDeferred, labelOf, readCode, variableOf, within, type Code } from "../../flow/code.js";
+import { Effects } from "../../flow/effects.js";
+import type { Declaration } from "../../syntax/declaration.js";
 import { placeText } from "../engine/names.js";
 import { indentLike, refactorEdit } from "../engine/requests.js";
 import type { Rewrite } from "../engine/rewrite.js";
-
-/** A point in a member, up to which its statement must run as it does now. */
-export interface Cut {
-  member: Code;
-  ordered: Set<Code>;
-  end: number;
-}
 
 /** Each takes a request. */
 const mostTemporaries = 60;
@@ -20,29 +17,40 @@ function isValue(code: Code): boolean {
   return code.type !== undefined && !isDeclared && code.role !== "leftHandSide" && (!isName || !!variableOf(code));
 }
 
-/** The operands that the statement has worked out by then, and whose turn matters. */
-function operandsOf({ member, ordered, end }: Cut): Code[] {
-  const holders = within(member).filter((each) => each.start < end && end < each.end);
-  const statement = holders.findLastIndex(
-    ({ kind }) =>
-      /Statement$|Invocation$|^LambdaExpression$/.test(kind) &&
-      kind !== "MethodInvocation" &&
-      kind !== "SuperMethodInvocation",
+/** The operands that a statement has worked out when it comes to an offset. */
+function operandsBefore(type: Code, end: number): Code[] {
+  const innermost = within(type).findLast((each) => each.start < end && end < each.end);
+  const line = around(innermost);
+  const top = line.findIndex((each) => /Statement$|ConstructorInvocation$/.test(each.kind) || isDeferred(each));
+  const done = line.slice(0, top + 1).flatMap((holder) => holder.parts.filter((each) => each.end <= end));
+  return done.flatMap((each) => (each.role === "leftHandSide" ? each.parts : each)).filter(isValue);
+}
+
+/** Of those, the ones whose turn matters: they have an effect, or read what one could change. */
+async function orderedOperands(view: Resolver, cuts: Span[]): Promise<Code[]> {
+  const byPath = groupBy(cuts, ({ document }) => document.path);
+  const holdsCut = (_: string, { start, end }: Declaration, { path }: Span["document"]): boolean =>
+    byPath.get(path)!.some((cut) => start < cut.end && cut.end < end);
+  const types = await readCode(view, [...byPath.keys()], holdsCut);
+  const all = types.flatMap((type) => byPath.get(type.document.path)!.flatMap(({ end }) => operandsBefore(type, end)));
+  const effects = new Effects(view, labelOf);
+  const isOrdered = (operand: Code): boolean => {
+    const { reads, writes } = effects.of(operand);
+    return !isDeferred(operand) && (reads.size + writes.size > 0 || within(operand).some(assignedBy));
+  };
+  return effects.settle(
+    () => [...new Set(all)].filter(isOrdered),
+    ({ length }) => length === 0,
   );
-  const done = holders
-    .slice(Math.max(statement, 0))
-    .flatMap((holder) => holder.parts.filter((each) => each.end <= end));
-  const operands = done.flatMap((each) => (each.role === "leftHandSide" ? each.parts : each)).filter(isValue);
-  return operands.filter((each) => !isDeferred(each) && within(each, isDeferred).some((inner) => ordered.has(inner)));
 }
 
 /**
- * Puts those operands into variables, so that what comes after them can move without overtaking them. The text from each
+ * Puts the operands before the end of each span into variables, so that what comes after them can move without overtaking them. The text from each
  * cut on stays as it is. False if there are none, or too many.
  */
-export async function hoistOperands(rewrite: Rewrite, cuts: Cut[]): Promise<boolean> {
+export async function hoistOperands(rewrite: Rewrite, cuts: Span[]): Promise<boolean> {
   const { draft } = rewrite;
-  const operands = [...new Set(cuts.flatMap(operandsOf))];
+  const operands = await orderedOperands(draft, cuts);
   if (operands.length === 0 || operands.length > mostTemporaries) return false;
   for (const [original, inFile] of groupBy(operands, ({ document }) => document)) {
     await indentLike(draft, original);

@@ -7,7 +7,7 @@ import { placeText, requireName } from "../../engine/names.js";
 import { renameTarget } from "../rename.js";
 import { ask, refactorEdit, selection } from "../../engine/requests.js";
 import type { Rewrite } from "../../engine/rewrite.js";
-import type { Proposal } from "../../engine/step.js";
+import { unlessRefused, type Proposal } from "../../engine/step.js";
 import { hoistOperands } from "../temporaries.js";
 import { chosen, type Action } from "./action.js";
 
@@ -37,16 +37,26 @@ export function codeExtractions(place: Span, kinds?: (string | undefined)[]): Ac
     run: async (rewrite, input) => {
       const newName = required(input.newName);
       const title = `Extract ${extraction[0].split("_")[1]} ${newName} at ${placeText(place)}`;
-      await extract(rewrite, extraction, place, newName);
-      const mend: Proposal["mend"] = async (altered) => {
-        const cuts = altered.map(({ code, ordered }) => ({ member: code, ordered, end: place.start }));
-        if (!/variable|field/.test(extraction[0]) || !(await hoistOperands(rewrite, cuts))) return undefined;
+      const mend = async (): Promise<Proposal | undefined> => {
+        const isLocal = /variable|field/.test(extraction[0]);
+        if (!isLocal || !(await hoistOperands(rewrite, [{ ...place, end: place.start }]))) return undefined;
         const document = rewrite.draft.document(place.document.path);
         const shift = document.text.length - place.document.text.length;
         await extract(rewrite, extraction, { document, start: place.start + shift, end: place.end + shift }, newName);
         return { title };
       };
-      return { title, mend };
+      const start = rewrite.mark();
+      try {
+        await extract(rewrite, extraction, place, newName);
+        return { title, mend };
+      } catch (error) {
+        // jdtls declines some expressions that would overtake another.
+        unlessRefused(error);
+        const mended =
+          rewrite.since(start).length === 0 && rewrite.draft.hasFacts && (await mend().catch(unlessRefused));
+        if (!mended) throw error;
+        return mended;
+      }
     },
   }));
 }
