@@ -22,6 +22,7 @@ export async function edits(results, rounds) {
   });
   const filtered = results.declare("Filtered references, after an edit", { unit: "ms", other: "the limit", target: 1 });
   const pattern = results.declare("java_search, after an edit", { unit: "ms", other: "the limit", target: 1 });
+  const rename = results.declare("Preview of a rename with 100 uses", { unit: "ms", other: "the limit", target: 1 });
   const again = results.declare("The same references again", { unit: "ms", other: "the first call", target: 10 });
   const next = results.declare("The next page of references", { unit: "ms", other: "the first call", target: 10 });
   const root = mavenCorpus();
@@ -79,6 +80,17 @@ export async function edits(results, rounds) {
       assert.equal(maven.value, Number(isBroken));
       wide.ours.push(errors.ms);
       wide.theirs.push(maven.ms);
+    }
+    const symbol = "StringUtils#isEmpty(CharSequence)";
+    assert.ok((await daemon.json("java_references", { symbol })).totalItems >= 95);
+    for (let round = -1; round < rounds * 3; round++) {
+      const preview = await timed(() => daemon.json("java_rename", { symbol, newName: `isVoid${round + 1}` }));
+      assert.deepEqual([preview.value.newErrors, preview.value.hazards], [[], undefined]);
+      if (round < 0) continue;
+      rename.ours.push(preview.ms);
+      rename.theirs.push(2000);
+      // The next call puts the mirror back.
+      await daemon.json("java_diagnostics");
     }
   } finally {
     await daemon.stop();

@@ -23,4 +23,6 @@ export const limits = {
   treeNodes: 1_000,
   treeSearches: 100,
   sweepSeconds: 40,
+  /** Changes in one java_batch. */
+  batchChanges: 200,
 } as const;

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { snapshot } from "../support/files.js";
 import { pathOf, sharedProject } from "./support.js";
 
-const { given, source, json, apply, refusal } = sharedProject();
+const { root, given, source, json, apply, refusal } = sharedProject();
 const file = pathOf("a.A");
 
 const helpers =
@@ -177,5 +178,54 @@ describe("a change that keeps behaviour is applied, with a temporary or a cast w
   test("a missing semicolon stops a deletion, which would take the neighbour along", async () => {
     given({ "a.A": "class A {\n  int gone = 1\n  int kept = 2;\n}\n" });
     expect(await refusal("safe_delete", { symbol: "A#gone" })).toContain("has syntax errors");
+  });
+});
+
+describe("java_batch", () => {
+  const call = (tool, args) => ({ tool: `java_${tool}`, arguments: args });
+
+  test("each change sees the one before, and one undo takes all back", async () => {
+    given({ "a.A": "class A { int f(int x) { return x * 2; } }\n", "a.B": "class B { int k = new A().f(1); }\n" });
+    const before = snapshot(root);
+    const changes = [
+      call("rename", { symbol: "a.A", newName: "C" }),
+      call("rename", { symbol: "C#f", newName: "g" }),
+      call("code_action", { symbol: "C#g", code: "x * 2", action: "extract_variable", newName: "twice" }),
+      call("change_signature", { symbol: "C#g", parameters: [{ name: "y", oldName: "x" }] }),
+    ];
+    expect((await json("batch", { changes })).files).toEqual(["src/a/A.java", "src/a/B.java", "src/a/C.java"]);
+    expect(snapshot(root)).toEqual(before);
+    await apply("batch", { changes });
+    expect(tight(source("a.C") + source("a.B"))).toBe(
+      "class C { int g(int y) { int twice = y * 2; return twice; } } class B { int k = new C().g(1); } ",
+    );
+    await json("undo");
+    expect(snapshot(root)).toEqual(before);
+  });
+
+  test("only the end has to compile: members that use each other go, and classes that need each other move", async () => {
+    given({
+      "a.A": "class A { B b; void p() { q(); } void q() { p(); } int kept() { return b.n; } }\n",
+      "a.B": "class B { int n; A a; C c; }\n",
+      "a.C": "class C extends A { int kept() { return 1; } }\n",
+    });
+    const deletions = ["A#p", "A#q"].map((symbol) => call("safe_delete", { symbol }));
+    const moves = ["a.A", "a.B", "a.C"].map((symbol) => call("move", { symbol, to: "b" }));
+    expect(await refusal("batch", { changes: deletions.slice(1) })).toMatch(/^would_break_build: /);
+    await apply("batch", { changes: [...deletions, ...moves] });
+    expect(tight(["b.A", "b.B", "b.C"].map(source).join(""))).toBe(
+      "class A { B b; int kept() { return b.n; } } class B { int n; A a; C c; } class C extends A { int kept() { return 1; } } ",
+    );
+  });
+
+  test("a failure or a hazard names its change, and nothing is written", async () => {
+    given({ "a.A": classWith(inMethod("int t = next(); show(t + t);")) });
+    const first = call("rename", { symbol: "A#f", newName: "h" });
+    const after = (second) => refusal("batch", { changes: [first, second] });
+    expect(await after(first)).toMatch(/^symbol_not_found: Change 2, java_rename: /);
+    expect(await after(call(...inline("t")))).toContain("Hazard: Change 2: `next()` at src/a/A.java:3 would run more");
+    expect(await after(call("rename", {}))).toMatch(/^invalid_arguments: Change 2, .*newName: required/);
+    expect(await after(call("undo"))).toContain("a batch takes java_rename, java_move");
+    expect(await after(call("format", { apply: true }))).toContain("apply belongs to the batch as a whole");
   });
 });

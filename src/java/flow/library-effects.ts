@@ -14,9 +14,15 @@ export const places = {
   anything: "*",
   /** Of arrays, and of the JDK's collections and builders. */
   contents: "contents",
-  /** What is printed, and what is thrown on purpose. */
+  output: "output",
+  /** What is thrown on purpose. */
   outcome: "outcome",
 };
+
+/** Whether code can read back what is written there. */
+export function isState(place: string): boolean {
+  return place !== places.outcome && place !== places.output;
+}
 
 export function footprint(reads: string[] = [], writes: string[] = [], canFail = true, creates = false): Footprint {
   return { reads: new Set(reads), writes: new Set(writes), canFail, creates };
@@ -60,7 +66,7 @@ export function libraryFootprint(method: Referent, given: (string | undefined)[]
   }
   if (type === "java.lang.Object" && (isNew || name === "getClass")) return footprint([], [], false, isNew);
   if (contracts.test(name) && !is("static", method)) return footprint([anything], [], false);
-  if (/^java\.io\.Print(Stream|Writer)$/.test(type) && !isNew) return footprint(seen, [outcome, contents]);
+  if (type === "java.io.PrintStream" && !isNew) return footprint(seen, [places.output]);
   if (/Log(ger|Factory|Manager|gerFactory)$/.test(type) && /^getLog(ger)?$/.test(name)) return footprint([], [], false);
   if (type === "java.lang.System" && name === "arraycopy") return footprint([contents], [contents]);
   if (type === "java.lang.System" && name === "lineSeparator") return footprint([], [], false);

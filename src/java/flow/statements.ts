@@ -1,6 +1,6 @@
 import { Calls } from "./calls.js";
 import { assignedBy, isClass, part, parts, variableOf, within, type Code } from "./code.js";
-import { places } from "./library-effects.js";
+import { isState, places } from "./library-effects.js";
 import type { Reading, Tail } from "./machine.js";
 import type { Account } from "./trace.js";
 import type { Value } from "./values.js";
@@ -147,7 +147,7 @@ class Statements extends Calls {
   }
 
   private changesState(code: Code): boolean {
-    return [...this.reading.effects.of(code).writes].some((place) => place !== places.outcome);
+    return [...this.reading.effects.of(code).writes].some(isState);
   }
 
   private choose(code: Code): Value {

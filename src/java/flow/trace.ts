@@ -1,5 +1,5 @@
 import type { Code } from "./code.js";
-import { places } from "./library-effects.js";
+import { isState, places } from "./library-effects.js";
 import type { Value, Values } from "./values.js";
 
 /** Something that code does and that can be noticed: a call with effects, a write, a jump, a loop, a lock. */
@@ -83,7 +83,7 @@ export class Trace {
   touch(writes: Iterable<string>): void {
     for (const place of writes) {
       this.writes.set(place, (this.writes.get(place) ?? 0) + 1);
-      if (place !== places.outcome) this.allWrites++;
+      if (isState(place)) this.allWrites++;
     }
   }
 

@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { changeSignature as changeTo } from "../../java/refactor/operations/signature.js";
 import { pointerOf, target, text } from "../kit/arguments.js";
-import { defineTool } from "../kit/define.js";
-import { change, changeShape, changing } from "./change.js";
+import { defineChange } from "./define.js";
 
 const parameter = z.strictObject({
   name: text,
@@ -11,18 +10,15 @@ const parameter = z.strictObject({
   defaultValue: text.optional().describe("What callers pass for a new one"),
 });
 
-export const changeSignature = defineTool({
+export const changeSignature = defineChange({
   name: "java_change_signature",
   description:
     "Add, remove, reorder, rename or retype a method's or constructor's parameters, or change its return type or visibility, with every caller and override. Compiled first.",
-  effect: "change",
   input: {
     ...target,
     parameters: z.array(parameter).optional().describe("The whole new list, in order; a kept one needs only name"),
     returnType: text.optional(),
     visibility: z.enum(["public", "protected", "package", "private"]).optional(),
-    ...changing,
   },
-  output: changeShape,
-  run: (args, draft) => change(draft, args, (rewrite) => changeTo(rewrite, pointerOf(args), args)),
+  step: (args) => (rewrite) => changeTo(rewrite, pointerOf(args), args),
 });

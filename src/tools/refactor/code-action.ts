@@ -1,24 +1,36 @@
 import { z } from "zod";
 import { Failure } from "../../base/errors.js";
 import { count } from "../../base/words.js";
+import type { ActionInput } from "../../java/refactor/operations/actions/action.js";
+import type { Extent } from "../../java/refactor/operations/actions/selection.js";
 import { listActions, runAction } from "../../java/refactor/operations/actions/index.js";
 import { ordinal, paging, pointerOf, target, text } from "../kit/arguments.js";
-import { defineTool } from "../kit/define.js";
+import { defineTool, type Arguments } from "../kit/define.js";
 import { listAnswer, pageOf } from "../kit/pages.js";
 import { change, changeShape, changing } from "./change.js";
+import type { ChangeTool } from "./define.js";
 
 const listShape = pageOf(z.object({ action: z.string(), group: z.string() }));
 
-export const codeAction = defineTool({
+const selecting = {
+  ...target,
+  code: text.optional().describe("Select this code, on that line or in that symbol"),
+  endLine: ordinal.optional(),
+  endCharacter: ordinal.optional(),
+};
+
+function extentOf(args: Arguments<typeof selecting>): Extent {
+  const { code, endLine, endCharacter } = args;
+  return { ...pointerOf(args), code, endLine: endLine && endLine - 1, endCharacter: endCharacter && endCharacter - 1 };
+}
+
+const tool = defineTool({
   name: "java_code_action",
   description:
     "Quick fixes, extract, inline, generated members and clean-ups. Without action, lists what is offered for a file, line, selection or symbol. Compiled first.",
   effect: "change",
   input: {
-    ...target,
-    code: text.optional().describe("Select this code, on that line or in that symbol"),
-    endLine: ordinal.optional(),
-    endCharacter: ordinal.optional(),
+    ...selecting,
     action: text
       .optional()
       .describe(
@@ -31,13 +43,7 @@ export const codeAction = defineTool({
   },
   output: changeShape.extend(listShape.shape).partial(),
   run: async (args, draft) => {
-    const { action, code, endLine, endCharacter } = args;
-    const extent = {
-      ...pointerOf(args),
-      code,
-      endLine: endLine && endLine - 1,
-      endCharacter: endCharacter && endCharacter - 1,
-    };
+    const [{ action }, extent] = [args, extentOf(args)];
     if (action !== undefined) return change(draft, args, (rewrite) => runAction(rewrite, extent, action, args));
     if (args.apply)
       throw new Failure("invalid_arguments", "action: required with apply. Call without both to list them.");
@@ -51,3 +57,12 @@ export const codeAction = defineTool({
     });
   },
 });
+
+export const codeAction: ChangeTool = {
+  ...tool,
+  step: (args: Arguments<typeof selecting> & ActionInput & { action?: string }) => {
+    const { action } = args;
+    if (action === undefined) throw new Failure("invalid_arguments", "action: required in a batch.");
+    return (rewrite) => runAction(rewrite, extentOf(args), action, args);
+  },
+};

@@ -1,4 +1,5 @@
 import type { Tool } from "../kit/define.js";
+import { batchOf } from "./batch.js";
 import { changeSignature } from "./change-signature.js";
 import { codeAction } from "./code-action.js";
 import { format } from "./format.js";
@@ -8,13 +9,6 @@ import { rename } from "./rename.js";
 import { safeDelete } from "./safe-delete.js";
 import { undo } from "./undo.js";
 
-export const refactorings: Tool[] = [
-  rename,
-  move,
-  changeSignature,
-  safeDelete,
-  organizeImports,
-  codeAction,
-  format,
-  undo,
-];
+const steps = [rename, move, changeSignature, safeDelete, organizeImports, codeAction, format];
+
+export const refactorings: Tool[] = [...steps, batchOf(steps), undo];

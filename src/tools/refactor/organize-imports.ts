@@ -7,10 +7,11 @@ import {
 import { text } from "../kit/arguments.js";
 import { defineTool } from "../kit/define.js";
 import { change, changeShape, changing, fileScope } from "./change.js";
+import type { ChangeTool } from "./define.js";
 
 const ambiguityShape = z.object({ path: z.string(), name: z.string(), candidates: z.array(z.string()) });
 
-export const organizeImports = defineTool({
+const tool = defineTool({
   name: "java_organize_imports",
   description: "Add missing imports, drop unused ones and sort them. Ambiguous names come back with their candidates.",
   effect: "change",
@@ -30,3 +31,15 @@ export const organizeImports = defineTool({
     };
   },
 });
+
+export const organizeImports: ChangeTool = {
+  ...tool,
+  step:
+    ({ file, choose = [] }: { file?: string; choose?: string[] }) =>
+    async (rewrite) => {
+      const ambiguous: Ambiguity[] = [];
+      const proposal = await organize(rewrite, file, choose, ambiguous);
+      if (ambiguous.length > 0) rewrite.draft.warn(ambiguitiesText(ambiguous));
+      return proposal;
+    },
+};

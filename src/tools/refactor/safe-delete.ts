@@ -3,12 +3,13 @@ import { limits } from "../../base/limits.js";
 import type { Use } from "../../java/symbols/findings.js";
 import { safeDelete as deleteUnused } from "../../java/refactor/operations/safe-delete.js";
 import { pointerOf, target } from "../kit/arguments.js";
-import { defineTool } from "../kit/define.js";
+import { defineTool, type Arguments } from "../kit/define.js";
 import { pageText, tally } from "../kit/pages.js";
 import { fileText, useData, useText } from "../kit/shapes.js";
 import { change, changeShape, changing } from "./change.js";
+import type { ChangeTool } from "./define.js";
 
-export const safeDelete = defineTool({
+const tool = defineTool({
   name: "java_safe_delete",
   description:
     "Delete a type, method or field with its Javadoc and the imports that only it needed, or list the uses that block it. Compiled first.",
@@ -26,3 +27,9 @@ export const safeDelete = defineTool({
     return change(draft, args, (rewrite) => deleteUnused(rewrite, pointerOf(args), blocked));
   },
 });
+
+/** In a batch its users may go too. Those that stay no longer compile, or show as a hazard. */
+export const safeDelete: ChangeTool = {
+  ...tool,
+  step: (args: Arguments<typeof target>) => (rewrite) => deleteUnused(rewrite, pointerOf(args), () => undefined),
+};

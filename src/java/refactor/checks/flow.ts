@@ -1,7 +1,7 @@
 import { groupBy } from "../../../base/collections.js";
 import { some } from "../../../base/words.js";
 import { placeText } from "../engine/names.js";
-import { is, labelOf, part, within, type Code, type Referent } from "../../flow/code.js";
+import { is, labelOf, part, variableOf, within, type Code, type Referent } from "../../flow/code.js";
 import { isCall, type Effects } from "../../flow/effects.js";
 import type { Reading } from "../../flow/machine.js";
 import { traceOf } from "../../flow/statements.js";
@@ -30,8 +30,8 @@ export class FlowComparison {
 
   compare(before: Member, after: Member): Outcome {
     const [old, now] = [ownCode(before), ownCode(after)];
-    // Code that the step breaks is for the compiler to report, or for a later step to mend.
-    if (unbound(now) > unbound(old)) return { difference: undefined, isLookedThrough: false };
+    // Code that compiles on one side only is for the compiler to report, or is broken between the steps of a batch.
+    if (unbound(now) !== unbound(old)) return { difference: undefined, isLookedThrough: false };
     const plain = this.attempt(before, after, () => 0);
     if (plain.difference === undefined) return plain;
     const [had, has] = [this.counts("before", old), this.counts("after", now)];
@@ -100,7 +100,13 @@ export class FlowComparison {
 }
 
 function unbound(all: Code[]): number {
-  const isValue = ({ kind, role }: Code): boolean =>
-    kind === "SimpleName" && !["name", "qualifier", "label"].includes(role);
+  const isValue = ({ kind, role, parent }: Code): boolean => {
+    if (kind !== "SimpleName" || role === "qualifier" || role === "label") return false;
+    return (
+      role !== "name" ||
+      parent!.kind === "FieldAccess" ||
+      (parent!.kind === "QualifiedName" && !!variableOf(parent!.parts[0]!))
+    );
+  };
   return all.filter((each) => !each.referent && (isCall(each) || isValue(each))).length;
 }

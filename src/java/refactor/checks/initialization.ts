@@ -25,12 +25,8 @@ export function initializationHazards(pairing: Pairing, effects: Effects): strin
       places.contents,
       ...initializers.flatMap(({ referent }) => (referent ? pairing.identify(side, referent) : [])),
     ]);
-    const prints = (each: Code): boolean =>
-      within(each).some(({ referent }) => referent?.type === "java.io.PrintStream");
-    return initializers.some(
-      (each) =>
-        prints(each) || [...effects.of(each).writes].some((place) => !own.has(place) && place !== places.outcome),
-    );
+    const writes = initializers.flatMap((each) => [...effects.of(each).writes]);
+    return writes.some((place) => !own.has(place) && place !== places.outcome);
   };
   return pairing.members.before.flatMap(({ code, owner, partners: [now] }) => {
     const { referent } = code;

@@ -26,6 +26,8 @@ export type Refactoring = (rewrite: Rewrite) => Promise<Proposal>;
 
 export interface Step extends Pick<Proposal, "title" | "names" | "mentions"> {
   hazards: string[];
+  /** Those of them that a later step could end, as when a subclass follows its superclass into another package. */
+  passing: string[];
   /** False for a change that jdtls could only take in after a new import of the project. */
   isStaged: boolean;
 }
@@ -40,16 +42,20 @@ export async function takeStep(rewrite: Rewrite, refactoring: Refactoring): Prom
   }
   const first = rewrite.mark();
   try {
-    const { hazards, altered } = await checked(rewrite, start, proposal);
-    if (altered.length === 0 || !proposal.mend) return { ...proposal, hazards, isStaged: true };
-    await rewrite.reset(start);
-    const mended = await proposal.mend(altered).catch(unlessRefused);
-    const isKept = mended && (await checked(rewrite, start, mended)).hazards.length === 0;
-    if (!isKept) await rewrite.reset(first);
-    return { ...proposal, hazards: isKept ? [] : hazards, isStaged: true };
+    let found = await checked(rewrite, start, proposal);
+    if (found.altered.length > 0 && proposal.mend) {
+      await rewrite.reset(start);
+      const mended = await proposal.mend(found.altered).catch(unlessRefused);
+      const second = mended && (await checked(rewrite, start, mended));
+      if (second?.hazards.length === 0) found = second;
+      else await rewrite.reset(first);
+    }
+    const own = (await proposal.hazards?.()) ?? [];
+    const passing = found.altered.length === 0 ? found.hazards : [];
+    return { ...proposal, hazards: [...new Set([...own, ...found.hazards])], passing, isStaged: true };
   } catch (error) {
     if (!(error instanceof Uncompilable)) throw error;
-    return { title, hazards: [error.message], isStaged: false };
+    return { title, hazards: [error.message], passing: [], isStaged: false };
   }
 }
 
@@ -58,21 +64,21 @@ export function unlessRefused(error: unknown): undefined {
   throw error;
 }
 
-async function checked(rewrite: Rewrite, start: Mark, proposal: Proposal): Promise<Findings> {
+/** Compares the change so far with the state at a mark, and leaves it staged. */
+export async function checked(rewrite: Rewrite, start: Mark, intent: Intent): Promise<Findings> {
   const { draft } = rewrite;
   const [steps, end] = [rewrite.since(start), rewrite.mark()];
   let compare;
-  if (proposal.keeps !== "nothing" && !draft.hasFacts) {
+  if (intent.keeps !== "nothing" && !draft.hasFacts) {
     draft.warn("This jdtls cannot load our bundle, so the change is compiled but not checked for a change of meaning.");
-  } else if (proposal.keeps !== "nothing") {
+  } else if (intent.keeps !== "nothing") {
     try {
       await rewrite.reset(start);
-      compare = await meaningBefore(draft, steps, proposal);
+      compare = await meaningBefore(draft, steps, intent);
     } finally {
       rewrite.restore(end);
     }
   }
   await rewrite.stage();
-  const { hazards, altered } = (await compare?.()) ?? { hazards: [], altered: [] };
-  return { hazards: [...new Set([...((await proposal.hazards?.()) ?? []), ...hazards])], altered };
+  return compare?.() ?? { hazards: [], altered: [] };
 }

@@ -1,0 +1,28 @@
+import type { z } from "zod";
+import type { Refactoring } from "../../java/refactor/engine/step.js";
+import { defineTool, type Annotations, type Arguments, type Tool } from "../kit/define.js";
+import { change, changeShape, changing } from "./change.js";
+
+/** A tool that changes code, and can be a step of java_batch. */
+export interface ChangeTool extends Tool {
+  /** `args` must have passed `input`. */
+  step(args: unknown): Refactoring;
+}
+
+export function defineChange<Input extends z.ZodRawShape>(definition: {
+  name: string;
+  description: string;
+  annotations?: Annotations;
+  input: Input;
+  step: (args: Arguments<Input>) => Refactoring;
+}): ChangeTool {
+  const { input, step } = definition;
+  const tool = defineTool({
+    ...definition,
+    effect: "change",
+    input: { ...input, ...changing },
+    output: changeShape,
+    run: (args, draft) => change(draft, args as Arguments<typeof changing>, step(args as Arguments<Input>)),
+  });
+  return { ...tool, step };
+}
