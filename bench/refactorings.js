@@ -10,7 +10,7 @@ import { useScratch } from "./measure.js";
 
 const wanted = Number(process.env.REFACTORINGS ?? 500);
 const seed = Number(process.env.REFACTORING_SEED ?? 0);
-const batchSize = 25;
+const batchSize = 42;
 
 function note(kind, { round, tool, args, error }) {
   const reason = error?.message.split("\n").slice(0, 3).join(" ").slice(0, 400) ?? "";

@@ -32,6 +32,11 @@ describe("a change that compiles and may do something else waits for force", () 
       extract("s.charAt(x)"),
       "can throw, and would run under other conditions",
     ],
+    [
+      inMethod("show(next() + Integer.parseInt(s));"),
+      act("Exchange left and right", { code: "+" }),
+      "in another order",
+    ],
     [inMethod("show(c ? next() : 0);"), extract("next()"), "under other conditions"],
     [inMethod("show(y != 0 && x / y > 1);"), extract("x / y"), "under other conditions"],
     [inMethod('show(x + y + " items");'), extract('y + " items"'), "may get other values"],
@@ -121,6 +126,11 @@ describe("a change that keeps behaviour is applied, with a temporary or a cast w
     ],
     [inMethod("int t = size(); show(s); show(t + t);"), inline("t"), "show(s); show(size() + size());"],
     ["synchronized void g() { next(); } void f() { g(); }", inlineAll("A#g"), "synchronized (this) { next(); }"],
+    [
+      "int g(int x) { if (x < 1) return 1; return g(x - 1) * (x + 1); }",
+      extract("x + 1", "field"),
+      "int g = g(x - 1); v = x + 1; return g * v;",
+    ],
     [inMethod("long t = x; show(t * y);"), inline("t"), "show((long) x * y);"],
     ["int g(int p) { return p * p; } void f() { show(g(next())); }", inlineAll("A#g"), "int p = next(); show(p * p);"],
     ["void f(A o) { show(o.g()); }\nint g() { return size + 1; }", inline("g"), "show(o.size + 1);"],

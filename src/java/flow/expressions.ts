@@ -112,7 +112,16 @@ export abstract class Expressions extends Machine {
     if (variable.kind === "variable" && written) {
       return { get: () => values.of("length", this.receiver(code, written, variable)!), set: () => undefined };
     }
-    if (variable.kind === "variable" || reading.isTemporary(variable)) {
+    if (variable.kind === "field" && reading.isTemporary(variable)) {
+      // It holds its value until code runs that could set it again, as a recursive call would.
+      const state = (): string => trace.version([reading.identify(variable)]);
+      const get = (): Value => {
+        const [value = "unset", since] = values.operands(this.locals.get(variable) ?? "", "held") ?? [];
+        return since === state() ? value : "overwritten";
+      };
+      return { get, set: (value) => void this.locals.set(variable, values.of("held", value, state())) };
+    }
+    if (variable.kind === "variable") {
       const get = (): Value => {
         const value = this.locals.get(variable) ?? "unset";
         this.read.add(value);

@@ -73,6 +73,8 @@ export class Comparison {
       return reads.size + writes.size === 0 && !creates;
     };
     const names = reboundNames(this.pairing, before, after, () => true);
-    return isClass(before.code) ? names : [...names, ...eagerReceivers(before.code, after.code, isStable)];
+    return isClass(before.code)
+      ? names
+      : [...names, ...eagerReceivers(before.code, after.code, isStable), ...this.flow.swaps(before, after)];
   }
 }

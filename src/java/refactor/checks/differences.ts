@@ -55,7 +55,25 @@ export function exposedRisk(before: Account, after: Account): string | undefined
   return undefined;
 }
 
-/** For changes that rebuild the flow on purpose: a method reference works out its receiver at once, and a lambda does not. */
+/** For changes that rebuild the flow on purpose: the effects within one statement still keep their order. */
+export function swappedOperands(before: Account, after: Account): string[] {
+  const sequences = ({ steps }: Account): Step[][] => {
+    const holderOf = ({ code }: Step): Code | undefined =>
+      around(code).find((each) => each.kind.endsWith("Statement") || each.parent?.kind === "ConditionalExpression");
+    return [...groupBy(steps, holderOf).values()];
+  };
+  const actions = (steps: Step[]): string[] =>
+    steps.map(({ action, code }) => action + textOf(code).replace(/\s/g, ""));
+  const later = sequences(after).map((steps) => actions(steps).filter((each) => each.startsWith("call")));
+  const [exact, mixed] = [new Set(later.map(String)), new Set(later.map((each) => String(each.toSorted())))];
+  return sequences(before).flatMap((steps) => {
+    const calls = steps.filter(({ action }) => action.startsWith("call"));
+    const isSwapped = !exact.has(String(actions(calls))) && mixed.has(String(actions(calls).sort()));
+    return isSwapped && calls[1] ? `${quoted(calls[0]!.code)} and the calls beside it would run in another order.` : [];
+  });
+}
+
+/** For those too: a method reference works out its receiver at once, and a lambda does not. */
 export function eagerReceivers(before: Code, after: Code, isStable: (receiver: Code) => boolean): string[] {
   const spelled = (code: Code): string => textOf(code).replace(/\s/g, "");
   const references = (member: Code): Code[] =>

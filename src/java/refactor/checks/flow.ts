@@ -5,8 +5,9 @@ import { is, labelOf, part, variableOf, within, type Code, type Referent } from 
 import { isCall, type Effects } from "../../flow/effects.js";
 import type { Reading } from "../../flow/machine.js";
 import { traceOf } from "../../flow/statements.js";
+import type { Account } from "../../flow/trace.js";
 import { Values } from "../../flow/values.js";
-import { exposedRisk, firstDifference } from "./differences.js";
+import { exposedRisk, firstDifference, swappedOperands } from "./differences.js";
 import type { Member, Pairing, Side } from "./pairing.js";
 import { ownCode } from "./rebinding.js";
 
@@ -38,6 +39,16 @@ export class FlowComparison {
     const lost = (id: string): number => (had.get(id)?.length ?? 0) - (has.get(id)?.length ?? 0);
     const deeper = this.attempt(before, after, lost);
     return deeper.difference === undefined || deeper.isBlocked ? { ...deeper, isLookedThrough: true } : plain;
+  }
+
+  /** All that is asked of the flow where it is rebuilt on purpose. */
+  swaps(before: Member, after: Member): string[] {
+    const accountOf = (side: Side, { code }: Member): Account =>
+      traceOf(
+        code,
+        this.reading(side, () => undefined),
+      ).account;
+    return swappedOperands(accountOf("before", before), accountOf("after", after));
   }
 
   private counts(side: Side, all: Code[]): Map<string, Code[]> {

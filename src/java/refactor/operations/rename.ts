@@ -38,6 +38,8 @@ export async function renameTarget(rewrite: Rewrite, pointed: Target, newName: s
   const generated = component ? new Map([[oldName, newName]]) : accessorRenames(target, newName);
   await renameAccessorCalls(rewrite, generated);
   warnOfMappers(draft, target);
+  if (target.declared?.declaration.kind === "enumConstant")
+    draft.warn("An enum constant's name is also what name(), toString(), valueOf() and stored data use.");
   const renamed = new Map<string, string>();
   for (const [old, name] of [...generated, [oldName, newName] as const]) renamed.set(old, name);
   for (const { accessor, name } of accessors) renamed.set(textOf(accessor.place), name);
