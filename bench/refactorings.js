@@ -76,6 +76,7 @@ async function realProject(folder, count) {
         tally[outcome]++;
         if (changeId) done.push({ changeId, before, round, tool, args });
         else note(outcome, { round, tool, args, error });
+        if (outcome === "held") console.log((await daemon.json(tool, args)).diff.slice(0, 1500));
       }
       const failure = testFailure(root);
       if (failure !== undefined) {
