@@ -8,7 +8,7 @@ import { jdtlsHome } from "../jdtls/install.js";
 import type { Jdk } from "../jdtls/jdks.js";
 import { compiled, type Program } from "./programs.js";
 
-const needed = /^org\.eclipse\.(jdt\.core|jdt\.ls\.core|core\.|equinox\.common|osgi_|text_)/;
+const needed = /^org\.eclipse\.(jdt\.core|jdt\.ls\.core|ltk\.core|core\.|equinox\.common|osgi_|text_)/;
 
 export async function bundleProgram(config: Config, jdk: Jdk): Promise<Program> {
   const plugins = childrenOf(join(await jdtlsHome(config), "plugins")).filter((jar) => needed.test(basename(jar)));

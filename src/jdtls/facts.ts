@@ -1,3 +1,5 @@
+import type { EditQuestions } from "./edit-facts.js";
+
 /** What our bundle in jdtls answers. Numbers are offsets, or indexes into a list. src/jvm/bundle is the other side. */
 export interface Facts<Fact> {
   facts: (Fact & { file: number; start: number; end: number })[];
@@ -94,11 +96,10 @@ export interface ImplementerFact {
 }
 
 /** The bundle's questions, each with the facts that answer it. */
-export interface Questions {
+export interface Questions extends EditQuestions {
   names: { fields: { name: string }; fact: NameFact };
   implementers: { fields: { type: string; method?: string }; fact: ImplementerFact };
   trees: { fields: object; fact: { tree: TreeFact } };
-  search: { fields: { pattern: string; list: string[]; hole: string[]; type: string[] }; fact: object };
 }
 
 /** The form in which our Java programs take a request: a URL's query, in which a name may repeat. */

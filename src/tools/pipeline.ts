@@ -66,7 +66,10 @@ function withWarnings(answer: Answer, isError: boolean, warnings: string[]): Out
   const lines = warnings.map((warning) => `Warning: ${clip(warning, 600)}`);
   return {
     isError,
-    data: () => (warnings.length > 0 ? { ...answer.data(), warnings } : answer.data()),
+    data: () => {
+      const data: { warnings?: string[] } = answer.data();
+      return warnings.length > 0 ? { ...data, warnings: [...warnings, ...(data.warnings ?? [])] } : data;
+    },
     text: () => bounded([...lines, answer.text()].join("\n")),
   };
 }

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, relative, sep } from "node:path";
+import iconv from "iconv-lite";
 import type { Diagnostic } from "vscode-languageserver-protocol";
 import { Failure } from "../base/errors.js";
 import type { JavaSettings } from "../jdtls/initialize.js";
@@ -9,6 +10,8 @@ import { History, type Entry } from "./changes/history.js";
 import { contentAt, inverse, withFolders, type FileChange } from "./changes/transition.js";
 import { undoable } from "./changes/undoable.js";
 import { Outdated, type Session } from "./session.js";
+import { isJava } from "./mirror/exclusions.js";
+import { hashOf } from "./mirror/mirror.js";
 import { statOrNothing } from "./mirror/stamp.js";
 import type { Call } from "./call.js";
 import { View } from "./view.js";
@@ -88,6 +91,16 @@ export class Draft extends View {
       client.off("message", listen);
       for (const command of Object.keys(answers)) client.clientCommands.delete(command);
     }
+  }
+
+  /** The sources that the tree holds with another text than the mirror, which staged files do too. */
+  sourcesEditedMeanwhile(): Map<string, string> {
+    const edited = this.rootState.sync.suspectsNow().flatMap((path): [string, string][] => {
+      const content = isJava(path) && this.project.sourceRootOf(path) !== undefined && contentAt(this.root, path);
+      const isEdited = content && hashOf(content) !== this.files.get(path)?.hash;
+      return isEdited ? [[path, iconv.decode(content, this.project.encodingOf(path))]] : [];
+    });
+    return new Map(edited);
   }
 
   requireWritable(): void {

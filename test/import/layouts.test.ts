@@ -119,6 +119,16 @@ describe.skipIf(lacks("the JDKs 8, 21 and 25", jdk(8) && jdk(21) && jdk(25)))("m
     write(root, { "java17/src/main/java/Late.java": null });
   });
 
+  test("a compact source file keeps the import that settles a name which two modules bring", async () => {
+    const file = "java25/src/main/java/Compact.java";
+    const code = (unused) =>
+      `import module java.desktop;\nimport java.util.List;\n${unused}\nvoid main() { List<JButton> all; }\n`;
+    write(root, { [file]: code("import java.util.Set;\n") });
+    const { newErrors, diff } = await daemon.json("java_organize_imports", { file });
+    write(root, { [file]: null });
+    expect([newErrors, diff.match(/^[-+]import.*/gm)]).toEqual([[], ["-import java.util.Set;"]]);
+  });
+
   test("a level that no JDK reaches is one message", async () => {
     edit(root, "java21/pom.xml", "release>21<", "release>26<");
     expect(await errorsOf(daemon)).toEqual([expect.stringMatching(/^Java 26 is needed by java21/)]);

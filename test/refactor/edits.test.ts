@@ -65,9 +65,9 @@ test("the tools say that they write, and keep the list small", () => {
   const isOurs = ({ name }) => refactorings.some((tool) => tool.name === name);
   const all = listTools({ json: false, readOnly: false });
   const listed = all.filter(isOurs);
-  expect(listed).toHaveLength(9);
+  expect(listed).toHaveLength(10);
   for (const { annotations } of listed)
     expect(annotations).toMatchObject({ readOnlyHint: false, destructiveHint: true });
-  expect(JSON.stringify(listed).length).toBeLessThan(12_500);
-  expect(JSON.stringify(all).length).toBeLessThan(29_000);
+  expect(JSON.stringify(listed).length).toBeLessThan(14_000);
+  expect(JSON.stringify(all).length).toBeLessThan(30_500);
 });

@@ -43,7 +43,17 @@ describe.skipIf(!maven)("Maven projects (needs Maven)", () => {
     const user = "model/src/main/java/com/acme/model/Use.java";
     const code = (name, Name) =>
       `package com.acme.model;\nclass Use {\n  java.util.function.Function<Person, String> f = Person::get${Name};\n  void g(Person p, Thread t) {\n    p.set${Name}(p.get${Name}() + t.getName());\n    Person.builder().${name}("a").age(1).${name}("b");\n  }\n}\n`;
-    write(root, { [user]: code("name", "Name") });
+    const team = "model/src/main/java/com/acme/model/Team.java";
+    const teamCode = (many, one, Many) =>
+      `package com.acme.model;\n@lombok.Builder @lombok.experimental.FieldNameConstants class Team {\n  @lombok.Singular java.util.List<String> ${many};\n  Object f() { return builder().${one}(Fields.${many}).clear${Many}(); }\n}\n`;
+    const spotless =
+      "<plugin><groupId>com.diffplug.spotless</groupId><artifactId>spotless-maven-plugin</artifactId><version>2.43.0</version><configuration><java><googleJavaFormat/></java></configuration></plugin>";
+    const build = `<!-- <mainClass>com.acme.model.Use</mainClass> --><build><plugins>${spotless}</plugins></build>`;
+    write(root, {
+      [user]: code("name", "Name"),
+      [team]: teamCode("children", "child", "Children"),
+      "model/pom.xml": read(root, "model/pom.xml").replace("</project>", `${build}</project>`),
+    });
     const daemon = await serve(root);
     for (const target of [{ symbol: "Person#getName()" }, { file: user, line: 5, name: "setName" }]) {
       expect((await daemon.failure("java_rename", { ...target, newName: "x" })).message).toContain(
@@ -54,6 +64,15 @@ describe.skipIf(!maven)("Maven projects (needs Maven)", () => {
     expect(read(root, user)).toBe(code("title", "Title"));
     expect(read(root, "mapping/src/main/java/com/acme/mapping/Desk.java")).toContain('.title("Ada")');
     expect(warnings.join()).toContain("MapStruct pairs properties by name");
+    await daemon.json("java_rename", { symbol: "Team#children", newName: "entries", apply: true });
+    expect(read(root, team)).toBe(teamCode("entries", "entry", "Entries"));
+    write(root, { [team]: null });
+    const moved = await daemon.json("java_rename", { symbol: "com.acme.model", newName: "people" });
+    expect([moved.newErrors, moved.hazards, moved.mentions]).toEqual([[], undefined, undefined]);
+    expect(await daemon.failure("java_format", { file: user })).toMatchObject({
+      type: "refused",
+      command: "mvn spotless:apply",
+    });
     await daemon.json("java_rename", { symbol: "com.acme.mapping.Badge", newName: "Tag", apply: true });
     expect((await daemon.json("java_diagnostics")).items).toEqual([]);
 

@@ -4,11 +4,11 @@ import { startDaemon } from "../support/daemon.js";
 import { project, read, snapshot, write } from "../support/files.js";
 
 /** One daemon for a test file, whose tests each lay out the files that they need. */
-export function sharedProject() {
+export function sharedProject(options = {}) {
   const anchor = { "src/anchor/Anchor.java": "package anchor;\nclass Anchor {}\n" };
   const root = project(anchor);
   let daemon;
-  beforeAll(async () => (daemon = await startDaemon(root)));
+  beforeAll(async () => (daemon = await startDaemon(root, options)));
   afterAll(() => daemon.stop());
 
   return {

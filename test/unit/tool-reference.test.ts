@@ -66,10 +66,10 @@ test("docs/tools.md is what the definitions say", async () => {
   await expect(`${page.join("\n\n")}\n`).toMatchFileSnapshot("../../docs/tools.md");
 });
 
-test("the list of all 26 tools stays under 29 KB, and the instructions within what clients show", () => {
-  expect(tools).toHaveLength(26);
+test("the list of all 27 tools stays under 30.5 KB, and the instructions within what clients show", () => {
+  expect(tools).toHaveLength(27);
   expect(Buffer.byteLength(JSON.stringify({ tools: listTools({ json: false, readOnly: false }) }))).toBeLessThan(
-    29_000,
+    30_500,
   );
   expect(instructions.length).toBeLessThan(4096);
   const names = tools.map(({ name }) => name);

@@ -58,6 +58,12 @@ export function findMentions(
       start: index,
       end: index + name.length,
     }));
+    if (path.endsWith("xml")) {
+      const comments = [...text.matchAll(/<!--.*?-->/gs)];
+      places = places.filter(
+        ({ start }) => !comments.some(({ index, 0: all }) => index < start && start < index + all.length),
+      );
+    }
     // Build files name types and packages. A member's name in one is some other word, such as "build".
     if (buildFile.test(path)) places = places.filter((place) => /^\p{Lu}|[./]/u.test(textOf(place)));
     if (isJava(path) && view.covers(document)) {

@@ -1,11 +1,9 @@
 import { uniqueBy } from "../../base/collections.js";
 import type { Sources } from "../../workspace/sources.js";
-import { declaredIn } from "../symbols/declared-names.js";
-import { codeAt, compareRanges, fileRangeOf } from "../symbols/findings.js";
+import { compareRanges } from "../symbols/findings.js";
 import type { Target } from "../symbols/locate.js";
-import { filesWithWord } from "./words.js";
 import { buildFile, findMentions, spellings, type Mention } from "./mentions.js";
-import { nameSpan, type Declared } from "../symbols/source.js";
+import { propertyOf, queryMethodsOn } from "./query-methods.js";
 import { isType } from "../syntax/declaration.js";
 
 const template = /\.(xhtml|html?|jspx?|ftlh?|vm)$/i;
@@ -33,32 +31,7 @@ export function mentionsOutsideJava(view: Sources, target: Target): Mention[] {
     const bare = findMentions(view, names, undefined, isPossible).filter(
       ({ path, code }) => aboutOwner.has(path) || afterDot.test(code),
     );
-    const all = [...found, ...bare, ...(property ? queryMethods(view, owner, property) : [])];
+    const all = [...found, ...bare, ...queryMethodsOn(view, declared)];
     return uniqueBy(all, ({ path, range }) => `${path} ${range.start.line}`).sort(compareRanges);
   });
-}
-
-/** The bean property that a field or an accessor stands for. */
-function propertyOf({ declaration: { kind, name, modifiers } }: Declared): string | undefined {
-  if (modifiers.includes("static")) return undefined;
-  return kind === "method"
-    ? /^(?:get|set|is)(\p{Lu}.*)/u.exec(name)?.[1]?.replace(/^./, (first) => first.toLowerCase())
-    : name;
-}
-
-function queryMethods(view: Sources, entity: Declared, property: string): Mention[] {
-  const word = property.replace(/^./, (first) => first.toUpperCase()).replaceAll("$", "\\$");
-  const query = new RegExp(`^\\w*?By(\\w*(And|Or|By|_))?${word}(?!\\p{Ll})`, "u");
-  return filesWithWord(view, entity.declaration.name)
-    .flatMap((path) => declaredIn(view, path))
-    .filter(({ document, declaration: { kind, name, parent } }) => {
-      const header =
-        kind === "method" && parent?.kind === "interface" ? document.text.slice(parent.nameEnd, parent.headerEnd) : "";
-      return (
-        /Repository\s*</.test(header) &&
-        header.split(/[^\p{L}\w$]+/u).includes(entity.declaration.name) &&
-        query.test(name)
-      );
-    })
-    .map((method) => ({ ...fileRangeOf(nameSpan(method)), code: codeAt(nameSpan(method)) }));
 }

@@ -1,9 +1,12 @@
 import { Failure } from "../../base/errors.js";
+import type { MatchFact } from "../../jdtls/edit-facts.js";
+import type { Span } from "../../workspace/mirror/document.js";
 import type { Resolver } from "../../workspace/resolver.js";
 import { compareRanges, useOf, type Use } from "../symbols/findings.js";
-import { filesWithWord } from "./words.js";
 import { isIdentifier, tokenize } from "../syntax/tokens.js";
 import { bindFiles } from "./bindings.js";
+import { patternOf, requireParsed } from "./pattern.js";
+import { filesWithWord } from "./words.js";
 
 export interface Query {
   pattern: string;
@@ -13,49 +16,39 @@ export interface Query {
   folder: string;
 }
 
-/** The code that fits a pattern, as the compiler binds it. */
+export type Match = MatchFact & Span;
+
+export function requireBundle(view: Resolver): void {
+  if (view.hasFacts) return;
+  throw new Failure("language_server_failed", "This needs our bundle, which does not run in this jdtls.");
+}
+
+/** The code that fits a pattern, as the compiler binds it, and the files that hold all of the pattern's words. */
+export async function matchCode(view: Resolver, query: Query): Promise<{ matches: Match[]; paths: string[] }> {
+  const { pattern, where, folder } = query;
+  requireBundle(view);
+  const { java, as, holes, lists } = patternOf(pattern);
+  const typed = Object.keys(where).map((hole) => hole.replace(/\.\.\.$/, ""));
+  const unknown = typed.find((hole) => !holes.includes(hole));
+  if (unknown !== undefined)
+    throw new Failure("invalid_arguments", `where names ${unknown}, which the pattern does not hold.`);
+  // A qualifier may be left to an import, so only the last name of each chain must stand in the code.
+  const { texts } = tokenize(pattern);
+  const words = texts.filter((text, index) => isIdentifier(text) && !text.startsWith("$") && texts[index + 1] !== ".");
+  const holders = words.map((word) => new Set(filesWithWord(view, word)));
+  const paths = view.sources.filter(
+    (path) => `${path}/`.startsWith(folder && `${folder}/`) && holders.every((files) => files.has(path)),
+  );
+  const type = Object.values(where).map((each) => each.replace(/<.*>|\s/g, ""));
+  const fields = { pattern: java, as, list: lists, hole: typed, type };
+  const answer = await bindFiles(view, "search", fields, paths, (body) => words.every((word) => body.includes(word)));
+  requireParsed("pattern", answer);
+  return { matches: answer.facts, paths };
+}
+
 export function searchCode(view: Resolver, query: Query): Promise<Use[]> {
   return view.cached(`search ${JSON.stringify(query)}`, async () => {
-    const { pattern, where, folder } = query;
-    if (!view.hasFacts)
-      throw new Failure("language_server_failed", "This needs our bundle, which does not run in this jdtls.");
-    const { texts, starts } = tokenize(pattern);
-    const holes = texts.filter((text) => text.startsWith("$"));
-    const unknown = Object.keys(where).find((hole) => !holes.includes(hole.replace(/\.\.\.$/, "")));
-    if (unknown !== undefined)
-      throw new Failure("invalid_arguments", `where names ${unknown}, which the pattern does not hold.`);
-    // The dots of `$xs...` are no Java, so they are blanked and the hole is named apart.
-    const lists = texts.flatMap((text, index) =>
-      text.startsWith("$") && pattern.startsWith("...", starts[index]! + text.length) ? index : [],
-    );
-    const java = lists.reduce(
-      (text, index) => `${text.slice(0, starts[index + 1])}   ${text.slice(starts[index + 1]! + 3)}`,
-      pattern,
-    );
-    // A qualifier may be left to an import, so only the last name of each chain must stand in the code.
-    const words = texts.filter(
-      (text, index) => isIdentifier(text) && !text.startsWith("$") && texts[index + 1] !== ".",
-    );
-    const holders = words.map((word) => new Set(filesWithWord(view, word)));
-    const paths = view.sources.filter(
-      (path) => `${path}/`.startsWith(folder && `${folder}/`) && holders.every((files) => files.has(path)),
-    );
-    const fields = {
-      pattern: java,
-      list: lists.map((index) => texts[index]!),
-      hole: Object.keys(where).map((hole) => hole.replace(/\.\.\.$/, "")),
-      type: Object.values(where).map((type) => type.replace(/<.*>|\s/g, "")),
-    };
-    const {
-      facts,
-      malformed,
-      offset = 0,
-    } = await bindFiles(view, "search", fields, paths, (body) => words.every((word) => body.includes(word)));
-    if (malformed !== undefined) {
-      throw new Failure("invalid_arguments", `The pattern does not parse at character ${offset + 1}: ${malformed}`, {
-        character: offset + 1,
-      });
-    }
-    return facts.map(({ document, start, end }) => useOf({ document, start, end })).sort(compareRanges);
+    const { matches } = await matchCode(view, query);
+    return matches.map(({ document, start, end }) => useOf({ document, start, end })).sort(compareRanges);
   });
 }

@@ -13,11 +13,11 @@ import org.eclipse.jdt.core.dom.Initializer;
 import org.eclipse.jdt.core.dom.ReturnStatement;
 import org.eclipse.jdt.core.dom.TypeDeclaration;
 
-/** Parses a pattern: one expression, or one statement. In it, `$xs...` has been shortened to a name of equal length. */
-final class CodePattern {
-
-    private CodePattern() {}
-
+/**
+ * A parsed pattern or replacement, in which the dots of `$xs...` have been blanked. The positions of its nodes are
+ * greater by `offset` than those in its text.
+ */
+record CodePattern(List<ASTNode> nodes, int offset) {
     /** Says what is wrong, and where in the pattern. */
     static final class Malformed extends Exception {
 
@@ -31,9 +31,8 @@ final class CodePattern {
         }
     }
 
-    static ASTNode parse(String pattern) throws Malformed {
-        boolean isStatement =
-            pattern.strip().endsWith(";") || pattern.matches("(?s)\\s*(if|for|while|try|synchronized)\\b.*");
+    /** Parses one expression, or any number of statements. */
+    static CodePattern parse(String pattern, boolean isStatement) throws Malformed {
         String head = isStatement ? "class P {{ " : "class P {{ return ";
         ASTParser parser = ASTParser.newParser(AST.getJLSLatest());
         Map<String, String> options = JavaCore.getOptions();
@@ -51,10 +50,14 @@ final class CodePattern {
         }
         List<?> members = ((TypeDeclaration) unit.types().get(0)).bodyDeclarations();
         Block body = ((Initializer) members.get(0)).getBody();
-        if (unit.types().size() > 1 || members.size() > 1 || body.statements().size() != 1) {
-            throw new Malformed("A pattern is one expression or one statement", 0);
+        List<ASTNode> statements = ((List<?>) body.statements()).stream().map(ASTNode.class::cast).toList();
+        if (unit.types().size() > 1 || members.size() > 1 || (!isStatement && statements.size() != 1)) {
+            throw new Malformed("It is neither an expression nor a statement", 0);
         }
-        ASTNode statement = (ASTNode) body.statements().get(0);
-        return isStatement ? statement : ((ReturnStatement) statement).getExpression();
+        ASTNode value = isStatement ? null : ((ReturnStatement) statements.getFirst()).getExpression();
+        if (!isStatement && value == null) {
+            throw new Malformed("It holds no code", 0);
+        }
+        return new CodePattern(isStatement ? statements : List.of(value), head.length());
     }
 }

@@ -19,12 +19,25 @@ public final class Commands implements IDelegateCommandHandler {
                 case "names" -> new Names(request, bindings, facts);
                 case "implementers" -> new Implementers(request, bindings, facts);
                 case "trees" -> new Trees(bindings, facts);
-                default -> new Search(request, facts);
+                case "imports" -> new Imports(request, facts);
+                case "search" -> new Search(request, facts);
+                default -> null;
             };
+            if (collector == null) {
+                return Json.of(new Json().with("facts", answerWithoutWalk(request, monitor)));
+            }
         } catch (CodePattern.Malformed error) {
             return Json.of(new Json().with("malformed", error.getMessage()).with("offset", error.offset));
         }
         Units.bind(request, collector, monitor);
         return Json.of(new Json().with("facts", facts).with("bindings", bindings.table));
+    }
+
+    private static List<Json> answerWithoutWalk(Request request, IProgressMonitor monitor) throws Exception {
+        return switch (request.one("do")) {
+            case "replacement" -> Replacement.factsOf(request);
+            case "style" -> Style.set(request);
+            default -> Restructuring.factsOf(request, monitor);
+        };
     }
 }

@@ -1,5 +1,6 @@
 package javalspmcp;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -8,19 +9,26 @@ import java.util.Objects;
 import org.eclipse.jdt.core.dom.ASTMatcher;
 import org.eclipse.jdt.core.dom.ASTNode;
 import org.eclipse.jdt.core.dom.Expression;
+import org.eclipse.jdt.core.dom.ExpressionStatement;
+import org.eclipse.jdt.core.dom.FieldAccess;
 import org.eclipse.jdt.core.dom.IBinding;
 import org.eclipse.jdt.core.dom.IMethodBinding;
+import org.eclipse.jdt.core.dom.IPackageBinding;
 import org.eclipse.jdt.core.dom.ITypeBinding;
 import org.eclipse.jdt.core.dom.IVariableBinding;
+import org.eclipse.jdt.core.dom.InfixExpression;
 import org.eclipse.jdt.core.dom.MethodInvocation;
 import org.eclipse.jdt.core.dom.Modifier;
 import org.eclipse.jdt.core.dom.Name;
 import org.eclipse.jdt.core.dom.ParameterizedType;
 import org.eclipse.jdt.core.dom.ParenthesizedExpression;
+import org.eclipse.jdt.core.dom.QualifiedName;
 import org.eclipse.jdt.core.dom.SimpleName;
 import org.eclipse.jdt.core.dom.SimpleType;
 import org.eclipse.jdt.core.dom.StructuralPropertyDescriptor;
+import org.eclipse.jdt.core.dom.SwitchStatement;
 import org.eclipse.jdt.core.dom.Type;
+import org.eclipse.jdt.core.dom.YieldStatement;
 
 /** The code that fits a pattern. Types and static members match by what they are, however the code spells them. */
 final class Search extends Collector {
@@ -32,7 +40,11 @@ final class Search extends Collector {
 
     Search(Request request, List<Json> facts) throws CodePattern.Malformed {
         super(facts, false);
-        pattern = bare(CodePattern.parse(request.one("pattern")));
+        List<ASTNode> nodes = CodePattern.parse(request.one("pattern"), request.one("as").equals("statements")).nodes();
+        if (nodes.size() != 1) {
+            throw new CodePattern.Malformed("A pattern is one expression or one statement", 0);
+        }
+        pattern = bare(nodes.getFirst());
         lists = request.all("list");
         for (int index = 0; index < request.all("hole").size(); index++) {
             types.put(request.all("hole").get(index), request.all("type").get(index));
@@ -44,8 +56,50 @@ final class Search extends Collector {
         holes.clear();
         boolean isPart = node instanceof ParenthesizedExpression || (node instanceof Name && !isValue(node));
         if (!isPart && fits(pattern, node) && !Roles.isGenerated(node)) {
-            note(node);
+            Match.describe(note(node), node, true, holes);
+        } else if (pattern instanceof InfixExpression wanted && node instanceof InfixExpression chain) {
+            noteWithin(wanted, chain);
         }
+    }
+
+    /** The tree may hold `a + b + c` as one node, which hides its `a + b`. In `a && b && c`, `b && c` counts too. */
+    private void noteWithin(InfixExpression wanted, InfixExpression chain) {
+        if (wanted.getOperator() != chain.getOperator() || Roles.isGenerated(chain)) {
+            return;
+        }
+        List<ASTNode> parts = operandsOf(wanted);
+        List<ASTNode> all = operandsOf(chain);
+        // A run that ends within the left operand is found when that is visited.
+        int first = Math.max(0, all.size() - chain.extendedOperands().size() - parts.size());
+        int last = Math.min(all.size() - parts.size(), Precedence.regroups(chain) ? all.size() : 0);
+        for (int from = first; from <= last; from++) {
+            List<ASTNode> some = all.subList(from, from + parts.size());
+            holes.clear();
+            if (fitsAll(parts, some)) {
+                int start = some.getFirst().getStartPosition();
+                Json fact = note(start, Match.endOf(some.getLast()) - start);
+                Match.describe(fact, chain, some.size() == all.size(), holes);
+            }
+        }
+    }
+
+    private static List<ASTNode> operandsOf(InfixExpression node) {
+        List<ASTNode> all =
+            node.getLeftOperand() instanceof InfixExpression left && left.getOperator() == node.getOperator()
+                ? operandsOf(left)
+                : new ArrayList<>(List.of(node.getLeftOperand()));
+        all.add(node.getRightOperand());
+        ((List<?>) node.extendedOperands()).forEach(each -> all.add((ASTNode) each));
+        return all;
+    }
+
+    /** The two sides of `a.b`, which the tree holds in one of two ways. Empty for other code. */
+    private static List<ASTNode> sidesOf(ASTNode node) {
+        return switch (node) {
+            case QualifiedName name -> List.of(name.getQualifier(), name.getName());
+            case FieldAccess access -> List.of(access.getExpression(), access.getName());
+            default -> List.of();
+        };
     }
 
     private static boolean isValue(ASTNode node) {
@@ -79,15 +133,22 @@ final class Search extends Collector {
         if (holeAt(part) != null) {
             boolean isQualifier =
                 code instanceof Name name &&
-                name.resolveBinding() instanceof ITypeBinding &&
+                (name.resolveBinding() instanceof ITypeBinding || name.resolveBinding() instanceof IPackageBinding) &&
                 !part.getLocationInParent().getId().equals("name");
             return (
                 (part instanceof Type ? code instanceof Type : code instanceof Expression && !isQualifier) &&
                 fill(holeAt(part), List.of(code))
             );
         }
+        // The tree holds the statement of `case 1 -> f();` as if it gave a value.
+        if (part instanceof ExpressionStatement line && code instanceof YieldStatement rule && rule.isImplicit()) {
+            return code.getParent() instanceof SwitchStatement && fits(line.getExpression(), rule.getExpression());
+        }
         if (part instanceof SimpleType type && code instanceof Type written) {
             return isCalled(written.resolveBinding(), type.getName().getFullyQualifiedName());
+        }
+        if (part instanceof QualifiedName name && ("." + name.getFullyQualifiedName()).contains(".$")) {
+            return fitsAll(sidesOf(part), sidesOf(code));
         }
         if (part instanceof Name name && code instanceof Name written) {
             return (

@@ -61,6 +61,7 @@ final class ProjectReader {
             Thread.currentThread().setContextClassLoader(project.getClassRealm());
         }
         Packaging packaging = new Packaging(project);
+        List<Object> formatPlugins = FormatPlugins.of(project);
         if (
             !project.getPackaging().equals("pom") || project.getBuildPlugins().stream().anyMatch(Steps::bindsCompiler)
         ) {
@@ -101,6 +102,7 @@ final class ProjectReader {
             .with("moduleName", packaging.moduleName())
             .with("descriptorRoot", sets.isEmpty() ? null : packaging.descriptorRoot())
             .with("sets", sets)
+            .with("formatPlugins", formatPlugins)
             .with("coordinates", coordinates)
             .with("missing", missing)
             .with("awaited", awaited)

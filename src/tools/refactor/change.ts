@@ -3,6 +3,7 @@ import { Failure } from "../../base/errors.js";
 import { limits } from "../../base/limits.js";
 import { count } from "../../base/words.js";
 import type { Mention } from "../../java/uses/mentions.js";
+import { requireNotOvertaken } from "../../java/refactor/engine/overtaken.js";
 import type { Refactoring } from "../../java/refactor/engine/step.js";
 import { tryOut, type Trial } from "../../java/refactor/engine/trial.js";
 import type { Draft } from "../../workspace/draft.js";
@@ -12,7 +13,9 @@ import type { Answer, Arguments } from "../kit/define.js";
 import { pageText } from "../kit/pages.js";
 import { problemsText } from "../kit/problem-text.js";
 import { diagnosticData, diagnosticShape, locatedData, locatedShape, positionText } from "../kit/shapes.js";
-import { diffOf, diffPage } from "./diff.js";
+import { diffOf, diffPage, type Diff } from "./diff.js";
+import { summaryText } from "./summary.js";
+import { evenIfUnrendered } from "./written.js";
 
 export const changing = {
   apply: z.boolean().optional().describe("Write it; default is a preview"),
@@ -29,6 +32,8 @@ export const changeShape = z.object({
   diff: z.string(),
   /** Where the diff goes on, if it was cut. */
   nextOffset: z.number().optional(),
+  /** Comes with the first page of a diff that was cut. */
+  summary: z.array(z.object({ path: z.string(), edits: z.number(), fate: z.string().optional() })).optional(),
   newErrors: z.array(diagnosticShape),
   changeId: z.string().nullable(),
   hazards: z.array(z.string()).optional(),
@@ -38,6 +43,7 @@ export const changeShape = z.object({
 export type ChangeData = z.input<typeof changeShape>;
 
 const shownInText = 15;
+const summaryBytes = 3000;
 
 /** The one path of every refactoring: work it out, compile it, and write it only if told to and if it is sound. */
 export async function change(
@@ -47,36 +53,54 @@ export async function change(
 ): Promise<Answer<ChangeData>> {
   if (apply) draft.requireWritable();
   const trial = await tryOut(draft, refactoring);
-  const { title, rewrite, newErrors, hazards, mentions } = trial;
+  const { title, rewrite } = trial;
   if (apply && !force) requireSound(draft, trial);
   const changes = rewrite.changes();
-  const { lines, edits } = diffOf(rewrite.fileEdits);
+  const files = changes.map(({ path }) => path).sort();
+  const diff = diffOf(rewrite.fileEdits);
+  if (apply) requireNotOvertaken(rewrite);
   const changeId = apply ? draft.write(title, changes) : null;
-  const size = `${count(edits, "edit")} in ${count(rewrite.fileEdits.length, "file")}`;
+  const answer = {
+    data: () => ({ applied: apply, files, changeId, ...changeData(draft, trial, diff, offset) }),
+    text: () => changeText(trial, diff, changeId, offset),
+  };
+  return changeId ? evenIfUnrendered({ title, changeId, files }, answer) : answer;
+}
+
+function changeData(
+  draft: Draft,
+  { newErrors, hazards, mentions }: Trial,
+  { lines, edits, files }: Diff,
+  offset: number,
+): Omit<ChangeData, "applied" | "files" | "changeId"> {
+  const page = diffPage(lines, offset, limits.pageBytes);
+  return {
+    totalEdits: edits,
+    hazards: hazards.length > 0 ? hazards : undefined,
+    summary: offset === 0 && page.nextOffset !== undefined ? files : undefined,
+    ...page,
+    newErrors: errorsData(draft, newErrors),
+    mentions: mentions.length > 0 ? mentions.slice(0, limits.pageItems).map(mentionData) : undefined,
+  };
+}
+
+/** What must be decided on comes first. A diff that does not fit behind it gets a summary too, and is paged. */
+function changeText(trial: Trial, { lines, edits, files }: Diff, changeId: string | null, offset: number): string {
+  const { title, newErrors, hazards, mentions } = trial;
+  const size = `${count(edits, "edit")} in ${count(files.length, "file")}`;
   const fixed = trial.fixedErrors > 0 ? `, ${count(trial.fixedErrors, "error")} fixed` : "";
   const remedy = newErrors.length + hazards.length > 0 ? "apply=true would be refused" : "apply=true writes it";
   const state = changeId ? `Applied as changeId ${changeId}.` : `Preview only; ${remedy}.`;
   const build = trial.isCompiled ? count(newErrors.length, "new error") + fixed : "not compiled";
   const heading = `${title}: ${size}, ${build}. ${state}`;
-  return {
-    data: () => ({
-      applied: apply,
-      files: changes.map(({ path }) => path).sort(),
-      totalEdits: edits,
-      ...diffPage(lines, offset, limits.pageBytes),
-      newErrors: errorsData(draft, newErrors),
-      changeId,
-      hazards: hazards.length > 0 ? hazards : undefined,
-      mentions: mentions.length > 0 ? mentions.slice(0, limits.pageItems).map(mentionData) : undefined,
-    }),
-    text: () => {
-      const notes = offset > 0 ? [] : [...errorsText(newErrors), ...hazardsText(hazards), ...mentionsText(mentions)];
-      const head = [heading, ...notes].join("\n");
-      const { diff, nextOffset } = diffPage(lines, offset, Math.max(2000, limits.defaultPageBytes - 200 - head.length));
-      const more = `${lines.length - (nextOffset ?? 0)} more lines of diff${apply ? "" : `: offset=${nextOffset}`}`;
-      return `${head}\n${diff.replace(/\r$/gm, "")}${nextOffset === undefined ? "" : more}`.trimEnd();
-    },
-  };
+  const notes = offset > 0 ? [] : [...hazardsText(hazards), ...errorsText(newErrors), ...mentionsText(mentions)];
+  const pageAfter = (head: string): ReturnType<typeof diffPage> =>
+    diffPage(lines, offset, Math.max(2000, limits.defaultPageBytes - 200 - head.length));
+  const isLarge = offset === 0 && pageAfter([heading, ...notes].join("\n")).nextOffset !== undefined;
+  const head = [heading, ...(isLarge ? [summaryText(files, summaryBytes)] : []), ...notes].join("\n");
+  const { diff, nextOffset } = pageAfter(head);
+  const more = `${lines.length - (nextOffset ?? 0)} more lines of diff${changeId ? "" : `: offset=${nextOffset}`}`;
+  return `${head}\n${diff.replace(/\r$/gm, "")}${nextOffset === undefined ? "" : more}`.trimEnd();
 }
 
 function requireSound(draft: Draft, { title, newErrors, hazards }: Trial): void {
@@ -106,7 +130,8 @@ export function errorsText(errors: Problem[]): string[] {
 }
 
 function hazardsText(hazards: string[]): string[] {
-  return hazards.slice(0, shownInText).map((hazard) => `Hazard: ${hazard}`);
+  const more = hazards.length > shownInText ? [`and ${count(hazards.length - shownInText, "more hazard")}`] : [];
+  return [...hazards.slice(0, shownInText).map((hazard) => `Hazard: ${hazard}`), ...more];
 }
 
 function mentionData(mention: Mention): NonNullable<ChangeData["mentions"]>[number] {

@@ -5,17 +5,24 @@ import type { FileEdit } from "../../java/refactor/engine/rewrite.js";
 /** The work grows with the square of this. Past it, a file is shown as replaced whole. */
 const maxEditLength = 3000;
 
+export interface FileSummary {
+  path: string;
+  edits: number;
+  fate?: "new" | "deleted" | "moved" | undefined;
+}
+
 export interface Diff {
   /** Unified, in git's dialect, with one line of context. */
   lines: string[];
   /** The stretches of text that differ. */
   edits: number;
+  files: FileSummary[];
 }
 
 export function diffOf(fileEdits: readonly FileEdit[]): Diff {
-  const diff: Diff = { lines: [], edits: 0 };
+  const diff: Diff = { lines: [], edits: 0, files: [] };
   for (const { from, to, oldText, text } of fileEdits) {
-    const hunks = hunksOf(oldText, to ? text : "");
+    const [hunks, editsSoFar] = [hunksOf(oldText, to ? text : ""), diff.edits];
     if (from && to && from !== to)
       diff.lines.push(`diff --git a/${from} b/${to}`, `rename from ${from}`, `rename to ${to}`);
     if (hunks.length > 0)
@@ -26,6 +33,8 @@ export function diffOf(fileEdits: readonly FileEdit[]): Diff {
       diff.edits += editsIn(lines);
     }
     if (hunks.length === 0) diff.edits++;
+    const fate = !from ? "new" : !to ? "deleted" : from === to ? undefined : "moved";
+    diff.files.push({ path: (to ?? from)!, edits: diff.edits - editsSoFar, fate });
   }
   return diff;
 }
@@ -47,7 +56,9 @@ function hunksOf(before: string, after: string): ReturnType<typeof structuredPat
 function editsIn(lines: string[]): number {
   const words = (left: string): string[] =>
     lines.flatMap((line) => (line[0] === left ? [] : (`${line.slice(1)}\n`.match(/[\p{L}\p{N}_$]+|\s+|./gu) ?? [])));
-  const parts = diffArrays(words("+"), words("-"), { maxEditLength: 300 }) ?? [];
+  const parts = diffArrays(words("+"), words("-"), { maxEditLength: 300 });
+  // Past that, each changed line counts as one.
+  if (!parts) return Math.max(...["-", "+"].map((mark) => lines.filter((line) => line[0] === mark).length));
   const starts = parts.filter(({ added, removed }, index) => removed || (added && !parts[index - 1]?.removed));
   return Math.max(1, starts.length);
 }

@@ -6,9 +6,10 @@ import { format } from "./format.js";
 import { move } from "./move.js";
 import { organizeImports } from "./organize-imports.js";
 import { rename } from "./rename.js";
+import { rewrite } from "./rewrite.js";
 import { safeDelete } from "./safe-delete.js";
 import { undo } from "./undo.js";
 
-const steps = [rename, move, changeSignature, safeDelete, organizeImports, codeAction, format];
+const steps = [rename, move, changeSignature, safeDelete, organizeImports, codeAction, format, rewrite];
 
 export const refactorings: Tool[] = [...steps, batchOf(steps), undo];

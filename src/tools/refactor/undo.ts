@@ -5,6 +5,7 @@ import { text } from "../kit/arguments.js";
 import { defineTool } from "../kit/define.js";
 import { changeShape, errorsData, errorsText } from "./change.js";
 import { diffOf, diffPage } from "./diff.js";
+import { evenIfUnrendered } from "./written.js";
 
 export const undo = defineTool({
   name: "java_undo",
@@ -15,20 +16,23 @@ export const undo = defineTool({
   run: async (args, draft) => {
     const { title, changeId, fileEdits, newErrors } = await undoChange(draft, args.changeId);
     const files = fileEdits.map(({ from, to }) => (to ?? from)!).sort();
-    return {
-      data: () => {
-        const { lines, edits } = diffOf(fileEdits);
-        const { diff } = diffPage(lines, 0, limits.pageBytes);
-        return { applied: true, files, totalEdits: edits, diff, newErrors: errorsData(draft, newErrors), changeId };
+    return evenIfUnrendered(
+      { title, changeId, files },
+      {
+        data: () => {
+          const { lines, edits } = diffOf(fileEdits);
+          const { diff } = diffPage(lines, 0, limits.pageBytes);
+          return { applied: true, files, totalEdits: edits, diff, newErrors: errorsData(draft, newErrors), changeId };
+        },
+        text: () => {
+          const outcome = `${count(files.length, "file")} restored, ${count(newErrors.length, "new error")}`;
+          return [
+            `${title}: ${outcome}. This is change ${changeId}, and can be undone too.`,
+            some(files, 20),
+            ...errorsText(newErrors),
+          ].join("\n");
+        },
       },
-      text: () => {
-        const outcome = `${count(files.length, "file")} restored, ${count(newErrors.length, "new error")}`;
-        return [
-          `${title}: ${outcome}. This is change ${changeId}, and can be undone too.`,
-          some(files, 20),
-          ...errorsText(newErrors),
-        ].join("\n");
-      },
-    };
+    );
   },
 });

@@ -25,6 +25,15 @@ export interface ReportedSet {
   avoidsModulePath?: boolean;
 }
 
+/** A Maven plugin, or a Gradle task, that may format sources. */
+export interface FormatPlugin {
+  id: string;
+  /** Maven's configuration as XML, or the names of a Spotless task's steps. */
+  settings: string;
+  /** The Maven profile that brings it. */
+  profile?: string;
+}
+
 export interface ReportedProject {
   name: string;
   /** Gradle's name for it. */
@@ -36,6 +45,7 @@ export interface ReportedProject {
   moduleName?: string;
   descriptorRoot?: string;
   sets: ReportedSet[];
+  formatPlugins?: FormatPlugin[];
   /** group:artifact:version, by path. */
   coordinates: Record<string, string>;
   /** Dependencies that could not be resolved, each with the reason. */

@@ -80,6 +80,7 @@ export function setsOfReport(mirror: Mirror, jdks: Jdks, reported: Reported): So
       isVersioned: set.isVersioned,
       isPackaging: !project.sets.includes(set),
       output: set.output,
+      formatPlugins: project.formatPlugins,
       generatedSources,
     };
   });

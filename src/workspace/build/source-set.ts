@@ -1,5 +1,6 @@
 import type { Jdk } from "../../jdtls/jdks.js";
 import type { SourceRoot } from "./module.js";
+import type { FormatPlugin } from "./report.js";
 
 /** A jar or folder by its absolute path, or what another source set compiles to. */
 export type PathEntry = { file: string; coordinates?: string } | { set: string };
@@ -48,6 +49,7 @@ export interface SourceSet {
   output?: string;
   /** Where the build has processors write. */
   generatedSources: string;
+  formatPlugins?: FormatPlugin[];
   /** Set when the build could not be asked, so that all of the above is a guess. */
   doubt?: string;
 }

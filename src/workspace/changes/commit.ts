@@ -7,7 +7,7 @@ import { guardPath } from "../mirror/path-guard.js";
 import type { RootState } from "../root-state.js";
 import { History, type Entry } from "./history.js";
 import { rollBack, settleUnfinished, witnessOf } from "./recovery.js";
-import { contentAt, isSame, perform, type FileChange } from "./transition.js";
+import { contentAt, isSame, Overtaken, perform, type FileChange } from "./transition.js";
 
 export function requireWritable({ config }: RootState): void {
   if (!config.settings.JAVA_LSP_MCP_READ_ONLY) return;
@@ -49,21 +49,37 @@ export function commit(rootState: RootState, change: Omit<Entry, "id" | "at">): 
   const history = new History(rootState.stateFolder);
   const entry = history.begin(change);
   const witness = witnessOf(rootState);
+  const begun = new Set<string>();
   try {
     witness.begin(entry);
-    perform(root, entry, (path, replacement) => witness.note(path, replacement));
+    perform(root, entry, (path, replacement) => {
+      begun.add(path);
+      witness.note(path, replacement);
+    });
     history.finish(entry);
   } catch (error) {
+    if (error instanceof Overtaken) {
+      const isOwn = (path: string): boolean => begun.has(path) && path !== error.path;
+      const outcome = takeBack(rootState, entry, isOwn).replace("Every file", "That edit stands, and every other file");
+      throw new Failure("conflict", `${error.path} changed while the change was being written. ${outcome}`, {
+        files: [error.path],
+      });
+    }
     throw new Failure("io_error", `Writing failed (${messageOf(error)}). ${takeBack(rootState, entry)}`);
   }
-  witness.dismiss();
-  history.trim();
+  try {
+    witness.dismiss();
+    history.trim();
+  } catch (error) {
+    // The change stands, so its id must reach the caller.
+    rootState.log.warn({ err: error }, "could not tidy the history");
+  }
   return entry.id;
 }
 
-function takeBack(rootState: RootState, entry: Entry): string {
+function takeBack(rootState: RootState, entry: Entry, isOwn?: (path: string) => boolean): string {
   try {
-    rollBack(rootState, entry);
+    rollBack(rootState, entry, isOwn);
     return "Every file is as it was.";
   } catch (error) {
     return `So did taking it back (${messageOf(error)}). The next change or start tries again.`;

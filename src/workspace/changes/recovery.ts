@@ -18,11 +18,11 @@ function removeTemporaries(root: string, { files }: Entry): void {
   for (const { path } of files) if (existsSync(temporaryOf(root, path))) rmSync(temporaryOf(root, path));
 }
 
-/** Takes back what a change has written so far. The caller must know that nobody else wrote it. */
-export function rollBack(rootState: RootState, entry: Entry): void {
+/** Takes back what a change has written so far. `isOwn` must leave out what someone else may have written. */
+export function rollBack(rootState: RootState, entry: Entry, isOwn: (path: string) => boolean = () => true): void {
   const { root } = rootState.config;
   removeTemporaries(root, entry);
-  perform(root, inverse({ ...entry, files: reachedBy(root, entry) }));
+  perform(root, inverse({ ...entry, files: reachedBy(root, entry).filter(({ path }) => isOwn(path)) }));
   new History(rootState.stateFolder).abandon();
   witnessOf(rootState).dismiss();
 }

@@ -69,6 +69,13 @@ export function temporaryOf(root: string, path: string): string {
   return join(root, posix.dirname(path), ".java-lsp-mcp.tmp");
 }
 
+/** Someone else changed a file just as its turn came. It holds what they wrote. */
+export class Overtaken extends Error {
+  constructor(readonly path: string) {
+    super(`${path} was edited meanwhile`);
+  }
+}
+
 /** Hears of each step before it is taken: a deletion, or the move of a finished file into place. */
 export type StepListener = (path: string, replacement?: string) => void;
 
@@ -81,18 +88,40 @@ export function perform(root: string, { files, make, prune }: Transition, onStep
     if (isNew && mode !== undefined) fs.chmodSync(join(root, path), mode);
   }
   // Deletions go first, for a new name that differs from the old one only in case.
-  for (const { path } of files.filter(({ after }) => !after)) {
-    onStep?.(path);
-    fs.rmSync(join(root, path), { force: true });
+  for (const file of files.filter(({ after }) => !after)) {
+    onStep?.(file.path);
+    unlessEdited(root, file, () => fs.rmSync(join(root, file.path), { force: true }));
   }
-  for (const { path, after, mode } of files) if (after) replace(root, path, after, modeAt(root, path) ?? mode, onStep);
+  for (const file of files.filter(({ after }) => after)) {
+    const temporary = prepare(root, file.path, file.after!, modeAt(root, file.path) ?? file.mode);
+    onStep?.(file.path, temporary);
+    unlessEdited(root, file, () => fs.renameSync(temporary, join(root, file.path)));
+  }
   for (const { path } of outermostFirst(prune).reverse()) {
     const folder = join(root, path);
     if (statOrNothing(folder)?.isDirectory() && fs.readdirSync(folder).length === 0) fs.rmdirSync(folder);
   }
 }
 
-function replace(root: string, path: string, content: Buffer, mode: number | undefined, onStep?: StepListener): void {
+/** Takes a step only on the very bytes that it expects. What was written to the file meanwhile is put back. */
+function unlessEdited(root: string, { path, before }: FileChange, step: () => void): void {
+  const mode = modeAt(root, path);
+  // Windows does not replace a file that is open.
+  const old = before && mode !== undefined && process.platform !== "win32" ? fs.openSync(join(root, path), "r") : null;
+  try {
+    if (!isSame(contentAt(root, path), before)) throw new Overtaken(path);
+    step();
+    const last = old === null ? before : fs.readFileSync(old);
+    if (isSame(last, before)) return;
+    fs.renameSync(prepare(root, path, last!, mode), join(root, path));
+    throw new Overtaken(path);
+  } finally {
+    if (old !== null) fs.closeSync(old);
+  }
+}
+
+/** Writes a file's next content beside it, and returns where. */
+function prepare(root: string, path: string, content: Buffer, mode: number | undefined): string {
   const [absolute, temporary] = [join(root, path), temporaryOf(root, path)];
   fs.mkdirSync(dirname(absolute), { recursive: true });
   fs.writeFileSync(temporary, content, { flag: "wx", flush: true, mode });
@@ -102,6 +131,5 @@ function replace(root: string, path: string, content: Buffer, mode: number | und
     fs.chownSync(temporary, uid, gid);
   }
   if (mode !== undefined) fs.chmodSync(temporary, mode);
-  onStep?.(path, temporary);
-  fs.renameSync(temporary, absolute);
+  return temporary;
 }

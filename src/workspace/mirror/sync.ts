@@ -99,6 +99,12 @@ export class Sync {
     this.tree.suspects.add(path);
   }
 
+  /** The files of the tree that may differ from the mirror now. It leaves them for the next sync. */
+  suspectsNow(): string[] {
+    this.tree.scan();
+    return [...this.tree.suspects].filter((path) => this.tree.files.get(path)?.generated === false);
+  }
+
   /** Has the next sync copy a file again that something has changed in the mirror. */
   restore(path: string): void {
     this.mirror.remove(path);

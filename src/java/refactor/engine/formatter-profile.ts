@@ -10,6 +10,7 @@ export const settingPrefix = "org.eclipse.jdt.core.formatter.";
 export interface Profile {
   path: string;
   settings: Record<string, string>;
+  isNamedByBuild?: boolean;
 }
 
 function formatterSettings(pairs: (string | undefined)[][]): Record<string, string> | undefined {
@@ -36,7 +37,7 @@ function exportedAt(draft: Draft, path: string): Record<string, string> | undefi
   }
 }
 
-function exportedProfiles(draft: Draft): (Profile & { isNamedByBuild: boolean })[] {
+function exportedProfiles(draft: Draft): Profile[] {
   const paths = [...draft.files.keys()].sort(compareText);
   return paths.flatMap((path) => {
     const settings = path.endsWith(".xml") && !path.includes("src/test/") && exportedAt(draft, path);

@@ -1,15 +1,43 @@
-import { outlineOf } from "../../symbols/source.js";
-import { lastSegment } from "../../symbols/symbol-name.js";
+import { groupBy } from "../../../base/collections.js";
+import type { Importable, ImportFact } from "../../../jdtls/edit-facts.js";
+import type { Span } from "../../../workspace/mirror/document.js";
+import type { Resolver } from "../../../workspace/resolver.js";
+import { outlineOf, textOf } from "../../symbols/source.js";
 import type { Import } from "../../syntax/declaration.js";
+import { bindFiles } from "../../uses/bindings.js";
 import { applyEdits, looseDocument } from "./edits.js";
-import { occurrences, sourcesHolding, tokensOf, wordPattern } from "./names.js";
+import { addImports } from "./import-lines.js";
+import { sourcesHolding } from "./names.js";
 import { packagesOf, typesOf } from "./packages.js";
 import { paragraphRemoval } from "./removal.js";
 import type { Rewrite } from "./rewrite.js";
-import { errorsOf } from "./trial.js";
 
-/** The compiler's id for "The import is never used". */
-const unusedImport = "268435844";
+export function importKey({ name, isStatic }: Importable): string {
+  return `${isStatic ? "static " : ""}${name}`;
+}
+
+/** What the compiler says of each file's imports and simple names. Without our bundle it says nothing. */
+export async function importFacts(
+  view: Resolver,
+  paths: string[],
+  within?: string[],
+): Promise<Map<string, (ImportFact & Span)[]>> {
+  if (!view.hasFacts || paths.length === 0) return new Map();
+  const { facts } = await bindFiles(view, "imports", { within }, paths, () => true);
+  return groupBy(facts, ({ document }) => document.path);
+}
+
+/** The keys of the imports that one file's facts mark in this way. */
+export function importsMarked(facts: (ImportFact & Span)[], mark: "used" | "unused"): Set<string> {
+  const lines = facts.flatMap(({ kind, document, start, end }) =>
+    kind === mark ? outlineOf(document).imports.filter((line) => start <= line.start && line.start < end) : [],
+  );
+  return new Set(lines.map(importKey));
+}
+
+export async function usedImports(view: Resolver, paths: string[]): Promise<Map<string, Set<string>>> {
+  return new Map([...(await importFacts(view, paths))].map(([path, facts]) => [path, importsMarked(facts, "used")]));
+}
 
 export function dropImports(rewrite: Rewrite, path: string, isDropped: (line: Import) => boolean): void {
   const before = rewrite.text(path);
@@ -22,26 +50,19 @@ export function dropImports(rewrite: Rewrite, path: string, isDropped: (line: Im
   if (dropped.length > 0) rewrite.edit(path, [{ start: 0, end: before.length, text }]);
 }
 
-/** Puts an import before the first that sorts after it, else after the last, else after the package line. */
-function addImport(rewrite: Rewrite, path: string, name: string): void {
-  const document = looseDocument(path, rewrite.text(path));
-  const { imports } = outlineOf(document);
-  const [top] = name.split(".");
-  const next = imports.find((line) => !line.isStatic && line.name.startsWith(`${top}.`) && line.name > name);
-  const { texts, starts } = tokensOf(document);
-  const at = next?.start ?? imports.at(-1)?.end ?? starts[texts.indexOf(";")]! + 1;
-  const text = next ? `import ${name};\n` : `${imports.length > 0 ? "" : "\n"}\nimport ${name};`;
-  rewrite.edit(path, [{ start: at, end: at, text }]);
-}
-
 /** jdtls forgets some of the imports that a moved file needs from the package that it left. */
 export async function importFormerNeighbours(rewrite: Rewrite, path: string, home: string): Promise<void> {
   const { draft } = rewrite;
   await rewrite.stage();
-  const errors = (await errorsOf(draft)).filter((error) => error.path === path);
-  const unresolved = new Set(errors.map(({ message }) => /^([^\s.]+)\S* cannot be resolved/.exec(message)?.[1]));
-  if (errors.length === 0 || home === "") return;
-  for (const type of typesOf(draft, home)) if (unresolved.has(type)) addImport(rewrite, path, `${home}.${type}`);
+  if (home === "") return;
+  const facts = (await importFacts(draft, [path])).get(path) ?? [];
+  const unresolved = new Set(facts.filter(({ kind }) => kind === "unresolved").map(textOf));
+  const missing = typesOf(draft, home).filter((type) => unresolved.has(type));
+  addImports(
+    rewrite,
+    path,
+    missing.map((type) => ({ name: `${home}.${type}`, isStatic: false })),
+  );
 }
 
 /** `import a.b.*` stops compiling when the package's last file has left. */
@@ -58,27 +79,19 @@ export function dropImportsOfEmptied(rewrite: Rewrite, packageName: string, leav
   }
 }
 
-/** Drops the imports that only the deleted code of a file needed. Those that were unused before stay. */
-export async function dropOrphanedImports(rewrite: Rewrite, path: string): Promise<void> {
+/** Drops the imports that only the code needed which is edited away but not yet staged. Those unused before stay. */
+export async function dropOrphanedImports(rewrite: Rewrite, ...paths: string[]): Promise<void> {
   const { draft } = rewrite;
-  const isNeeded = (text: string, { name }: Import): boolean => {
-    const document = looseDocument(path, text);
-    const body = outlineOf(document).imports.at(-1)?.end ?? 0;
-    const links = [...text.matchAll(/(?:\{@(?:link|linkplain|value)\s[^}]*|@(?:see|throws|exception)\s.*)/g)].join();
-    const simple = lastSegment(name);
-    return occurrences(document, simple).some(({ start }) => start >= body) || wordPattern([simple]).test(links);
-  };
-  const unusedLines = async (): Promise<Set<string>> => {
-    const problems = (await draft.problems()).filter((each) => each.path === path && each.code === unusedImport);
-    return new Set(problems.map(({ message }) => `${message.split(" ")[2]}.*`));
-  };
-  const [before, after] = [draft.document(path).text, rewrite.text(path)];
-  const hasStars = outlineOf(draft.document(path)).imports.some(({ name }) => name.endsWith("*"));
-  const unusedBefore = await unusedLines();
-  dropImports(rewrite, path, (line) => !line.name.endsWith("*") && isNeeded(before, line) && !isNeeded(after, line));
-  if (!hasStars) return;
-  // Only the compiler knows what a star brings in.
+  const importing = paths.filter((path) => outlineOf(draft.document(path)).imports.length > 0);
+  if (importing.length === 0) return;
+  const before = await usedImports(draft, importing);
   await rewrite.stage();
-  const unused = await unusedLines();
-  dropImports(rewrite, path, ({ name }) => unused.has(name) && !unusedBefore.has(name));
+  for (const [path, facts] of await importFacts(draft, importing)) {
+    const unused = importsMarked(facts, "unused");
+    dropImports(
+      rewrite,
+      path,
+      (line) => unused.has(importKey(line)) && before.get(path)?.has(importKey(line)) === true,
+    );
+  }
 }

@@ -6,6 +6,7 @@ import type { RefactorAnswer } from "../../../jdtls/shapes.js";
 import type { Document, Span } from "../../../workspace/mirror/document.js";
 import type { Draft } from "../../../workspace/draft.js";
 import { indentationOf } from "./indentation.js";
+import { setStyle, styleOf } from "./style.js";
 
 const invalidRequest = -32600;
 
@@ -14,10 +15,11 @@ export function selection({ document, start, end }: Span, diagnostics: Diagnosti
   return { textDocument: { uri: document.uri }, range: document.rangeOf(start, end), context: { diagnostics } };
 }
 
-/** Has jdtls indent the code that it writes as this file is indented. */
-export function indentLike(draft: Draft, document: Document): Promise<void> {
+/** Has jdtls lay out the code that it writes as this file is laid out. */
+export async function indentLike(draft: Draft, document: Document): Promise<void> {
   const { insertSpaces, tabSize } = indentationOf(document);
-  return draft.configure({ "java.format.insertSpaces": insertSpaces, "java.format.tabSize": tabSize });
+  await draft.configure({ "java.format.insertSpaces": insertSpaces, "java.format.tabSize": tabSize });
+  await setStyle(draft, styleOf(draft, document));
 }
 
 /** jdtls refuses in three ways: with an error, with `errorMessage`, and with null after a message for the user. */

@@ -1,10 +1,15 @@
+import { Failure } from "../../../base/errors.js";
 import { some } from "../../../base/words.js";
+import type { Draft } from "../../../workspace/draft.js";
+import type { Document } from "../../../workspace/mirror/document.js";
 import { fromTextEdits } from "../engine/edits.js";
 import { profileOf, settingPrefix } from "../engine/formatter-profile.js";
 import { indentationOf } from "../engine/indentation.js";
+import { ownFormatterOf } from "../engine/own-formatter.js";
 import type { Rewrite } from "../engine/rewrite.js";
 import { scopeText, sourcesInScope } from "../engine/scope.js";
 import type { Proposal } from "../engine/step.js";
+import { setStyle } from "../engine/style.js";
 
 /** Without a profile there is no style to hold prose to, so comments and hand-made line breaks stay. */
 const gentle: Record<string, string> = {
@@ -16,9 +21,23 @@ const gentle: Record<string, string> = {
   [`${settingPrefix}use_on_off_tags`]: "true",
 };
 
+/** Eclipse's style would undo that of another formatter, and fail the build that checks it. */
+function withoutOwnFormatter(draft: Draft, documents: Document[]): Document[] {
+  const formatters = documents.map(({ path }) => ownFormatterOf(draft, path, profileOf(draft, path)));
+  const open = documents.filter((_, index) => !formatters[index]);
+  const own = formatters.find(Boolean);
+  if (!own) return open;
+  const left = scopeText(documents.filter((_, index) => formatters[index]));
+  const message = `The build formats ${left} with ${own.name}, whose style is not Eclipse's. Run: ${own.command}`;
+  if (open.length === 0) throw new Failure("refused", message, { command: own.command });
+  draft.warn(`Left out. ${message}`);
+  return open;
+}
+
 export async function format(rewrite: Rewrite, file: string | undefined): Promise<Proposal> {
   const { draft } = rewrite;
-  const documents = await sourcesInScope(draft, file);
+  const documents = withoutOwnFormatter(draft, await sourcesInScope(draft, file));
+  await setStyle(draft, {});
   const styles = new Set<string>();
   for (const document of documents) {
     const profile = profileOf(draft, document.path);

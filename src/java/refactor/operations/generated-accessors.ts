@@ -1,58 +1,113 @@
 import { groupBy } from "../../../base/collections.js";
-import { isJava } from "../../../workspace/mirror/exclusions.js";
+import { encodeLike } from "../../../workspace/changes/encoding.js";
+import type { Draft } from "../../../workspace/draft.js";
+import type { Span } from "../../../workspace/mirror/document.js";
 import type { Target } from "../../symbols/locate.js";
-import { outlineOf } from "../../symbols/source.js";
-import { occurrences } from "../engine/names.js";
+import { generatedMembers, type Generated } from "../../symbols/lombok-members.js";
+import { symbolOf } from "../../symbols/naming.js";
+import { outlineOf, type Declared } from "../../symbols/source.js";
+import { isType, lineage } from "../../syntax/declaration.js";
+import { identifierPattern } from "../../syntax/tokens.js";
+import { namesIn, overriddenBy } from "../../uses/bindings.js";
+import { filesWithWord } from "../../uses/words.js";
 import type { Rewrite } from "../engine/rewrite.js";
-import { errorsOf } from "../engine/trial.js";
 
-/** In a chain of calls the compiler reports only the first that is missing, so each round may show more. */
-const rounds = 10;
-
-/** The methods that Lombok may derive from a field, each with its name after the field's rename. */
-export function accessorRenames({ declared }: Target, newName: string): Map<string, string> {
-  if (declared?.declaration.kind !== "field") return new Map();
-  const { name, type, annotations, parent } = declared.declaration;
-  const isLombok = (dotted: string): boolean => dotted.startsWith("lombok.");
-  const imports = outlineOf(declared.document).imports.map((line) => line.name);
-  if (![...imports, ...annotations, ...(parent?.annotations ?? [])].some(isLombok)) return new Map();
-  const stem = (field: string): string => {
-    const bare = type === "boolean" ? field.replace(/^is(?=\p{Lu})/u, "") : field;
-    return bare.replace(/^./u, (first) => first.toUpperCase());
-  };
-  const prefixes = [type === "boolean" ? "is" : "get", "set", "with", "clear"];
-  // Builders and fluent accessors use the bare name.
-  return new Map([[name, newName], ...prefixes.map((word) => [word + stem(name), word + stem(newName)] as const)]);
+/** What Lombok derives from a field that is being renamed. */
+export interface Derived {
+  /** Old names with their new ones. */
+  names: Map<string, string>;
+  uses: (Span & { newName: string })[];
 }
 
-/** Generated methods have no source for jdtls to rename. Their calls are the ones that the rename breaks. */
-export async function renameAccessorCalls(rewrite: Rewrite, renames: ReadonlyMap<string, string>): Promise<void> {
-  if (renames.size === 0) return;
-  const { draft } = rewrite;
-  const known = new Set(
-    (await errorsOf(draft)).map(({ path, range, message }) => `${path} ${range.start.line} ${message}`),
-  );
-  for (let round = 0, edited = true; edited && round < rounds; round++) {
-    await rewrite.stage();
-    const broken = (await errorsOf(draft)).filter(
-      ({ path, range, message }) => isJava(path) && !known.has(`${path} ${range.start.line} ${message}`),
+/**
+ * Lombok has many rules and options for its names, so the compiler is shown the renamed field and asked which members
+ * come and go. Ask before the rename itself is staged.
+ */
+export async function derivedFrom(draft: Draft, { declared }: Target, newName: string): Promise<Derived> {
+  const derived: Derived = { names: new Map(), uses: [] };
+  if (!declared || !["field", "recordComponent"].includes(declared.declaration.kind)) return derived;
+  const { document, declaration } = declared;
+  const { path, text } = document;
+  const before = await generatedIn(draft, path, declaration.parent!.typeName);
+  if (before.length === 0) return derived;
+  const original = draft.bytes(path);
+  const renamed = text.slice(0, declaration.nameStart) + newName + text.slice(declaration.nameEnd);
+  await draft.stage(new Map([[path, encodeLike(original, renamed, draft.project.encodingOf(path), path)]]));
+  const after = await generatedIn(draft, path, declaration.parent!.typeName);
+  await draft.stage(new Map([[path, original]]));
+  for (const { owner, name, replacement } of replacements(before, after)) {
+    derived.names.set(name, replacement);
+    const facts = draft.hasFacts ? await namesIn(draft, name, filesWithWord(draft, name)) : [];
+    const uses = facts.filter((fact) =>
+      [fact.binding, ...overriddenBy(fact)].some(
+        ({ type, kind }) => type === owner.symbol && (kind === "method") === owner.isMethod,
+      ),
     );
-    edited = false;
-    for (const [path, errors] of groupBy(broken, (error) => error.path)) {
-      const document = draft.document(path);
-      if (document.generated) continue;
-      const edits = errors.flatMap(({ range, message }) => {
-        const name =
-          /(?:^The method|does not define) ([^\s(]+)\(.*(?:is undefined|applicable here|must override)/s.exec(
-            message,
-          )?.[1];
-        const text = renames.get(name ?? "");
-        const [from, to] = [document.offsetAt(range.start), document.offsetAt(range.end)];
-        const call = text && occurrences(document, name!).findLast(({ start, end }) => from <= start && end <= to);
-        return call ? { start: call.start, end: call.end, text } : [];
-      });
-      rewrite.edit(path, edits);
-      edited ||= edits.length > 0;
-    }
+    derived.uses.push(...uses.map(({ document, start, end }) => ({ document, start, end, newName: replacement })));
+  }
+  warnOfVisibleName(draft, declared, before);
+  return derived;
+}
+
+/** In the type and in the classes within it, such as a builder, whether Lombok makes or only fills them. */
+async function generatedIn(draft: Draft, path: string, typeName: string | undefined): Promise<Generated[]> {
+  const document = draft.document(path);
+  const types = outlineOf(document).all.filter(
+    (each) =>
+      isType(each) &&
+      lineage(each)
+        .slice(0, 2)
+        .some((outer) => outer.typeName === typeName),
+  );
+  const withMembers = (member: Generated): Generated[] => [member, ...member.members.flatMap(withMembers)];
+  const all: Generated[] = [];
+  for (const declaration of types) all.push(...(await generatedMembers(draft, { document, declaration })));
+  return all.flatMap(withMembers);
+}
+
+/** Lombok makes its members in a fixed order, so those that go and those that come pair up. */
+function replacements(
+  before: Generated[],
+  after: Generated[],
+): { owner: { symbol: string; isMethod: boolean }; name: string; replacement: string }[] {
+  const ownerOf = ({ document, declaration: { parent, kind } }: Generated): string =>
+    JSON.stringify({ symbol: symbolOf({ document, declaration: parent! }), isMethod: kind === "method" });
+  const later = groupBy(after, ownerOf);
+  return [...groupBy(before, ownerOf)].flatMap(([owner, members]) => {
+    const namesOf = (some: Generated[] = []): string[] => [...new Set(some.map(({ declaration }) => declaration.name))];
+    const [had, has] = [namesOf(members), namesOf(later.get(owner))];
+    const [gone, come] = [had.filter((name) => !has.includes(name)), has.filter((name) => !had.includes(name))];
+    // Where a new name is taken, Lombok makes no member. The compiler then reports the calls that are left.
+    if (gone.length !== come.length) return [];
+    const parsed = JSON.parse(owner) as { symbol: string; isMethod: boolean };
+    return gone.map((name, index) => ({ owner: parsed, name, replacement: come[index]! }));
+  });
+}
+
+function warnOfVisibleName(draft: Draft, { declaration }: Declared, generated: Generated[]): void {
+  const annotations = [...declaration.annotations, ...declaration.parent!.annotations];
+  const shown = [
+    generated.some((each) => each.declaration.name === "toString" && each.declaration.parent === declaration.parent) &&
+      "toString()",
+    annotations.some((name) => name.endsWith("FieldNameConstants")) && "constant for the field",
+  ].filter((each) => typeof each === "string");
+  if (shown.length > 0)
+    draft.warn(`Lombok's ${shown.join(" and its ")} will give the new name in place of "${declaration.name}".`);
+}
+
+/** A rename swaps words for words, so each use is found again by counting them. */
+export function renameDerived(rewrite: Rewrite, { uses }: Derived): void {
+  const wordsOf = (text: string): RegExpExecArray[] => [...text.matchAll(new RegExp(identifierPattern, "gu"))];
+  for (const [path, found] of groupBy(uses, ({ document }) => document.path)) {
+    const { document } = found[0]!;
+    if (document.generated) continue;
+    const ordinals = new Map(wordsOf(document.text).map(({ index }, ordinal) => [index, ordinal]));
+    const words = wordsOf(rewrite.text(path));
+    const edits = found.flatMap(({ start, end, newName }) => {
+      const word = words[ordinals.get(start) ?? -1];
+      const isAsItWas = word?.[0] === document.text.slice(start, end);
+      return isAsItWas ? { start: word.index, end: word.index + end - start, text: newName } : [];
+    });
+    rewrite.edit(path, edits);
   }
 }

@@ -1,7 +1,13 @@
-import { compareText } from "../../../base/collections.js";
+import { compareText, uniqueBy } from "../../../base/collections.js";
 import { Failure } from "../../../base/errors.js";
 import { some } from "../../../base/words.js";
-import { lastSegment } from "../../symbols/symbol-name.js";
+import type { Importable, ImportFact } from "../../../jdtls/edit-facts.js";
+import type { Document, Span } from "../../../workspace/mirror/document.js";
+import { outlineOf } from "../../symbols/source.js";
+import { lastSegment, qualifierOf } from "../../symbols/symbol-name.js";
+import { looseDocument } from "../engine/edits.js";
+import { addImports } from "../engine/import-lines.js";
+import { dropImports, importFacts, importKey } from "../engine/imports.js";
 import { selection } from "../engine/requests.js";
 import type { Rewrite } from "../engine/rewrite.js";
 import { scopeText, sourcesInScope } from "../engine/scope.js";
@@ -33,6 +39,10 @@ export async function organizeImports(
   const { draft } = rewrite;
   const documents = await sourcesInScope(draft, file);
   const unused = new Set(choices);
+  const facts = await importFacts(
+    draft,
+    documents.map(({ path }) => path),
+  );
   for (const document of documents) {
     const choose = ([, questions]: unknown[]): unknown[] =>
       (questions as Question[]).flatMap(({ candidates }) => {
@@ -46,6 +56,7 @@ export async function organizeImports(
       "java.action.organizeImports.chooseImports": choose,
     });
     rewrite.take(result);
+    restoreNeeded(rewrite, document, facts.get(document.path) ?? []);
   }
   if (unused.size > 0) draft.warn(`choose: ${some([...unused])} is no candidate for any ambiguous name.`);
   if (open.length > 0 && rewrite.fileEdits.length === 0) {
@@ -54,6 +65,35 @@ export async function organizeImports(
   }
   const scope = scopeText(documents);
   return { title: `Organize the imports of ${scope}`, ifEmpty: `The imports of ${scope} are in order already.` };
+}
+
+/**
+ * JDT imports an inherited static member from the class that declares it, which may be out of reach. And it drops an
+ * import that a module's import covers, although that may bring two types of the name. Both keep their old source.
+ */
+function restoreNeeded(rewrite: Rewrite, document: Document, facts: (ImportFact & Span)[]): void {
+  const { path, text } = document;
+  const { imports, types, packageName } = outlineOf(document);
+  const isCompact = types[0] !== undefined && !text.startsWith(types[0].name, types[0].nameStart);
+  const hasModules = isCompact || imports.some(({ start, end }) => /^import\s+module\s/.test(text.slice(start, end)));
+  const needed = imports.flatMap((line) => {
+    const { brings = [] } = facts.find(({ start, end }) => start <= line.start && line.start < end) ?? {};
+    return brings.map((simple) => ({ name: `${qualifierOf(line.name)}.${simple}`, isStatic: line.isStatic }));
+  });
+  const now = outlineOf(looseDocument(path, rewrite.text(path))).imports;
+  const isNeeded = (line: Importable): boolean => needed.some(({ name }) => name === line.name);
+  const strays = now.filter((line) => !isNeeded(line) && !imports.some(({ name }) => name === line.name));
+  const strayFor = (line: Importable): Importable | undefined =>
+    strays.find(({ name }) => lastSegment(name) === lastSegment(line.name));
+  const missing = uniqueBy(needed, importKey).filter((line) => {
+    if (now.some(({ name }) => name === line.name)) return false;
+    return line.isStatic ? strayFor(line) : hasModules && !["java.lang", packageName].includes(qualifierOf(line.name));
+  });
+  const replaced = strays.filter(({ name }) =>
+    missing.some((line) => line.isStatic && lastSegment(line.name) === lastSegment(name)),
+  );
+  addImports(rewrite, path, missing);
+  dropImports(rewrite, path, ({ name }) => replaced.some((line) => line.name === name));
 }
 
 /** The JDK's internals come last, so that a cut list still shows the likely ones. */

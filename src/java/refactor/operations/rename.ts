@@ -6,10 +6,11 @@ import { outlineOf, textOf } from "../../symbols/source.js";
 import { warnOfUnsureUses } from "../checks/blind-spots.js";
 import { looseDocument } from "../engine/edits.js";
 import { topOf } from "../checks/family.js";
-import { accessorRenames, renameAccessorCalls } from "./generated-accessors.js";
+import { derivedFrom, renameDerived } from "./generated-accessors.js";
 import { findMentions, spellings } from "../../uses/mentions.js";
 import { requireEditable, requireName } from "../engine/names.js";
 import { componentOf, needsOwnRename, renameByUses, renameComponent } from "./rename-uses.js";
+import { queryMethodsOn } from "../../uses/query-methods.js";
 import { packagePointedAt, renamePackage } from "./rename-package.js";
 import { ask } from "../engine/requests.js";
 import type { Rewrite } from "../engine/rewrite.js";
@@ -30,23 +31,26 @@ export async function renameTarget(rewrite: Rewrite, pointed: Target, newName: s
   const oldName = textOf(target.place);
   if (oldName === newName) throw new Failure("refused", `${target.label} already has that name.`);
   await warnOfUnsureUses(rewrite, target);
+  const [derived, queries] = [await derivedFrom(draft, target, newName), queryMethodsOn(draft, target.declared)];
   const [params, cannot] = [{ ...at(target.place), newName }, `jdtls cannot rename ${target.label}.`];
   if (component) await renameComponent(rewrite, component, newName);
   else if (target.declared && needsOwnRename(target.declared)) await renameByUses(rewrite, target, newName);
   else rewrite.take(await ask(draft, "rename", params, cannot));
   const accessors = renamedAccessors(rewrite, target);
-  const generated = component ? new Map([[oldName, newName]]) : accessorRenames(target, newName);
-  await renameAccessorCalls(rewrite, generated);
+  renameDerived(rewrite, derived);
   warnOfMappers(draft, target);
   if (target.declared?.declaration.kind === "enumConstant")
     draft.warn("An enum constant's name is also what name(), toString(), valueOf() and stored data use.");
   const renamed = new Map<string, string>();
-  for (const [old, name] of [...generated, [oldName, newName] as const]) renamed.set(old, name);
+  for (const [old, name] of [...derived.names, [oldName, newName] as const]) renamed.set(old, name);
   for (const { accessor, name } of accessors) renamed.set(textOf(accessor.place), name);
   return {
     title: `Rename ${target.label} to ${newName}`,
     names: [...renamed].flat(),
-    mentions: () => findMentions(draft, target.declared ? [...spellings(target), ...renamed.keys()] : []),
+    mentions: () => [
+      ...queries,
+      ...findMentions(draft, target.declared ? [...spellings(target), ...renamed.keys()] : []),
+    ],
   };
 }
 

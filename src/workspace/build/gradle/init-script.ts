@@ -101,6 +101,7 @@ def describe = { project, compile, toolchain, Map facts ->
     avoidsModulePath: !attempt { compile.modularity.inferModulePath.get() },
   ])
 }
+def stepsOf = { task -> attempt { task.stepsInternalRoundtrip.steps } ?: task.steps }
 
 allprojects { project ->
   def toolchain = null
@@ -149,6 +150,9 @@ allprojects { project ->
       buildFile: project.buildFile.path,
       buildDir: project.layout.buildDirectory.get().asFile.path,
       moduleName: attempt { project.tasks.getByName('jar').manifest.attributes['Automatic-Module-Name']?.toString() },
+      formatPlugins: project.tasks.names.findAll { it ==~ /(?i).*format.*|spotlessJava/ }.collect { id ->
+        [id: id, settings: id == 'spotlessJava' ? attempt { stepsOf(project.tasks.getByName(id))*.name.join(' ') } ?: '' : '']
+      },
       unread: isAndroid ? 'it is an Android project' : null,
       sets: sets.sort { it.name == 'main' ? 0 : it.name == 'test' ? 1 : 2 },
     ])

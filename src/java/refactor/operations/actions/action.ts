@@ -7,6 +7,7 @@ import type { Proposal } from "../../engine/step.js";
 export interface ActionInput {
   newName?: string | undefined;
   members?: string[] | undefined;
+  to?: string | undefined;
 }
 
 /** Something that can be done at a place. Its name finds it again in a later call, since jdtls's ids do not last. */

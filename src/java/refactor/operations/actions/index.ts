@@ -12,7 +12,10 @@ import type { Action, ActionInput } from "./action.js";
 import { cleanUps } from "./clean-ups.js";
 import { codeExtractions, interfaceExtraction } from "./extract.js";
 import { generations } from "./generate.js";
+import { hierarchyMoves } from "./hierarchy.js";
+import { memberChanges } from "./members.js";
 import { proposalsAt, quickFixes, rewriteKinds, rewrites } from "./proposals.js";
+import { recordConversion } from "./record.js";
 import { select, type Extent, type Selected } from "./selection.js";
 
 /** The actions for the type around a place and for its file, which need no request to be known. */
@@ -20,7 +23,11 @@ function standing({ document, start, isWholeFile }: Selected): Action[] {
   const outline = outlineOf(document);
   const declaration = (isWholeFile ? undefined : lineage(enclosing(outline, start)).find(isType)) ?? outline.types[0];
   const type = declaration && { document, declaration };
-  return [...(type ? [...interfaceExtraction(type), ...generations(type)] : []), ...cleanUps(document)];
+  if (!type) return cleanUps(document);
+  const inner = isWholeFile ? undefined : enclosing(outline, start);
+  const pointed = inner && !isType(inner) ? { document, declaration: inner } : type;
+  const restructurings = [...memberChanges(pointed), ...recordConversion(type), ...hierarchyMoves(pointed)];
+  return [...interfaceExtraction(type), ...restructurings, ...generations(type), ...cleanUps(document)];
 }
 
 async function offeredAt(draft: Draft, selected: Selected): Promise<Action[]> {

@@ -1,0 +1,104 @@
+// What our bundle tells the refactorings. src/jvm/bundle is the other side.
+
+interface Stretch {
+  start: number;
+  end: number;
+}
+
+/** Code whose `rank` is below the `slot` that it stands in needs parentheses, or braces if it is a statement. */
+export interface MatchFact {
+  rank: number;
+  slot: number;
+  /** Those around it, which `slot` then speaks of. */
+  parentheses?: Stretch;
+  /** A call without a qualifier. */
+  isBareCall: boolean;
+  /** `acts` is set where working the code out calls or writes something. An empty list has an empty stretch. */
+  holes: (Stretch & { name: string; rank: number; acts: boolean })[];
+}
+
+/** `rank` is the replacement's own for `whole`, and the slot for a hole. */
+export interface ReplacementFact {
+  kind: "whole" | "hole" | "declaration";
+  rank: number;
+}
+
+/** What a simple name would mean: the same already, another thing, or nothing or a neighbour until it is imported. */
+export type Standing = "visible" | "taken" | "free" | "shadowed";
+
+export interface Importable {
+  name: string;
+  isStatic: boolean;
+}
+
+/** `used` and `unused` cover an import, `unresolved` a simple name, and `qualified` a type's name with its package. */
+export interface ImportFact {
+  kind: "used" | "unused" | "unresolved" | "qualified";
+  /** The simple names that come through the import. */
+  brings?: string[];
+  candidates?: Importable[];
+  name?: string;
+  standing?: Standing;
+  /** The static member that follows the type's name. */
+  member?: Stretch & { standing: Standing };
+}
+
+export interface RestructureFields {
+  action: "pullUp" | "pushDown" | "encapsulate" | "moveMethod" | "parameterObject";
+  /** The offsets of the members' names. */
+  at: string[];
+  to?: string | undefined;
+  name?: string | undefined;
+  /** With "false", a pull up gives its facts alone. */
+  edits?: string;
+  hasHeirs?: string;
+  variable?: string;
+  parameter?: string[];
+}
+
+/** Facts about a member have its file's `uri`, the `start` of its `name`, and no other position. */
+export interface RestructureFact {
+  kind:
+    | (
+        | "fatal"
+        | "error"
+        | "warning" // JDT's objection, as `text`
+      )
+    | (
+        | "edited"
+        | "created" // a file's whole new `text`
+      )
+    | "failed" // the kind of exception that JDT ended with, as `text`
+    | "blind" // JDT's type hierarchy lacks subtypes that exist
+    | "choice" // the `names` that `to` must choose from
+    | "accessors" // the `names` of a field's getter and setter
+    | "destination"
+    | "moved"
+    | "along" // a member that the moved ones need
+    | "merged" // a member of another subclass that gives way to the moved one
+    | "redirected" // in the class `names[0]`, a call changes between the moved method and that of the type `text`
+    | "nullable"; // the method works today with null in the variable `name`
+  uri?: string;
+  name?: string;
+  text?: string;
+  names?: string[];
+  isCopy?: boolean;
+  isStatic?: boolean;
+  usesSuper?: boolean;
+  locksClass?: boolean;
+  /** A field whose first value may depend on when it is worked out. */
+  isComputed?: boolean;
+  /** A static field that is no constant. */
+  isShared?: boolean;
+}
+
+type Code = { as: "statements" | "expression" };
+
+export interface EditQuestions {
+  search: { fields: Code & { pattern: string; list: string[]; hole: string[]; type: string[] }; fact: MatchFact };
+  replacement: { fields: Code & { replacement: string }; fact: ReplacementFact };
+  /** `within` has, for each file, the starts and ends of the stretches whose names are to be imported. */
+  imports: { fields: { within?: string[] }; fact: ImportFact };
+  restructure: { fields: RestructureFields; fact: RestructureFact };
+  style: { fields: { key: string[]; value: string[] }; fact: object };
+}

@@ -1,0 +1,116 @@
+package javalspmcp;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.eclipse.core.runtime.CoreException;
+import org.eclipse.jdt.core.Flags;
+import org.eclipse.jdt.core.IField;
+import org.eclipse.jdt.core.IMethod;
+import org.eclipse.jdt.core.IType;
+import org.eclipse.jdt.core.dom.IVariableBinding;
+import org.eclipse.jdt.core.dom.MethodDeclaration;
+import org.eclipse.jdt.core.refactoring.descriptors.IntroduceParameterObjectDescriptor;
+import org.eclipse.jdt.core.refactoring.descriptors.IntroduceParameterObjectDescriptor.Parameter;
+import org.eclipse.jdt.internal.corext.refactoring.sef.SelfEncapsulateFieldRefactoring;
+import org.eclipse.jdt.internal.corext.refactoring.structure.IntroduceParameterObjectProcessor;
+import org.eclipse.jdt.internal.corext.refactoring.structure.MoveInstanceMethodProcessor;
+import org.eclipse.jdt.ls.core.internal.preferences.PreferenceManager;
+import org.eclipse.ltk.core.refactoring.Refactoring;
+import org.eclipse.ltk.core.refactoring.participants.ProcessorBasedRefactoring;
+
+/** Sets up JDT's refactorings of one field or method. */
+final class MemberChanges {
+
+    private MemberChanges() {}
+
+    static void encapsulate(Restructuring run) throws CoreException {
+        IField field = (IField) run.members.getFirst();
+        SelfEncapsulateFieldRefactoring refactoring = new SelfEncapsulateFieldRefactoring(field);
+        if (!run.starts(refactoring)) {
+            return;
+        }
+        refactoring.setEncapsulateDeclaringClass(false);
+        refactoring.setGenerateJavadoc(false);
+        refactoring.setConsiderVisibility(false);
+        refactoring.setVisibility(
+            Flags.isPrivate(field.getFlags())
+                ? Flags.AccPublic
+                : field.getFlags() & (Flags.AccPublic | Flags.AccProtected)
+        );
+        refactoring.setInsertionIndex(field.getDeclaringType().getMethods().length - 1);
+        run.note("accessors").with("names", List.of(refactoring.getGetterName(), refactoring.getSetterName()));
+        run.finish(refactoring);
+    }
+
+    static void moveMethod(Restructuring run) throws CoreException {
+        IMethod method = (IMethod) run.members.getFirst();
+        MoveInstanceMethodProcessor processor = new MoveInstanceMethodProcessor(
+            method,
+            PreferenceManager.getCodeGenerationSettings(method.getCompilationUnit())
+        );
+        Refactoring refactoring = new ProcessorBasedRefactoring(processor);
+        if (!run.starts(refactoring)) {
+            return;
+        }
+        List<IVariableBinding> all = List.of(processor.getPossibleTargets());
+        List<String> named = run.request.all("to");
+        List<IVariableBinding> fitting = all
+            .stream()
+            .filter(
+                each ->
+                    named.isEmpty() ||
+                    each.getName().equals(named.getFirst()) ||
+                    ("." + each.getType().getErasure().getQualifiedName()).endsWith("." + named.getFirst())
+            )
+            .toList();
+        if (fitting.size() != 1) {
+            run.note("choice").with("names", all.stream().map(IVariableBinding::getName).toList());
+            return;
+        }
+        IVariableBinding target = fitting.getFirst();
+        run.note("destination", (IType) target.getType().getErasure().getJavaElement());
+        if (!Traits.needs((MethodDeclaration) run.nodeOf(method), target)) {
+            run.note("nullable").with("name", target.getName());
+        }
+        processor.setTarget(target);
+        processor.setInlineDelegator(true);
+        processor.setRemoveDelegator(true);
+        processor.setDeprecateDelegates(false);
+        // A getter may do more than the field that it would stand for.
+        processor.setUseGetters(false);
+        processor.setUseSetters(false);
+        if (run.request.all("name").isEmpty() || run.passes(processor.setMethodName(run.request.one("name")))) {
+            run.finish(refactoring);
+        }
+    }
+
+    /** The object takes the place of the first parameter that it holds. */
+    static void introduceParameterObject(Restructuring run) throws CoreException {
+        IMethod method = (IMethod) run.members.getFirst();
+        List<String> held = run.request.all("parameter");
+        List<String> names = Arrays.asList(method.getParameterNames());
+        List<Parameter> parameters = new ArrayList<>();
+        for (int index = 0; index < names.size(); index++) {
+            Parameter parameter = new Parameter(index);
+            parameter.setCreateField(held.contains(names.get(index)));
+            if (
+                parameter.isCreateField() && !parameters.contains(IntroduceParameterObjectDescriptor.PARAMETER_OBJECT)
+            ) {
+                parameters.add(IntroduceParameterObjectDescriptor.PARAMETER_OBJECT);
+            }
+            parameters.add(parameter);
+        }
+        IntroduceParameterObjectDescriptor descriptor = new IntroduceParameterObjectDescriptor();
+        descriptor.setMethod(method);
+        descriptor.setClassName(run.request.one("name"));
+        descriptor.setParameterName(run.request.one("variable"));
+        descriptor.setParameters(parameters.toArray(Parameter[]::new));
+        descriptor.setTopLevel(true);
+        descriptor.setGetters(true);
+        Refactoring refactoring = new ProcessorBasedRefactoring(new IntroduceParameterObjectProcessor(descriptor));
+        if (run.starts(refactoring)) {
+            run.finish(refactoring);
+        }
+    }
+}
