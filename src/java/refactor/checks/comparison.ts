@@ -46,7 +46,9 @@ export class Comparison {
     const overrides = changedOverrides(pairing, intent.overrides ?? false);
     const hazards = [...overrides, ...initializationHazards(pairing, effects)];
     const altered: Code[] = [];
-    for (const before of pairing.members.before.filter(({ code }) => !code.isGenerated)) {
+    for (const before of pairing.members.before.filter(
+      ({ code, owner }) => !code.isGenerated && !owner?.code.isGenerated,
+    )) {
       for (const after of before.partners) {
         if (isClass(before.code) || intent.keeps === "bindings") {
           hazards.push(...this.bindingHazards(before, after));
