@@ -77,6 +77,23 @@ export function randomChange(root, { pick }, round) {
     () => ["java_move", { ...pick(classes.filter(has("public"))).at(), to: `${pick(classes).packageName}.moved` }],
     () => act("encapsulate_field", pick(fields.filter((each) => !has("static")(each))).at()),
     () => pick([act(pick(cleanUps), { file: pick(classes).file }), ["java_safe_delete", pick(methods).at()]]),
+    () => {
+      const instance = methods.filter((each) => !has("static")(each) && each.parent.kind === "class");
+      const own = (type) => classes.some(({ name }) => name === type);
+      const movable = instance.filter(({ parameters }) => own(parameters[0]?.type));
+      const inherits = instance.filter(({ parent }) => own(parent.supertypes[0]));
+      const extended = instance.filter(({ parent }) => all.some(({ supertypes }) => supertypes[0] === parent.name));
+      const choices = [
+        [instance.filter(({ parameters }) => parameters.length > 1), "introduce_parameter_object", `Made${round}`],
+        [movable, "move_method"],
+        [inherits, "pull_up"],
+        [extended, "push_down"],
+      ];
+      const [targets, action, newName] = pick(choices.filter(([each]) => each.length > 0));
+      const target = pick(targets);
+      const to = action === "move_method" ? target.parameters[0].name : undefined;
+      return ["java_code_action", { ...target.at(), action, newName, to }];
+    },
   ];
   return kinds[round % kinds.length]();
 }

@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Config } from "../base/config.js";
@@ -68,6 +69,8 @@ function tuning(config: Config, jdk: Jdk): string[] {
   return [
     "-Djava.import.generatesMetadataFilesAtProjectRoot=false",
     "-DDetectVMInstallationsJob.disabled=true",
+    // Extracting all occurrences waits in this pool for searches that need it too, and on two cores it has one thread.
+    `-Djava.util.concurrent.ForkJoinPool.common.parallelism=${Math.max(3, availableParallelism() - 1)}`,
     "-Dfile.encoding=UTF-8",
     // Messages are matched and shown to agents, whatever the machine's language.
     "-Duser.language=en",

@@ -131,6 +131,11 @@ describe("a change that keeps behaviour is applied, with a temporary or a cast w
       extract("x + 1", "field"),
       "int g = g(x - 1); v = x + 1; return g * v;",
     ],
+    [
+      "interface I { void g(int k); } void f(I i, int x) { i.g(x + 1); i.g(x + 1); }",
+      extract("x + 1", "variable_all"),
+      "i.g(v); i.g(v);",
+    ],
     [inMethod("long t = x; show(t * y);"), inline("t"), "show((long) x * y);"],
     ["int g(int p) { return p * p; } void f() { show(g(next())); }", inlineAll("A#g"), "int p = next(); show(p * p);"],
     ["void f(A o) { show(o.g()); }\nint g() { return size + 1; }", inline("g"), "show(o.size + 1);"],
