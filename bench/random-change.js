@@ -80,7 +80,9 @@ export function randomChange(root, { pick }, round) {
     () => {
       const instance = methods.filter((each) => !has("static")(each) && each.parent.kind === "class");
       const own = (type) => classes.some(({ name }) => name === type);
-      const movable = instance.filter(({ parameters }) => own(parameters[0]?.type));
+      const movable = instance.filter(
+        ({ parameters: [first], parent }) => own(first?.type) && first.type !== parent.name,
+      );
       const inherits = instance.filter(({ parent }) => own(parent.supertypes[0]));
       const extended = instance.filter(({ parent }) => all.some(({ supertypes }) => supertypes[0] === parent.name));
       const choices = [

@@ -13,7 +13,7 @@ const seed = Number(process.env.REFACTORING_SEED ?? 0);
 const batchSize = 42;
 
 function note(kind, { round, tool, args, error }) {
-  const reason = error?.message.split("\n").slice(0, 3).join(" ").slice(0, 400) ?? "";
+  const reason = error?.message.split("\n").slice(0, 3).join(" ").slice(0, 700) ?? "";
   console.log(`${kind} ${round}: ${tool} ${JSON.stringify(args)} ${reason}`);
 }
 

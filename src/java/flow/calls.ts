@@ -116,8 +116,7 @@ export abstract class Calls extends Expressions {
     const action = `call ${made ?? (callee ? this.calleeOf(callee, isDispatched) : "?")}`;
     const operands = [receiver ?? "", ...given];
     const { reads, writes, canFail, creates } = reading.effects.ofCall(code);
-    const onlyThrows =
-      writes.size === 1 && writes.has(places.outcome) && callee?.path === undefined && reads.size === 0;
+    const onlyThrows = writes.size === 1 && writes.has(places.outcome);
     if ((writes.size > 0 && !onlyThrows) || kind.endsWith("ConstructorInvocation"))
       return trace.step(code, action, operands, writes);
     const value = values.of(action, ...operands, trace.version(reads));

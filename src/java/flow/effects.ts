@@ -4,7 +4,7 @@ import type { Declaration } from "../syntax/declaration.js";
 import { assignedBy, bare, classOf, initializersOf, is, isClass, isDeferred, membersOf, part } from "./code.js";
 import { parts, readCode, variableOf, within, type Code, type Identify, type Referent } from "./code.js";
 import { footprint, isImmutable, libraryFootprint, places } from "./library-effects.js";
-import { unknownFootprint, type Footprint } from "./library-effects.js";
+import { isFunction, isPipeline, isStream, unknownFootprint, type Footprint } from "./library-effects.js";
 
 /** How far calls are followed, and through how many files in one step. Beyond that, code may do anything. */
 const depth = 4;
@@ -153,6 +153,7 @@ class Walk {
     const given = parts(call, "arguments").map(({ type }) => type);
     if (isOwn && receiver && receiver.kind !== "ThisExpression" && !is("static", callee)) this.total.canFail = true;
     if (!callee || part(call, "anonymousClassDeclaration")) return this.add(anonymousFootprint(call));
+    if (callee.path === undefined && isPipeline(callee)) return this.pipeline(call);
     if (callee.path === undefined) {
       const own = libraryFootprint(callee, given);
       if (receiver && isOwn?.(receiver)) own.writes.delete(places.contents);
@@ -170,6 +171,23 @@ class Walk {
     if (is("synchronized", callee)) this.total.writes.add(places.outcome);
     for (const each of [declaration, ...(call.kind === "MethodInvocation" ? overriders : [])])
       if (each) this.enter(each);
+  }
+
+  /** A stream or an optional does what its functions do, where the whole chain and they are written out. */
+  private pipeline(call: Code): void {
+    const receiver = part(call, "expression");
+    this.add(footprint([places.anything], call.referent!.name === "orElseThrow" ? [places.outcome] : [], true, true));
+    if (receiver && isStream(receiver.type) && !is("static", call.referent)) {
+      const source = bare(receiver);
+      if (isCall(source) && source.referent?.path === undefined) this.call(source);
+      else this.add(unknownFootprint());
+    }
+    for (const given of parts(call, "arguments").map(bare)) {
+      if (given.kind === "LambdaExpression") this.code(part(given, "body")!);
+      else if (given.kind.endsWith("Reference")) this.call({ ...given, kind: "MethodInvocation", parts: [] });
+      else if (isCall(given) && given.referent && isPipeline(given.referent)) this.call(given);
+      else if (isFunction(given.type) || isStream(given.type)) this.add(unknownFootprint());
+    }
   }
 
   private construct(constructor: Referent): void {

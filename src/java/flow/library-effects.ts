@@ -47,6 +47,22 @@ export function isImmutable(type: string | undefined): boolean {
   return immutable.test(type ?? "?");
 }
 
+export function isFunction(type = ""): boolean {
+  return /^java\.(util\.(function\.|Comparator$|stream\.Collector$)|lang\.Runnable$)/.test(type);
+}
+
+export function isStream(type = ""): boolean {
+  return /^java\.util\.stream\.\w*Stream$/.test(type);
+}
+
+/** A method that does nothing but read, and run the functions that it is given. */
+export function isPipeline({ type = "", name, parameters = [], isFunction: isOwn }: Referent): boolean {
+  if (isStream(type)) return name !== "close";
+  if (/^java\.util\.(stream\.Collectors|Comparator)$/.test(type))
+    return !isOwn && name !== "reversed" && !name.startsWith("then");
+  return /^java\.(util\.Optional|lang\.Iterable$)/.test(type) && parameters.some(isFunction);
+}
+
 /**
  * A library's code is not read. What the JDK's values, collections and builders do is known by their contracts, which
  * overrides are trusted to keep. Any other call may do anything.
@@ -55,8 +71,7 @@ export function libraryFootprint(method: Referent, given: (string | undefined)[]
   const { type = "", name, kind, parameters = [] } = method;
   const { anything, contents, outcome } = places;
   const isNew = kind === "constructor";
-  if (parameters.some((each) => /^java\.(util\.(function\.|Comparator)|lang\.Runnable)/.test(each)))
-    return unknownFootprint();
+  if (parameters.some(isFunction)) return unknownFootprint();
   const seen = given.every(isImmutable) ? [] : [anything];
   if (isImmutable(type) && !varies.test(name)) {
     const isParsed = name === "valueOf" && parameters[0] === "java.lang.String";

@@ -16,6 +16,8 @@ export interface Intent {
   keeps?: "behaviour" | "bindings" | "nothing";
   /** Its new methods are there to override. */
   overrides?: boolean;
+  /** A method gets another `this`, so it is compared where it is called, as if the old one went and a new one came. */
+  changesReceiver?: boolean;
   /** A method with new parameters: the old place of each or -1, and the files with lambdas that stand for it. */
   reshapes?: { name: Span; slots: number[]; functionFiles: string[]; isRetyped: boolean };
 }

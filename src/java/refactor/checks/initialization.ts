@@ -25,8 +25,11 @@ export function initializationHazards(pairing: Pairing, effects: Effects): strin
       places.contents,
       ...initializers.flatMap(({ referent }) => (referent ? pairing.identify(side, referent) : [])),
     ]);
-    const writes = initializers.flatMap((each) => [...effects.of(each).writes]);
-    return writes.some((place) => !own.has(place) && place !== places.outcome);
+    // A block is there for its effects. A field's value that comes from a library is taken to be just that.
+    const isKnown = (place: string, { kind }: Code): boolean => place !== places.anything || kind === "Initializer";
+    return initializers.some((each) =>
+      [...effects.of(each).writes].some((place) => !own.has(place) && place !== places.outcome && isKnown(place, each)),
+    );
   };
   return pairing.members.before.flatMap(({ code, owner, partners: [now] }) => {
     const { referent } = code;

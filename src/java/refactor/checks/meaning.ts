@@ -18,7 +18,12 @@ export async function meaningBefore(view: Resolver, all: FileStep[], intent: Int
   const before = await read(steps.map(({ from }) => from));
   return async () => {
     const moved = new Map(steps.map(({ from, to }) => [from, to]));
-    const pairing = new Pairing(before, await read(steps.map(({ to }) => to)), (path) => moved.get(path));
+    const pairing = new Pairing(
+      before,
+      await read(steps.map(({ to }) => to)),
+      (path) => moved.get(path),
+      intent.changesReceiver ?? false,
+    );
     // What a body reads and writes is looked up in the staged files, for both sides.
     const sides = new Set(before.flatMap((type) => within(type).flatMap(({ referent, called }) => [referent, called])));
     const identify = (referent: Referent): string =>

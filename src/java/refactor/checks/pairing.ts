@@ -41,7 +41,12 @@ export class Pairing {
   private readonly byKey: Record<Side, Map<string, Member>>;
   private readonly typeIds: Record<Side, Map<string, string>>;
 
-  constructor(before: Code[], after: Code[], pathAfter: (path: string) => string | undefined) {
+  constructor(
+    before: Code[],
+    after: Code[],
+    pathAfter: (path: string) => string | undefined,
+    changesReceiver: boolean,
+  ) {
     const listed = (side: Side, code: Code, owner?: Member): Member[] => {
       const { referent, document, start } = code;
       const path = (side === "before" && pathAfter(document.path)) || document.path;
@@ -51,8 +56,8 @@ export class Pairing {
     };
     const both = <T>(make: (side: Side) => T): Record<Side, T> => ({ before: make("before"), after: make("after") });
     this.members = both((side) => ({ before, after })[side].flatMap((type) => listed(side, type)));
-    this.pair(isClassMember);
-    this.pair((member) => !isClassMember(member));
+    this.pair(isClassMember, signs);
+    this.pair((member) => !isClassMember(member), changesReceiver ? signs.slice(0, 1) : signs);
     const named = (side: Side): [Referent, Member][] =>
       this.members[side].flatMap((member) => (member.code.referent ? [[member.code.referent, member]] : []));
     this.byKey = both((side) => new Map(named(side).map(([referent, member]) => [keyOf(referent), member])));
@@ -81,10 +86,10 @@ export class Pairing {
   }
 
   /** A type's pairing settles the homes of those in it, so each success starts over with the surest sign. */
-  private pair(isWanted: (member: Member) => boolean): void {
+  private pair(isWanted: (member: Member) => boolean, allowed: typeof signs): void {
     const open = (side: Side): Member[] => this.members[side].filter((each) => isWanted(each) && !each.partners[0]);
-    for (let level = 0; level < signs.length; level++) {
-      const sign = signs[level]!;
+    for (let level = 0; level < allowed.length; level++) {
+      const sign = allowed[level]!;
       const later = groupBy(open("after"), sign);
       let isPaired = false;
       for (const [key, earlier] of groupBy(open("before"), sign)) {

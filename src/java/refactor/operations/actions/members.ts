@@ -79,6 +79,7 @@ function moveMethod(method: Declared): Action["run"] {
       .map(({ name }) => `${method.declaration.name} may work today when ${name} is null. A call on null will throw.`);
     return {
       title: `Move ${symbolOf(method)} to ${result.destination}`,
+      changesReceiver: true,
       hazards: () => [...result.hazards, ...nulls],
       mentions: () => findMentions(rewrite.draft, spellings(targetOf(method))),
     };
