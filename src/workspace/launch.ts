@@ -118,6 +118,6 @@ function whyRejected(error: unknown): string {
 
 function bundleFault(reason: string): Fault {
   const lost =
-    "Uses and implementations come from its own search, which misses some, and their filters and java_search do not work";
+    "Uses and implementations come from its own search, which misses some, and their filters, java_search, java_rewrite and the restructuring actions do not work. Changes are not checked for their meaning, and may leave imports to be fixed";
   return { message: `Our bundle does not run in this jdtls. ${lost}: ${clip(reason, 200)}`, sparesVerdict: true };
 }

@@ -33,14 +33,17 @@ export async function bindFiles<Verb extends keyof Questions>(
 
 function idleBodies(document: Document, isRelevant: Relevance): number[] {
   const { all, damaged } = outlineOf(document);
-  const hasBody = ({ kind, headerEnd, parent }: Declaration): boolean =>
-    kind === "method" &&
-    document.text[headerEnd] === "{" &&
-    parent?.kind !== "annotation" &&
-    lineage(parent).every(isType);
+  const { text } = document;
+  const braceOf = ({ headerEnd }: Declaration): number =>
+    headerEnd + text.slice(headerEnd, headerEnd + 200).search(/\S/);
+  const hasBody = (each: Declaration): boolean =>
+    each.kind === "method" &&
+    text[braceOf(each)] === "{" &&
+    each.parent?.kind !== "annotation" &&
+    lineage(each.parent).every(isType);
   return (damaged ? [] : all)
-    .filter((each) => hasBody(each) && !isRelevant(document.text.slice(each.headerEnd, each.end), each, document))
-    .flatMap(({ headerEnd, end }) => [headerEnd + 1, end - 1]);
+    .filter((each) => hasBody(each) && !isRelevant(text.slice(each.headerEnd, each.end), each, document))
+    .flatMap((each) => [braceOf(each) + 1, each.end - 1]);
 }
 
 /** Each place in the files that declares or uses something of this name. */

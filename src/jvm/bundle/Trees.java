@@ -88,8 +88,8 @@ final class Trees extends Collector {
         ITypeBinding type = switch (node) {
             case Expression value -> value.resolveTypeBinding();
             case Type written -> written.resolveBinding();
-            case VariableDeclaration variable when binding != null -> variable.resolveBinding().getType();
-            case MethodDeclaration method when binding != null -> method.resolveBinding().getReturnType();
+            case VariableDeclaration variable -> binding == null ? null : variable.resolveBinding().getType();
+            case MethodDeclaration method -> binding == null ? null : method.resolveBinding().getReturnType();
             default -> null;
         };
         tree.with("type", type == null ? null : type.getErasure().getQualifiedName());
