@@ -9,7 +9,9 @@ import { jdkTool } from "../support/javac.js";
 import { hasMaven, lang3 } from "../support/lang3.js";
 import { seeded } from "../support/random.js";
 
-const rounds = Number(process.env.REFACTORING_ROUNDS ?? 6);
+/** How each of the first rounds must end. */
+const outcomes = ["applied", "applied", "applied", "applied", "applied", "applied"];
+const rounds = Number(process.env.REFACTORING_ROUNDS ?? outcomes.length);
 
 /** It must not block: this thread would miss that the daemon closes an idle connection. */
 async function javacComplaints(root) {
@@ -94,6 +96,7 @@ describe.skipIf(!hasMaven)("seeded changes to commons-lang3 (needs Maven to fetc
     const what = `${round} ${tool} ${target.name} ${JSON.stringify(args)}`;
     let result = await daemon.ask(tool, args);
     const { error } = result;
+    if (round < outcomes.length) expect(error?.type ?? "applied", `${what}: ${error?.message}`).toBe(outcomes[round]);
     if (error) {
       refusals.push(`${what}\n  ${error.type}: ${error.message.split("\n").slice(0, 3).join(" ").slice(0, 500)}`);
       expect(["would_break_build", "refused"], `${what}: ${error.message}`).toContain(error.type);

@@ -32,12 +32,17 @@ describe("a change that compiles and may do something else waits for force", () 
       extract("s.charAt(x)"),
       "can throw, and would run under other conditions",
     ],
+    [inMethod("int t = n; show(s.chars().map(k -> next()).sum()); show(t);"), inline("t"), "may get other values"],
     [
-      inMethod("show(next() + Integer.parseInt(s));"),
-      act("Exchange left and right", { code: "+" }),
+      'int h() { return n--; } boolean f() { return ("" + next()).equals("" + h()); }',
+      act("Invert equals", { name: "equals" }),
       "in another order",
     ],
-    [inMethod("int t = n; show(s.chars().map(k -> next()).sum()); show(t);"), inline("t"), "may get other values"],
+    [
+      "int g(int x) { if (x < 1) return 1; return g(x - 1) * (x + 1); }",
+      extract("x + 1", "field"),
+      "may get other values",
+    ],
     [inMethod("show(c ? next() : 0);"), extract("next()"), "under other conditions"],
     [inMethod("show(y != 0 && x / y > 1);"), extract("x / y"), "under other conditions"],
     [inMethod('show(x + y + " items");'), extract('y + " items"'), "may get other values"],
@@ -127,11 +132,6 @@ describe("a change that keeps behaviour is applied, with a temporary or a cast w
     ],
     [inMethod("int t = size(); show(s); show(t + t);"), inline("t"), "show(s); show(size() + size());"],
     ["synchronized void g() { next(); } void f() { g(); }", inlineAll("A#g"), "synchronized (this) { next(); }"],
-    [
-      "int g(int x) { if (x < 1) return 1; return g(x - 1) * (x + 1); }",
-      extract("x + 1", "field"),
-      "int g = g(x - 1); v = x + 1; return g * v;",
-    ],
     [
       "interface I { void g(int k); } void f(I i, int x) { i.g(x + 1); i.g(x + 1); }",
       extract("x + 1", "variable_all"),

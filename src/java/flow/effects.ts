@@ -128,7 +128,7 @@ class Walk {
       const target = assignedBy(each);
       const field = target && variableOf(target);
       if (target && field?.kind !== "variable") {
-        const holder = target.kind === "SimpleName" ? undefined : bare(target.parts[0]!);
+        const holder = target.parts[0] && bare(target.parts[0]);
         if (is("static", field) || !isOwn(holder)) total.writes.add(field ? this.identify(field) : places.contents);
       }
       if (kind === "SimpleName" && referent?.kind === "field" && !is("final", referent))

@@ -9,7 +9,7 @@ import { requireEditable, wordPattern } from "../engine/names.js";
 import { ask, indentLike, selection } from "../engine/requests.js";
 import type { Rewrite } from "../engine/rewrite.js";
 
-export function isStatic({ kind, modifiers, parent }: Declaration): boolean {
+function isStatic({ kind, modifiers, parent }: Declaration): boolean {
   const inInterface = parent?.kind === "interface" || parent?.kind === "annotation";
   return modifiers.includes("static") || (kind !== "method" && inInterface) || (isType({ kind }) && kind !== "class");
 }

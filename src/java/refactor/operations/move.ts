@@ -6,7 +6,7 @@ import { lastSegment, qualifierOf } from "../../symbols/symbol-name.js";
 import { isType } from "../../syntax/declaration.js";
 import { warnOfUnsureUses } from "../checks/blind-spots.js";
 import { findMentions, spellings } from "../../uses/mentions.js";
-import { isStatic, moveMember } from "./move-member.js";
+import { moveMember } from "./move-member.js";
 import { moveType } from "./move-type.js";
 import { requireEditable } from "../engine/names.js";
 import { packagePointedAt, renamePackage } from "./rename-package.js";
@@ -33,8 +33,8 @@ export async function move(rewrite: Rewrite, pointer: Pointer, to: string): Prom
   return {
     title: `Move ${label} to ${destination}`,
     names: [destination, parent ? symbolOf({ ...declared, declaration: parent }) : qualifierOf(label)].filter(Boolean),
-    // An inner class gets a field for its outer instance.
-    keeps: isToPackage && parent && !isStatic(declared.declaration) ? "bindings" : "behaviour",
+    // A type takes its code along, and an inner class gets a field for its outer instance.
+    keeps: isToPackage ? "bindings" : "behaviour",
     mentions: () =>
       findMentions(
         draft,
