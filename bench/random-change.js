@@ -34,7 +34,25 @@ const literal = /[(,] ?("[\w .:,-]+")/dg;
 const statement = /(?<=[;{}]\s*\n) +((?!super|this\()[a-z][\w.]*(?:\(| = ).*;)$/dgm;
 const local = /^ +(?:final )?(?!return|else)[\w.]+(?:<.*>)?(?:\[\])? ([a-z]\w*) = .*;$/dgm;
 
-export function randomChange(root, { pick }, round) {
+class NoCandidate extends Error {}
+
+/** A kind for which the project has no place gives its turn to the next. */
+export function randomChange(root, random, round) {
+  const pick = (items) => {
+    if (items.length === 0) throw new NoCandidate();
+    return random.pick(items);
+  };
+  const kinds = kindsOf(root, pick, round);
+  for (let turn = round; ; turn++) {
+    try {
+      return kinds[turn % kinds.length]();
+    } catch (error) {
+      if (!(error instanceof NoCandidate)) throw error;
+    }
+  }
+}
+
+function kindsOf(root, pick, round) {
   const all = declarationsIn(root);
   const has = (modifier) => (each) => each.modifiers.includes(modifier);
   const methods = all.filter(({ kind, annotations }) => kind === "method" && !annotations.includes("Override"));
@@ -60,7 +78,7 @@ export function randomChange(root, { pick }, round) {
     return ["java_move", { ...member.at(), to: `${packageName}.${name}` }];
   };
   const cleanUps = ["add_final", "use_lambdas", "qualify_members", "qualify_static_members", "remove_redundant_code"];
-  const kinds = [
+  return [
     () => rename(pick(methods)),
     () => rename(pick(pick([fields, classes]))),
     () => ["java_rename", { ...localName(), newName: `local${round}` }],
@@ -97,5 +115,4 @@ export function randomChange(root, { pick }, round) {
       return ["java_code_action", { ...target.at(), action, newName, to }];
     },
   ];
-  return kinds[round % kinds.length]();
 }
