@@ -19,6 +19,9 @@ export type ErrorType =
   | "refused"
   | "would_break_build"
   | "conflict"
+  | "does_not_compile"
+  | "no_tests"
+  | "run_failed"
   | "internal_error";
 
 /** An expected failure, with a message written for the caller. Anything else that is thrown is a bug. */

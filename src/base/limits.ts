@@ -25,4 +25,11 @@ export const limits = {
   sweepSeconds: 40,
   /** Changes in one java_batch. */
   batchChanges: 200,
+  runs: 4,
+  keptRuns: 20,
+  runSeconds: 600,
+  copiedFileBytes: 512 * MB,
+  programOutputBytes: 6 * KB,
+  stdinBytes: 512 * KB,
+  impactSearches: 40,
 } as const;

@@ -7,6 +7,7 @@ import type { ConnectOptions } from "./commands/connect.js";
 import type { DoctorOptions } from "./commands/doctor.js";
 import type { ServeOptions } from "./commands/serve.js";
 import type { StdioOptions } from "./commands/stdio.js";
+import type { TestOptions } from "./commands/test.js";
 import type { SettingFlags } from "./options.js";
 
 type Root = string | undefined;
@@ -46,6 +47,18 @@ function declare(program: Command, defaultRoot: Root): void {
     .option("--all", "print every problem, not only the first 100")
     .option(...timeout)
     .action(async (root: Root, options: CheckOptions) => (await import("./commands/check.js")).check(root, options));
+  command(
+    "test [tests...]",
+    "run tests, by default those that the changes affect; exit 0 passed, 1 failed, 2 could not tell",
+  )
+    .option(...root)
+    .option("--all", "run all that the build's test would")
+    .option("--failed", "run those that failed when they last ran")
+    .option("--base <revision>", "count changes from this git revision (default HEAD)")
+    .option("--coverage", "show the changed lines that no test reached, or without any, each file's")
+    .option("--junit <file>", "write a JUnit XML report")
+    .option("--timeout <seconds>", "end the run after this long, with a thread dump (default 600)")
+    .action(async (names: string[], options: TestOptions) => (await import("./commands/test.js")).test(names, options));
   command("stdio [root]", "speak MCP on stdin and stdout, bridged to the root's daemon")
     .option("--json", "answer with structured content in place of text")
     .option(...readOnly)
@@ -82,8 +95,8 @@ export async function runProgram(args: string[], defaultRoot?: string): Promise<
     .exitOverride();
   declare(program, defaultRoot);
   const [name] = args;
-  // For `check`, 1 means that the code has errors.
-  const failureCode = name === "check" ? 2 : 1;
+  // For these two, 1 means that the code is at fault.
+  const failureCode = name === "check" || name === "test" ? 2 : 1;
   process.stdout.on("error", (error) => {
     // A reader such as `head` has seen enough. A daemon serves on without one.
     if (name !== "serve") process.exit(codeOf(error) === "EPIPE" ? undefined : failureCode);

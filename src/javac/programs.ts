@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { createHash } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import { cpSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { promisify } from "node:util";
@@ -57,4 +57,15 @@ export async function compiled(program: Program, cacheFolder: string): Promise<s
     rmSync(draft, { recursive: true, force: true });
   }
   return folder;
+}
+
+/** The same as a jar, for a program that has a manifest. */
+export async function packed(program: Program, cacheFolder: string): Promise<string> {
+  const folder = await compiled(program, cacheFolder);
+  const [jar, draft] = [`${folder}.jar`, `${folder}.${randomUUID()}`];
+  if (existsSync(jar)) return jar;
+  const args = ["-J-XX:TieredStopAtLevel=1", "cfm", draft, join(folder, "META-INF", "MANIFEST.MF"), "-C", folder, "."];
+  await promisify(execFile)(join(program.jdk.home, "bin", "jar"), args, { windowsHide: true });
+  renameSync(draft, jar);
+  return jar;
 }

@@ -1,43 +1,47 @@
 import { z } from "zod";
-import { count, some } from "../base/words.js";
-import { affectedBy } from "../java/impact/index.js";
+import { Failure } from "../base/errors.js";
+import { count } from "../base/words.js";
+import { changesSince } from "../java/impact/changes.js";
+import { affectedByChanges, affectedByTarget } from "../java/impact/index.js";
 import { locate } from "../java/symbols/locate.js";
-import { paging, pointerOf, target } from "./kit/arguments.js";
-import { defineTool } from "./kit/define.js";
+import { paging, pointerOf, target, text } from "./kit/arguments.js";
+import { defineTool, type Arguments } from "./kit/define.js";
 import { listAnswer, pageOf } from "./kit/pages.js";
-import { declarationData, declarationShape } from "./kit/shapes.js";
+import { affectedData, affectedLine, affectedShape, describeAffected } from "./runs/affected.js";
+
+function hasTarget(args: Arguments<typeof target>): boolean {
+  return Object.values(pointerOf(args)).some((value) => value !== undefined);
+}
 
 export const affectedTests = defineTool({
   name: "java_affected_tests",
   description:
-    "Which tests should I run? Lists the JUnit and TestNG classes that can reach a symbol, or with no arguments the uncommitted changes, and the Maven or Gradle command for just those.",
+    "Which tests can this break? Lists the test classes that use a symbol, or with no arguments the uncommitted changes, and the Maven or Gradle command for just those. It runs none.",
   effect: "read",
-  input: { ...target, ...paging },
-  output: pageOf(declarationShape).extend({
+  needsOnlyJavac: (args) => !hasTarget(args),
+  input: { ...target, base: text.optional().describe("Changes count from this git revision; default HEAD"), ...paging },
+  output: pageOf(affectedShape).extend({
     totalTests: z.number(),
     command: z.string().nullable(),
     changedFiles: z.array(z.string()),
+    integrationTests: z.array(z.string()),
   }),
   run: async (args, view) => {
-    const pointer = pointerOf(args);
-    const located = Object.values(pointer).some((value) => value !== undefined)
-      ? await locate(view, pointer)
-      : undefined;
-    const { tests, total, commands, changed, opaque, isWidened } = await affectedBy(view, located);
-    const command = commands.join(" && ") || null;
-    const subject = located?.label ?? `${count(changed.length, "changed file")}`;
-    const notes = [
-      ...(opaque.length > 0 ? [`Whole modules are included for ${some(opaque, 3)}.`] : []),
-      ...(isWidened ? ["The reach is wide, so far tests are included for naming an affected type."] : []),
-      ...(command ? [`Run: ${command}`] : tests.length > 0 ? ["No Maven or Gradle build holds these tests."] : []),
-      "Not followed: reflection, and calls that only configuration makes.",
-    ];
+    if (hasTarget(args) && args.base !== undefined)
+      throw new Failure("invalid_arguments", "Give a target or base, not both.");
+    view.awaitJavac();
+    const located = hasTarget(args) ? await locate(view, pointerOf(args)) : undefined;
+    const affected = await (located
+      ? affectedByTarget(view, located)
+      : affectedByChanges(view, await changesSince(view, args.base)));
+    const { tests, tally, notes, command, integrationTests } = describeAffected(view, affected);
+    const isGuessed = tests.length === 0 || tests.some(({ chosenBy }) => chosenBy === "static");
     return listAnswer(tests, args, {
-      heading: `${subject}: ${tests.length} of ${count(total, "test class", "test classes")} affected`,
-      line: ({ symbol }) => symbol,
-      notes,
-      item: declarationData,
-      extra: { totalTests: total, command, changedFiles: changed },
+      heading: `${located?.label ?? count(affected.changed.length, "changed file")}: ${tally}`,
+      line: affectedLine(tests),
+      notes: [...notes, ...(located && isGuessed ? ["Without a record, reflection is not followed."] : [])],
+      item: affectedData,
+      extra: { totalTests: affected.total, command, changedFiles: affected.changed, integrationTests },
     });
   },
 });

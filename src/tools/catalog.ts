@@ -16,7 +16,7 @@ export interface ListedTool {
   description: string;
   inputSchema: ObjectSchema;
   outputSchema?: ObjectSchema;
-  annotations: Annotations & { openWorldHint: false };
+  annotations: Annotations;
 }
 
 /** Every byte of the list stays in the model's context, so bounds that no honest call meets are left out. */
@@ -60,11 +60,12 @@ export function listTools({ json, readOnly }: { json: boolean; readOnly: boolean
 }
 
 function describeTools(json: boolean, readOnly: boolean): ListedTool[] {
-  return tools.map(({ name, description, effect, annotations, input, output }) => ({
+  const offered = tools.filter(({ runsCode }) => !(readOnly && runsCode));
+  return offered.map(({ name, description, effect, annotations, input, output }) => ({
     name,
     description,
     inputSchema: jsonSchema(input, "input"),
     ...(json ? { outputSchema: outputSchema(output) } : {}),
-    annotations: { ...(readOnly && effect === "change" ? { readOnlyHint: true } : annotations), openWorldHint: false },
+    annotations: { openWorldHint: false, ...(readOnly && effect === "change" ? { readOnlyHint: true } : annotations) },
   }));
 }

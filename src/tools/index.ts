@@ -9,6 +9,9 @@ import type { Tool } from "./kit/define.js";
 import { refactorings } from "./refactor/index.js";
 import { references } from "./references.js";
 import { restart } from "./restart.js";
+import { impact } from "./runs/impact.js";
+import { runMain } from "./runs/run.js";
+import { test } from "./runs/test.js";
 import { search } from "./search.js";
 import { source } from "./source.js";
 import { status } from "./status.js";
@@ -32,6 +35,9 @@ export const tools: Tool[] = [
   classpath,
   unused,
   affectedTests,
+  impact,
+  test,
+  runMain,
   ...refactorings,
   status,
   restart,

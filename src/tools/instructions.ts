@@ -8,7 +8,8 @@ export const instructions = `Compiler-exact answers about this Java project, alw
 - "Who implements this?" java_implementation, java_type_hierarchy.
 - "Does it compile? What did I break?" java_diagnostics after an edit, with onlyNew=true to hide old errors. It is the build's own javac, far quicker than Maven or Gradle.
 - "Which Java level, options and libraries? Which jar has this type?" java_classpath.
-- "Which tests should I run?" java_affected_tests. "What is dead?" java_unused.
+- "Do the tests pass?" java_test, which by default runs those that your changes affect; java_affected_tests only lists them. java_run runs a main.
+- "What does this branch change, and whom does that touch?" java_impact. "What is dead?" java_unused.
 - To rename, move, change a signature, delete, fix imports or format, use the tool of that name rather than editing by hand. Each compiles the result first, and only previews unless apply=true. For one edit at many places, such as an API migration, java_rewrite. java_undo reverts one.
 
 Name a target with symbol: com.acme.Order, Order.Line, Order#total, Order#add(Item, int), Order#Order(String), java.util.List#add(E). Simple names work when they are unique. For a local variable give file, line and name instead, and for a line of a stack trace give frame. Lines and characters count from 1; paths are relative to the project root. Long lists end with the offset of the next page.

@@ -18,6 +18,8 @@ export type Caller = Pick<Call, "signal" | "progress">;
 export function callTool(workspace: Workspace, name: string, args: unknown, caller: Caller): Promise<Outcome> {
   return perform(workspace, name, caller, (call) => {
     const tool = toolNamed(name);
+    if (tool.runsCode && workspace.rootState.config.settings.JAVA_LSP_MCP_READ_ONLY)
+      throw new Failure("read_only", `${name} runs the project's code, which a daemon with --read-only does not do.`);
     return tool.run(validate(tool, args), workspace, call);
   });
 }

@@ -4,7 +4,7 @@ import { compareText } from "../base/collections.js";
 import { Failure, messageOf } from "../base/errors.js";
 
 /** Without optional locks, git leaves its index as it is. */
-async function git(root: string, args: string[]): Promise<Buffer> {
+export async function git(root: string, args: string[]): Promise<Buffer> {
   const options = { cwd: root, encoding: "buffer", maxBuffer: 2 ** 28, windowsHide: true } as const;
   return (await promisify(execFile)("git", ["--no-optional-locks", ...args], options)).stdout;
 }
@@ -28,9 +28,4 @@ export async function changedSinceHead(root: string): Promise<string[]> {
 /** The commit that is checked out. Empty outside a repository. */
 export function headOf(root: string): string {
   return spawnSync("git", ["rev-parse", "HEAD"], { cwd: root, encoding: "utf8", windowsHide: true }).stdout ?? "";
-}
-
-/** A file's bytes at HEAD, or undefined if it is not there. */
-export function contentAtHead(root: string, path: string): Promise<Buffer | undefined> {
-  return git(root, ["cat-file", "blob", `HEAD:./${path}`]).catch(() => undefined);
 }

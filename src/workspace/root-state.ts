@@ -10,6 +10,7 @@ import { Mirror } from "./mirror/mirror.js";
 import type { Problem } from "./problems.js";
 import { Readings } from "./build/readings.js";
 import { Sync } from "./mirror/sync.js";
+import { Runs } from "./runs/runs.js";
 import { Judge } from "./verdict/judge.js";
 import type { Verdict } from "./verdict/pass.js";
 
@@ -28,6 +29,7 @@ export class RootState {
   readonly sync: Sync;
   readonly readings: Readings;
   readonly judge: Judge;
+  readonly runs: Runs;
   /** What each compiler said of the files before the first edit. Later problems count as new against these. */
   readonly baseline: { javac?: Promise<Verdict>; eclipse?: Problem[] } = {};
 
@@ -48,5 +50,6 @@ export class RootState {
     this.sync = new Sync(root, this.mirror, this.ownFolders);
     this.readings = new Readings(this.mirror, this.sync, this.jdks, config);
     this.judge = new Judge(join(this.cacheFolder, "javac"), this.mirror, config, log);
+    this.runs = new Runs(this);
   }
 }

@@ -1,5 +1,7 @@
 import type { Call } from "./call.js";
 import { Resolver } from "./resolver.js";
+import { Built } from "./runs/built.js";
+import type { Runs } from "./runs/runs.js";
 import type { Verdict } from "./verdict/pass.js";
 import { needsEclipse, ruling } from "./verdict/rulings.js";
 
@@ -32,7 +34,20 @@ export class View extends Resolver {
     return { ...verdict, problems: ruling(this.project, verdict, eclipse) };
   }
 
-  /** The same from before the first edit. */
+  get runs(): Runs {
+    return this.rootState.runs;
+  }
+
+  /** The classes behind the verdict. */
+  async built(): Promise<Built> {
+    await this.session.verdict();
+    return this.remember(
+      "built",
+      () => new Built(this.project.plan.model, this.rootState.mirror, this.rootState.judge),
+    );
+  }
+
+  /** The verdict from before the first edit. */
   async baseline(): Promise<Verdict> {
     const { baseline } = this.rootState;
     const verdict = await (baseline.javac ?? this.session.judge().verdict);

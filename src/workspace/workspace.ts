@@ -62,7 +62,7 @@ export class Workspace {
   }
 
   async stop(): Promise<void> {
-    await Promise.all([this.supervisor.stop(), this.rootState.judge.stop()]);
+    await Promise.all([this.supervisor.stop(), this.rootState.judge.stop(), this.rootState.runs.stop()]);
     this.rootState.data.release();
   }
 

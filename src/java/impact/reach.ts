@@ -1,100 +1,91 @@
-import type { Span } from "../../workspace/mirror/document.js";
-import type { View } from "../../workspace/view.js";
-import { declaredIn } from "../symbols/declared-names.js";
-import { ownerOf } from "../hierarchy/calls.js";
-import { targetOf } from "../symbols/locate.js";
-import { filesMentioning, mentions, mentionsIn } from "../uses/words.js";
-import { symbolOf } from "../symbols/naming.js";
-import { useSpans } from "../uses/references.js";
-import { frameworkAnnotation, isOverride, isSerializationHook, isTestMethod } from "../symbols/roles.js";
-import { isInComment, isInImport, type Declared } from "../symbols/source.js";
-import { isType, lineage } from "../syntax/declaration.js";
-import type { Seeds } from "./seeds.js";
+import type { Sources } from "../../workspace/sources.js";
+import { frameworkAnnotation, isSerializationHook } from "../symbols/roles.js";
+import { isInComment, isInImport, outlineOf, type Declared } from "../symbols/source.js";
+import { enclosing, isType, lineage, type Declaration } from "../syntax/declaration.js";
+import { filesMentioning, mentionsIn } from "../uses/words.js";
+import type { Users } from "./users.js";
+
+/** Where the search for tests starts. */
+export interface Seeds {
+  declared: Declared[];
+  /** The names of types that no longer exist. */
+  goneTypes: string[];
+  /** Whether code that uses reflection counts as a user of everything. */
+  distrustsReflection: boolean;
+}
 
 export interface Reach {
-  /** The symbols of the top-level types that hold reached code. */
-  types: Set<string>;
-  /** Whether some of that code is annotated for a framework. */
+  /** The files that hold code which can run the seeds. */
+  files: Set<string>;
+  /** Whether a container may find some of that code by its annotations. */
   isWired: boolean;
-  /** Whether the search limit was met, after which any mention of a type counted as a use of it. */
-  isWidened: boolean;
+  /** Those that configuration names, so that any test may come to run them. */
+  configured: string[];
 }
 
-/** At up to half a second each, this many exact searches keep a call within about 20 s. */
-const mostSearches = 60;
+/** Libraries call these on any object that they are handed. */
+const calledByConvention =
+  /^((get|is|set|with)\P{Ll}.*|toString|hashCode|equals|clone|finalize|valueOf|values|of|from|main|suite)$/u;
 
 /**
- * Walks from the seeds to all code that can run them. It errs on the side of too much: where a call could come from a
- * library or a framework, every user of the type counts.
+ * Walks from the seeds to all code that can run them, without running any. A method that runs only where it is named
+ * leads to the members that name it. Anything else leads to every file that meets its type, as a whole.
  */
-export async function reachFrom(view: View, seeds: Seeds): Promise<Reach> {
-  const reach: Reach = { types: new Set(), isWired: false, isWidened: false };
-  const broken = new Set(
-    (await view.problems()).filter(({ severity }) => severity === "error").map(({ path }) => path),
-  );
-  const queue = new Map<string, Declared>();
-  const add = (declared: Declared | undefined): void => {
-    const key = `${declared?.document.path} ${declared?.declaration.nameStart}`;
-    if (declared && !queue.has(key)) queue.set(key, declared);
-  };
-  const addFiles = (name: string): void => {
-    const types = filesMentioning(view, name).flatMap((path) => declaredIn(view, path));
-    types.filter(({ declaration }) => !declaration.parent).forEach(add);
-  };
-  seeds.declared.forEach(add);
-  seeds.goneTypes.forEach(addFiles);
-  let searches = 0;
-  for (const declared of queue.values()) {
-    const { document, declaration } = declared;
-    const types = lineage(declaration).filter(isType);
-    const [type, top] = [types.find((each) => each.name !== ""), types.at(-1)];
-    if (!type || !top) continue;
-    reach.types.add(symbolOf({ document, declaration: top }));
-    const isTest = view.project.isTest(document.path);
-    const isAnnotated = [declaration, type].some(frameworkAnnotation);
-    reach.isWired ||= isAnnotated && !isTest;
-    if (searches >= mostSearches && document.library === undefined) {
-      reach.isWidened = true;
-      for (const each of declaredIn(view, document.path))
-        if (each.declaration.typeName && each.declaration.name) add(each);
-      if (declaration === type) addFiles(type.name);
+export function reachFrom(view: Sources, users: Users, seeds: Seeds): Reach {
+  const wholes = new Set(seeds.goneTypes.flatMap((name) => filesMentioning(view, name)));
+  const members = new Map(seeds.declared.map((each) => [each.declaration, each]));
+  for (const { document, declaration } of members.values()) {
+    const { path } = document;
+    if (wholes.has(path)) continue;
+    if (document.library === undefined && !runsOnlyWhenNamed(view, users, { document, declaration })) {
+      wholes.add(path);
       continue;
     }
-    if (declaration !== type && document.library === undefined && (await runsUnnamed(view, declared))) {
-      add({ document, declaration: type });
+    const candidates =
+      document.library === undefined ? new Set([path, ...users.of(path)]) : filesMentioning(view, declaration.name);
+    for (const other of candidates) {
+      if (!view.files.has(other)) wholes.add(other);
+      if (wholes.has(other) || !view.text(other).includes(declaration.name)) continue;
+      if (users.summaryOf(other).quoted.includes(declaration.name)) wholes.add(other);
+      for (const span of mentionsIn(view.document(other), declaration.name)) {
+        const around = memberAround(enclosing(outlineOf(span.document), span.start));
+        if (around && !isInComment(span) && !isInImport(span))
+          members.set(around, { document: span.document, declaration: around });
+      }
     }
-    const { name, kind } = declaration;
-    const isNamed = kind === "constructor" || view.sources.some((path) => isMentionedIn(view, path, declared));
-    if (!name || !isNamed || isTestMethod(declaration)) continue;
-    view.call.progress(`following ${symbolOf(declared)}`);
-    searches++;
-    // A search misses the uses that do not compile.
-    const doubtful = [...broken].filter(
-      (path) => view.files.has(path) && path.endsWith(".java") && mentions(view, path, name),
-    );
-    const places: Span[] = [
-      ...(await useSpans(view, targetOf(declared))),
-      ...doubtful.flatMap((path) => mentionsIn(view.document(path), name)),
-    ];
-    for (const place of places) if (!isInComment(place) && !isInImport(place)) add(ownerOf(place));
   }
-  return reach;
+  const named = [...members.values()].flatMap(({ document }) => (document.library === undefined ? document.path : []));
+  if (seeds.distrustsReflection && wholes.size + named.length > 0) {
+    const seesMain = [...wholes, ...named].some((path) => !view.project.isTest(path));
+    // Main code is not expected to know of tests.
+    const mayLoad = (path: string): boolean => seesMain || view.project.isTest(path);
+    for (const path of view.sources) if (users.summaryOf(path).reflects && mayLoad(path)) wholes.add(path);
+  }
+  for (const path of wholes) for (const other of users.of(path)) wholes.add(other);
+  return {
+    files: new Set([...wholes, ...named]),
+    isWired: [...wholes].some((path) => users.summaryOf(path).isWired && !/(Tests?|IT)\.java$/.test(path)),
+    configured: [...wholes].filter((path) => users.isConfigured(path)),
+  };
 }
 
-function isMentionedIn(view: View, path: string, { document, declaration: { name } }: Declared): boolean {
-  return path === document.path ? mentionsIn(document, name).length > 0 : mentions(view, path, name);
+/** Code in an anonymous or local class counts as the member around it. */
+function memberAround(declaration: Declaration | undefined): Declaration | undefined {
+  return lineage(declaration).findLast((each) => !isType(each)) ?? declaration;
 }
 
-/** Whether a member can run without a call that names it. */
-async function runsUnnamed(view: View, declared: Declared): Promise<boolean> {
-  const { document, declaration } = declared;
-  const { kind, parent, headerEnd, end, modifiers } = declaration;
-  if (frameworkAnnotation(declaration) || isSerializationHook(declaration) || isTestMethod(declaration)) return true;
-  if (frameworkAnnotation(parent!) && !modifiers.includes("static")) return true;
-  // A constant does nothing until it is read; any other field is set whenever its type is used.
-  if (kind === "field") return !modifiers.includes("static") || document.text.slice(headerEnd, end).includes("(");
-  if (kind !== "method")
-    return kind !== "constructor" || parent!.kind === "enum" || declaration.parameters?.length === 0;
-  // A static method in test code may be a data provider, which an annotation names in a string.
-  return (modifiers.includes("static") && view.project.isTest(document.path)) || isOverride(view, declared);
+function runsOnlyWhenNamed(view: Sources, users: Users, { document, declaration }: Declared): boolean {
+  const { kind, name, modifiers, parent } = declaration;
+  if (kind !== "method" || !parent || view.project.isTest(document.path) || !users.isBound(document.path)) return false;
+  if (lineage(declaration).some(frameworkAnnotation) || isSerializationHook(declaration)) return false;
+  if (modifiers.includes("private")) return true;
+  if (calledByConvention.test(name)) return false;
+  // It may stand in for a method of a supertype, also of one that only a subclass has.
+  const isAlone =
+    parent.kind === "class" &&
+    !users.isExtended(document.path) &&
+    !outlineOf(document).all.some(
+      (each) => each.supertypes.length > 0 && (each === parent || each.supertypes.join().includes(parent.name)),
+    );
+  return modifiers.includes("static") || isAlone;
 }

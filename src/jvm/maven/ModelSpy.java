@@ -37,8 +37,13 @@ public final class ModelSpy extends AbstractEventSpy {
             MavenSession session = ((ExecutionEvent) event).getSession();
             try {
                 List<Object> projects = new ArrayList<>();
-                for (MavenProject project : session.getProjects()) {
-                    projects.add(new ProjectReader(container, session, project).read());
+                String wanted = System.getenv("JAVA_LSP_FETCH");
+                if (wanted != null) {
+                    projects.add(Fetch.jars(container, session, wanted.split(" ")));
+                } else {
+                    for (MavenProject project : session.getProjects()) {
+                        projects.add(new ProjectReader(container, session, project).read());
+                    }
                 }
                 finish(new Json().with("projects", projects));
             } catch (Exception | LinkageError error) {

@@ -24,6 +24,7 @@ export interface Annotations {
   readOnlyHint: boolean;
   destructiveHint?: boolean;
   idempotentHint?: boolean;
+  openWorldHint?: boolean;
 }
 
 export type Arguments<Input extends z.ZodRawShape> = z.output<z.ZodObject<Input>>;
@@ -34,6 +35,8 @@ interface Definition<Effect extends keyof Subjects, Input extends z.ZodRawShape,
   effect: Effect;
   /** Where they differ from what the effect implies. */
   annotations?: Annotations;
+  /** It runs the project's code, so a read-only daemon does not have it. */
+  runsCode?: boolean;
   /** For a read that, with these arguments, asks javac and not jdtls. */
   needsOnlyJavac?(args: Arguments<Input>): boolean;
   input: Input;
@@ -46,6 +49,7 @@ export interface Tool {
   description: string;
   effect: keyof Subjects;
   annotations: Annotations;
+  runsCode: boolean;
   input: z.ZodObject;
   output: z.ZodObject;
   /** `args` must have passed `input`. */
@@ -62,6 +66,7 @@ export function defineTool<Effect extends keyof Subjects, Input extends z.ZodRaw
     description,
     effect,
     annotations: definition.annotations ?? implied,
+    runsCode: definition.runsCode ?? false,
     input: z.strictObject(input),
     output: output.extend({ warnings: z.array(z.string()).optional() }),
     run: async (args, workspace, call) => {

@@ -6,11 +6,13 @@ import { buildJdk } from "../../jdtls/levels.js";
 import type { Mirror } from "../mirror/mirror.js";
 import type { Sync } from "../mirror/sync.js";
 import type { Build } from "./builds.js";
+import type { Runtime } from "./launch.js";
 import type { Fault } from "./module.js";
 import { bareSet, plainSets, rootsAmong } from "./plain.js";
 import type { Reading, Readings, ToolBuild } from "./readings.js";
 import type { ReportedProject } from "./report.js";
 import { setsOfReport } from "./reported-sets.js";
+import { addRuntime, plainRuntime } from "./runtime.js";
 import { isUnder } from "./source-roots.js";
 import { inBuildOrder, type SourceSet } from "./source-set.js";
 
@@ -23,6 +25,7 @@ export interface BuildModel {
   notes: string[];
   /** Where missing dependencies will lie once they are installed. */
   awaited: string[];
+  runtime: Runtime;
 }
 
 export interface ModelInputs {
@@ -42,7 +45,8 @@ export async function readModel(
   signal: AbortSignal,
   onPhase: (phase: string) => void,
 ): Promise<BuildModel> {
-  const model: BuildModel = { sets: plainSets(mirror, buildJdk(jdks), builds), faults: [], notes: [], awaited: [] };
+  const plain = plainSets(mirror, buildJdk(jdks), builds);
+  const model: BuildModel = { sets: plain, faults: [], notes: [], awaited: [], runtime: plainRuntime(mirror, plain) };
   const taken = new Set(model.sets.map(({ module }) => module.toLowerCase()));
   const nameFor = (wanted: string): string => {
     let name = wanted;
@@ -113,7 +117,9 @@ export async function readModel(
         );
     }
     const known = new Set(model.sets.map(({ id }) => id));
-    model.sets.push(...setsOfReport(mirror, jdks, { build, report, filled, names }).filter(({ id }) => !known.has(id)));
+    const sets = setsOfReport(mirror, jdks, { build, report, filled, names }).filter(({ id }) => !known.has(id));
+    model.sets.push(...sets);
+    addRuntime(model.runtime, report, names, sets);
     model.notes.push(`The ${title} was read by ${report.note}.`);
   }
   return { ...model, sets: inBuildOrder(model.sets) };

@@ -88,18 +88,23 @@ export function innermost<T extends { folder: string }>(items: readonly T[], pat
 
 const compiledPatterns = new Map<string, RegExp>();
 
+/** An Ant pattern as the source of a regular expression. */
+export function antPattern(pattern: string): string {
+  const parts: Record<string, string> = { "**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]" };
+  return pattern.replace(/\/$/, "/**").replace(/\*\*\/?|\W/g, (part) => parts[part] ?? `\\${part}`);
+}
+
 function matches(pattern: string, path: string): boolean {
   let compiled = compiledPatterns.get(pattern);
-  if (!compiled) {
-    const parts: Record<string, string> = { "**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]" };
-    const source = pattern.replace(/\/$/, "/**").replace(/\*\*\/?|\W/g, (part) => parts[part] ?? `\\${part}`);
-    compiledPatterns.set(pattern, (compiled = new RegExp(`^${source}$`)));
-  }
+  if (!compiled) compiledPatterns.set(pattern, (compiled = new RegExp(`^${antPattern(pattern)}$`)));
   return compiled.test(path);
 }
 
 /** Whether a source root's patterns let in a file that lies under it. */
-export function admits({ folder, including = [], excluding = [] }: SourceRoot, path: string): boolean {
+export function admits(
+  { folder, including = [], excluding = [] }: Pick<SourceRoot, "folder" | "including" | "excluding">,
+  path: string,
+): boolean {
   const rest = path.startsWith(`${folder}/`) ? path.slice(folder.length + 1) : path;
   const isNamed = (pattern: string): boolean => matches(pattern, rest);
   return (including.length === 0 || including.some(isNamed)) && !excluding.some(isNamed);

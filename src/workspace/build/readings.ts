@@ -9,6 +9,7 @@ import { isJar, isJava } from "../mirror/exclusions.js";
 import { hashOf, type Mirror } from "../mirror/mirror.js";
 import { statOrNothing } from "../mirror/stamp.js";
 import type { Sync } from "../mirror/sync.js";
+import { emptyPom, fetchJars } from "./artifacts.js";
 import { generating } from "./generators.js";
 import { initScript } from "./gradle/init-script.js";
 import { gradleUserHome } from "./gradle/launchers.js";
@@ -83,6 +84,15 @@ export class Readings {
     }
     this.held.set(build.folder, reading);
     return reading;
+  }
+
+  /** Jars that a run needs, through the repositories of a build or, for a plain folder, Maven's usual ones. */
+  jars(build: ToolBuild | undefined, wanted: string[], signal: AbortSignal): Promise<string[]> {
+    const { mirror, jdks, config } = this;
+    return fetchJars(wanted, config.folders.cache, ({ scratch, fetch }) => {
+      const run = { folder: build ? mirror.absolute(build.folder) : scratch, scratch, fetch, jdks, config, signal };
+      return build ? this.ask(build, run) : runMaven(run, { poms: [emptyPom(scratch)], top: scratch });
+    });
   }
 
   private async ask({ kind, file, folder }: ToolBuild, run: ToolRun): Promise<Report | Refusal> {

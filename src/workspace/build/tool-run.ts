@@ -14,6 +14,8 @@ export interface ToolRun {
   jdks: Jdks;
   config: Config;
   signal: AbortSignal;
+  /** Jars to resolve in place of reading the model. The report then has one project, with their coordinates. */
+  fetch?: string[];
 }
 
 export class OutOfTime extends Error {}

@@ -18,8 +18,9 @@ import { statOrNothing } from "../mirror/stamp.js";
 import { assignmentsOf, type Assignments } from "./assignments.js";
 import type { Bench } from "./bench.js";
 import { pass, type Verdict } from "./pass.js";
-import type { SetState } from "./set-state.js";
+import { foldersOf, type SetState } from "./set-state.js";
 import { Snapshot } from "./snapshot.js";
+import type { Unit } from "./units.js";
 
 interface Memory {
   states: Map<string, SetState>;
@@ -78,6 +79,12 @@ export class Judge {
       if ((await verdict).compiled >= largeCompile) for (const server of this.servers.values()) await server.shrink();
     }).catch(() => undefined);
     return verdict;
+  }
+
+  /** What the last verdict left of a source set. It holds still while the mirror does, once that verdict is in. */
+  outputOf(id: string): { classes: string; units: ReadonlyMap<string, Unit> } | undefined {
+    const state = this.memory?.states.get(id);
+    return state && { classes: foldersOf(this.folder, id).classes, units: state.units };
   }
 
   /** Has the next verdict start from nothing. */

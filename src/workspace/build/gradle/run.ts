@@ -7,6 +7,7 @@ import { javaOf } from "../../../jdtls/jdks.js";
 import type { Refusal, Report, ReportedProject } from "../report.js";
 import { failureOf, type ToolRun } from "../tool-run.js";
 import { initScript } from "./init-script.js";
+import { fetchScript } from "./launch-script.js";
 import { installedGradle, javaRangeOf, jdkForGradle, wrapperOf, type Launcher } from "./launchers.js";
 
 /** The settings by which jdtls's users pass arguments to Gradle hold for our run of it too. */
@@ -47,7 +48,7 @@ async function attempt(
   const { oldest, newest } = javaRangeOf(version);
   if (!jdk) return { unavailable: `${name} needs a JDK from ${oldest} to ${newest}, which is not installed` };
   const [script, output] = [join(scratch, "model.gradle"), mkdtempSync(join(scratch, "model-"))];
-  writeFileSync(script, initScript);
+  writeFileSync(script, run.fetch ? fetchScript : initScript);
   const installations = ["auto-download=false", `paths=${jdks.installed.map(({ home }) => home).join(",")}`];
   const options = [
     // Gradle's daemon would stay for hours, and hold more memory than jdtls.
@@ -62,6 +63,7 @@ async function attempt(
     // The run is too short for the optimising compiler to pay, and only this reaches the JVM that Gradle forks.
     JAVA_TOOL_OPTIONS: `-XX:TieredStopAtLevel=1 ${process.env.JAVA_TOOL_OPTIONS ?? ""}`,
     JAVA_LSP_MODEL: output,
+    JAVA_LSP_FETCH: run.fetch?.join(" "),
     JAVA_LSP_JDKS: jdks.installed.map(({ major }) => major).join(),
   };
   const jvm = ["-Xmx128m", "-Duser.language=en", "-cp", jar, mainClass];
@@ -71,8 +73,7 @@ async function attempt(
     ...gradleArguments(config),
     "--init-script",
     script,
-    ":javaLspGenerate",
-    ":javaLspModel",
+    ...(run.fetch ? [":javaLspFetch"] : [":javaLspGenerate", ":javaLspModel"]),
   ];
   const said = (await failureOf(run, javaOf(jdk.home), line, env)) ?? "";
   // The root reports last, also after a generator has failed.

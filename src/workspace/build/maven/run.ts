@@ -94,7 +94,8 @@ async function attempt(run: ToolRun, { poms, top }: MavenBuild, launcher: Launch
     ...["--batch-mode", "--quiet", `-Dmaven.ext.class.path=${extension}`, ...mavenArguments(run.config)],
     ...["--file", poms.length > 1 ? aggregate(run.scratch, poms) : poms[0]!, "validate"],
   ];
-  const said = await failureOf(run, javaOf(jdk.home), line, { JAVA_HOME: jdk.home, JAVA_LSP_MODEL: output });
+  const env = { JAVA_HOME: jdk.home, JAVA_LSP_MODEL: output, JAVA_LSP_FETCH: run.fetch?.join(" ") };
+  const said = await failureOf(run, javaOf(jdk.home), line, env);
   if (!existsSync(output)) return { failure: summaryOf(said ?? "") };
   const { projects, errors } = JSON.parse(readFileSync(output, "utf8")) as Partial<Report & Refusal>;
   if (projects) return { projects, jdk, note: `${whose} Maven ${version} on Java ${jdk.major}` };

@@ -1,0 +1,19 @@
+import { compareProblems, type Problem } from "../../workspace/problems.js";
+import { Uncompilable, type Draft } from "../../workspace/draft.js";
+import { changedSince } from "../../workspace/revisions.js";
+import { isJava } from "../../workspace/mirror/exclusions.js";
+
+/** Which of these errors the base's sources do not have. javac compiles those in the mirror, and the next sync undoes it. */
+export async function errorsSince(draft: Draft, base: string | undefined, errors: Problem[]): Promise<Problem[]> {
+  const contents = new Map<string, Buffer | null>();
+  for (const { path, before } of await changedSince(draft.root, base))
+    if (isJava(path) && draft.project.sourceRootOf(path) !== undefined) contents.set(path, (await before()) ?? null);
+  try {
+    await draft.stage(contents);
+  } catch (error) {
+    if (!(error instanceof Uncompilable)) throw error;
+    draft.warn("The base could not be compiled, so every error counts as new.");
+    return errors;
+  }
+  return compareProblems((await draft.verdict()).problems, errors).added;
+}

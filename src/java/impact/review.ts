@@ -1,0 +1,61 @@
+import { limits } from "../../base/limits.js";
+import type { View } from "../../workspace/view.js";
+import { summaryOf, type SymbolSummary, type Use } from "../symbols/findings.js";
+import { targetOf } from "../symbols/locate.js";
+import { symbolOf } from "../symbols/naming.js";
+import { isPublicApi, isTestMethod } from "../symbols/roles.js";
+import { isType } from "../syntax/declaration.js";
+import { findReferences } from "../uses/references.js";
+import { apiBreakOf } from "./api-breaks.js";
+import { changedLines, type Changes, type MemberChange } from "./changes.js";
+
+export interface Reviewed extends Pick<SymbolSummary, "symbol" | "kind" | "path"> {
+  change: "added" | "removed" | "changed";
+  /** Zero-based. Absent for what was removed. */
+  line?: number;
+  /** How it breaks code outside the workspace. */
+  apiBreak?: string;
+  /** Its uses on lines that the diff leaves alone. Absent where none were looked for. */
+  callers?: Use[];
+}
+
+/** The changed members, those that break the public API first. */
+export async function reviewOf(view: View, changes: Changes): Promise<Reviewed[]> {
+  const lines = changedLines(changes);
+  const whole = new Set(
+    changes.members.flatMap(({ before, after }) => (before && after ? [] : (before ?? after)!.declaration)),
+  );
+  // The members of a type that came or went as a whole say nothing more.
+  const members = changes.members.filter(({ before, after }) => !whole.has((after ?? before)!.declaration.parent!));
+  const items = members.map((change): [MemberChange, Reviewed] => {
+    const { before, after } = change;
+    const declared = (after ?? before)!;
+    const { path } = declared.document;
+    const isApi = !view.project.isTest(path) && isPublicApi((before ?? after)!.declaration);
+    const item: Reviewed = {
+      ...{ symbol: symbolOf(declared), kind: declared.declaration.kind, path },
+      change: !before ? "added" : after ? "changed" : "removed",
+      line: after && summaryOf(targetOf(after)).range.start.line,
+      apiBreak: isApi ? apiBreakOf(change) : undefined,
+    };
+    return [change, item];
+  });
+  const rank = ({ apiBreak, path }: Reviewed): number => (apiBreak ? 0 : view.project.isTest(path) ? 2 : 1);
+  items.sort(([, a], [, b]) => rank(a) - rank(b));
+  const called = items.filter(([{ before, after }, { apiBreak }]) => {
+    const declaration = before && after?.declaration;
+    return declaration?.name && !isTestMethod(declaration) && (!isType(declaration) || apiBreak);
+  });
+  for (const [{ after }, item] of called.slice(0, limits.impactSearches)) {
+    view.call.progress(`finding the callers of ${item.symbol}`);
+    const { uses } = await findReferences(view, targetOf(after!));
+    item.callers = uses.filter(
+      ({ path, range, member }) => member !== "import" && !lines.get(path)?.has(range.start.line + 1),
+    );
+  }
+  if (called.length > limits.impactSearches)
+    view.warn(
+      `Callers are given for ${limits.impactSearches} of ${called.length} changed members. java_references gives the others.`,
+    );
+  return items.map(([, item]) => item);
+}

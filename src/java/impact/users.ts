@@ -1,0 +1,113 @@
+import { posix } from "node:path";
+import type { Sources } from "../../workspace/sources.js";
+import { simpleName, type Unit } from "../../workspace/verdict/units.js";
+import { frameworkAnnotation } from "../symbols/roles.js";
+import { isType } from "../syntax/declaration.js";
+import { parseOutline } from "../syntax/parser.js";
+import { tokenize } from "../syntax/tokens.js";
+
+/** What a file's text shows that javac's facts do not. */
+export interface Summary {
+  /** The simple names of its types. */
+  types: string[];
+  /** The words of its strings that could name a class or a member. */
+  quoted: string[];
+  /** It has annotations by which a container may find it. */
+  isWired: boolean;
+  /** It loads classes or calls methods that it does not name. */
+  reflects: boolean;
+}
+
+const wordPattern = /[\p{ID_Continue}]+/gu;
+const wiring = /(^|\/)META-INF\/services\/|\.(xml|properties|ya?ml|factories|imports|conf)$/;
+
+function summarize(text: string): Summary {
+  const { all } = parseOutline(text, "");
+  const quoted = [...text.matchAll(/"([\p{ID_Continue}.$#/]+)(?:\([^"\n]*\))?"/gu)].flatMap(
+    ([, name]) => name!.match(wordPattern) ?? [],
+  );
+  return {
+    types: all.filter(isType).map(({ name }) => name),
+    quoted: [...new Set(quoted)],
+    isWired: all.some(frameworkAnnotation),
+    reflects: /\b(Class\s*\.\s*forName|loadClass|get(Declared)?Methods?)\s*\(/.test(text),
+  };
+}
+
+function identifiersIn(text: string): string[] {
+  return [...new Set(tokenize(text).texts)];
+}
+
+function qualifiedNamesIn(text: string): Set<string> {
+  return new Set([...text.matchAll(/[\p{ID_Continue}.]+/gu)].flatMap(([name]) => (/\p{Lu}/u.test(name) ? name : [])));
+}
+
+/** Which files meet which types, as javac found. For a file that it could not bind, any mention of a name counts. */
+export class Users {
+  private readonly byType = new Map<string, string[]>();
+  private readonly byWord = new Map<string, string[]>();
+  private readonly extended = new Set<string>();
+
+  constructor(
+    private readonly view: Sources,
+    private readonly units: ReadonlyMap<string, Unit>,
+  ) {
+    const add = (index: Map<string, string[]>, path: string, keys: string[]): void => {
+      for (const key of keys) if (!index.get(key)?.push(path)) index.set(key, [path]);
+    };
+    for (const path of new Set([...view.sources, ...units.keys()])) {
+      const unit = units.get(path);
+      const own = new Set(unit?.classes.map(({ name }) => name));
+      add(this.byType, path, unit?.uses.trim().split(" ") ?? []);
+      for (const name of unit?.supertypes.trim().split(" ") ?? []) if (!own.has(name)) this.extended.add(name);
+      if (!view.files.has(path)) continue;
+      add(this.byWord, path, this.isBound(path) ? this.summaryOf(path).quoted : view.perFile(path, identifiersIn));
+    }
+  }
+
+  summaryOf(path: string): Summary {
+    if (this.view.files.has(path)) return this.view.perFile(path, summarize);
+    // What a processor generated is found by its name, which code puts together.
+    return { types: this.binaryNames(path).map(simpleName), quoted: [], isWired: true, reflects: false };
+  }
+
+  isBound(path: string): boolean {
+    const unit = this.units.get(path);
+    return unit !== undefined && !unit.hasErrors && !unit.syntax;
+  }
+
+  /** The files that meet one of a file's types. */
+  of(path: string): Set<string> {
+    const names = [...this.summaryOf(path).types, posix.basename(path, ".java")];
+    return new Set([
+      ...this.binaryNames(path).flatMap((name) => this.byType.get(name) ?? []),
+      ...names.flatMap((name) => this.byWord.get(name) ?? []),
+    ]);
+  }
+
+  /** Whether a class of another file extends one of this file's. */
+  isExtended(path: string): boolean {
+    return !this.isBound(path) || this.binaryNames(path).some((name) => this.extended.has(name));
+  }
+
+  /** Whether a service file or other configuration names one of a file's types. */
+  isConfigured(path: string): boolean {
+    const { view } = this;
+    const names = view.remember("configured names", () => {
+      const folders = view.project.plan.model.sets.flatMap((set) => [
+        ...set.resources,
+        ...set.roots.map(({ folder }) => folder),
+      ]);
+      const files = [...view.files.keys()].filter(
+        (each) => wiring.test(each) && folders.some((folder) => folder === "." || each.startsWith(`${folder}/`)),
+      );
+      const descriptors = view.sources.filter((each) => each.endsWith("module-info.java"));
+      return new Set([...files, ...descriptors].flatMap((each) => [...view.perFile(each, qualifiedNamesIn)]));
+    });
+    return this.binaryNames(path).some((name) => names.has(name));
+  }
+
+  private binaryNames(path: string): string[] {
+    return this.units.get(path)?.classes.map(({ name }) => name) ?? [];
+  }
+}

@@ -1,0 +1,180 @@
+package javalspmcp;
+
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.junit.Test;
+import org.junit.runner.Description;
+import org.junit.runner.JUnitCore;
+import org.junit.runner.RunWith;
+import org.junit.runner.manipulation.Filter;
+import org.junit.runner.manipulation.NoTestsRemainException;
+import org.junit.runner.notification.Failure;
+import org.junit.runner.notification.RunListener;
+
+/** Runs tests with JUnit 4, which also runs those of JUnit 3. */
+public final class JUnit4Tests extends RunListener implements Consumer<Selection> {
+
+    private final Map<Description, Outcome> running = new ConcurrentHashMap<>();
+
+    @Override
+    public void accept(Selection selection) {
+        JUnitCore core = new JUnitCore();
+        core.addListener(this);
+        selection.forEach((owner, classes) -> {
+            for (Class<?> type : classes) {
+                if (holdsTests(type) && !isEnclosed(type, classes)) {
+                    run(core, type, owner, selection);
+                }
+            }
+            Outcomes.account(owner);
+        });
+    }
+
+    private static void run(JUnitCore core, Class<?> type, String owner, Selection selection) {
+        new Outcome(type.getName(), null, null).start();
+        org.junit.runner.Runner runner = org.junit.runner.Request.aClass(type).getRunner();
+        try {
+            if (
+                selection.filters(owner) ||
+                selection.setting("tag").size() + selection.setting("excludedTag").size() > 0
+            ) {
+                new Wanted(selection, owner).apply(runner);
+            }
+        } catch (NoTestsRemainException none) {
+            return;
+        }
+        core.run(runner);
+    }
+
+    private static boolean holdsTests(Class<?> type) {
+        if (type.isMemberClass() && !Modifier.isStatic(type.getModifiers())) {
+            return false;
+        }
+        for (Class<?> each = type; each != null; each = each.getSuperclass()) {
+            for (Method method : each.getDeclaredMethods()) {
+                boolean isSuite = method.getName().equals("suite") && Modifier.isStatic(method.getModifiers());
+                if (isSuite || method.isAnnotationPresent(Test.class)) {
+                    return true;
+                }
+            }
+        }
+        return type.isAnnotationPresent(RunWith.class) || junit.framework.TestCase.class.isAssignableFrom(type);
+    }
+
+    /** Such a class is run by the one around it. */
+    private static boolean isEnclosed(Class<?> type, List<Class<?>> classes) {
+        RunWith outer = classes.contains(type.getEnclosingClass())
+            ? type.getEnclosingClass().getAnnotation(RunWith.class)
+            : null;
+        return outer != null && outer.value().getSimpleName().equals("Enclosed");
+    }
+
+    private static String methodOf(Description test) {
+        return test.getMethodName() == null
+            ? null
+            : test.getMethodName().replaceFirst("(?s)\\P{javaJavaIdentifierPart}.*", "");
+    }
+
+    private static Outcome outcomeOf(Description test) {
+        String method = methodOf(test);
+        String label = method == null ? "" : test.getMethodName().substring(method.length()).trim();
+        return new Outcome(test.getClassName(), method == null ? null : method + "()", label.isEmpty() ? null : label);
+    }
+
+    @Override
+    public void testStarted(Description test) {
+        running.put(test, outcomeOf(test).start());
+    }
+
+    @Override
+    public void testFailure(Failure failure) {
+        Outcome outcome = running.get(failure.getDescription());
+        if (outcome == null) {
+            outcomeOf(failure.getDescription()).fail(failure.getException()).end();
+        } else {
+            outcome.fail(failure.getException());
+        }
+    }
+
+    @Override
+    public void testAssumptionFailure(Failure failure) {
+        Outcome outcome = running.get(failure.getDescription());
+        if (outcome == null) {
+            testIgnored(failure.getDescription());
+        } else {
+            outcome.skip();
+        }
+    }
+
+    @Override
+    public void testIgnored(Description test) {
+        outcomeOf(test).skip().end();
+    }
+
+    @Override
+    public void testFinished(Description test) {
+        Outcome outcome = running.remove(test);
+        if (outcome != null) {
+            outcome.end();
+        }
+    }
+
+    /** By name and by category. */
+    private static final class Wanted extends Filter {
+
+        private final Selection selection;
+        private final String owner;
+
+        Wanted(Selection selection, String owner) {
+            this.selection = selection;
+            this.owner = owner;
+        }
+
+        @Override
+        public boolean shouldRun(Description test) {
+            if (!test.isTest()) {
+                return test.getChildren().stream().anyMatch(this::shouldRun);
+            }
+            List<Annotation> annotations = new ArrayList<>(test.getAnnotations());
+            if (test.getTestClass() != null) {
+                annotations.addAll(Arrays.asList(test.getTestClass().getAnnotations()));
+            }
+            boolean isBroken = "initializationError".equals(test.getMethodName());
+            return (
+                isBroken ||
+                (selection.admits(owner, test.getClassName(), methodOf(test)) &&
+                    (selection.setting("tag").isEmpty() || isIn(annotations, selection.setting("tag"))) &&
+                    !isIn(annotations, selection.setting("excludedTag")))
+            );
+        }
+
+        private static boolean isIn(List<Annotation> annotations, List<String> categories) {
+            return annotations
+                .stream()
+                .filter(each -> each instanceof org.junit.experimental.categories.Category)
+                .flatMap(each -> Arrays.stream(((org.junit.experimental.categories.Category) each).value()))
+                .anyMatch(category -> isAmong(category, categories));
+        }
+
+        private static boolean isAmong(Class<?> type, List<String> names) {
+            return (
+                type != null &&
+                (names.contains(type.getName()) ||
+                    isAmong(type.getSuperclass(), names) ||
+                    Arrays.stream(type.getInterfaces()).anyMatch(each -> isAmong(each, names)))
+            );
+        }
+
+        @Override
+        public String describe() {
+            return "the selected tests";
+        }
+    }
+}

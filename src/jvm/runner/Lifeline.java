@@ -1,0 +1,91 @@
+package javalspmcp;
+
+import java.io.BufferedReader;
+import java.io.File;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
+import java.lang.management.ThreadMXBean;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The daemon's hold on a run. A line from it asks for the threads, and the end of its pipe ends all that we began. */
+final class Lifeline {
+
+    private Lifeline() {}
+
+    static void hold(BufferedReader control) {
+        // Outside the main thread's group, so that tests which count their threads do not see it.
+        Thread thread = new Thread(
+            Thread.currentThread().getThreadGroup().getParent(),
+            () -> listen(control),
+            "lifeline"
+        );
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    private static void listen(BufferedReader control) {
+        try {
+            while (control.readLine() != null) {
+                reportThreads();
+            }
+            endChildren();
+            if (File.separatorChar == '/') {
+                // The daemon made this JVM the leader of a process group of its own.
+                new ProcessBuilder("/bin/sh", "-c", "kill -9 0").start().waitFor();
+            }
+        } catch (IOException | InterruptedException error) {
+            error.printStackTrace();
+        } finally {
+            Runtime.getRuntime().halt(1);
+        }
+    }
+
+    /** This finds the children that have left the process group too. It does nothing on Java 8. */
+    static void endChildren() {
+        try {
+            Class<?> handle = Class.forName("java.lang.ProcessHandle");
+            Object self = handle.getMethod("current").invoke(null);
+            for (Object child : ((Stream<?>) handle.getMethod("descendants").invoke(self)).toArray()) {
+                handle.getMethod("destroyForcibly").invoke(child);
+            }
+        } catch (ReflectiveOperationException onJava8) {
+            return;
+        }
+    }
+
+    private static void reportThreads() {
+        ThreadMXBean bean = ManagementFactory.getThreadMXBean();
+        long[] stuck = bean.findDeadlockedThreads();
+        List<Json> threads = new ArrayList<>();
+        for (ThreadInfo each : bean.dumpAllThreads(false, false)) {
+            threads.add(
+                new Json()
+                    .with("name", each.getThreadName())
+                    .with("state", each.getThreadState())
+                    .with("lock", each.getLockName())
+                    .with("owner", each.getLockOwnerName())
+                    .with(
+                        "isDeadlocked",
+                        stuck != null && Arrays.stream(stuck).anyMatch(id -> id == each.getThreadId())
+                    )
+                    .with("frames", Errors.frames(each.getStackTrace()))
+            );
+        }
+        Events.send("threads", new Json().with("threads", threads).with("output", Output.take()));
+        endChildren();
+    }
+
+    /** As a shutdown hook: tells who called System.exit. */
+    static void reportExit() {
+        for (StackTraceElement[] stack : Thread.getAllStackTraces().values()) {
+            if (Arrays.stream(stack).anyMatch(frame -> frame.toString().contains("java.lang.Runtime.exit("))) {
+                Events.send("exit", new Json().with("frames", Errors.frames(stack)).with("output", Output.take()));
+            }
+        }
+        endChildren();
+    }
+}

@@ -1,0 +1,44 @@
+package javalspmcp;
+
+/** One test, or a class or other container that failed or was skipped as a whole. */
+public final class Outcome {
+
+    private final Json fields;
+    private final long began = System.nanoTime();
+    private Throwable error;
+    private boolean isSkipped;
+
+    /** The method has its parameter list. The label tells the invocations of one method apart. Both may be null. */
+    public Outcome(String type, String method, String label) {
+        fields = new Json().with("owner", Outcomes.owner()).with("type", type).with("method", method);
+        fields.with("label", label);
+    }
+
+    /** Names the test that is at fault if the JVM ends or hangs. */
+    public Outcome start() {
+        Output.take();
+        Events.send("started", fields);
+        return this;
+    }
+
+    public Outcome fail(Throwable cause) {
+        if (cause instanceof OutOfMemoryError) {
+            Runner.freeReserve();
+        }
+        error = error == null ? cause : error;
+        return this;
+    }
+
+    public Outcome skip() {
+        isSkipped = true;
+        return this;
+    }
+
+    public void end() {
+        fields.with("outcome", error != null ? "failed" : isSkipped ? "skipped" : "passed");
+        if (error != null) {
+            fields.with("error", Errors.describe(error)).with("output", Output.take());
+        }
+        Events.send("ended", fields.with("ms", (System.nanoTime() - began) / 1_000_000));
+    }
+}

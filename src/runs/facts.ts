@@ -1,0 +1,97 @@
+/** What a run's JVM is asked and what it tells. src/jvm/runner is the other side. */
+export interface TestRequest {
+  /** The class that drives the test framework. */
+  framework: string;
+  /** Each a top-level class, followed by the classes in it that may hold tests, with spaces between. */
+  class: string[];
+  /** The top-level classes of which only the tests that match `only` run. */
+  partial: string[];
+  only: string[];
+  include?: string[];
+  exclude?: string[];
+  tag?: string[];
+  excludedTag?: string[];
+  engine?: string[];
+  excludedEngine?: string[];
+  parameter?: string[];
+}
+
+export interface MainRequest {
+  main: string;
+  arg: string[];
+  stdin: string | undefined;
+}
+
+export interface StackFrame {
+  /** A binary name. */
+  type: string;
+  method: string;
+  file?: string;
+  line: number;
+}
+
+export interface Thrown {
+  type: string;
+  message?: string;
+  expected?: string;
+  actual?: string;
+  frames: StackFrame[];
+}
+
+export interface TestName {
+  /** The top-level class that was asked for. */
+  owner: string;
+  type: string;
+  /** With its parameter types. Absent for a class as a whole. */
+  method?: string;
+  /** What tells the invocations of one method apart. */
+  label?: string;
+}
+
+export interface ThreadFacts {
+  name: string;
+  state: string;
+  lock?: string;
+  owner?: string;
+  isDeadlocked: boolean;
+  frames: StackFrame[];
+}
+
+/** What has run since the last such event. Numbers index all the names that were sent so far. */
+export interface Used {
+  /** Empty for what counts for every class. */
+  owner: string;
+  names: string[];
+  ids: number[];
+  scopes: Record<string, number[]>;
+}
+
+export type Outcome = "passed" | "failed" | "skipped";
+
+export type RunEvent =
+  | ({ kind: "started" } & TestName)
+  | ({ kind: "ended"; outcome: Outcome; ms: number; error?: Thrown[]; output?: string } & TestName)
+  | ({ kind: "used" } & Used)
+  | { kind: "began" | "done" }
+  /** It was started ahead, and has loaded a class that changed since. */
+  | { kind: "stale" }
+  | { kind: "fatal" | "uncaught"; error: Thrown[]; output?: string }
+  | { kind: "exit"; frames: StackFrame[]; output: string }
+  | { kind: "threads"; threads: ThreadFacts[]; output: string };
+
+/** A digest of a part of a class, and the classes that it names, by internal name. */
+export interface Part {
+  digest: string;
+  refs: string[];
+}
+
+export interface ClassFacts {
+  name: string;
+  /** All but the methods' code. */
+  shape: Part;
+  /** By name and descriptor. */
+  methods: Record<string, Part>;
+}
+
+/** Lines of one class by whether all, some or none of their branches and instructions ran. */
+export type LineFacts = Record<"covered" | "partly" | "missed", number[]>;

@@ -1,0 +1,50 @@
+import { basename } from "node:path";
+
+export type Framework = "platform" | "junit4" | "testng";
+
+/** The class in src/jvm/<framework> that drives each. */
+export const drivers: Record<Framework, string> = {
+  platform: "javalspmcp.PlatformTests",
+  junit4: "javalspmcp.JUnit4Tests",
+  testng: "javalspmcp.TestNgTests",
+};
+
+/** The jars that each driver is compiled against. */
+const apis: Record<Framework, RegExp> = {
+  platform: /^(junit-platform-|opentest4j|apiguardian|jspecify)/,
+  junit4: /^(junit(-dep)?([-_]?4.*)?|org\.junit_4.*)\.jar$/,
+  testng: /^testng\b/,
+};
+
+export function apiJars(framework: Framework, classPath: string[]): string[] {
+  return classPath.filter((file) => apis[framework].test(basename(file)));
+}
+
+/** Surefire's choice. */
+export function frameworkOn(classPath: string[]): Framework | undefined {
+  const has = (name: RegExp): boolean => classPath.some((file) => name.test(basename(file)));
+  if (has(/^junit-(platform|jupiter)-/) && !has(/^junit-platform-runner/)) return "platform";
+  return has(apis.testng) ? "testng" : has(apis.junit4) ? "junit4" : undefined;
+}
+
+/** What a build tool adds to run on the JUnit Platform, in the versions that fit the project's. */
+export function platformJars(classPath: string[], extra: string[], wantsVintage: boolean): string[] {
+  const versionOf = (artifact: string): string | undefined =>
+    classPath.flatMap((file) => new RegExp(`^${artifact}-(\\d.*)\\.jar$`).exec(basename(file))?.[1] ?? [])[0];
+  const jupiter = versionOf("junit-jupiter-api");
+  const platform = versionOf("junit-platform-commons") ?? jupiter?.replace(/^5/, "1");
+  if (!platform || versionOf("junit-platform-console-standalone")) return [];
+  const needsVintage = wantsVintage && jupiter && apiJars("junit4", classPath).length > 0;
+  const wanted = [
+    ...extra,
+    ...["launcher", "engine", "commons"].map((name) => `org.junit.platform:junit-platform-${name}:${platform}`),
+    ...(jupiter ? [`org.junit.jupiter:junit-jupiter-engine:${jupiter}`] : []),
+    ...(needsVintage ? [`org.junit.vintage:junit-vintage-engine:${jupiter}`] : []),
+    "org.opentest4j:opentest4j:1.3.0",
+  ];
+  const artifactOf = (coordinates: string): string => coordinates.split(":")[1]!;
+  return wanted.filter(
+    (each, index) =>
+      !versionOf(artifactOf(each)) && wanted.findIndex((other) => artifactOf(other) === artifactOf(each)) === index,
+  );
+}

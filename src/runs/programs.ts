@@ -1,0 +1,88 @@
+import { execFile } from "node:child_process";
+import { basename, delimiter, join } from "node:path";
+import { promisify } from "node:util";
+import type { Config } from "../base/config.js";
+import { Failure } from "../base/errors.js";
+import { childrenOf } from "../base/folders.js";
+import { clip } from "../base/words.js";
+import { compiled, packed, type Program } from "../javac/programs.js";
+import { jdtlsHome } from "../jdtls/install.js";
+import { javaOf, type Jdk } from "../jdtls/jdks.js";
+import type { ClassFacts, LineFacts } from "./facts.js";
+import { apiJars, type Framework } from "./frameworks.js";
+
+const jacocoVersion = "0.8.14";
+
+export const jacocoJars: string[] = [
+  `org.jacoco:org.jacoco.agent:${jacocoVersion}:runtime`,
+  `org.jacoco:org.jacoco.core:${jacocoVersion}`,
+];
+
+/** One of the programs that run beside the project's code, so on any Java from 8. */
+export function runProgram(name: string, jdk: Jdk, classPath: string[] = []): Program {
+  return {
+    name,
+    jdk,
+    options: ["--release", "8", ...(classPath.length > 0 ? ["-cp", classPath.join(delimiter)] : [])],
+  };
+}
+
+/** jdtls brings ASM. */
+export async function asmJars(config: Config): Promise<string[]> {
+  const plugins = childrenOf(join(await jdtlsHome(config), "plugins"));
+  return plugins.filter((jar) => /^org\.objectweb\.asm(\.tree|\.commons)?_/.test(basename(jar)));
+}
+
+/** Our Java programs for runs, each compiled on first use. */
+export class Programs {
+  /** Compiles that are under way, so that two callers share one. */
+  private readonly pending = new Map<string, Promise<string>>();
+
+  constructor(
+    private readonly config: Config,
+    private readonly jdk: Jdk,
+  ) {}
+
+  runner(): Promise<string> {
+    return this.make(runProgram("runner", this.jdk), packed);
+  }
+
+  async driver(framework: Framework, classPath: string[]): Promise<string> {
+    return this.make(runProgram(framework, this.jdk, [await this.runner(), ...apiJars(framework, classPath)]));
+  }
+
+  /** The class path of the programs that read and instrument classes. */
+  async bytecode(): Promise<string[]> {
+    const asm = await asmJars(this.config);
+    return [await this.make(runProgram("bytecode", this.jdk, [await this.runner(), ...asm])), ...asm];
+  }
+
+  async digests(files: string[]): Promise<ClassFacts[]> {
+    return files.length > 0 ? this.ask(await this.bytecode(), ["javalspmcp.Digests"], files) : [];
+  }
+
+  /** `data` are the files that JaCoCo's agent wrote. */
+  async lines(jacocoCore: string, data: string[], files: string[]): Promise<LineFacts[]> {
+    const jars = [jacocoCore, ...(await asmJars(this.config))];
+    const program = await this.make(runProgram("coverage", this.jdk, jars));
+    return this.ask([program, ...jars], ["javalspmcp.Lines", ...data], files);
+  }
+
+  private make(program: Program, how = compiled): Promise<string> {
+    const key = JSON.stringify(program);
+    const made = (this.pending.get(key) ?? how(program, this.config.folders.cache)).catch((error: Error) => {
+      throw new Failure("run_failed", clip(error.message, 1000));
+    });
+    this.pending.set(key, made);
+    return made.finally(() => this.pending.delete(key));
+  }
+
+  /** Gives the program a file on each line, and takes a line of JSON for each. */
+  private async ask<T>(classPath: string[], words: string[], files: string[]): Promise<T[]> {
+    const args = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", classPath.join(delimiter), ...words];
+    const running = promisify(execFile)(javaOf(this.jdk.home), args, { maxBuffer: 2 ** 29, windowsHide: true });
+    running.child.stdin!.on("error", () => undefined).end(files.map((file) => `${file}\n`).join(""));
+    const lines = (await running).stdout.split("\n");
+    return lines.filter((line) => line.startsWith("{")).map((line) => JSON.parse(line) as T);
+  }
+}

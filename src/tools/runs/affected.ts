@@ -1,0 +1,44 @@
+import { z } from "zod";
+import { count, some } from "../../base/words.js";
+import { testCommands } from "../../java/impact/commands.js";
+import { distinct, type Affected, type AffectedTest } from "../../java/impact/index.js";
+import { summaryOf } from "../../java/symbols/findings.js";
+import { targetOf } from "../../java/symbols/locate.js";
+import type { Sources } from "../../workspace/sources.js";
+import { declarationData, declarationShape } from "../kit/shapes.js";
+
+export const affectedShape = declarationShape.extend({ chosenBy: z.enum(["record", "static"]) });
+
+export function affectedData({ declared, chosenBy }: AffectedTest): z.input<typeof affectedShape> {
+  return { ...declarationData(summaryOf(targetOf(declared))), chosenBy };
+}
+
+/** What java_affected_tests and java_impact both say of the tests. */
+export function describeAffected(
+  view: Sources,
+  { tests, total, integration, opaque }: Affected,
+): { tests: AffectedTest[]; tally: string; notes: string[]; command: string | null; integrationTests: string[] } {
+  const chosen = distinct(tests);
+  const command = testCommands(view, tests).join(" && ") || null;
+  const integrationTests = distinct(integration).map(({ name }) => name);
+  const guessed = chosen.filter(({ chosenBy }) => chosenBy === "static").length;
+  const basis =
+    guessed === 0
+      ? "Chosen by records of what each used when it ran."
+      : guessed === chosen.length
+        ? "Chosen by static analysis, which takes too many. Each run of java_test leaves records that narrow this."
+        : "Those marked (record) used the code when they ran. Static analysis chose the others.";
+  const notes = [
+    ...(command ? [`Run: ${command}`] : []),
+    ...(chosen.length > 0 ? [basis] : []),
+    ...(opaque.length > 0 && guessed > 0 ? [`Whole modules are included for ${some(opaque, 3)}.`] : []),
+    ...(integrationTests.length > 0 ? [`Also affected, and run only when named: ${some(integrationTests)}.`] : []),
+  ];
+  const tally = `${chosen.length} of ${count(total, "test class", "test classes")} affected`;
+  return { tests: chosen, tally, notes, command, integrationTests };
+}
+
+export function affectedLine(all: AffectedTest[]): (test: AffectedTest) => string {
+  const isMixed = new Set(all.map(({ chosenBy }) => chosenBy)).size > 1;
+  return ({ name, chosenBy }) => (isMixed && chosenBy === "record" ? `${name} (record)` : name);
+}

@@ -1,0 +1,99 @@
+import { z } from "zod";
+import { count, some } from "../../base/words.js";
+import { changesSince } from "../../java/impact/changes.js";
+import { affectedByChanges } from "../../java/impact/index.js";
+import { errorsSince } from "../../java/impact/new-errors.js";
+import { reviewOf, type Reviewed } from "../../java/impact/review.js";
+import { paging, text } from "../kit/arguments.js";
+import { defineTool } from "../kit/define.js";
+import { listAnswer, pageOf } from "../kit/pages.js";
+import { problemsText } from "../kit/problem-text.js";
+import { diagnosticData, diagnosticShape, lineNumber, useData, useShape } from "../kit/shapes.js";
+import { affectedData, affectedLine, affectedShape, describeAffected } from "./affected.js";
+
+const [mostCallers, mostErrors] = [50, 15];
+
+const memberShape = z.object({
+  symbol: z.string(),
+  kind: z.string(),
+  change: z.enum(["added", "removed", "changed"]),
+  path: z.string(),
+  line: z.number().optional(),
+  apiBreak: z.string().optional(),
+  totalCallers: z.number().optional(),
+  callers: z.array(useShape).optional(),
+});
+
+function memberText({ symbol, change, line, apiBreak, callers = [] }: Reviewed): string {
+  const name = symbol.replace(/^(\p{Ll}[^.#]*\.)+/u, "");
+  const places = some(
+    callers.map((use) => `${use.path.replace(/.*\//, "")}:${lineNumber(use)} ${use.member}`),
+    4,
+  );
+  return [
+    `${line === undefined ? "" : `${line + 1} `}${change} ${name}${apiBreak ? ` BREAKS API${apiBreak === change ? "" : `: ${apiBreak}`}` : ""}`,
+    ...(callers.length > 0 ? [`    ${count(callers.length, "use")} outside the diff: ${places}`] : []),
+  ].join("\n");
+}
+
+export const impact = defineTool({
+  name: "java_impact",
+  description:
+    "Review a branch or the uncommitted changes: the members added, removed and changed, breaks of the public API, callers outside the diff, new compile errors and the tests to run.",
+  effect: "daemon",
+  input: { base: text.optional().describe("A git revision, like main; default HEAD"), ...paging },
+  output: pageOf(memberShape).extend({
+    apiBreaks: z.number(),
+    newErrors: z.array(diagnosticShape),
+    otherFiles: z.array(z.string()),
+    tests: z.array(affectedShape),
+    integrationTests: z.array(z.string()),
+    command: z.string().nullable(),
+  }),
+  run: async (args, { workspace, call }) => {
+    const { members, errors, others, affected, tests } = await workspace.read(call, async (view) => {
+      view.awaitJavac();
+      const { problems, caveats } = await view.verdict();
+      for (const caveat of caveats) view.warn(caveat);
+      const changes = await changesSince(view, args.base);
+      const affected = describeAffected(view, await affectedByChanges(view, changes));
+      const errors = problems.filter(({ severity }) => severity === "error");
+      const tests = affected.tests.map(affectedData);
+      return { members: await reviewOf(view, changes), errors, others: changes.others, affected, tests };
+    });
+    const newErrors =
+      errors.length > 0 ? await workspace.change(call, (draft) => errorsSince(draft, args.base, errors)) : [];
+    const tally = (["added", "removed", "changed"] as const).map(
+      (kind) => `${members.filter(({ change }) => change === kind).length} ${kind}`,
+    );
+    const apiBreaks = members.filter(({ apiBreak }) => apiBreak).length;
+    const old = errors.length > newErrors.length ? ` (${errors.length - newErrors.length} more at the base too)` : "";
+    const { command, integrationTests } = affected;
+    const { root } = workspace.rootState.config;
+    return listAnswer(members, args, {
+      heading: `Since ${args.base ?? "HEAD"}: ${tally.join(", ")}; ${count(apiBreaks, "API break")}; ${count(newErrors.length, "new error")}${old}; ${affected.tally}`,
+      group: ({ path }) => path,
+      line: memberText,
+      notes: [
+        ...(others.length > 0 ? [`Other files: ${some(others)}`] : []),
+        ...(newErrors.length > 0 ? [problemsText("New errors:", newErrors.slice(0, mostErrors), {})] : []),
+        ...(tests.length > 0 ? [`Tests: ${some(affected.tests.map(affectedLine(affected.tests)), 10)}`] : []),
+        ...affected.notes.filter((note) => note.length < 400),
+      ],
+      item: ({ callers, line, ...rest }) => ({
+        ...rest,
+        line: line === undefined ? undefined : line + 1,
+        totalCallers: callers?.length,
+        callers: callers?.slice(0, mostCallers).map(useData),
+      }),
+      extra: {
+        apiBreaks,
+        newErrors: newErrors.map((each) => diagnosticData(root, each)),
+        otherFiles: others,
+        tests,
+        integrationTests,
+        command,
+      },
+    });
+  },
+});

@@ -1,0 +1,85 @@
+import { posix } from "node:path";
+import { groupBy } from "../../base/collections.js";
+import { clip, count, some } from "../../base/words.js";
+import { symbolOfTest, type Fault, type Run, type TestResult } from "../../workspace/runs/run.js";
+import type { Paging } from "../kit/arguments.js";
+import { pageBytes, pageEnd } from "../kit/pages.js";
+import { closingLines, indented } from "./kit.js";
+
+const mostFiles = 30;
+
+export function titleOf(result: TestResult): string {
+  return `${symbolOfTest(result)}${result.label ? ` ${clip(result.label.replace(/\s+/g, " "), 100)}` : ""}`;
+}
+
+export function faultText({ message, expected, actual, frames, output }: Fault): string {
+  // Most messages hold both sides.
+  const isTold =
+    expected === undefined ||
+    (message.replace(/[[\]]/g, "").includes(expected.replace(/[[\]]/g, "")) && !message.endsWith("…"));
+  const sides = isTold ? [message] : [clip(message, 200), `expected: ${expected}`, `actual: ${actual}`];
+  const places = frames.map(({ path, line, code }, index) => {
+    const isKnown = frames.slice(0, index).some((earlier) => earlier.path === path);
+    return `${isKnown ? posix.basename(path) : path}:${line} ${code}`;
+  });
+  return indented([...sides, ...places, ...(output ? ["output:", indented(output)] : [])].join("\n"));
+}
+
+/** `3-5, 9`. */
+function ranges(lines: number[]): string {
+  const runs = groupBy(lines.entries(), ([index, line]) => line - index);
+  const texts = [...runs.values()].map((run) => (run.length > 1 ? `${run[0]![1]}-${run.at(-1)![1]}` : `${run[0]![1]}`));
+  return some(texts, 15);
+}
+
+function coverageLines({ isOfChanges, files }: NonNullable<Run["coverage"]>): string[] {
+  const total = files.reduce((sum, { lines }) => sum + lines, 0);
+  const reached = total - files.reduce((sum, { missed }) => sum + missed.length, 0);
+  const open = files.filter(({ missed, partly }) => missed.length > 0 || (isOfChanges && partly.length > 0));
+  const shown = open.slice(0, mostFiles).map(({ path, lines, missed, partly }) => {
+    const parts = [
+      ...(isOfChanges ? [] : [`${lines - missed.length} of ${lines}`]),
+      ...(missed.length > 0 ? [`not reached: ${ranges(missed)}`] : []),
+      ...(isOfChanges && partly.length > 0 ? [`only in part: ${ranges(partly)}`] : []),
+    ];
+    return `  ${path} ${parts.join("; ")}`;
+  });
+  return [
+    `Coverage: ${reached} of ${count(total, isOfChanges ? "changed line" : "line")} reached`,
+    ...shown,
+    ...(open.length > mostFiles
+      ? [`  and ${count(open.length - mostFiles, "file")} with fewer lines not reached`]
+      : []),
+  ];
+}
+
+function headingOf(run: Run): string {
+  const counts = (["failed", "passed", "skipped"] as const)
+    .filter((outcome) => outcome === "passed" || run.count(outcome) > 0)
+    .map((outcome) => `${run.count(outcome)} ${outcome}`);
+  const classes = new Set(run.results.map(({ launch, owner }) => `${launch} ${owner}`)).size;
+  const summary = `${counts.join(", ")} in ${count(classes, "class", "classes")} (${run.seconds.toFixed(1)} s)`;
+  if (run.isRunning) return `Still running${run.current ? ` ${symbolOfTest(run.current)}` : ""}. So far ${summary}`;
+  if (run.failure) return `Cancelled after ${summary}`;
+  return run.results.length > 0 ? summary : "No test ran. all=true runs them all.";
+}
+
+/** Counts first, then the failures. Those that fail in the same way at the same place are shown once. */
+export function testText(run: Run, paging: Paging, listsEach: boolean): string {
+  const failures = run.results.filter(({ fault }) => fault);
+  const groups = groupBy(failures, ({ fault }) => `${fault!.message} ${fault!.frames[0]?.frame}`);
+  const blocks = [...groups.values()].map(([first, ...others]) => {
+    const likewise = others.length > 0 ? [`  Likewise: ${some(others.map(titleOf), 3)}`] : [];
+    return [titleOf(first!), faultText(first!.fault!), ...likewise].join("\n");
+  });
+  if (listsEach) blocks.push(...run.results.map((result) => `${result.outcome} ${titleOf(result)}`));
+  const reason = "reason" in run.order && run.order.reason ? [run.order.reason] : [];
+  const closing = [...(run.coverage ? coverageLines(run.coverage) : []), ...reason, ...closingLines(run)];
+  const { offset = 0, limit = Infinity } = paging;
+  let room = pageBytes(paging) - Buffer.byteLength(closing.join("\n"));
+  const shown = blocks
+    .slice(offset, offset + limit)
+    .filter((block, index) => (room -= Buffer.byteLength(block) + 1) > 0 || index === 0);
+  const more = pageEnd(blocks.length, offset, shown.length).map((line) => `${line} runId=${run.id}`);
+  return [headingOf(run), ...shown, ...closing, ...more].join("\n");
+}

@@ -1,0 +1,123 @@
+import type { Failure } from "../../base/errors.js";
+import { count } from "../../base/words.js";
+import type { Outcome, TestName } from "../../runs/facts.js";
+import type { Launch } from "../build/launch.js";
+
+/** The tests of one launch that are to run. */
+export interface Step {
+  launch: Launch;
+  /** By top-level class: the classes in it to look at, and the patterns for its tests if not all are wanted. */
+  owners: Map<string, { classes: string[]; only?: string[] }>;
+}
+
+interface Options {
+  jvmArgs: string[];
+  timeoutSeconds: number | undefined;
+}
+
+export interface TestOrder extends Options {
+  steps: Step[];
+  /** What the caller named, each of which must find a test. The pattern is for a class, "#" and a method. */
+  names: { given: string; pattern: string }[];
+  /** By path, the one-based lines to report on. Without any, every file is reported. */
+  coverage?: { lines: Map<string, Set<number>> | undefined };
+  /** How the tests were chosen. */
+  reason?: string;
+}
+
+export interface MainOrder extends Options {
+  launch: Launch;
+  main: string;
+  args: string[];
+  stdin: string | undefined;
+}
+
+/** A line of a stack trace in the project's code. `line` is one-based. */
+export interface Frame {
+  frame: string;
+  path: string;
+  line: number;
+  code: string;
+}
+
+export interface Fault {
+  /** With the exception's type and its causes. */
+  message: string;
+  type: string;
+  expected?: string;
+  actual?: string;
+  frames: Frame[];
+  output: string;
+}
+
+export interface TestResult extends TestName {
+  launch: string;
+  outcome: Outcome;
+  ms: number;
+  fault?: Fault;
+}
+
+export interface FileCoverage {
+  path: string;
+  /** Of the lines in question that hold code: how many there are, and which ran not at all or only in part. */
+  lines: number;
+  missed: number[];
+  partly: number[];
+}
+
+/** `a.BTest.Inner#sums(int, String)`, which every tool takes. */
+export function symbolOfTest({ owner, type, method }: TestName): string {
+  const name = type.startsWith(`${owner}$`) ? owner + type.slice(owner.length).replace(/\$(?=\D)/g, ".") : type;
+  return method ? `${name}#${method.replace(/(?<=[( ])[\w.$]*[.$](?=\w)/g, "")}` : name;
+}
+
+/** One run of tests or of a program, while it lasts and afterwards. */
+export class Run {
+  readonly results: TestResult[] = [];
+  /** What the build would have done otherwise. */
+  readonly notHonoured = new Set<string>();
+  readonly stopping = new AbortController();
+  /** Resolves when its answer is known. It never rejects. */
+  readonly ended: Promise<void>;
+  /** Why it did not come to an end. */
+  failure: Failure | undefined;
+  /** The test that started last. */
+  current: TestName | undefined;
+  coverage: { isOfChanges: boolean; files: FileCoverage[] } | undefined;
+  program: { output: () => string; exitCode?: number; fault?: Fault } | undefined;
+  private readonly began = performance.now();
+  private endedAt: number | undefined;
+  private resolve!: () => void;
+
+  constructor(
+    readonly id: string,
+    readonly order: TestOrder | MainOrder,
+  ) {
+    this.ended = new Promise((resolve) => (this.resolve = resolve));
+  }
+
+  get isRunning(): boolean {
+    return this.endedAt === undefined;
+  }
+
+  get seconds(): number {
+    return ((this.endedAt ?? performance.now()) - this.began) / 1000;
+  }
+
+  get phase(): string {
+    if ("main" in this.order) return `running ${this.order.main}`;
+    if (!this.current) return "starting the tests";
+    return `${count(this.results.length, "test")} done, ${this.count("failed")} failed; now ${symbolOfTest(this.current)}`;
+  }
+
+  count(outcome: Outcome): number {
+    return this.results.filter((result) => result.outcome === outcome).length;
+  }
+
+  end(failure?: Failure): void {
+    if (!this.isRunning) return;
+    this.failure = failure;
+    this.endedAt = performance.now();
+    this.resolve();
+  }
+}
