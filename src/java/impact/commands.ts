@@ -46,7 +46,7 @@ function isNestedTest(declaration: Declaration): boolean {
 function mavenWords(view: Sources, buildFolder: string, tests: TestClass[]): string[] {
   // -Dtest overrides the build's includes, so a whole package would bring its integration tests along.
   const names = tests.length > mostNames ? [] : patterns(tests, tests.length);
-  const filter = names.length > 0 ? [`-Dtest=${word([...new Set(names)].join(","))}`] : [];
+  const filter = names.length > 0 ? [`-Dtest=${[...new Set(names)].map(word).join(",")}`] : [];
   if (view.project.modules.filter((module) => module.buildFolder === buildFolder).length === 1)
     return ["test", ...filter];
   const folders = tests.map(({ declared: { document } }) =>

@@ -42,15 +42,18 @@ public final class Probe {
         return IDS.getOrDefault(name, UNKNOWN);
     }
 
+    /** Short enough for the JVM to inline. */
     public static void hit(int id) {
-        if (!SEEN[id]) {
-            SEEN[id] = true;
+        if (!SEEN[id] || OPEN.get() > 0) {
+            note(id);
         }
-        if (OPEN.get() > 0) {
-            Scope scope = STACK.get().peek();
-            if (scope != null) {
-                scope.add(id);
-            }
+    }
+
+    private static void note(int id) {
+        SEEN[id] = true;
+        Scope scope = STACK.get().peek();
+        if (scope != null) {
+            scope.add(id);
         }
     }
 
