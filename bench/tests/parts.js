@@ -38,7 +38,7 @@ async function* breakingEdits({ daemon, baseline }, seed, choose) {
       if ((await daemon.json("java_diagnostics")).totalItems > 0) continue;
       const selection = await daemon.json("java_affected_tests", { limit: 1000 });
       // With options of its own, a run leaves the records as they are.
-      const options = { ...whole, timeoutSeconds, jvmArgs: ["-XX:TieredStopAtLevel=1"] };
+      const options = { ...whole, timeoutSeconds, jvmArgs: ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"] };
       const run = await daemon.ask("java_test", { ...options, ...choose?.(selection) });
       if (run.status === "error") console.error(`  passed over, ${run.error.message.split("\n")[0]}: ${edit.title}`);
       const broken = run.results ? failing(run).filter(({ symbol }) => !known.has(symbol)) : [];

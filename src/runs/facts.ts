@@ -83,14 +83,16 @@ export type RunEvent =
 export interface Part {
   digest: string;
   refs: string[];
+  /** For a block of code. */
+  lines?: number[];
 }
 
 export interface ClassFacts {
   name: string;
   /** All but the methods' code. */
   shape: Part;
-  /** By name and descriptor. */
-  methods: Record<string, Part>;
+  /** The basic blocks, by their method's name and descriptor, "@" and their number. */
+  blocks: Record<string, Part>;
 }
 
 /** Lines of one class by whether all, some or none of their branches and instructions ran. */

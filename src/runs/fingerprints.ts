@@ -67,23 +67,25 @@ export class Fingerprints {
     this.classes = groupBy(byPath.values(), ({ name }) => name);
   }
 
-  /** The classes that code or reflection reaches from a method or a class, without running any of theirs. */
+  /** The classes that code or reflection reaches from a block or a class, without running any of theirs. */
   readonly implied = (name: string): string[] => {
-    const [type, method] = typeAndMethod(name);
-    const parts = (this.classes.get(type) ?? []).flatMap(
-      (facts) => (method ? facts.methods[method] : facts.shape) ?? [],
-    );
+    const [type, block] = typeAndBlock(name);
+    const parts = (this.classes.get(type) ?? []).flatMap((facts) => (block ? facts.blocks[block] : facts.shape) ?? []);
     const named = [type, `${posix.dirname(type)}/package-info`, ...parts.flatMap(({ refs }) => refs)];
     return named.filter((each) => this.classes.has(each));
   };
 
+  /** A class's blocks of code, by their names in a trace, with the method and the lines of each. */
+  blocksOf(type: string): { name: string; method: string; lines: number[] }[] {
+    const blocks = (this.classes.get(type) ?? []).flatMap((facts) => Object.entries(facts.blocks));
+    return blocks.map(([key, { lines = [] }]) => ({ name: `${type}.${key}`, method: key, lines }));
+  }
+
   digestOf(name: string): string {
     const [, kind, path = ""] = /^(file|stat|list|scan):(.*)$/s.exec(name) ?? [];
     if (!kind) {
-      const [type, method] = typeAndMethod(name);
-      return (this.classes.get(type) ?? [])
-        .map((facts) => (method ? facts.methods[method] : facts.shape)?.digest)
-        .join();
+      const [type, block] = typeAndBlock(name);
+      return (this.classes.get(type) ?? []).map((facts) => (block ? facts.blocks[block] : facts.shape)?.digest).join();
     }
     if (kind === "scan" && this.byPath.has(path)) return this.byPath.get(path)!.shape.digest;
     const item = this.layout.get(this.real(path));
@@ -108,8 +110,8 @@ export class Fingerprints {
   }
 }
 
-/** The parts of a trace's name for a class or a method. */
-export function typeAndMethod(name: string): [string, string | undefined] {
+/** The parts of a trace's name for a class or a block. */
+export function typeAndBlock(name: string): [string, string | undefined] {
   const dot = name.indexOf(".");
   return dot < 0 ? [name, undefined] : [name.slice(0, dot), name.slice(dot + 1)];
 }

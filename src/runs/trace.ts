@@ -4,7 +4,7 @@ import type { Used } from "./facts.js";
 export const unknownUse = "?";
 
 /**
- * What the test classes of one JVM used, by name: `a/B.m()V` for a method that ran, `a/B` for a class, `#…` for static
+ * What the test classes of one JVM used, by name: `a/B.m()V@0` for a block that ran, `a/B` for a class, `#…` for static
  * state, and `file:`, `stat:`, `list:` or `scan:` before a path in the copy.
  */
 export class Trace {

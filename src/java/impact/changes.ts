@@ -48,7 +48,7 @@ export async function changesSince(view: Sources, base: string | undefined): Pro
 }
 
 /** By path, the one-based lines that are new or changed. */
-export function changedLines({ sources }: Changes): Map<string, Set<number>> {
+export function changedLines({ sources }: Pick<Changes, "sources">): Map<string, Set<number>> {
   const linesOf = (before: string, after: string): Set<number> => {
     const lines = new Set<number>();
     let line = 1;

@@ -7,7 +7,7 @@ import type { View } from "../../workspace/view.js";
 import { ownerOf } from "../hierarchy/calls.js";
 import type { Target } from "../symbols/locate.js";
 import { isType } from "../syntax/declaration.js";
-import type { Changes } from "./changes.js";
+import { changedLines, type Changes } from "./changes.js";
 import { reachFrom, type Seeds } from "./reach.js";
 import { recordJudge } from "./recorded.js";
 import { startsContainer, testClasses, type TestClass } from "./test-classes.js";
@@ -35,26 +35,27 @@ const buildInput =
 const prose =
   /\.(md|adoc|rst|iml)$|(^|\/)(LICEN[CS]E|NOTICE|README|CHANGE|AUTHORS)[^/]*$|(^|\/)\.(git\w+|idea|vscode|editorconfig|claude|cursor)(\/|$)/;
 
-export function affectedByChanges(view: View, { members, sources, others }: Changes): Promise<Affected> {
+export function affectedByChanges(view: View, changes: Changes): Promise<Affected> {
+  const { members } = changes;
   const declared = members.flatMap(({ after, owner }) => after ?? owner ?? []);
   const goneTypes = members.flatMap(({ before, after }) =>
     !after && isType(before!.declaration) ? before!.declaration.name : [],
   );
   const seeds = { declared, goneTypes, distrustsReflection: true };
-  return select(
-    view,
-    seeds,
-    sources.map(({ path }) => path),
-    others,
-  );
+  return select(view, seeds, changes);
 }
 
 export function affectedByTarget(view: View, target: Target): Promise<Affected> {
   const declared = target.declared ?? ownerOf(target.place);
-  return select(view, { declared: declared ? [declared] : [], goneTypes: [], distrustsReflection: false }, [], []);
+  return select(
+    view,
+    { declared: declared ? [declared] : [], goneTypes: [], distrustsReflection: false },
+    { sources: [], others: [] },
+  );
 }
 
-async function select(view: View, seeds: Seeds, sources: string[], others: string[]): Promise<Affected> {
+async function select(view: View, seeds: Seeds, changes: Pick<Changes, "sources" | "others">): Promise<Affected> {
+  const [sources, others] = [changes.sources.map(({ path }) => path), changes.others];
   const built = await view.built();
   const opaque = others.filter((path) => mayMatter(view, path));
   const reach = reachFrom(
@@ -83,6 +84,7 @@ async function select(view: View, seeds: Seeds, sources: string[], others: strin
   const question = {
     root: view.root,
     declared: seeds.declared,
+    lines: changedLines(changes),
     files: new Set([...sources, ...others, ...(sources.length + others.length > 0 ? reach.files : [])]),
     others,
   };

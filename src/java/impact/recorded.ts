@@ -1,65 +1,65 @@
 import { join } from "node:path";
-import { typeAndMethod } from "../../runs/fingerprints.js";
+import { typeAndBlock } from "../../runs/fingerprints.js";
 import type { Checked } from "../../runs/records.js";
 import { unknownUse } from "../../runs/trace.js";
 import type { ClassFile } from "../../workspace/runs/built.js";
 import type { Recorded } from "../../workspace/runs/history.js";
 import { outlineOf, type Declared } from "../symbols/source.js";
-import { isType, lineage } from "../syntax/declaration.js";
+import { isCallable, isType, lineage } from "../syntax/declaration.js";
 
 /** What a record is held against. */
 export interface Question {
   root: string;
   declared: Declared[];
+  /** By path, the one-based lines that changed. */
+  lines: Map<string, Set<number>>;
   /** The changed files, and the Java files that can reach a change. */
   files: ReadonlySet<string>;
   /** The changed files that are not code. */
   others: string[];
 }
 
-/** Whether a name of a trace stands for a declaration, or for a lambda in it. */
-function matcherOf({ document, declaration }: Declared): {
-  type: string;
-  matches: (method: string | undefined) => boolean;
-} {
+function parameterCount(method: string): number {
+  return (/\((.*)\)/.exec(method)![1]!.match(/\[*(L[^;]*;|\w)/g) ?? []).length;
+}
+
+/** The names that stand for a declaration in a trace: its class, or the blocks of its code on or beside these lines. */
+function namesOf({ document, declaration }: Declared, now: Recorded["now"], lines: number[] = []): string[] {
   const { packageName } = outlineOf(document);
   const owner = lineage(declaration).find(isType)!;
   const type = [...packageName.split(".").filter(Boolean), owner.typeName!.replaceAll(".", "$")].join("/");
-  const { kind, name, parameters = [], modifiers, headerEnd, end } = declaration;
-  const hasCode = document.text.slice(headerEnd, end).includes("{") && !modifiers.includes("abstract");
-  if (kind === "constructor") return { type, matches: (method) => method?.startsWith("<init>") ?? false };
-  if (kind !== "method" || !hasCode) return { type, matches: () => true };
-  const count = (method: string): number => (/\((.*)\)/.exec(method)![1]!.match(/\[*(L[^;]*;|\w)/g) ?? []).length;
-  return {
-    type,
-    matches: (method) =>
-      method !== undefined &&
-      (method.startsWith(`lambda$${name}$`) || (method.startsWith(`${name}(`) && count(method) === parameters.length)),
-  };
+  const { kind, name, parameters = [] } = declaration;
+  const isOwn = (method: string): boolean =>
+    kind === "constructor"
+      ? /^(<init>\(|lambda\$new\$)/.test(method)
+      : method.startsWith(`lambda$${name}$`) ||
+        (method.startsWith(`${name}(`) && parameterCount(method) === parameters.length);
+  const blocks = isCallable(declaration)
+    ? now.blocksOf(type).filter((each) => isOwn(each.method) && each.lines.length > 0)
+    : [];
+  if (blocks.length === 0) return [type];
+  const within = (slack: number): typeof blocks =>
+    blocks.filter((block) =>
+      lines.some((line) => block.lines[0]! - slack <= line && line <= block.lines.at(-1)! + slack),
+    );
+  return [within(0), within(1), blocks].find((each) => each.length > 0)!.map((block) => block.name);
 }
 
 /** Says of a test class whether its record shows it to be affected. Undefined where the record cannot tell. */
 export function recordJudge(
-  { root, declared, files, others }: Question,
+  { root, declared, lines, files, others }: Question,
   { now }: Recorded,
   classes: ClassFile[],
 ): (record: Checked) => boolean | undefined {
-  const matchers = declared.map(matcherOf);
+  const code = new Set(declared.flatMap((each) => namesOf(each, now, [...(lines.get(each.document.path) ?? [])])));
   const sources = new Map(classes.map(({ name, source }) => [name.replaceAll(".", "/"), source]));
   const changed = new Set(others.map((path) => join(root, path)));
-  const known = new Map<string, boolean>();
   const isFile = (name: string): boolean => /^\w+:/.test(name);
-  const isChanged = (name: string): boolean => {
-    if (!known.has(name)) {
-      const [type, method] = typeAndMethod(name);
-      const isCopy = isFile(name) && changed.has(now.sourceOf(name) ?? "");
-      known.set(name, isCopy || matchers.some((each) => each.type === type && each.matches(method)));
-    }
-    return known.get(name)!;
-  };
+  const isChanged = (name: string): boolean =>
+    code.has(name) || (changed.size > 0 && isFile(name) && changed.has(now.sourceOf(name) ?? ""));
   /** A record may be out of date for what happened before the base, too. */
   const followsFromChanges = (name: string): boolean => {
-    if (!isFile(name)) return files.has(sources.get(typeAndMethod(name)[0]) ?? "");
+    if (!isFile(name)) return files.has(sources.get(typeAndBlock(name)[0]) ?? "");
     return isChanged(name) || (now.sourceOf(name) === undefined && files.size > 0);
   };
   return ({ uses, stale, hasFailed }) => {

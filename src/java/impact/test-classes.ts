@@ -30,7 +30,11 @@ export function testClasses(view: Sources): TestClass[] {
       .filter(({ declaration }) => !declaration.parent && mayHoldTests(view, declaration))
       .flatMap((declared): TestClass[] => {
         const [name, all] = [symbolOf(declared), launchesOf(declared.document.path)];
-        const names = [name, ...declared.declaration.children.filter(isType).map((each) => `${name}$${each.name}`)];
+        // Patterns against "$" are meant for nested classes.
+        const names = [
+          name.replaceAll("$", "_"),
+          ...declared.declaration.children.filter(isType).map((each) => `${name}$${each.name}`),
+        ];
         const admitting = all.filter(({ tests }) => names.some((each) => admitsClass(tests!, each)));
         const usual = admitting.filter(({ tests }) => !tests!.isOnlyNamed);
         const chosen = all.length === 0 ? [undefined] : usual.length > 0 ? usual : admitting.slice(0, 1);

@@ -43,7 +43,7 @@ export class Picker {
 
   /** What the build's `test` would run, of the classes that the test holds for. */
   addUsual(holds: (candidate: Candidate) => boolean = () => true): boolean {
-    const usual = this.candidates.filter((each) => isUsual(each) && holds(each));
+    const usual = this.candidates.filter((each) => holds(each) && isUsual(each));
     for (const each of usual) this.add(each);
     return usual.length > 0;
   }

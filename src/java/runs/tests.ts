@@ -54,8 +54,9 @@ function addFailed(view: View, picker: Picker, hasOthers: boolean): void {
 
 async function addAffected(view: View, picker: Picker, base: string): Promise<string> {
   const { tests, total, integration } = await affectedByChanges(view, await changesSince(view, base));
-  const wanted = new Set(tests.map(({ launch, name }) => `${launch?.id} ${name}`));
-  picker.addUsual(({ launch, owner }) => wanted.has(`${launch.id} ${owner}`));
+  for (const { name, launch } of tests)
+    if (!picker.addUsual((each) => each.owner === name && each.launch === launch))
+      picker.addKnown(name, name, undefined);
   const chosen = distinct(tests);
   const byRecord = chosen.filter(({ chosenBy }) => chosenBy === "record").length;
   const how = chosen.length > 0 ? ` (${byRecord} by record, ${chosen.length - byRecord} by static analysis)` : "";

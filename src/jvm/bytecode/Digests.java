@@ -7,11 +7,16 @@ import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
@@ -19,12 +24,14 @@ import org.objectweb.asm.commons.ClassRemapper;
 import org.objectweb.asm.commons.Remapper;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
 
 /**
- * Prints, for each class file named on a line of its input, a digest of each method and of all else, with the classes
- * that these refer to. Each part is written as a class of its own, so that no digest depends on the constant pool.
+ * Prints, for each class file named on a line of its input, a digest of each block of code and of all else, with the
+ * classes that these refer to. Each is written as a class of its own, so that no digest depends on the constant pool.
  */
 public final class Digests {
 
@@ -40,18 +47,9 @@ public final class Digests {
     }
 
     private static Json describe(ClassNode type) throws NoSuchAlgorithmException {
-        Map<String, Json> methods = new LinkedHashMap<>();
+        Map<String, Json> blocks = new LinkedHashMap<>();
         for (MethodNode method : type.methods) {
-            for (AbstractInsnNode each : method.instructions.toArray()) {
-                if (each instanceof LineNumberNode) {
-                    method.instructions.remove(each);
-                }
-            }
-            ClassNode alone = new ClassNode();
-            alone.visit(type.version, 0, type.name, null, "java/lang/Object", null);
-            alone.methods.add(method);
-            methods.put(method.name + method.desc, new Json().with("digest", digest(alone)).with("refs", refs(alone)));
-            method.instructions.clear();
+            addBlocks(type, method, blocks);
         }
         type.methods.removeIf(Digests::runsOnlyWhenCalled);
         type.innerClasses.removeIf(inner -> !type.name.equals(inner.name) && !type.name.equals(inner.outerName));
@@ -65,7 +63,83 @@ public final class Digests {
             method.signature = null;
         }
         Json shape = new Json().with("digest", digest).with("refs", refs(type));
-        return new Json().with("name", type.name).with("shape", shape).with("methods", methods);
+        return new Json().with("name", type.name).with("shape", shape).with("blocks", blocks);
+    }
+
+    /**
+     * A block's digest has its code, where it jumps and who catches for it, all by the numbers of blocks. So a run that
+     * meets only unchanged blocks takes the same way as before. The first has the header too. This empties the method.
+     */
+    private static void addBlocks(ClassNode type, MethodNode method, Map<String, Json> all)
+        throws NoSuchAlgorithmException {
+        List<List<AbstractInsnNode>> blocks = Blocks.of(method);
+        Map<AbstractInsnNode, String> places = new HashMap<>();
+        for (int index = 0; index < blocks.size(); index++) {
+            for (int offset = 0; offset < blocks.get(index).size(); offset++) {
+                places.put(blocks.get(index).get(offset), index + "." + offset);
+            }
+        }
+        List<MethodNode> parts = new ArrayList<>();
+        blocks.forEach(block -> parts.add(partOf(method, block, places)));
+        List<Set<Integer>> lines = blocks.stream().map(Digests::linesOf).collect(Collectors.toList());
+        method.instructions.clear();
+        method.tryCatchBlocks.clear();
+        method.maxStack = 0;
+        method.maxLocals = 0;
+        method.localVariables = null;
+        method.visibleLocalVariableAnnotations = null;
+        method.invisibleLocalVariableAnnotations = null;
+        for (int index = 0; index < blocks.size(); index++) {
+            ClassNode alone = new ClassNode();
+            alone.visit(type.version, 0, type.name, null, "java/lang/Object", null);
+            alone.methods.addAll(index == 0 ? Arrays.asList(method, parts.get(0)) : parts.subList(index, index + 1));
+            Json part = new Json()
+                .with("digest", digest(alone))
+                .with("refs", refs(alone))
+                .with("lines", lines.get(index));
+            all.put(method.name + method.desc + "@" + index, part);
+        }
+    }
+
+    private static MethodNode partOf(
+        MethodNode method,
+        List<AbstractInsnNode> block,
+        Map<AbstractInsnNode, String> places
+    ) {
+        MethodNode part = new MethodNode(0, "block", "()V", null, null);
+        LabelNode here = new LabelNode();
+        part.instructions.add(here);
+        for (AbstractInsnNode each : block) {
+            Map<LabelNode, LabelNode> labels = new HashMap<>();
+            for (LabelNode target : Blocks.targetsOf(each)) {
+                labels.put(target, here);
+                part.visitLdcInsn(places.get(Blocks.instructionAt(target)));
+            }
+            int at = method.instructions.indexOf(each);
+            for (TryCatchBlockNode range : method.tryCatchBlocks) {
+                if (method.instructions.indexOf(range.start) <= at && at < method.instructions.indexOf(range.end)) {
+                    part.visitLdcInsn(range.type + " " + places.get(Blocks.instructionAt(range.handler)));
+                }
+            }
+            part.instructions.add(each.clone(labels));
+        }
+        return part;
+    }
+
+    private static Set<Integer> linesOf(List<AbstractInsnNode> block) {
+        Set<Integer> lines = new TreeSet<>();
+        for (AbstractInsnNode each : block) {
+            AbstractInsnNode before = each.getPrevious();
+            while (
+                before != null && !(before instanceof LineNumberNode) && (lines.isEmpty() || before.getOpcode() < 0)
+            ) {
+                before = before.getPrevious();
+            }
+            if (before instanceof LineNumberNode) {
+                lines.add(((LineNumberNode) before).line);
+            }
+        }
+        return lines;
     }
 
     /** To add or remove such a method changes nothing unless other code changes too. */

@@ -1,6 +1,7 @@
 package javalspmcp;
 
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
@@ -80,7 +81,17 @@ public final class Instrumenter implements BiFunction<String, byte[], byte[]> {
             }
         }
         read.removeAll(filled);
-        read.add(type.name + "." + method.name + method.desc);
+        List<List<AbstractInsnNode>> blocks = Blocks.of(method);
+        String prefix = type.name + "." + method.name + method.desc + "@";
+        for (int index = 1; index < blocks.size(); index++) {
+            AbstractInsnNode first = blocks.get(index).get(0);
+            // Frames know an object under construction by the place of its "new".
+            method.instructions.insert(
+                first.getOpcode() == Opcodes.NEW ? first : first.getPrevious(),
+                call("hit", prefix + index)
+            );
+        }
+        read.add(prefix + 0);
         read.forEach(name -> method.instructions.insert(call("hit", name)));
         if (method.name.equals("<clinit>")) {
             filled.removeIf(name -> name.startsWith("#" + type.name + "."));

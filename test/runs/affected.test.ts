@@ -1,0 +1,191 @@
+import { spawnSync } from "node:child_process";
+import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
+import { lacks, maven } from "../import/tools.js";
+import { startDaemon, symbols } from "../support/daemon.js";
+import { commitAll, copyOf, edit, fixture, git, project, write } from "../support/files.js";
+import { jupiter, reportedIn, sources } from "./support.js";
+
+const main = "src/main/java/lib";
+const holds = (name, code) => ({
+  [`test/lib.${name}`]: `${jupiter}class ${name} { @Test void a() throws Exception { ${code} } }`,
+});
+
+/** Ways in which a test depends on what it does not name. */
+const files = {
+  "data/n.txt": "1",
+  "src/main/resources/words.properties": "a=1",
+  ...sources({
+    "main/lib.Part": "class Part { static int closed; public void close() { closed += 1; } }",
+    "main/lib.Door": "class Door extends Part implements AutoCloseable { }",
+    "main/lib.Retry":
+      "@java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME) @interface Retry { int times() default 1; }",
+    "main/lib.Job": "@Retry class Job { int first; int second; }",
+    "main/lib.Maker": "class Maker { static int eager() { return 1; } static int lazy() { return 2; } }",
+    "main/lib.Kept": `class Kept { static final int EAGER = Maker.eager(); static Integer lazy;
+  static int lazy() { if (lazy == null) lazy = Maker.lazy(); return lazy; } }`,
+    "main/lib.Sign": `class Sign { static String of(int n) {
+  if (n < 0)
+    return "minus";
+  return "plus";
+} }`,
+    ...holds("MinusTest", 'assertEquals("minus", Sign.of(-1));'),
+    ...holds("PlusTest", 'assertEquals("plus", Sign.of(1));'),
+    "main/lib.Plugin": 'public class Plugin { public String toString() { return "plug"; } }',
+    ...holds("DoorTest", "try (Door door = new Door()) {} assertEquals(1, Part.closed);"),
+    ...holds(
+      "JobTest",
+      'assertTrue(Job.class.getAnnotations()[0].toString().contains("=1")); assertEquals("first", Job.class.getDeclaredFields()[0].getName());',
+    ),
+    ...holds(
+      "DataTest",
+      'assertEquals("1", java.nio.file.Files.readString(java.nio.file.Path.of("data/n.txt"))); assertFalse(new java.io.File("data/off").exists());',
+    ),
+    ...holds("InnerTest", 'assertEquals("1", java.nio.file.Files.readString(java.nio.file.Path.of("inner/n.txt")));'),
+    ...holds(
+      "PluginTest",
+      'assertEquals("plug", Class.forName("lib.Plu" + "gin".trim()).getConstructor().newInstance().toString());',
+    ),
+    ...holds("KeptATest", "assertEquals(3, Kept.EAGER + Kept.lazy());"),
+    ...holds("KeptBTest", "assertEquals(3, Kept.EAGER + Kept.lazy());"),
+    ...holds("WordsATest", 'assertEquals("1", java.util.ResourceBundle.getBundle("words").getString("a"));'),
+    ...holds("WordsBTest", 'assertEquals("1", java.util.ResourceBundle.getBundle("words").getString("a"));'),
+  }),
+};
+
+/** An edit, and the classes that it makes fail. */
+const edits = [
+  ["an operator", `${main}/Book.java`, "now - year", "now + year", ["BookTest"]],
+  ["an inlined constant", `${main}/DailyFee.java`, "CENTS = 20", "CENTS = 25", ["FeeTest", "LoanTest", "RenewalTest"]],
+  ["one branch of a method", `${main}/Sign.java`, '"minus"', '"less"', ["MinusTest"]],
+  ["an inherited close()", `${main}/Part.java`, "+= 1", "+= 2", ["DoorTest"]],
+  ["a new override", `${main}/Door.java`, "{ }", "{ public void close() {} }", ["DoorTest"]],
+  ["an annotation's default", `${main}/Retry.java`, "default 1", "default 2", ["JobTest"]],
+  ["the order of fields", `${main}/Job.java`, "int first; int second;", "int second; int first;", ["JobTest"]],
+  ["what a static initializer calls", `${main}/Maker.java`, "return 1", "return 5", ["KeptATest", "KeptBTest"]],
+  ["what fills a cache", `${main}/Maker.java`, "return 2", "return 5", ["KeptATest", "KeptBTest"]],
+  ["a class that only reflection finds", `${main}/Plugin.java`, '"plug"', '"socket"', ["PluginTest"]],
+  ["a data file", "data/n.txt", "1", "2", ["DataTest"]],
+  ["a file that was missing", "data/off", undefined, "", ["DataTest"]],
+  ["a file in a submodule", "inner/n.txt", "1", "2", ["InnerTest"]],
+  ["a resource that the JDK keeps", "src/main/resources/words.properties", "1", "2", ["WordsATest", "WordsBTest"]],
+];
+
+describe.skipIf(lacks("Maven", maven))("affected tests", () => {
+  let daemon, root;
+  beforeAll(async () => {
+    root = commitAll(write(fixture("junit"), files));
+    git(
+      root,
+      "-c",
+      "protocol.file.allow=always",
+      "submodule",
+      "add",
+      "-q",
+      commitAll(project({ "n.txt": "1" })),
+      "inner",
+    );
+    git(commitAll(root), "tag", "start");
+    daemon = await startDaemon(root);
+  });
+  afterEach(() => [
+    git(root, "reset", "-q", "--hard", "start"),
+    git(root, "clean", "-fdq"),
+    git(root, "-C", "inner", "checkout", "-q", "."),
+  ]);
+  afterAll(() => daemon.stop());
+
+  const change = (path, from, to) => (from === undefined ? write(root, { [path]: to }) : edit(root, path, from, to));
+  const chosen = async (args = {}) =>
+    (await daemon.json("java_affected_tests", args)).items.map(
+      ({ symbol, chosenBy }) => `${symbol.slice("lib.".length)} ${chosenBy}`,
+    );
+
+  describe("without records", () => {
+    test.each(edits)("%s", async (_name, path, from, to, failing) => {
+      change(path, from, to);
+      const tests = await chosen();
+      expect(tests).toEqual(expect.arrayContaining(failing.map((name) => `${name} static`)));
+      if (path.endsWith(".java")) expect(tests.length).toBeLessThan(8);
+    });
+
+    test("a symbol selects the tests that reach that member, not all that use its type", async () => {
+      expect(await daemon.text("java_affected_tests", { symbol: "Loan#renew" })).toContain(
+        "lib.Loan#renew(): 1 of 17 test classes affected\nlib.RenewalTest\nRun: mvn test -Dtest=lib.RenewalTest\n",
+      );
+      expect(await chosen({ symbol: "Shelf#add" })).toEqual(["InheritedShelfTest static", "ShelfTest static"]);
+    });
+
+    test.each([
+      ["a comment", () => edit(root, `${main}/Loan.java`, "public void", "/* why */ public void"), 0],
+      ["a document", () => write(root, { "README.md": "Hello" }), 0],
+      ["a deleted class", () => write(root, { [`${main}/Loan.java`]: null }), 3],
+      ["a changed signature", () => edit(root, `${main}/Loan.java`, "renew()", "renew(int weeks)"), 3],
+    ])("%s", async (_name, make, expected) => {
+      make();
+      const { totalItems, command } = await daemon.json("java_affected_tests");
+      expect({ totalItems, hasCommand: command !== null }).toEqual({ totalItems: expected, hasCommand: expected > 0 });
+    });
+
+    test("the command has Maven run just those, and a name that the shell would expand stays text", async () => {
+      write(root, sources({ "test/lib.Cost$HOMETest": `${jupiter}class Cost$HOMETest { @Test void a() {} }` }));
+      const [{ command }, copy] = [await daemon.json("java_affected_tests"), copyOf(root)];
+      spawnSync("sh", ["-c", `${command} -q`], {
+        cwd: copy,
+        env: { ...process.env, MAVEN_OPTS: "-XX:TieredStopAtLevel=1" },
+      });
+      expect(reportedIn(copy)).toEqual(["lib.Cost#a passed", "lib.PluginTest#a passed"]);
+    });
+  });
+
+  describe("with records", () => {
+    beforeAll(async () => expect((await daemon.json("java_test", { all: true })).state).toBe("passed"));
+
+    test.each(edits)("%s", async (_name, path, from, to, failing) => {
+      change(path, from, to);
+      expect(await chosen()).toEqual(failing.map((name) => `${name} record`));
+    });
+
+    test("the edits above are what makes those classes fail", async () => {
+      for (const [, path, from, to] of edits) change(path, from, to);
+      const { failures } = await daemon.json("java_test", { all: true, jvmArgs: ["-Dunrecorded"] });
+      const classes = (names) => [...new Set(names)].sort();
+      expect(classes(failures.map(({ symbol }) => /\w+(?=#)/.exec(symbol)[0]))).toEqual(
+        classes(edits.flatMap((each) => each[4])),
+      );
+    });
+
+    test("java_test runs them, again the next time, and after a commit against base", async () => {
+      change(`${main}/Book.java`, "now - year", "-year + now");
+      const selection = "Changes since HEAD affect 1 of 17 test classes (1 by record, 0 by static analysis).";
+      expect(await daemon.json("java_test")).toMatchObject({ state: "passed", selection });
+      expect(await chosen()).toEqual(["BookTest record"]);
+      commitAll(root);
+      expect(await daemon.json("java_test")).toMatchObject({ passed: 0, warnings: ["Nothing was tested."] });
+      expect(await chosen({ base: "start" })).toEqual(["BookTest record"]);
+      expect((await daemon.failure("java_affected_tests", { base: "--output=x" })).message).toMatch(
+        /git knows no such commit/,
+      );
+    });
+
+    test("a symbol selects those that ran it", async () => {
+      expect(await chosen({ symbol: "Plugin#toString" })).toEqual(["PluginTest record"]);
+    });
+
+    test("java_impact gives a branch's members, API breaks, callers, new errors and tests", async () => {
+      write(root, sources({ "main/lib.Old": "class Old { int broken = missing; }" }));
+      git(commitAll(root), "tag", "-f", "fork");
+      edit(root, `${main}/Loan.java`, "renew()", "renew(int weeks)");
+      commitAll(root);
+      edit(root, `${main}/Book.java`, "now - year", "-year + now");
+      const impact = await daemon.json("java_impact", { base: "fork" });
+      expect(impact.items).toMatchObject([
+        { symbol: "lib.Loan#renew()", change: "removed", apiBreak: "removed" },
+        { symbol: "lib.Book#age(int)", change: "changed", callers: [{ path: "src/test/java/lib/BookTest.java" }] },
+        { symbol: "lib.Loan#renew(int)", change: "added" },
+      ]);
+      expect(impact.newErrors.map(({ path }) => path)).toEqual(["src/test/java/lib/RenewalTest.java"]);
+      expect(symbols({ items: impact.tests })).toEqual(expect.arrayContaining(["lib.BookTest", "lib.RenewalTest"]));
+      expect((await daemon.json("java_diagnostics")).totalItems).toBe(2);
+    });
+  });
+});

@@ -1,0 +1,82 @@
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { gradle, lacks, runGradle } from "../import/tools.js";
+import { startDaemon } from "../support/daemon.js";
+import { copyOf, project } from "../support/files.js";
+import { jupiter, outcomesOf, reportedIn, sources } from "./support.js";
+
+const files = {
+  "settings.gradle": "include 'app', 'lib'",
+  "build.gradle":
+    "subprojects { apply plugin: 'java-library'; repositories { mavenCentral() }; test.ignoreFailures = true }",
+  "lib/build.gradle": "dependencies { testImplementation 'junit:junit:4.13.2' }; test { exclude '**/Left*' }",
+  "app/build.gradle": `dependencies {
+  runtimeOnly project(':lib')
+  testImplementation 'org.junit.jupiter:junit-jupiter:5.11.4'
+  testRuntimeOnly 'org.junit.platform:junit-platform-launcher'
+}
+test {
+  useJUnitPlatform { excludeTags 'slow' }
+  systemProperty 'spaced', 'a b'
+  jvmArgs '-Dgiven=yes'
+  environment 'GREETING', 'hello'
+  workingDir 'data'
+  filter { excludeTestsMatching '*.filtered' }
+}
+tasks.register('slowTest', Test) {
+  testClassesDirs = sourceSets.test.output.classesDirs
+  classpath = sourceSets.test.runtimeClasspath
+  useJUnitPlatform()
+  include '**/*IT.class'
+  doFirst {}
+}
+test.exclude '**/*IT.class'`,
+  "app/data/n.txt": "1",
+  "lib/src/main/resources/lib.txt": "lib",
+  ...sources({
+    "lib/main/l.Lib": "public class Lib {}",
+    "lib/test/l.Checks":
+      "public class Checks { public static class Within { @org.junit.Test public void a() { assert false; } } }",
+    "lib/test/l.LeftTest": "public class LeftTest { @org.junit.Test public void a() {} }",
+    "app/main/a.App":
+      'public class App { public static void main(String[] args) throws Exception { System.out.print(Class.forName("l.Lib")); } }',
+    "app/test/a.AppIT": `${jupiter}class AppIT { @Test void a() { assertNull(System.getProperty("given")); } }`,
+    "app/test/a.AppTest": `${jupiter}class AppTest {
+  @Test void options() { assertEquals("a b yes hello", System.getProperty("spaced") + " " + System.getProperty("given") + " " + System.getenv("GREETING")); }
+  @Test void folder() { assertTrue(new java.io.File("n.txt").exists()); }
+  @Test void sibling() { assertNotNull(getClass().getResource("/lib.txt")); }
+  @Test void filtered() { fail(); }
+  @Test @Tag("slow") void slow() { fail(); }
+}`,
+  }),
+};
+
+describe.skipIf(lacks("Gradle", gradle))("runs in a Gradle build", () => {
+  let daemon;
+  beforeAll(async () => (daemon = await startDaemon(project(files))));
+  afterAll(() => daemon.stop());
+
+  test("every outcome is Gradle's", async () => {
+    const copy = copyOf(daemon.root);
+    const [run] = await Promise.all([daemon.json("java_test", { all: true, each: true }), runGradle(copy, "test")]);
+    expect(outcomesOf(run)).toEqual(reportedIn(copy));
+    expect(run).toMatchObject({ passed: 3, failed: 1, notHonoured: [] });
+  });
+
+  test("another task's class runs when named, with that task's settings, and JaCoCo comes through Gradle", async () => {
+    expect(await daemon.json("java_test", { tests: ["AppIT"], coverage: true })).toMatchObject({
+      state: "passed",
+      notHonoured: ["the doFirst and doLast of :app:slowTest"],
+      coverage: { isOfChanges: false, files: [{ path: "app/src/main/java/a/App.java", missed: [2] }, { lines: 1 }] },
+    });
+  });
+
+  test("a program has its runtime class path", async () => {
+    expect((await daemon.json("java_run")).output).toBe("class l.Lib");
+  });
+
+  test("outside git, the default choice of tests says what to do", async () => {
+    expect((await daemon.failure("java_test")).message).toMatch(
+      /^Cannot tell what differs from HEAD: .*Name what you mean/,
+    );
+  });
+});
