@@ -1,12 +1,43 @@
-<!-- Has Maven fetch Checkstyle and run it on our own Java sources. -->
+<!-- Has Maven fetch Checkstyle and run it on our own Java sources, and fetch the libraries that those use. -->
 <project>
   <modelVersion>4.0.0</modelVersion>
   <groupId>java-lsp-mcp</groupId>
   <artifactId>checkstyle</artifactId>
   <version>1</version>
+  <dependencies>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <version>6.0.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <version>6.0.1</version>
+    </dependency>
+    <dependency>
+      <groupId>junit</groupId>
+      <artifactId>junit</artifactId>
+      <version>4.13.2</version>
+    </dependency>
+    <dependency>
+      <groupId>org.testng</groupId>
+      <artifactId>testng</artifactId>
+      <version>7.10.2</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jacoco</groupId>
+      <artifactId>org.jacoco.core</artifactId>
+      <version>0.8.14</version>
+    </dependency>
+  </dependencies>
   <build>
     <directory>../node_modules/.cache/checkstyle</directory>
     <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.8.1</version>
+      </plugin>
       <plugin>
         <artifactId>maven-checkstyle-plugin</artifactId>
         <version>3.6.0</version>

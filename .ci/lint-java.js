@@ -1,12 +1,13 @@
 // Compiles our own Java sources with every warning as an error, and runs Checkstyle on them.
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { bundleProgram } from "../dist/javac/bundle.js";
 import { sourcesOf } from "../dist/javac/programs.js";
 import { serverProgram } from "../dist/javac/server.js";
 import { chooseJdks, javacOf } from "../dist/jdtls/jdks.js";
+import { asmJars, runProgram } from "../dist/runs/programs.js";
 import { installedMaven } from "../dist/workspace/build/maven/launchers.js";
 import { extensionProgram } from "../dist/workspace/build/maven/run.js";
 
@@ -26,7 +27,22 @@ const extension = extensionProgram(installedMaven(), server);
 compile(server, [...extension.options, "-Xlint:-path,-options"], sourcesOf(extension));
 const bundle = await bundleProgram({ settings: {}, folders: { cache: output } }, server);
 compile(server, [...bundle.options, "-Xlint:-path,-classfile"], sourcesOf(bundle));
+// What runs beside the project's code is compiled against the newest frameworks, and must keep to Java 8.
+const jars = join(output, "class-path");
+const pom = join(import.meta.dirname, "checkstyle-pom.xml");
+execFileSync("mvn", ["-B", "-q", "-f", pom, "dependency:build-classpath", `-Dmdep.outputFile=${jars}`], {
+  stdio: "inherit",
+});
+const libraries = [
+  output,
+  readFileSync(jars, "utf8"),
+  ...(await asmJars({ settings: {}, folders: { cache: output } })),
+];
+for (const name of ["runner", "bytecode", "platform", "junit4", "testng", "coverage"]) {
+  const program = runProgram(name, server, libraries);
+  compile(server, [...program.options, "-Xlint:-path,-options,-classfile"], sourcesOf(program));
+}
 compile(server, [], [join(import.meta.dirname, "../test/support/JavacUses.java")]);
-execFileSync("mvn", ["-B", "-q", "-f", join(import.meta.dirname, "checkstyle-pom.xml"), "checkstyle:check"], {
+execFileSync("mvn", ["-B", "-q", "-f", pom, "checkstyle:check"], {
   stdio: "inherit",
 });

@@ -1,7 +1,7 @@
 /** What a run's JVM is asked and what it tells. src/jvm/runner is the other side. */
 export interface TestRequest {
-  /** The class that drives the test framework. */
-  framework: string;
+  /** The classes that drive the test frameworks. */
+  framework: string[];
   /** Each a top-level class, followed by the classes in it that may hold tests, with spaces between. */
   class: string[];
   /** The top-level classes of which only the tests that match `only` run. */

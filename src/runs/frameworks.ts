@@ -11,7 +11,7 @@ export const drivers: Record<Framework, string> = {
 
 /** The jars that each driver is compiled against. */
 const apis: Record<Framework, RegExp> = {
-  platform: /^(junit-platform-|opentest4j|apiguardian|jspecify)/,
+  platform: /^(junit-platform-|junit-jupiter-api|opentest4j|apiguardian|jspecify)/,
   junit4: /^(junit(-dep)?([-_]?4.*)?|org\.junit_4.*)\.jar$/,
   testng: /^testng\b/,
 };
@@ -20,11 +20,11 @@ export function apiJars(framework: Framework, classPath: string[]): string[] {
   return classPath.filter((file) => apis[framework].test(basename(file)));
 }
 
-/** Surefire's choice. */
-export function frameworkOn(classPath: string[]): Framework | undefined {
+/** Surefire's choice, which beside TestNG runs JUnit 4 too. */
+export function frameworksOn(classPath: string[]): Framework[] {
   const has = (name: RegExp): boolean => classPath.some((file) => name.test(basename(file)));
-  if (has(/^junit-(platform|jupiter)-/) && !has(/^junit-platform-runner/)) return "platform";
-  return has(apis.testng) ? "testng" : has(apis.junit4) ? "junit4" : undefined;
+  if (has(/^junit-(platform|jupiter)-/) && !has(/^junit-platform-runner/)) return ["platform"];
+  return (["testng", "junit4"] as const).filter((each) => has(apis[each]));
 }
 
 /** What a build tool adds to run on the JUnit Platform, in the versions that fit the project's. */

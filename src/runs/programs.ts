@@ -48,7 +48,10 @@ export class Programs {
   }
 
   async driver(framework: Framework, classPath: string[]): Promise<string> {
-    return this.make(runProgram(framework, this.jdk, [await this.runner(), ...apiJars(framework, classPath)]));
+    const jars = apiJars(framework, classPath);
+    const hasJupiter = jars.some((jar) => /jupiter|standalone/.test(basename(jar)));
+    const program = runProgram(framework, this.jdk, [await this.runner(), ...jars]);
+    return this.make({ ...program, without: hasJupiter ? [] : ["Rehearsal.java"] });
   }
 
   /** The class path of the programs that read and instrument classes. */

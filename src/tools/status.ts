@@ -40,7 +40,7 @@ const statusShape = z.object({
 
 type Status = z.infer<typeof statusShape>;
 
-function statusOf({ rootState: { config, jdks, mirror, judge }, supervisor }: Workspace): Status {
+function statusOf({ rootState: { config, jdks, mirror, judge, runs }, supervisor }: Workspace): Status {
   const { state, phase, restarts, lastError, running } = supervisor;
   const jdtlsPid = running?.client.process.child.pid;
   const project = running?.project;
@@ -57,7 +57,7 @@ function statusOf({ rootState: { config, jdks, mirror, judge }, supervisor }: Wo
     pid: process.pid,
     jdtlsPid,
     javacPids: judge.pids,
-    memoryMb: [process.pid, jdtlsPid, ...judge.pids].reduce(
+    memoryMb: [process.pid, jdtlsPid, ...judge.pids, ...runs.sparePids].reduce(
       (sum: number, pid) => sum + ((pid && memoryOf(pid)) ?? 0),
       0,
     ),

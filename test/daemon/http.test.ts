@@ -8,10 +8,12 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { limits } from "../../src/base/limits.js";
 import { startDaemon } from "../support/daemon.js";
-import { fixture, project } from "../support/files.js";
+import { commitAll, fixture, project } from "../support/files.js";
 
 let daemon;
-beforeAll(async () => (daemon = await startDaemon(fixture("sample"), { env: { JAVA_LSP_MCP_LOG_LEVEL: "trace" } })));
+beforeAll(
+  async () => (daemon = await startDaemon(commitAll(fixture("sample")), { env: { JAVA_LSP_MCP_LOG_LEVEL: "trace" } })),
+);
 afterAll(() => daemon.stop());
 
 const list = { jsonrpc: "2.0", id: 1, method: "tools/list" };

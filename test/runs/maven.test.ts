@@ -133,6 +133,8 @@ c.SumsTest#doubles(int) [2] 2
   });
 
   test("a hang ends with the thread's place and the last of its endless output", async () => {
+    // This leaves a JVM ready, so the time is the test's own.
+    await ran("LeftTest");
     const { type, message } = await daemon.failure("java_test", { tests: ["Trouble#chatters"], timeoutSeconds: 6 });
     expect(type).toBe("timeout");
     expect(message).toMatch(/in c\.Trouble#chatters\(\)\.\nThread "main"[^]*Trouble\.java:13 [^]*again/);

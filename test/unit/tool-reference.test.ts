@@ -66,8 +66,8 @@ test("docs/tools.md is what the definitions say", async () => {
   await expect(`${page.join("\n\n")}\n`).toMatchFileSnapshot("../../docs/tools.md");
 });
 
-test("the list of all 27 tools stays under 30.5 KB, and the instructions within what clients show", () => {
-  expect(tools).toHaveLength(27);
+test("the list of all 30 tools stays under 30.5 KB, and the instructions within what clients show", () => {
+  expect(tools).toHaveLength(30);
   expect(Buffer.byteLength(JSON.stringify({ tools: listTools({ json: false, readOnly: false }) }))).toBeLessThan(
     30_500,
   );

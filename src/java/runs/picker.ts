@@ -4,7 +4,7 @@ import { nearNames } from "../../base/near-names.js";
 import { clip } from "../../base/words.js";
 import { admitsClass, quoteRegExp, type Launch } from "../../workspace/build/launch.js";
 import type { Built, ClassFile } from "../../workspace/runs/built.js";
-import { frameworkOf } from "../../workspace/runs/commands.js";
+import { frameworksOf } from "../../workspace/runs/commands.js";
 import type { Step, TestOrder } from "../../workspace/runs/run.js";
 import type { Sources } from "../../workspace/sources.js";
 import { lastSegment } from "../symbols/symbol-name.js";
@@ -22,7 +22,7 @@ export class Picker {
   private readonly picked = new Map<Launch, Step["owners"]>();
 
   constructor(built: Built) {
-    const launches = built.runtime.launches.filter((launch) => launch.tests && frameworkOf(launch));
+    const launches = built.runtime.launches.filter((launch) => launch.tests && frameworksOf(launch).length > 0);
     this.candidates = launches.flatMap((launch) => {
       const classes = built.classesOf(launch.own).filter(({ name }) => !/\$\d|-info$/.test(name));
       const names = new Set(classes.map(({ name }) => name));

@@ -1,5 +1,6 @@
 import { Failure } from "../../base/errors.js";
 import { count, some } from "../../base/words.js";
+import type { Built } from "../../workspace/runs/built.js";
 import type { TestOrder } from "../../workspace/runs/run.js";
 import type { View } from "../../workspace/view.js";
 import { changedLines, changesSince } from "../impact/changes.js";
@@ -42,7 +43,7 @@ export async function chooseTests(view: View, wish: TestWish): Promise<Choice> {
   const { steps, names } = picker;
   // Errors may hide which tests there are, and what they reach.
   await requireRunnable(view, [...steps.map(({ launch }) => launch), ...(tests.length > 0 || failed ? [] : usual)]);
-  if (tests.length === 0 && !failed) warnOfGaps(view);
+  if (tests.length === 0 && !failed) warnOfGaps(view, built);
   return { steps, names, reason, coverage: wish.coverage ? { lines: await linesToCover(view, wish) } : undefined };
 }
 
@@ -71,9 +72,14 @@ async function addAffected(view: View, picker: Picker, base: string): Promise<st
 }
 
 /** Tests that the build runs and we do not. */
-function warnOfGaps(view: View): void {
+function warnOfGaps(view: View, built: Built): void {
   const foreign = view.project.foreign.filter((path) => /(^|\/)\w*test\w*\//i.test(path));
   if (foreign.length > 0) view.warn(`Tests in other languages are not run: ${some(foreign, 3)}.`);
+  const isRun = (id: string): boolean => built.runtime.launches.some(({ tests, own }) => tests && own.includes(id));
+  const untold = view.project.plan.model.sets
+    .filter(({ id, name }) => name === "test" && !isRun(id) && built.classesOf([id]).length > 0)
+    .map(({ id }) => id);
+  if (untold.length > 0) view.warn(`The build has no test task that could be read for ${some(untold, 3)}.`);
   const unknown = unknownBuild(view);
   if (unknown) view.warn(`Some code is left out. ${unknown}`);
 }

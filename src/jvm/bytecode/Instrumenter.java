@@ -35,7 +35,8 @@ public final class Instrumenter implements BiFunction<String, byte[], byte[]> {
 
     /** A final static field of such a type may be filled later. */
     private static final Pattern CONTAINER = Pattern.compile(
-        "Ljava/util/(concurrent/.*|\\w*(Map|List|Set|Collection|Queue|Deque|Properties));|.*(ThreadLocal|Supplier|Cache|Lazy).*"
+        "Ljava/util/(concurrent/.*|\\w*(Map|List|Set|Collection|Queue|Deque|Properties));" +
+            "|.*(ThreadLocal|Supplier|Cache|Lazy).*"
     );
 
     @Override

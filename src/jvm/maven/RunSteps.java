@@ -55,7 +55,16 @@ final class RunSteps {
         }
     }
 
-    Json read(PlexusContainer container) throws Exception {
+    /** Null if it cannot be told, which must not fail the import. */
+    Json read(PlexusContainer container) {
+        try {
+            return describe(container);
+        } catch (Exception | LinkageError unknown) {
+            return null;
+        }
+    }
+
+    private Json describe(PlexusContainer container) throws Exception {
         List<Json> steps = new ArrayList<>();
         for (Map.Entry<String, Plugin> each : wanted.entrySet()) {
             Plugin plugin = each.getValue();

@@ -1,9 +1,12 @@
 package javalspmcp;
 
 import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
+import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.FileSystems;
@@ -16,16 +19,20 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
-import java.util.stream.Collectors;
 
 /** Puts probes into the project's classes as they are loaded. The files stay as javac wrote them. */
 public final class Agent implements ClassFileTransformer {
 
     private static final Set<String> LOADED = Collections.synchronizedSet(new LinkedHashSet<>());
     private static volatile Set<String> own = Collections.emptySet();
+    /** By name: a class file as it was, and with probes. */
+    private static final Map<String, byte[][]> AHEAD = new ConcurrentHashMap<>();
     private static Request options;
+    private static Agent agent;
 
     /** Gives null for a class that needs no probes. It has a loader of its own, as the project may use ASM too. */
     private final BiFunction<String, byte[], byte[]> instrumenter;
@@ -43,16 +50,13 @@ public final class Agent implements ClassFileTransformer {
     public static void premain(String line, Instrumentation instrumentation) throws Exception {
         options = new Request(line);
         readOwn();
+        // The probes must not be first loaded from inside a file operation.
         Probe.hit(Probe.idOf("*"));
         FileProbe.touch(null, "file");
-        instrumentation.addTransformer(new Agent(), true);
+        agent = new Agent();
+        instrumentation.addTransformer(agent, true);
         List<Class<?>> watched = new ArrayList<>(
-            Arrays.asList(
-                File.class,
-                java.io.FileInputStream.class,
-                java.io.RandomAccessFile.class,
-                ProcessBuilder.class
-            )
+            Arrays.asList(File.class, FileInputStream.class, RandomAccessFile.class, ProcessBuilder.class)
         );
         Class<?> provider = FileSystems.getDefault().provider().getClass();
         for (; provider.getName().startsWith("sun.nio.fs."); provider = provider.getSuperclass()) {
@@ -70,6 +74,15 @@ public final class Agent implements ClassFileTransformer {
         return own.contains(name);
     }
 
+    /** Without loading it, since it may yet be edited. */
+    static void instrumentAhead(String name) throws IOException {
+        URL url = ClassLoader.getSystemResource(name + ".class");
+        if (url != null && url.getProtocol().equals("file")) {
+            byte[] bytes = Files.readAllBytes(Paths.get(URI.create(url.toString())));
+            AHEAD.put(name, new byte[][] { bytes, agent.instrumenter.apply(name, bytes) });
+        }
+    }
+
     static boolean isRecording() {
         return options != null;
     }
@@ -83,14 +96,10 @@ public final class Agent implements ClassFileTransformer {
         return changed.stream().noneMatch(LOADED::contains);
     }
 
-    /** Lists the libraries' classes that this run needed, for the next JVM to load ahead. */
+    /** Lists the classes that this run needed, for the next JVM to prepare. */
     static void saveLoaded(String file) throws IOException {
         if (isRecording()) {
-            List<String> names = Arrays.stream(LOADED.toArray(new String[0]))
-                .filter(name -> !isOwn(name))
-                .map(name -> name.replace('/', '.'))
-                .collect(Collectors.toList());
-            Files.write(Paths.get(file), names);
+            Files.write(Paths.get(file), Arrays.asList(LOADED.toArray(new String[0])));
         }
     }
 
@@ -105,7 +114,8 @@ public final class Agent implements ClassFileTransformer {
                 Class.forName(Probe.class.getName(), false, loader);
                 Probe.hit(Probe.idOf(name));
             }
-            return instrumenter.apply(name, bytes);
+            byte[][] ready = AHEAD.remove(name);
+            return ready != null && Arrays.equals(ready[0], bytes) ? ready[1] : instrumenter.apply(name, bytes);
         } catch (ClassNotFoundException | RuntimeException | LinkageError | StackOverflowError cannotProbe) {
             Probe.share(Probe.UNKNOWN);
             return null;

@@ -5,10 +5,8 @@ import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
-import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.util.function.Consumer;
 
 /**
@@ -28,7 +26,7 @@ public final class Runner {
         BufferedReader control = new BufferedReader(
             new InputStreamReader(new FileInputStream(FileDescriptor.in), StandardCharsets.US_ASCII)
         );
-        preload(new File(args[1]), control);
+        WarmUp.until(control, new File(args[1]));
         String line = control.readLine();
         if (line == null) {
             return;
@@ -48,31 +46,16 @@ public final class Runner {
         }
     }
 
-    /** Loads and links, which runs none of the classes' code. */
-    private static void preload(File list, BufferedReader control) throws IOException {
-        if (!list.isFile()) {
-            return;
-        }
-        for (String name : Files.readAllLines(list.toPath())) {
-            if (control.ready()) {
-                return;
-            }
-            try {
-                Class.forName(name, false, ClassLoader.getSystemClassLoader()).getDeclaredConstructors();
-            } catch (ClassNotFoundException | LinkageError | SecurityException generatedOrOptional) {
-                continue;
-            }
-        }
-    }
-
     @SuppressWarnings("unchecked")
     private static void test(Request request) {
         Output.capture();
         Thread onExit = new Thread(Lifeline::reportExit);
         Runtime.getRuntime().addShutdownHook(onExit);
         try {
-            Class<?> framework = ClassLoader.getSystemClassLoader().loadClass(request.one("framework"));
-            ((Consumer<Selection>) framework.getConstructor().newInstance()).accept(new Selection(request));
+            for (String name : request.all("framework")) {
+                Class<?> driver = ClassLoader.getSystemClassLoader().loadClass(name);
+                ((Consumer<Selection>) driver.getConstructor().newInstance()).accept(new Selection(request));
+            }
             Events.send("done", new Json());
             Agent.saveLoaded(request.one("loaded"));
         } catch (Throwable error) {

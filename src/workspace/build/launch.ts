@@ -95,6 +95,8 @@ export interface ReportedLaunch extends Omit<Launch, "id" | "own" | "sets" | "jd
   executable?: string;
 }
 
+export const noModulePath = "the module path (the class path is used)";
+
 export function quoteRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }

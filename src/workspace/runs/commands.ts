@@ -1,10 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { Failure } from "../../base/errors.js";
 import { requestLine } from "../../jdtls/facts.js";
 import { shortHash } from "../../runs/fingerprints.js";
-import { frameworkOn, platformJars, type Framework } from "../../runs/frameworks.js";
+import { apiJars, frameworksOn, platformJars, type Framework } from "../../runs/frameworks.js";
 import type { JvmCommand } from "../../runs/jvm.js";
 import { stampOf } from "../../runs/layout.js";
 import type { Programs } from "../../runs/programs.js";
@@ -43,8 +42,11 @@ export function setupOf({ jdk, jvmArgs, env, workingDir, classPath, tests }: Lau
   );
 }
 
-export function frameworkOf({ tests, classPath }: Launch): Framework | undefined {
-  return frameworkOn(classPath) && (tests?.framework ?? frameworkOn(classPath));
+/** Empty where no test can run. */
+export function frameworksOf({ tests, classPath }: Launch): Framework[] {
+  const named = tests?.framework;
+  if (!named) return frameworksOn(classPath);
+  return apiJars(named, classPath).length > 0 ? [named] : [];
 }
 
 /** The JVM for a launch: the build's own, with our runner behind the project's class path. */
@@ -83,12 +85,11 @@ export async function commandOf(
 }
 
 async function testTools(programs: Programs, { launch, fetch, isPlain }: Prepared): Promise<string[]> {
-  const framework = frameworkOf(launch);
-  if (!framework)
-    throw new Failure("no_tests", `Neither JUnit 4, 5 or 6 nor TestNG is on the class path of ${launch.id}.`);
-  const wanted = framework === "platform" ? platformJars(launch.classPath, launch.tests!.extraJars ?? [], isPlain) : [];
-  const jars = await fetch(wanted);
-  return [...jars, await programs.driver(framework, [...launch.classPath, ...jars])];
+  const frameworks = frameworksOf(launch);
+  const extra = launch.tests!.extraJars ?? [];
+  const jars = await fetch(frameworks.includes("platform") ? platformJars(launch.classPath, extra, isPlain) : []);
+  const drivers = frameworks.map((each) => programs.driver(each, [...launch.classPath, ...jars]));
+  return [...jars, ...(await Promise.all(drivers))];
 }
 
 /** Tells the agent which classes are the project's. A JVM that was started ahead may be reading the file. */

@@ -38,9 +38,9 @@ export class History {
     const ran = new Set(results.map(keyOf));
     const ranWhole = ({ launch, owner }: FailedTest): boolean =>
       wholes.some((step) => step.launch.id === launch && step.owners.has(owner) && !step.owners.get(owner)!.only);
-    const brokeOff = current && failure?.details.cause ? [{ ...current, launch: "" }] : [];
+    const brokeOff = current && failure?.details.cause ? [current] : [];
     this.failures = [
-      ...this.failures.filter((test) => !ran.has(keyOf(test)) && !ranWhole(test) && test.launch !== ""),
+      ...this.failures.filter((test) => !ran.has(keyOf(test)) && !ranWhole(test)),
       ...results.filter(({ outcome }) => outcome === "failed"),
       ...brokeOff,
     ];

@@ -82,7 +82,7 @@ export class Run {
   /** Why it did not come to an end. */
   failure: Failure | undefined;
   /** The test that started last. */
-  current: TestName | undefined;
+  current: (TestName & { launch: string }) | undefined;
   coverage: { isOfChanges: boolean; files: FileCoverage[] } | undefined;
   program: { output: () => string; exitCode?: number; fault?: Fault } | undefined;
   private readonly began = performance.now();

@@ -9,7 +9,7 @@ import type { Jvm, JvmCommand } from "../../runs/jvm.js";
 import { jacocoJars, type Programs } from "../../runs/programs.js";
 import type { Stage } from "../../runs/stages.js";
 import { Trace } from "../../runs/trace.js";
-import { commandOf, frameworkOf, type Prepared } from "./commands.js";
+import { commandOf, frameworksOf, type Prepared } from "./commands.js";
 import { coverageOf } from "./coverage.js";
 import { Exchange } from "./exchange.js";
 import { framesText, type Faults } from "./faults.js";
@@ -80,7 +80,7 @@ export class TestRun {
     run.current = undefined;
     const onEvent = (event: RunEvent): void => {
       if (event.kind === "used") trace.add(event);
-      if (event.kind === "started") run.current = event;
+      if (event.kind === "started") run.current = { ...event, launch: step.launch.id };
       if (event.kind !== "ended") return;
       const { owner, type, method, label, outcome, ms, error, output } = event;
       const fault = error && faults.of(error, output);
@@ -127,7 +127,7 @@ export class TestRun {
 function requestOf({ launch, owners }: Step): TestRequest {
   const tests = launch.tests!;
   return {
-    framework: drivers[frameworkOf(launch)!],
+    framework: frameworksOf(launch).map((each) => drivers[each]),
     class: [...owners].map(([owner, { classes }]) => [owner, ...classes].join(" ")),
     partial: [...owners].flatMap(([owner, { only }]) => (only ? owner : [])),
     only: [...owners.values()].flatMap(({ only = [] }) => only),

@@ -1,5 +1,8 @@
-import { quoteRegExp, type ReportedLaunch, type ResourceCopy } from "../launch.js";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { noModulePath, quoteRegExp, type ReportedLaunch, type ResourceCopy } from "../launch.js";
 import { antPattern } from "../module.js";
+import { descriptorName } from "../plain.js";
 import type { GradleTest, ReportedProject, ReportedSet } from "../report.js";
 
 export function gradleCopies({ resources, resourcesOutput: to, resourcePatterns }: ReportedSet): ResourceCopy[] {
@@ -17,20 +20,25 @@ export function gradleLaunches({ folder, sets, tests = [] }: ReportedProject): R
       ? [{ ...launch, classPath: runtime.classPath, failure: lackOf(runtime), notHonoured: rewritten }]
       : [];
   });
-  return [...programs, ...tests.map((test) => testLaunch(test, rewritten))];
+  const modular = sets.filter(
+    (set) => !set.avoidsModulePath && set.roots.some((root) => existsSync(join(root, descriptorName))),
+  );
+  const lacks = ({ classFolders }: GradleTest): string[] =>
+    modular.some(({ output }) => classFolders.includes(output)) ? [...rewritten, noModulePath] : rewritten;
+  return [...programs, ...tests.map((test) => testLaunch(test, lacks(test)))];
 }
 
 function lackOf({ missing }: Pick<GradleTest, "missing">): string | undefined {
   return Object.entries(missing).map(([name, reason]) => `Missing dependency ${name}: ${reason}`)[0];
 }
 
-function testLaunch(test: GradleTest, rewritten: string[]): ReportedLaunch {
+function testLaunch(test: GradleTest, lacking: string[]): ReportedLaunch {
   const { name, classFolders, classPath, executable, workingDir, jvmArgs, env } = test;
   const { framework, tags, excludedTags, engines, excludedEngines, timeoutSeconds } = test;
   return {
     ...{ name, classFolders, classPath, executable, workingDir, jvmArgs, env, failure: lackOf(test) },
     notHonoured: [
-      ...rewritten,
+      ...lacking,
       ...test.needs.map((task) => `the task ${task}`),
       ...(test.hasActions ? [`the doFirst and doLast of ${test.path}`] : []),
       ...(test.forkEvery > 1 ? ["forkEvery"] : []),

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { ReportedLaunch, TestSettings } from "../launch.js";
+import { noModulePath, type ReportedLaunch, type TestSettings } from "../launch.js";
 import { antPattern } from "../module.js";
 import type { ReportedProject } from "../report.js";
 import { Configuration, type MavenRuntime, type MavenStep } from "./configuration.js";
@@ -56,8 +56,7 @@ function testLaunch(
   const isModular = project.sets.some(({ roots, excluding = [] }) =>
     roots.some((root) => existsSync(join(root, "module-info.java")) && !excluding.join().includes("module-info")),
   );
-  if (isModular && given.at("useModulePath").text === "true")
-    notHonoured.push("the module path (the class path is used)");
+  if (isModular && given.at("useModulePath").text === "true") notHonoured.push(noModulePath);
   const properties = {
     ...{ basedir: project.folder, localRepository: maven.properties["settings.localRepository"] },
     ...given.at("systemProperties").map,
