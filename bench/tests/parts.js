@@ -95,7 +95,13 @@ export async function speed(trial) {
   for (const { edit, test } of picks) {
     const ask = () => daemon.text("java_test", { tests: [test.symbol] });
     await ask();
-    if (ours.length === 0) await build.one(test.symbol, test.path);
+    // Gradle's daemon is warm after a few compiles.
+    for (const text of ours.length === 0 && trial.checkout.tool === "gradle"
+      ? [edit.before, edit.after, edit.before]
+      : []) {
+      write(build.root, { [edit.path]: text });
+      await build.one(test.symbol, test.path);
+    }
     for (const text of [edit.after, edit.before]) {
       for (const root of [daemon.root, build.root]) write(root, { [edit.path]: text });
       const mine = await timed(ask);

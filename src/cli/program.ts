@@ -12,7 +12,7 @@ import type { SettingFlags } from "./options.js";
 
 type Root = string | undefined;
 
-const readOnly = ["--read-only", "allow previews, and no writes"] as const;
+const readOnly = ["--read-only", "allow previews, and no writes or runs"] as const;
 const port = ["--port <n>", "0 picks a free one (default 8092)"] as const;
 const host = ["--host <host>", "the address to listen on (default 127.0.0.1)"] as const;
 const root = ["--root <dir>", "the project (default: the configured root, else the current folder)"] as const;

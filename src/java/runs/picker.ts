@@ -93,7 +93,9 @@ export class Picker {
     const test = `(\\$.*)?#${method ? wildcards(method) : ".*"}`;
     for (const same of groupBy(classes, ({ path }) => path).values()) {
       const usual = same.filter(isUsual);
-      for (const each of usual.length > 0 ? usual : [same.find(isAdmitted) ?? same[0]!]) {
+      for (const each of usual.length > 0
+        ? usual
+        : [same.find(isAdmitted) ?? same.find(({ launch }) => !launch.tests!.isOnlyNamed) ?? same[0]!]) {
         const only = method === undefined && each.name === each.owner ? undefined : quoteRegExp(each.name) + test;
         this.add(each, only);
         const inner = this.candidates.filter(
