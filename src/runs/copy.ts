@@ -61,7 +61,7 @@ export class Copy {
     try {
       if (item.kind === "folder") fs.mkdirSync(target, { recursive: true });
       else if (item.kind === "link") fs.symlinkSync(item.target, target);
-      else if (item.rewrite) fs.writeFileSync(target, item.rewrite.apply(fs.readFileSync(item.source)));
+      else if (item.rewrite) fs.writeFileSync(target, item.rewrite.apply(fs.readFileSync(item.source), this.base));
       else fs.copyFileSync(item.source, target, fs.constants.COPYFILE_FICLONE);
     } catch (error) {
       // An editor's passing file may be gone by now, and what we cannot read the tests could not either.

@@ -30,7 +30,7 @@ export class Digests {
       at !== item.source || stampOf(statSync(at, { throwIfNoEntry: false })) === item.stamp;
     if (!isIntact()) return unsteady;
     const content = readFileSync(at);
-    const hash = shortHash(item.rewrite ? item.rewrite.apply(content) : content);
+    const hash = shortHash(item.rewrite ? item.rewrite.apply(content, "") : content);
     if (!item.isYoung) this.hashes.set(key, hash);
     return isIntact() ? hash : unsteady;
   }

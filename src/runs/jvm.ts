@@ -48,7 +48,7 @@ export class Jvm {
     this.events = openSync(events, "w+");
     // A class path may be longer than a command line can be.
     writeFileSync(optionsFile, options.map((each) => JSON.stringify(each)).join("\n"));
-    const env = { ...process.env, ...command.env, JAVA_LSP_MCP_TOKEN: undefined };
+    const env = { ...process.env, PWD: cwd, ...command.env, JAVA_LSP_MCP_TOKEN: undefined };
     const args = [...(jdk.major > 8 ? [`@${optionsFile}`] : options), "javalspmcp.Runner", events, preload];
     this.child = spawn(javaOf(jdk.home), args, { cwd, env, detached: !isWindows, windowsHide: true });
     this.child.stdin.on("error", () => undefined);

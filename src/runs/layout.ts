@@ -6,8 +6,8 @@ export interface FileItem {
   stamp: string;
   /** It changed so lately that another edit could leave the same stamp. */
   isYoung: boolean;
-  /** What the build does to it on the way, with a key that changes when that does. */
-  rewrite?: { key: string; apply: (content: Buffer) => Buffer };
+  /** What the build does to it on the way, with a key that changes when that does. `base` is the copy's folder. */
+  rewrite?: { key: string; apply: (content: Buffer, base: string) => Buffer };
 }
 
 export type Item = FileItem | { kind: "folder" } | { kind: "link"; target: string };

@@ -30,7 +30,10 @@ export class Stage {
   }
 
   async set(layout: Layout): Promise<void> {
-    this.changed = [...this.changed, ...(await this.copy.update(layout))];
+    const changed = await this.copy.update(layout);
+    this.changed = [...this.changed, ...changed];
+    // A JVM settles its working folder and its class path when it starts.
+    if (changed.some((path) => layout.get(path)?.kind === "folder")) this.dropSpare();
   }
 
   /** The spare one if it is the same, else a new one. */

@@ -118,6 +118,7 @@ describe.skipIf(lacks("Maven", maven))("affected tests", () => {
     test.each([
       ["a comment", () => edit(root, `${main}/Loan.java`, "public void", "/* why */ public void"), 0],
       ["a document", () => write(root, { "README.md": "Hello" }), 0],
+      ["the output of a build", () => write(root, { ".gitignore": null, "target/classes/a.txt": "" }), 0],
       ["a deleted class", () => write(root, { [`${main}/Loan.java`]: null }), 3],
       ["a changed signature", () => edit(root, `${main}/Loan.java`, "renew()", "renew(int weeks)"), 3],
     ])("%s", async (_name, make, expected) => {

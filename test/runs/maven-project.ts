@@ -46,7 +46,7 @@ export const mavenProject = {
     [core, dependency("org.junit.jupiter:junit-jupiter:6.0.1")],
     "<reuseForks>false</reuseForks>",
   ),
-  "core/src/main/resources/app.properties": "version=${project.version}\n",
+  "core/src/main/resources/app.properties": "${project.version} ${project.basedir}",
   "core/src/test/resources/dot.png": Buffer.from([0x89, 0x50, 0xff, 0]),
   "core/.data/n.txt": "1",
   ...sources({
@@ -81,7 +81,7 @@ class SettingsTest {
   @Test void environment() { assertEquals("hello", System.getenv("GREETING")); }
   @Test void assertions() { assertThrows(AssertionError.class, () -> { assert false; }); }
   @Test void folder() { assertEquals(Path.of("target").toAbsolutePath(), Path.of(System.getProperty("built"))); }
-  @Test void filtered() throws Exception { assertEquals("version=7\\n", Files.readString(Path.of("target/classes/app.properties"))); }
+  @Test void filtered() throws Exception { assertEquals("7 " + Path.of("").toAbsolutePath(), Files.readString(Path.of("target/classes/app.properties"))); }
   @Test void binary() throws Exception { assertEquals(4, getClass().getResourceAsStream("/dot.png").readAllBytes().length); }
   @Test void writes() throws Exception {
     assertEquals("1", Files.readString(Path.of(".data/n.txt")));

@@ -163,7 +163,7 @@ c.SumsTest#doubles(int) [2] 2
 
   test("cancel ends the run and its child", async () => {
     const { runId, gone } = await waiting();
-    expect((await daemon.json("java_test", { runId, cancel: true })).state).toBe("cancelled");
+    expect(await daemon.json("java_test", { runId, cancel: true })).toMatchObject({ state: "failed", cancelled: true });
     await gone();
     expect((await daemon.failure("java_test", { runId })).type).toBe("cancelled");
   });

@@ -56,7 +56,7 @@ export async function diagnose(view: View, { file, severity, onlyNew }: Question
 }
 
 /** A warning makes `check` say that it could not tell, so what only hinders jdtls is left out. */
-function keepWarningsOnVerdict({ project, call }: View): void {
+export function keepWarningsOnVerdict({ project, call }: View): void {
   for (const warning of project.problems) call.warnings.delete(warning);
   for (const warning of warningsOf(project.faults.filter(({ sparesVerdict }) => !sparesVerdict)))
     call.warnings.add(warning);

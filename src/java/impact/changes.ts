@@ -1,6 +1,8 @@
 import { posix } from "node:path";
+import { pathToFileURL } from "node:url";
 import { diffLines } from "diff";
 import iconv from "iconv-lite";
+import { isUnder } from "../../workspace/build/source-roots.js";
 import { Document } from "../../workspace/mirror/document.js";
 import { isJava } from "../../workspace/mirror/exclusions.js";
 import { changedSince } from "../../workspace/revisions.js";
@@ -32,8 +34,16 @@ export interface Changes {
 
 export async function changesSince(view: Sources, base: string | undefined): Promise<Changes> {
   const changes: Changes = { members: [], sources: [], others: [] };
+  const outputs = view.project.plan.model.runtime.buildDirs.flatMap(
+    (folder) => view.pathOf(pathToFileURL(folder).href) ?? [],
+  );
+  // Not every project has git ignore what its build writes.
+  const isOutput = (path: string): boolean =>
+    outputs.some((folder) => isUnder(folder, path)) ||
+    /(^|\/)\.gradle\//.test(path) ||
+    /^(?!.*resources\/).*\.class$/.test(path);
   for (const { path, before: content } of await changedSince(view.root, base)) {
-    if (view.files.get(path)?.generated) continue;
+    if (view.files.get(path)?.generated || isOutput(path)) continue;
     if (!isJava(path) || posix.basename(path).endsWith("-info.java") || view.project.sourceRootOf(path) === undefined) {
       changes.others.push(path);
       continue;

@@ -5,6 +5,7 @@ import type { Launch } from "../../workspace/build/launch.js";
 import { isUnder } from "../../workspace/build/source-roots.js";
 import type { Problem } from "../../workspace/problems.js";
 import type { View } from "../../workspace/view.js";
+import { keepWarningsOnVerdict } from "../build/diagnostics.js";
 
 /** The code that a run needs has errors. */
 export class Broken extends Error {
@@ -16,6 +17,7 @@ export class Broken extends Error {
 /** Throws unless javac has made whole classes of all that these launches run. Errors in other modules do not count. */
 export async function requireRunnable(view: View, launches: Launch[]): Promise<void> {
   const [{ problems, caveats }, built] = [await view.verdict(), await view.built()];
+  keepWarningsOnVerdict(view);
   const ids = launches.flatMap(({ sets }) => sets);
   const sets = built.sets(ids);
   const isNeeded = ({ path }: Problem): boolean => {

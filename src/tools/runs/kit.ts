@@ -24,7 +24,8 @@ export const frameShape = z.object({ frame: z.string(), path: z.string(), line: 
 
 export const runShape = z.object({
   runId: z.string(),
-  state: z.enum(["passed", "failed", "running", "cancelled"]),
+  state: z.enum(["passed", "failed", "running"]),
+  cancelled: z.boolean().optional(),
   seconds: z.number(),
   notHonoured: z.array(z.string()),
 });
@@ -93,8 +94,13 @@ async function started(
 }
 
 export function runData(run: Run, hasFailed: boolean): z.input<typeof runShape> {
-  const state = run.isRunning ? "running" : run.failure ? "cancelled" : hasFailed ? "failed" : "passed";
-  return { runId: run.id, state, seconds: Math.round(run.seconds * 100) / 100, notHonoured: [...run.notHonoured] };
+  return {
+    runId: run.id,
+    state: run.isRunning ? "running" : run.failure || hasFailed ? "failed" : "passed",
+    cancelled: run.failure && true,
+    seconds: Math.round(run.seconds * 100) / 100,
+    notHonoured: [...run.notHonoured],
+  };
 }
 
 /** The lines that end the text of every run. */

@@ -85,9 +85,19 @@ export function addRuntime(
     const newest = own.map((set) => set.jdk).sort((a, b) => b.major - a.major)[0]!;
     const jdk = named && own.every(({ level }) => level <= named.major) ? named : newest;
     const lacking = executable !== undefined && !named ? [`the JVM ${executable}, which is not installed`] : [];
+    const isPreview = !rest.tests && all.some(({ options }) => options.includes("--enable-preview"));
+    const jvmArgs = isPreview ? ["--enable-preview"] : rest.jvmArgs;
     const ids = { own: own.map(({ id }) => id), sets: [...new Set([...own, ...all])].map(({ id }) => id) };
     return [
-      { ...rest, ...ids, id: `${module}:${name}`, classPath, jdk, notHonoured: [...rest.notHonoured, ...lacking] },
+      {
+        ...rest,
+        ...ids,
+        id: `${module}:${name}`,
+        classPath,
+        jdk,
+        jvmArgs,
+        notHonoured: [...rest.notHonoured, ...lacking],
+      },
     ];
   };
   for (const [project, module] of names) {

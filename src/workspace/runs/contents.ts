@@ -32,7 +32,9 @@ export function contentsOf(built: Built, launches: Launch[], root: string, ownFo
     const [folder, key] = [built.placeOf(to)!, filter && shortHash(JSON.stringify([filter, filter.files.map(timeOf)]))];
     walker.walk(isGenerated(from) ? from : inTree(from), true, (path, item) => {
       if (item.kind !== "file" || !admits({ folder: "", ...patterns }, path)) return;
-      const rewrite = filter && { key: key!, apply: (content: Buffer) => filtered(path, content, filter) };
+      const apply = (content: Buffer, base: string): Buffer =>
+        filtered(path, content, filter!, (value) => value.replaceAll(mirror.base, () => base));
+      const rewrite = key === undefined ? undefined : { key, apply };
       place(layout, `${folder}/${path}`, { ...item, rewrite });
     });
   };

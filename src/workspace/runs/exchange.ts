@@ -30,6 +30,7 @@ export class Exchange {
     const woken = (): Promise<undefined> => new Promise((resolve) => (this.wake = () => resolve(undefined)));
     const answered = woken();
     signal.addEventListener("abort", this.wake);
+    run.startClock();
     jvm.ask(request, changed, (event) => {
       last.set(event.kind, event);
       onEvent(event);

@@ -1,4 +1,5 @@
-import type { Failure } from "../../base/errors.js";
+import { Failure } from "../../base/errors.js";
+import { limits } from "../../base/limits.js";
 import { count } from "../../base/words.js";
 import type { Outcome, TestName } from "../../runs/facts.js";
 import type { Launch } from "../build/launch.js";
@@ -87,6 +88,7 @@ export class Run {
   program: { output: () => string; exitCode?: number; fault?: Fault } | undefined;
   private readonly began = performance.now();
   private endedAt: number | undefined;
+  private clock: NodeJS.Timeout | undefined;
   private resolve!: () => void;
 
   constructor(
@@ -114,8 +116,18 @@ export class Run {
     return this.results.filter((result) => result.outcome === outcome).length;
   }
 
+  /** The time limit counts from the first JVM, so not the downloads and compiles of a first use. */
+  startClock(): void {
+    const { order } = this;
+    const each = "main" in order ? [undefined] : order.steps.map(({ launch }) => launch.tests!.timeoutSeconds);
+    const seconds = order.timeoutSeconds ?? each.reduce((sum: number, given = limits.runSeconds) => sum + given, 0);
+    const late = new Failure("timeout", `Ended after ${seconds} s (timeoutSeconds)`);
+    this.clock ??= setTimeout(() => this.stopping.abort(late), seconds * 1000);
+  }
+
   end(failure?: Failure): void {
     if (!this.isRunning) return;
+    clearTimeout(this.clock);
     this.failure = failure;
     this.endedAt = performance.now();
     this.resolve();

@@ -124,14 +124,9 @@ export class Runs {
 
   private async carryOut(run: Run, stage: Stage, prepared: Prepared[], layout: Layout, faults: Faults): Promise<void> {
     const { order } = run;
-    const byBuild = prepared.map(({ launch }) => launch.tests?.timeoutSeconds ?? limits.runSeconds);
-    const seconds = order.timeoutSeconds ?? byBuild.reduce((sum, each) => sum + each);
-    const late = new Failure("timeout", `Ended after ${seconds} s (timeoutSeconds)`);
-    const timer = setTimeout(() => run.stopping.abort(late), seconds * 1000);
     const tests = "main" in order ? undefined : new TestRun(run, order, stage, this.programs, faults);
     const work = tests?.execute(prepared) ?? this.runMain(run, order as MainOrder, stage, prepared[0]!, faults);
     const failure = await work.then(() => undefined, asFailure);
-    clearTimeout(timer);
     run.end(failure);
     if (tests)
       this.history.noteOutcomes(

@@ -37,7 +37,12 @@ export function propertiesIn(text: string): Record<string, string> {
 }
 
 /** A resource as Maven would write it. An expression without a value stays, as it does there. */
-export function filtered(path: string, content: Buffer, filter: ResourceFilter): Buffer {
+export function filtered(
+  path: string,
+  content: Buffer,
+  filter: ResourceFilter,
+  relocate: (value: string) => string,
+): Buffer {
   if (filter.except.includes(extname(path).slice(1).toLowerCase())) return content;
   const values = new Map([
     ...filter.files.flatMap((file) => Object.entries(propertiesIn(readFileSync(file, "latin1")))),
@@ -52,7 +57,9 @@ export function filtered(path: string, content: Buffer, filter: ResourceFilter):
   // The text is read byte for byte, so that only the expressions change.
   const text = content.toString("latin1").replace(pattern, (whole: string, escape: string | undefined, ...rest) => {
     const name = (rest as (string | undefined)[]).find((each) => each !== undefined)!;
-    return escape ? whole.slice(escape.length) : iconv.encode(values.get(name)!, filter.encoding).toString("latin1");
+    return escape
+      ? whole.slice(escape.length)
+      : iconv.encode(relocate(values.get(name)!), filter.encoding).toString("latin1");
   });
   return Buffer.from(text, "latin1");
 }
