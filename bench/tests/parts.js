@@ -7,7 +7,16 @@ import { median, timed } from "../measure.js";
 import { mutations } from "./mutations.js";
 
 const rounds = Number(process.env.BENCH_ROUNDS ?? 3);
-const whole = { all: true, each: true, waitSeconds: 480 };
+const whole = { all: true, each: true };
+
+/** The data of a run or of its failure, however long it takes. */
+async function finished(daemon, args) {
+  let run = await daemon.ask("java_test", args);
+  while (run.state === "running" || run.error?.type === "initializing")
+    run = await daemon.ask("java_test", run.runId ? { runId: run.runId, each: true } : args);
+  return run;
+}
+
 const outermost = (className) => className.replace(/\$.*/, "");
 
 /** The tools name invocations and dynamic tests differently, so those are counted by class. */
@@ -40,7 +49,7 @@ async function* breakingEdits({ daemon, baseline }, seed, choose) {
       const selection = await daemon.json("java_affected_tests", { limit: 1000 });
       // With options of its own, a run leaves the records as they are.
       const options = { ...whole, timeoutSeconds, jvmArgs: ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"] };
-      const run = await daemon.ask("java_test", { ...options, ...choose?.(selection) });
+      const run = await finished(daemon, { ...options, ...choose?.(selection) });
       if (run.status === "error") console.error(`  passed over, ${run.error.message.split("\n")[0]}: ${edit.title}`);
       const broken = run.results ? failing(run).filter(({ symbol }) => !known.has(symbol)) : [];
       if (broken.length > 0)
@@ -59,7 +68,7 @@ export async function selection(trial) {
     const chosen = new Set(selection.items.map(({ symbol }) => symbol));
     // A suite or a factory reports tests under classes that are not run by themselves.
     const left = classes.filter((name) => !chosen.has(name) && trial.classes.has(name));
-    const again = left.length > 0 && (await daemon.ask("java_test", { ...whole, jvmArgs: ["-Dagain"] }));
+    const again = left.length > 0 && (await finished(daemon, { ...whole, jvmArgs: ["-Dagain"] }));
     const confirmed = left.filter((name) =>
       again.results?.some((each) => each.outcome === "failed" && outermost(each.className) === name),
     );
@@ -130,7 +139,8 @@ export async function speed(trial) {
 
 /** Runs all tests once, which leaves the records. */
 export async function prepare(daemon) {
-  const baseline = await daemon.json("java_test", whole);
+  const baseline = await finished(daemon, whole);
+  if (baseline.error) throw new Error(baseline.error.message);
   const sources = git(daemon.root, "ls-files", "*.java").split("\n");
   const isOwn = (name) => sources.some((path) => path.endsWith(`/${name.replaceAll(".", "/")}.java`));
   return { baseline, classes: new Set(baseline.results.map(({ className }) => outermost(className)).filter(isOwn)) };

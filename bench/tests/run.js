@@ -14,7 +14,9 @@ if (!folder || wanted.some((name) => !Object.hasOwn(parts, name)))
 useScratch("java-lsp-mcp-tests");
 const [rows, shares] = [[], []];
 for (const checkout of checkouts(folder, names)) {
-  const daemon = await startDaemon(freshCopy(checkout), { env: { JAVA_HOME: checkout.env.JAVA_HOME } });
+  const daemon = await startDaemon(freshCopy(checkout), {
+    env: { JAVA_HOME: checkout.env.JAVA_HOME, JAVA_LSP_MCP_WAIT_SECONDS: "100" },
+  });
   const build = buildTool(checkout);
   try {
     const trial = { checkout, daemon, build, shares, ...(await prepare(daemon)) };

@@ -1,6 +1,6 @@
 import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { closeSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, readSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { settlesWithin } from "../base/abort.js";
 import { isWindows, killGroup } from "../base/processes.js";
@@ -23,6 +23,7 @@ export interface JvmCommand {
 }
 
 const pollMs = 10;
+const chunk = Buffer.alloc(2 ** 16);
 
 /** One JVM for one request. It and its children end with this object's pipe, so with the daemon. */
 export class Jvm {
@@ -100,7 +101,10 @@ export class Jvm {
   }
 
   private read(): void {
-    const lines = (this.unread + readFileSync(this.events, "latin1")).split("\n");
+    const before = this.unread.length;
+    for (let size; (size = readSync(this.events, chunk)) > 0;) this.unread += chunk.toString("latin1", 0, size);
+    if (this.unread.length === before) return;
+    const lines = this.unread.split("\n");
     this.unread = lines.pop()!;
     for (const line of lines) this.onEvent(JSON.parse(line) as RunEvent);
   }
