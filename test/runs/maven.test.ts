@@ -85,9 +85,9 @@ c.SumsTest#divides()
   core/src/test/java/c/SumsTest.java:5 @Test void divides() { System.out.println("dividing"); Sums.divide(1, 0); }
   output:
     dividing
-c.SumsTest#doubles(int) [2] 2
+SumsTest#doubles(int) [2] 2
   expected: <2> but was: <4>
-  core/src/test/java/c/SumsTest.java:10 void doubles(int n) { assertEquals(2, Sums.add(n, n)); }`,
+  SumsTest.java:10 void doubles(int n) { assertEquals(2, Sums.add(n, n)); }`,
     );
   });
 

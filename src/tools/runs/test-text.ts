@@ -8,19 +8,21 @@ import { closingLines, indented } from "./kit.js";
 
 const mostFiles = 30;
 
-export function titleOf(result: TestResult): string {
+function titleOf(result: TestResult): string {
   return `${symbolOfTest(result)}${result.label ? ` ${clip(result.label.replace(/\s+/g, " "), 100)}` : ""}`;
 }
 
-export function faultText({ message, expected, actual, frames, output }: Fault): string {
+/** `told` has the paths that the page has printed already. Those go by their file's name. */
+export function faultText({ message, expected, actual, frames, output }: Fault, told = new Set<string>()): string {
   // Most messages hold both sides.
   const isTold =
     expected === undefined ||
     (message.replace(/[[\]]/g, "").includes(expected.replace(/[[\]]/g, "")) && !message.endsWith("…"));
   const sides = isTold ? [message] : [clip(message, 200), `expected: ${expected}`, `actual: ${actual}`];
-  const places = frames.map(({ path, line, code }, index) => {
-    const isKnown = frames.slice(0, index).some((earlier) => earlier.path === path);
-    return `${isKnown ? posix.basename(path) : path}:${line} ${code}`;
+  const places = frames.map(({ path, line, code }) => {
+    const name = told.has(path) ? posix.basename(path) : path;
+    told.add(path);
+    return `${name}:${line} ${code}`;
   });
   return indented([...sides, ...places, ...(output ? ["output:", indented(output)] : [])].join("\n"));
 }
@@ -68,14 +70,20 @@ function headingOf(run: Run): string {
 export function testText(run: Run, paging: Paging, listsEach: boolean): string {
   const failures = run.results.filter(({ fault }) => fault);
   const groups = groupBy(failures, ({ fault }) => `${fault!.message} ${fault!.frames[0]?.frame}`);
-  const blocks = [...groups.values()].map(([first, ...others]) => {
-    const likewise = others.length > 0 ? [`  Likewise: ${some(others.map(titleOf), 3)}`] : [];
-    return [titleOf(first!), faultText(first!.fault!), ...likewise].join("\n");
+  const { offset = 0, limit = Infinity } = paging;
+  const told = new Set<string>();
+  // A class that the page has named goes without its package.
+  const brief = (result: TestResult): string =>
+    told.has(result.owner) ? titleOf(result).replace(/^(\p{Ll}[^.#]*\.)+/u, "") : titleOf(result);
+  const blocks = [...groups.values()].map(([first, ...others], index) => {
+    if (index === offset) told.clear();
+    const lines = [brief(first!), faultText(first!.fault!, told)];
+    told.add(first!.owner);
+    return [...lines, ...(others.length > 0 ? [`  Likewise: ${some(others.map(brief), 3)}`] : [])].join("\n");
   });
   if (listsEach) blocks.push(...run.results.map((result) => `${result.outcome} ${titleOf(result)}`));
   const reason = "reason" in run.order && run.order.reason ? [run.order.reason] : [];
   const closing = [...(run.coverage ? coverageLines(run.coverage) : []), ...reason, ...closingLines(run)];
-  const { offset = 0, limit = Infinity } = paging;
   let room = pageBytes(paging) - Buffer.byteLength(closing.join("\n"));
   const shown = blocks
     .slice(offset, offset + limit)

@@ -19,15 +19,21 @@ const unsupported = {
 };
 
 /** Steps that alter or add to what tests see, where the pom does not give their phase. */
-const altering = /aspectj|enhance|byte-?buddy|weave|jandex|:instrument|:copy-resources/;
+const altering = /aspectj|enhance|byte-?buddy|weave|jandex|:instrument|:copy-resources|:build-info/;
+
+/** Steps in those phases that only check, or that serve the jar. */
+const harmless =
+  /sniffer|forbiddenapis|enforcer|checkstyle|format|licen[sc]e|bnd-|bundle|flatten|remote-resources|javadoc/;
 
 /** A `main` runs with the project's own folder and no options. Surefire's and Failsafe's steps give the others. */
 export function mavenLaunches(project: ReportedProject, maven: MavenRuntime): ReportedLaunch[] {
   const outputs = (isTest: boolean): string[] =>
     project.sets.filter(({ test }) => test === isTest).map((set) => set.output);
   const skipped = maven.others
-    .filter(({ name, phase }) => (phase ? /^process-(test-)?classes$/.test(phase) : altering.test(name)))
-    .filter(({ name }) => !/sniffer|forbiddenapis|bnd-|bundle|enforcer|checkstyle|:descriptor|javadoc/.test(name))
+    .filter(({ name, phase }) =>
+      phase ? /^(generate|process)-(test-)?(classes|resources)$/.test(phase) : altering.test(name),
+    )
+    .filter(({ name }) => !harmless.test(name))
     .map(({ name }) => `the step ${name}`);
   const program = { workingDir: project.folder, jvmArgs: [], env: {}, notHonoured: [...new Set(skipped)] };
   const steps = maven.steps.filter(({ goal }) => goal in usualIncludes);
