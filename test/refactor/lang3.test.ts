@@ -9,8 +9,8 @@ import { jdkTool } from "../support/javac.js";
 import { hasMaven, lang3 } from "../support/lang3.js";
 import { seeded } from "../support/random.js";
 
-/** How each of the first rounds must end. */
-const outcomes = ["applied", "applied", "applied", "applied", "applied", "applied"];
+/** How each of the first rounds must end. The last two move a field that reads a system property, and drop a parameter in use. */
+const outcomes = ["applied", "applied", "applied", "applied", "refused", "would_break_build"];
 const rounds = Number(process.env.REFACTORING_ROUNDS ?? outcomes.length);
 
 /** It must not block: this thread would miss that the daemon closes an idle connection. */

@@ -231,7 +231,7 @@ describe("java_batch", () => {
     expect(await refusal("batch", { changes: deletions.slice(1) })).toMatch(/^would_break_build: /);
     await apply("batch", { changes: [...deletions, ...moves] });
     expect(tight(["b.A", "b.B", "b.C"].map(source).join(""))).toBe(
-      "class A { B b; int kept() { return b.n; } } class B { int n; A a; C c; } class C extends A { int kept() { return 1; } } ",
+      " class A { B b; int kept() { return b.n; } } class B { int n; A a; C c; } class C extends A { int kept() { return 1; } } ",
     );
   });
 

@@ -110,7 +110,7 @@ function passNewArguments(rewrite: Rewrite, { declared }: Target, slots: Slot[])
       return {
         start,
         end: start + mark.length,
-        text: lineage(enclosing(outline, start)).some(isRelative) ? name : defaultValue!,
+        text: lineage(enclosing(outline, start)).some(isRelative) ? name : defaultValue,
       };
     });
     rewrite.edit(to!, edits);
