@@ -7,7 +7,7 @@ import { bundleProgram } from "../dist/javac/bundle.js";
 import { sourcesOf } from "../dist/javac/programs.js";
 import { serverProgram } from "../dist/javac/server.js";
 import { chooseJdks, javacOf } from "../dist/jdtls/jdks.js";
-import { asmJars, runProgram } from "../dist/runs/programs.js";
+import { asmJars, runProgram, serverSideProgram } from "../dist/runs/programs.js";
 import { installedMaven } from "../dist/workspace/build/maven/launchers.js";
 import { extensionProgram } from "../dist/workspace/build/maven/run.js";
 
@@ -41,6 +41,10 @@ const libraries = [
 for (const name of ["runner", "bytecode", "platform", "junit4", "testng", "coverage"]) {
   const program = runProgram(name, server, libraries);
   compile(server, [...program.options, "-Xlint:-path,-options,-classfile"], sourcesOf(program));
+}
+for (const name of ["debugger", "recording"]) {
+  const program = serverSideProgram(name, server, libraries);
+  compile(server, [...program.options, "-Xlint:-path,-classfile"], sourcesOf(program));
 }
 compile(server, [], [join(import.meta.dirname, "../test/support/JavacUses.java")]);
 execFileSync("mvn", ["-B", "-q", "-f", pom, "checkstyle:check"], {

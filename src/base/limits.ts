@@ -31,5 +31,13 @@ export const limits = {
   copiedFileBytes: 512 * MB,
   programOutputBytes: 6 * KB,
   stdinBytes: 512 * KB,
+  /** In one run, and the expressions of each. */
+  watches: 20,
+  defaultHits: 20,
+  namedThrows: 3,
+  breakpoints: 50,
+  fewestSamples: 20,
+  recordingSeconds: 120,
+  recordingBytes: 512 * MB,
   impactSearches: 40,
 } as const;

@@ -17,6 +17,33 @@ export interface CompileRequest {
   stale: string[];
   /** Go on with what the parser could make of files with syntax errors. */
   despiteSyntax?: "yes";
+  /** In place of the content of its one file. */
+  text?: string;
+}
+
+/** A place at which code can be put so that it runs when a line does. Numbers are offsets. */
+export interface Site {
+  /** The lines that it serves, by the offsets that were asked for. */
+  asked: number[];
+  /**
+   * Before a statement that starts on the line or lies around it, in a lambda without a block, on a method's entry, in
+   * each round of a loop with a test, at the start of a body or of another block, or at a block's end.
+   */
+  role: "statement" | "around" | "lambda" | "entry" | "round" | "body" | "block" | "end";
+  /** How: as it is, in braces with what follows, before a value that needs a keyword or none, or as an initializer. */
+  form: "insert" | "wrap" | "return" | "yield" | "effect" | "member" | "static";
+  start: number;
+  end?: number;
+  /** What orders the sites of a line. */
+  anchor: number;
+  /** A loop's condition, unless it is always true. */
+  test?: { start: number; end: number };
+  /** The binary name of the class around it. */
+  type: string;
+  /** The variables in scope, with their types. These include the one that its statement `declares`. */
+  locals: Record<string, string>;
+  declares?: string;
+  fields: string[];
 }
 
 export interface JavacDiagnostic {

@@ -6,7 +6,7 @@ import { messageOf } from "../base/errors.js";
 import { heapLimit, isWindows, killGroup } from "../base/processes.js";
 import { requestLine } from "../jdtls/facts.js";
 import { javaOf, type Jdk } from "../jdtls/jdks.js";
-import type { CompileAnswer, CompileRequest, JavaModule } from "./facts.js";
+import type { CompileAnswer, CompileRequest, JavaModule, Site } from "./facts.js";
 import { compiled, type Program } from "./programs.js";
 
 /** javac could not be started, or did not come to an answer. */
@@ -76,6 +76,11 @@ export class JavacServer {
 
   compile(request: CompileRequest): Promise<CompileAnswer> {
     return this.ask("compile", request);
+  }
+
+  /** `at` has the offset of the first token on each line in question. */
+  async sites(request: CompileRequest & { at: string[] }): Promise<Site[]> {
+    return (await this.ask<{ sites: Site[] }>("sites", request)).sites;
   }
 
   async describe(entry: string[]): Promise<JavaModule[]> {

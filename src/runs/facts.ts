@@ -36,6 +36,8 @@ export interface Thrown {
   expected?: string;
   actual?: string;
   frames: StackFrame[];
+  /** The JSON of the frames that the debugger read at its throw. */
+  state?: string;
 }
 
 export interface TestName {
@@ -73,6 +75,8 @@ export type RunEvent =
   | ({ kind: "ended"; outcome: Outcome; ms: number; error?: Thrown[]; output?: string } & TestName)
   | ({ kind: "used" } & Used)
   | { kind: "began" | "done" }
+  | { kind: "hit"; id: number; thread: string; values: string[] }
+  | { kind: "tally"; id: number; reached: number; matched: number; undecided: number; doubt?: string }
   /** It was started ahead, and has loaded a class that changed since. */
   | { kind: "stale" }
   | { kind: "fatal" | "uncaught"; error: Thrown[]; output?: string }

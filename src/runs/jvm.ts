@@ -84,6 +84,11 @@ export class Jvm {
     if (this.isRunning) this.poll = setInterval(() => this.read(), pollMs);
   }
 
+  /** Takes the events that have been written so far. */
+  catchUp(): void {
+    if (this.isRunning) this.read();
+  }
+
   /** Has it send a "threads" event. */
   dumpThreads(): void {
     this.child.stdin.write("threads\n");

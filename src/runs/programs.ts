@@ -8,8 +8,11 @@ import { clip } from "../base/words.js";
 import { compiled, packed, type Program } from "../javac/programs.js";
 import { jdtlsHome } from "../jdtls/install.js";
 import { javaOf, type Jdk } from "../jdtls/jdks.js";
+import type { News } from "./debug-facts.js";
+import { Debugger } from "./debugger.js";
 import type { ClassFacts, LineFacts } from "./facts.js";
 import { apiJars, type Framework } from "./frameworks.js";
+import type { RecordedStacks } from "./recording.js";
 
 const jacocoVersion = "0.8.14";
 
@@ -25,6 +28,11 @@ export function runProgram(name: string, jdk: Jdk, classPath: string[] = []): Pr
     jdk,
     options: ["--release", "8", ...(classPath.length > 0 ? ["-cp", classPath.join(delimiter)] : [])],
   };
+}
+
+/** One that runs on jdtls's JDK. */
+export function serverSideProgram(name: string, jdk: Jdk, classPath: string[] = []): Program {
+  return { name, jdk, options: classPath.length > 0 ? ["-cp", classPath.join(delimiter)] : [] };
 }
 
 /** jdtls brings ASM. */
@@ -69,6 +77,17 @@ export class Programs {
     const jars = [jacocoCore, ...(await asmJars(this.config))];
     const program = await this.make(runProgram("coverage", this.jdk, jars));
     return this.ask([program, ...jars], ["javalspmcp.Lines", ...data], files);
+  }
+
+  async debugger(onNews: (news: News) => void): Promise<Debugger> {
+    const asm = await asmJars(this.config);
+    return new Debugger(this.jdk, [await this.make(serverSideProgram("debugger", this.jdk, asm)), ...asm], onNews);
+  }
+
+  /** `events` are the names of those to sum. */
+  async stacks(file: string, events: string[]): Promise<RecordedStacks | { unreadable: string }> {
+    const program = await this.make(serverSideProgram("recording", this.jdk));
+    return (await this.ask<RecordedStacks>([program], ["javalspmcp.Stacks", file, ...events], []))[0]!;
   }
 
   private make(program: Program, how = compiled): Promise<string> {

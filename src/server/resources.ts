@@ -9,7 +9,7 @@ import {
   ReadResourceRequestSchema,
 } from "@modelcontextprotocol/sdk/types.js";
 import { prompts } from "../tools/prompts.js";
-import { readResource, resources, resourceTemplates } from "../tools/resources.js";
+import { mimeTypeOf, readResource, resources, resourceTemplates } from "../tools/resources.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { Progress } from "./progress.js";
 
@@ -24,8 +24,7 @@ export function serveResources(server: Server, workspace: Workspace, signal: Abo
     progress.stop();
     if (!outcome || outcome.isError)
       throw new McpError(resourceNotFound, outcome?.text() ?? `There is no resource ${uri}.`);
-    const mimeType = resources.find((each) => each.uri === uri)?.mimeType ?? "text/plain";
-    return { contents: [{ uri, mimeType, text: outcome.text() }] };
+    return { contents: [{ uri, mimeType: mimeTypeOf(uri), text: outcome.text() }] };
   });
 }
 

@@ -1,5 +1,7 @@
 import { affectedTests } from "./affected-tests.js";
 import { classpath } from "./classpath.js";
+import { debug } from "./debug/debug.js";
+import { profile } from "./debug/profile.js";
 import { definition, implementation, typeDefinition } from "./declarations.js";
 import { diagnostics } from "./diagnostics.js";
 import { documentSymbols } from "./document-symbols.js";
@@ -38,6 +40,8 @@ export const tools: Tool[] = [
   impact,
   test,
   runMain,
+  debug,
+  profile,
   ...refactorings,
   status,
   restart,

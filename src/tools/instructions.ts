@@ -9,6 +9,7 @@ export const instructions = `Compiler-exact answers about this Java project, alw
 - "Does it compile? What did I break?" java_diagnostics after an edit, with onlyNew=true to hide old errors. It is the build's own javac, far quicker than Maven or Gradle.
 - "Which Java level, options and libraries? Which jar has this type?" java_classpath.
 - "Do the tests pass?" java_test, which by default runs those that your changes affect; java_affected_tests only lists them. java_run runs a main.
+- "Why does it fail?" Add no print statements: java_test with watch records expressions at a line, and with onThrow=true gives the variables at the throw. java_debug steps. "Why is it slow?" java_test or java_run with profile.
 - "What does this branch change, and whom does that touch?" java_impact. "What is dead?" java_unused.
 - To rename, move, change a signature, delete, fix imports or format, use the tool of that name rather than editing by hand. Each compiles the result first, and only previews unless apply=true. For one edit at many places, such as an API migration, java_rewrite. java_undo reverts one.
 

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { typeAndBlock } from "../../runs/fingerprints.js";
 import type { Checked } from "../../runs/records.js";
 import { unknownUse } from "../../runs/trace.js";
-import type { ClassFile } from "../../workspace/runs/built.js";
+import type { ClassFile } from "../../workspace/runs/code.js";
 import type { Recorded } from "../../workspace/runs/history.js";
 import { outlineOf, type Declared } from "../symbols/source.js";
 import { isCallable, isType, lineage } from "../syntax/declaration.js";

@@ -68,6 +68,13 @@ final class Compilation implements TaskListener {
         }
     }
 
+    Object sites() throws IOException {
+        try (SetFiles files = new SetFiles(JavacTool.create(), request, diagnostics)) {
+            JavacTaskImpl task = taskFor(files, request.all("option"), request.files("file"));
+            return new Json().with("sites", new Sites(task, request.all("at")).find());
+        }
+    }
+
     private JavacTaskImpl taskFor(SetFiles files, List<String> options, List<File> sources) {
         JavacTaskImpl task = (JavacTaskImpl) JavacTool.create().getTask(
             null,

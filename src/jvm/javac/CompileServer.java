@@ -44,6 +44,8 @@ public final class CompileServer {
             switch (request.one("do")) {
                 case "compile":
                     return new Compilation(request).run();
+                case "sites":
+                    return new Compilation(request).sites();
                 case "shrink":
                     System.gc();
                     return new Json();

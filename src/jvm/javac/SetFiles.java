@@ -23,6 +23,7 @@ import javax.tools.Diagnostic;
 import javax.tools.DiagnosticListener;
 import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
+import javax.tools.ForwardingJavaFileObject;
 import javax.tools.JavaCompiler;
 import javax.tools.JavaFileObject;
 import javax.tools.StandardJavaFileManager;
@@ -78,8 +79,20 @@ final class SetFiles extends ForwardingJavaFileManager<StandardJavaFileManager> 
         return file != null && "file".equals(file.toUri().getScheme()) ? new File(file.toUri()).getPath() : null;
     }
 
+    /** A request may bring another text for its one file. */
     Iterable<? extends JavaFileObject> sources(List<File> files) {
-        return fileManager.getJavaFileObjectsFromFiles(files);
+        Iterable<? extends JavaFileObject> found = fileManager.getJavaFileObjectsFromFiles(files);
+        if (request.all("text").isEmpty()) {
+            return found;
+        }
+        return Collections.singleton(
+            new ForwardingJavaFileObject<JavaFileObject>(found.iterator().next()) {
+                @Override
+                public CharSequence getCharContent(boolean ignoreEncodingErrors) {
+                    return request.one("text");
+                }
+            }
+        );
     }
 
     /** Only the files that are named get compiled: all others are known by their classes. */

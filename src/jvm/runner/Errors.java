@@ -25,6 +25,7 @@ final class Errors {
                     .with("expected", textOf(each, "getExpected"))
                     .with("actual", textOf(each, "getActual"))
                     .with("frames", frames(each.getStackTrace()))
+                    .with("state", Snapshots.of(each))
             );
         }
         return chain;

@@ -32,6 +32,7 @@ final class Lifeline {
             while (control.readLine() != null) {
                 reportThreads();
             }
+            Runner.conclude();
             endChildren();
             if (File.separatorChar == '/') {
                 // The daemon made this JVM the leader of a process group of its own.
@@ -75,6 +76,7 @@ final class Lifeline {
                     .with("frames", Errors.frames(each.getStackTrace()))
             );
         }
+        Runner.conclude();
         Events.send("threads", new Json().with("threads", threads).with("output", Output.take()));
         endChildren();
     }

@@ -37,6 +37,8 @@ public final class Runner {
             Runtime.getRuntime().halt(0);
         }
         Lifeline.hold(control);
+        Watch.begin(request.all("watch"));
+        Profiler.begin(request);
         Events.send("began", new Json());
         System.setIn(new ByteArrayInputStream(String.join("", request.all("stdin")).getBytes(StandardCharsets.UTF_8)));
         if (request.all("main").isEmpty()) {
@@ -56,6 +58,7 @@ public final class Runner {
                 Class<?> driver = ClassLoader.getSystemClassLoader().loadClass(name);
                 ((Consumer<Selection>) driver.getConstructor().newInstance()).accept(new Selection(request));
             }
+            conclude();
             Events.send("done", new Json());
             Agent.saveLoaded(request.one("loaded"));
         } catch (Throwable error) {
@@ -65,6 +68,12 @@ public final class Runner {
         Runtime.getRuntime().removeShutdownHook(onExit);
         Lifeline.endChildren();
         System.exit(0);
+    }
+
+    /** Hands over what has been watched and recorded. */
+    static void conclude() {
+        Watch.report();
+        Profiler.end();
     }
 
     static void freeReserve() {

@@ -9,6 +9,13 @@ export const unbounded = 1_000_000_000;
 export const text = z.string().min(1).max(limits.argumentLength);
 export const ordinal = z.int().min(1).max(unbounded);
 
+/** One item counts as a list of it. Text that looks like a JSON list is left for `validate` to parse. */
+export function listOf<Item extends z.ZodType>(item: Item): z.ZodPreprocess<z.ZodArray<Item>> {
+  const isLone = (given: unknown): boolean =>
+    typeof given === "string" ? !/^\s*[[{]/.test(given) : typeof given === "object" && !Array.isArray(given);
+  return z.preprocess((given) => (isLone(given) ? [given] : given), z.array(item));
+}
+
 /** The descriptions are short because every tool repeats them. The server's instructions say more. */
 export const target = {
   symbol: text.optional().describe("Like Order or Order#add(Item, int). Or give file, line and name"),

@@ -4,9 +4,10 @@ import { Failure } from "../../base/errors.js";
 import { count } from "../../base/words.js";
 import { Broken } from "../../java/runs/runnable.js";
 import type { Call } from "../../workspace/call.js";
-import type { MainOrder, Run, TestOrder } from "../../workspace/runs/run.js";
+import type { Order, Run } from "../../workspace/runs/run.js";
 import type { View } from "../../workspace/view.js";
 import type { Workspace } from "../../workspace/workspace.js";
+import { findingsOf, findingsShape, inspectionOf, inspectionOptions } from "../debug/findings.js";
 import { text } from "../kit/arguments.js";
 import type { Arguments } from "../kit/define.js";
 import { problemsText } from "../kit/problem-text.js";
@@ -18,11 +19,10 @@ export const runOptions = {
   waitSeconds: z.int().min(0).max(3600).optional().describe("Then the call returns a runId; default 50"),
   runId: text.optional().describe("Ask again for this run"),
   cancel: z.boolean().optional().describe("With runId"),
+  ...inspectionOptions,
 };
 
-export const frameShape = z.object({ frame: z.string(), path: z.string(), line: z.number(), code: z.string() });
-
-export const runShape = z.object({
+export const runShape = findingsShape.extend({
   runId: z.string(),
   state: z.enum(["passed", "failed", "running"]),
   cancelled: z.boolean().optional(),
@@ -37,35 +37,55 @@ export const runsCode = {
 } as const;
 
 type Options = Arguments<typeof runOptions>;
-type Choice = Omit<TestOrder, keyof Options> | Omit<MainOrder, keyof Options>;
+type Without<Each> = Each extends unknown ? Omit<Each, "jvmArgs" | "timeoutSeconds"> : never;
+export type Choice = Without<Order>;
+
+export interface Daemon {
+  workspace: Workspace;
+  call: Call;
+}
+
+export function waitMsOf({ rootState }: Workspace, { waitSeconds }: Pick<Options, "waitSeconds">): number {
+  const { settings } = rootState.config;
+  return Math.min(waitSeconds ?? settings.JAVA_LSP_MCP_WAIT_SECONDS, settings.JAVA_LSP_MCP_CALL_SECONDS * 0.9) * 1000;
+}
+
+export function findingsIn(run: Run, { rootState }: Workspace): ReturnType<typeof findingsOf> {
+  return findingsOf(run, rootState.runs.profiles.get(run.id));
+}
 
 /** The run that a call starts or asks for, once it has ended or the wait is over. One that broke off is thrown. */
 export async function awaitedRun(
-  { workspace, call }: { workspace: Workspace; call: Call },
+  daemon: Daemon,
   options: Options,
   choose: (view: View) => Promise<Choice>,
 ): Promise<Run> {
-  const { runs, config } = workspace.rootState;
-  const { runId, cancel, waitSeconds = config.settings.JAVA_LSP_MCP_WAIT_SECONDS } = options;
+  const { workspace, call } = daemon;
+  const { runId, cancel } = options;
   if (cancel && runId === undefined) throw new Failure("invalid_arguments", "cancel needs a runId.");
-  const arrival = Date.now();
-  const run = runId === undefined ? await started(workspace, call, options, choose) : runs.get(runId);
+  const deadline = Date.now() + waitMsOf(workspace, options);
+  const inspected = async (view: View): Promise<Choice> => ({
+    ...(await choose(view)),
+    ...(await inspectionOf(view, options)),
+  });
+  const run = runId === undefined ? await started(daemon, options, inspected) : workspace.rootState.runs.get(runId);
   if (cancel) run.stopping.abort(new Failure("cancelled", "The run was cancelled."));
-  const waitMs = Math.min(waitSeconds, config.settings.JAVA_LSP_MCP_CALL_SECONDS * 0.9) * 1000 - (Date.now() - arrival);
   const timer = setInterval(() => call.progress(run.phase), 500);
   const ended = unlessAborted(run.ended, call.signal);
-  await (cancel ? ended : settlesWithin(ended, Math.max(waitMs, 0))).finally(() => clearInterval(timer));
+  await (cancel ? ended : settlesWithin(ended, Math.max(deadline - Date.now(), 0))).finally(() => clearInterval(timer));
   // Nobody has learnt its id, so nobody could ask for it.
   if (runId === undefined && call.signal.aborted) run.stopping.abort(call.signal.reason);
   call.signal.throwIfAborted();
-  if (run.failure && !(cancel && run.failure.type === "cancelled")) throw run.failure;
-  return run;
+  for (const notice of run.notices) call.warnings.add(notice);
+  if (!run.failure || (cancel && run.failure.type === "cancelled")) return run;
+  // What was seen up to a hang or a crash may well explain it.
+  const [{ type, message, details }, { data, lines }] = [run.failure, findingsIn(run, workspace)];
+  throw run.jvm ? new Failure(type, [message, ...lines].join("\n"), { ...details, ...data }) : run.failure;
 }
 
-async function started(
-  workspace: Workspace,
-  call: Call,
-  options: Options,
+export async function started(
+  { workspace, call }: Daemon,
+  options: Pick<Options, "jvmArgs" | "timeoutSeconds">,
   choose: (view: View) => Promise<Choice>,
 ): Promise<Run> {
   const { jvmArgs = [], timeoutSeconds } = options;
@@ -111,8 +131,4 @@ export function closingLines(run: Run): string[] {
       : []),
     ...(run.isRunning ? [`Ask again with runId=${run.id}, or add cancel=true.`] : []),
   ];
-}
-
-export function indented(text: string): string {
-  return text.replace(/\n\s*\n/g, "\n").replace(/^/gm, "  ");
 }

@@ -2,10 +2,47 @@ import { z } from "zod";
 import { Failure } from "../../base/errors.js";
 import { limits } from "../../base/limits.js";
 import { chooseMain } from "../../java/runs/main.js";
+import type { Run } from "../../workspace/runs/run.js";
+import type { Workspace } from "../../workspace/workspace.js";
 import { text } from "../kit/arguments.js";
-import { defineTool } from "../kit/define.js";
-import { awaitedRun, closingLines, frameShape, runData, runOptions, runsCode, runShape } from "./kit.js";
+import { defineTool, type Answer } from "../kit/define.js";
+import { frameShape } from "./frames.js";
+import { awaitedRun, closingLines, findingsIn, runData, runOptions, runsCode, runShape } from "./kit.js";
 import { faultText } from "./test-text.js";
+
+export const programInput = {
+  symbol: text.optional().describe("The class; default the only one with a main"),
+  args: z.array(z.string().max(limits.argumentLength)).optional(),
+  stdin: z.string().max(limits.stdinBytes).optional(),
+};
+
+export const mainShape = runShape.extend({
+  exitCode: z.number().nullable(),
+  output: z.string(),
+  exception: z.object({ message: z.string(), frames: z.array(frameShape) }).optional(),
+});
+
+export function mainAnswer(run: Run, workspace: Workspace): Answer<z.input<typeof mainShape>> {
+  const { order, program } = run;
+  if (!("main" in order)) throw new Failure("invalid_arguments", `${run.id} is no run of java_run.`);
+  const { exitCode = null, fault } = program ?? {};
+  const [output, findings] = [program?.output() ?? "", findingsIn(run, workspace)];
+  const state = run.isRunning ? "is still running" : run.failure ? "was cancelled" : `ended with exit code ${exitCode}`;
+  return {
+    data: () => ({
+      ...{ ...runData(run, exitCode !== 0), ...findings.data, exitCode, output },
+      exception: fault && { message: fault.message, frames: fault.frames },
+    }),
+    text: () =>
+      [
+        `${order.main} ${state} (${run.seconds.toFixed(1)} s)`,
+        ...(output ? [output.trimEnd()] : []),
+        ...(fault ? ["Uncaught:", faultText(fault)] : []),
+        ...findings.lines,
+        ...closingLines(run),
+      ].join("\n"),
+  };
+}
 
 export const runMain = defineTool({
   name: "java_run",
@@ -13,43 +50,11 @@ export const runMain = defineTool({
     "Run a main method on the build's class path, in a copy of the project, and get its output and exit code.",
   effect: "daemon",
   ...runsCode,
-  input: {
-    symbol: text.optional().describe("The class; default the only one with a main"),
-    args: z.array(z.string().max(limits.argumentLength)).optional(),
-    stdin: z.string().max(limits.stdinBytes).optional(),
-    ...runOptions,
-  },
-  output: runShape.extend({
-    exitCode: z.number().nullable(),
-    output: z.string(),
-    exception: z.object({ message: z.string(), frames: z.array(frameShape) }).optional(),
-  }),
+  input: { ...programInput, ...runOptions },
+  output: mainShape,
   run: async (given, daemon) => {
     const { symbol, args = [], stdin } = given;
     const run = await awaitedRun(daemon, given, async (view) => ({ ...(await chooseMain(view, symbol)), args, stdin }));
-    const { order, program } = run;
-    if (!("main" in order)) throw new Failure("invalid_arguments", `${run.id} is a run of java_test.`);
-    const { exitCode = null, fault } = program ?? {};
-    const output = program?.output() ?? "";
-    const state = run.isRunning
-      ? "is still running"
-      : run.failure
-        ? "was cancelled"
-        : `ended with exit code ${exitCode}`;
-    return {
-      data: () => ({
-        ...runData(run, exitCode !== 0),
-        exitCode,
-        output,
-        exception: fault && { message: fault.message, frames: fault.frames },
-      }),
-      text: () =>
-        [
-          `${order.main} ${state} (${run.seconds.toFixed(1)} s)`,
-          ...(output ? [output.trimEnd()] : []),
-          ...(fault ? ["Uncaught:", faultText(fault)] : []),
-          ...closingLines(run),
-        ].join("\n"),
-    };
+    return mainAnswer(run, daemon.workspace);
   },
 });

@@ -1,10 +1,10 @@
-import { posix } from "node:path";
 import { groupBy } from "../../base/collections.js";
 import { clip, count, some } from "../../base/words.js";
 import { symbolOfTest, type Fault, type Run, type TestResult } from "../../workspace/runs/run.js";
 import type { Paging } from "../kit/arguments.js";
 import { pageBytes, pageEnd } from "../kit/pages.js";
-import { closingLines, indented } from "./kit.js";
+import { frameLines, indented } from "./frames.js";
+import { closingLines } from "./kit.js";
 
 const mostFiles = 30;
 
@@ -12,19 +12,13 @@ function titleOf(result: TestResult): string {
   return `${symbolOfTest(result)}${result.label ? ` ${clip(result.label.replace(/\s+/g, " "), 100)}` : ""}`;
 }
 
-/** `told` has the paths that the page has printed already. Those go by their file's name. */
 export function faultText({ message, expected, actual, frames, output }: Fault, told = new Set<string>()): string {
   // Most messages hold both sides.
   const isTold =
     expected === undefined ||
     (message.replace(/[[\]]/g, "").includes(expected.replace(/[[\]]/g, "")) && !message.endsWith("…"));
   const sides = isTold ? [message] : [clip(message, 200), `expected: ${expected}`, `actual: ${actual}`];
-  const places = frames.map(({ path, line, code }) => {
-    const name = told.has(path) ? posix.basename(path) : path;
-    told.add(path);
-    return `${name}:${line} ${code}`;
-  });
-  return indented([...sides, ...places, ...(output ? ["output:", indented(output)] : [])].join("\n"));
+  return indented([...sides, ...frameLines(frames, told), ...(output ? ["output:", indented(output)] : [])].join("\n"));
 }
 
 /** `3-5, 9`. */
@@ -67,7 +61,7 @@ function headingOf(run: Run): string {
 }
 
 /** Counts first, then the failures. Those that fail in the same way at the same place are shown once. */
-export function testText(run: Run, paging: Paging, listsEach: boolean): string {
+export function testText(run: Run, paging: Paging, listsEach: boolean, findings: string[]): string {
   const failures = run.results.filter(({ fault }) => fault);
   const groups = groupBy(failures, ({ fault }) => `${fault!.message} ${fault!.frames[0]?.frame}`);
   const { offset = 0, limit = Infinity } = paging;
@@ -89,5 +83,5 @@ export function testText(run: Run, paging: Paging, listsEach: boolean): string {
     .slice(offset, offset + limit)
     .filter((block, index) => (room -= Buffer.byteLength(block) + 1) > 0 || index === 0);
   const more = pageEnd(blocks.length, offset, shown.length).map((line) => `${line} runId=${run.id}`);
-  return [headingOf(run), ...shown, ...closing, ...more].join("\n");
+  return [headingOf(run), ...shown, ...(offset > 0 ? [] : findings), ...closing, ...more].join("\n");
 }

@@ -22,7 +22,7 @@ export function bareSet(jdk: Jdk, module: string, folder: string, roots: string[
     ...{ id: `${module}:${name}`, name, module, kind: "plain", folder, buildFolder: folder, buildFile: folder },
     test: false,
     roots: roots.map((root) => ({ folder: root, test: looksLikeTests(root), encoding: defaultEncoding })),
-    ...{ resources: [], encoding: defaultEncoding, level: jdk.major, jdk, compiler: "javac", options: [] },
+    ...{ resources: [], encoding: defaultEncoding, level: jdk.major, jdk, compiler: "javac", options: ["-g"] },
     ...{ classPath: [], processorPath: [], modulePath: "none", patches: [] },
     generatedSources: posix.join(folder, ".apt_generated"),
   };

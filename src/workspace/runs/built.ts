@@ -6,16 +6,7 @@ import type { SourceSet } from "../build/source-set.js";
 import type { Mirror } from "../mirror/mirror.js";
 import type { Judge } from "../verdict/judge.js";
 import type { Unit } from "../verdict/units.js";
-
-export interface ClassFile {
-  /** The binary name. */
-  name: string;
-  /** Where it lies in a run's copy. */
-  path: string;
-  /** The Java file, relative to the root. */
-  source: string;
-  set: SourceSet;
-}
+import { RunningCode, type ClassFile } from "./code.js";
 
 const slashed = (path: string): string => path.split(sep).join("/");
 
@@ -36,6 +27,11 @@ export class Built {
       ...copies.map(({ to }) => to),
     ]);
     this.outer = outputs.filter((folder) => !isInside(mirror.base, folder));
+  }
+
+  /** All of the project's classes, with the mirror's sources. */
+  get code(): RunningCode {
+    return new RunningCode(this.classesOf(this.model.sets.map(({ id }) => id)), [this.mirror.root]);
   }
 
   /** Those of the ids, in the order of the build. */

@@ -10,7 +10,7 @@ import type { Programs } from "../../runs/programs.js";
 import type { Stage } from "../../runs/stages.js";
 import type { Launch } from "../build/launch.js";
 import { statOrNothing } from "../mirror/stamp.js";
-import type { ClassFile } from "./built.js";
+import type { ClassFile } from "./code.js";
 
 /** A launch with what a run must know of it once the mirror has moved on. */
 export interface Prepared {

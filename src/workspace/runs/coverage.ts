@@ -1,7 +1,7 @@
 import { compareText, groupBy, uniqueBy } from "../../base/collections.js";
 import type { LineFacts } from "../../runs/facts.js";
 import { isUnder } from "../build/source-roots.js";
-import type { ClassFile } from "./built.js";
+import type { ClassFile } from "./code.js";
 import type { FileCoverage, Run } from "./run.js";
 
 function isMain({ set, source }: ClassFile): boolean {

@@ -4,6 +4,7 @@ import { clip } from "../../base/words.js";
 import type { MainRequest, RunEvent, TestRequest } from "../../runs/facts.js";
 import type { Jvm } from "../../runs/jvm.js";
 import { framesText, type Faults } from "./faults.js";
+import type { Observer } from "./observer.js";
 import { symbolOfTest, type Run } from "./run.js";
 
 type Last<Kind> = Extract<RunEvent, { kind: Kind }> | undefined;
@@ -17,6 +18,7 @@ export class Exchange {
     private readonly run: Run,
     private readonly jvm: Jvm,
     private readonly faults: Faults,
+    private readonly observers: Observer[],
   ) {}
 
   /** Resolves with the event that ends it, or with the exit code of a program. Every other end is thrown. */
@@ -31,9 +33,12 @@ export class Exchange {
     const answered = woken();
     signal.addEventListener("abort", this.wake);
     run.startClock();
+    run.jvm = jvm;
+    for (const each of this.observers) each.started?.(jvm);
     jvm.ask(request, changed, (event) => {
       last.set(event.kind, event);
       onEvent(event);
+      for (const each of this.observers) each.onEvent?.(event);
       if (["done", "stale", "fatal", "threads"].includes(event.kind)) this.wake();
     });
     const how = signal.aborted ? undefined : await Promise.race([answered, jvm.ended]);
@@ -93,7 +98,7 @@ export class Exchange {
     if (exit) {
       const lines = [
         `System.exit(${how}) was called${place}.`,
-        ...framesText(faults.framesOf(exit.frames).slice(0, 6)),
+        ...framesText(faults.code.framesOf(exit.frames).slice(0, 6)),
       ];
       return this.failure("run_failed", "exit", lines, exit.output);
     }

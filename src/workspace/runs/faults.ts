@@ -1,12 +1,10 @@
-import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import iconv from "iconv-lite";
 import { uniqueBy } from "../../base/collections.js";
-import { limits } from "../../base/limits.js";
 import { clip } from "../../base/words.js";
-import type { StackFrame, ThreadFacts, Thrown } from "../../runs/facts.js";
-import type { ClassFile } from "./built.js";
-import type { Fault, Frame } from "./run.js";
+import type { FrameFacts } from "../../runs/debug-facts.js";
+import type { ThreadFacts, Thrown } from "../../runs/facts.js";
+import { frameText, type RunningCode } from "./code.js";
+import { variablesOf, type Frame } from "./findings.js";
+import type { Fault } from "./run.js";
 
 const mostFrames = 6;
 const mostThreads = 8;
@@ -14,27 +12,17 @@ const mostThreads = 8;
 /** Assertions need no name: their messages say what they are. */
 const assertion = /\.(AssertionError|AssertionFailedError|ComparisonFailure|\w*WithFacts)$/;
 
-function frameText({ type, method, file, line }: StackFrame): string {
-  return `at ${type}.${method}(${file ?? "Unknown Source"}${line > 0 ? `:${line}` : ""})`;
-}
-
 export function framesText(frames: Frame[]): string[] {
   return frames.map(({ path, line, code }) => `  ${path}:${line} ${code}`);
 }
 
-/** Puts what a JVM reports into the project's terms. Source lines come from the run's copy, so later edits do not count. */
+/** Puts what a JVM reports into the project's terms. */
 export class Faults {
-  private readonly classes: Map<string, ClassFile>;
-  private readonly lines = new Map<string, string[]>();
-
   /** `translate` rewrites the copy's paths to the user's. */
   constructor(
-    classes: ClassFile[],
-    private readonly roots: string[],
+    readonly code: RunningCode,
     readonly translate: (text: string) => string,
-  ) {
-    this.classes = new Map(classes.map((each) => [each.name, each]));
-  }
+  ) {}
 
   of(chain: Thrown[], output = ""): Fault {
     const texts = chain.map(({ type, message = "" }) => {
@@ -45,7 +33,8 @@ export class Faults {
     // A wrapper repeats its cause, and the last cause is the one to act on.
     const causes = texts.slice(1).filter((text, index) => !texts[index]!.includes(text));
     const { expected, actual } = chain.find((each) => each.expected !== undefined && each.actual !== undefined) ?? {};
-    const frames = [...chain].reverse().flatMap((each) => this.framesOf(each.frames));
+    const state = this.stateOf(JSON.parse(chain.findLast((each) => each.state)?.state ?? "[]") as FrameFacts[]);
+    const frames = [...state, ...[...chain].reverse().flatMap((each) => this.code.framesOf(each.frames))];
     return {
       message: [texts[0], ...causes.slice(-2).map((text) => `caused by ${clip(text, 500)}`)].join("\n"),
       type: chain[0]!.type,
@@ -55,12 +44,17 @@ export class Faults {
     };
   }
 
-  framesOf(stack: StackFrame[]): Frame[] {
-    return stack.flatMap((each) => {
-      const own = this.classes.get(each.type);
-      if (!own || each.line < 1) return [];
-      const code = clip(this.linesOf(own)[each.line - 1]?.trim() ?? "", limits.codeLineLength);
-      return { frame: frameText(each), path: own.source, line: each.line, code };
+  /** Frames with their variables. An object's fields stand at the first of its frames. */
+  stateOf(frames: FrameFacts[]): Frame[] {
+    return frames.flatMap((each, index) => {
+      const isTold = frames
+        .slice(0, index)
+        .some(({ self, type }) => self === each.self && (self ?? type === each.type));
+      const variables = each.variables
+        .filter(({ kind }) => kind !== "field" || !isTold)
+        .map((variable) => ({ ...variable, value: this.translate(variable.value) }));
+      const frame = this.code.frameOf(each);
+      return frame ? { ...frame, ...variablesOf({ ...each, variables }) } : [];
     });
   }
 
@@ -74,23 +68,17 @@ export class Faults {
   /** The main thread and those that are in the project's code, the deadlocked first. */
   threadsText(threads: ThreadFacts[]): string[] {
     const shown = threads
-      .filter(({ name, frames, isDeadlocked }) => isDeadlocked || name === "main" || this.framesOf(frames).length > 0)
+      .filter(
+        ({ name, frames, isDeadlocked }) => isDeadlocked || name === "main" || this.code.framesOf(frames).length > 0,
+      )
       .sort((a, b) => Number(b.isDeadlocked) - Number(a.isDeadlocked));
     return shown
       .slice(0, mostThreads)
       .flatMap(({ name, state, lock, owner, isDeadlocked, frames }) => [
         `Thread "${name}" ${isDeadlocked ? "is in a deadlock" : state}${lock ? `, on ${lock}` : ""}${owner ? ` held by "${owner}"` : ""}`,
-        ...frames.slice(0, 1).flatMap((top) => (this.classes.has(top.type) ? [] : `  ${frameText(top)}`)),
-        ...framesText(shortened(this.framesOf(frames))),
+        ...frames.slice(0, 1).flatMap((top) => (this.code.classes.has(top.type) ? [] : `  ${frameText(top)}`)),
+        ...framesText(shortened(this.code.framesOf(frames))),
       ]);
-  }
-
-  private linesOf({ source, set }: ClassFile): string[] {
-    if (!this.lines.has(source)) {
-      const file = this.roots.map((root) => join(root, source)).find(existsSync);
-      this.lines.set(source, file ? iconv.decode(readFileSync(file), set.encoding).split(/\r\n?|\n/) : []);
-    }
-    return this.lines.get(source)!;
   }
 }
 

@@ -6,7 +6,7 @@ import type { Programs } from "../../runs/programs.js";
 import { Records, type Checked } from "../../runs/records.js";
 import type { Trace } from "../../runs/trace.js";
 import type { Launch } from "../build/launch.js";
-import type { ClassFile } from "./built.js";
+import type { ClassFile } from "./code.js";
 import { setupOf } from "./commands.js";
 import type { Run, Step } from "./run.js";
 

@@ -2,7 +2,11 @@ import { Failure } from "../../base/errors.js";
 import { limits } from "../../base/limits.js";
 import { count } from "../../base/words.js";
 import type { Outcome, TestName } from "../../runs/facts.js";
+import type { Jvm } from "../../runs/jvm.js";
+import type { ProfileKind } from "../../runs/recording.js";
 import type { Launch } from "../build/launch.js";
+import type { Breakpoint, Watch } from "../debug/place.js";
+import type { Frame, Throw, Watched } from "./findings.js";
 
 /** The tests of one launch that are to run. */
 export interface Step {
@@ -11,7 +15,17 @@ export interface Step {
   owners: Map<string, { classes: string[]; only?: string[] }>;
 }
 
-interface Options {
+/** How a run is looked into. */
+export interface Inspection {
+  watches?: Watch[];
+  /** The binary names of exceptions to report, besides those that fail a test or a program. */
+  onThrow?: string[];
+  profile?: ProfileKind;
+  /** With these, even if there is none, the caller steers it. */
+  breakpoints?: Breakpoint[];
+}
+
+interface Options extends Inspection {
   jvmArgs: string[];
   timeoutSeconds: number | undefined;
 }
@@ -33,13 +47,13 @@ export interface MainOrder extends Options {
   stdin: string | undefined;
 }
 
-/** A line of a stack trace in the project's code. `line` is one-based. */
-export interface Frame {
-  frame: string;
-  path: string;
-  line: number;
-  code: string;
+/** For a JVM that runs already. The launches only say which classes are the project's. */
+export interface AttachOrder extends Options {
+  port: number;
+  launches: Launch[];
 }
+
+export type Order = TestOrder | MainOrder | AttachOrder;
 
 export interface Fault {
   /** With the exception's type and its causes. */
@@ -77,6 +91,12 @@ export class Run {
   readonly results: TestResult[] = [];
   /** What the build would have done otherwise. */
   readonly notHonoured = new Set<string>();
+  /** Why what was found in it may be incomplete. */
+  readonly notices = new Set<string>();
+  readonly throws: Throw[] = [];
+  watched: Watched[] = [];
+  /** The one that started last. */
+  jvm: Jvm | undefined;
   readonly stopping = new AbortController();
   /** Resolves when its answer is known. It never rejects. */
   readonly ended: Promise<void>;
@@ -93,7 +113,7 @@ export class Run {
 
   constructor(
     readonly id: string,
-    readonly order: TestOrder | MainOrder,
+    readonly order: Order,
   ) {
     this.ended = new Promise((resolve) => (this.resolve = resolve));
   }
@@ -119,7 +139,7 @@ export class Run {
   /** The time limit counts from the first JVM, so not the downloads and compiles of a first use. */
   startClock(): void {
     const { order } = this;
-    const each = "main" in order ? [undefined] : order.steps.map(({ launch }) => launch.tests!.timeoutSeconds);
+    const each = "steps" in order ? order.steps.map(({ launch }) => launch.tests!.timeoutSeconds) : [undefined];
     const seconds = order.timeoutSeconds ?? each.reduce((sum: number, given = limits.runSeconds) => sum + given, 0);
     const late = new Failure("timeout", `Ended after ${seconds} s (timeoutSeconds)`);
     this.clock ??= setTimeout(() => this.stopping.abort(late), seconds * 1000);

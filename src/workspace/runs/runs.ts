@@ -9,13 +9,20 @@ import { Programs } from "../../runs/programs.js";
 import { Stages, type Stage } from "../../runs/stages.js";
 import type { Launch } from "../build/launch.js";
 import type { Readings } from "../build/readings.js";
+import { DebugSession } from "../debug/session.js";
+import { Throwing } from "../debug/throwing.js";
+import { Watching } from "../debug/watching.js";
+import { Profiles } from "../profile/profiles.js";
+import { Profiling } from "../profile/profiling.js";
+import type { Judge } from "../verdict/judge.js";
 import type { Built } from "./built.js";
-import { commandOf, type Prepared } from "./commands.js";
+import type { Prepared } from "./commands.js";
 import { contentsOf } from "./contents.js";
-import { Exchange } from "./exchange.js";
-import { Faults } from "./faults.js";
 import { History, type Recorded } from "./history.js";
-import { Run, type MainOrder, type TestOrder } from "./run.js";
+import { runMain } from "./main-run.js";
+import type { Observer, Scene } from "./observer.js";
+import { Run, type Order } from "./run.js";
+import { sceneOf } from "./scene.js";
 import { TestRun } from "./test-run.js";
 
 interface Surroundings {
@@ -25,14 +32,17 @@ interface Surroundings {
   cacheFolder: string;
   ownFolders: string[];
   readings: Pick<Readings, "jars">;
+  judge: Pick<Judge, "withJavac">;
 }
 
 /** The runs of one root. */
 export class Runs {
   readonly history: History;
+  readonly profiles: Profiles;
   private readonly stages: Stages;
   private readonly programs: Programs;
   private readonly kept = new Map<string, Run>();
+  private readonly sessions = new Map<string, DebugSession>();
   private started = 0;
   private isStopped = false;
 
@@ -40,6 +50,7 @@ export class Runs {
     this.programs = new Programs(around.config, around.jdks.server);
     this.stages = new Stages(join(around.cacheFolder, "runs"));
     this.history = new History(join(around.cacheFolder, "test-records"), this.programs);
+    this.profiles = new Profiles(join(around.cacheFolder, "profiles"), this.programs, around.jdks.server);
   }
 
   /** The JVMs that wait for the next run. */
@@ -55,11 +66,24 @@ export class Runs {
     throw new Failure("invalid_arguments", `The daemon has no run ${id}. ${known}`);
   }
 
+  /** Without an id, the one that is under way, or else the last. */
+  session(id: string | undefined): DebugSession {
+    const all = [...this.sessions.values()];
+    const live = all.filter(({ scene }) => scene.run.isRunning);
+    if (id === undefined && live.length > 1)
+      throw new Failure("invalid_arguments", `Give runId, one of ${live.map(({ scene }) => scene.run.id).join(", ")}.`);
+    const session = id === undefined ? (live[0] ?? all.at(-1)) : this.sessions.get(id);
+    if (session) return session;
+    const lack = id === undefined ? "Nothing is being debugged" : `${this.get(id).id} is no run of java_debug`;
+    throw new Failure("invalid_arguments", `${lack}. Begin with action=start or attach.`);
+  }
+
   /** Copies what the run needs, after which the mirror may change. */
-  async start(order: TestOrder | MainOrder, built: Built): Promise<Run> {
-    const launches = "main" in order ? [order.launch] : order.steps.map(({ launch }) => launch);
+  async start(order: Order, built: Built): Promise<Run> {
+    const launches =
+      "main" in order ? [order.launch] : "port" in order ? order.launches : order.steps.map(({ launch }) => launch);
     const run = new Run(`r${++this.started}`, order);
-    if (launches.length === 0) run.end();
+    if ("steps" in order && launches.length === 0) run.end();
     else {
       const { layout, leftOut } = contentsOf(built, launches, this.around.config.root, this.around.ownFolders);
       const stage = await this.stages.take();
@@ -69,10 +93,12 @@ export class Runs {
       });
       for (const each of [...launches.flatMap(({ notHonoured }) => notHonoured), ...leftOut]) run.notHonoured.add(each);
       const prepared = launches.map((launch) => this.prepare(launch, built, stage, run));
-      void this.carryOut(run, stage, prepared, layout, this.faultsFor(prepared, built, stage));
+      const { programs, around } = this;
+      void this.carryOut(sceneOf({ run, stage, programs }, built, launches, around.judge), prepared, layout);
     }
     const over = [...this.kept.values()].filter(({ isRunning }) => !isRunning);
-    for (const { id } of over.slice(0, -limits.keptRuns)) this.kept.delete(id);
+    for (const { id } of over.slice(0, -limits.keptRuns))
+      for (const each of [this.kept, this.sessions]) each.delete(id);
     this.kept.set(run.id, run);
     return run;
   }
@@ -111,43 +137,44 @@ export class Runs {
     };
   }
 
-  private faultsFor(prepared: Prepared[], { mirror }: Built, { copy }: Stage): Faults {
-    const translate = (text: string): string => mirror.translate(text.replaceAll(copy.base, () => mirror.base));
-    // Generated sources are not copied.
-    const roots = [join(copy.base, ...mirror.above), mirror.root];
-    return new Faults(
-      prepared.flatMap(({ classes }) => classes),
-      roots,
-      translate,
-    );
+  private observersOf(scene: Scene): Observer[] {
+    const { id, order } = scene.run;
+    const { watches = [], onThrow, profile, breakpoints } = order;
+    const idleSeconds = this.around.config.settings.JAVA_LSP_MCP_DEBUG_IDLE_SECONDS;
+    if (breakpoints) return [this.sessions.set(id, new DebugSession(scene, breakpoints, idleSeconds)).get(id)!];
+    return [
+      ...(watches.length > 0 ? [new Watching(scene, watches)] : []),
+      ...(onThrow ? [new Throwing(scene, onThrow)] : []),
+      ...(profile ? [new Profiling(scene, profile, this.profiles)] : []),
+    ];
   }
 
-  private async carryOut(run: Run, stage: Stage, prepared: Prepared[], layout: Layout, faults: Faults): Promise<void> {
+  private async carryOut(scene: Scene, prepared: Prepared[], layout: Layout): Promise<void> {
+    const { run, stage } = scene;
     const { order } = run;
-    const tests = "main" in order ? undefined : new TestRun(run, order, stage, this.programs, faults);
-    const work = tests?.execute(prepared) ?? this.runMain(run, order as MainOrder, stage, prepared[0]!, faults);
-    const failure = await work.then(() => undefined, asFailure);
-    run.end(failure);
+    const observers = this.observersOf(scene);
+    const tests = "steps" in order ? new TestRun(scene, order, observers) : undefined;
+    const work = async (): Promise<void> => {
+      for (const each of observers) await each.prepare?.();
+      if ("port" in order) return this.session(run.id).attach(order.port);
+      return "main" in order ? runMain(scene, order, prepared[0]!, observers) : tests!.execute(prepared);
+    };
+    const failure = await work().then(() => undefined, asFailure);
+    const lastFailure = await Promise.all(observers.map(async (each) => each.finish?.())).then(
+      () => undefined,
+      asFailure,
+    );
+    run.end(failure ?? lastFailure);
     if (tests)
       this.history.noteOutcomes(
         run,
         tests.traces.map(({ step }) => step),
       );
+    // Probes change the classes, and the other observers run without our agent.
+    if (observers.length > 0) tests?.traces.splice(0);
     const clearing = this.clear(run, stage, tests, prepared, layout);
     clearing.catch((error: unknown) => this.around.log.warn({ err: error }, "could not clear up after a run"));
     this.stages.release(stage, clearing);
-  }
-
-  private async runMain(run: Run, order: MainOrder, stage: Stage, prepared: Prepared, faults: Faults): Promise<void> {
-    const { main, args: arg, stdin, jvmArgs } = order;
-    const command = await commandOf(this.programs, stage, prepared, { jvmArgs, isShort: false, isRecorded: false });
-    const { jvm } = stage.jvmFor(command);
-    const output = (): string => faults.translate(jvm.output.text);
-    const program: Run["program"] = (run.program = { output });
-    const end = await new Exchange(run, jvm, faults).ask({ main, arg, stdin }, [], (event) => {
-      if (event.kind === "uncaught") program.fault = faults.of(event.error);
-    });
-    program.exitCode = Number(end);
   }
 
   /** What the answer need not wait for. */

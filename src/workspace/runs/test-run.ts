@@ -6,14 +6,15 @@ import { some } from "../../base/words.js";
 import type { RunEvent, TestRequest } from "../../runs/facts.js";
 import { drivers } from "../../runs/frameworks.js";
 import type { Jvm, JvmCommand } from "../../runs/jvm.js";
-import { jacocoJars, type Programs } from "../../runs/programs.js";
+import { jacocoJars } from "../../runs/programs.js";
 import type { Stage } from "../../runs/stages.js";
 import { Trace } from "../../runs/trace.js";
-import { commandOf, frameworksOf, type Prepared } from "./commands.js";
+import { commandOf, frameworksOf, type Prepared, type Tuning } from "./commands.js";
 import { coverageOf } from "./coverage.js";
 import { Exchange } from "./exchange.js";
-import { framesText, type Faults } from "./faults.js";
-import { symbolOfTest, type Run, type Step, type TestOrder } from "./run.js";
+import { framesText } from "./faults.js";
+import { wishesOf, type Observer, type Scene } from "./observer.js";
+import { symbolOfTest, type Step, type TestOrder } from "./run.js";
 
 /** Up to so many classes count as a short run. */
 const shortRun = 20;
@@ -28,16 +29,14 @@ export class TestRun {
   private last: Jvm | undefined;
 
   constructor(
-    private readonly run: Run,
+    private readonly scene: Scene,
     private readonly order: TestOrder,
-    private readonly stage: Stage,
-    private readonly programs: Programs,
-    private readonly faults: Faults,
+    private readonly observers: Observer[],
   ) {}
 
   /** `prepared` has an element for each step. */
   async execute(prepared: Prepared[]): Promise<void> {
-    const { run, order, stage, programs } = this;
+    const [{ run, stage, programs }, { order }] = [this.scene, this];
     const [agent, core] = order.coverage ? await prepared[0]!.fetch(jacocoJars) : [];
     const data = join(stage.work, "jacoco.exec");
     rmSync(data, { force: true });
@@ -47,11 +46,10 @@ export class TestRun {
       const each = prepared[index]!;
       const jvmArgs = [...order.jvmArgs, ...(agent ? [jacocoOption(agent, data, each)] : [])];
       const { isolatesClasses } = step.launch.tests!;
-      const isShort = isolatesClasses === true || step.owners.size <= shortRun;
-      const command = await commandOf(programs, stage, each, { jvmArgs, isShort, isRecorded });
+      const isShort = !order.profile && (isolatesClasses === true || step.owners.size <= shortRun);
       if (isRecorded) this.next = await commandOf(programs, stage, each, { jvmArgs, isShort: true, isRecorded });
       const groups = isolatesClasses ? [...step.owners].map((owner) => new Map([owner])) : [step.owners];
-      for (const owners of groups) await this.runIn(command, each, { ...step, owners });
+      for (const owners of groups) await this.runIn({ jvmArgs, isShort, isRecorded }, each, { ...step, owners });
     }
     this.requireMatches();
     if (!core) return;
@@ -70,9 +68,12 @@ export class TestRun {
     if (this.last && !(await settlesWithin(this.last.ended, shutdownMs))) await this.last.stop();
   }
 
-  private async runIn(command: JvmCommand, prepared: Prepared, step: Step): Promise<void> {
-    const { run, stage, faults } = this;
+  private async runIn(tuning: Tuning, prepared: Prepared, step: Step): Promise<void> {
+    const { run, stage, faults, programs } = this.scene;
     await this.awaitExit();
+    const { options, request } = await wishesOf(this.observers, step.launch);
+    const observed = { ...tuning, jvmArgs: [...tuning.jvmArgs, ...options], isRecorded: false };
+    const command = await commandOf(programs, stage, prepared, options.length > 0 ? observed : tuning);
     run.stopping.signal.throwIfAborted();
     const { jvm, isSpare } = stage.jvmFor(command);
     const trace = new Trace();
@@ -92,14 +93,18 @@ export class TestRun {
       run.stopping.abort(new Failure("run_failed", message, { cause: "out_of_memory", runId: run.id }));
     };
     const changed = isSpare ? classNames(stage, prepared) : [];
-    const end = await new Exchange(run, jvm, faults).ask(requestOf(step), changed, onEvent);
-    if (end === "stale") await this.runIn(command, prepared, step);
+    const end = await new Exchange(run, jvm, faults, this.observers).ask(
+      { ...requestOf(step), ...request },
+      changed,
+      onEvent,
+    );
+    if (end === "stale") await this.runIn(tuning, prepared, step);
     else this.traces.push({ step, trace });
   }
 
   /** A name that finds nothing must not pass for a success. */
   private requireMatches(): void {
-    const { results } = this.run;
+    const { results } = this.scene.run;
     const found = results.map(({ type, method }) => `${type}#${method?.replace(/\(.*/s, "") ?? ""}`);
     const unmatched = this.order.names.filter(({ pattern }) => {
       const matcher = new RegExp(`^(?:${pattern})$`, "u");
@@ -117,10 +122,10 @@ export class TestRun {
         : this.order.steps.flatMap(({ owners }) => [...owners.keys()]);
     const others =
       results.length > 0
-        ? ` Of the others, ${this.run.count("passed")} passed and ${this.run.count("failed")} failed.`
+        ? ` Of the others, ${this.scene.run.count("passed")} passed and ${this.scene.run.count("failed")} failed.`
         : "";
     const hint = "There is no such test, or the build's tags, filters or engines leave it out.";
-    throw new Failure("no_tests", `No test ran for ${some(names)}. ${hint}${others}`, { runId: this.run.id });
+    throw new Failure("no_tests", `No test ran for ${some(names)}. ${hint}${others}`, { runId: this.scene.run.id });
   }
 }
 

@@ -11,7 +11,7 @@ import { foldersOf } from "./set-state.js";
 export type Invocation = Omit<CompileRequest, "file" | "stale">;
 
 /** By default javac stops after the step that found the first error, and after 100 of them. */
-const goOn = [
+export const goOn = [
   "-XDshould-stop.ifError=FLOW",
   "-XDshouldStopPolicyIfError=FLOW",
   "-Xmaxerrs",

@@ -87,6 +87,11 @@ export class Judge {
     return state && { classes: foldersOf(this.folder, id).classes, units: state.units };
   }
 
+  /** Lends the resident javac between two verdicts. */
+  withJavac<T>(jdk: Jdk, work: (server: JavacServer) => Promise<T>): Promise<T> {
+    return this.inTurn(async () => work(await this.serverFor(jdk)));
+  }
+
   /** Has the next verdict start from nothing. */
   forget(): void {
     this.memory = undefined;

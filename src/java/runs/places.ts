@@ -1,0 +1,108 @@
+import { posix } from "node:path";
+import { Failure } from "../../base/errors.js";
+import { clip, count } from "../../base/words.js";
+import type { CodePlace, Place } from "../../workspace/debug/place.js";
+import type { Resolver } from "../../workspace/resolver.js";
+import { allSupertypes } from "../hierarchy/supertypes.js";
+import { ambiguity, lookUp } from "../symbols/lookup.js";
+import { erasedParameters, symbolOf } from "../symbols/naming.js";
+import { outlineOf, type Declared } from "../symbols/source.js";
+import { lastSegment } from "../symbols/symbol-name.js";
+import { isCallable, isType, lineage } from "../syntax/declaration.js";
+import { tokenize } from "../syntax/tokens.js";
+
+function binaryName({ document, declaration }: Declared): string {
+  const typeName = lineage(declaration).find(isType)!.typeName!.replaceAll(".", "$");
+  return [outlineOf(document).packageName, typeName].filter(Boolean).join(".");
+}
+
+/** `src/A.java:12`, or the symbol of a method, a field or an exception. A file's name will do if it is the only one. */
+export async function placeOf(view: Resolver, at: string): Promise<Place> {
+  const [, file, line] = /^(.*\.java):(\d+)(?::\d+)?$/s.exec(at.trim()) ?? [];
+  if (file) return lineIn(view, file, Number(line));
+  const declared = await lookUp(view, at);
+  const { document, declaration } = declared;
+  const symbol = symbolOf(declared);
+  if (isType(declaration)) return { kind: "exception", at: symbol, type: await exceptionNamed(view, declared) };
+  if (declared.signature) throw new Failure("invalid_arguments", `Lombok generates ${symbol}, so it has no line.`);
+  if (!isCallable(declaration))
+    return { kind: "field", at: symbol, type: binaryName(declared), name: declaration.name };
+  if (document.library === undefined && document.text[declaration.end - 1] !== "}")
+    throw new Failure("invalid_arguments", `${symbol} has no body. java_implementation lists the methods that have.`);
+  const name = declaration.kind === "constructor" ? "<init>" : declaration.name;
+  if (document.library !== undefined) {
+    const parameters = erasedParameters(declaration).map((type) => lastSegment(type.replace("...", "[]")));
+    return { kind: "library", at: symbol, type: binaryName(declared), name, parameters };
+  }
+  const [first, last] = [declaration.nameStart, declaration.end].map((offset) => document.positionAt(offset).line + 1);
+  return {
+    kind: "method",
+    at: symbol,
+    path: document.path,
+    line: first!,
+    lines: [first!, last!],
+    offset: declaration.nameStart,
+    name,
+  };
+}
+
+export async function codePlaceOf(view: Resolver, at: string): Promise<CodePlace> {
+  const place = await placeOf(view, at);
+  if ("path" in place) return place;
+  throw new Failure("invalid_arguments", `${place.at} is no line or method of the project's sources.`);
+}
+
+/** Its binary name. */
+export async function exceptionNamed(view: Resolver, type: Declared | string): Promise<string> {
+  const declared = typeof type === "string" ? await lookUpException(view, type) : type;
+  const names = isType(declared.declaration) ? [declared, ...(await allSupertypes(view, declared))].map(symbolOf) : [];
+  if (names.includes("java.lang.Throwable")) return binaryName(declared);
+  throw new Failure("invalid_arguments", `${symbolOf(declared)} is no exception. For code, give a line or a method.`);
+}
+
+/** Many libraries have a class named like one of java.lang. */
+function lookUpException(view: Resolver, name: string): Promise<Declared> {
+  return lookUp(view, name).catch((error: unknown) => {
+    const candidates = error instanceof Failure ? (error.details.candidates as string[] | undefined) : undefined;
+    if (!candidates?.includes(`java.lang.${name}`)) throw error;
+    return lookUp(view, `java.lang.${name}`);
+  });
+}
+
+function lineIn(view: Resolver, file: string, line: number): CodePlace {
+  const named = view.files.has(file) ? [] : view.sources.filter((path) => posix.basename(path) === file);
+  if (named.length > 1)
+    throw ambiguity(
+      file,
+      named.map((path) => `${path}:${line}`),
+    );
+  const document = view.javaFile(named[0] ?? file);
+  view.requireCovered(document);
+  const at = `${document.path}:${line}`;
+  if (line < 1 || line > document.lineCount)
+    throw new Failure("invalid_arguments", `There is no ${at}: the file has ${count(document.lineCount, "line")}.`);
+  if (!tokenize(document.text).starts.some((start) => document.positionAt(start).line === line - 1))
+    throw new Failure("invalid_arguments", `${at} has no code: it is blank or a comment.`);
+  return { kind: "line", at, path: document.path, line };
+}
+
+const closers: Record<string, string> = { "(": ")", "[": "]", "{": "}" };
+
+/** A caller's expression on one line and without comments, so that it can stand inside a line of a source. */
+export function oneLine(expression: string): string {
+  const { texts, starts } = tokenize(expression.replace(/;\s*$/, ""));
+  const open: string[] = [];
+  const isWhole = texts.every((text) => {
+    if (Object.hasOwn(closers, text)) return open.push(closers[text]!);
+    if (/^["']/.test(text)) return /^(["'])(\\.|[^\\\r\n])*\1$/.test(text);
+    return text === ";" ? open.includes("}") : !")]}".includes(text) || open.pop() === text;
+  });
+  if (!isWhole || open.length > 0 || texts.length === 0)
+    throw new Failure(
+      "invalid_arguments",
+      `${JSON.stringify(clip(expression, 200))} is not one expression with its brackets and quotes closed, and no text block.`,
+    );
+  const isApart = (index: number): boolean =>
+    index > 0 && starts[index - 1]! + texts[index - 1]!.length < starts[index]!;
+  return texts.map((text, index) => (isApart(index) ? ` ${text}` : text)).join("");
+}

@@ -1,0 +1,76 @@
+import { join } from "node:path";
+import { z } from "zod";
+import { Failure } from "../../base/errors.js";
+import { limits } from "../../base/limits.js";
+import { profileKinds, type ProfileKind, type RecordedStacks } from "../../runs/recording.js";
+import { guardPath } from "../../workspace/mirror/path-guard.js";
+import { samplesOf, type Profile } from "../../workspace/profile/profile.js";
+import { ordinal, text } from "../kit/arguments.js";
+import { defineTool } from "../kit/define.js";
+import { runsCode, type Daemon } from "../runs/kit.js";
+import { profileAnswer, profileShape } from "./profile-answer.js";
+
+/** What was recorded elsewhere is put into the terms of today's sources. */
+function fromStacks(
+  { workspace, call }: Daemon,
+  kind: ProfileKind,
+  recorded: RecordedStacks,
+  subject: string,
+): Promise<Profile> {
+  return workspace.judge(call, async (view) => {
+    view.awaitJavac();
+    return view.runs.profiles.keep(kind, samplesOf(recorded, kind, (await view.built()).code), subject);
+  });
+}
+
+async function ofFile(daemon: Daemon, file: string, kind: ProfileKind): Promise<Profile> {
+  const { runs, config } = daemon.workspace.rootState;
+  const recorded = await runs.profiles.read(join(config.root, guardPath(config.root, file)), file, kind);
+  daemon.call.warnings.add("Lines are shown from today's sources, which may differ from those that were recorded.");
+  return fromStacks(daemon, kind, recorded, file);
+}
+
+function kept({ workspace }: Daemon, id: string): Profile {
+  const { profiles } = workspace.rootState.runs;
+  const profile = profiles.get(id);
+  if (profile) return profile;
+  const known =
+    profiles.ids.length > 0 ? `It keeps ${profiles.ids.join(", ")}.` : "Give profile to java_test or java_run.";
+  throw new Failure("invalid_arguments", `The daemon has no profile ${id}. ${known}`);
+}
+
+export const profile = defineTool({
+  name: "java_profile",
+  description:
+    "The hottest methods and lines of a .jfr file, a running JVM or a run, or their change against an earlier profile.",
+  effect: "daemon",
+  ...runsCode,
+  input: {
+    file: text.optional(),
+    pid: ordinal.optional(),
+    runId: text.optional(),
+    profile: z.enum(profileKinds).optional(),
+    seconds: z.int().min(1).max(limits.recordingSeconds).optional().describe("For a running JVM; default 5"),
+    compare: text.optional().describe("An earlier runId or .jfr file"),
+  },
+  output: z.object({ profile: profileShape }),
+  run: async ({ file, pid, runId, profile: given, seconds = 5, compare }, daemon) => {
+    const { runs } = daemon.workspace.rootState;
+    if ([file, pid, runId].filter((each) => each !== undefined).length !== 1)
+      throw new Failure("invalid_arguments", "Give one of file, pid and runId.");
+    const live = pid ?? (runId === undefined || runs.profiles.get(runId) ? undefined : runs.get(runId).jvm?.pid);
+    const done = runId === undefined || live ? undefined : kept(daemon, runId);
+    const isFile = compare?.endsWith(".jfr");
+    const kind = given ?? done?.kind ?? (compare && !isFile ? kept(daemon, compare).kind : "cpu");
+    const earlier =
+      compare === undefined ? undefined : isFile ? await ofFile(daemon, compare, kind) : kept(daemon, compare);
+    const other = [done, earlier].find((each) => each && each.kind !== kind);
+    if (other) throw new Failure("invalid_arguments", `${other.id} is a profile of ${other.kind}, not of ${kind}.`);
+    const recorded = live && (await runs.profiles.record({ pid: live, kind, seconds }, daemon.call.signal));
+    const now = recorded
+      ? await fromStacks(daemon, kind, recorded, `process ${live}`)
+      : (done ?? (await ofFile(daemon, file!, kind)));
+    const { data, lines } = profileAnswer(now, earlier);
+    return { data: () => ({ profile: data }), text: () => lines.join("\n") };
+  },
+});
