@@ -99,7 +99,8 @@ export interface ImplementerFact {
 export interface Questions extends EditQuestions {
   names: { fields: { name: string }; fact: NameFact };
   implementers: { fields: { type: string; method?: string }; fact: ImplementerFact };
-  trees: { fields: object; fact: { tree: TreeFact } };
+  /** `isBrief` leaves out the methods whose bodies are skipped. */
+  trees: { fields: { isBrief?: "yes" }; fact: { tree: TreeFact } };
 }
 
 /** The form in which our Java programs take a request: a URL's query, in which a name may repeat. */

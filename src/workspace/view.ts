@@ -27,6 +27,11 @@ export class View extends Resolver {
     throw new Unready(verdict);
   }
 
+  /** Has javac start on the files as they are, for a `verdict` that is asked for later. */
+  beginVerdict(): void {
+    this.session.judge();
+  }
+
   /** The errors of the project's own build, and on request the warnings of both compilers. */
   async verdict({ withWarnings = false } = {}): Promise<Verdict> {
     const verdict = await this.session.verdict();

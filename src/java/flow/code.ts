@@ -27,10 +27,15 @@ export function is(modifier: keyof typeof flags, referent: Referent | undefined)
   return ((referent?.modifiers ?? 0) & flags[modifier]) !== 0;
 }
 
-/** The top-level types of some files. The method bodies that `isRelevant` rejects are empty. */
-export async function readCode(view: Resolver, paths: string[], isRelevant: Relevance): Promise<Code[]> {
+/** The top-level types of some files. The method bodies that `isRelevant` rejects are empty, or with `isBrief` left out with their methods. */
+export async function readCode(
+  view: Resolver,
+  paths: string[],
+  isRelevant: Relevance,
+  isBrief = false,
+): Promise<Code[]> {
   if (paths.length === 0) return [];
-  const { facts, bindings } = await bindFiles(view, "trees", {}, paths, isRelevant);
+  const { facts, bindings } = await bindFiles(view, "trees", isBrief ? { isBrief: "yes" } : {}, paths, isRelevant);
   const referents = bindings.map((each): Referent => ({ ...each, path: view.pathOf(each.uri ?? ""), overrides: [] }));
   bindings.forEach(
     ({ overrides = [] }, index) => (referents[index]!.overrides = overrides.map((at) => referents[at]!)),

@@ -7,7 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.eclipse.jdt.core.IJavaElement;
+import java.util.WeakHashMap;
 import org.eclipse.jdt.core.IType;
 import org.eclipse.jdt.core.dom.ASTNode;
 import org.eclipse.jdt.core.dom.AbstractTypeDeclaration;
@@ -28,6 +28,9 @@ final class Bindings {
     final List<Json> table = new ArrayList<>();
     private final Map<String, Integer> indexes = new HashMap<>();
 
+    /** Weak, since a binding keeps its whole batch of files in memory. */
+    private final Map<ITypeBinding, String> uris = new WeakHashMap<>();
+
     int indexOf(IBinding given, CompilationUnit unit) {
         IBinding binding = declarationOf(given);
         ITypeBinding owner = ownerOf(binding);
@@ -47,11 +50,7 @@ final class Bindings {
         if (isLocal(owner)) {
             data.with("uri", JDTUtils.toUri(unit.getTypeRoot())).with("start", startOf(binding, unit));
         } else {
-            IJavaElement type = owner.getJavaElement();
-            data.with("uri", type instanceof IType found ? JDTUtils.toUri(found.getTypeRoot()) : null).with(
-                "type",
-                owner.getQualifiedName()
-            );
+            data.with("uri", uris.computeIfAbsent(owner, Bindings::uriOf)).with("type", owner.getQualifiedName());
         }
         if (binding instanceof IMethodBinding method) {
             IMethodBinding function = owner == null ? null : owner.getFunctionalInterfaceMethod();
@@ -77,6 +76,10 @@ final class Bindings {
             data.with("kind", owner == null ? "variable" : binding instanceof ITypeBinding ? "type" : "field");
         }
         return index;
+    }
+
+    private static String uriOf(ITypeBinding type) {
+        return type.getJavaElement() instanceof IType found ? JDTUtils.toUri(found.getTypeRoot()) : null;
     }
 
     static IBinding declarationOf(IBinding binding) {

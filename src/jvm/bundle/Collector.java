@@ -9,11 +9,13 @@ import org.eclipse.jdt.core.dom.CompilationUnit;
 abstract class Collector extends ASTVisitor {
 
     CompilationUnit unit;
+    final boolean readsJavadoc;
     private final List<Json> facts;
-    private int file;
+    int file;
 
     Collector(List<Json> facts, boolean readsJavadoc) {
         super(readsJavadoc);
+        this.readsJavadoc = readsJavadoc;
         this.facts = facts;
     }
 

@@ -18,7 +18,7 @@ public final class Commands implements IDelegateCommandHandler {
             collector = switch (request.one("do")) {
                 case "names" -> new Names(request, bindings, facts);
                 case "implementers" -> new Implementers(request, bindings, facts);
-                case "trees" -> new Trees(bindings, facts);
+                case "trees" -> new Trees(request, bindings, facts);
                 case "imports" -> new Imports(request, facts);
                 case "search" -> new Search(request, facts);
                 default -> null;

@@ -3,6 +3,7 @@ package javalspmcp;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import org.eclipse.jdt.core.dom.ASTNode;
 import org.eclipse.jdt.core.dom.AbstractTypeDeclaration;
 import org.eclipse.jdt.core.dom.AnnotationTypeMemberDeclaration;
@@ -36,8 +37,18 @@ final class Trees extends Collector {
 
     private final Bindings bindings;
 
-    Trees(Bindings bindings, List<Json> facts) {
+    /** By file, the offsets at which blanked bodies start and end, if their methods are not wanted at all. */
+    private final List<Set<String>> unwanted;
+
+    Trees(Request request, Bindings bindings, List<Json> facts) {
         super(facts, false);
+        unwanted = request.all("isBrief").isEmpty()
+            ? null
+            : request
+                  .all("skip")
+                  .stream()
+                  .map(skip -> Set.copyOf(List.of(skip.split(","))))
+                  .toList();
         this.bindings = bindings;
     }
 
@@ -64,7 +75,12 @@ final class Trees extends Collector {
                 continue;
             }
             for (Object child : value instanceof List<?> list ? list : Arrays.asList(value)) {
-                if (child instanceof ASTNode part && !(part instanceof Javadoc) && !isAddedStatement(part)) {
+                if (
+                    child instanceof ASTNode part &&
+                    !(part instanceof Javadoc) &&
+                    !isAddedStatement(part) &&
+                    !isUnwanted(part)
+                ) {
                     parts.add(treeOf(part));
                 }
             }
@@ -77,6 +93,16 @@ final class Trees extends Collector {
         }
         describe(tree, node, binding);
         return tree.with("parts", parts.isEmpty() ? null : parts);
+    }
+
+    private boolean isUnwanted(ASTNode node) {
+        return (
+            unwanted != null &&
+            node instanceof MethodDeclaration method &&
+            method.getBody() != null &&
+            !Roles.isGenerated(node) &&
+            unwanted.get(file).contains(String.valueOf(method.getBody().getStartPosition() + 1))
+        );
     }
 
     /** Lombok's null checks hold the parameter's name as text. */

@@ -47,7 +47,10 @@ final class Units {
         ASTParser parser = ASTParser.newParser(AST.getJLSLatest());
         parser.setProject(project);
         Map<String, String> options = project.getOptions(true);
-        options.put(JavaCore.COMPILER_DOC_COMMENT_SUPPORT, JavaCore.ENABLED);
+        options.put(
+            JavaCore.COMPILER_DOC_COMMENT_SUPPORT,
+            collector.readsJavadoc ? JavaCore.ENABLED : JavaCore.DISABLED
+        );
         parser.setCompilerOptions(options);
         parser.setResolveBindings(true);
         parser.setStatementsRecovery(true);

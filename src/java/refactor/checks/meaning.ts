@@ -10,10 +10,10 @@ import { reachOf } from "./reach.js";
 /** Binds what a step can reach as it was. The result does the same for the staged files, and compares the two. */
 export async function meaningBefore(view: Resolver, all: FileStep[], intent: Intent): Promise<() => Promise<Findings>> {
   const steps = all.filter(({ from, to }) => isJava(from ?? to!));
-  const { others, isRelevant } = reachOf(view, steps, intent.reshapes?.functionFiles ?? []);
+  const { others, isRelevant, changesTypes } = reachOf(view, steps, intent.reshapes?.functionFiles ?? []);
   const read = (paths: (string | undefined)[]): Promise<Code[]> => {
     const compiled = paths.filter((path) => path && view.covers(view.document(path))) as string[];
-    return readCode(view, [...compiled, ...others], isRelevant);
+    return readCode(view, [...compiled, ...others], isRelevant, !changesTypes);
   };
   const before = await read(steps.map(({ from }) => from));
   return async () => {

@@ -14,6 +14,8 @@ export interface Reach {
   /** Files that are not edited. */
   others: string[];
   isRelevant: Relevance;
+  /** Then a method can come to override or to mean something else without a word of it changing. */
+  changesTypes: boolean;
 }
 
 function headerOf(document: Document, declaration: Declaration): string {
@@ -31,6 +33,7 @@ function onOneSide<T>(before: T[], after: T[], keyOf: (item: T) => string): T[] 
 export function reachOf(view: Sources, steps: FileStep[], functionFiles: string[]): Reach {
   const [shared, local] = [new Set<string>(), new Set<string>()];
   const [bodies, wholeFiles] = [new Set<string>(), new Set<string | undefined>()];
+  let changesTypes = false;
   for (const { from, to, oldText, text } of steps) {
     const [old, now] = [looseDocument(from ?? "", oldText), looseDocument(to ?? "", to ? text : "")];
     const [before, after] = [old, now].map((document) =>
@@ -42,6 +45,7 @@ export function reachOf(view: Sources, steps: FileStep[], functionFiles: string[
     ) as [Entry[], Entry[]];
     const changed = onOneSide(before, after, ({ header }) => header).map(({ declaration }) => declaration);
     const changedTypes = new Set(changed.filter(isType));
+    changesTypes ||= changedTypes.size > 0;
     for (const each of changed) {
       // The members of a type that is renamed or moved are found through it, as before.
       if (each.name === "" || (changedTypes.has(each.parent!) && !isType(each))) continue;
@@ -58,10 +62,11 @@ export function reachOf(view: Sources, steps: FileStep[], functionFiles: string[
   const isOther = (path: string): boolean => !edited.has(path) && !view.files.get(path)!.generated;
   const words = new RegExp(shared.size + local.size > 0 ? wordPattern([...shared, ...local]).source : "$^", "u");
   return {
+    changesTypes,
     others: [...new Set([...holders, ...functionFiles])].filter(isOther),
     isRelevant: (body, declaration, document) =>
       wholeFiles.has(document.path) ||
-      words.test(body) ||
+      words.test(document.text.slice(declaration.start, declaration.end)) ||
       (functionFiles.includes(document.path) && /->|::/.test(body)) ||
       (edited.has(document.path) &&
         bodies.has(bodyKey({ declaration, document, header: headerOf(document, declaration) }))),

@@ -14,7 +14,7 @@ export async function inSequence(
   for (const { refactoring, blame } of steps) {
     rewrite.draft.call.progress(`change ${taken.length + 1} of ${steps.length}`);
     try {
-      const step = await takeStep(rewrite, refactoring);
+      const step = await takeStep(rewrite, refactoring, false);
       if (!step.isStaged && taken.length < steps.length - 1) throw new Uncompilable();
       taken.push(step);
     } catch (error) {
@@ -22,7 +22,7 @@ export async function inSequence(
     }
   }
   const mayHavePassed = taken.length > 1 && taken.some(({ passing }) => passing.length > 0);
-  const hasPassed = mayHavePassed && (await checked(rewrite, start, { keeps: "bindings" })).hazards.length === 0;
+  const hasPassed = mayHavePassed && (await checked(rewrite, start, { keeps: "bindings" }, true)).hazards.length === 0;
   const hazards = taken.flatMap((step, index) =>
     step.hazards
       .filter((each) => !hasPassed || !step.passing.includes(each))

@@ -33,7 +33,7 @@ export interface Step extends Pick<Proposal, "title" | "names" | "mentions"> {
 }
 
 /** Works one refactoring out on top of those before it, stages it, and compares what the code means on both sides. */
-export async function takeStep(rewrite: Rewrite, refactoring: Refactoring): Promise<Step> {
+export async function takeStep(rewrite: Rewrite, refactoring: Refactoring, isLast = true): Promise<Step> {
   const start = rewrite.mark();
   const proposal = await refactoring(rewrite);
   const { title, ifEmpty } = proposal;
@@ -42,11 +42,11 @@ export async function takeStep(rewrite: Rewrite, refactoring: Refactoring): Prom
   }
   const first = rewrite.mark();
   try {
-    let found = await checked(rewrite, start, proposal);
+    let found = await checked(rewrite, start, proposal, isLast);
     if (found.altered.length > 0 && proposal.mend) {
       await rewrite.reset(start);
       const mended = await proposal.mend(found.altered).catch(unlessRefused);
-      const second = mended && (await checked(rewrite, start, mended));
+      const second = mended && (await checked(rewrite, start, mended, isLast));
       if (second?.hazards.length === 0) found = second;
       else await rewrite.reset(first);
     }
@@ -64,8 +64,8 @@ export function unlessRefused(error: unknown): undefined {
   throw error;
 }
 
-/** Compares the change so far with the state at a mark, and leaves it staged. */
-export async function checked(rewrite: Rewrite, start: Mark, intent: Intent): Promise<Findings> {
+/** Compares the change so far with the state at a mark, and leaves it staged. After the last step, javac starts meanwhile. */
+export async function checked(rewrite: Rewrite, start: Mark, intent: Intent, isLast: boolean): Promise<Findings> {
   const { draft } = rewrite;
   const [steps, end] = [rewrite.since(start), rewrite.mark()];
   let compare;
@@ -80,5 +80,6 @@ export async function checked(rewrite: Rewrite, start: Mark, intent: Intent): Pr
     }
   }
   await rewrite.stage();
+  if (isLast) draft.beginVerdict();
   return compare?.() ?? { hazards: [], altered: [] };
 }
