@@ -42,6 +42,7 @@ export async function placeOf(view: Resolver, at: string): Promise<Place> {
     line: first!,
     lines: [first!, last!],
     offset: declaration.nameStart,
+    type: binaryName(declared),
     name,
   };
 }

@@ -93,8 +93,7 @@ final class Sites {
         boolean isHeaded = parent instanceof MethodTree || parent instanceof CaseTree;
         boolean isGuarded = parent instanceof IfTree ? ((IfTree) parent).getThenStatement() == block : isLoop(parent);
         String role = parent instanceof MethodTree ? "entry" : isGuarded && !offsets.contains(brace) ? "body" : "block";
-        // A static initializer starts with its keyword.
-        long inside = !all.isEmpty() && block.isStatic() ? start(all.get(0)) : brace + 1;
+        long inside = all.isEmpty() ? end(block) - 1 : start(all.get(0));
         inside = !all.isEmpty() && isChaining(all.get(0)) ? end(all.get(0)) : inside;
         add(role, "insert", inside, block, isHeaded ? start(parent) : brace, brace);
         long close = end(block) - 1;

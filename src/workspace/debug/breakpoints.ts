@@ -101,7 +101,14 @@ export class Breakpoints {
           name: this.inLambdas.has(breakpoint) ? "lambda$" : undefined,
         };
       case "method":
-        return { id, on: "method", class: inFile(place), name: place.name, line: place.lines.map(String) };
+        // Only javac knows the numbers of local classes.
+        return {
+          id,
+          on: "method",
+          class: /\$\d/.test(place.type) ? inFile(place) : [place.type],
+          name: place.name,
+          line: place.lines.map(String),
+        };
       case "library":
         return { id, on: "method", class: [place.type], name: place.name, parameter: place.parameters ?? ["*"] };
       case "field":

@@ -2,7 +2,7 @@
 export type Place = { at: string } & (
   | { kind: "line"; path: string; line: number }
   /** `offset` is that of its name. */
-  | { kind: "method"; path: string; line: number; lines: [number, number]; offset: number; name: string }
+  | { kind: "method"; path: string; line: number; lines: [number, number]; offset: number; type: string; name: string }
   /** Without `parameters`, every overload. */
   | { kind: "library"; type: string; name: string; parameters: string[] | undefined }
   | { kind: "field"; type: string; name: string }
