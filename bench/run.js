@@ -2,11 +2,12 @@
 import { cpus, totalmem } from "node:os";
 import { jdk } from "../test/support/javac.js";
 import { edits, overhead } from "./calls.js";
+import { debugging } from "./debugging.js";
 import { Results, useScratch } from "./measure.js";
 import { installPeer, peerPackage } from "./peer.js";
 import { starts } from "./starts.js";
 
-const parts = { starts, edits, overhead };
+const parts = { starts, edits, overhead, debugging };
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);
 const rounds = Number(process.env.BENCH_ROUNDS ?? 3);
 const unknown = wanted.find((name) => !Object.hasOwn(parts, name));

@@ -71,7 +71,6 @@ export interface RestructureFact {
     | "failed" // the kind of exception that JDT ended with, as `text`
     | "blind" // JDT's type hierarchy lacks subtypes that exist
     | "choice" // the `names` that `to` must choose from
-    | "accessors" // the `names` of a field's getter and setter
     | "destination"
     | "moved"
     | "along" // a member that the moved ones need

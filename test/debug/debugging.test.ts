@@ -7,7 +7,8 @@ import { commandLineOf } from "../../src/base/processes.js";
 import { startDaemon } from "../support/daemon.js";
 import { edit, read, snapshot, write } from "../support/files.js";
 import { jdk } from "../support/javac.js";
-import { lineOf, shop, startServer } from "./support.js";
+import { lineOf, shop } from "../support/shop.js";
+import { startServer } from "./support.js";
 
 let daemon, root, before;
 beforeAll(async () => {

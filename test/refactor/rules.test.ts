@@ -222,9 +222,17 @@ describe("restructuring", () => {
       file("\tprivate int n;", "\tpublic int loud;", "", ...loud, "", ...getter, "", ...setter),
     );
     expect(source("a.B")).toContain("a.setN(a.getN() + a.loud);");
-    expect(await refused("A#loud", "encapsulate_field")).toMatch(
-      /existing getLoud, which does more.*worked out twice at src\/a\/B.java:2/s,
-    );
+    expect(await refused("A#loud", "encapsulate_field")).toContain("`a.getLoud()` at src/a/B.java:2 would newly run");
+  });
+
+  test("encapsulating minds a receiver that would be worked out twice, and not a setter that no use needs", async () => {
+    given({
+      "a.A": "class A { int n; int size; A setSize(int size) { this.size = size; return this; } }\n",
+      "a.B": "class B { int made; A a() { made++; return new A(); } int f(A a) { a().n++; return a.size; } }\n",
+    });
+    expect(await refused("A#n", "encapsulate_field")).toContain("`a()` at src/a/B.java:2 would run more often");
+    await act("A#size", "encapsulate_field");
+    expect(source("a.B")).toContain("return a.getSize();");
   });
 
   test("a method moves to a parameter that cannot be null, and parameters become an object", async () => {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { junitJars } from "../debug/support.js";
+import { junitJars } from "../support/shop.js";
 import { jdk } from "../import/tools.js";
 import { startDaemon } from "../support/daemon.js";
 import { project } from "../support/files.js";

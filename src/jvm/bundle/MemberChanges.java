@@ -39,7 +39,6 @@ final class MemberChanges {
                 : field.getFlags() & (Flags.AccPublic | Flags.AccProtected)
         );
         refactoring.setInsertionIndex(field.getDeclaringType().getMethods().length - 1);
-        run.note("accessors").with("names", List.of(refactoring.getGetterName(), refactoring.getSetterName()));
         run.finish(refactoring);
     }
 

@@ -44,7 +44,10 @@ export function reboundNames(
       const isRival = (kind === "method") === (lost.kind === "method") && (kind === "type") === (lost.kind === "type");
       return otherName === spelling && isRival && !relatives.some((each) => family.includes(each));
     })?.[1];
-    if (!taker) return [];
+    // A method that moves to another receiver has no partner, and the traces show what becomes of its calls.
+    const isAlone = (side: Side, referent: Referent): boolean =>
+      pairing.memberOf(side, referent)?.partners.length === 0;
+    if (!taker || (isAlone("before", lost) && isAlone("after", taker[0]!.referent!))) return [];
     const where = some([...new Set(names.map(placeText))], 3);
     const meant = (referent: Referent): string => (referent.type ? labelOf(referent) : `the local ${referent.name}`);
     return `${meant(taker[0]!.referent!)} would capture the name at ${where}, which means ${meant(lost)} today.`;

@@ -3,11 +3,9 @@ import { some } from "../../../../base/words.js";
 import { targetOf } from "../../../symbols/locate.js";
 import { symbolOf } from "../../../symbols/naming.js";
 import type { Declared } from "../../../symbols/source.js";
-import { isCallable, type Declaration } from "../../../syntax/declaration.js";
-import { tokenize } from "../../../syntax/tokens.js";
+import { isCallable } from "../../../syntax/declaration.js";
 import { findMentions, spellings } from "../../../uses/mentions.js";
-import { useSpans } from "../../../uses/references.js";
-import { isName, occurrences, placeText, requireName, tokenIndex, tokensOf } from "../../engine/names.js";
+import { isName, occurrences, requireName } from "../../engine/names.js";
 import { chosen, type Action } from "./action.js";
 import { restructure } from "./restructure.js";
 
@@ -24,47 +22,14 @@ export function memberChanges(member: Declared): Action[] {
   return all.flatMap((action) => (action ? { ...action, group: restructuring } : []));
 }
 
-/** The tokens of a method's body, with `this.` left out and its parameter as `?`. */
-export function bodyShape({ document, declaration: { headerEnd, end, parameters } }: Declared): string {
-  const { texts } = tokenize(document.text.slice(headerEnd, end));
-  const marked = texts.map((text, at) => (text === parameters?.[0]?.name && texts[at - 1] !== "." ? "?" : text));
-  return marked.join(" ").replaceAll("this . ", "");
-}
-
 function encapsulate(field: Declared): Action["run"] {
   return async (rewrite) => {
-    const { document, declaration } = field;
     const label = symbolOf(field);
-    const isOutside = ({ document: { path }, start }: (typeof uses)[number]): boolean =>
-      path !== document.path || start < declaration.parent!.start || start >= declaration.parent!.end;
-    const uses = await useSpans(rewrite.draft, targetOf(field));
-    const outside = uses.filter(isOutside);
-    const { factsOf, hazards } = await restructure(rewrite, [field], { action: "encapsulate" });
-    const [getter, setter] = factsOf("accessors")[0]!.names!;
-    const doesMore = (method: Declaration): boolean => {
-      const { name, parameters, modifiers } = method;
-      const isUsed =
-        (name === getter && parameters?.length === 0 && outside.some(({ reads }) => reads)) ||
-        (name === setter && parameters?.length === 1 && outside.some(({ writes }) => writes));
-      const plain = name === getter ? `{ return ${declaration.name} ; }` : `{ ${declaration.name} = ? ; }`;
-      return isUsed && (bodyShape({ document, declaration: method }) !== plain || modifiers.includes("synchronized"));
-    };
-    for (const method of declaration.parent!.children.filter(doesMore)) {
-      hazards.push(`Uses of ${label} will go through the existing ${method.name}, which does more than access it.`);
-    }
-    // `a().n++` becomes `a().setN(a().getN() + 1)`.
-    const repeated = outside.filter((use) => {
-      const { texts } = tokensOf(use.document);
-      let at = tokenIndex(use);
-      while (texts[at - 1] === "." && isName(texts[at - 2]!)) at -= 2;
-      return use.reads && use.writes && texts[at - 1] === "." && [")", "]"].includes(texts[at - 2]!);
-    });
-    if (repeated.length > 0)
-      hazards.push(`The object that holds the field will be worked out twice at ${some(repeated.map(placeText))}.`);
+    // JDT objects to accessors that exist, used or not. The compiler and the check of meaning see what they do.
+    await restructure(rewrite, [field], { action: "encapsulate" });
     return {
       title: `Encapsulate ${label}`,
       ifEmpty: `${label} is encapsulated already.`,
-      hazards: () => hazards,
       mentions: () => findMentions(rewrite.draft, spellings(targetOf(field))),
     };
   };

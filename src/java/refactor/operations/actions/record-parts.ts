@@ -5,7 +5,6 @@ import { nameSpan, type Declared } from "../../../symbols/source.js";
 import { isType, type Declaration } from "../../../syntax/declaration.js";
 import { tokenize } from "../../../syntax/tokens.js";
 import { bindingAt } from "../../../uses/bindings.js";
-import { bodyShape } from "./members.js";
 
 export interface Component {
   field: Declaration;
@@ -69,4 +68,11 @@ export async function recordPartsOf(view: Resolver, type: Declared): Promise<Rec
 
 function isSameType(a = "", b = ""): boolean {
   return a.replace("...", "[]") === b.replace("...", "[]");
+}
+
+/** The tokens of a method's body, with `this.` left out and its parameter as `?`. */
+function bodyShape({ document, declaration: { headerEnd, end, parameters } }: Declared): string {
+  const { texts } = tokenize(document.text.slice(headerEnd, end));
+  const marked = texts.map((text, at) => (text === parameters?.[0]?.name && texts[at - 1] !== "." ? "?" : text));
+  return marked.join(" ").replaceAll("this . ", "");
 }
