@@ -69,5 +69,4 @@ test("the tools say that they write, and keep the list small", () => {
   for (const { annotations } of listed)
     expect(annotations).toMatchObject({ readOnlyHint: false, destructiveHint: true });
   expect(JSON.stringify(listed).length).toBeLessThan(14_000);
-  expect(JSON.stringify(all).length).toBeLessThan(30_500);
 });

@@ -58,7 +58,10 @@ export function samplesOf(recorded: RecordedStacks, kind: ProfileKind, code: Run
   });
   // Threads that idle in a pool or in the JVM itself would drown all else.
   const own = samples.filter((each) => each.frames.some(({ document }) => document));
-  return kind === "wall" && own.length > 0 ? own : samples;
+  // Where the project's code got no sample, the start of our own runner would be ranked.
+  if (own.length === 0)
+    return samples.filter((each) => !each.frames.some(({ type }) => type.startsWith("javalspmcp.")));
+  return kind === "wall" ? own : samples;
 }
 
 /** Each stack from its outermost frame in the project. What is under a thousandth is left out. */
