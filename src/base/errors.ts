@@ -48,6 +48,8 @@ export function codeOf(error: unknown): string | undefined {
 
 export function asFailure(error: unknown): Failure {
   if (error instanceof Failure) return error;
+  if (error instanceof RangeError && /call stack/.test(error.message))
+    return new Failure("limit_exceeded", "The code or the arguments are nested too deeply to be analysed.");
   const isSystemError = error instanceof Error && "syscall" in error;
   return new Failure(isSystemError ? "io_error" : "internal_error", messageOf(error));
 }

@@ -7,6 +7,8 @@ export const limits = {
   waitingCalls: 200,
   files: 200_000,
   javaFileBytes: 8 * MB,
+  /** Brackets within brackets in a source. */
+  nesting: 500,
   otherFileBytes: 4 * MB,
   jarBytes: 512 * MB,
   freeCacheMb: 100,

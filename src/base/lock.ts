@@ -1,23 +1,39 @@
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { randomBytes } from "node:crypto";
+import { closeSync, existsSync, readFileSync, rmSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { privateFolder } from "./folders.js";
+import { codeOf } from "./errors.js";
+import { openLocked } from "./file-lock.js";
+import { childrenOf, privateFolder } from "./folders.js";
 import { commandLineOf } from "./processes.js";
 
 export type LockResult = { release: () => void } | { holder: number };
 
+/** A pid means something only within its PID namespace. */
+const namespace = String(statSync("/proc/self/ns/pid", { throwIfNoEntry: false })?.ino ?? 0);
+const ownClaim = `${process.pid}-${namespace}-${randomBytes(4).toString("hex")}`;
+/** The descriptors of this process's claims, by path. */
+const held = new Map<string, number>();
+
 /**
- * Takes a lock between processes, or names its holder. Each contender writes a claim and then looks for other live
- * claims, so two can never both win, and a killed holder's lock is free at once.
+ * Takes a lock between processes, or names its holder. Each contender locks a claim of its own and then looks for other
+ * locked claims, so two can never both win, and a killed holder's lock is free at once.
  */
 export async function tryLock(folder: string): Promise<LockResult> {
-  // Most importers only look for a holder.
-  const { default: writeFileAtomic } = await import("write-file-atomic");
-  const claim = join(folder, String(process.pid));
-  const release = (): void => rmSync(claim, { force: true });
+  const claim = join(folder, ownClaim);
+  const release = (): void => {
+    if (held.has(claim)) closeSync(held.get(claim)!);
+    held.delete(claim);
+    rmSync(claim, { force: true });
+  };
+  if (held.has(claim) && existsSync(claim)) return { release };
   for (let attempt = 1; ; attempt++) {
+    release();
     privateFolder(folder);
-    writeFileAtomic.sync(claim, commandLineOf(process.pid) ?? "", { fsync: false });
+    const descriptor = openLocked(claim, "exclusive");
+    if (descriptor !== undefined) held.set(claim, descriptor);
+    // Before it was locked, another process may have taken it for dead.
+    if (descriptor === undefined || !existsSync(claim)) continue;
     const holder = lockHolder(folder);
     if (holder === undefined) return { release };
     release();
@@ -27,25 +43,42 @@ export async function tryLock(folder: string): Promise<LockResult> {
   }
 }
 
-/** Another live process with a claim in the folder. Dead claims are removed on the way. */
+/** The pid of another live process with a claim in the folder. Dead claims are removed on the way. */
 export function lockHolder(folder: string): number | undefined {
-  if (!existsSync(folder)) return undefined;
-  const claims = readdirSync(folder).filter((name) => /^\d+$/.test(name) && Number(name) !== process.pid);
-  return claims.map(Number).find((pid) => {
-    const claim = join(folder, String(pid));
-    try {
-      if (readFileSync(claim, "utf8") === commandLineOf(pid)) return true;
-      rmSync(claim);
-    } catch {
-      // Withdrawn meanwhile.
-    }
-    return false;
-  });
+  const name = liveClaim(folder);
+  return name === undefined ? undefined : parseInt(name, 10);
 }
 
-/** Runs `job` under the lock, unless another process holds it. */
+/** Whether the holder runs in another PID namespace, where a signal to its pid would hit a stranger. */
+export function isHeldFromAfar(folder: string): boolean {
+  return (liveClaim(folder)?.split("-")[1] ?? namespace) !== namespace;
+}
+
+function liveClaim(folder: string): string | undefined {
+  const names = childrenOf(folder).map((claim) => basename(claim));
+  return names.find((name) => /^\d+(-\d+-\w+)?$/.test(name) && name !== ownClaim && isLive(join(folder, name)));
+}
+
+function isLive(claim: string): boolean {
+  try {
+    const pid = Number(basename(claim));
+    // A daemon of an earlier release locks nothing. Its claim is named by its pid alone, and holds its command line.
+    if (pid && readFileSync(claim, "utf8") === commandLineOf(pid)) return true;
+    const descriptor = openLocked(claim, "shared");
+    if (descriptor === undefined) return true;
+    rmSync(claim, { force: true });
+    closeSync(descriptor);
+  } catch (error) {
+    // It was withdrawn meanwhile. Windows says EPERM of a file that is being deleted.
+    if (codeOf(error) !== "ENOENT" && codeOf(error) !== "EPERM") throw error;
+  }
+  return false;
+}
+
+/** Runs `job` under the lock, unless it is held, by this process too. */
 export async function ifUnlocked<T>(folder: string, job: () => Promise<T>): Promise<T | undefined> {
-  const lock = lockHolder(folder) === undefined ? await tryLock(folder) : undefined;
+  const isFree = !held.has(join(folder, ownClaim)) && lockHolder(folder) === undefined;
+  const lock = isFree ? await tryLock(folder) : undefined;
   if (!lock || "holder" in lock) return undefined;
   try {
     return await job();

@@ -6,11 +6,11 @@ const succeeded = 1;
 const withErrors = 2;
 
 /**
- * Compiles what changed. Afterwards `client.diagnostics` is the state of the whole workspace. It takes no signal: a
- * cancelled build starts from nothing the next time.
+ * Compiles what changed. Afterwards `client.diagnostics` is the state of the whole workspace. A build that is cancelled
+ * starts from nothing the next time.
  */
-export async function build(client: JdtlsClient): Promise<void> {
-  const run = (clean: boolean): Promise<number> => client.request<number>("java/buildWorkspace", clean);
+export async function build(client: JdtlsClient, signal?: AbortSignal): Promise<void> {
+  const run = (clean: boolean): Promise<number> => client.request<number>("java/buildWorkspace", clean, signal);
   const agrees = (result: number): boolean => {
     const holdsErrors = [...client.diagnostics.values()].some((all) => all.some(({ severity }) => severity === 1));
     return result === (holdsErrors ? withErrors : succeeded);

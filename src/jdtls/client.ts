@@ -11,7 +11,7 @@ import {
   type MessageConnection,
 } from "vscode-jsonrpc/node";
 import type { Diagnostic, FileEvent, PublishDiagnosticsParams } from "vscode-languageserver-protocol";
-import { settlesWithin } from "../base/abort.js";
+import { settlesWithin, unlessAborted } from "../base/abort.js";
 import { Failure, messageOf } from "../base/errors.js";
 import type { Logger } from "../base/log.js";
 import { requestLine, type Facts, type Questions } from "./facts.js";
@@ -69,6 +69,7 @@ export class JdtlsClient extends EventEmitter<Events> {
   private lost: Interrupted | undefined;
   private swallowed: { message: string } | undefined;
   private barriers = 0;
+  private questions = 0;
 
   constructor(
     readonly process: JdtlsProcess,
@@ -109,7 +110,7 @@ export class JdtlsClient extends EventEmitter<Events> {
     return this.lost === undefined;
   }
 
-  /** Resolves once the projects are imported and indexed, with jdtls's messages for imports that failed. */
+  /** Resolves once the projects are imported, with jdtls's messages for imports that failed. */
   async initialize(options: ImportOptions, onPhase: (phase: string) => void): Promise<string[]> {
     const errors: string[] = [];
     const imported = this.until("status", ({ type, message }) => {
@@ -120,15 +121,18 @@ export class JdtlsClient extends EventEmitter<Events> {
     await this.request("initialize", initializeParams(options));
     await this.notify("initialized", {});
     await imported;
-    onPhase("indexing");
+    return errors;
+  }
+
+  /** Resolves once the projects are indexed. Until then only our bundle may be asked, and no file event is taken in. */
+  async indexed(): Promise<void> {
     // jdtls starts on file events only after its first indexing.
     await this.filesChanged([]);
     // Until now its reader thread may block for the length of the import, which would look like a hang.
     this.watchdog.arm();
-    return errors;
   }
 
-  /** The signal cancels the work in jdtls. A cancelled request never yields a result, as that may be partial. */
+  /** The signal cancels the work in jdtls. Some work ignores that, so it is left to the watchdog and not waited for. */
   async request<T>(method: string, params: unknown, signal?: AbortSignal): Promise<T> {
     signal?.throwIfAborted();
     const source = new CancellationTokenSource();
@@ -136,10 +140,9 @@ export class JdtlsClient extends EventEmitter<Events> {
     signal?.addEventListener("abort", cancel);
     const swallowedBefore = this.swallowed;
     try {
-      const result = await this.watchdog.watch(
-        this.connection.sendRequest<T>(method, ParameterStructures.auto, params, source.token),
-        signal,
-      );
+      const sent = this.connection.sendRequest<T>(method, ParameterStructures.auto, params, source.token);
+      const watched = this.watchdog.watch(sent, signal);
+      const result = await (signal ? unlessAborted(watched, signal) : watched);
       signal?.throwIfAborted();
       if (this.swallowed && this.swallowed !== swallowedBefore) throw new ResponseError(0, this.swallowed.message);
       return result;
@@ -168,10 +171,16 @@ export class JdtlsClient extends EventEmitter<Events> {
     fields: object,
     signal?: AbortSignal,
   ): Promise<Facts<Questions[Verb]["fact"]>> {
-    const command = { command: "javaLspMcp.facts", arguments: [requestLine({ do: verb, ...fields })] };
-    return JSON.parse(await this.request<string>("workspace/executeCommand", command, signal)) as Facts<
-      Questions[Verb]["fact"]
-    >;
+    const uri = `java-lsp-mcp:${++this.questions}`;
+    this.clientCommands.set(uri, () => requestLine({ do: verb, ...fields }));
+    try {
+      const text = await this.request<string | null>("java/classFileContents", { uri }, signal);
+      const answer = text ? (JSON.parse(text) as Facts<Questions[Verb]["fact"]>) : { failure: "it gave no answer" };
+      if ("failure" in answer) throw new Rejected(0, answer.failure);
+      return answer;
+    } finally {
+      this.clientCommands.delete(uri);
+    }
   }
 
   private async notify(method: string, params: object): Promise<void> {

@@ -4,6 +4,8 @@ import type { EditQuestions } from "./edit-facts.js";
 export interface Facts<Fact> {
   facts: (Fact & { file: number; start: number; end: number })[];
   bindings: Binding[];
+  /** What does not compile in the parts of the files that were bound. */
+  errors?: { file: number; start: number; end: number; message: string }[];
   /** Why a pattern does not parse, and where. */
   malformed?: string;
   offset?: number;

@@ -14,6 +14,8 @@ export interface Supervised {
 export interface StartRequest {
   /** Discard what earlier runs stored. */
   clean: boolean;
+  /** False for another try after a start that failed. */
+  isAsked: boolean;
   /** Fires when the start is no longer wanted. The starter then ends its process before it rejects. */
   signal: AbortSignal;
   onPhase: (phase: string) => void;
@@ -86,7 +88,7 @@ export class Supervisor<T extends Supervised> extends EventEmitter<{ state: [Sta
     for (let attempt = 1; ; attempt++) {
       await delay(attempt === 1 ? afterMs : 250 * 2 ** (attempt - 2), undefined, { signal });
       try {
-        const started = await this.starter({ clean: clean || attempt > 1, signal, onPhase });
+        const started = await this.starter({ clean: clean || attempt > 1, isAsked: attempt === 1, signal, onPhase });
         if (!signal.aborted) this.adopt(started, signal);
         return started;
       } catch (error) {

@@ -15,7 +15,7 @@ export interface Daemon {
   workspace: Workspace;
   http: Server;
   /** Ends jdtls, closes the port and gives up the root. */
-  stop(): Promise<void>;
+  stop(how?: { isIdle: boolean }): Promise<void>;
 }
 
 /** Resolves once the endpoint answers. jdtls goes on starting in the background. */
@@ -32,9 +32,9 @@ export async function startDaemon(config: Config, log: Logger, { background = fa
   removeDiscovery(folders, root);
   // With the usual 5 s, a client can reuse a connection just as it is closed.
   const http = createServer({ keepAliveTimeout: 600_000 });
-  const stop = async (): Promise<void> => {
+  const stop = async (how?: { isIdle: boolean }): Promise<void> => {
     http.close();
-    await workspace.stop();
+    await workspace.stop(how);
     http.closeAllConnections();
     removeDiscovery(folders, root);
     lock.release();

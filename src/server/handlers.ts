@@ -1,5 +1,5 @@
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { CallToolRequestSchema, ListToolsRequestSchema, type RequestId } from "@modelcontextprotocol/sdk/types.js";
 import { productName, productVersion } from "../base/package.js";
 import { listTools } from "../tools/catalog.js";
 import { instructions } from "../tools/instructions.js";
@@ -12,7 +12,7 @@ export interface Exchange {
   /** Whether the caller wants data in place of text. */
   json: boolean;
   /** Fires when the caller disconnects or cancels. */
-  signal: AbortSignal;
+  signalOf: (id: RequestId) => AbortSignal;
 }
 
 /** The SDK would compile a schema validator for each server, and uses it only for elicitation. */
@@ -22,7 +22,7 @@ const noValidator = {
   },
 };
 
-export function createServer(workspace: Workspace, { json, signal }: Exchange): Server {
+export function createServer(workspace: Workspace, { json, signalOf }: Exchange): Server {
   const server = new Server(
     { name: productName, version: productVersion },
     {
@@ -33,7 +33,8 @@ export function createServer(workspace: Workspace, { json, signal }: Exchange): 
   );
   const readOnly = workspace.rootState.config.settings.JAVA_LSP_MCP_READ_ONLY;
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listTools({ json, readOnly }) }));
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { sendNotification }) => {
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { sendNotification, requestId }) => {
+    const signal = signalOf(requestId);
     const progress = new Progress(params._meta?.progressToken, sendNotification);
     const outcome = await callTool(workspace, params.name, params.arguments, { signal, progress: progress.report });
     progress.stop();
@@ -44,7 +45,7 @@ export function createServer(workspace: Workspace, { json, signal }: Exchange): 
       ...(outcome.isError ? { isError: true } : {}),
     };
   });
-  serveResources(server, workspace, signal);
+  serveResources(server, workspace, signalOf);
   servePrompts(server);
   return server;
 }

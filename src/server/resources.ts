@@ -7,6 +7,7 @@ import {
   ListResourceTemplatesRequestSchema,
   McpError,
   ReadResourceRequestSchema,
+  type RequestId,
 } from "@modelcontextprotocol/sdk/types.js";
 import { prompts } from "../tools/prompts.js";
 import { mimeTypeOf, readResource, resources, resourceTemplates } from "../tools/resources.js";
@@ -15,17 +16,21 @@ import { Progress } from "./progress.js";
 
 const resourceNotFound = -32002;
 
-export function serveResources(server: Server, workspace: Workspace, signal: AbortSignal): void {
+export function serveResources(server: Server, workspace: Workspace, signalOf: (id: RequestId) => AbortSignal): void {
   server.setRequestHandler(ListResourcesRequestSchema, () => ({ resources }));
   server.setRequestHandler(ListResourceTemplatesRequestSchema, () => ({ resourceTemplates }));
-  server.setRequestHandler(ReadResourceRequestSchema, async ({ params: { uri, _meta } }, { sendNotification }) => {
-    const progress = new Progress(_meta?.progressToken, sendNotification);
-    const outcome = await readResource(workspace, uri, { signal, progress: progress.report });
-    progress.stop();
-    if (!outcome || outcome.isError)
-      throw new McpError(resourceNotFound, outcome?.text() ?? `There is no resource ${uri}.`);
-    return { contents: [{ uri, mimeType: mimeTypeOf(uri), text: outcome.text() }] };
-  });
+  server.setRequestHandler(
+    ReadResourceRequestSchema,
+    async ({ params: { uri, _meta } }, { sendNotification, requestId }) => {
+      const signal = signalOf(requestId);
+      const progress = new Progress(_meta?.progressToken, sendNotification);
+      const outcome = await readResource(workspace, uri, { signal, progress: progress.report });
+      progress.stop();
+      if (!outcome || outcome.isError)
+        throw new McpError(resourceNotFound, outcome?.text() ?? `There is no resource ${uri}.`);
+      return { contents: [{ uri, mimeType: mimeTypeOf(uri), text: outcome.text() }] };
+    },
+  );
 }
 
 export function servePrompts(server: Server): void {

@@ -12,6 +12,7 @@ export const documentSymbols = defineTool({
   description:
     "Outline a file or type: every member's signature and line range, in a fraction of the tokens of reading it. Give file or symbol.",
   effect: "read",
+  mayNeedOnlyText: true,
   input: { file: text.optional(), symbol: text.optional().describe("A type, also of a library"), ...paging },
   output: pageOf(declarationShape.extend({ name: z.string(), depth: z.number() })),
   run: async (args, view) => {

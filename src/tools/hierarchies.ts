@@ -33,8 +33,8 @@ export const callHierarchy = defineTool({
     const located = await locate(view, pointerOf(args));
     const tree = await callTree(view, located, direction, args.depth ?? 2);
     if (direction === "callers") {
-      const broken = await unresolvedUses(view, located, (await findReferences(view, located)).uses);
-      if (broken?.length)
+      const broken = await unresolvedUses(view, located, await findReferences(view, located));
+      if (broken.length)
         view.warn(`Left out: ${tally(broken, "call")} that do not compile. java_references lists them.`);
     }
     return treeAnswer(summaryOf(located), [[direction, tree]], args);

@@ -36,8 +36,7 @@ interface Result {
   uses: Use[];
   /** How many the filters left out. */
   filtered: number;
-  /** Undefined before the first compile. */
-  unresolved: Use[] | undefined;
+  unresolved: Use[];
   docLinks: number;
   mentions: Mention[];
 }
@@ -102,7 +101,7 @@ async function resultOf(view: Resolver, pointer: Pointer, args: Arguments<typeof
     symbol: located.label,
     uses,
     filtered: all.length - uses.length,
-    unresolved: (await unresolvedUses(view, located, found.uses))?.filter(isInScope),
+    unresolved: (await unresolvedUses(view, located, found)).filter(isInScope),
     docLinks: found.docLinks.filter(isInScope).length,
     mentions: isNarrowed ? [] : mentionsOutsideJava(view, located).filter(isInScope),
   };
@@ -113,7 +112,7 @@ function dataOf(
   args: Arguments<typeof input>,
 ): ReturnType<typeof page<z.input<typeof useShape>>> & { symbol: string; coverage: string } {
   const uses = results.flatMap(({ symbol, uses: own }) => own.map((use) => ({ use, symbol })));
-  const broken = results.flatMap(({ unresolved }) => unresolved ?? []);
+  const broken = results.flatMap(({ unresolved }) => unresolved);
   const mentions = results.flatMap((result) => result.mentions);
   const [exact, others] = [page(uses, args), page(broken, args)];
   const { hasMore, nextOffset } = args.countOnly
@@ -123,10 +122,8 @@ function dataOf(
       : exact;
   const shown = <T>(items: T[]): T[] => (args.countOnly ? [] : items);
   const extra = {
-    ...(results.every(({ unresolved }) => unresolved) && {
-      unresolved: shown(others.items).map(useData),
-      totalUnresolved: broken.length,
-    }),
+    unresolved: shown(others.items).map(useData),
+    totalUnresolved: broken.length,
     counts: args.symbols && results.map(({ symbol, uses: own }) => ({ symbol, totalItems: own.length })),
     mentions:
       mentions.length > 0
@@ -139,7 +136,7 @@ function dataOf(
 
 function textOf(results: Result[], args: Arguments<typeof input>): string {
   const isListed = ({ kind }: Use): boolean => kind !== "import" || args.kind === "import";
-  const headings = results.map(({ symbol, uses, filtered, unresolved = [] }) => {
+  const headings = results.map(({ symbol, uses, filtered, unresolved }) => {
     const [indirect, imports] = [uses.filter(({ via }) => via).length, uses.filter((use) => !isListed(use)).length];
     return [
       `${symbol}: ${tally(uses, "use")}`,
@@ -150,7 +147,7 @@ function textOf(results: Result[], args: Arguments<typeof input>): string {
     ].join("");
   });
   if (args.countOnly) return [...headings, coverageOf(results)].join("\n");
-  const rows = results.flatMap(({ symbol, uses, unresolved = [] }) => {
+  const rows = results.flatMap(({ symbol, uses, unresolved }) => {
     const lead = results.length > 1 ? `${symbol} in ` : "";
     return [
       ...uses.filter(isListed).map((use) => ({ use, title: lead + fileText(use) })),
@@ -174,13 +171,6 @@ function textOf(results: Result[], args: Arguments<typeof input>): string {
 
 function coverageOf(results: Result[]): string {
   const docLinks = results.reduce((sum, result) => sum + result.docLinks, 0);
-  const gaps = [
-    "reflection",
-    "strings",
-    ...(docLinks > 0 ? [count(docLinks, "Javadoc link")] : []),
-    ...(results.every(({ unresolved }) => unresolved)
-      ? []
-      : ["calls that do not compile (until the first compile ends)"]),
-  ];
+  const gaps = ["reflection", "strings", ...(docLinks > 0 ? [count(docLinks, "Javadoc link")] : [])];
   return `Covers the workspace's Java code; not ${gaps.join(", ")}.`;
 }

@@ -14,6 +14,7 @@ export const source = defineTool({
   description:
     "Show the numbered source of one method, field or type, without reading its whole file. Also for the JDK and dependencies, decompiled if need be. Pages count lines.",
   effect: "read",
+  mayNeedOnlyText: true,
   input: { ...target, ...several, ...paging },
   output: withResults(
     pageOf(z.object({ line: z.number(), text: z.string() })).extend({

@@ -40,10 +40,10 @@ const statusShape = z.object({
 
 type Status = z.infer<typeof statusShape>;
 
-function statusOf({ rootState: { config, jdks, mirror, judge, runs }, supervisor }: Workspace): Status {
-  const { state, phase, restarts, lastError, running } = supervisor;
-  const jdtlsPid = running?.client.process.child.pid;
-  const project = running?.project;
+function statusOf({ rootState: { config, jdks, mirror, judge, runs }, supervisor, session }: Workspace): Status {
+  const { state, phase, restarts, lastError } = supervisor;
+  const jdtlsPid = session?.client.process.child.pid;
+  const project = session?.project;
   const { filled, uncovered } = project?.coverageOf(mirror.files.keys()) ?? {
     filled: new Set<string>(),
     uncovered: [],
@@ -85,7 +85,7 @@ function statusText(now: Status): string {
     ...(now.lastError ? [`last error: ${now.lastError}`] : []),
     `JDKs: ${now.jdks.map(({ home, version, runsJdtls }) => `${version} at ${home}${runsJdtls ? " (runs jdtls)" : ""}`).join(", ")}`,
     ...now.notes,
-    ...(now.state === "ready" ? [`${count(now.modules.length, "module")}:`] : []),
+    ...(now.state === "ready" || now.modules.length > 0 ? [`${count(now.modules.length, "module")}:`] : []),
     ...atMost(
       60,
       now.modules.map((module) => moduleText(module, now.jdks)),
@@ -129,8 +129,8 @@ export const status = defineTool({
   output: statusShape,
   run: (_args, { workspace, call }) => {
     const now = statusOf(workspace);
-    const { running } = workspace.supervisor;
-    for (const warning of running ? workspace.warnings(running) : []) call.warnings.add(warning);
+    const { session } = workspace;
+    for (const warning of session ? workspace.warnings(session) : []) call.warnings.add(warning);
     return { data: () => now, text: () => statusText(now) };
   },
 });

@@ -19,6 +19,7 @@ export const workspaceSymbols = defineTool({
   description:
     "Search declarations of types, methods and fields by name or annotation, when you do not know the file or the exact name.",
   effect: "read",
+  mayNeedOnlyText: true,
   input: {
     query: text.optional().describe("A name, a part of one, initials (OrdSer), a * pattern, or Type#member"),
     annotation: text.optional().describe("Only those with it, such as Entity or *Mapping"),
@@ -35,6 +36,7 @@ export const workspaceSymbols = defineTool({
     const matches = (await searchSymbols(view, query, includeLibraries, annotation)).filter(
       (each) => kinds?.includes(each.kind) ?? true,
     );
+    view.warnOfUngenerated(matches.length === 0);
     const slice = page(matches, args);
     const opened = new Map<Match, SymbolSummary>();
     for (const match of slice.items) opened.set(match, await match.open(view));

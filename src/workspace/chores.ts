@@ -6,6 +6,8 @@ import type { RootState } from "./root-state.js";
 
 const compileAfterMs = 1500;
 const tidyAfterMs = 8000;
+/** A compile ahead of need gives way to a sync, and then starts from nothing. It is not worth more tries, or more files. */
+const [mostTries, mostFiles] = [2, 2500];
 /** By how much jdtls may grow before it is tidied again. */
 const growth = 1.5;
 
@@ -14,6 +16,7 @@ export class Chores {
   private timer: NodeJS.Timeout | undefined;
   /** jdtls's megabytes after it was last tidied. */
   private readonly tidied = new WeakMap<Session, number>();
+  private readonly tries = new WeakMap<Session, number>();
 
   /** `idleSession` gives the running session while no call is active. */
   constructor(
@@ -27,22 +30,32 @@ export class Chores {
     clearTimeout(this.timer);
     const session = this.idleSession();
     if (!session) return;
+    const isDue =
+      !session.isCompiled &&
+      (this.tries.get(session) ?? 0) < mostTries &&
+      this.rootState.mirror.files.size <= mostFiles;
     const work = async (): Promise<void> => {
       if (this.idleSession() !== session) return;
-      if (session.isCompiled) return this.tidy(session);
-      await this.lock.run("shared", async () => {
+      if (!isDue) return this.tidy(session);
+      this.tries.set(session, (this.tries.get(session) ?? 0) + 1);
+      const wanted = new AbortController();
+      const pass = await this.lock.enter("shared", undefined, () => wanted.abort());
+      try {
         if (this.idleSession() !== session) return;
         if (!this.rootState.baseline.javac) session.judge();
-        await session.problems();
-      });
+        await session.problems(wanted.signal);
+      } finally {
+        pass.release();
+      }
       this.schedule();
     };
     const start = (): void =>
       void work().catch((error: unknown) => this.rootState.log.debug({ err: error }, "a chore failed"));
-    this.timer = setTimeout(start, session.isCompiled ? tidyAfterMs : compileAfterMs).unref();
+    this.timer = setTimeout(start, isDue ? compileAfterMs : tidyAfterMs).unref();
   }
 
   private async tidy(session: Session): Promise<void> {
+    this.rootState.declarations.save();
     const { child } = session.client.process;
     // A launcher's pid is not the JVM's, and jcmd's signal would end it.
     if (!child.pid || this.rootState.config.settings.JDTLS_COMMAND) return;

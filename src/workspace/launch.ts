@@ -23,10 +23,10 @@ import { Session } from "./session.js";
 import type { RootState } from "./root-state.js";
 
 /** Mirrors the tree, starts jdtls on it and waits until it can answer. Needs exclusive access.
- * `onEarly` gets the session before that, when it can give javac's verdict and nothing else. */
+ * `onEarly` gets the session at each stage before that. */
 export async function launch(
   rootState: RootState,
-  { clean, signal, onPhase }: StartRequest,
+  { clean, isAsked, signal, onPhase }: StartRequest,
   onEarly: (session: Session) => void,
 ): Promise<Session> {
   const { config, mirror, data, jdks, log } = rootState;
@@ -36,6 +36,7 @@ export async function launch(
   if (lack) throw lack;
   await data.claim();
   if (clean) mirror.wipe();
+  if (clean && isAsked) rmSync(rootState.shelf.pathOf(), { recursive: true, force: true });
   if (!mirror.isIntact) rootState.judge.forget();
   const mirrorWasIntact = mirror.isIntact;
   await rootState.sync.open();
@@ -80,7 +81,8 @@ export async function launch(
     const session = new Session(rootState, client, importer, importer.project(plan), seal);
     await session.generate();
     // Only jdtls knows what an Eclipse project holds.
-    if (!plan.builds.some(({ kind }) => kind === "eclipse")) onEarly(session);
+    const announce = (): void => void (plan.builds.some(({ kind }) => kind === "eclipse") || onEarly(session));
+    announce();
     const jar = await bundle;
     const importErrors = await client.initialize(
       { folder: mirror.base, buildFiles: plan.buildFiles, bundles: typeof jar === "string" ? [jar] : [], settings },
@@ -88,7 +90,7 @@ export async function launch(
     );
     const lack =
       typeof jar === "string"
-        ? await client.facts("names", { name: "" }).then(() => undefined, whyRejected)
+        ? await client.facts("names", { name: "", isEarly: "yes" }).then(() => undefined, whyRejected)
         : jar.failure;
     importer.lasting.push(...lombok.faults, ...(lack === undefined ? [] : [bundleFault(lack)]));
     if (importErrors.length > 0) {
@@ -96,7 +98,11 @@ export async function launch(
       importer.lasting.push({ message: `The import failed: ${mirror.translate(failure)}` });
     }
     session.hasBundle = lack === undefined;
-    await session.open(warm ? changes : []);
+    session.imported(warm ? changes : []);
+    announce();
+    onPhase("indexing");
+    await client.indexed();
+    await session.open();
     watchLibraries(rootState, session.project);
     if (session.project.generatesSources) onPhase("running annotation processors");
     await session.generate();

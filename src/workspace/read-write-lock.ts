@@ -6,24 +6,34 @@ export interface Pass {
   release(): void;
 }
 
+/** How long a writer waits before it asks readers to give way. */
+const patienceMs = 250;
+
 /** A readers-writer lock that admits in order of arrival. With only exclusive passes it is a plain queue. */
 export class ReadWriteLock {
-  private readonly holders = new Set<{ access: Access }>();
+  private readonly holders = new Set<{ access: Access; giveWay?: () => void }>();
   private readonly queue: { access: Access; admit: () => void }[] = [];
 
   get waiting(): number {
     return this.queue.length;
   }
 
-  enter(access: Access, signal?: AbortSignal): Promise<Pass> {
+  /** `giveWay` is called when the pass is shared and keeps a writer waiting. */
+  enter(access: Access, signal?: AbortSignal, giveWay?: () => void): Promise<Pass> {
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
+      const urge = (): void => {
+        for (const holder of this.holders) if (holder.access === "shared") holder.giveWay?.();
+      };
+      const timer = access === "exclusive" ? setInterval(urge, patienceMs).unref() : undefined;
       const leave = (): void => {
+        clearInterval(timer);
         this.queue.splice(this.queue.indexOf(ticket), 1);
         reject(signal!.reason as Error);
         this.admitNext();
       };
       const admit = (): void => {
+        clearInterval(timer);
         signal?.removeEventListener("abort", leave);
         this.holders.add(ticket);
         resolve({
@@ -37,7 +47,7 @@ export class ReadWriteLock {
           },
         });
       };
-      const ticket = { access, admit };
+      const ticket = { access, admit, giveWay };
       signal?.addEventListener("abort", leave, { once: true });
       this.queue.push(ticket);
       this.admitNext();

@@ -1,37 +1,43 @@
 import type { Facts, Questions } from "../jdtls/facts.js";
 import { requests, type ParamsOf, type RequestName, type ResultOf } from "../jdtls/requests.js";
 import type { Document } from "./mirror/document.js";
+import { Premature } from "./premature.js";
 import type { Problem } from "./problems.js";
 import { Sources } from "./sources.js";
 
 /** The synced files and what jdtls makes of them. It is the only way to reach jdtls. */
 export class Resolver extends Sources {
-  /** Whether `problems` will be quick. */
-  get isCompiled(): boolean {
-    return this.session.isCompiled;
-  }
-
-  request<Name extends RequestName>(name: Name, params: ParamsOf<Name>): Promise<ResultOf<Name>> {
+  async request<Name extends RequestName>(name: Name, params: ParamsOf<Name>): Promise<ResultOf<Name>> {
+    if (this.session.early) throw new Premature();
     const send = (): Promise<ResultOf<Name>> => this.session.client.ask(name, params, this.call.signal);
     return requests[name].isSearch ? this.session.searches.run("exclusive", send, this.call.signal) : send();
   }
 
   /** False in a jdtls that could not load our bundle. */
   get hasFacts(): boolean {
+    if (!this.session.canBind) throw new Premature();
     return this.session.hasBundle;
   }
 
-  facts<Verb extends keyof Questions>(
+  async facts<Verb extends keyof Questions>(
     verb: Verb,
     fields: Questions[Verb]["fields"] & { file: string[]; skip: string[] },
   ): Promise<Facts<Questions[Verb]["fact"]>> {
-    const { searches, client } = this.session;
-    return searches.run("exclusive", () => client.facts(verb, fields, this.call.signal), this.call.signal);
+    const { searches, client, early, canBind } = this.session;
+    const { signal } = this.call;
+    if (!canBind) throw new Premature();
+    const ask = (): Promise<Facts<Questions[Verb]["fact"]>> =>
+      client.facts(verb, { ...fields, isEarly: early && "yes" }, signal);
+    // One file takes no time, and need not wait for a search.
+    const answer = await (fields.file.length === 1 ? ask() : searches.run("exclusive", ask, signal));
+    // Without the index, a type that exists may not be found.
+    if (early && answer.errors?.length) throw new Premature();
+    return answer;
   }
 
   /** Every problem that jdtls sees, which tells where its searches and refactorings may be blind. It is no verdict. */
   problems(): Promise<Problem[]> {
-    if (!this.isCompiled) this.call.progress("compiling the workspace");
+    if (!this.session.isCompiled) this.call.progress("compiling the workspace");
     return this.session.problems();
   }
 

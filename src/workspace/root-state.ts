@@ -7,12 +7,13 @@ import { DataFolder } from "../jdtls/data-folder.js";
 import { chooseJdks, type Jdks } from "../jdtls/jdks.js";
 import { pin } from "../jdtls/pin.js";
 import { Mirror } from "./mirror/mirror.js";
-import type { Problem } from "./problems.js";
+import { DeclarationIndex } from "./declarations.js";
 import { Readings } from "./build/readings.js";
 import { Sync } from "./mirror/sync.js";
 import { Runs } from "./runs/runs.js";
 import { Judge } from "./verdict/judge.js";
-import type { Verdict } from "./verdict/pass.js";
+import { Shelf } from "./shelf.js";
+import { Baseline } from "./verdict/baseline.js";
 
 /** What belongs to one root and outlives restarts of jdtls. */
 export class RootState {
@@ -30,8 +31,9 @@ export class RootState {
   readonly readings: Readings;
   readonly judge: Judge;
   readonly runs: Runs;
-  /** What each compiler said of the files before the first edit. Later problems count as new against these. */
-  readonly baseline: { javac?: Promise<Verdict>; eclipse?: Problem[] } = {};
+  readonly shelf: Shelf;
+  readonly declarations: DeclarationIndex;
+  readonly baseline: Baseline;
 
   constructor(
     readonly config: Config,
@@ -48,8 +50,12 @@ export class RootState {
     this.mirror = new Mirror(join(this.cacheFolder, "mirror"), root);
     this.ownFolders = [...[folders.config, folders.state, folders.cache].map(real), dataFolder];
     this.sync = new Sync(root, this.mirror, this.ownFolders);
-    this.readings = new Readings(this.mirror, this.sync, this.jdks, config);
-    this.judge = new Judge(join(this.cacheFolder, "javac"), this.mirror, config, log);
+    this.shelf = new Shelf(config);
+    this.declarations = new DeclarationIndex(this.shelf);
+    this.baseline = new Baseline(join(this.cacheFolder, "baseline"));
+    this.mirror.beforeChange = (path, read) => this.baseline.keepOriginal(path, read);
+    this.readings = new Readings(this.mirror, this.sync, this.jdks, config, this.shelf);
+    this.judge = new Judge(join(this.cacheFolder, "javac"), this.mirror, config, log, this.shelf);
     this.runs = new Runs(this);
   }
 }

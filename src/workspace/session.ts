@@ -12,7 +12,8 @@ import { ReadWriteLock } from "./read-write-lock.js";
 import { watchLibraries } from "./libraries.js";
 import type { Mirror, MirrorChange } from "./mirror/mirror.js";
 import { inOrder, problemsOf, type Problem } from "./problems.js";
-import { isBuildFile } from "./build/builds.js";
+import { Premature, type Stage } from "./premature.js";
+import { isBuildFile, isCode } from "./build/builds.js";
 import { withCauses } from "./project/causes.js";
 import { generatedFiles } from "./project/generated.js";
 import type { Importer } from "./project/importer.js";
@@ -60,10 +61,19 @@ export class Session implements Supervised {
   /** Set while a build tool is being asked again, which holds up every call. */
   importPhase: string | undefined;
   hasBundle = false;
-  /** Until jdtls has indexed the project: the lock of the calls that need only javac, and what jdtls has yet to be told. */
-  early: { lock: ReadWriteLock; events: MirrorChange[] } | undefined = { lock: new ReadWriteLock(), events: [] };
+  /** Until jdtls has indexed the project: how far it is, the lock of the calls meanwhile, and what it has yet to be told. */
+  early: { stage: Stage; lock: ReadWriteLock; events: MirrorChange[] } | undefined = {
+    stage: "model",
+    lock: new ReadWriteLock(),
+    events: [],
+  };
+  /** Replaced when code changes. */
+  codeState = {};
+  /** A call needs what Eclipse's compiler makes of the files before the first edit. */
+  wantsBaseline = false;
   private judged: Judgement | undefined;
   private compiled: Promise<Problem[]> | undefined;
+  private isAwaited = false;
   private layout = "";
   /** Sources that jdtls has generated. */
   private readonly adopted = new Set<string>();
@@ -87,9 +97,22 @@ export class Session implements Supervised {
     return this.client.process.ended;
   }
 
+  get isAlive(): boolean {
+    return !this.isOutdated && this.client.isAlive;
+  }
+
   /** Whether the first, full compile is behind us. Later ones take little time. */
   get isCompiled(): boolean {
     return this.hasCompiled;
+  }
+
+  get lacksGenerated(): boolean {
+    return this.early !== undefined && (this.project.generatesSources || this.awaitsProcessor || this.hasNews);
+  }
+
+  /** Whether our bundle sees the files as they are. */
+  get canBind(): boolean {
+    return !this.early || (this.early.stage === "import" && this.early.events.length === 0 && !this.lacksGenerated);
   }
 
   /** Tells jdtls what changed in the mirror, and waits until navigation reflects it. Needs exclusive access. */
@@ -111,6 +134,7 @@ export class Session implements Supervised {
     this.answers.clear();
     this.compiled = undefined;
     this.judged = undefined;
+    if (changes.some(({ path }) => isCode(path))) this.codeState = {};
     const layout = this.layoutNow();
     const isSource = (path: string): boolean =>
       isJava(path) && this.project.sourceRootOf(path) !== undefined && !shapesImport.test(path);
@@ -132,11 +156,17 @@ export class Session implements Supervised {
     else await this.client.filesChanged(eventsOf(this.rootState.mirror, changes));
   }
 
-  /** For when jdtls has indexed the project. `missed` is what changed while it was down. */
-  async open(missed: MirrorChange[]): Promise<void> {
+  /** For when jdtls has imported the project. `missed` is what changed while it was down. */
+  imported(missed: MirrorChange[]): void {
+    Object.assign(this.early!, { stage: "import", events: [...missed, ...this.early!.events] });
+    this.project = this.importer.project(this.project.plan);
+  }
+
+  /** For when jdtls has indexed it. */
+  async open(): Promise<void> {
     const { early } = this;
     await early!.lock.run("exclusive", () => Promise.resolve((this.early = undefined)));
-    if (missed.length + early!.events.length > 0) await this.tell([...missed, ...early!.events]);
+    if (early!.events.length > 0) await this.tell(early!.events);
     this.project = await this.importer.load(this.project.plan);
     this.answers.clear();
   }
@@ -160,10 +190,27 @@ export class Session implements Supervised {
       else mirror.remove(path);
     }
     judged.news = undefined;
+    this.codeState = {};
     this.answers.clear();
     this.compiled = undefined;
     this.layout = this.layoutNow();
     await this.tell(mirror.takeChanges());
+  }
+
+  /** Shows Eclipse's compiler the first texts. The next sync puts today's back. Needs exclusive access. */
+  async takeBaseline(): Promise<void> {
+    const { mirror, sync, baseline } = this.rootState;
+    if (!this.wantsBaseline) return;
+    this.wantsBaseline = false;
+    for (const [path, content] of baseline.originals) {
+      sync.suspect(path);
+      if (content) mirror.put(path, content);
+      else if (mirror.files.has(path)) mirror.remove(path);
+    }
+    // Should they call for another import, the next compile stands in for them.
+    baseline.originals.clear();
+    await this.pushChanges();
+    await this.problems();
   }
 
   /** Ends jdtls if its disk is full, so that nothing that it failed to write is relied on. */
@@ -254,18 +301,22 @@ export class Session implements Supervised {
     });
   }
 
-  /** Every problem that jdtls sees. Callers at one revision share one build. */
-  problems(): Promise<Problem[]> {
-    if (this.early) return Promise.reject(stillLoading("indexing"));
+  /** Every problem that jdtls sees. Callers at one revision share one build. `giveUp` cancels it unless another has asked. */
+  problems(giveUp?: AbortSignal): Promise<Problem[]> {
+    if (this.early) return Promise.reject(new Premature());
+    this.isAwaited = giveUp === undefined || (this.compiled !== undefined && this.isAwaited);
     const compile = async (): Promise<Problem[]> => {
+      const cancelling = new AbortController();
+      giveUp?.addEventListener("abort", () => void (this.isAwaited || cancelling.abort(giveUp.reason)));
       try {
-        await build(this.client).finally(() => this.requireRoom());
+        await build(this.client, cancelling.signal).finally(() => this.requireRoom());
         this.adoptGenerated();
         const { mirror } = this.rootState;
         if (this.project.plan.builds.length > 0) this.project = this.importer.project(this.project.plan);
         const problems = problemsOf(this.client.diagnostics, mirror, this.documents);
         this.hasCompiled = true;
-        this.rootState.baseline.eclipse ??= problems;
+        const { baseline } = this.rootState;
+        if (baseline.originals.size === 0) baseline.eclipse ??= problems;
         return problems;
       } catch (error) {
         this.compiled = undefined;

@@ -1,16 +1,29 @@
 import { existsSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
+import type { LRUCache } from "lru-cache";
 import { Failure } from "../base/errors.js";
 import { nearNames } from "../base/near-names.js";
 import { some } from "../base/words.js";
 import type { Call } from "./call.js";
 import type { Document } from "./mirror/document.js";
+import type { Documents } from "./mirror/documents.js";
 import { isJava } from "./mirror/exclusions.js";
 import type { MirrorFile } from "./mirror/mirror.js";
 import { guardPath } from "./mirror/path-guard.js";
+import { Premature } from "./premature.js";
 import type { Project } from "./project/project.js";
 import type { RootState } from "./root-state.js";
 import type { Session } from "./session.js";
+
+/** One text for each source, which tells of its content at a small cost. */
+export interface FileIndex {
+  derive: (text: string) => string;
+  /** It is the declaration index, which outlives the daemon. */
+  isStored?: boolean;
+}
+
+/** How long a search adds sources to its index. Past that it reads their text, which costs a twentieth as much. */
+const indexingMs = 20;
 
 const derived = new WeakMap<MirrorFile, Map<unknown, unknown>>();
 
@@ -21,9 +34,32 @@ const derived = new WeakMap<MirrorFile, Map<unknown, unknown>>();
 export class Sources {
   constructor(
     protected readonly rootState: RootState,
-    protected readonly session: Session,
+    private readonly current: Session | undefined,
     readonly call: Call,
   ) {}
+
+  protected get session(): Session {
+    if (!this.current) throw new Premature();
+    return this.current;
+  }
+
+  protected get answers(): LRUCache<string, object> {
+    return this.session.answers;
+  }
+
+  protected get documents(): Documents {
+    return this.session.documents;
+  }
+
+  /** Whether sources may have yet to be generated. */
+  protected get lacksGenerated(): boolean {
+    return this.session.lacksGenerated;
+  }
+
+  /** It stays the same object until Java code, a library or a build file changes. */
+  get codeState(): object {
+    return this.session.codeState;
+  }
 
   get root(): string {
     return this.rootState.config.root;
@@ -48,23 +84,30 @@ export class Sources {
     this.call.warnings.add(message);
   }
 
+  /** For a list of declarations ahead of the start's end. An empty one would read as "there are none", so it waits. */
+  warnOfUngenerated(isEmpty: boolean): void {
+    if (!this.lacksGenerated) return;
+    if (isEmpty) throw new Premature();
+    this.warn("The project is still loading, so generated sources are missing. Ask again to include them.");
+  }
+
   /** Keeps an answer, with its warnings, until any file changes. The answer must not be modified. */
   async cached<T>(key: string, compute: () => Promise<T>): Promise<T> {
-    const known = this.session.answers.get(key) as { value: T; warnings: string[] } | undefined;
+    const known = this.answers.get(key) as { value: T; warnings: string[] } | undefined;
     if (known) {
       for (const warning of known.warnings) this.warn(warning);
       return known.value;
     }
     const before = new Set(this.call.warnings);
     const value = await compute();
-    this.session.answers.set(key, { value, warnings: [...this.call.warnings].filter((text) => !before.has(text)) });
+    this.answers.set(key, { value, warnings: [...this.call.warnings].filter((text) => !before.has(text)) });
     return value;
   }
 
   /** Like `cached`, for what needs no request. */
   remember<T extends object>(key: string, compute: () => T): T {
-    const value = (this.session.answers.get(key) as T | undefined) ?? compute();
-    this.session.answers.set(key, value);
+    const value = (this.answers.get(key) as T | undefined) ?? compute();
+    this.answers.set(key, value);
     return value;
   }
 
@@ -76,13 +119,49 @@ export class Sources {
     return values.get(derive) as T;
   }
 
+  entryOf(index: FileIndex, path: string): string {
+    const known = this.knownEntry(index, path);
+    if (known !== undefined) return known;
+    const [entry, key] = [this.perFile(path, index.derive), this.storeKeyOf(index, path)];
+    if (key !== undefined) this.rootState.declarations.set(key, entry);
+    return entry;
+  }
+
+  /** The sources whose entries pass. One that has none yet is passed over if its text and its path lack the clue. */
+  sourcesWhere(index: FileIndex, clue: RegExp | undefined, passes: (entry: string, path: string) => boolean): string[] {
+    let spentMs = 0;
+    return this.sources.filter((path) => {
+      const known = this.knownEntry(index, path);
+      if (known !== undefined) return passes(known, path);
+      if (clue && spentMs > indexingMs && !clue.test(path) && !clue.test(this.text(path))) return false;
+      const began = performance.now();
+      const entry = this.entryOf(index, path);
+      spentMs += performance.now() - began;
+      return passes(entry, path);
+    });
+  }
+
+  private knownEntry(index: FileIndex, path: string): string | undefined {
+    const file = this.files.get(path)!;
+    const own = derived.get(file)?.get(index.derive) as string | undefined;
+    const key = own === undefined ? this.storeKeyOf(index, path) : undefined;
+    const stored = key === undefined ? undefined : this.rootState.declarations.get(key);
+    if (stored !== undefined)
+      derived.set(file, (derived.get(file) ?? new Map<unknown, unknown>()).set(index.derive, stored));
+    return own ?? stored;
+  }
+
+  protected storeKeyOf({ isStored }: FileIndex, path: string): string | undefined {
+    return isStored ? `${this.files.get(path)!.hash} ${this.project.encodingOf(path)}` : undefined;
+  }
+
   /** A mirrored file's text, without keeping it. */
   text(path: string): string {
-    return this.session.documents.text(path);
+    return this.documents.text(path);
   }
 
   document(path: string): Document {
-    return this.session.documents.file(path);
+    return this.documents.file(path);
   }
 
   uriOf(path: string): string {

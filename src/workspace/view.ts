@@ -1,4 +1,5 @@
 import type { Call } from "./call.js";
+import { Premature } from "./premature.js";
 import { Resolver } from "./resolver.js";
 import { Built } from "./runs/built.js";
 import type { Runs } from "./runs/runs.js";
@@ -52,10 +53,16 @@ export class View extends Resolver {
     );
   }
 
-  /** The verdict from before the first edit. */
-  async baseline(): Promise<Verdict> {
+  /** The verdict from before the first edit. It must be asked for after today's. */
+  async baseline({ withWarnings = false } = {}): Promise<Verdict> {
     const { baseline } = this.rootState;
     const verdict = await (baseline.javac ?? this.session.judge().verdict);
-    return { ...verdict, problems: ruling(this.project, verdict, baseline.eclipse ?? []) };
+    if (!withWarnings && !needsEclipse(this.project, verdict)) return verdict;
+    if (!baseline.eclipse) {
+      if (this.session.early) throw new Premature();
+      this.session.wantsBaseline = true;
+      throw new Unready(Promise.resolve());
+    }
+    return { ...verdict, problems: ruling(this.project, verdict, baseline.eclipse) };
   }
 }

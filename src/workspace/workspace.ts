@@ -10,6 +10,9 @@ import { recoverInterruptedChange } from "./changes/recovery.js";
 import { Chores } from "./chores.js";
 import { Draft } from "./draft.js";
 import { ReadWriteLock, type Access, type Pass } from "./read-write-lock.js";
+import { Glance } from "./glance/glance.js";
+import { isMiss, Premature, type Stage } from "./premature.js";
+import { Readiness } from "./readiness.js";
 import { launch } from "./launch.js";
 import { Outdated, stillLoading, type Session } from "./session.js";
 import { RootState } from "./root-state.js";
@@ -19,8 +22,10 @@ import { Unready, View } from "./view.js";
 
 const unsettled = "Files kept changing while they were read, so this may mix their states. Ask again when they rest.";
 
-/** The share of its wait after which a call that needs only javac stops waiting for jdtls's index. */
-const patience = 0.4;
+/** How long a question for our parser waits for the mirror before it turns to the user's tree. */
+const skimAfterMs = 300;
+/** How often a call starts over to let a sync through. Steady edits could otherwise keep it from ever ending. */
+const mostYields = 2;
 
 /** Runs calls against one root: each waits for jdtls, syncs, and gets a view. */
 export class Workspace {
@@ -28,10 +33,10 @@ export class Workspace {
   readonly supervisor: Supervisor<Session>;
   /** Reads share the mirror; changing it takes exclusive access. */
   private readonly lock = new ReadWriteLock();
+  private readonly readiness: Readiness;
   private activeCalls = 0;
-  /** The session whose jdtls is still importing or indexing. */
-  private starting: { session: Session; since: number } | undefined;
   private readonly chores: Chores;
+  private glance: Glance | undefined;
 
   constructor(config: Config, log: Logger) {
     this.rootState = new RootState(config, log);
@@ -39,29 +44,43 @@ export class Workspace {
       (request) =>
         this.lock.run("exclusive", async () => {
           try {
-            return await launch(this.rootState, request, (session) => (this.starting = { session, since: Date.now() }));
+            return await launch(this.rootState, request, (session) => this.readiness.advance(session));
           } finally {
-            const { early } = this.starting?.session ?? {};
-            this.starting = undefined;
+            const { early } = this.readiness.starting ?? {};
+            this.readiness.advance(undefined);
             await early?.lock.run("exclusive", () => Promise.resolve());
           }
         }),
       log,
     );
+    this.readiness = new Readiness(this.supervisor);
     this.chores = new Chores(this.rootState, this.lock, () =>
       this.activeCalls === 0 ? this.supervisor.running : undefined,
     );
     this.supervisor.on("state", () => this.chores.schedule());
   }
 
+  /** The session that is running or starting, once it knows the build model. */
+  get session(): Session | undefined {
+    return this.supervisor.running ?? this.readiness.starting;
+  }
+
   /** Takes the data folder and starts jdtls in the background. */
   async start(): Promise<void> {
     await this.rootState.data.claim();
     recoverInterruptedChange(this.rootState);
+    this.rootState.baseline.recall();
     this.supervisor.start();
   }
 
-  async stop(): Promise<void> {
+  /** After an idle exit the user's work goes on, so what counts as a new error is kept. */
+  async stop({ isIdle = false } = {}): Promise<void> {
+    const { baseline, declarations, log } = this.rootState;
+    const save = async (): Promise<void> => {
+      declarations.save();
+      if (isIdle) await baseline.save();
+    };
+    await save().catch((error: unknown) => log.warn({ err: error }, "could not save to the cache"));
     await Promise.all([this.supervisor.stop(), this.rootState.judge.stop(), this.rootState.runs.stop()]);
     this.rootState.data.release();
   }
@@ -70,7 +89,7 @@ export class Workspace {
   async restart(clean: boolean, call: Call): Promise<boolean> {
     this.supervisor.start({ clean });
     try {
-      await this.ready(call);
+      await this.readiness.wait(call, "index", Date.now() + this.waitMs);
       return true;
     } catch (error) {
       if (error instanceof Failure && error.type === "initializing") return false;
@@ -79,65 +98,81 @@ export class Workspace {
   }
 
   /** Answers from the disk as it is now, beside other reads. */
-  read<T>(call: Call, job: (view: View) => Promise<T> | T): Promise<T> {
-    return this.run(call, "shared", async (session) => job(new View(this.rootState, session, call)));
+  read<T>(call: Call, job: (view: View) => Promise<T> | T, from: Stage = "import"): Promise<T> {
+    return this.run(call, "shared", from, async (session, own) => job(new View(this.rootState, session, own)));
   }
 
-  /** Like `read`, for a job that asks javac alone. jdtls can take minutes to index a large project, which it need not await. */
+  /** Like `read`, for a job that asks javac alone, and so need not await jdtls. */
   judge<T>(call: Call, job: (view: View) => Promise<T> | T): Promise<T> {
-    return this.run(call, "shared", async (session) => job(new View(this.rootState, session, call)), true);
+    return this.read(call, job, "model");
+  }
+
+  /** Like `read`, for a job that may need only the text of the sources. Then it waits for nothing. */
+  async skim<T>(call: Call, job: (view: View) => Promise<T> | T): Promise<T> {
+    const synced = this.session && this.judge(call, job);
+    if (synced && (await settlesWithin(synced, skimAfterMs))) return synced;
+    // A start that has failed must be heard of.
+    const glance = this.supervisor.state === "failed" ? undefined : (this.glance ??= new Glance(this.rootState));
+    const quick = await glance?.read(call, this.session?.project, job);
+    if (!quick) return synced ?? this.judge(call, job);
+    if (synced) call.cancel(new Failure("cancelled", "It was answered without the mirror."));
+    for (const warning of quick.warnings) call.warnings.add(warning);
+    return quick.value;
   }
 
   /** Runs alone. Since it is run again if jdtls dies, the job must write to the user's tree only as its last step. */
   change<T>(call: Call, job: (draft: Draft) => Promise<T> | T): Promise<T> {
-    return this.run(call, "exclusive", async (session) => job(new Draft(this.rootState, session, call)));
+    return this.run(call, "exclusive", "index", async (session, own) => job(new Draft(this.rootState, session, own)));
   }
 
   private async run<T>(
     call: Call,
     access: Access,
-    job: (session: Session) => Promise<T>,
-    mayBeEarly = false,
+    from: Stage,
+    job: (session: Session, call: Call) => Promise<T>,
   ): Promise<T> {
     if (this.activeCalls >= limits.waitingCalls) {
       throw new Failure("busy", `${limits.waitingCalls} calls are already waiting. Ask again when some have ended.`);
     }
     const arrival = performance.now();
+    // Its signal also fires when one attempt is to give way.
+    const own = { ...call };
+    let [stage, deadline, attempt] = [from, Date.now() + this.waitMs, new AbortController()];
+    let [interruptions, yields] = [0, 0];
+    const giveWay = (): void => {
+      if (!attempt.signal.aborted && yields++ < mostYields) attempt.abort(new Unready(Promise.resolve()));
+    };
+    const abort = (): void => attempt.abort(call.signal.reason);
+    call.signal.addEventListener("abort", abort);
     this.activeCalls++;
     try {
-      for (let interruptions = 0; ;) {
-        const session = await this.ready(call, mayBeEarly);
+      for (;;) {
+        const session = await this.readiness.wait(call, stage, deadline);
+        own.signal = (attempt = new AbortController()).signal;
+        call.signal.throwIfAborted();
         try {
           // The pass is held until the work has really ended, even when the caller has given up.
-          return await this.unlessImporting(session, call, () => this.runSynced(session, call, access, arrival, job));
+          const work = (): Promise<T> => this.runSynced(session, own, { access, arrival, giveWay }, job);
+          return await this.unlessImporting(session, call, work);
         } catch (error) {
-          if (error instanceof Unready) {
-            await this.reporting(call, () => this.rootState.judge.phase, unlessAborted(error.work, call.signal));
+          if (error instanceof Premature || (isMiss(error) && session.lacksGenerated)) {
+            stage = "index";
             call.warnings.clear();
             continue;
           }
-          if (!(error instanceof Interrupted)) throw error;
-          if (!(error instanceof Outdated) && ++interruptions > 1) throw error;
+          if (error instanceof Unready) {
+            await this.reporting(call, () => this.rootState.judge.phase, unlessAborted(error.work, call.signal));
+            call.warnings.clear();
+          } else if (!(error instanceof Interrupted) || (!(error instanceof Outdated) && ++interruptions > 1))
+            throw error;
+          deadline = Date.now() + this.waitMs;
         }
       }
     } finally {
+      call.signal.removeEventListener("abort", abort);
       this.activeCalls--;
       this.chores.schedule();
     }
-  }
-
-  private async ready(call: Call, mayBeEarly = false): Promise<Session> {
-    const { supervisor } = this;
-    if (supervisor.running) return supervisor.running;
-    call.progress(supervisor.phase);
-    const ready = unlessAborted(supervisor.ready(), call.signal);
-    ready.catch(() => undefined);
-    for (const end = Date.now() + this.waitMs; Date.now() < end; call.progress(supervisor.phase)) {
-      const { session, since = Infinity } = this.starting ?? {};
-      if (mayBeEarly && session?.early && Date.now() - since > this.waitMs * patience) return session;
-      if (await settlesWithin(ready, Math.min(1000, end - Date.now()))) return ready;
-    }
-    throw stillLoading(supervisor.phase);
   }
 
   private get waitMs(): number {
@@ -161,21 +196,21 @@ export class Workspace {
   private async runSynced<T>(
     session: Session,
     call: Call,
-    access: Access,
-    arrival: number,
-    job: (session: Session) => Promise<T>,
+    { access, arrival, giveWay }: { access: Access; arrival: number; giveWay: () => void },
+    job: (session: Session, call: Call) => Promise<T>,
   ): Promise<T> {
     const lock = session.early?.lock ?? this.lock;
-    let pass: Pass = await lock.enter(access, call.signal);
+    let pass: Pass = await lock.enter(access, call.signal, giveWay);
     try {
       this.requireCurrent(session, lock);
-      if (this.rootState.sync.isBehind(arrival) || session.hasNews) {
+      if (this.rootState.sync.isBehind(arrival) || session.hasNews || session.wantsBaseline) {
         if (access === "shared") {
           pass.release();
-          pass = await lock.enter("exclusive", call.signal);
+          pass = await lock.enter("exclusive", call.signal, giveWay);
           this.requireCurrent(session, lock);
         }
         await session.takeNews();
+        await session.takeBaseline();
         if (this.rootState.sync.isBehind(arrival)) await this.catchUp(session);
         if (access === "shared") pass.share();
       }
@@ -183,13 +218,12 @@ export class Workspace {
       for (const warning of this.warnings(session)) call.warnings.add(warning);
       if (session.awaitsProcessor) call.warnings.add(lagging);
       if (!this.rootState.sync.isSettled) call.warnings.add(unsettled);
-      const result = await job(session);
+      const result = await job(session, call);
       // An answer that jdtls gave while its files were being deleted is worthless.
       if (access === "shared") this.requireCurrent(session, lock);
       return result;
     } catch (error) {
-      if (error instanceof Outdated && (this.supervisor.running ?? this.starting?.session) === session)
-        this.supervisor.start();
+      if (error instanceof Outdated && this.session === session) this.supervisor.start();
       else if (!(error instanceof Interrupted) && access === "shared") this.restartIfCleared(session);
       throw error;
     } finally {
@@ -199,7 +233,7 @@ export class Workspace {
 
   private requireCurrent(session: Session, lock: ReadWriteLock): void {
     if (lock !== this.lock) {
-      if (this.starting?.session !== session || !session.early) throw new Unready(Promise.resolve());
+      if (this.readiness.starting !== session || !session.early) throw new Unready(Promise.resolve());
       return;
     }
     this.restartIfCleared(session);
@@ -216,9 +250,7 @@ export class Workspace {
 
   private async catchUp(session: Session): Promise<void> {
     // What counts as a new error is measured from the files as they were before the first edit.
-    const { baseline } = this.rootState;
-    if (!baseline.javac) session.judge();
-    if (!baseline.eclipse && !session.early) await session.problems();
+    if (!this.rootState.baseline.javac) session.judge();
     try {
       await this.rootState.sync.apply();
     } finally {

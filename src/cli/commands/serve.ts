@@ -26,7 +26,7 @@ export async function serve(root: string | undefined, options: ServeOptions, def
     if (stopping) return;
     stopping = true;
     log.info({ reason }, "stopping");
-    void starting.then((daemon) => daemon.stop()).finally(() => process.exit(0));
+    void starting.then((daemon) => daemon.stop({ isIdle: reason === "idle" })).finally(() => process.exit(0));
   };
   let signalledAt: number | undefined;
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {

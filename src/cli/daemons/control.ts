@@ -6,7 +6,7 @@ import type { Config } from "../../base/config.js";
 import { daemonLock, findDaemon, removeDiscovery, type Discovery } from "../../base/discovery.js";
 import { codeOf, Failure } from "../../base/errors.js";
 import { privateFolder, rootState, type Folders } from "../../base/folders.js";
-import { ifUnlocked, lockHolder } from "../../base/lock.js";
+import { ifUnlocked, isHeldFromAfar, lockHolder } from "../../base/lock.js";
 import { packageFolder, productName, productVersion } from "../../base/package.js";
 import { isWindows, killGroup } from "../../base/processes.js";
 import { launchDetached } from "./detach.js";
@@ -98,6 +98,8 @@ async function startInBackground(config: Config, signal: AbortSignal): Promise<D
 
 /** Resolves once the daemon has given up its root. One that does not react is killed. */
 export async function stopDaemon(folders: Folders, { root, pid }: Pick<Discovery, "root" | "pid">): Promise<void> {
+  if (isHeldFromAfar(daemonLock(folders, root)))
+    throw new Failure("already_running", `The daemon for ${root} runs in another container. Stop it from there.`);
   const holdsRoot = (): boolean => lockHolder(daemonLock(folders, root)) === pid;
   for (const signal of ["SIGTERM", "SIGKILL"] as const) {
     if (!holdsRoot()) break;

@@ -48,7 +48,7 @@ export async function diagnose(view: View, { file, severity, onlyNew }: Question
     view.warn("No Java source lies in a source root, so nothing was compiled. java_status lists the roots.");
   const problems = all.filter(isWanted);
   if (!onlyNew) return { scope, problems, files, judges };
-  const baseline = await view.baseline();
+  const baseline = await view.baseline({ withWarnings });
   const { added, fixed } = compareProblems(baseline.problems, all);
   const fresh = added.filter(isWanted);
   const since = { fixed: fixed.filter(isWanted).length, old: problems.length - fresh.length, at: baseline.at };

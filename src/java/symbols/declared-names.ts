@@ -1,4 +1,5 @@
-import type { Sources } from "../../workspace/sources.js";
+import { posix } from "node:path";
+import type { FileIndex, Sources } from "../../workspace/sources.js";
 import { outlineOf, type Declared } from "./source.js";
 import { lastSegment } from "./symbol-name.js";
 import { isType, type Declaration } from "../syntax/declaration.js";
@@ -9,44 +10,48 @@ export function lookupName({ name, typeName }: Declaration): string {
   return typeName ? lastSegment(typeName) : name;
 }
 
-/** One string per file, with a name on each line, costs far less memory than outlines would. */
-function namesIn(text: string): { types: string; members: string } {
-  const { all } = parseOutline(text, "");
-  const lines = (wanted: boolean): string =>
-    ["", ...new Set(all.filter((each) => isType(each) === wanted).map(lookupName)), ""].join("\n");
-  return { types: lines(true), members: lines(false) };
-}
-
 type Group = "types" | "members";
 
-function namesOf(view: Sources, path: string, group: Group): string {
-  // A compact source file's class is named by the file alone.
-  const implied = group === "types" ? `${path.slice(path.lastIndexOf("/") + 1, -".java".length)}\n` : "";
-  return view.perFile(path, namesIn)[group] + implied;
+/** One string per file, with a name on each line and a tab between the groups, costs far less memory than outlines would. */
+const names: FileIndex = {
+  isStored: true,
+  derive: (text) => {
+    const { all } = parseOutline(text, "");
+    const lines = (wanted: boolean): string[] => [
+      ...new Set(all.filter((each) => isType(each) === wanted).map(lookupName)),
+    ];
+    return ["", ...lines(true), "\t", ...lines(false), ""].join("\n");
+  },
+};
+
+/** A compact source file's class is named by the file alone. */
+function linesOf(entry: string, path: string, group: Group): string {
+  const tab = entry.indexOf("\t");
+  return group === "types" ? `${entry.slice(0, tab)}${posix.basename(path, ".java")}\n` : entry.slice(tab + 1);
 }
 
 /** The name of every type, or of every member, in the workspace's sources. */
 export function allNames(view: Sources, group: Group): Set<string> {
-  return view.remember(`names ${group}`, () => {
-    return new Set(view.sources.flatMap((path) => namesOf(view, path, group).split("\n").filter(Boolean)));
-  });
+  const namesOf = (path: string): string[] => linesOf(view.entryOf(names, path), path, group).split("\n");
+  return view.remember(`names ${group}`, () => new Set(view.sources.flatMap(namesOf).filter(Boolean)));
 }
 
 /** The workspace's types or members of one name. */
 export function declaredNamed(view: Sources, group: Group, name: string): Declared[] {
-  return view.sources
-    .filter((path) => namesOf(view, path, group).includes(`\n${name}\n`))
+  // Most mentions are uses, which stand before a dot or after one. A local class's name is made up by the compiler.
+  const clue = /^\w+$/.test(name) ? new RegExp(`(?<![^.]\\.|\\w)${name}\\b(?!\\.(?!java$))`) : undefined;
+  return view
+    .sourcesWhere(names, clue, (entry, path) => linesOf(entry, path, group).includes(`\n${name}\n`))
     .flatMap((path) => declaredIn(view, path))
     .filter(({ declaration }) => lookupName(declaration) === name && isType(declaration) === (group === "types"));
 }
 
-/** The sources that declare a type or member with one of these names. */
-export function filesDeclaring(view: Sources, names: ReadonlySet<string>): string[] {
-  const declares = (path: string, group: Group): boolean =>
-    namesOf(view, path, group)
-      .split("\n")
-      .some((name) => names.has(name));
-  return view.sources.filter((path) => declares(path, "types") || declares(path, "members"));
+/** The sources that declare a type or member whose name fits. Each such name must match the clue. */
+export function filesDeclaring(view: Sources, clue: RegExp | undefined, fits: (name: string) => boolean): string[] {
+  return view.sourcesWhere(names, clue, (entry, path) => {
+    const all = `${entry}${posix.basename(path, ".java")}`;
+    return (clue?.test(all) ?? true) && all.split(/\s+/).some(fits);
+  });
 }
 
 export function declaredIn(view: Sources, path: string): Declared[] {

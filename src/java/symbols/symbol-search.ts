@@ -1,6 +1,6 @@
 import { compareText } from "../../base/collections.js";
 import type { Resolver } from "../../workspace/resolver.js";
-import { allNames, declaredIn, filesDeclaring } from "./declared-names.js";
+import { declaredIn, filesDeclaring } from "./declared-names.js";
 import { compareRanges, summaryInLibrary, summaryOf, type SymbolSummary } from "./findings.js";
 import { openType, searchIndex, type IndexedType } from "./libraries.js";
 import { targetOf } from "./locate.js";
@@ -41,6 +41,13 @@ export function matcher(query: string): (name: string) => number | undefined {
   };
 }
 
+/** What the text of every name that fits must hold. */
+function clueTo(query: string): RegExp | undefined {
+  if (!/^[\w*]+$/.test(query)) return undefined;
+  const [longest = ""] = query.split("*").sort((a, b) => b.length - a.length);
+  return new RegExp(query.includes("*") ? longest : query.split(/(?=[A-Z])/).join("[^\\s(){};.,]{0,200}?"), "i");
+}
+
 /** Types and members by name, best first. A qualifier, as in `Order#add` or `com.acme.*`, must be part of the owner. */
 export function searchSymbols(
   view: Resolver,
@@ -58,8 +65,7 @@ export function searchSymbols(
         .replace(/#.*|\.[^.#]*$/, "")
         .toLowerCase()
         .includes(qualifier.replaceAll("*", ""));
-    const names = [...allNames(view, "types"), ...allNames(view, "members")].filter((each) => fit(each) !== undefined);
-    const own = filesDeclaring(view, new Set(names))
+    const own = filesDeclaring(view, clueTo(name), (each) => fit(each) !== undefined)
       .flatMap((path) => declaredIn(view, path))
       .filter((declared) => declared.declaration.name !== "" && fit(declared.declaration.name) !== undefined)
       .filter(

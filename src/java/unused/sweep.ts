@@ -4,7 +4,7 @@ import type { Sources } from "../../workspace/sources.js";
 import type { Resolver } from "../../workspace/resolver.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { compareRanges } from "../symbols/findings.js";
-import { gatherEvidence } from "./evidence.js";
+import { gatherEvidence, type Evidence } from "./evidence.js";
 import { unusedIn, verdicts, type Unused } from "./verdicts.js";
 
 export interface Sweep {
@@ -22,8 +22,8 @@ export interface Sweep {
 const turnMs = 250;
 
 /**
- * Sweeps in short turns, each on a freshly synced view. Its state lives in the cache of one revision, so an edit between
- * two turns starts it over, and no result mixes two states of the tree.
+ * Sweeps in short turns, each on a freshly synced view. An edit to code between two turns starts it over, so no result
+ * mixes two states of the code. Other files are read once.
  */
 export async function sweep(
   workspace: Workspace,
@@ -31,10 +31,18 @@ export async function sweep(
   { path, cursor = "", seconds }: { path: string | undefined; cursor: string | undefined; seconds: number },
 ): Promise<Sweep> {
   let deadline: number | undefined;
+  let begun: { code: object; state: Sweep; evidence: Evidence } | undefined;
   const turn = async (view: Resolver): Promise<Sweep> => {
     const scope = path === undefined ? "" : view.existingPath(path);
-    const state = view.remember(`unused ${scope}\0${cursor}`, () => begin(view, scope, cursor));
-    const evidence = await view.cached("unused evidence", () => gatherEvidence(view));
+    if (begun?.code !== view.codeState) {
+      const state = view.remember(`unused ${scope}\0${cursor}`, () => begin(view, scope, cursor));
+      begun = {
+        state,
+        evidence: await view.cached("unused evidence", () => gatherEvidence(view)),
+        code: view.codeState,
+      };
+    }
+    const { state, evidence } = begun;
     deadline ??= performance.now() + seconds * 1000;
     const turnEnd = performance.now() + turnMs;
     for (let file; !state.isOver && (file = state.remaining[0]);) {

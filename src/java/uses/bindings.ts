@@ -9,6 +9,15 @@ import { isCallable, isType, lineage, type Declaration } from "../syntax/declara
 /** A fact with the place and the declarations that it refers to. */
 export type Bound<Fact> = Omit<Fact, "binding"> & Span & { binding: Binding; table: Binding[] };
 
+export interface BindingError {
+  path: string;
+  start: number;
+  end: number;
+  message: string;
+}
+
+type BoundFiles<Fact> = Omit<Facts<never>, "facts" | "errors"> & { facts: Bound<Fact>[]; errors: BindingError[] };
+
 export type Relevance = (body: string, declaration: Declaration, document: Document) => boolean;
 
 /** Has the compiler bind files. Method bodies that `isRelevant` rejects are left out, which is most of the work. */
@@ -18,7 +27,7 @@ export async function bindFiles<Verb extends keyof Questions>(
   fields: Questions[Verb]["fields"],
   paths: string[],
   isRelevant: Relevance,
-): Promise<Omit<Facts<never>, "facts"> & { facts: Bound<Questions[Verb]["fact"]>[] }> {
+): Promise<BoundFiles<Questions[Verb]["fact"]>> {
   const documents = paths.map((path) => view.document(path));
   const skip = documents.map((document) => idleBodies(document, isRelevant).join());
   const answer = await view.facts(verb, { ...fields, file: documents.map(({ uri }) => uri), skip });
@@ -28,7 +37,8 @@ export async function bindFiles<Verb extends keyof Questions>(
     binding: answer.bindings[(fact as { binding?: number }).binding ?? -1]!,
     table: answer.bindings,
   }));
-  return { ...answer, facts };
+  const errors = (answer.errors ?? []).map(({ file, ...error }) => ({ ...error, path: paths[file]! }));
+  return { ...answer, facts, errors };
 }
 
 function idleBodies(document: Document, isRelevant: Relevance): number[] {
@@ -46,11 +56,19 @@ function idleBodies(document: Document, isRelevant: Relevance): number[] {
     .flatMap((each) => [braceOf(each) + 1, each.end - 1]);
 }
 
-/** Each place in the files that declares or uses something of this name. */
-export async function namesIn(view: Resolver, name: string, paths: string[]): Promise<Bound<NameFact>[]> {
+/** Each place in the files that declares or uses something of this name, and the errors around such places. */
+export async function bindName(
+  view: Resolver,
+  name: string,
+  paths: string[],
+): Promise<Pick<BoundFiles<NameFact>, "facts" | "errors">> {
   // An annotation's one argument is its `value`, without saying so.
   const isRelevant = (body: string): boolean => body.includes(name) || (name === "value" && body.includes("@"));
-  return paths.length === 0 ? [] : (await bindFiles(view, "names", { name }, paths, isRelevant)).facts;
+  return paths.length === 0 ? { facts: [], errors: [] } : bindFiles(view, "names", { name }, paths, isRelevant);
+}
+
+export async function namesIn(view: Resolver, name: string, paths: string[]): Promise<Bound<NameFact>[]> {
+  return (await bindName(view, name, paths)).facts;
 }
 
 /** What the identifier at a place in the workspace binds to. In `new T()` it is the constructor. */

@@ -10,7 +10,16 @@ import { filesWithWord } from "./words.js";
 import { symbolOf } from "../symbols/naming.js";
 import { isInComment, isInImport, textOf } from "../symbols/source.js";
 import { isType, lineage } from "../syntax/declaration.js";
-import { bindingAt, declaredOf, fitsDeclared, isSameBinding, namesIn, overriddenBy, type Bound } from "./bindings.js";
+import {
+  bindingAt,
+  bindName,
+  declaredOf,
+  fitsDeclared,
+  isSameBinding,
+  overriddenBy,
+  type BindingError,
+  type Bound,
+} from "./bindings.js";
 
 export interface References {
   /** In the workspace's code, imports included. */
@@ -19,6 +28,8 @@ export interface References {
   overrides: Use[];
   /** Links in Javadoc, which no compiler checks. */
   docLinks: Use[];
+  /** In the code that holds the name. Undefined in a jdtls without our bundle. */
+  errors: BindingError[] | undefined;
 }
 
 export interface UsePlace extends Span, Partial<Pick<NameFact, "kind" | "reads" | "writes" | "receiver">> {
@@ -29,7 +40,7 @@ export interface UsePlace extends Span, Partial<Pick<NameFact, "kind" | "reads" 
 export function findReferences(view: Resolver, target: Target): Promise<References> {
   const { document, start } = target.place;
   return view.cached(`references ${document.uri} ${start} ${target.label} ${textOf(target.origin)}`, async () => {
-    const places = await placesAndOverrides(view, target);
+    const { places, errors } = await placesAndOverrides(view, target);
     const among = (isWanted: (kind: UsePlace["kind"]) => boolean): Use[] => {
       const uses = places
         .filter(({ kind }) => isWanted(kind))
@@ -47,13 +58,14 @@ export function findReferences(view: Resolver, target: Target): Promise<Referenc
       uses: among((kind) => kind !== "javadoc" && kind !== "override"),
       overrides: among((kind) => kind === "override"),
       docLinks: among((kind) => kind === "javadoc"),
+      errors,
     };
   });
 }
 
 /** The identifier of each use in the workspace, Javadoc links among them. */
 export async function useSpans(view: Resolver, target: Target): Promise<UsePlace[]> {
-  return (await placesAndOverrides(view, target)).filter(({ kind }) => kind !== "override");
+  return (await placesAndOverrides(view, target)).places.filter(({ kind }) => kind !== "override");
 }
 
 /** The files that could see a declaration and hold its name. */
@@ -72,10 +84,25 @@ function candidatesFor(view: Sources, { declared, place }: Target, name: string)
   return [...new Set([...filesWithWord(view, isImplied ? around[1]!.name : name), ...filesWithWord(view, name)])];
 }
 
-async function placesAndOverrides(view: Resolver, target: Target): Promise<UsePlace[]> {
+/** A call in any module may run an override. All else is used only where its module can be seen. */
+function canSee(view: Sources, { declared, place }: Target): (path: string) => boolean {
+  const { modules } = view.project;
+  const { kind, modifiers = [] } = declared?.declaration ?? {};
+  const home = view.project.moduleOf(place.document.path);
+  const mayOverride = (kind === "method" && !modifiers.includes("static")) || kind === "recordComponent";
+  if (!home || place.document.library !== undefined || mayOverride || home.kind === "eclipse") return () => true;
+  const seeing = new Set([home.name]);
+  for (const name of seeing) for (const each of modules) if (each.dependsOn.includes(name)) seeing.add(each.name);
+  return (path) => seeing.has(view.project.moduleOf(path)!.name);
+}
+
+async function placesAndOverrides(
+  view: Resolver,
+  target: Target,
+): Promise<{ places: UsePlace[]; errors?: BindingError[] }> {
   const { declared, place, origin } = target;
-  if (declared?.use === null || declared?.declaration.name === "") return [];
-  if (!view.hasFacts) return searchedPlaces(view, target);
+  if (declared?.use === null || declared?.declaration.name === "") return { places: [] };
+  if (!view.hasFacts) return { places: await searchedPlaces(view, target) };
   // jdtls leads from a call of a member that Lombok generates to the field that causes it.
   const isPointedAtOther =
     origin.document.library === undefined && !["this", "super", textOf(place)].includes(textOf(origin));
@@ -83,7 +110,8 @@ async function placesAndOverrides(view: Resolver, target: Target): Promise<UsePl
     ? textOf(origin)
     : (declared?.declaration.name.replace(/^.+\$(?=\D)/, (outer) => (place.document.library ? "" : outer)) ??
       textOf(place));
-  const facts = await namesIn(view, name, candidatesFor(view, target, name));
+  const candidates = candidatesFor(view, target, name).filter(canSee(view, target));
+  const { facts, errors } = await bindName(view, name, candidates);
   const isComponent = declared?.declaration.kind === "recordComponent";
   const own = facts.find(
     ({ kind, document, start }) =>
@@ -123,7 +151,7 @@ async function placesAndOverrides(view: Resolver, target: Target): Promise<UsePl
       found.push({ ...use, via: names.get(binding) });
     }
   }
-  return found;
+  return { places: found, errors };
 }
 
 /** A call that names an overridden method can run the override only on a receiver that its class could be. */

@@ -1,40 +1,30 @@
 import { groupBy } from "../../base/collections.js";
 import type { Span } from "../../workspace/mirror/document.js";
-import type { Problem } from "../../workspace/problems.js";
 import type { Resolver } from "../../workspace/resolver.js";
 import type { Sources } from "../../workspace/sources.js";
 import { rangeKey, fileRangeOf, useOf, type Use } from "../symbols/findings.js";
 import { resolve, type Target } from "../symbols/locate.js";
+import type { BindingError } from "./bindings.js";
+import type { References } from "./references.js";
 import { mentions, mentionsIn } from "./words.js";
 import { isInImport, outlineOf, textOf } from "../symbols/source.js";
 import { enclosing, type Declaration } from "../syntax/declaration.js";
 
-/** Up to this size the first compile takes about a second, and is worth waiting for. */
-const smallProject = 100;
-
-/**
- * Mentions of the target's name that jdtls's search drops because they do not compile, as the callers do right after a
- * signature changes. Undefined when finding out would hold up a useful answer for the whole first compile.
- */
-export async function unresolvedUses(view: Resolver, target: Target, exact: Use[]): Promise<Use[] | undefined> {
+/** Mentions of the target's name that are no uses because they do not compile, as right after a signature changes. */
+export async function unresolvedUses(view: Resolver, target: Target, references: References): Promise<Use[]> {
   const { declared, place } = target;
   if (!declared) return [];
-  if (!view.isCompiled && exact.length > 0 && view.sources.length > smallProject) return undefined;
   return view.cached(
     `unresolved ${place.document.uri} ${place.start} ${target.label} ${textOf(target.origin)}`,
     async () => {
       const { name, kind } = declared.declaration;
-      const known = new Set(exact.map(rangeKey));
-      const errors = (await view.problems()).filter(
-        ({ severity, path }) => severity === "error" && path.endsWith(".java"),
-      );
+      const known = new Set(references.uses.map(rangeKey));
+      const errors = references.errors ?? (await errorsOfBuild(view));
       const found: Use[] = [];
       for (const [path, inFile] of groupBy(errors, (error) => error.path)) {
         if (!view.files.has(path) || !mentions(view, path, name)) continue;
         const document = view.document(path);
-        const stretches = inFile.map(
-          ({ range }) => [document.offsetAt(range.start), document.offsetAt(range.end)] as const,
-        );
+        const stretches = inFile.map(({ start, end }) => [start, end] as const);
         const places: Span[] = mentionsIn(document, name).filter((mention) => fitsKind(mention, declared.declaration));
         if (kind === "constructor") places.push(...delegations(view, inFile, name));
         for (const each of places.filter((one) => !known.has(rangeKey(fileRangeOf(one))))) {
@@ -48,6 +38,16 @@ export async function unresolvedUses(view: Resolver, target: Target, exact: Use[
   );
 }
 
+async function errorsOfBuild(view: Resolver): Promise<BindingError[]> {
+  const problems = await view.problems();
+  return problems
+    .filter(({ severity, path }) => severity === "error" && path.endsWith(".java") && view.files.has(path))
+    .map(({ path, range, message }) => {
+      const document = view.document(path);
+      return { path, start: document.offsetAt(range.start), end: document.offsetAt(range.end), message };
+    });
+}
+
 function fitsKind(mention: Span & { isCall: boolean }, { kind }: Declaration): boolean {
   if (kind === "method") return mention.isCall || isInImport(mention);
   if (kind === "field" || kind === "enumConstant") return !mention.isCall;
@@ -55,12 +55,11 @@ function fitsKind(mention: Span & { isCall: boolean }, { kind }: Declaration): b
 }
 
 /** Calls of a constructor that do not spell its name: `super(...)`, `this(...)` and the implicit one. */
-function delegations(view: Sources, errors: Problem[], name: string): Span[] {
+function delegations(view: Sources, errors: BindingError[], name: string): Span[] {
   return errors
     .filter(({ message }) => /constructor (?:[^\s(<]*\.)?([^\s(<.]+)[(<]/.exec(message)?.[1] === name)
-    .map(({ path, range }) => {
+    .map(({ path, start }) => {
       const document = view.document(path);
-      const start = document.offsetAt(range.start);
       return { document, start, end: start + (/^[\w$]*/.exec(document.text.substr(start, 200))?.[0].length ?? 0) };
     })
     .filter(({ document, start, end }) => document.text.slice(start, end) !== "new");

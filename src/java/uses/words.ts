@@ -1,5 +1,5 @@
 import type { Document, Span } from "../../workspace/mirror/document.js";
-import type { Sources } from "../../workspace/sources.js";
+import type { FileIndex, Sources } from "../../workspace/sources.js";
 import { outlineOf } from "../symbols/source.js";
 import { identifierPattern, isIdentifier, tokenize } from "../syntax/tokens.js";
 
@@ -19,13 +19,12 @@ export function filesMentioning(view: Sources, name: string): string[] {
 
 const words = new RegExp(identifierPattern, "gu");
 
-function wordsIn(text: string): string {
-  return ["", ...new Set(text.match(words)), ""].join("\n");
-}
+const wordIndex: FileIndex = { derive: (text) => ["", ...new Set(text.match(words)), ""].join("\n") };
 
 /** Like `filesMentioning`, with comments too, since Javadoc links count as uses. */
 export function filesWithWord(view: Sources, word: string): string[] {
-  return view.sources.filter((path) => view.perFile(path, wordsIn).includes(`\n${word}\n`));
+  const clue = /^\w+$/.test(word) ? new RegExp(`\\b${word}\\b`) : undefined;
+  return view.sourcesWhere(wordIndex, clue, (entry) => entry.includes(`\n${word}\n`));
 }
 
 export interface Mention extends Span {

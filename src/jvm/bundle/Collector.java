@@ -1,6 +1,8 @@
 package javalspmcp;
 
+import java.util.ArrayList;
 import java.util.List;
+import org.eclipse.jdt.core.compiler.IProblem;
 import org.eclipse.jdt.core.dom.ASTNode;
 import org.eclipse.jdt.core.dom.ASTVisitor;
 import org.eclipse.jdt.core.dom.CompilationUnit;
@@ -10,6 +12,7 @@ abstract class Collector extends ASTVisitor {
 
     CompilationUnit unit;
     final boolean readsJavadoc;
+    final List<Json> errors = new ArrayList<>();
     private final List<Json> facts;
     int file;
 
@@ -23,6 +26,26 @@ abstract class Collector extends ASTVisitor {
         file = index;
         unit = bound;
         bound.accept(this);
+    }
+
+    /** A method whose body was blanked lacks its result, which is no fault of the file. */
+    void noteErrors(int index, CompilationUnit bound) {
+        for (IProblem problem : bound.getProblems()) {
+            int id = problem.getID();
+            if (
+                problem.isError() &&
+                id != IProblem.ShouldReturnValue &&
+                id != IProblem.ShouldReturnValueHintMissingDefault
+            ) {
+                errors.add(
+                    new Json()
+                        .with("file", index)
+                        .with("start", problem.getSourceStart())
+                        .with("end", problem.getSourceEnd() + 1)
+                        .with("message", problem.getMessage())
+                );
+            }
+        }
     }
 
     Json note(ASTNode node) {

@@ -1,16 +1,41 @@
 package javalspmcp;
 
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import org.eclipse.core.runtime.IProgressMonitor;
-import org.eclipse.jdt.ls.core.internal.IDelegateCommandHandler;
+import org.eclipse.core.runtime.OperationCanceledException;
+import org.eclipse.jdt.internal.core.JavaModelManager;
+import org.eclipse.jdt.ls.core.internal.IContentProvider;
+import org.eclipse.jdt.ls.core.internal.JavaLanguageServerPlugin;
 
-/** Our bundle's one entry point in jdtls. It binds the files that it is given, and answers with facts as JSON text. */
-public final class Commands implements IDelegateCommandHandler {
+/**
+ * Our bundle's one entry point in jdtls. It binds the files that it is given, and answers with facts as JSON text. It
+ * poses as a provider of content, since a command would wait for the index on the thread that reads all messages.
+ */
+public final class Commands implements IContentProvider {
 
+    /** jdtls matches a URI in quadratic time, so the URI is only a key by which the daemon is asked for the request. */
     @Override
-    public Object executeCommand(String id, List<Object> arguments, IProgressMonitor monitor) throws Exception {
-        Request request = new Request((String) arguments.get(0));
+    public String getContent(URI uri, IProgressMonitor monitor) {
+        try {
+            Object line = JavaLanguageServerPlugin.getInstance()
+                .getClientConnection()
+                .executeClientCommand(uri.toString());
+            return line instanceof String text ? answer(new Request(text), monitor) : "";
+        } catch (OperationCanceledException cancelled) {
+            return "";
+        } catch (Exception | LinkageError | StackOverflowError error) {
+            JavaLanguageServerPlugin.logException("Our bundle failed", error);
+            return Json.of(new Json().with("failure", error.toString()));
+        }
+    }
+
+    private static String answer(Request request, IProgressMonitor monitor) throws Exception {
+        // Only the index finds a top-level type in a file of another name.
+        if (request.all("isEarly").isEmpty()) {
+            JavaModelManager.getIndexManager().waitForIndex(true, monitor);
+        }
         Bindings bindings = new Bindings();
         List<Json> facts = new ArrayList<>();
         Collector collector;
@@ -30,7 +55,9 @@ public final class Commands implements IDelegateCommandHandler {
             return Json.of(new Json().with("malformed", error.getMessage()).with("offset", error.offset));
         }
         Units.bind(request, collector, monitor);
-        return Json.of(new Json().with("facts", facts).with("bindings", bindings.table));
+        return Json.of(
+            new Json().with("facts", facts).with("bindings", bindings.table).with("errors", collector.errors)
+        );
     }
 
     private static List<Json> answerWithoutWalk(Request request, IProgressMonitor monitor) throws Exception {

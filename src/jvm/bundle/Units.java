@@ -58,6 +58,7 @@ final class Units {
             @Override
             public void acceptAST(ICompilationUnit source, org.eclipse.jdt.core.dom.CompilationUnit bound) {
                 collector.collect(((Trimmed) source).index, bound);
+                collector.noteErrors(((Trimmed) source).index, bound);
             }
         };
         // jdtls would send the client a notification for each step of progress.

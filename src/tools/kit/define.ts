@@ -39,6 +39,8 @@ interface Definition<Effect extends keyof Subjects, Input extends z.ZodRawShape,
   runsCode?: boolean;
   /** For a read that, with these arguments, asks javac and not jdtls. */
   needsOnlyJavac?(args: Arguments<Input>): boolean;
+  /** For a read that our parser can often answer alone. */
+  mayNeedOnlyText?: boolean;
   input: Input;
   output: Output;
   run(args: Arguments<Input>, subject: Subjects[Effect]): Promise<Answer<z.input<Output>>> | Answer<z.input<Output>>;
@@ -74,6 +76,7 @@ export function defineTool<Effect extends keyof Subjects, Input extends z.ZodRaw
         definition.run(args as Arguments<Input>, subject as Subjects[Effect]);
       if (effect === "daemon") return job({ workspace, call });
       if (definition.needsOnlyJavac?.(args as Arguments<Input>)) return workspace.judge(call, job);
+      if (definition.mayNeedOnlyText) return workspace.skim(call, job);
       return effect === "read" ? workspace.read(call, job) : workspace.change(call, job);
     },
   };

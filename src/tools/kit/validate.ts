@@ -1,16 +1,16 @@
-import { z } from "zod";
+import type { z } from "zod";
 import { Failure } from "../../base/errors.js";
+import { parseJson } from "../../base/json.js";
 import { clip, some } from "../../base/words.js";
 import type { Tool } from "./define.js";
 
 export function validate(tool: Tool, given: unknown): unknown {
   const shape: Record<string, z.ZodType> = tool.input.shape;
-  const args = Object.entries(given ?? {})
-    .filter(([, value]) => value !== null)
-    .map(([key, value]): [string, unknown] => [key, Object.hasOwn(shape, key) ? typed(value, shape[key]!) : value]);
-  const parsed = tool.input.safeParse(Object.fromEntries(args), {
-    error: ({ input }) => (input === undefined ? "required" : undefined),
-  });
+  const args = Object.fromEntries(Object.entries(given ?? {}).filter(([, value]) => value !== null));
+  const parse = (): z.ZodSafeParseResult<unknown> =>
+    tool.input.safeParse(args, { error: ({ input }) => (input === undefined ? "required" : undefined) });
+  let parsed = parse();
+  while (parsed.error?.issues.filter((issue) => mended(args, issue)).length) parsed = parse();
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues.map((issue) =>
     issue.code === "unrecognized_keys" && issue.path.length === 0
@@ -20,15 +20,24 @@ export function validate(tool: Tool, given: unknown): unknown {
   throw new Failure("invalid_arguments", `${tool.name}: ${some(faults, 8)}`);
 }
 
-/** Models write "3" for 3, and lists as JSON text, and some clients pass that on. */
-function typed(value: unknown, schema: z.ZodType): unknown {
-  if (typeof value !== "string" || schema.safeParse(value).success) return value;
-  try {
-    const parsed: unknown = JSON.parse(value);
-    return schema instanceof z.ZodString || (schema instanceof z.ZodOptional && schema.unwrap() instanceof z.ZodString)
-      ? value
-      : parsed;
-  } catch {
-    return value;
+/**
+ * Models write "3" for 3, null for nothing and lists as JSON text, at any depth, and some clients pass that on. True if
+ * the issue was of that kind, and `args` has been changed.
+ */
+function mended(args: Record<string, unknown>, issue: z.core.$ZodIssue): boolean {
+  let [holder, key]: [Record<PropertyKey, unknown>, PropertyKey] = [{ args }, "args"];
+  for (const step of issue.path) {
+    const value: unknown = holder[key];
+    // One item counts as a list of it.
+    if (typeof step === "number" && !Array.isArray(value)) continue;
+    if (typeof value !== "object" || value === null) return false;
+    [holder, key] = [value as Record<PropertyKey, unknown>, step];
   }
+  const value = holder[key];
+  if (value === null && !Array.isArray(holder)) return delete holder[key];
+  const isMistyped = issue.code === "invalid_union" || (issue.code === "invalid_type" && issue.expected !== "string");
+  const parsed = isMistyped && typeof value === "string" ? parseJson(value) : undefined;
+  if (parsed === undefined || typeof parsed === "string") return false;
+  holder[key] = parsed;
+  return true;
 }

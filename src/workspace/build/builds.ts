@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { compareText, uniqueBy } from "../../base/collections.js";
-import { gradleBuildFiles } from "../mirror/exclusions.js";
+import { gradleBuildFiles, isJar, isJava } from "../mirror/exclusions.js";
 import type { BuildKind } from "./module.js";
 import { isUnder } from "./source-roots.js";
 
@@ -23,6 +23,11 @@ export function nameOf(path: string): string {
 
 export function isBuildFile(path: string): boolean {
   return kinds.has(nameOf(path));
+}
+
+/** Whether a change to it can alter what Java code means. */
+export function isCode(path: string): boolean {
+  return isJava(path) || isJar(path) || isBuildFile(path);
 }
 
 /** The outermost builds in the root, which find their own modules, and every Eclipse project outside them. */

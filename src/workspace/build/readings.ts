@@ -1,14 +1,15 @@
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { join, posix } from "node:path";
+import { basename, join, posix } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import type { Config } from "../../base/config.js";
 import { privateFolder, rootKey } from "../../base/folders.js";
 import { digestOf } from "../../javac/programs.js";
 import type { Jdks } from "../../jdtls/jdks.js";
 import { isJar, isJava } from "../mirror/exclusions.js";
-import { hashOf, type Mirror } from "../mirror/mirror.js";
+import { hashOf, textIn, type Mirror } from "../mirror/mirror.js";
 import { statOrNothing } from "../mirror/stamp.js";
 import type { Sync } from "../mirror/sync.js";
+import type { Shelf } from "../shelf.js";
 import { emptyPom, fetchJars } from "./artifacts.js";
 import { generating } from "./generators.js";
 import { initScript } from "./gradle/init-script.js";
@@ -17,6 +18,7 @@ import { gradleArguments, runGradle } from "./gradle/run.js";
 import { installedMaven, userSettings } from "./maven/launchers.js";
 import { mavenArguments, runMaven } from "./maven/run.js";
 import type { Refusal, Report, ReportedProject } from "./report.js";
+import { SharedReadings } from "./shared-readings.js";
 import { isUnder } from "./source-roots.js";
 import { OutOfTime, type ToolRun } from "./tool-run.js";
 
@@ -42,9 +44,10 @@ const buildFiles = {
     /\.(gradle|gradle\.kts|lockfile)$|(^|\/)(gradle\.properties$|versions\.(props|lock)$|(gradle|buildSrc|build-logic)\/)|\.versions\.toml$/,
 };
 
-/** Keeps each build's report until something that its tool read changes, also across restarts. */
+/** Keeps each build's report until something that its tool read changes, also across restarts, branches and worktrees. */
 export class Readings {
   private readonly held = new Map<string, Reading>();
+  private readonly shared: SharedReadings;
   private tools: Record<ToolBuild["kind"], unknown> | undefined;
 
   constructor(
@@ -52,7 +55,10 @@ export class Readings {
     private readonly sync: Sync,
     private readonly jdks: Jdks,
     private readonly config: Config,
-  ) {}
+    shelf: Shelf,
+  ) {
+    this.shared = new SharedReadings(shelf, mirror);
+  }
 
   /** Has failures tried again, since their cause may have been the network. */
   forget(): void {
@@ -68,19 +74,26 @@ export class Readings {
     const file = join(shelf, `${rootKey(mirror.absolute(build.folder))}.json`);
     let reading = existsSync(file) ? (JSON.parse(readFileSync(file, "utf8")) as Reading) : { inputs: "", filled: [] };
     if (reading.inputs !== this.inputsOf(build, reading) || !this.isComplete(reading)) {
-      onRun();
+      const key = this.sharingKeyOf(build);
+      const fits = (other: Reading): boolean => other.inputs === this.inputsOf(build, other) && this.isComplete(other);
+      const borrow = key === undefined ? undefined : this.shared.find(key, fits);
+      if (!borrow) onRun();
       const last = reading.report;
       // What the last run generated is about to be cleared.
       if (last) writeFileAtomic.sync(file, JSON.stringify({ ...reading, inputs: "" }));
       const scratch = mkdtempSync(join(shelf, "run-"));
       const run = { folder: mirror.absolute(build.folder), scratch, jdks, config, signal };
-      const { result, filled } = await generating(mirror, sync, build.folder, reading, () =>
-        this.ask(build, run),
-      ).finally(() => rmSync(scratch, { recursive: true, force: true }));
+      const ask = borrow ?? ((): Promise<Report | Refusal> => this.ask(build, run));
+      const { result, filled } = await generating(mirror, sync, build.folder, reading, ask).finally(() =>
+        rmSync(scratch, { recursive: true, force: true }),
+      );
       reading =
         "failure" in result ? { ...result, inputs: "", report: last, filled } : { inputs: "", report: result, filled };
       reading.inputs = this.inputsOf(build, reading);
       writeFileAtomic.sync(file, JSON.stringify(reading));
+      // The files may have changed while the tool read them.
+      if (key !== undefined && !borrow && key === this.sharingKeyOf(build) && this.isComplete(reading))
+        this.shared.keep(key, { ...reading, report: reading.report! });
     }
     this.held.set(build.folder, reading);
     return reading;
@@ -110,6 +123,15 @@ export class Readings {
       if (error instanceof OutOfTime) return { failure: error.message };
       throw error;
     }
+  }
+
+  /** Undefined for a build that reaches outside the root. Gradle names a project by its folder unless it is told a name. */
+  private sharingKeyOf(build: ToolBuild): string | undefined {
+    const { mirror, sync } = this;
+    if (sync.outside.files.length + sync.outside.folders.length > 0) return undefined;
+    const isNamed = build.kind === "maven" || textIn(mirror.root, build.file).includes("rootProject.name");
+    const name = isNamed ? "" : basename(mirror.absolute(build.folder));
+    return `${build.file} ${name} ${this.inputsOf(build, { inputs: "", filled: [] })}`;
   }
 
   /** The tools clean their caches from time to time. */

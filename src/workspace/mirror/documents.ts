@@ -6,7 +6,9 @@ import { LRUCache } from "lru-cache";
 import { Failure } from "../../base/errors.js";
 import { limits } from "../../base/limits.js";
 import { Document, type DocumentInfo } from "./document.js";
+import { isJava } from "./exclusions.js";
 import type { Mirror } from "./mirror.js";
+import { isTooDeep, tooDeep } from "./nesting.js";
 
 const cachedCharacters = 12_000_000;
 
@@ -27,13 +29,14 @@ export class Documents {
 
   constructor(
     private readonly root: string,
-    private readonly mirror: Mirror,
+    private readonly mirror: Pick<Mirror, "files" | "absolute" | "uriOf">,
     private readonly encodingOf: (path: string) => string,
   ) {}
 
   /** Reads without keeping, for passes over every file. */
   text(path: string): string {
-    return this.cache.peek(this.keyOf(path))?.text ?? this.decode(this.mirror.absolute(path), path);
+    const known = this.cache.peek(this.keyOf(path));
+    return known?.text ?? iconv.decode(readFileSync(this.mirror.absolute(path)), this.encodingOf(path));
   }
 
   file(path: string): Document {
@@ -47,7 +50,9 @@ export class Documents {
       throw new Failure("limit_exceeded", `${path} is over the limit of ${limits.javaFileBytes / 2 ** 20} MB.`);
     }
     const info = { uri: this.mirror.uriOf(path), path, publicUri: pathToFileURL(original).href };
-    const text = this.decode(inMirror ? copy : original, path);
+    const bytes = readFileSync(inMirror ? copy : original);
+    if (isJava(path) && isTooDeep(bytes)) throw new Failure("limit_exceeded", `${path} ${tooDeep}.`);
+    const text = iconv.decode(bytes, this.encodingOf(path));
     const document = new Document({ ...info, generated: known?.generated ?? inMirror }, text);
     if (known) this.cache.set(this.keyOf(path), document);
     return document;
@@ -63,9 +68,5 @@ export class Documents {
 
   private keyOf(path: string): string {
     return `${this.mirror.files.get(path)?.hash} ${path}`;
-  }
-
-  private decode(absolute: string, path: string): string {
-    return iconv.decode(readFileSync(absolute), this.encodingOf(path));
   }
 }

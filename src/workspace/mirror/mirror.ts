@@ -32,7 +32,7 @@ export function hashOf(content: Buffer): string {
   return createHash("sha1").update(content).digest("base64");
 }
 
-function entryOf(path: string, content: Buffer, hash: string, generated: boolean): MirrorFile {
+export function entryOf(path: string, content: Buffer, hash: string, generated: boolean): MirrorFile {
   if (!isJava(path)) return { hash, generated };
   const text = content.toString();
   const usesLombok =
@@ -49,6 +49,8 @@ export class Mirror {
   readonly files = new Map<string, MirrorFile>();
   /** Rises with every change. */
   revision = 0;
+  /** Hears of a source of the user's just before it changes, with a way to read what it held. */
+  beforeChange: (path: string, read: () => Buffer | null) => void = () => undefined;
   private changes: MirrorChange[] = [];
   private mtimeMs = 0;
 
@@ -115,6 +117,7 @@ export class Mirror {
     const absolute = this.absolute(path);
     const existing = fs.statSync(absolute, { throwIfNoEntry: false });
     if (known || !existing?.isFile() || !fs.readFileSync(absolute).equals(content)) {
+      if (!generated) this.announce(path);
       // Should the write fail, the entry must not vouch for what is left.
       if (known) known.hash = "";
       this.makeFolder(posix.dirname(path));
@@ -143,6 +146,7 @@ export class Mirror {
 
   /** Removes a file, and the folders that this leaves empty. */
   remove(path: string): void {
+    if (this.files.get(path)?.generated === false) this.announce(path);
     fs.rmSync(this.absolute(path), { force: true });
     this.files.delete(path);
     this.record(path, "deleted");
@@ -168,6 +172,12 @@ export class Mirror {
     // jdtls takes a file whose mtime is the same to the millisecond as unchanged, so each batch gets a later one.
     this.mtimeMs = Math.max(Date.now(), this.mtimeMs + 2);
     return this.changes.splice(0);
+  }
+
+  private announce(path: string): void {
+    const absolute = this.absolute(path);
+    const isFile = (): boolean => fs.statSync(absolute, { throwIfNoEntry: false })?.isFile() ?? false;
+    if (isJava(path)) this.beforeChange(path, () => (isFile() ? fs.readFileSync(absolute) : null));
   }
 
   private record(path: string, kind: MirrorChange["kind"]): void {

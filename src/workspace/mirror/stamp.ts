@@ -7,6 +7,8 @@ import { statSync, type Stats } from "node:fs";
 export class Stamp {
   size = 0;
   links = 1;
+  /** Whether the last look differed from the one before. */
+  hasMoved = false;
   private ino = -1;
   private mtimeMs = 0;
   private ctimeMs = 0;
@@ -23,12 +25,18 @@ export class Stamp {
     const stats = statOrNothing(this.absolute);
     const { size = 0, ino = -1, mtimeMs = 0, ctimeMs = 0, nlink = 1 } = stats ?? {};
     const same = ctimeMs === this.ctimeMs && mtimeMs === this.mtimeMs && size === this.size && ino === this.ino;
+    this.hasMoved = !same;
     if (same && this.trusted) return false;
     Object.assign(this, { size, ino, mtimeMs, ctimeMs, links: nlink });
     // A second edit within one tick of the file system's clock leaves the same times, so a young stamp proves nothing.
     const tickMs = ctimeMs % 10 === 0 ? 2500 : 50;
     this.trusted = now - ctimeMs > tickMs;
     return true;
+  }
+
+  /** Has the next look count as a change. */
+  distrust(): void {
+    this.trusted = false;
   }
 }
 

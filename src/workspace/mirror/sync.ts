@@ -5,8 +5,10 @@ import { codeOf, Failure } from "../../base/errors.js";
 import { generatorFolderOf, gradleBuildFiles, isJar, isJava, sizeLimitOf } from "./exclusions.js";
 import { ExternalFiles } from "./external-files.js";
 import { hashOf, textIn, type Mirror } from "./mirror.js";
-import { buildsAmong } from "../build/builds.js";
+import { buildsAmong, isCode } from "../build/builds.js";
+import { Ignored } from "./ignored.js";
 import { filesBelow } from "./listing.js";
+import { isTooDeep, tooDeep } from "./nesting.js";
 import { outsideOf, type Outside } from "../build/outside.js";
 import { ownFiles } from "../project/own-files.js";
 import { isUnder } from "../build/source-roots.js";
@@ -14,13 +16,18 @@ import { Tree } from "./tree.js";
 
 /** How often a sync starts over because the tree changed under it. */
 const passes = 5;
+/** How long it copies before other work gets a turn. */
+const turnMs = 4;
 
 /** Brings the mirror to the state of the user's tree, by content hash. */
 export class Sync {
   /** What is mirrored from above the root. */
   outside: Outside = { files: [], folders: [], poms: [] };
   readonly external: ExternalFiles;
+  /** False after a sync during which the code never held still. A log that grows does not count. */
+  isSettled = true;
   private tree: Tree;
+  private ignored: Ignored;
   /** Generated sources that the tree has lost to a clean, and the mirror keeps. */
   private readonly kept = new Set<string>();
   /** Folders that generators filled in the mirror. What the tree holds there does not count. */
@@ -36,7 +43,8 @@ export class Sync {
     private readonly mirror: Mirror,
     private readonly ownFolders: string[],
   ) {
-    this.tree = new Tree(root, ownFolders);
+    this.ignored = new Ignored(root, mirror.base);
+    this.tree = new Tree(root, ownFolders, this.ignored);
     this.external = new ExternalFiles(join(mirror.base, ".external-files"));
   }
 
@@ -53,7 +61,8 @@ export class Sync {
   /** Takes over whatever an earlier run left in the mirror, and makes it match the tree. */
   async open(): Promise<void> {
     const { mirror } = this;
-    this.tree = new Tree(this.root, this.ownFolders);
+    this.ignored = new Ignored(this.root, mirror.base);
+    this.tree = new Tree(this.root, this.ownFolders, this.ignored);
     this.unreadable.clear();
     this.kept.clear();
     this.tree.scan();
@@ -89,9 +98,12 @@ export class Sync {
     return this.externalChanged || (this.differs ||= this.findsDifference());
   }
 
-  /** False after a sync during which the files never held still. */
-  get isSettled(): boolean {
-    return !this.differs;
+  /** Mirrors what git ignores among the files and folders that the build model names. True if there was any. */
+  async include(paths: string[]): Promise<boolean> {
+    if (!this.ignored.name(paths)) return false;
+    this.tree.scanAnew();
+    await this.apply();
+    return true;
   }
 
   /** Has the next sync compare this path, whatever `stat` says of it. */
@@ -139,9 +151,10 @@ export class Sync {
     for (let pass = 0; pass < passes; pass++) {
       await this.copy();
       this.scan();
-      this.differs = this.findsDifference();
-      if (!this.differs) break;
+      this.isSettled = !this.findsDifference(isCode);
+      if (this.isSettled) break;
     }
+    this.differs = !this.isSettled || this.findsDifference();
     if (this.differs) await this.copy();
     this.dropOutlived();
   }
@@ -163,9 +176,10 @@ export class Sync {
     this.externalChanged = this.external.haveChanged;
   }
 
-  private findsDifference(): boolean {
+  private findsDifference(counts: (path: string) => boolean = () => true): boolean {
     const { suspects, files } = this.tree;
     for (const path of suspects) {
+      if (!counts(path)) continue;
       if (this.isFilled(path) && suspects.delete(path)) continue;
       const content = this.read(path);
       const wentSinceScan = !content && files.get(path)?.exists && !this.unreadable.has(path);
@@ -181,13 +195,16 @@ export class Sync {
     const paths = [...suspects]
       .filter((path) => !this.isFilled(path))
       .sort((a, b) => Number(files.has(a)) - Number(files.has(b)));
-    for (const [index, path] of paths.entries()) {
+    let turnEnd = performance.now() + turnMs;
+    for (const path of paths) {
       const content = this.read(path);
       if (content) this.mirror.put(path, content, files.get(path)?.generated);
       else if (this.mirror.files.get(path)?.generated) this.kept.add(path);
       else if (this.mirror.files.has(path)) this.mirror.remove(path);
       suspects.delete(path);
-      if (index % 200 === 199) await breathe();
+      if (performance.now() < turnEnd) continue;
+      await breathe();
+      turnEnd = performance.now() + turnMs;
     }
   }
 
@@ -221,7 +238,8 @@ export class Sync {
     if (!file) return undefined;
     if (file.size > sizeLimitOf(path)) return skip(`is over the limit of ${sizeLimitOf(path) / 2 ** 20} MB`);
     try {
-      return readFileSync(file.absolute);
+      const content = readFileSync(file.absolute);
+      return isJava(path) && isTooDeep(content) ? skip(tooDeep) : content;
     } catch (error) {
       const code = codeOf(error) ?? "";
       if (["ENOENT", "ENOTDIR", "EISDIR"].includes(code)) return undefined;

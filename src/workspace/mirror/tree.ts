@@ -4,6 +4,7 @@ import { codeOf, Failure } from "../../base/errors.js";
 import { isInside } from "../../base/folders.js";
 import { limits } from "../../base/limits.js";
 import { isJar, isJava, isMirroredFile, zoneOfSubfolder, zoneWithin, type Zone } from "./exclusions.js";
+import type { Ignored } from "./ignored.js";
 import { Stamp, statOrNothing } from "./stamp.js";
 import { isWorktree } from "./worktrees.js";
 
@@ -41,6 +42,9 @@ export class Tree {
   readonly files = new Map<string, TreeFile>();
   /** Paths that may have been created, edited or deleted. Whoever settles one removes it. */
   readonly suspects = new Set<string>();
+  /** Rises when a scan finds a Java file created, edited or deleted. */
+  sourceChanges = 0;
+  private scans = 0;
   private readonly top: Folder;
   private outerFolders: Folder[] = [];
   private outerFiles: TreeFile[] = [];
@@ -50,6 +54,7 @@ export class Tree {
   constructor(
     readonly root: string,
     private readonly ownFolders: string[],
+    private readonly ignored?: Ignored,
   ) {
     this.top = new Folder("", root, "plain", []);
   }
@@ -69,9 +74,21 @@ export class Tree {
 
   scan(): void {
     const now = Date.now();
+    this.scans++;
     for (const folder of [this.top, ...this.outerFolders]) this.visit(folder, now);
     for (const file of this.outerFiles) if (file.update(now)) this.suspects.add(file.path);
     if (!this.top.exists) throw new Failure("file_not_found", `The root ${this.root} no longer exists.`);
+    if (this.ignored?.review(this.suspects, this.files, this.scans)) this.scanAnew();
+  }
+
+  /** Lists every folder again, for when something else is to be left out. */
+  scanAnew(): void {
+    const distrust = (folder: Folder): void => {
+      folder.distrust();
+      folder.folders.forEach(distrust);
+    };
+    distrust(this.top);
+    this.scan();
   }
 
   private visit(folder: Folder, now: number): void {
@@ -79,7 +96,11 @@ export class Tree {
     if (this.files.size > limits.files) {
       throw new Failure("limit_exceeded", `${this.root} holds over ${limits.files} files. Serve a folder inside it.`);
     }
-    for (const file of folder.files) if (file.update(now)) this.suspects.add(file.path);
+    for (const file of folder.files) {
+      if (!file.update(now)) continue;
+      this.suspects.add(file.path);
+      if (file.hasMoved && isJava(file.path)) this.sourceChanges++;
+    }
     for (const child of folder.folders) this.visit(child, now);
   }
 
@@ -92,6 +113,9 @@ export class Tree {
     const oldFolders = new Map(folder.folders.map((child) => [identity(child), child]));
     const files: TreeFile[] = [];
     const folders: Folder[] = [];
+    // A build's output is ignored as a rule, and only its generated sources are taken.
+    const isLeftOut = (path: string, within: Zone, isKnown: boolean): boolean =>
+      within !== "output" && within !== "generated" && (this.ignored?.leavesOut(path, isKnown, this.scans) ?? false);
     for (const entry of entries) {
       const absolute = folder.absolute + sep + entry.name;
       if (absolute === this.root) continue;
@@ -103,8 +127,13 @@ export class Tree {
         const childZone = zoneOfSubfolder(zone, path, names);
         if (!childZone || this.ownFolders.includes(absolute)) continue;
         const child = new Folder(`${path}/`, absolute, childZone, [...folder.viaLinks, ...(link ? [link.real] : [])]);
+        if (isLeftOut(path, childZone, oldFolders.has(identity(child)))) continue;
         folders.push(take(oldFolders, identity(child)) ?? child);
-      } else if ((link || entry.isFile()) && isMirroredFile(zone, entry.name)) {
+      } else if (
+        (link || entry.isFile()) &&
+        isMirroredFile(zone, entry.name) &&
+        !isLeftOut(path, zone, oldFiles.has(path))
+      ) {
         files.push(take(oldFiles, path) ?? new TreeFile(path, absolute, zone === "generated"));
       }
     }
@@ -154,6 +183,7 @@ export class Tree {
     for (const { path } of files) {
       this.files.delete(path);
       this.suspects.add(path);
+      if (isJava(path)) this.sourceChanges++;
     }
     for (const folder of folders) {
       this.withSkips.delete(folder);

@@ -27,8 +27,8 @@ export function reportedFaults(mirror: Mirror, held: Map<string, Diagnostic[]>, 
 export const otherLanguages: Record<string, string> = { kt: "Kotlin", scala: "Scala", groovy: "Groovy" };
 
 /** Sources for the JVM that jdtls cannot read. Build logic does not count. */
-export function foreignSources(mirror: Mirror, modules: Module[]): string[] {
-  return [...mirror.files.keys()].filter((path) => {
+export function foreignSources(files: ReadonlyMap<string, unknown>, modules: Module[]): string[] {
+  return [...files.keys()].filter((path) => {
     if (
       !/\.(kt|scala|groovy)$/.test(path) ||
       /(^|\/)(buildSrc|build-logic|resources|src\/it|src\/\w+\/scripts?)\//.test(path)

@@ -45,7 +45,7 @@ export class Importer {
   project(plan: ImportPlan): Project {
     const { mirror, jdks } = this.rootState;
     const modules = [...plan.modules, ...this.imported];
-    const foreign = foreignSources(mirror, modules);
+    const foreign = foreignSources(mirror.files, modules);
     const faults = [
       ...plan.model.faults,
       ...jdkFaults([...plan.model.sets.map((set) => ({ name: set.module, level: set.level })), ...this.imported], jdks),

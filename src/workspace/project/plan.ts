@@ -6,6 +6,7 @@ import { buildsAmong, nameOf, type Build } from "../build/builds.js";
 import { eclipseFiles } from "./eclipse-files.js";
 import { readModel, type BuildModel, type ModelInputs } from "../build/model.js";
 import type { OwnModule } from "../build/module.js";
+import { filesOn } from "../build/source-set.js";
 import { navigationModules } from "./navigation-modules.js";
 
 /** How the files in the mirror are to be imported. */
@@ -42,6 +43,12 @@ export async function planImport(
   const { mirror, jdks, sync } = inputs;
   const builds = buildsAmong(mirror.files);
   const model = await readModel(inputs, builds, signal, onPhase);
+  const named = model.sets.flatMap(({ roots, resources, classPath }) => [
+    ...roots.map(({ folder }) => folder),
+    ...resources,
+    ...mirror.pathsAmong(filesOn(classPath)),
+  ]);
+  if (await sync.include(named)) return planImport(inputs, signal, onPhase);
   const modules = navigationModules(
     mirror,
     model.sets.filter(({ isPackaging }) => !isPackaging),

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import writeFileAtomic from "write-file-atomic";
 import type { Config } from "../../base/config.js";
@@ -15,10 +15,12 @@ import type { Mirror } from "../mirror/mirror.js";
 import type { Project } from "../project/project.js";
 import type { SourceSet } from "../build/source-set.js";
 import { statOrNothing } from "../mirror/stamp.js";
+import type { Shelf } from "../shelf.js";
 import { assignmentsOf, type Assignments } from "./assignments.js";
 import type { Bench } from "./bench.js";
 import { pass, type Verdict } from "./pass.js";
 import { foldersOf, type SetState } from "./set-state.js";
+import { SharedClasses } from "./shared-classes.js";
 import { Snapshot } from "./snapshot.js";
 import type { Unit } from "./units.js";
 
@@ -40,13 +42,16 @@ export class Judge {
   private idle: NodeJS.Timeout | undefined;
   private isStopped = false;
   private readonly record: string;
+  private readonly shared: SharedClasses;
 
   constructor(
     private readonly folder: string,
     private readonly mirror: Mirror,
     private readonly config: Config,
     private readonly log: Logger,
+    shelf: Shelf,
   ) {
+    this.shared = new SharedClasses(shelf, folder, [folder, mirror.root, config.root + sep]);
     this.record = join(folder, "state");
   }
 
@@ -76,7 +81,10 @@ export class Judge {
       }
     });
     void this.inTurn(async () => {
-      if ((await verdict).compiled >= largeCompile) for (const server of this.servers.values()) await server.shrink();
+      const { compiled } = await verdict;
+      if (compiled >= largeCompile) for (const server of this.servers.values()) await server.shrink();
+      const isWorthSharing = compiled >= largeCompile || (compiled > 0 && this.shared.isEmpty);
+      if (isWorthSharing && this.memory === memory) await this.shared.give(this.format, memory.states);
     }).catch(() => undefined);
     return verdict;
   }
@@ -110,9 +118,10 @@ export class Judge {
     const stamps = new Map<string, string>();
     const stampOf = (file: string): string => {
       if (!stamps.has(file)) {
-        const stats = statOrNothing(file);
+        const [stats, path] = [statOrNothing(file), this.mirror.pathOf(file)];
         // A folder of another compiler's classes is made anew by each run of the build tool.
-        stamps.set(file, `${file} ${stats?.size} ${isJar(file) ? stats?.mtimeMs : stats?.birthtimeMs}`);
+        const version = `${stats?.size} ${isJar(file) ? stats?.mtimeMs : stats?.birthtimeMs}`;
+        stamps.set(file, `${path ?? file} ${this.mirror.files.get(path ?? "")?.hash ?? version}`);
       }
       return stamps.get(file)!;
     };
@@ -179,6 +188,6 @@ export class Judge {
     }
     rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
     privateFolder(this.folder);
-    return { states: new Map(), snapshot };
+    return { states: this.shared.take(this.format) ?? new Map<string, SetState>(), snapshot };
   }
 }

@@ -6,6 +6,7 @@ import { clip, some } from "../../base/words.js";
 import { JavacFailed } from "../../javac/server.js";
 import { inOrder, type Problem } from "../problems.js";
 import { filesOn, setsOn, upstreamOf, type SourceSet } from "../build/source-set.js";
+import { withoutPlaces } from "../shelf.js";
 import { digest, type Assignments } from "./assignments.js";
 import type { Bench } from "./bench.js";
 import { processorKeyOf, toolSetsOf } from "./invocation.js";
@@ -72,7 +73,7 @@ export async function pass(
       .map((id) => bench.assignments.get(id)!)
       .map((each) => each.files.get(descriptorAmong(each) ?? ""));
     const key = digest([
-      set,
+      withoutPlaces(JSON.stringify(set), [bench.mirror.root]),
       filesOn(set.classPath).map(bench.stampOf),
       processorKeyOf(bench, set),
       [...configs].sort(),

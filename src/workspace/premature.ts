@@ -1,0 +1,13 @@
+/** How far a start has come: the build model is known, jdtls has imported it, jdtls has indexed it. */
+export const stages = ["model", "import", "index"] as const;
+
+export type Stage = (typeof stages)[number];
+
+/** A call that was tried ahead of the start's end needs more than there is. It waits, and starts over. */
+export class Premature extends Error {}
+
+/** Whether a failure may only mean that a source has yet to be generated. */
+export function isMiss(error: unknown): boolean {
+  const { type } = error as { type?: string };
+  return type === "symbol_not_found" || type === "file_not_found";
+}

@@ -1,0 +1,47 @@
+import { spawnSync } from "node:child_process";
+import { realpathSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { Config } from "../base/config.js";
+import { privateFolder, rootCache, rootKey } from "../base/folders.js";
+
+/** Where the worktrees of one git repository keep what they can share. Outside git it is the root's own. */
+export class Shelf {
+  private found: { folder: string; isShared: boolean } | undefined;
+
+  constructor(private readonly config: Config) {}
+
+  get isShared(): boolean {
+    return this.place.isShared;
+  }
+
+  /** The folder may not exist. */
+  pathOf(...names: string[]): string {
+    return join(this.place.folder, ...names);
+  }
+
+  private get place(): { folder: string; isShared: boolean } {
+    if (this.found) return this.found;
+    const { root, folders } = this.config;
+    const args = ["rev-parse", "--git-common-dir", "--show-prefix"];
+    const { status, stdout } = spawnSync("git", args, { cwd: root, encoding: "utf8", windowsHide: true });
+    if (status !== 0) return (this.found = { folder: join(rootCache(folders, root), "shelf"), isShared: false });
+    const [common = "", prefix = ""] = stdout.split(/\r?\n/);
+    const repository = realpathSync.native(resolve(root, common));
+    const folder = privateFolder(join(folders.cache, "repositories", rootKey(repository)));
+    // By this mark it is removed once the repository is gone.
+    writeFileSync(join(folder, "root"), repository);
+    return (this.found = { folder: join(folder, rootKey(`/${prefix}top`)), isShared: true });
+  }
+}
+
+const markOf = (index: number): string => `\\u0001${index}`;
+const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
+
+/** Puts marks into JSON text for the folders that differ between worktrees. A folder must come before any that holds it. */
+export function withoutPlaces(json: string, places: string[]): string {
+  return places.reduce((text, place, index) => text.replaceAll(inJson(place), markOf(index)), json);
+}
+
+export function withPlaces(json: string, places: string[]): string {
+  return places.reduce((text, place, index) => text.replaceAll(markOf(index), () => inJson(place)), json);
+}
