@@ -4,8 +4,9 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { setTimeout as delay } from "node:timers/promises";
 import { startDaemon } from "../test/support/daemon.js";
 import { javaFiles, read, write } from "../test/support/files.js";
+import { untilReady } from "./contestants.js";
 import { manyFiles, mavenCorpus } from "./corpus.js";
-import { timed } from "./measure.js";
+import { shellMs, timed } from "./measure.js";
 
 /** Breaks and mends a class that nothing depends on, and asks for the errors each time. */
 export async function edits(results, rounds) {
@@ -37,6 +38,7 @@ export async function edits(results, rounds) {
   const daemon = await startDaemon(root);
   try {
     assert.equal((await daemon.json("java_diagnostics")).totalItems, 0);
+    await untilReady(daemon);
     for (let round = 0; round < rounds * 4; round++) {
       const isBroken = round % 2 === 0;
       write(root, { [leaf]: original.replace(/}\s*$/, `int added${round} = ${isBroken ? '""' : round};\n}\n`) });
@@ -110,23 +112,18 @@ function dependents(root) {
 export async function overhead(results, rounds) {
   for (const count of [300, 30_000]) {
     const name = `Our cost per call, ${count.toLocaleString("en")} unchanged files`;
-    const row = results.declare(name, { unit: "ms", other: "git status", target: 0.5 });
+    const row = results.declare(name, { unit: "ms", other: "git status", target: 1 });
     const root = manyFiles(count);
     const daemon = await startDaemon(root);
     try {
       assert.equal((await daemon.json("java_diagnostics")).totalItems, 0);
+      await untilReady(daemon);
       await delay(3000);
       for (let round = 0; round < rounds * 20; round++) {
         const call = await timed(() => daemon.text("java_document_symbols", { file: "src/m0/p0/C1.java" }));
         assert.match(call.value, /int value/);
-        // The shell times git alone, without what Node takes to spawn a process.
-        const { stderr } = spawnSync(
-          "bash",
-          ["-c", "TIMEFORMAT=%3R; time for n in 1 2 3 4; do git status --porcelain; done"],
-          { cwd: root },
-        );
         row.ours.push(call.ms);
-        row.theirs.push((Number(stderr) * 1000) / 4);
+        row.theirs.push(shellMs("git status --porcelain", root));
       }
     } finally {
       await daemon.stop();

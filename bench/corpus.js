@@ -19,6 +19,46 @@ export function plainCorpus(copies = 1) {
   return root;
 }
 
+/** The same code in a package with a long name. */
+export function longPackage() {
+  const [original, folder] = [lang3(), "com/example/enterprise/platform/foundation/shared/utilities/language"];
+  const files = javaFiles(original).map((path) => [
+    `src/${path.replace("org/apache/commons/lang3", folder)}`,
+    read(original, path).replaceAll("org.apache.commons.lang3", folder.replaceAll("/", ".")),
+  ]);
+  return { root: write(scratch("corpus"), Object.fromEntries(files)), folder };
+}
+
+/** A committed Maven build in which each module has 40 classes of 60 methods, and uses the one before. */
+export function manyModules(count) {
+  const own = "<groupId>bench</groupId><version>1</version>";
+  const pom = (body) => `<project><modelVersion>4.0.0</modelVersion>${body}</project>`;
+  const all = (length, each) => Array.from({ length }, (_, n) => each(n));
+  const files = {
+    "pom.xml": pom(`${own}<artifactId>top</artifactId><packaging>pom</packaging>
+<modules>${all(count, (m) => `<module>m${m}</module>`).join("")}</modules>
+<properties><maven.compiler.release>17</maven.compiler.release>
+<project.build.sourceEncoding>UTF-8</project.build.sourceEncoding></properties>
+<build><plugins><plugin><artifactId>maven-compiler-plugin</artifactId><version>3.13.0</version></plugin></plugins></build>`),
+  };
+  for (let m = 0; m < count; m++) {
+    const uses =
+      m > 0 ? `<dependencies><dependency>${own}<artifactId>m${m - 1}</artifactId></dependency></dependencies>` : "";
+    files[`m${m}/pom.xml`] = pom(
+      `<parent>${own}<artifactId>top</artifactId></parent><artifactId>m${m}</artifactId>${uses}`,
+    );
+    for (let c = 0; c < 40; c++) {
+      const below = (n) => (m > 0 ? `m${m - 1}.C${c}.f${n}(names)` : n);
+      const methods = all(
+        60,
+        (n) => `  public static int f${n}(java.util.List<String> names) { return names.size() + ${below(n)}; }\n`,
+      );
+      files[`m${m}/src/main/java/m${m}/C${c}.java`] = `package m${m};\npublic class C${c} {\n${methods.join("")}}\n`;
+    }
+  }
+  return commitAll(write(scratch("modules"), files));
+}
+
 /** The peer reads a plain folder only through Eclipse's project files. */
 export function withEclipseFiles(root) {
   return write(root, {

@@ -1,6 +1,7 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { rmSync } from "node:fs";
-import { memoryOf } from "../dist/base/processes.js";
+import { setTimeout as delay } from "node:timers/promises";
+import { memoryOfTrees } from "../dist/base/memory.js";
 import { scratch } from "../test/support/files.js";
 
 /** Sends every scratch folder of this run to one place, which is removed at the end. */
@@ -34,8 +35,29 @@ export function processTree(pid) {
 }
 
 /** Resident megabytes of a process with its descendants. */
-export function memoryOfTree(pid) {
-  return processTree(pid).reduce((sum, each) => sum + (memoryOf(each) ?? 0), 0);
+export async function memoryOfTree(pid) {
+  return (await memoryOfTrees([pid]))[0];
+}
+
+export function percentile(values, share) {
+  return values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
+}
+
+/** Runs `stop`, waits for the process's whole tree, and kills what stays. */
+export async function endTree(pid, stop) {
+  const family = processTree(pid);
+  await stop();
+  const alive = () => family.filter((each) => processTree(each).length > 0);
+  for (let waited = 0; alive().length > 0 && waited < 15_000; waited += 100) await delay(100);
+  for (const each of alive()) process.kill(each, "SIGKILL");
+}
+
+/** What the shell takes for a command, without what Node takes to spawn one. */
+export function shellMs(line, cwd, times = 4) {
+  const { stderr } = spawnSync("bash", ["-c", `TIMEFORMAT=%3R; time for n in $(seq ${times}); do ${line}; done`], {
+    cwd,
+  });
+  return (Number(stderr) * 1000) / times;
 }
 
 /** Samples by measure and contestant, printed as medians and ratios. */
@@ -46,6 +68,14 @@ export class Results {
   declare(name, { unit, other, target }) {
     this.rows.set(name, { unit, other, target, ours: [], theirs: [] });
     return this.rows.get(name);
+  }
+
+  /** Adds one sample, and declares its row if that is new. */
+  add(name, about, ours, theirs) {
+    const row = this.rows.get(name) ?? this.declare(name, about);
+    row.ours.push(ours);
+    row.theirs.push(theirs);
+    console.error(`${name}: ${Math.round(ours)} against ${Math.round(theirs)} ${about.unit}`);
   }
 
   table() {

@@ -4,11 +4,10 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { createServer } from "node:net";
 import { delimiter, join } from "node:path";
-import { setTimeout as delay } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { scratch, sharedCache, write } from "../test/support/files.js";
 import { jdk } from "../test/support/javac.js";
-import { processTree } from "./measure.js";
+import { endTree } from "./measure.js";
 
 export const peerPackage = "@kealthas-dev/opencode-mcp-java-lsp@1.0.13";
 
@@ -53,13 +52,6 @@ export async function startPeer(root, home = scratch("peer")) {
       return JSON.parse(/^data: (.*)$/m.exec(await response.text())[1]).result.content[0].text;
     },
     /** It exits before its JVM has saved, so that is waited for, to give it a fair warm start. */
-    async stop() {
-      const family = processTree(child.pid);
-      child.kill();
-      await exited;
-      const alive = () => family.filter((pid) => processTree(pid).length > 0);
-      for (let waited = 0; alive().length > 0 && waited < 15_000; waited += 100) await delay(100);
-      for (const pid of alive()) process.kill(pid, "SIGKILL");
-    },
+    stop: () => endTree(child.pid, () => (child.kill(), exited)),
   };
 }

@@ -3,18 +3,20 @@ import { cpus, totalmem } from "node:os";
 import { jdk } from "../test/support/javac.js";
 import { edits, overhead } from "./calls.js";
 import { debugging } from "./debugging.js";
+import { load, unused } from "./load.js";
 import { Results, useScratch } from "./measure.js";
-import { installPeer, peerPackage } from "./peer.js";
+import { peerPackage } from "./peer.js";
+import { scale } from "./scale.js";
 import { starts } from "./starts.js";
+import { worktrees } from "./worktrees.js";
 
-const parts = { starts, edits, overhead, debugging };
+const parts = { starts, scale, worktrees, load, unused, edits, overhead, debugging };
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);
 const rounds = Number(process.env.BENCH_ROUNDS ?? 3);
 const unknown = wanted.find((name) => !Object.hasOwn(parts, name));
 if (unknown) throw new Error(`There is no part ${unknown}. The parts are ${Object.keys(parts).join(", ")}.`);
 
 useScratch("java-lsp-mcp-bench");
-if (wanted.includes("starts")) installPeer();
 const results = new Results();
 for (const name of wanted) {
   console.error(`Measuring ${name}`);

@@ -1,9 +1,9 @@
-import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { Failure, messageOf } from "./errors.js";
+import { Failure } from "./errors.js";
 import { foldersOf, type Folders } from "./folders.js";
-import { isObject } from "./json.js";
+import { isObject, readJsonFile } from "./json.js";
 import { nearNames } from "./near-names.js";
 import type { Kind } from "./setting-kinds.js";
 import { defaultSettings, settingKinds, settingNames, type Settings } from "./settings.js";
@@ -54,14 +54,7 @@ function usualFile(folder: string, name: string | undefined): string | undefined
 }
 
 function readJson(path: string): object {
-  let parsed: unknown;
-  try {
-    parsed = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path)));
-  } catch (error) {
-    // JSON.parse quotes the text around a fault, which could be the token.
-    const cause = messageOf(error).replace(/, (\.\.\.)?".*is not valid JSON$/s, "");
-    throw new Failure("invalid_config", `Cannot read ${path} as UTF-8 JSON: ${cause}`);
-  }
+  const parsed = readJsonFile(path, "invalid_config");
   if (!isObject(parsed)) throw new Failure("invalid_config", `${path} must hold one JSON object of settings.`);
   return parsed;
 }
@@ -76,8 +69,11 @@ function validate(values: object, origin: string, baseFolder: string): Settings 
       const value = kind.read(given);
       // The value stays out of the message, since it could be the token.
       if (value === undefined) faults.push(`${name}: expected ${kind.expected}`);
-      const isPath = typeof value === "string" && kind.resolves && (kind.resolves === "path" || /[\\/]/.test(value));
-      settings[name] = isPath ? resolve(baseFolder, value.replace(/^~(?=$|[\\/])/, homedir)) : value;
+      const placed = (each: unknown): unknown =>
+        typeof each === "string" && kind.resolves && (kind.resolves === "path" || /[\\/]/.test(each))
+          ? resolve(baseFolder, each.replace(/^~(?=$|[\\/])/, homedir))
+          : each;
+      settings[name] = Array.isArray(value) ? value.map(placed) : placed(value);
     }
   }
   if (faults.length > 0) throw new Failure("invalid_config", `Bad setting in ${origin}: ${faults.join("; ")}.`);

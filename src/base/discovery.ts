@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { remove } from "./files.js";
 import { childrenOf, rootKey, rootState, type Folders } from "./folders.js";
 import { isObject } from "./json.js";
 import { lockHolder } from "./lock.js";
@@ -31,6 +32,11 @@ export function daemonLock(folders: Folders, root: string): string {
   return join(rootState(folders, root), "lock");
 }
 
+/** A daemon looks for this file, since Windows has no signals and a pid may be of another container. */
+export function stopRequestFile(folders: Folders, root: string): string {
+  return join(rootState(folders, root), "stop");
+}
+
 export function findDaemon(folders: Folders, root: string): Discovery | undefined {
   return liveDaemon(folders, discoveryFile(folders, root));
 }
@@ -54,14 +60,14 @@ function liveDaemon(folders: Folders, file: string): Discovery | undefined {
 }
 
 export function removeDiscovery(folders: Folders, root: string): void {
-  rmSync(discoveryFile(folders, root), { force: true });
+  remove(discoveryFile(folders, root));
 }
 
-/** The jdtls settings that are set, as digests, since JVM arguments can hold passwords. */
+/** The settings of jdtls and of extensions that are set, as digests, since JVM arguments can hold passwords. */
 export function analysisDigests(settings: Settings): Record<string, string> {
   const isSet = (name: keyof Settings): boolean =>
     !isDeepStrictEqual(settings[name], (defaultSettings as Settings)[name]);
   const digest = (value: unknown): string => createHash("sha256").update(JSON.stringify(value)).digest("base64url");
-  const names = settingNames.filter((name) => !name.startsWith("JAVA_LSP_") && isSet(name));
+  const names = settingNames.filter((name) => !/^JAVA_LSP_(?!MCP_EXTENSIONS)/.test(name) && isSet(name));
   return Object.fromEntries(names.map((name) => [name, digest(settings[name])]));
 }

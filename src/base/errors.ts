@@ -22,6 +22,7 @@ export type ErrorType =
   | "does_not_compile"
   | "no_tests"
   | "run_failed"
+  | "extension_failed"
   | "internal_error";
 
 /** An expected failure, with a message written for the caller. Anything else that is thrown is a bug. */

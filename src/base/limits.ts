@@ -42,4 +42,10 @@ export const limits = {
   recordingSeconds: 120,
   recordingBytes: 512 * MB,
   impactSearches: 40,
+  /** Under way at once, with those that extensions make of each other. */
+  extensionCalls: 16,
+  extensionLoadSeconds: 30,
+  extensionHeapMb: 1024,
+  /** How far below its folders `java_workspaces` looks for projects. */
+  projectDepth: 4,
 } as const;

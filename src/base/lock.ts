@@ -4,6 +4,7 @@ import { basename, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { codeOf } from "./errors.js";
 import { openLocked } from "./file-lock.js";
+import { remove } from "./files.js";
 import { childrenOf, privateFolder } from "./folders.js";
 import { commandLineOf } from "./processes.js";
 
@@ -24,7 +25,7 @@ export async function tryLock(folder: string): Promise<LockResult> {
   const release = (): void => {
     if (held.has(claim)) closeSync(held.get(claim)!);
     held.delete(claim);
-    rmSync(claim, { force: true });
+    remove(claim);
   };
   if (held.has(claim) && existsSync(claim)) return { release };
   for (let attempt = 1; ; attempt++) {

@@ -1,4 +1,5 @@
 // Every `call` reads the settings, and loading a schema library would double its time.
+import { delimiter } from "node:path";
 import { isObject, parseJson } from "./json.js";
 
 /** Reads a value from JSON or from the environment's text. `read` gives undefined for a bad one. */
@@ -59,6 +60,29 @@ export const words: Kind<string[]> = {
     return (value.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
   },
 };
+
+/** In the environment, a JSON list or words, which may also be joined as in PATH. */
+export const paths: Kind<string[]> = {
+  expected: "a list of paths",
+  resolves: "path",
+  read: (value) => {
+    const list = typeof value === "string" && value.trimStart().startsWith("[") ? parseJson(value) : value;
+    const found =
+      typeof list === "string" ? words.read(list)?.flatMap((word) => word.split(delimiter)) : words.read(list);
+    return found?.filter(Boolean);
+  },
+};
+
+export function someOf<const T extends string>(...choices: T[]): Kind<T[]> {
+  return {
+    expected: `some of ${choices.join(", ")}`,
+    read: (value) => {
+      const given = words.read(value)?.flatMap((word) => word.split(",").filter(Boolean)) ?? [];
+      const found = given.flatMap((word) => oneOf(...choices).read(word) ?? []);
+      return found.length > 0 && found.length === given.length ? found : undefined;
+    },
+  };
+}
 
 export const javaSettings: Kind<Record<string, unknown>> = {
   expected: 'a JSON object whose keys start with "java.", such as {"java.maxConcurrentBuilds": 2}',

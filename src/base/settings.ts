@@ -1,4 +1,20 @@
-import { flag, javaSettings, oneOf, path, program, secret, text, wholeNumber, words } from "./setting-kinds.js";
+import {
+  flag,
+  javaSettings,
+  oneOf,
+  path,
+  paths,
+  program,
+  secret,
+  someOf,
+  text,
+  wholeNumber,
+  words,
+} from "./setting-kinds.js";
+
+export const toolGroups = ["find", "change", "verdict", "test", "debug", "extensions"] as const;
+
+export type ToolGroup = (typeof toolGroups)[number];
 
 /** Every setting, under the one name that it has in the config file and in the environment. */
 export const settingKinds = {
@@ -9,6 +25,9 @@ export const settingKinds = {
   JAVA_LSP_MCP_TOKEN: secret,
   JAVA_LSP_MCP_HOME: path,
   JAVA_LSP_MCP_READ_ONLY: flag,
+  JAVA_LSP_MCP_TOOLS: someOf("all", ...toolGroups),
+  JAVA_LSP_MCP_EXTENSIONS: paths,
+  JAVA_LSP_MCP_MEMORY_MB: wholeNumber(1, 100_000_000),
   JAVA_LSP_MCP_LOG_LEVEL: oneOf("silent", "error", "warn", "info", "debug", "trace"),
   JAVA_LSP_MCP_WAIT_SECONDS: wholeNumber(1, 3600),
   JAVA_LSP_MCP_CALL_SECONDS: wholeNumber(1, 86_400),
@@ -28,6 +47,9 @@ export const settingKinds = {
 
 export type Settings = { [Name in keyof typeof settingKinds]?: ReturnType<(typeof settingKinds)[Name]["read"]> };
 
+/** Undefined is all of them too. */
+export type Groups = Settings["JAVA_LSP_MCP_TOOLS"];
+
 export const settingNames = Object.keys(settingKinds) as (keyof Settings)[];
 
 export const defaultSettings = {
@@ -35,6 +57,7 @@ export const defaultSettings = {
   JAVA_LSP_MCP_HOST: "127.0.0.1",
   JAVA_LSP_MCP_ALLOWED_HOSTS: [] as string[],
   JAVA_LSP_MCP_READ_ONLY: false as boolean,
+  JAVA_LSP_MCP_EXTENSIONS: [] as string[],
   JAVA_LSP_MCP_LOG_LEVEL: "info" as NonNullable<Settings["JAVA_LSP_MCP_LOG_LEVEL"]>,
   JAVA_LSP_MCP_WAIT_SECONDS: 50,
   JAVA_LSP_MCP_CALL_SECONDS: 280,

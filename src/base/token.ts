@@ -1,8 +1,9 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, linkSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, linkSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { UserConfig } from "./config.js";
 import { codeOf, Failure } from "./errors.js";
+import { remove, rename } from "./files.js";
 import { privateFolder, type Folders } from "./folders.js";
 import { secret } from "./setting-kinds.js";
 
@@ -31,7 +32,7 @@ export function rotateToken({ settings, folders }: UserConfig): void {
   if (settings.JAVA_LSP_MCP_TOKEN) {
     throw new Failure("invalid_config", "The token comes from the setting JAVA_LSP_MCP_TOKEN. Change it there.");
   }
-  store(folders, renameSync);
+  store(folders, rename);
 }
 
 function store(folders: Folders, place: (draft: string, file: string) => void): void {
@@ -42,6 +43,6 @@ function store(folders: Folders, place: (draft: string, file: string) => void): 
   } catch (error) {
     if (codeOf(error) !== "EEXIST") throw error;
   } finally {
-    rmSync(draft, { force: true });
+    remove(draft);
   }
 }

@@ -1,24 +1,24 @@
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync, statSync } from "node:fs";
+import { existsSync, mkdtempSync, statSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import type { Config } from "../base/config.js";
 import { allDaemons, findDaemon } from "../base/discovery.js";
 import { codeOf } from "../base/errors.js";
+import { remove } from "../base/files.js";
 import { privateFolder, roomAt } from "../base/folders.js";
 import { productName, productVersion } from "../base/package.js";
 import { isWindows, programsOnPath } from "../base/processes.js";
+import { shell } from "../base/shell.js";
 import { currentToken, tokenFile } from "../base/token.js";
 import { count, some } from "../base/words.js";
 import { jdtlsHome } from "../jdtls/install.js";
 import { chooseJdks } from "../jdtls/jdks.js";
 import { pin } from "../jdtls/pin.js";
-import { shellWords } from "./clients.js";
-import { ask } from "./daemons/ask.js";
+import { ask, linkTo } from "./daemons/ask.js";
 import { findingsOf } from "./commands/check.js";
 import { stopDaemon } from "./daemons/control.js";
 import { removeLeftovers } from "./daemons/leftovers.js";
-import { Link } from "./daemons/link.js";
 
 /** A remedy marks a failure. */
 export interface Verdict {
@@ -69,7 +69,7 @@ function jdks({ settings }: Config): Verdict {
 
 async function cache({ folders }: Config): Promise<Verdict> {
   for (const folder of [folders.state, folders.cache]) {
-    rmSync(mkdtempSync(join(privateFolder(folder), "probe-")), { recursive: true });
+    remove(mkdtempSync(join(privateFolder(folder), "probe-")));
   }
   const cleaned = await removeLeftovers(folders);
   const { freeMb } = roomAt(folders.cache);
@@ -118,12 +118,12 @@ async function projectImport(config: Config, deadline: AbortSignal): Promise<Ver
   const { folders, root } = config;
   const before = findDaemon(folders, root);
   try {
-    const link = new Link(config, "json", deadline);
+    const link = linkTo(config, "json", deadline);
     const { items, warnings: doubts } = await findingsOf(link, {}, deadline);
     // Errors bring doubts of their own, which are no fault of the import.
     const status = items.length > 0 ? await ask(link, "java_status", {}, deadline) : undefined;
     const warnings = status ? (status.structuredContent?.warnings ?? []) : doubts;
-    const listed = items.length > 0 ? ` ("${shellWords([productName, "check", root])}" lists them)` : "";
+    const listed = items.length > 0 ? ` ("${shell.line([productName, "check", root])}" lists them)` : "";
     if (warnings.length === 0) return { found: `complete, with ${count(items.length, "compile error")}${listed}` };
     const remedy = "See that the project's own build works here; docs/projects.md covers each cause.";
     return { found: warnings.join("\n"), remedy };

@@ -1,4 +1,5 @@
-import { quote } from "shell-quote";
+import { rootKey } from "../base/folders.js";
+import { argument, shell } from "../base/shell.js";
 
 /** How a client starts the stdio bridge. */
 export interface Launch {
@@ -12,10 +13,14 @@ export interface Launch {
 /** How a client reaches a running daemon. The token is named, never shown. */
 export interface Endpoint {
   url: string;
+  /** What it serves. */
+  root: string;
   /** A shell expression for the token. */
   token: string;
   /** Unset when a setting gives the token. */
   tokenFile?: string;
+  /** What the example calls. */
+  firstTool?: string;
 }
 
 export interface Paste {
@@ -34,20 +39,43 @@ interface Client {
 const variable = "JAVA_LSP_MCP_BEARER";
 const timeout = 300_000;
 
-export function shellWords(words: string[]): string {
-  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : quote([word]))).join(" ");
-}
-
 const run = (text: string): Paste => ({ where: "run", text });
 const inFile = (file: string, json: object): Paste => ({ where: `in ${file}`, text: JSON.stringify(json) });
 const header = ({ token }: Endpoint): string => `"Authorization: Bearer ${token}"`;
-const exported = ({ token }: Endpoint): string => `export ${variable}="${token}"`;
+const exported = ({ token }: Endpoint): string => shell.setVariable(variable, token);
 const orNone = (env: Launch["env"]): Launch["env"] | undefined => (Object.keys(env).length > 0 ? env : undefined);
 const commandLine = ({ command, args, root }: Launch): string[] => [command, ...args, ...(root ? [root] : [])];
 
-function addCommand(program: string, launch: Launch): Paste {
-  const env = Object.entries(launch.env).flatMap(([name, value]) => ["--env", `${name}=${value}`]);
-  return run(shellWords([program, "mcp", "add", "java", ...env, "--", ...commandLine(launch)]));
+/** `more` is already written for the shell. */
+function addCommand(program: string, name: string, launch: Launch, more: string[] = []): string {
+  const env = Object.entries(launch.env).flatMap(([key, value]) => ["--env", `${key}=${value}`]);
+  const end = ["--", ...commandLine(launch)].map((word) => argument(word));
+  return [shell.line([program, "mcp", "add", name, ...env]), ...more, ...end].join(" ");
+}
+
+/** Codex has one config for all projects, so an entry that serves one root is named after it. */
+function codexName(root: string | undefined): string {
+  return root === undefined ? "java" : `java-${rootKey(root).slice(0, -8)}`;
+}
+
+/** Codex gives a server little more than HOME and PATH. Without these, the daemon would use other folders or tools. */
+const toolPlaces = /^(XDG_(CONFIG|STATE|CACHE)_HOME|JAVA_HOME(_\w+)?|JDK_HOME|(MAVEN|M2|GRADLE|GRADLE_USER)_HOME)$/;
+/** These can hold secrets, so the line names them and the shell fills them in. */
+const toolOptions =
+  /^(JAVA_LSP_MCP_TOKEN|MAVEN_(ARGS|OPTS)|GRADLE_OPTS|JAVA_TOOL_OPTIONS|(HTTPS?|NO)_PROXY|(https?|no)_proxy)$/;
+
+function codexCommand(launch: Launch): Paste {
+  const names = Object.keys(process.env).filter((name) => process.env[name]);
+  const places = names.filter((name) => toolPlaces.test(name)).map((name) => [name, process.env[name]!] as const);
+  const options = names.filter((name) => toolOptions.test(name));
+  const more = options.map((name) => `--env "${name}=${shell.variable(name)}"`);
+  const env = { ...launch.env, ...Object.fromEntries(places) };
+  const scope = launch.root === undefined ? "serves whichever folder Codex starts in" : "always serves this root";
+  const saved = options.length > 0 ? `, and saves the value of ${options.join(", ")}` : "";
+  return {
+    where: `run; the entry goes into Codex's global config, ${scope}${saved}`,
+    text: addCommand("codex", codexName(launch.root), { ...launch, env }, more),
+  };
 }
 
 /** Editors do not promise to start a server in the project's folder. */
@@ -58,8 +86,8 @@ function editorEntry({ command, args, env, root = "${workspaceFolder}" }: Launch
 export const clients = {
   claude: {
     title: "Claude Code",
-    stdio: (launch) => addCommand("claude", launch),
-    http: (to) => run(`claude mcp add --transport http java ${shellWords([to.url])} --header ${header(to)}`),
+    stdio: (launch) => run(addCommand("claude", "java", launch)),
+    http: (to) => run(`claude mcp add --transport http java ${argument(to.url)} --header ${header(to)}`),
   },
   opencode: {
     title: "opencode",
@@ -75,10 +103,10 @@ export const clients = {
   },
   codex: {
     title: "Codex",
-    stdio: (launch) => addCommand("codex", launch),
+    stdio: codexCommand,
     http: (to) => ({
-      where: "run, and keep the export in your shell's profile",
-      text: `${exported(to)}\ncodex mcp add java --url ${shellWords([to.url])} --bearer-token-env-var ${variable}`,
+      where: "run, and keep the first line in your shell's profile; the entry goes into Codex's global config",
+      text: `${exported(to)}\ncodex mcp add ${codexName(to.root)} --url ${argument(to.url)} --bearer-token-env-var ${variable}`,
     }),
   },
   cursor: {
@@ -101,8 +129,13 @@ export const clients = {
   curl: {
     title: "curl",
     http: (to) => {
-      const call = { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "java_diagnostics" } };
-      return run(`curl ${shellWords([to.url])} -H ${header(to)} -d '${JSON.stringify(call)}'`);
+      const call = {
+        jsonrpc: "2.0",
+        id: 1,
+        method: "tools/call",
+        params: { name: to.firstTool ?? "java_diagnostics" },
+      };
+      return run(shell.post(`${argument(to.url)} -H ${header(to)}`, JSON.stringify(call)));
     },
   },
 } satisfies Record<string, Client>;

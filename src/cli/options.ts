@@ -1,4 +1,4 @@
-import { loadConfig, type Config } from "../base/config.js";
+import { loadConfig, type Config, type ConfigSources } from "../base/config.js";
 import { Failure } from "../base/errors.js";
 import { productName } from "../base/package.js";
 import { wholeNumber } from "../base/setting-kinds.js";
@@ -11,13 +11,12 @@ export interface SettingFlags {
   readOnly?: boolean;
 }
 
+export function flagsOf({ port, host, readOnly }: SettingFlags): ConfigSources["flags"] {
+  return { JAVA_LSP_MCP_PORT: port, JAVA_LSP_MCP_HOST: host, JAVA_LSP_MCP_READ_ONLY: readOnly };
+}
+
 export function configOf(root: string | undefined, options: SettingFlags, defaultRoot?: string): Config {
-  const flags = {
-    JAVA_LSP_WORKSPACE_ROOT: root,
-    JAVA_LSP_MCP_PORT: options.port,
-    JAVA_LSP_MCP_HOST: options.host,
-    JAVA_LSP_MCP_READ_ONLY: options.readOnly,
-  };
+  const flags = { JAVA_LSP_WORKSPACE_ROOT: root, ...flagsOf(options) };
   return loadConfig({ flags, file: options.config, defaultRoot });
 }
 

@@ -5,10 +5,12 @@ import type { CallOptions } from "./commands/call.js";
 import type { CheckOptions } from "./commands/check.js";
 import type { ConnectOptions } from "./commands/connect.js";
 import type { DoctorOptions } from "./commands/doctor.js";
+import type { ScriptOptions } from "./commands/script.js";
 import type { ServeOptions } from "./commands/serve.js";
 import type { StdioOptions } from "./commands/stdio.js";
 import type { TestOptions } from "./commands/test.js";
 import type { SettingFlags } from "./options.js";
+import type { Format } from "./reports/annotations.js";
 
 type Root = string | undefined;
 
@@ -16,7 +18,11 @@ const readOnly = ["--read-only", "allow previews, and no writes or runs"] as con
 const port = ["--port <n>", "0 picks a free one (default 8092)"] as const;
 const host = ["--host <host>", "the address to listen on (default 127.0.0.1)"] as const;
 const root = ["--root <dir>", "the project (default: the configured root, else the current folder)"] as const;
+const junit = ["--junit <file>", "write a JUnit XML report"] as const;
 const timeout = ["--timeout <seconds>", "give up after this long (default: wait for the import)"] as const;
+
+const format = (): Option =>
+  new Option("--format <kind>", "sarif and github are for CI servers").choices(["text", "sarif", "github"]);
 
 /** Each command is loaded when it runs, so that none pays for the imports of another. */
 function declare(program: Command, defaultRoot: Root): void {
@@ -26,9 +32,12 @@ function declare(program: Command, defaultRoot: Root): void {
     .option(...port)
     .option(...host)
     .option(...readOnly)
+    .option("--roots <dirs...>", "serve every project and worktree under these folders")
     .addOption(new Option("--background").hideHelp())
     .action(async (root: Root, options: ServeOptions) =>
-      (await import("./commands/serve.js")).serve(root, options, defaultRoot),
+      options.roots
+        ? (await import("./commands/serve-roots.js")).serveRoots(root, options)
+        : (await import("./commands/serve.js")).serve(root, options, defaultRoot),
     );
   command("call [tool] [key=value...]", "call a tool, starting the root's daemon if need be; alone, list the tools")
     .option(...root)
@@ -39,12 +48,13 @@ function declare(program: Command, defaultRoot: Root): void {
     .option("-h, --help", "show the tools, or the arguments of one")
     .action(async (tool: string | undefined, words: string[], options: CallOptions, self: Command) => {
       if (tool !== undefined && !options.help) return (await import("./commands/call.js")).call(tool, words, options);
-      (await import("./commands/tool-help.js")).printToolHelp(tool, options.json ?? false, self.helpInformation());
+      await (await import("./commands/tool-help.js")).printToolHelp(tool, options, self.helpInformation());
     });
   command("check [root]", "print compile errors; exit 0 clean, 1 errors, 2 could not tell")
     .addOption(new Option("--severity <mildest>", "list milder problems too").choices(["error", "warning", "info"]))
     .option("--only-new", "leave out what the daemon's first build already had")
     .option("--all", "print every problem, not only the first 100")
+    .addOption(format())
     .option(...timeout)
     .action(async (root: Root, options: CheckOptions) => (await import("./commands/check.js")).check(root, options));
   command(
@@ -56,11 +66,23 @@ function declare(program: Command, defaultRoot: Root): void {
     .option("--failed", "run those that failed when they last ran")
     .option("--base <revision>", "count changes from this git revision (default HEAD)")
     .option("--coverage", "show the changed lines that no test reached, or without any, each file's")
-    .option("--junit <file>", "write a JUnit XML report")
+    .option(...junit)
+    .addOption(format())
     .option("--timeout <seconds>", "end the run after this long, with a thread dump (default 600)")
     .action(async (names: string[], options: TestOptions) => (await import("./commands/test.js")).test(names, options));
+  command("script <file>", "run a JSON list of calls with assertions; exit 0 held, 1 failed, 2 could not tell")
+    .option(...root)
+    .option(...junit)
+    .option(...timeout)
+    .option(...readOnly)
+    .action(async (file: string, options: ScriptOptions) =>
+      (await import("./commands/script.js")).script(file, options),
+    );
   command("stdio [root]", "speak MCP on stdin and stdout, bridged to the root's daemon")
     .option("--json", "answer with structured content in place of text")
+    .option("--kube <name>", "bridge to this Service in a cluster; root is then a project of its pod")
+    .option("--namespace <name>", "with --kube (default: that of kubectl's context)")
+    .option("--port <n>", "with --kube, the Service's port (default 8092)")
     .option(...readOnly)
     .action(async (root: Root, options: StdioOptions) => (await import("./commands/stdio.js")).stdio(root, options));
   command("connect <client>", "print what to paste into claude, opencode, codex, cursor, vscode or curl")
@@ -95,8 +117,8 @@ export async function runProgram(args: string[], defaultRoot?: string): Promise<
     .exitOverride();
   declare(program, defaultRoot);
   const [name] = args;
-  // For these two, 1 means that the code is at fault.
-  const failureCode = name === "check" || name === "test" ? 2 : 1;
+  // For these, 1 means that the code is at fault.
+  const failureCode = ["check", "test", "script"].includes(name!) ? 2 : 1;
   process.stdout.on("error", (error) => {
     // A reader such as `head` has seen enough. A daemon serves on without one.
     if (name !== "serve") process.exit(codeOf(error) === "EPIPE" ? undefined : failureCode);
@@ -106,6 +128,8 @@ export async function runProgram(args: string[], defaultRoot?: string): Promise<
   } catch (error) {
     if (error instanceof CommanderError) process.exit(error.exitCode && failureCode);
     const { type, message } = asFailure(error);
+    const { format } = program.commands.find((each) => each.name() === name)?.opts<{ format?: Format }>() ?? {};
+    if (format) (await import("./reports/annotations.js")).printFailure(format, message);
     if (name === "call" && args.includes("--json")) {
       console.log(JSON.stringify({ status: "error", error: { type, message } }));
     } else console.error(type === "internal_error" ? error : `${productName}: ${message}`);

@@ -1,6 +1,6 @@
 import { Failure } from "../base/errors.js";
 import { isObject, parseJson } from "../base/json.js";
-import { nearNames } from "../base/near-names.js";
+import { unknownTool } from "../base/near-names.js";
 import { flag } from "../base/setting-kinds.js";
 import type { ListedTool } from "../tools/catalog.js";
 
@@ -17,15 +17,13 @@ export function propertiesOf(tool: ListedTool): Record<string, Property> {
   return tool.inputSchema.properties ?? {};
 }
 
-/** The prefix that all tools share may be left out. */
+/** The prefix that our tools share may be left out. */
 export function toolNamed(tools: ListedTool[], name: string): ListedTool {
-  const full = name.startsWith("java_") ? name : `java_${name}`;
-  const tool = tools.find((each) => each.name === full.replaceAll("-", "_"));
-  if (tool) return tool;
   const names = tools.map((each) => each.name);
-  const near = nearNames(full, names, 3);
-  const hint = near.length > 0 ? `Did you mean ${near.join(" or ")}?` : `The tools are ${names.join(", ")}.`;
-  throw new Failure("invalid_arguments", `There is no tool ${name}. ${hint}`);
+  const spellings = [name, `java_${name}`].flatMap((each) => [each, each.replaceAll("-", "_")]);
+  const found = spellings.find((each) => names.includes(each));
+  if (found === undefined) throw unknownTool(name, names);
+  return tools[names.indexOf(found)]!;
 }
 
 /** Types `key=value` words by the schema. What does not fit stays text, for the tool to refuse in its own words. */

@@ -1,8 +1,9 @@
 import { execFile } from "node:child_process";
 import { createHash, randomUUID } from "node:crypto";
-import { cpSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { promisify } from "node:util";
+import { remove, rename } from "../base/files.js";
 import { childrenOf, privateFolder } from "../base/folders.js";
 import { packageFolder } from "../base/package.js";
 import { javacOf, type Jdk } from "../jdtls/jdks.js";
@@ -50,11 +51,11 @@ export async function compiled(program: Program, cacheFolder: string): Promise<s
       recursive: true,
       filter: (file) => !file.endsWith(".java"),
     });
-    renameSync(draft, folder);
+    rename(draft, folder);
   } catch (error) {
     if (!existsSync(folder)) throw error;
   } finally {
-    rmSync(draft, { recursive: true, force: true });
+    remove(draft);
   }
   return folder;
 }
@@ -66,6 +67,6 @@ export async function packed(program: Program, cacheFolder: string): Promise<str
   if (existsSync(jar)) return jar;
   const args = ["-J-XX:TieredStopAtLevel=1", "cfm", draft, join(folder, "META-INF", "MANIFEST.MF"), "-C", folder, "."];
   await promisify(execFile)(join(program.jdk.home, "bin", "jar"), args, { windowsHide: true });
-  renameSync(draft, jar);
+  rename(draft, jar);
   return jar;
 }

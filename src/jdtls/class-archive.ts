@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
-import { existsSync, renameSync, rmSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Config } from "../base/config.js";
+import { remove, rename } from "../base/files.js";
 import { privateFolder } from "../base/folders.js";
 import { javaOf, type Jdk } from "./jdks.js";
 
@@ -36,7 +37,7 @@ export class ClassArchive {
   /** For when the JVM has ended. After anything but an orderly exit, the dump may have been cut short. */
   settle(wasOrderly: boolean): void {
     if (!this.draft || !existsSync(this.draft)) return;
-    if (wasOrderly) renameSync(this.draft, this.file);
-    else rmSync(this.draft, { force: true });
+    if (wasOrderly) rename(this.draft, this.file);
+    else remove(this.draft);
   }
 }

@@ -1,7 +1,8 @@
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { Failure } from "../base/errors.js";
+import { remove } from "../base/files.js";
 import { privateFolder } from "../base/folders.js";
 import { tryLock } from "../base/lock.js";
 import { commandLineOf, killGroup } from "../base/processes.js";
@@ -45,7 +46,7 @@ export class DataFolder {
   unseal(fingerprint: string): boolean {
     const seal = join(this.path, "seal");
     const intact = readIfPresent(seal) === fingerprint;
-    rmSync(seal, { force: true });
+    remove(seal);
     return intact;
   }
 
@@ -56,7 +57,7 @@ export class DataFolder {
   /** Removes only what jdtls makes, as JDTLS_DATA_DIR may name a folder that holds other things. */
   wipe(): void {
     for (const name of [".metadata", "jdt.ls-java-project"]) {
-      rmSync(join(this.path, name), { recursive: true, force: true, maxRetries: 3 });
+      remove(join(this.path, name));
     }
   }
 

@@ -1,10 +1,10 @@
-import { execFile } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { promisify } from "node:util";
 import { Failure, messageOf } from "../base/errors.js";
-import { isWindows, programsOnPath } from "../base/processes.js";
+import { remove, rename } from "../base/files.js";
+import { programsOnPath } from "../base/processes.js";
+import { outputOf } from "../base/run-program.js";
 import { download, saveChecked } from "./fetch.js";
 import type { LombokPin } from "./pin.js";
 
@@ -19,28 +19,26 @@ export async function fetchLombok(pin: LombokPin, jar: string, env: NodeJS.Proce
   const copy = (file: string): void => saveChecked(readFileSync(file), pin.sha256, draft);
   const byMaven = async (program: string): Promise<void> => {
     const args = ["-B", "-q", "dependency:copy", `-Dartifact=org.projectlombok:lombok:${pin.version}`];
-    // Windows runs a .cmd file only through its shell.
-    const options = { env, cwd: scratch, shell: isWindows, timeout: 180_000 };
-    await promisify(execFile)(isWindows ? `"${program}"` : program, [...args, "-DoutputDirectory=."], options);
+    await outputOf(program, [...args, "-DoutputDirectory=."], { env, cwd: scratch, timeout: 180_000 });
     copy(join(scratch, name));
   };
   const sources = {
     ...(existsSync(local) && { [local]: () => Promise.resolve().then(() => copy(local)) }),
     ...(maven && { Maven: () => byMaven(maven) }),
-    [pin.url]: () => download(pin, draft),
+    [pin.url]: () => download(pin, draft, env),
   };
   const faults: string[] = [];
   try {
     for (const [source, save] of Object.entries(sources)) {
       try {
         await save();
-        return renameSync(draft, jar);
+        return rename(draft, jar);
       } catch (error) {
         faults.push(`${source}: ${messageOf(error).split("\n", 1)[0]}`);
       }
     }
   } finally {
-    rmSync(scratch, { recursive: true, force: true });
+    remove(scratch);
   }
   throw new Failure("io_error", `Could not fetch Lombok ${pin.version}. ${faults.join("; ")}`);
 }

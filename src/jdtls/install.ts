@@ -1,7 +1,8 @@
-import { existsSync, mkdtempSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Config } from "../base/config.js";
 import { Failure } from "../base/errors.js";
+import { remove, rename } from "../base/files.js";
 import { privateFolder } from "../base/folders.js";
 import { pin, vendoredArchive } from "./pin.js";
 
@@ -32,11 +33,11 @@ export async function unpack(archive: string, home: string): Promise<void> {
   try {
     const { extract } = await import("tar");
     await extract({ file: archive, cwd: draft, strict: true, preserveOwner: false });
-    if (existsSync(home) && !launcherJar(home)) rmSync(home, { recursive: true });
-    renameSync(draft, home);
+    if (existsSync(home) && !launcherJar(home)) remove(home);
+    rename(draft, home);
   } catch (error) {
     if (!launcherJar(home)) throw error;
   } finally {
-    rmSync(draft, { recursive: true, force: true });
+    remove(draft);
   }
 }

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
@@ -47,10 +48,23 @@ export function jdkAt(home: string): Jdk | undefined {
   return major ? { home: realpathSync(home), major: Number(major) } : undefined;
 }
 
+/** The JDK that a folder is, or holds as macOS, Homebrew, conda or Scoop lay it out. */
+function jdkIn(folder: string): Jdk | undefined {
+  const layouts = ["", "Contents/Home", "libexec/openjdk.jdk/Contents/Home", "lib/jvm", "Library/lib/jvm", "current"];
+  return layouts.map((layout) => jdkAt(join(folder, layout))).find(Boolean);
+}
+
 /** Java 8 keeps a second `java` in jre/bin, one level deeper. */
 export function jdkOfProgram(java: string): Jdk | undefined {
   const home = dirname(dirname(realpathSync(java)));
-  return jdkAt(home) ?? jdkAt(dirname(home));
+  return jdkAt(home) ?? jdkAt(dirname(home)) ?? jdkBehindStub(home);
+}
+
+/** macOS's /usr/bin/java is a stub for the JDK that /usr/libexec/java_home names. */
+function jdkBehindStub(prefix: string): Jdk | undefined {
+  const chooser = join(prefix, "libexec", "java_home");
+  const home = existsSync(chooser) && spawnSync(chooser, { encoding: "utf8", timeout: 5000 }).stdout?.trim();
+  return home ? jdkAt(home) : undefined;
 }
 
 /** Folders whose children are JDKs. */
@@ -76,13 +90,11 @@ export function childrenOf(folder: string): string[] {
 /** Every installed JDK, those that the environment names first. */
 export function installedJdks(env: NodeJS.ProcessEnv = process.env, shelves = jdkShelves(env)): Jdk[] {
   const named = Object.keys(env).filter((name) => /^(JAVA_HOME_\w+|JDK_HOME|CONDA_PREFIX)$/.test(name));
-  const layouts = ["", "Contents/Home", "libexec/openjdk.jdk/Contents/Home", "lib/jvm", "current"];
-  const inFolder = (folder: string): (Jdk | undefined)[] => layouts.map((layout) => jdkAt(join(folder, layout)));
   const found = [
-    ...(env.JAVA_HOME ? inFolder(env.JAVA_HOME) : []),
+    env.JAVA_HOME ? jdkIn(env.JAVA_HOME) : undefined,
     ...programsOnPath("java", env).map(jdkOfProgram),
-    ...named.sort().flatMap((name) => (env[name] ? inFolder(env[name]) : [])),
-    ...shelves.flatMap(childrenOf).flatMap(inFolder),
+    ...named.sort().map((name) => (env[name] ? jdkIn(env[name]) : undefined)),
+    ...shelves.flatMap(childrenOf).map(jdkIn),
   ];
   return uniqueBy(
     found.filter((jdk) => jdk !== undefined),
@@ -107,7 +119,7 @@ export function chooseJdks(
 }
 
 function configuredServer(home: string): Jdk {
-  const jdk = jdkAt(home);
+  const jdk = jdkIn(home);
   if (jdk && jdk.major >= oldestForServer) return jdk;
   const fault = jdk ? `is Java ${jdk.major}` : "is not a JDK (it lacks bin/java or the release file)";
   throw new Failure(

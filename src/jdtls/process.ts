@@ -1,5 +1,6 @@
-import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { createInterface } from "node:readline";
+import spawn from "cross-spawn";
 import { isWindows, killGroup } from "../base/processes.js";
 import type { CommandLine } from "./command-line.js";
 import { HeapWatch } from "./heap-watch.js";
@@ -22,7 +23,7 @@ export class JdtlsProcess {
   ) {
     const { program, args, env } = commandLine;
     // Its own group keeps a terminal's Ctrl-C from cutting an orderly stop short, and lets one kill reach a launcher's JVM.
-    this.child = spawn(program, args, { env, cwd, detached: !isWindows, windowsHide: true });
+    this.child = spawn(program, args, { env, cwd, detached: !isWindows, windowsHide: true }) as typeof this.child;
     this.child.stdin.on("error", () => undefined);
     const heap = new HeapWatch();
     createInterface(this.child.stderr).on("line", (line) => {

@@ -1,7 +1,8 @@
-import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import type { Config } from "../base/config.js";
+import { remove } from "../base/files.js";
 import type { Jdk } from "./jdks.js";
 import { pin } from "./pin.js";
 
@@ -42,7 +43,7 @@ export function sharedIndexesOf(config: Config, libraries: string[]): LibraryInd
  */
 export function discardFaulty(indexes: LibraryIndex[]): void {
   for (const { library, index } of indexes) {
-    if (Math.abs(mtimeOf(index) - mtimeOf(library)) > coarsestTickMs) rmSync(index, { force: true });
+    if (Math.abs(mtimeOf(index) - mtimeOf(library)) > coarsestTickMs) remove(index);
   }
 }
 

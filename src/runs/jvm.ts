@@ -1,8 +1,9 @@
 import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { closeSync, openSync, readSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, readSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { settlesWithin } from "../base/abort.js";
+import { remove } from "../base/files.js";
 import { isWindows, killGroup } from "../base/processes.js";
 import { requestLine } from "../jdtls/facts.js";
 import { javaOf, type Jdk } from "../jdtls/jdks.js";
@@ -68,7 +69,7 @@ export class Jvm {
       this.read();
       closeSync(this.events);
       for (const stream of this.child.stdio) stream?.destroy();
-      for (const file of [events, optionsFile]) rmSync(file, { force: true });
+      for (const file of [events, optionsFile]) remove(file);
       return how;
     });
   }

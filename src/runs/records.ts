@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { deserialize, serialize } from "node:v8";
-import writeFileAtomic from "write-file-atomic";
+import { writeWhole } from "../base/files.js";
 import { privateFolder } from "../base/folders.js";
 import { digestOf } from "../javac/programs.js";
 import { unsteady, type Fingerprints } from "./fingerprints.js";
@@ -86,7 +86,7 @@ export class Records {
     if (this.isSaved) return;
     for (const shelf of this.shelves.values()) compact(shelf);
     privateFolder(dirname(this.file));
-    writeFileAtomic.sync(this.file, serialize({ format: format(), shelves: this.shelves }));
+    writeWhole(this.file, serialize({ format: format(), shelves: this.shelves }));
     this.isSaved = true;
   }
 

@@ -1,6 +1,6 @@
-import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../base/errors.js";
+import { remove } from "../base/files.js";
 import { privateFolder } from "../base/folders.js";
 import { limits } from "../base/limits.js";
 import { Copy } from "./copy.js";
@@ -23,10 +23,6 @@ export class Stage {
   /** For files of ours, out of the tests' sight. */
   get work(): string {
     return privateFolder(join(this.folder, "work"));
-  }
-
-  get sparePid(): number | undefined {
-    return this.spare?.pid;
   }
 
   async set(layout: Layout): Promise<void> {
@@ -66,10 +62,6 @@ export class Stages {
 
   constructor(private readonly folder: string) {}
 
-  get sparePids(): number[] {
-    return this.all.flatMap(({ sparePid }) => sparePid ?? []);
-  }
-
   async take(): Promise<Stage> {
     for (;;) {
       const stage = this.all.find(({ state }) => state !== "busy") ?? this.add();
@@ -98,7 +90,7 @@ export class Stages {
   clear(): void {
     this.dropSpares();
     this.all = [];
-    rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
+    remove(this.folder);
   }
 
   private add(): Stage {

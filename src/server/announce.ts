@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import type { Config } from "../base/config.js";
 import { analysisDigests, discoveryFile, type Discovery } from "../base/discovery.js";
+import { writeWhole } from "../base/files.js";
 import { privateFolder } from "../base/folders.js";
 import { productVersion } from "../base/package.js";
 import { hostInUrl } from "./guards.js";
@@ -29,6 +29,6 @@ export function announcer(
   privateFolder(dirname(file));
   return (state) => {
     const discovery: Discovery = { root, state, ...lasting };
-    writeFileAtomic.sync(file, JSON.stringify(discovery, null, 2), { mode: 0o600, fsync: false });
+    writeWhole(file, JSON.stringify(discovery, null, 2), { mode: 0o600, fsync: false });
   };
 }

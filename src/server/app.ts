@@ -1,13 +1,15 @@
 import express, { type ErrorRequestHandler, type Express, type RequestHandler } from "express";
+import type { UserConfig } from "../base/config.js";
 import { messageOf } from "../base/errors.js";
 import { limits } from "../base/limits.js";
+import type { Logger } from "../base/log.js";
 import { currentToken } from "../base/token.js";
-import type { Workspace } from "../workspace/workspace.js";
 import { checkHostAndOrigin, checkToken, refuse } from "./guards.js";
 import { mcpEndpoint } from "./mcp.js";
+import { codes } from "./results.js";
+import type { Service } from "./service.js";
 
-export function createApp(workspace: Workspace): Express {
-  const { config, log } = workspace.rootState;
+export function createApp(service: Service, config: UserConfig, log: Logger): Express {
   const { JAVA_LSP_MCP_HOST: host, JAVA_LSP_MCP_ALLOWED_HOSTS: allowedHosts } = config.settings;
   const isWildcard = host === "0.0.0.0" || host === "::";
   const postOnly: RequestHandler = (request, response, next) => {
@@ -17,13 +19,18 @@ export function createApp(workspace: Workspace): Express {
   const onError: ErrorRequestHandler = (error: { type?: string; status?: number }, _request, response, next) => {
     if (response.headersSent) return next(error);
     if (error.type === "entity.too.large") {
-      return refuse(response, 413, `The request is over the limit of ${limits.requestBytes} bytes.`);
+      return refuse(
+        response,
+        413,
+        `The request is over the limit of ${limits.requestBytes} bytes.`,
+        codes.invalidRequest,
+      );
     }
     if (error.status && error.status < 500) {
-      return refuse(response, error.status, `The body is not valid JSON: ${messageOf(error)}`, -32700);
+      return refuse(response, error.status, `The body is not valid JSON: ${messageOf(error)}`, codes.parseError);
     }
     log.error({ err: error }, "request failed");
-    refuse(response, 500, messageOf(error), -32603);
+    refuse(response, 500, messageOf(error), codes.internalError);
   };
   return express()
     .disable("x-powered-by")
@@ -35,8 +42,8 @@ export function createApp(workspace: Workspace): Express {
       checkToken(() => currentToken(config)),
       postOnly,
       // curl sends a form's content type unless it is told otherwise.
-      express.json({ type: () => true, limit: limits.requestBytes }),
-      mcpEndpoint(workspace),
+      express.json({ type: () => true, limit: limits.requestBytes, strict: false }),
+      mcpEndpoint(service, config.settings.JAVA_LSP_MCP_TOOLS),
     )
     .use((_request, response) => refuse(response, 404, "Not found. The endpoint is POST /mcp."))
     .use(onError);

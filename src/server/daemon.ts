@@ -1,14 +1,14 @@
-import { once } from "node:events";
-import { createServer, type Server } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { RequestListener, Server } from "node:http";
 import type { Config } from "../base/config.js";
-import { daemonLock, findDaemon, removeDiscovery } from "../base/discovery.js";
-import { codeOf, Failure, messageOf } from "../base/errors.js";
+import { daemonLock, findDaemon, removeDiscovery, stopRequestFile } from "../base/discovery.js";
+import { Failure, messageOf } from "../base/errors.js";
+import { remove } from "../base/files.js";
 import { tryLock } from "../base/lock.js";
 import type { Logger } from "../base/log.js";
 import { currentToken } from "../base/token.js";
 import { Workspace } from "../workspace/workspace.js";
-import { announcer, endpointUrl } from "./announce.js";
+import { announcer } from "./announce.js";
+import { httpServer, listen } from "./listen.js";
 
 export interface Daemon {
   url: string;
@@ -30,8 +30,8 @@ export async function startDaemon(config: Config, log: Logger, { background = fa
   }
   // A killed daemon's file could name this pid, as pids repeat in containers.
   removeDiscovery(folders, root);
-  // With the usual 5 s, a client can reuse a connection just as it is closed.
-  const http = createServer({ keepAliveTimeout: 600_000 });
+  remove(stopRequestFile(folders, root));
+  const http = httpServer();
   const stop = async (how?: { isIdle: boolean }): Promise<void> => {
     http.close();
     await workspace.stop(how);
@@ -42,9 +42,9 @@ export async function startDaemon(config: Config, log: Logger, { background = fa
   try {
     const url = await listen(http, config);
     // Loading Express and the MCP SDK takes a while, which the JVM spends on its own start.
-    const app = workspace.start().then(async () => (await import("./app.js")).createApp(workspace));
+    const app = workspace.start().then(() => appOf(workspace));
     http.on("request", (request, response) => {
-      app.then((handle) => void handle(request, response)).catch(() => response.destroy());
+      app.then((handle) => handle(request, response)).catch(() => response.destroy());
     });
     await app;
     const announce = announcer(config, { url, background });
@@ -63,13 +63,13 @@ export async function startDaemon(config: Config, log: Logger, { background = fa
   }
 }
 
-async function listen(http: Server, { settings }: Config): Promise<string> {
-  const { JAVA_LSP_MCP_HOST: host, JAVA_LSP_MCP_PORT: port } = settings;
-  try {
-    await once(http.listen(port, host), "listening");
-  } catch (error) {
-    const cause = codeOf(error) === "EADDRINUSE" ? "the port is taken. Choose another with --port" : messageOf(error);
-    throw new Failure("invalid_config", `Cannot listen on ${host}:${port}: ${cause}.`);
-  }
-  return endpointUrl(host, (http.address() as AddressInfo).port);
+async function appOf(workspace: Workspace): Promise<RequestListener> {
+  const { config, log } = workspace.rootState;
+  const [{ createApp }, { serviceOf }, offer] = await Promise.all([
+    import("./app.js"),
+    import("./one-root.js"),
+    import("../tools/load-offer.js").then(({ loadOffer }) => loadOffer(config)),
+  ]);
+  const app = createApp(serviceOf(workspace, offer), config, log);
+  return (request, response) => void app(request, response);
 }

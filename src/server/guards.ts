@@ -2,8 +2,9 @@ import { createHash, timingSafeEqual } from "node:crypto";
 import type { RequestHandler, Response } from "express";
 
 /** Every refusal is a JSON-RPC error, which both MCP clients and people with curl can read. */
-export function refuse(response: Response, status: number, message: string, code = -32000): void {
-  response.status(status).json({ jsonrpc: "2.0", id: null, error: { code, message } });
+export function refuse(response: Response, status: number, message: string, code = -32000, given?: unknown): void {
+  const id = typeof given === "string" || typeof given === "number" ? given : null;
+  response.status(status).json({ jsonrpc: "2.0", id, error: { code, message } });
 }
 
 const loopbackNames = ["localhost", "127.0.0.1", "[::1]"];

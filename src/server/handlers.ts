@@ -1,18 +1,20 @@
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import { CallToolRequestSchema, ListToolsRequestSchema, type RequestId } from "@modelcontextprotocol/sdk/types.js";
+import * as mcp from "@modelcontextprotocol/sdk/types.js";
+import type { z } from "zod";
+import { messageOf } from "../base/errors.js";
 import { productName, productVersion } from "../base/package.js";
-import { listTools } from "../tools/catalog.js";
-import { instructions } from "../tools/instructions.js";
-import { callTool } from "../tools/pipeline.js";
-import type { Workspace } from "../workspace/workspace.js";
+import { instructionsFor } from "../tools/instructions.js";
+import type { Caller } from "../tools/pipeline.js";
+import { isTemplate } from "../tools/resources.js";
 import { Progress } from "./progress.js";
-import { servePrompts, serveResources } from "./resources.js";
+import { codes, ProtocolError } from "./results.js";
+import type { Service, Wishes } from "./service.js";
 
 export interface Exchange {
-  /** Whether the caller wants data in place of text. */
-  json: boolean;
+  wishes: Wishes;
+  isInitializing: boolean;
   /** Fires when the caller disconnects or cancels. */
-  signalOf: (id: RequestId) => AbortSignal;
+  signalOf: (id: mcp.RequestId) => AbortSignal;
 }
 
 /** The SDK would compile a schema validator for each server, and uses it only for elicitation. */
@@ -22,30 +24,85 @@ const noValidator = {
   },
 };
 
-export function createServer(workspace: Workspace, { json, signalOf }: Exchange): Server {
+const promptMs = 30_000;
+
+/** The SDK's own handlers report bad parameters as an internal error. */
+export function paramsOf<T>(schema: z.ZodType<{ params: T }>, request: unknown): T {
+  const { data, error } = schema.safeParse(request);
+  if (!error) return data.params;
+  const faults = error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`);
+  throw new ProtocolError(codes.invalidParams, faults.join("; "));
+}
+
+export function createServer(service: Service, { wishes, isInitializing, signalOf }: Exchange): Server {
   const server = new Server(
     { name: productName, version: productVersion },
     {
       capabilities: { tools: { listChanged: false }, resources: {}, prompts: {} },
-      instructions,
+      instructions: isInitializing ? instructionsFor(service.tools(wishes).map(({ name }) => name)) : undefined,
       jsonSchemaValidator: noValidator,
     },
   );
-  const readOnly = workspace.rootState.config.settings.JAVA_LSP_MCP_READ_ONLY;
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listTools({ json, readOnly }) }));
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { sendNotification, requestId }) => {
-    const signal = signalOf(requestId);
-    const progress = new Progress(params._meta?.progressToken, sendNotification);
-    const outcome = await callTool(workspace, params.name, params.arguments, { signal, progress: progress.report });
-    progress.stop();
-    const data = json ? (outcome.data() as Record<string, unknown>) : undefined;
-    return {
-      content: [{ type: "text", text: data ? JSON.stringify(data) : outcome.text() }],
-      ...(data ? { structuredContent: data } : {}),
-      ...(outcome.isError ? { isError: true } : {}),
-    };
-  });
-  serveResources(server, workspace, signalOf);
-  servePrompts(server);
+  server.fallbackRequestHandler = async (request, { sendNotification }) => {
+    const progress = new Progress(request.params?._meta?.progressToken, sendNotification);
+    try {
+      return await answer(service, request, wishes, { signal: signalOf(request.id), progress: progress.report });
+    } catch (error) {
+      throw error instanceof ProtocolError ? error : new ProtocolError(codes.internalError, messageOf(error));
+    } finally {
+      progress.stop();
+    }
+  };
   return server;
+}
+
+async function answer(
+  service: Service,
+  request: mcp.JSONRPCRequest,
+  wishes: Wishes,
+  caller: Caller,
+): Promise<mcp.Result> {
+  const { method } = request;
+  // No list has a second page.
+  if (method.endsWith("/list") && request.params?.cursor)
+    throw new ProtocolError(codes.invalidParams, "This server gave no such cursor.");
+  const resources = (templates: boolean): object[] =>
+    [...service.offer.resources.values()]
+      .filter((resource) => isTemplate(resource) === templates)
+      .map(({ uri, name, description, mimeType }) => ({
+        [templates ? "uriTemplate" : "uri"]: uri,
+        name,
+        description,
+        mimeType,
+      }));
+  switch (method) {
+    case "tools/list":
+      return { tools: service.tools(wishes) };
+    case "tools/call": {
+      const { name, arguments: args = {} } = paramsOf(mcp.CallToolRequestSchema, request);
+      return service.call(name, args, wishes, caller);
+    }
+    case "resources/list":
+      return { resources: resources(false) };
+    case "resources/templates/list":
+      return { resourceTemplates: resources(true) };
+    case "resources/read":
+      return { contents: await service.read(paramsOf(mcp.ReadResourceRequestSchema, request).uri, wishes, caller) };
+    case "prompts/list":
+      return { prompts: [...service.offer.prompts.values()].map((prompt) => ({ ...prompt, text: undefined })) };
+    case "prompts/get":
+      return promptOf(service, paramsOf(mcp.GetPromptRequestSchema, request));
+    default:
+      throw new ProtocolError(codes.methodNotFound, "Method not found");
+  }
+}
+
+async function promptOf({ offer }: Service, params: mcp.GetPromptRequest["params"]): Promise<mcp.GetPromptResult> {
+  const { name, arguments: args = {} } = params;
+  const prompt = offer.prompts.get(name);
+  if (!prompt) throw new ProtocolError(codes.invalidParams, `The prompts are ${[...offer.prompts.keys()].join(", ")}.`);
+  const missing = prompt.arguments.find((each) => each.required && args[each.name] === undefined);
+  if (missing) throw new ProtocolError(codes.invalidParams, `${name}: ${missing.name}: required`);
+  const content = { type: "text" as const, text: await prompt.text(args, AbortSignal.timeout(promptMs)) };
+  return { description: prompt.description, messages: [{ role: "user", content }] };
 }

@@ -2,24 +2,32 @@ import { randomUUID } from "node:crypto";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import {
   CancelledNotificationSchema,
+  InitializeRequestSchema,
   isInitializeRequest,
   isJSONRPCRequest,
+  JSONRPCMessageSchema,
   type RequestId,
 } from "@modelcontextprotocol/sdk/types.js";
 import type { Request, RequestHandler } from "express";
-import type { Workspace } from "../workspace/workspace.js";
+import { messageOf } from "../base/errors.js";
+import { isObject } from "../base/json.js";
+import { settingKinds, type Groups } from "../base/settings.js";
 import { refuse } from "./guards.js";
-import { createServer } from "./handlers.js";
+import { createServer, paramsOf } from "./handlers.js";
+import { codes } from "./results.js";
+import type { Service, Wishes } from "./service.js";
 
 /** Serves each request with a server of its own, so that nothing is kept between requests. */
-export function mcpEndpoint(workspace: Workspace): RequestHandler {
+export function mcpEndpoint(service: Service, usualGroups: Groups): RequestHandler {
   /** Request ids are small counters, so a cancellation is matched by the id that `initialize` gave its client too. */
   const running = new Map<string, AbortController>();
   return async (request, response) => {
     const body: unknown = request.body;
-    const { format = "text" } = request.query;
-    if (format !== "text" && format !== "json") return refuse(response, 400, "format must be text or json.");
-    if (body === undefined) return refuse(response, 400, "The body must be a JSON-RPC message.", -32700);
+    const wishes = wishesOf(request, usualGroups);
+    if (typeof wishes === "string") return refuse(response, 400, wishes, codes.invalidRequest);
+    if (body === undefined) return refuse(response, 400, "The body must be a JSON-RPC message.", codes.parseError);
+    const fault = faultOf(body);
+    if (fault) return refuse(response, 400, fault.message, fault.code, isObject(body) ? body.id : null);
     const client = request.get("mcp-session-id");
     if (isInitializeRequest(body)) response.set("Mcp-Session-Id", randomUUID());
     const messages = [body].flat();
@@ -32,12 +40,14 @@ export function mcpEndpoint(workspace: Workspace): RequestHandler {
     // The SDK gives no reply to a call that it cancels, and holds back a batch until each call in it has one.
     const passed =
       Array.isArray(body) && ids.length > 0 ? body.filter((each) => cancelledBy(each) === undefined) : body;
-    if (calls.size < ids.length) return refuse(response, 400, "Two requests in the batch have one id.", -32600);
+    if (calls.size < ids.length)
+      return refuse(response, 400, "Two requests in the batch have one id.", codes.invalidRequest);
 
     const streams = request.get("accept")?.includes("text/event-stream") ?? false;
     setHeader(request, "accept", "application/json, text/event-stream");
     setHeader(request, "content-type", "application/json");
-    const server = createServer(workspace, { json: format === "json", signalOf: (id) => calls.get(id)!.signal });
+    const isInitializing = messages.some(isInitializeRequest);
+    const server = createServer(service, { wishes, isInitializing, signalOf: (id) => calls.get(id)!.signal });
     const transport = new StreamableHTTPServerTransport({ enableJsonResponse: !streams });
     for (const [id, call] of client ? calls : []) running.set(`${client} ${id}`, call);
     response.on("close", () => {
@@ -50,6 +60,32 @@ export function mcpEndpoint(workspace: Workspace): RequestHandler {
     await server.connect(transport);
     await transport.handleRequest(request, response, passed);
   };
+}
+
+/** Text says what is wrong with them. */
+function wishesOf({ query: { format = "text", tools, root } }: Request, usualGroups: Groups): Wishes | string {
+  const kind = settingKinds.JAVA_LSP_MCP_TOOLS;
+  const groups = tools === undefined ? usualGroups : kind.read(tools);
+  if (format !== "text" && format !== "json") return "format must be text or json.";
+  if (tools !== undefined && !groups) return `tools must be ${kind.expected}.`;
+  if (root !== undefined && typeof root !== "string") return "root must be given once.";
+  return { json: format === "json", groups, root };
+}
+
+/** The SDK would call each of these a parse error or an internal one. */
+function faultOf(body: unknown): { code: number; message: string } | undefined {
+  const messages = [body].flat();
+  if (messages.length === 0 || messages.some((each) => !JSONRPCMessageSchema.safeParse(each).success)) {
+    const message =
+      'This is not a JSON-RPC request, which has "jsonrpc": "2.0", an id, a method and an object as params.';
+    return { code: codes.invalidRequest, message };
+  }
+  try {
+    if (isObject(body) && body.method === "initialize") paramsOf(InitializeRequestSchema, body);
+  } catch (error) {
+    return { code: codes.invalidParams, message: messageOf(error) };
+  }
+  return undefined;
 }
 
 /** The SDK insists on headers that plain curl does not send, and reads them from the raw list. */

@@ -16,7 +16,7 @@ function hasTarget(args: Arguments<typeof target>): boolean {
 export const affectedTests = defineTool({
   name: "java_affected_tests",
   description:
-    "Which tests can this break? Lists the test classes that use a symbol, or with no arguments the uncommitted changes, and the Maven or Gradle command for just those. It runs none.",
+    "List the test classes that a symbol, or by default the uncommitted changes, can break, and the Maven or Gradle command for them.",
   effect: "read",
   needsOnlyJavac: (args) => !hasTarget(args),
   input: { ...target, base: text.optional().describe("Changes count from this git revision; default HEAD"), ...paging },

@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { isObject } from "../base/json.js";
 import { limits } from "../base/limits.js";
-import { tools } from "./index.js";
 import { unbounded } from "./kit/arguments.js";
-import type { Annotations } from "./kit/define.js";
+import type { Annotations, Tool } from "./kit/define.js";
 
 export interface ObjectSchema {
   type: "object";
@@ -19,13 +19,16 @@ export interface ListedTool {
   annotations: Annotations;
 }
 
-/** Every byte of the list stays in the model's context, so bounds that no honest call meets are left out. */
+export type Described = Pick<Tool, "name" | "description" | "effect" | "annotations" | "runsCode" | "input" | "output">;
+
+/** Bounds that no honest call meets are left out. */
 function jsonSchema(schema: z.ZodObject, io: "input" | "output"): ObjectSchema {
   const converted = z.toJSONSchema(schema, {
     io,
     target: "draft-7",
     override: ({ jsonSchema: node }) => {
-      if (node.maximum === unbounded) delete node.maximum;
+      if ((node.maximum ?? 0) >= unbounded) delete node.maximum;
+      if ((node.minimum ?? 0) <= -unbounded) delete node.minimum;
       if (node.maxLength === limits.argumentLength) delete node.maxLength;
       if (node.minLength === 1) delete node.minLength;
       if (io === "output") delete node.additionalProperties;
@@ -33,6 +36,20 @@ function jsonSchema(schema: z.ZodObject, io: "input" | "output"): ObjectSchema {
   });
   delete converted.$schema;
   return converted as ObjectSchema;
+}
+
+/** A call that breaks one of these is told so by name. */
+const enforced = ["minimum", "maximum", "minItems", "maxItems", "maxLength", "propertyNames"];
+
+/** Every byte of a model's list stays in its context, so an argument that tools share is described only once. */
+function shorten(node: Record<string, unknown>, path: string, said: Set<string>): void {
+  for (const keyword of enforced) delete node[keyword];
+  if (!isObject(node.additionalProperties) || !node.additionalProperties.type) delete node.additionalProperties;
+  const sentence = `${path} ${String(node.description)}`;
+  if (said.has(sentence)) delete node.description;
+  said.add(sentence);
+  const children = { ...(node.properties as object), "[]": node.items };
+  for (const [key, child] of Object.entries(children)) if (isObject(child)) shorten(child, `${path}.${key}`, said);
 }
 
 const failureShape = z.object({
@@ -51,21 +68,22 @@ function outputSchema(output: z.ZodObject): ObjectSchema {
   };
 }
 
-const lists = new Map<string, ListedTool[]>();
-
-export function listTools({ json, readOnly }: { json: boolean; readOnly: boolean }): ListedTool[] {
-  const key = `${json} ${readOnly}`;
-  if (!lists.has(key)) lists.set(key, describeTools(json, readOnly));
-  return lists.get(key)!;
-}
-
-function describeTools(json: boolean, readOnly: boolean): ListedTool[] {
+/** What `tools/list` holds: with `json` for programs, else for models. */
+export function listTools(tools: Described[], { json, readOnly }: { json: boolean; readOnly: boolean }): ListedTool[] {
+  const said = new Set<string>();
   const offered = tools.filter(({ runsCode }) => !(readOnly && runsCode));
-  return offered.map(({ name, description, effect, annotations, input, output }) => ({
-    name,
-    description,
-    inputSchema: jsonSchema(input, "input"),
-    ...(json ? { outputSchema: outputSchema(output) } : {}),
-    annotations: { openWorldHint: false, ...(readOnly && effect === "change" ? { readOnlyHint: true } : annotations) },
-  }));
+  return offered.map(({ name, description, effect, annotations, input, output }) => {
+    const inputSchema = jsonSchema(input, "input");
+    if (!json) shorten(inputSchema, "", said);
+    return {
+      name,
+      description,
+      inputSchema,
+      ...(json ? { outputSchema: outputSchema(output) } : {}),
+      annotations: {
+        openWorldHint: false,
+        ...(readOnly && effect === "change" ? { readOnlyHint: true } : annotations),
+      },
+    };
+  });
 }

@@ -13,7 +13,7 @@ const severities = ["error", "warning", "info"] as const;
 export const diagnostics = defineTool({
   name: "java_diagnostics",
   description:
-    "Does it compile, and what did I break? Lists javac's errors for the whole project as it is on disk now, much faster than a build. Call it after editing.",
+    "Does it compile? Lists javac's errors for the whole project, much faster than a build. Call it after editing.",
   effect: "read",
   needsOnlyJavac: ({ severity = "error" }) => severity === "error",
   input: {

@@ -1,3 +1,4 @@
+import type { ToolGroup } from "../base/settings.js";
 import { affectedTests } from "./affected-tests.js";
 import { classpath } from "./classpath.js";
 import { debug } from "./debug/debug.js";
@@ -9,6 +10,7 @@ import { callHierarchy, typeHierarchy } from "./hierarchies.js";
 import { hover } from "./hover.js";
 import type { Tool } from "./kit/define.js";
 import { refactorings } from "./refactor/index.js";
+import { undo } from "./refactor/undo.js";
 import { references } from "./references.js";
 import { restart } from "./restart.js";
 import { impact } from "./runs/impact.js";
@@ -21,28 +23,16 @@ import { unused } from "./unused.js";
 import { workspaceSymbols } from "./workspace-symbols.js";
 
 /** In the order of `tools/list` and of the reference page. */
-export const tools: Tool[] = [
-  references,
-  definition,
-  typeDefinition,
-  implementation,
-  hover,
-  documentSymbols,
-  workspaceSymbols,
-  search,
-  source,
-  callHierarchy,
-  typeHierarchy,
-  diagnostics,
-  classpath,
-  unused,
-  affectedTests,
-  impact,
-  test,
-  runMain,
-  debug,
-  profile,
-  ...refactorings,
-  status,
-  restart,
-];
+export function tools(batch: Tool): Record<Exclude<ToolGroup, "extensions"> | "always", Tool[]> {
+  return {
+    find: [
+      ...[references, definition, typeDefinition, implementation, hover, documentSymbols, workspaceSymbols],
+      ...[search, source, callHierarchy, typeHierarchy, unused],
+    ],
+    change: [...refactorings, batch, undo],
+    verdict: [diagnostics, classpath],
+    test: [affectedTests, impact, test, runMain],
+    debug: [debug, profile],
+    always: [status, restart],
+  };
+}

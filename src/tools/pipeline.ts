@@ -1,11 +1,10 @@
 import { asFailure, Failure } from "../base/errors.js";
 import { limits } from "../base/limits.js";
-import { nearNames } from "../base/near-names.js";
 import { clip } from "../base/words.js";
 import type { Call } from "../workspace/call.js";
 import type { Workspace } from "../workspace/workspace.js";
-import { tools } from "./index.js";
 import type { Answer, Tool } from "./kit/define.js";
+import { failureAnswer } from "./kit/failure.js";
 import { validate } from "./kit/validate.js";
 
 export interface Outcome extends Answer {
@@ -15,13 +14,18 @@ export interface Outcome extends Answer {
 export type Caller = Pick<Call, "signal" | "progress">;
 
 /** Validates, waits for jdtls, syncs and runs. It never throws: a failure is an outcome too. */
-export function callTool(workspace: Workspace, name: string, args: unknown, caller: Caller): Promise<Outcome> {
-  return perform(workspace, name, caller, (call) => {
-    const tool = toolNamed(name);
-    if (tool.runsCode && workspace.rootState.config.settings.JAVA_LSP_MCP_READ_ONLY)
-      throw new Failure("read_only", `${name} runs the project's code, which a daemon with --read-only does not do.`);
-    return tool.run(validate(tool, args), workspace, call);
-  });
+export function callTool(workspace: Workspace, tool: Tool, args: unknown, caller: Caller): Promise<Outcome> {
+  return perform(workspace, tool.name, caller, (call) => runTool(workspace, tool, args, call));
+}
+
+/** The same within a call that is under way. */
+export function runTool(workspace: Workspace, tool: Tool, args: unknown, call: Call): Promise<Answer> {
+  if (tool.runsCode && workspace.rootState.config.settings.JAVA_LSP_MCP_READ_ONLY)
+    throw new Failure(
+      "read_only",
+      `${tool.name} runs the project's code, which a daemon with --read-only does not do.`,
+    );
+  return tool.run(validate(tool, args), workspace, call);
 }
 
 /** Gives work the time limit, the warnings, the log line and the error form of a call. */
@@ -53,11 +57,10 @@ export async function perform(
     for (const notice of notices) if (notices.delete(notice)) call.warnings.add(notice);
     return withWarnings(answer, false, [...call.warnings]);
   } catch (error) {
-    const { type, message, details } = asFailure(error);
+    const { type } = asFailure(error);
     const isBug = type === "internal_error";
     log[isBug ? "error" : "info"]({ tool: clip(name, 80), ms: took(), type, err: isBug ? error : undefined }, "failed");
-    const data = (): object => ({ status: "error", error: { type, message, ...details } });
-    return withWarnings({ data, text: () => `${type}: ${message}` }, true, [...call.warnings]);
+    return withWarnings(failureAnswer(error), true, [...call.warnings]);
   } finally {
     clearTimeout(timer);
     caller.signal.removeEventListener("abort", cancel);
@@ -70,7 +73,7 @@ function withWarnings(answer: Answer, isError: boolean, warnings: string[]): Out
     isError,
     data: () => {
       const data: { warnings?: string[] } = answer.data();
-      return warnings.length > 0 ? { ...data, warnings: [...warnings, ...(data.warnings ?? [])] } : data;
+      return warnings.length > 0 ? { ...data, warnings: [...new Set([...warnings, ...(data.warnings ?? [])])] } : data;
     },
     text: () => bounded([...lines, answer.text()].join("\n")),
   };
@@ -81,13 +84,4 @@ function bounded(text: string): string {
   const most = limits.pageBytes + 900;
   if (Buffer.byteLength(text) <= most) return text;
   return `${Buffer.from(text).toString("utf8", 0, most)}\n… cut at ${most} bytes`;
-}
-
-function toolNamed(name: string): Tool {
-  const tool = tools.find((each) => each.name === name);
-  if (tool) return tool;
-  const names = tools.map((each) => each.name);
-  const near = nearNames(clip(name, 80), names, 3);
-  const hint = near.length > 0 ? `Did you mean ${near.join(" or ")}?` : `The tools are ${names.join(", ")}.`;
-  throw new Failure("invalid_arguments", `There is no tool ${clip(name, 80)}. ${hint}`);
 }

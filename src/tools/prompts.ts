@@ -2,7 +2,7 @@ export interface Prompt {
   name: string;
   description: string;
   arguments: { name: string; description: string; required: boolean }[];
-  text(args: Record<string, string | undefined>): string;
+  text(args: Record<string, string | undefined>, signal: AbortSignal): string | Promise<string>;
 }
 
 const pathArgument = { name: "path", description: "A file or folder; default the whole project", required: false };

@@ -6,49 +6,63 @@ import { profilePrefix } from "./debug/profile-answer.js";
 import type { Answer } from "./kit/define.js";
 import { flowchart } from "./kit/mermaid.js";
 import { callTool, perform, type Caller, type Outcome } from "./pipeline.js";
+import { source } from "./source.js";
+import { status } from "./status.js";
 
-export const resources = [
-  { uri: "java://status", name: "status", description: "What java_status says", mimeType: "text/plain" },
+export interface Resource {
+  /** A template ends in one `{variable}`. */
+  uri: string;
+  name: string;
+  description: string;
+  mimeType: string;
+  /** `value` is the variable's. Undefined if there is nothing by it. */
+  read(value: string, workspace: Workspace, caller: Caller): Promise<Outcome> | undefined;
+}
+
+export const resources: Resource[] = [
+  {
+    uri: "java://status",
+    name: "status",
+    description: "What java_status says",
+    mimeType: "text/plain",
+    read: (_, workspace, caller) => callTool(workspace, status, {}, caller),
+  },
   {
     uri: "java://modules",
     name: "modules",
     description: "Modules and their dependencies, in Mermaid",
     mimeType: "text/vnd.mermaid",
+    read: (_, workspace, caller) =>
+      perform(workspace, "java://modules", caller, (call) => workspace.read(call, moduleGraph)),
   },
-];
-
-const sourcePrefix = "java://source/";
-
-export const resourceTemplates = [
   {
-    uriTemplate: `${sourcePrefix}{symbol}`,
+    uri: "java://source/{symbol}",
     name: "source",
     description: "The numbered source of a symbol, such as com.acme.Order%23total",
     mimeType: "text/plain",
+    read: (symbol, workspace, caller) => callTool(workspace, source, { symbol, limit: limits.pageItems }, caller),
   },
   {
-    uriTemplate: `${profilePrefix}{id}`,
+    uri: `${profilePrefix}{id}`,
     name: "flame graph",
     description: "The page of a profile, by its id or its run's",
     mimeType: "text/html",
+    read: (id, workspace) => {
+      const page = workspace.rootState.runs.profiles.pageOf(id);
+      return page ? Promise.resolve({ isError: false, data: () => ({}), text: () => page }) : undefined;
+    },
   },
 ];
 
-export function mimeTypeOf(uri: string): string {
-  const template = resourceTemplates.find(({ uriTemplate }) => uri.startsWith(uriTemplate.replace(/{.*/, "")));
-  return (template ?? resources.find((each) => each.uri === uri)!).mimeType;
-}
+export const isTemplate = ({ uri }: Resource): boolean => uri.endsWith("}");
 
-/** Undefined for a URI that is not ours. */
-export function readResource(workspace: Workspace, uri: string, caller: Caller): Promise<Outcome> | undefined {
-  if (uri === "java://status") return callTool(workspace, "java_status", {}, caller);
-  if (uri === "java://modules") return perform(workspace, uri, caller, (call) => workspace.read(call, moduleGraph));
-  const page =
-    uri.startsWith(profilePrefix) && workspace.rootState.runs.profiles.pageOf(uri.slice(profilePrefix.length));
-  if (page) return Promise.resolve({ isError: false, data: () => ({}), text: () => page });
-  if (!uri.startsWith(sourcePrefix)) return undefined;
-  const symbol = unescape(uri.slice(sourcePrefix.length));
-  return callTool(workspace, "java_source", { symbol, limit: limits.pageItems }, caller);
+/** The resource that has this URI, else the longest template that fits it. */
+export function resourceAt(all: Resource[], uri: string): { resource: Resource; value: string } | undefined {
+  const prefixOf = (each: Resource): string => each.uri.replace(/{.*/, "");
+  const [resource] = all
+    .filter((each) => (isTemplate(each) ? uri.startsWith(prefixOf(each)) : uri === each.uri))
+    .sort((a, b) => prefixOf(b).length - prefixOf(a).length);
+  return resource && { resource, value: unescape(uri.slice(prefixOf(resource).length)) };
 }
 
 function moduleGraph({ project: { modules }, call }: Resolver): Answer {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { limits } from "../base/limits.js";
+import { memoryOfTrees } from "../base/memory.js";
 import { productVersion } from "../base/package.js";
-import { memoryOf } from "../base/processes.js";
 import { clip, count, some } from "../base/words.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { defineTool } from "./kit/define.js";
@@ -40,7 +40,10 @@ const statusShape = z.object({
 
 type Status = z.infer<typeof statusShape>;
 
-function statusOf({ rootState: { config, jdks, mirror, judge, runs }, supervisor, session }: Workspace): Status {
+function statusOf(
+  { rootState: { config, jdks, mirror, judge }, supervisor, session }: Workspace,
+  memoryMb: number,
+): Status {
   const { state, phase, restarts, lastError } = supervisor;
   const jdtlsPid = session?.client.process.child.pid;
   const project = session?.project;
@@ -57,10 +60,7 @@ function statusOf({ rootState: { config, jdks, mirror, judge, runs }, supervisor
     pid: process.pid,
     jdtlsPid,
     javacPids: judge.pids,
-    memoryMb: [process.pid, jdtlsPid, ...judge.pids, ...runs.sparePids].reduce(
-      (sum: number, pid) => sum + ((pid && memoryOf(pid)) ?? 0),
-      0,
-    ),
+    memoryMb,
     restarts,
     lastError,
     sourceRoots: [...filled].sort(),
@@ -127,8 +127,9 @@ export const status = defineTool({
   effect: "daemon",
   input: {},
   output: statusShape,
-  run: (_args, { workspace, call }) => {
-    const now = statusOf(workspace);
+  run: async (_args, { workspace, call }) => {
+    const [memoryMb] = await memoryOfTrees([process.pid]);
+    const now = statusOf(workspace, memoryMb!);
     const { session } = workspace;
     for (const warning of session ? workspace.warnings(session) : []) call.warnings.add(warning);
     return { data: () => now, text: () => statusText(now) };

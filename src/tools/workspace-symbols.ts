@@ -16,8 +16,7 @@ const kindsOf: Record<string, readonly string[]> = {
 
 export const workspaceSymbols = defineTool({
   name: "java_workspace_symbols",
-  description:
-    "Search declarations of types, methods and fields by name or annotation, when you do not know the file or the exact name.",
+  description: "Search declarations of types, methods and fields by name or annotation.",
   effect: "read",
   mayNeedOnlyText: true,
   input: {

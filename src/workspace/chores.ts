@@ -1,4 +1,4 @@
-import { memoryOf } from "../base/processes.js";
+import { memoryOfTrees } from "../base/memory.js";
 import { jcmd } from "../jdtls/jcmd.js";
 import type { ReadWriteLock } from "./read-write-lock.js";
 import type { Session } from "./session.js";
@@ -59,9 +59,10 @@ export class Chores {
     const { child } = session.client.process;
     // A launcher's pid is not the JVM's, and jcmd's signal would end it.
     if (!child.pid || this.rootState.config.settings.JDTLS_COMMAND) return;
-    if ((memoryOf(child.pid) ?? 0) <= (this.tidied.get(session) ?? -1) * growth) return;
+    const memory = async (): Promise<number> => (await memoryOfTrees([child.pid!]))[0]!;
+    if ((await memory()) <= (this.tidied.get(session) ?? -1) * growth) return;
     // Indexing, compiling and searching leave the heap far larger than later work needs, and only a full collection shrinks it.
     await jcmd(this.rootState.jdks.server, child.pid, ["GC.run"]);
-    this.tidied.set(session, memoryOf(child.pid) ?? Infinity);
+    this.tidied.set(session, await memory());
   }
 }

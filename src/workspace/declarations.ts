@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { writeWhole } from "../base/files.js";
 import { privateFolder } from "../base/folders.js";
 import { parseJson } from "../base/json.js";
 import { limits } from "../base/limits.js";
@@ -29,7 +29,7 @@ export class DeclarationIndex {
   save(): void {
     if (!this.hasNews) return;
     privateFolder(dirname(this.file));
-    writeFileAtomic.sync(this.file, JSON.stringify([...this.entries]), { fsync: false });
+    writeWhole(this.file, JSON.stringify([...this.entries]), { fsync: false });
     this.hasNews = false;
   }
 

@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
-import { rmSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Failure, messageOf } from "../base/errors.js";
+import { remove } from "../base/files.js";
 import { privateFolder } from "../base/folders.js";
 import { productVersion } from "../base/package.js";
 import { clip } from "../base/words.js";
@@ -36,7 +37,7 @@ export async function launch(
   if (lack) throw lack;
   await data.claim();
   if (clean) mirror.wipe();
-  if (clean && isAsked) rmSync(rootState.shelf.pathOf(), { recursive: true, force: true });
+  if (clean && isAsked) remove(rootState.shelf.pathOf());
   if (!mirror.isIntact) rootState.judge.forget();
   const mirrorWasIntact = mirror.isIntact;
   await rootState.sync.open();
@@ -66,7 +67,7 @@ export async function launch(
   external.recall();
   const warm = data.unseal(sealFor(plan.fingerprint)) && mirrorWasIntact && !external.haveChanged;
   if (!warm) data.wipe();
-  if (clean) rmSync(configFolder, { recursive: true, force: true });
+  if (clean) remove(configFolder);
   signal.throwIfAborted();
 
   const jvm = new JdtlsProcess(commandLine, data.path);
@@ -79,6 +80,7 @@ export async function launch(
     const importer = new Importer(rootState, client);
     const seal = (): void => data.seal(sealFor(plan.fingerprint));
     const session = new Session(rootState, client, importer, importer.project(plan), seal);
+    external.watch(session.project.externalFiles);
     await session.generate();
     // Only jdtls knows what an Eclipse project holds.
     const announce = (): void => void (plan.builds.some(({ kind }) => kind === "eclipse") || onEarly(session));
@@ -103,7 +105,7 @@ export async function launch(
     onPhase("indexing");
     await client.indexed();
     await session.open();
-    watchLibraries(rootState, session.project);
+    watchLibraries(rootState, session.project, true);
     if (session.project.generatesSources) onPhase("running annotation processors");
     await session.generate();
     return session;

@@ -15,13 +15,15 @@ export function checkIndexes(rootState: Pick<RootState, "config" | "jdks">, modu
   discardFaulty(indexesFor(rootState, modules));
 }
 
-/** After an import: has any change to a library or its shared index lead to a new import. */
-export function watchLibraries(rootState: Pick<RootState, "config" | "jdks" | "sync">, project: Project): void {
+/** Once jdtls has indexed: has any change to a library or its shared index lead to a new import. */
+export function watchLibraries(
+  rootState: Pick<RootState, "config" | "jdks" | "sync">,
+  project: Project,
+  keepsKnown = false,
+): void {
   const indexes = indexesFor(rootState, project.modules);
-  rootState.sync.external.watch([
-    ...project.externalFiles,
-    ...indexes.flatMap(({ library, index }) => [library, index]),
-  ]);
+  const paths = [...project.externalFiles, ...indexes.flatMap(({ library, index }) => [library, index])];
+  rootState.sync.external.watch(paths, keepsKnown);
   // jdtls may have read these already, so their removal must count as a change.
   discardFaulty(indexes);
 }

@@ -119,7 +119,7 @@ export class Session implements Supervised {
   async pushChanges(): Promise<void> {
     const { mirror, sync } = this.rootState;
     const changes = mirror.takeChanges();
-    if (!this.early && sync.external.haveChanged) throw this.outdated();
+    if (sync.external.haveChanged) throw this.outdated();
     if (changes.length === 0) return;
     // jdtls keeps what it has decompiled from a jar for as long as it runs.
     if (
@@ -241,7 +241,8 @@ export class Session implements Supervised {
     const written = writeOwnFiles(mirror, plan.files);
     await this.tell([...changes, ...generated, ...written]);
     this.project = importer.project(plan);
-    if (!this.early) watchLibraries(rootState, this.project);
+    if (this.early) rootState.sync.external.watch(this.project.externalFiles);
+    else watchLibraries(rootState, this.project);
   }
 
   /** What the plan takes from the text of Java files. */

@@ -52,6 +52,22 @@ describe("connect", () => {
     expect(remote).not.toContain(read(awkward, "token"));
   });
 
+  test("Codex gets what its bare environment would lack, and a name for each root that is fixed", async () => {
+    const env = { XDG_STATE_HOME: "/my state", JAVA_HOME_21: "/jdk", HTTPS_PROXY: "http://me:hunter2@localhost" };
+    const line = (await run(["connect", "codex", "--transport", "stdio"], { cwd, env })).stdout;
+    expect(line).not.toContain("hunter2");
+    const words = pasted("codex", `HTTPS_PROXY=${env.HTTPS_PROXY}\n${line}`);
+    expect(words).toEqual(expect.arrayContaining(Object.entries(env).map((pair) => pair.join("="))));
+    expect([words[2], words.at(-1)]).toEqual(["java", "stdio"]);
+    const nameFor = async (root, transport) => pasted("codex", await printed("codex", transport, "--root", root))[2];
+    const names = [await nameFor(cwd, "stdio"), await nameFor(cwd, "http"), await nameFor(project({}), "stdio")];
+    expect(names).toEqual([
+      expect.stringMatching(/^java-project-[\w-]+$/),
+      names[0],
+      expect.not.stringContaining(names[0]),
+    ]);
+  });
+
   test("an unknown client is told the known ones", async () => {
     const { code, stderr } = await run(["connect", "emacs"], { cwd });
     expect([code, stderr]).toEqual([1, expect.stringContaining("claude, opencode, codex, cursor, vscode, curl")]);

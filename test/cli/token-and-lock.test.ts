@@ -1,10 +1,10 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { lockHolder, tryLock } from "../../dist/base/lock.js";
+import { isHeldFromAfar, lockHolder, tryLock } from "../../dist/base/lock.js";
 import { startDaemon } from "../support/daemon.js";
 import { project, read, repository, scratch, write } from "../support/files.js";
 import { user, withoutJvm } from "./support.js";
@@ -52,13 +52,14 @@ describe("the token", () => {
 
 describe("the lock", () => {
   /** A process that tries the lock, says how that went, and stays. */
-  async function contender(folder) {
+  async function contender(folder, wrapper = []) {
     const script = `const { tryLock } = await import(process.argv[1]);
       console.log("holder" in (await tryLock(process.argv[2])) ? "lost" : "won");
       process.stdin.resume();`;
     const module = pathToFileURL(join(repository, "dist/base/lock.js")).href;
-    const child = spawn(process.execPath, ["--input-type=module", "-e", script, module, folder]);
-    onTestFinished(() => void child.kill());
+    const [program, ...args] = [...wrapper, process.execPath, "--input-type=module", "-e", script, module, folder];
+    const child = spawn(program, args);
+    onTestFinished(() => void child.kill("SIGKILL"));
     return { child, won: String((await once(child.stdout, "data"))[0]).trim() === "won" };
   }
 
@@ -75,6 +76,20 @@ describe("the lock", () => {
     lock.release();
     expect((await contender(folder)).won).toBe(true);
   });
+
+  const container = ["unshare", "-rpf", "--mount-proc", "--kill-child", "env", "LC_ALL=C"];
+
+  test.runIf(spawnSync("unshare", [...container.slice(1), "true"]).status === 0)(
+    "holds across PID namespaces, both ways",
+    async () => {
+      const [ours, theirs] = [scratch("lock"), scratch("lock")];
+      expect((await contender(ours)).won).toBe(true);
+      expect((await contender(ours, container)).won).toBe(false);
+      expect((await contender(theirs, container)).won).toBe(true);
+      expect((await contender(theirs)).won).toBe(false);
+      expect([isHeldFromAfar(ours), isHeldFromAfar(theirs)]).toEqual([false, true]);
+    },
+  );
 
   test("ignores a claim whose pid now belongs to another program", () => {
     const folder = write(scratch("lock"), { [process.ppid]: "node main.js serve" });

@@ -113,7 +113,8 @@ await trial("codex accepts both of its lines", () =>
   asNewUser(async (where, printed) => {
     const entry = async (kind) => {
       await sh(await printed("codex", kind), where);
-      return JSON.parse((await sh("codex mcp get java --json", where)).stdout).transport;
+      const entries = JSON.parse((await sh("codex mcp list --json", where)).stdout);
+      return entries.find(({ transport }) => transport.type.includes(kind)).transport;
     };
     const { command, args } = await entry("stdio");
     assert.deepEqual([command, ...args], ["java-lsp-mcp", "stdio"]);

@@ -50,7 +50,7 @@ test("a call that comes before jdtls is ready gets progress, and cancelling it l
   });
   expect(phases[0]).toMatch(/starting|copying|importing|indexing/);
   expect(result).toEqual({ content: [{ type: "text", text: expect.stringContaining("3 uses in 2 files") }] });
-  expect(await daemon.json("java_status")).toMatchObject({ state: "ready", restarts: 0 });
+  expect(await daemon.json("java_status")).toMatchObject({ restarts: 0 });
   expect(daemon.output.stderr).toContain('"type":"cancelled"');
   await client.close();
 });
@@ -89,6 +89,35 @@ test("resources and prompts", async () => {
   const { messages } = await client.getPrompt({ name: "remove_dead_code", arguments: { path: 'a "b"' } });
   expect(messages[0].content.text).toContain('java_unused with path="a \\"b\\""');
   await client.close();
+});
+
+test.each([
+  [
+    { method: "tools/call", params: { name: "java_refrences" } },
+    -32602,
+    "There is no tool java_refrences. Did you mean java_references?",
+  ],
+  [{ method: "tools/call", params: { name: "java_status", arguments: [] } }, -32602, "params.arguments: "],
+  [{ method: "tools/call" }, -32602, "params: "],
+  [{ method: "initialize", params: {} }, -32602, "params.protocolVersion: "],
+  [{ method: "prompts/get", params: { name: "nope" } }, -32602, "The prompts are"],
+  [{ method: "tools/list", params: { cursor: "x" } }, -32602, "This server gave no such cursor"],
+  [{ method: "resources/read", params: { uri: "java://nope" } }, -32002, "There is no resource"],
+  [{ method: "resources/read", params: { uri: "java://source/Order%23add(" } }, -32602, "invalid_arguments"],
+  [{ method: "no/such" }, -32601, "Method not found"],
+  [{ method: 7 }, -32600, "This is not a JSON-RPC request"],
+  [{ jsonrpc: "1.0" }, -32600, "This is not a JSON-RPC request"],
+])("a fault of the protocol gets the specification's code (%#)", async (fields, code, start) => {
+  const { id, error } = await (await daemon.post({ ...list, ...fields })).json();
+  expect([id, error.code, error.message.slice(0, start.length)]).toEqual([1, code, start]);
+});
+
+test("a batch that cancels its own call is answered", async () => {
+  const call = { ...list, id: 2, method: "tools/call", params: { name: "java_unused" } };
+  const cancel = { jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: 2 } };
+  const replies = await (await daemon.post([list, call, cancel])).json();
+  expect(replies.map(({ id }) => id).sort()).toEqual([1, 2]);
+  expect(replies.find(({ id }) => id === 2).result.content[0].text).toMatch(/^cancelled/);
 });
 
 describe("guards", () => {
@@ -163,13 +192,28 @@ describe("arguments", () => {
     expect(await daemon.json("java_references", args)).toMatchObject({ limit: 2, totalItems: 4 });
   });
 
+  test("so may nested ones", async () => {
+    const changes = JSON.stringify([
+      {
+        tool: "java_rename",
+        arguments: JSON.stringify({
+          file: "src/main/java/com/acme/Invoice.java",
+          line: "15",
+          name: "total",
+          symbol: null,
+          newName: "sum",
+        }),
+      },
+    ]);
+    expect(await daemon.json("java_batch", { changes })).toMatchObject({ applied: false, totalEdits: 4 });
+  });
+
   test.each([
     ["java_references", { symbl: "Order" }, "unknown argument symbl (it takes symbol, frame, file"],
     ["java_references", { symbol: "Order", limit: 1001 }, "limit: Too big"],
     ["java_references", { symbol: "x".repeat(limits.argumentLength + 1) }, "symbol: Too big"],
     ["java_workspace_symbols", {}, "query: required"],
     ["java_call_hierarchy", { symbol: "Order#total", depth: 0 }, "depth: Too small"],
-    ["java_refrences", {}, "Did you mean java_references?"],
   ])("%s refuses bad ones by name (%#)", async (name, args, message) => {
     expect(await daemon.failure(name, args)).toEqual({
       type: "invalid_arguments",

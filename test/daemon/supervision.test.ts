@@ -128,7 +128,7 @@ test.each([
   ["-Xms8m -Xmx12m", "ran out of memory"],
 ])("a start that keeps failing with %s reports the JVM's own error", async (args, cause) => {
   daemon = await startDaemon(fixture("sample"), { env: { JDTLS_JVM_ARGS: args } });
-  expect(await daemon.failure("java_diagnostics")).toEqual({
+  expect(await daemon.failure("java_type_hierarchy", { symbol: "java.util.List" })).toEqual({
     type: "project_startup_failed",
     message: expect.stringContaining(cause),
   });

@@ -4,6 +4,7 @@ import iconv from "iconv-lite";
 import { expect, test } from "vitest";
 import { applyEdits, fromTextEdits } from "../../src/java/refactor/engine/edits.js";
 import { listTools } from "../../src/tools/catalog.js";
+import { Offer } from "../../src/tools/offer.js";
 import { diffOf } from "../../src/tools/refactor/diff.js";
 import { refactorings } from "../../src/tools/refactor/index.js";
 import { encodeLike } from "../../src/workspace/changes/encoding.js";
@@ -63,7 +64,7 @@ test("no character is lost to an encoding", () => {
 
 test("the tools say that they write, and keep the list small", () => {
   const isOurs = ({ name }) => refactorings.some((tool) => tool.name === name);
-  const all = listTools({ json: false, readOnly: false });
+  const all = listTools(new Offer().listed(), { json: false, readOnly: false });
   const listed = all.filter(isOurs);
   expect(listed).toHaveLength(10);
   for (const { annotations } of listed)

@@ -24,8 +24,8 @@ export function cleanEnv(extra = {}) {
 }
 
 /** Runs the built `serve` on a free port, and resolves once it listens. */
-export async function startDaemon(root, { home = newHome(), env = {}, args = [] } = {}) {
-  const child = spawn(process.execPath, [main, "serve", root, "--port", "0", ...args], {
+export async function startDaemon(root, { home = newHome(), env = {}, args = [], program = main } = {}) {
+  const child = spawn(process.execPath, [program, "serve", ...[root].flat(), "--port", "0", ...args], {
     env: cleanEnv({
       JAVA_LSP_MCP_HOME: home,
       JAVA_LSP_MCP_WAIT_SECONDS: "500",

@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { create } from "tar";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { fetchJdtls } from "../../src/jdtls/fetch.js";
 import { unpack } from "../../src/jdtls/install.js";
 import { chooseJdks } from "../../src/jdtls/jdks.js";
@@ -23,12 +23,12 @@ describe("fetching jdtls without a conda client", () => {
   });
   afterAll(() => server.close());
 
-  const fetchInto = (folder, changes = {}) =>
+  const fetchInto = (folder, changes = {}, env = {}) =>
     fetchJdtls({
       pin: { ...pin, ...changes },
       archive: join(folder, "jdtls.tgz"),
       report: () => {},
-      env: { PATH: "" },
+      env: { PATH: "", ...env },
     });
 
   test("gives an archive that several daemons can unpack at once", async () => {
@@ -47,6 +47,21 @@ describe("fetching jdtls without a conda client", () => {
     await expect(fetchInto(vendor, { sha256: "0".repeat(64) })).rejects.toThrow(`its SHA-256 is ${pin.sha256}`);
     await expect(fetchInto(vendor, { url: `${pin.url}-gone` })).rejects.toThrow("HTTP 404");
     expect(readdirSync(vendor)).toEqual([]);
+  });
+
+  test("goes through HTTPS_PROXY, unless NO_PROXY names the host", async () => {
+    const asked = [];
+    const proxy = createServer().on("connect", ({ url }, socket) => {
+      asked.push(url);
+      socket.end("HTTP/1.1 403 Forbidden\r\n\r\n");
+    });
+    await once(proxy.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => void proxy.close());
+    const address = `http://127.0.0.1:${proxy.address().port}`;
+    const url = pin.url.replace("http:", "https:");
+    await expect(fetchInto(scratch(), { url }, { HTTPS_PROXY: address })).rejects.toThrow("Proxy response (403)");
+    await fetchInto(scratch(), {}, { http_proxy: address, NO_PROXY: "127.0.0.1" });
+    expect(asked).toEqual([new URL(url).host]);
   });
 
   test("a damaged archive unpacks to nothing", async () => {

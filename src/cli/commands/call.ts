@@ -1,5 +1,4 @@
-import { ask, noteEnclosingBuild } from "../daemons/ask.js";
-import { Link } from "../daemons/link.js";
+import { ask, linkTo, noteEnclosingBuild } from "../daemons/ask.js";
 import { configOf, deadlineOf, type SettingFlags } from "../options.js";
 import { parseArguments, toolNamed } from "../tool-arguments.js";
 
@@ -14,7 +13,7 @@ export async function call(name: string, words: string[], options: CallOptions):
   const deadline = deadlineOf(options.timeout);
   const config = configOf(options.root, options);
   noteEnclosingBuild(config);
-  const link = new Link(config, options.json ? "json" : "text", deadline);
+  const link = linkTo(config, options.json ? "json" : "text", deadline);
   const tool = toolNamed(await link.tools(deadline), name);
   const { content, isError } = await ask(link, tool.name, parseArguments(tool, words), deadline);
   const output = isError && !options.json ? process.stderr : process.stdout;

@@ -1,20 +1,22 @@
 import { Failure } from "../../base/errors.js";
 import { limits } from "../../base/limits.js";
 import { count } from "../../base/words.js";
-import { ask, noteEnclosingBuild } from "../daemons/ask.js";
-import { Link } from "../daemons/link.js";
+import { ask, linkTo, noteEnclosingBuild } from "../daemons/ask.js";
+import type { Link } from "../daemons/link.js";
 import { configOf, deadlineOf, notice, type SettingFlags } from "../options.js";
+import { printReport, type Annotation, type Format } from "../reports/annotations.js";
 
 export interface CheckOptions extends SettingFlags {
   severity?: string;
   onlyNew?: boolean;
   all?: boolean;
+  format?: Format;
   timeout?: string;
 }
 
 interface Diagnostic {
   path: string;
-  range: { start: { line: number; character: number } };
+  range: Record<"start" | "end", { line: number; character: number }>;
   severity: string;
   message: string;
   cause?: string;
@@ -30,20 +32,21 @@ export interface Findings {
 
 /** Exit 0 is a promise that the project compiles, so any doubt makes it 2. */
 export async function check(root: string | undefined, options: CheckOptions): Promise<void> {
-  const { severity, onlyNew } = options;
+  const { severity, onlyNew, format = "text" } = options;
   const deadline = deadlineOf(options.timeout);
   const config = configOf(root, options);
   noteEnclosingBuild(config);
-  const link = new Link(config, "json", deadline);
+  const link = linkTo(config, "json", deadline);
   const { items, warnings, preexisting } = await findingsOf(link, { severity, onlyNew }, deadline);
   for (const warning of warnings) notice(warning);
   const errors = items.filter((item) => item.severity === "error").length;
   // An error with a cause follows from something that we lack, which the build may well have.
   const isCertain = (item: Diagnostic): boolean => item.severity === "error" && item.cause === undefined;
   const certain = items.filter(isCertain);
-  const isCut = !options.all && items.length > limits.checkLines;
+  const isCut = format === "text" && !options.all && items.length > limits.checkLines;
   const shown = isCut ? [...certain, ...items.filter((item) => !isCertain(item))].slice(0, limits.checkLines) : items;
-  process.stdout.write(shown.map(lineOf).join(""));
+  if (format === "text") process.stdout.write(shown.map(lineOf).join(""));
+  else printReport(format, { root: config.root, annotations: items.map(annotationOf), doubts: warnings });
   if (isCut) notice(`${items.length - shown.length} more are not shown; --all prints them.`);
   const tally = onlyNew
     ? `${count(errors, "new error")} (${preexisting} from the first build)`
@@ -74,4 +77,8 @@ export async function findingsOf(link: Link, args: object, deadline: AbortSignal
 function lineOf({ path, range: { start }, severity, message, cause }: Diagnostic): string {
   const label = severity === "error" ? "" : `${severity}: `;
   return `${path}:${start.line}:${start.character}: ${label}${message.replace(/\s*[\r\n]\s*/g, " ")}${cause ? ` (${cause})` : ""}\n`;
+}
+
+function annotationOf({ path, range, severity, message, cause }: Diagnostic): Annotation {
+  return { rule: `compile-${severity}`, severity, message: cause ? `${message} (${cause})` : message, path, ...range };
 }

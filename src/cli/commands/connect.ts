@@ -5,9 +5,10 @@ import { Failure } from "../../base/errors.js";
 import { productName } from "../../base/package.js";
 import { programsOnPath } from "../../base/processes.js";
 import { settingKinds, settingNames } from "../../base/settings.js";
+import { shell } from "../../base/shell.js";
 import { currentToken, tokenFile } from "../../base/token.js";
 import { endpointUrl } from "../../server/announce.js";
-import { clientNamed, clients, shellWords, type Endpoint, type Launch } from "../clients.js";
+import { clientNamed, clients, type Endpoint, type Launch } from "../clients.js";
 import { entryPoint } from "../daemons/control.js";
 import { configOf, notice, type SettingFlags } from "../options.js";
 
@@ -29,7 +30,7 @@ export function connect(name: string, options: ConnectOptions): void {
   // A background daemon's port lasts only until it goes idle, which is no use to a saved configuration.
   const running = daemon && !options.port && !options.host && !(daemon.background && client.stdio) ? daemon : undefined;
   const url = running?.url ?? endpointUrl(host, port);
-  const serve = shellWords([productName, "serve", config.root, ...(options.port ? ["--port", options.port] : [])]);
+  const serve = shell.line([productName, "serve", config.root, ...(options.port ? ["--port", options.port] : [])]);
   const unknownPort = running || port ? "" : " (and put its port in place of 0)";
   const ways = [
     ...(client.stdio && options.transport !== "http"
@@ -47,25 +48,26 @@ export function connect(name: string, options: ConnectOptions): void {
 }
 
 /** What `serve` prints once it listens. */
-export function greeting(config: Config, url: string, options: SettingFlags): string {
-  const endpoint = endpointOf(config, url, options);
+export function greeting(config: Config, url: string, options: SettingFlags, roots?: string[]): string {
+  const endpoint = { ...endpointOf(config, url, options), firstTool: roots && "java_workspaces" };
   const pastes = [clients.claude, clients.opencode, clients.curl].map(({ title, http }) => {
     const { where, text } = http(endpoint);
     return `${title}${where === "run" ? "" : `, ${where}`}:\n  ${text}\n`;
   });
-  return `Serving ${config.root} at ${url}\n\n${pastes.join("")}`;
+  return `Serving ${roots ? `the projects in ${roots.join(", ")}` : config.root} at ${url}\n\n${pastes.join("")}`;
 }
 
 function endpointOf(config: Config, url: string, options: SettingFlags): Endpoint {
-  if (process.env.JAVA_LSP_MCP_TOKEN) return { url, token: "$JAVA_LSP_MCP_TOKEN" };
+  const { root } = config;
+  if (process.env.JAVA_LSP_MCP_TOKEN) return { url, root, token: shell.variable("JAVA_LSP_MCP_TOKEN") };
   if (config.settings.JAVA_LSP_MCP_TOKEN) {
     const file = options.config || process.env.JAVA_LSP_CONFIG_ENV || process.env.JAVA_LSP_MCP_HOME ? config.file : "";
-    return { url, token: `$(${shellWords([...ownCommand(), "token", ...(file ? ["--config", file] : [])])})` };
+    return { url, root, token: shell.outputOf([...ownCommand(), "token", ...(file ? ["--config", file] : [])]) };
   }
   // The lines must work before any daemon has made the file.
   currentToken(config);
   const file = tokenFile(config.folders);
-  return { url, token: `$(cat ${shellWords([file])})`, tokenFile: file };
+  return { url, root, token: shell.contentOf(file), tokenFile: file };
 }
 
 /** Clients give their servers little of the environment, so the settings made there are written out. */
@@ -74,7 +76,8 @@ function launchOf({ root, file, settings }: Config, options: ConnectOptions): La
   if (options.config || process.env.JAVA_LSP_CONFIG_ENV) args.push("--config", file!);
   if (options.readOnly) args.push("--read-only");
   const names = settingNames.filter((name) => process.env[name] && !/_(TOKEN|PORT|HOST|ROOT)$/.test(name));
-  const env = names.map((name) => [name, settingKinds[name].resolves ? settings[name] : process.env[name]]);
+  const resolved = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
+  const env = names.map((name) => [name, settingKinds[name].resolves ? resolved(settings[name]) : process.env[name]]);
   const isNamed = options.root !== undefined || Boolean(process.env.JAVA_LSP_WORKSPACE_ROOT);
   return { command, args, env: Object.fromEntries(env) as Launch["env"], root: isNamed ? root : undefined };
 }

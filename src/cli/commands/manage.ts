@@ -1,23 +1,20 @@
-import { existsSync, readFileSync, realpathSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { existsSync, realpathSync } from "node:fs";
+import { resolve } from "node:path";
 import { loadUserConfig } from "../../base/config.js";
-import { allDaemons, daemonLock, type Discovery } from "../../base/discovery.js";
+import { allDaemons, daemonLock } from "../../base/discovery.js";
 import { Failure } from "../../base/errors.js";
-import { rootState, type Folders } from "../../base/folders.js";
 import { lockHolder } from "../../base/lock.js";
-import { commandLineOf, memoryOf } from "../../base/processes.js";
+import { memoryOfTrees } from "../../base/memory.js";
 import { currentToken, rotateToken } from "../../base/token.js";
 import { stopDaemon } from "../daemons/control.js";
 import { notice, type SettingFlags } from "../options.js";
 import { table } from "../table.js";
 
-export function list(options: SettingFlags & { json?: boolean }): void {
-  const { folders } = loadUserConfig({ file: options.config });
-  const daemons = allDaemons(folders).map((daemon) => ({
-    ...daemon,
-    settings: undefined,
-    memoryMb: memoryWithJvm(folders, daemon),
-  }));
+export async function list(options: SettingFlags & { json?: boolean }): Promise<void> {
+  const found = allDaemons(loadUserConfig({ file: options.config }).folders);
+  // The system is asked and not the daemon, which may be stuck, and would count the question as use.
+  const memory = await memoryOfTrees(found.map(({ pid }) => pid));
+  const daemons = found.map((daemon, index) => ({ ...daemon, settings: undefined, memoryMb: memory[index] }));
   const rows = daemons.map(({ root, state, url, memoryMb, pid, background, readOnly }) => {
     const mode = `${background ? "background" : "foreground"}${readOnly ? ", read-only" : ""}`;
     return [root, state, url, `${memoryMb} MB`, String(pid), mode];
@@ -25,14 +22,6 @@ export function list(options: SettingFlags & { json?: boolean }): void {
   if (options.json) console.log(JSON.stringify(daemons));
   else if (rows.length === 0) console.log("No daemon is running.");
   else console.log(table([["ROOT", "STATE", "URL", "MEMORY", "PID", "MODE"], ...rows]));
-}
-
-/** Asks the system and not the daemon, which may be stuck, and would count the question as use. */
-function memoryWithJvm(folders: Folders, { root, pid }: Discovery): number {
-  const file = join(rootState(folders, root), "jdtls.pid");
-  const jvm = existsSync(file) ? Number(readFileSync(file, "utf8")) : 0;
-  const pids = jvm && commandLineOf(jvm)?.includes(" -data ") ? [pid, jvm] : [pid];
-  return pids.reduce((sum, each) => sum + (memoryOf(each) ?? 0), 0);
 }
 
 export async function stop(given: string | undefined, options: SettingFlags & { all?: boolean }): Promise<void> {

@@ -4,13 +4,15 @@ import { messageOf } from "../../base/errors.js";
 import { createLogger, type Logger } from "../../base/log.js";
 import { startDaemon, type Daemon } from "../../server/daemon.js";
 import { inTurn, stopDaemon } from "../daemons/control.js";
-import { stopWhenUnused } from "../daemons/idle.js";
+import { stopWhenDue } from "../daemons/idle.js";
 import { markFolders, removeLeftovers } from "../daemons/leftovers.js";
 import { configOf, type SettingFlags } from "../options.js";
+import { onEndingSignal } from "../signals.js";
 import { greeting } from "./connect.js";
 
 export interface ServeOptions extends SettingFlags {
   background?: boolean;
+  roots?: string[];
 }
 
 /** Cleaning up waits until the first answers are out. */
@@ -28,22 +30,14 @@ export async function serve(root: string | undefined, options: ServeOptions, def
     log.info({ reason }, "stopping");
     void starting.then((daemon) => daemon.stop({ isIdle: reason === "idle" })).finally(() => process.exit(0));
   };
-  let signalledAt: number | undefined;
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
-    process.on(signal, () => {
-      // Exiting kills the JVM, so a second Ctrl-C is the quick way out. npm passes the first on, so it arrives twice.
-      signalledAt ??= Date.now();
-      if (signal === "SIGINT" && Date.now() - signalledAt > 250) process.exit(0);
-      stop(signal);
-    });
-  }
-  const { url, http } = await starting;
+  onEndingSignal(stop);
+  const daemon = await starting;
+  const { url } = daemon;
   log.info({ url, root: config.root }, "listening");
-  if (options.background) {
-    // The client's folder must stay free to be deleted or unmounted.
-    process.chdir(config.folders.state);
-    stopWhenUnused(http, config, stop);
-  } else process.stdout.write(greeting(config, url, options));
+  stopWhenDue(daemon, config, options.background ?? false, stop);
+  // The client's folder must stay free to be deleted or unmounted.
+  if (options.background) process.chdir(config.folders.state);
+  else process.stdout.write(greeting(config, url, options));
   const warn = (error: unknown): void => log.warn({ cause: messageOf(error) }, "could not tidy the cache");
   try {
     markFolders(config);

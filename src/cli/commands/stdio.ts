@@ -1,23 +1,52 @@
-import { asFailure, messageOf } from "../../base/errors.js";
+import { loadUserConfig } from "../../base/config.js";
+import { Failure, messageOf } from "../../base/errors.js";
 import { isObject, parseJson } from "../../base/json.js";
-import { Link } from "../daemons/link.js";
+import { defaultSettings } from "../../base/settings.js";
+import { codes, failedResult } from "../../server/results.js";
+import { Link, type Query } from "../daemons/link.js";
+import { LocalRoute } from "../daemons/local-route.js";
+import type { Route } from "../daemons/route.js";
 import { lines, type Message } from "../daemons/wire.js";
 import { configOf, notice, type SettingFlags } from "../options.js";
 
 export interface StdioOptions extends SettingFlags {
   json?: boolean;
+  kube?: string;
+  namespace?: string;
 }
 
 /** MCP on stdin and stdout, passed to the root's daemon. It ends when stdin does and all requests are answered. */
 export async function stdio(root: string | undefined, options: StdioOptions): Promise<void> {
-  const lifetime = new AbortController();
-  const link = new Link(configOf(root, options), options.json ? "json" : "text", lifetime.signal);
+  const { route, ...query } = await (options.kube === undefined ? toDaemon : toCluster)(root, options);
   // The import starts while the client is still setting up. A failure is told again to each request.
-  link.daemon().catch((error: unknown) => notice(messageOf(error)));
-  const bridge = new Bridge(link);
+  route.open().catch((error: unknown) => notice(messageOf(error)));
+  const bridge = new Bridge(new Link(route, { format: options.json ? "json" : "text", ...query }));
   for await (const line of lines(process.stdin)) {
     if (line.trim()) void bridge.receive(parseJson(line.trim())).then(write);
   }
+}
+
+type Way = { route: Route } & Omit<Query, "format">;
+
+/** Clients of one daemon may each list other groups. */
+function toDaemon(root: string | undefined, options: StdioOptions): Way {
+  if (options.namespace !== undefined) throw new Failure("invalid_arguments", "--namespace goes with --kube.");
+  const config = configOf(root, options);
+  return { route: new LocalRoute(config), tools: config.settings.JAVA_LSP_MCP_TOOLS?.join() ?? "all" };
+}
+
+/** Here `root` is a project of the pod. */
+async function toCluster(root: string | undefined, options: StdioOptions): Promise<Way> {
+  const flags = { JAVA_LSP_MCP_PORT: options.port, JAVA_LSP_MCP_READ_ONLY: options.readOnly };
+  const { settings } = loadUserConfig({ flags, file: options.config });
+  if (settings.JAVA_LSP_MCP_READ_ONLY)
+    throw new Failure("invalid_arguments", "The bridge cannot make a pod read-only. Set JAVA_LSP_MCP_READ_ONLY there.");
+  const { KubeRoute } = await import("../daemons/kube-route.js");
+  // kubectl is ended on exit, which a signal's usual effect would skip.
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => process.exit(0));
+  const port = options.port ? settings.JAVA_LSP_MCP_PORT : defaultSettings.JAVA_LSP_MCP_PORT;
+  const target = { name: options.kube!, namespace: options.namespace, port, token: settings.JAVA_LSP_MCP_TOKEN };
+  return { route: new KubeRoute(target), tools: settings.JAVA_LSP_MCP_TOOLS?.join(), root };
 }
 
 function write(message: Message | Message[] | undefined): void {
@@ -36,7 +65,7 @@ class Bridge {
 
   /** What to reply to one line, if anything. */
   async receive(parsed: unknown): Promise<Message | Message[] | undefined> {
-    if (parsed === undefined) return refusal(null, -32700, "The line is not valid JSON.");
+    if (parsed === undefined) return refusal(null, codes.parseError, "The line is not valid JSON.");
     if (!Array.isArray(parsed) || parsed.length === 0) return this.answer(parsed);
     const replies = (await Promise.all(parsed.map((each) => this.answer(each)))).filter((each) => each !== undefined);
     return replies.length > 0 ? replies : undefined;
@@ -46,7 +75,7 @@ class Bridge {
     const message = (isObject(parsed) ? parsed : {}) as object as Message;
     const { id, method, params } = message;
     if ("result" in message || "error" in message) return undefined;
-    if (typeof method !== "string") return refusal(id ?? null, -32600, "This is not a JSON-RPC request.");
+    if (typeof method !== "string") return refusal(id ?? null, codes.invalidRequest, "This is not a JSON-RPC request.");
     if (method === "notifications/cancelled") this.running.get(params?.requestId)?.abort();
     // The daemon keeps no session, so other notifications would tell it nothing.
     if (id === undefined) return undefined;
@@ -58,17 +87,10 @@ class Bridge {
       return await this.link.send(message, { signal: cancelled.signal, onNotification: write });
     } catch (error) {
       if (cancelled.signal.aborted) return undefined;
-      return method === "tools/call" ? this.failedCall(id, error) : refusal(id, -32603, messageOf(error));
+      if (method !== "tools/call") return refusal(id, codes.internalError, messageOf(error));
+      return { jsonrpc: "2.0", id, result: failedResult(error, this.link.query.format === "json") };
     } finally {
       this.running.delete(id);
     }
-  }
-
-  /** As a result, the cause reaches the model, in the shape of every other failure. */
-  private failedCall(id: Message["id"], error: unknown): Message {
-    const { type, message } = asFailure(error);
-    const data = this.link.format === "json" ? { status: "error", error: { type, message } } : undefined;
-    const content = [{ type: "text", text: data ? JSON.stringify(data) : `${type}: ${message}` }];
-    return { jsonrpc: "2.0", id, result: { content, structuredContent: data, isError: true } };
   }
 }

@@ -1,15 +1,15 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Config } from "../../base/config.js";
-import { Failure, type ErrorType } from "../../base/errors.js";
+import { Failure } from "../../base/errors.js";
+import type { ToolResult } from "../../server/results.js";
 import { notice } from "../options.js";
-import type { Link } from "./link.js";
+import { Link } from "./link.js";
+import { LocalRoute } from "./local-route.js";
 import type { Message } from "./wire.js";
 
-export interface ToolResult {
-  content: { text: string }[];
-  structuredContent?: { error?: { type: ErrorType; message: string }; warnings?: string[] };
-  isError?: boolean;
+export function linkTo(config: Config, format: "text" | "json", lifetime?: AbortSignal): Link {
+  return new Link(new LocalRoute(config, lifetime), { format });
 }
 
 /** The daemon repeats its progress every few seconds, so this much silence means that it is stuck. */

@@ -1,10 +1,11 @@
-import { existsSync, readFileSync, renameSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import type { Config } from "../../base/config.js";
-import { daemonLock, findDaemon, removeDiscovery, type Discovery } from "../../base/discovery.js";
+import { daemonLock, findDaemon, removeDiscovery, stopRequestFile, type Discovery } from "../../base/discovery.js";
 import { codeOf, Failure } from "../../base/errors.js";
+import { remove, rename, writeWhole } from "../../base/files.js";
 import { privateFolder, rootState, type Folders } from "../../base/folders.js";
 import { ifUnlocked, isHeldFromAfar, lockHolder } from "../../base/lock.js";
 import { packageFolder, productName, productVersion } from "../../base/package.js";
@@ -79,7 +80,7 @@ async function startInBackground(config: Config, signal: AbortSignal): Promise<D
   }
   const log = logFile(folders, root);
   privateFolder(dirname(log));
-  if (existsSync(log)) renameSync(log, `${log}.1`);
+  if (existsSync(log)) rename(log, `${log}.1`);
   const args = [entryPoint, "serve", root, "--background", "--host", "127.0.0.1", "--port", "0"];
   if (file) args.push("--config", file);
   if (settings.JAVA_LSP_MCP_READ_ONLY) args.push("--read-only");
@@ -98,15 +99,29 @@ async function startInBackground(config: Config, signal: AbortSignal): Promise<D
 
 /** Resolves once the daemon has given up its root. One that does not react is killed. */
 export async function stopDaemon(folders: Folders, { root, pid }: Pick<Discovery, "root" | "pid">): Promise<void> {
-  if (isHeldFromAfar(daemonLock(folders, root)))
-    throw new Failure("already_running", `The daemon for ${root} runs in another container. Stop it from there.`);
-  const holdsRoot = (): boolean => lockHolder(daemonLock(folders, root)) === pid;
+  const lock = daemonLock(folders, root);
+  const holdsRoot = (): boolean => lockHolder(lock) === pid;
+  const isNear = !isHeldFromAfar(lock);
   for (const signal of ["SIGTERM", "SIGKILL"] as const) {
     if (!holdsRoot()) break;
-    send(pid, signal);
+    if (signal === "SIGTERM" && (isWindows || !isNear)) writeWhole(stopRequestFile(folders, root), "now");
+    else if (isNear) send(pid, signal);
+    else throw new Failure("already_running", `The daemon for ${root} runs in another container. Stop it from there.`);
     for (const deadline = Date.now() + stopMs; holdsRoot() && Date.now() < deadline;) await delay(pollMs);
   }
-  if (lockHolder(daemonLock(folders, root)) === undefined) removeDiscovery(folders, root);
+  if (lockHolder(lock) === undefined) removeDiscovery(folders, root);
+}
+
+/** Has a daemon exit as if it had been idle, and says whether it did. One that is at work declines. */
+export async function retireDaemon(folders: Folders, { root, pid }: Pick<Discovery, "root" | "pid">): Promise<boolean> {
+  const request = stopRequestFile(folders, root);
+  writeWhole(request, "idle");
+  for (const deadline = Date.now() + stopMs; Date.now() < deadline; await delay(pollMs)) {
+    if (lockHolder(daemonLock(folders, root)) !== pid) return true;
+    if (!existsSync(request)) break;
+  }
+  remove(request);
+  return false;
 }
 
 function send(pid: number, signal: NodeJS.Signals): void {

@@ -1,6 +1,5 @@
 import { spawn } from "node:child_process";
 import { closeSync, openSync } from "node:fs";
-import { isWindows } from "../../base/processes.js";
 
 export interface Detached {
   hasEnded(): boolean;
@@ -8,12 +7,19 @@ export interface Detached {
   release(): void;
 }
 
+/** Clients end all descendants of a server when they quit. A go-between that exits at once takes ours out of that tree. */
+const goBetween = `require("node:child_process")
+  .spawn(process.argv[1], process.argv.slice(2), { detached: true, windowsHide: true, stdio: "inherit" })
+  .unref()`;
+
 /** Starts a program that outlives this one, with its stderr going to `log`. It must not write to stdout. */
 export function launchDetached(program: string, args: string[], log: string): Detached {
-  // opencode ends all descendants of a server when it quits. A shell that exits at once takes ours out of that tree.
-  const [command, ...words] = isWindows ? [program, ...args] : ["/bin/sh", "-c", '"$@" &', "sh", program, ...args];
   const output = openSync(log, "a", 0o600);
-  const child = spawn(command, words, { detached: true, windowsHide: true, stdio: ["ignore", "pipe", output] });
+  const child = spawn(process.execPath, ["--eval", goBetween, program, ...args], {
+    detached: true,
+    windowsHide: true,
+    stdio: ["ignore", "pipe", output],
+  });
   closeSync(output);
   let ended = false;
   const end = (): void => void (ended = true);

@@ -1,48 +1,33 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { unlessAborted } from "../../base/abort.js";
-import type { Config } from "../../base/config.js";
-import { analysisDigests, type Discovery } from "../../base/discovery.js";
 import { codeOf, Failure } from "../../base/errors.js";
-import { productName, productVersion } from "../../base/package.js";
-import { currentToken } from "../../base/token.js";
 import type { ListedTool } from "../../tools/catalog.js";
-import { notice } from "../options.js";
-import { ensureDaemon, isOlder, logFile } from "./control.js";
+import type { Route } from "./route.js";
 import { post, type Exchange, type Message } from "./wire.js";
 
 const refusedForMs = 30_000;
-const remedy = `To use these settings, run "${productName} stop" first.`;
 
-/** A client's way to the daemon of one root, whichever process that is at the moment. */
+/** The query of the endpoint's URL. Without `tools`, the endpoint's own setting holds. */
+export type Query = { format: "text" | "json"; tools?: string; root?: string };
+
+/** A client's connection to an endpoint, which outlives the endpoint's process. */
 export class Link {
-  private finding: Promise<Discovery> | undefined;
-  private last: Discovery | undefined;
-
   constructor(
-    readonly config: Config,
-    readonly format: "text" | "json",
-    /** Ends a start of the daemon too, where a request's own signal only stops waiting for it. */
-    private readonly lifetime: AbortSignal,
+    private readonly route: Route,
+    readonly query: Query,
   ) {}
 
-  /** Looks anew each time, so the token never goes to a port that the daemon has left. */
-  daemon(): Promise<Discovery> {
-    this.finding ??= ensureDaemon(this.config, !this.last, this.lifetime)
-      .then((daemon) => this.accept(daemon))
-      .finally(() => (this.finding = undefined));
-    return this.finding;
-  }
-
-  /** The reply to a request. If the daemon dies over it, a request that cannot write is sent to the next one. */
+  /** The reply to a request. If the endpoint dies over it, a request that cannot write is sent to the next one. */
   async send(request: Message, exchange: Exchange): Promise<Message> {
     const reply = await this.attempt(request, exchange);
     if (reply) return reply;
-    const isSafe = await this.onlyReads(request, exchange.signal);
+    const isSafe = await this.onlyReads(request, exchange.signal).catch(() => false);
     const second = isSafe ? await this.attempt(request, exchange) : undefined;
     if (second) return second;
+    exchange.signal.throwIfAborted();
+    const { what, hint } = this.route.loss;
     const advice = isSafe ? "" : " It may have been carried out, so look at the files before you repeat it.";
-    const log = logFile(this.config.folders, this.config.root);
-    throw new Failure("language_server_failed", `The daemon ended during the call.${advice} Its log is ${log}.`);
+    throw new Failure("language_server_failed", `${what} ended during the call.${advice} ${hint}`);
   }
 
   async result<T>(method: string, params: Message["params"], exchange: Exchange): Promise<T> {
@@ -51,26 +36,28 @@ export class Link {
     return result as T;
   }
 
+  /** Those of every group. */
   async tools(signal: AbortSignal): Promise<ListedTool[]> {
-    return (await this.result<{ tools: ListedTool[] }>("tools/list", undefined, { signal })).tools;
+    const link = new Link(this.route, { format: "text", tools: "all" });
+    return (await link.result<{ tools: ListedTool[] }>("tools/list", undefined, { signal })).tools;
   }
 
   /** Undefined when the connection broke after the request may have arrived. */
   private async attempt(request: Message, exchange: Exchange): Promise<Message | undefined> {
+    const query = new URLSearchParams(Object.entries(this.query).filter(([, value]) => value !== undefined));
     for (const deadline = Date.now() + refusedForMs; ; await delay(50)) {
-      const { url, pid } = await unlessAborted(this.daemon(), exchange.signal);
-      const query = this.format === "json" ? "?format=json" : "";
+      const { url, token } = await unlessAborted(this.route.open(), exchange.signal);
       try {
-        const { status, message } = await post(url + query, currentToken(this.config), request, exchange);
+        const { status, message } = await post(`${url}?${query.toString()}`, token, request, exchange);
         if (status !== 401) return message && { ...message, id: request.id };
-        const advice = `Give this command the daemon's JAVA_LSP_MCP_TOKEN or --config, or run "${productName} stop".`;
-        throw new Failure("invalid_config", `The daemon at ${url} has another token. ${advice}`);
+        const failure = this.route.refusesToken(url);
+        if (failure) throw failure;
       } catch (error) {
         exchange.signal.throwIfAborted();
         if (codeOf(error) === "ECONNRESET" || codeOf(error) === "EPIPE") return undefined;
-        // A daemon that is on its way out refuses connections.
+        // An endpoint that is on its way out refuses connections.
         if (codeOf(error) !== "ECONNREFUSED") throw error;
-        if (Date.now() > deadline) throw new Failure("io_error", `The daemon (pid ${pid}) does not listen at ${url}.`);
+        if (Date.now() > deadline) throw new Failure("io_error", `${this.route.loss.what} does not listen at ${url}.`);
       }
     }
   }
@@ -80,22 +67,5 @@ export class Link {
     return (await this.tools(signal)).some(
       ({ name, annotations }) => name === params?.name && annotations.readOnlyHint,
     );
-  }
-
-  /** A shared daemon keeps the settings that it was started with, which must not pass unnoticed. */
-  private accept(daemon: Discovery): Discovery {
-    const { root, settings } = this.config;
-    if (settings.JAVA_LSP_MCP_READ_ONLY && !daemon.readOnly) {
-      throw new Failure("invalid_config", `The running daemon for ${root} is not read-only. ${remedy}`);
-    }
-    if (daemon.pid !== this.last?.pid) {
-      const differing = Object.entries(analysisDigests(settings)).filter(([key, own]) => daemon.settings[key] !== own);
-      const names = differing.map(([name]) => name).join(", ");
-      if (names) notice(`The running daemon was started with another ${names}. ${remedy}`);
-      if (isOlder(daemon.version, productVersion)) {
-        notice(`The daemon (pid ${daemon.pid}) is version ${daemon.version}. Restart it to get ${productVersion}.`);
-      }
-    }
-    return (this.last = daemon);
   }
 }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
-import { quote } from "shell-quote";
 import { groupBy } from "../../base/collections.js";
+import { shell } from "../../base/shell.js";
 import type { Sources } from "../../workspace/sources.js";
 import { qualifierOf } from "../symbols/symbol-name.js";
 import { isType, type Declaration } from "../syntax/declaration.js";
@@ -10,24 +10,18 @@ import type { TestClass } from "./test-classes.js";
 /** Past this many, Gradle is given packages and Maven whole modules, which keeps a command short enough for a page and for any shell. */
 const mostNames = 80;
 
-/** One POSIX shell command for each Maven or Gradle build that holds some of the tests, to be run from the root. */
+/** One shell command for each Maven or Gradle build that holds some of the tests, to be run from the root. */
 export function testCommands(view: Sources, tests: TestClass[]): string[] {
   const builds = groupBy(tests, ({ declared }) => view.project.moduleOf(declared.document.path)?.buildFolder);
   return [...builds].flatMap(([folder = ".", inBuild]) => {
     const { kind } = view.project.moduleOf(inBuild[0]!.declared.document.path) ?? {};
     if (kind !== "maven" && kind !== "gradle") return [];
-    const [wrapper, installed] = kind === "maven" ? ["mvnw", "mvn"] : ["gradlew", "gradle"];
-    const program = existsSync(join(view.root, folder, wrapper)) ? `./${wrapper}` : installed;
-    const command = [
-      program,
-      ...(kind === "maven" ? mavenWords(view, folder, inBuild) : gradleWords(view, inBuild)),
-    ].join(" ");
-    return folder === "." ? command : `(cd ${word(`./${folder}`)} && ${command})`;
+    const [wrapper, installed] = kind === "maven" ? (["mvnw", "mvn"] as const) : (["gradlew", "gradle"] as const);
+    const program = existsSync(join(view.root, folder, wrapper)) ? shell.wrapper(wrapper) : installed;
+    const words = kind === "maven" ? mavenWords(view, folder, inBuild) : gradleWords(view, inBuild);
+    const command = shell.line([program, ...words]);
+    return folder === "." ? command : shell.inFolder(folder, command);
   });
-}
-
-function word(text: string): string {
-  return /^[\w.,:/=-]+$/.test(text) ? text : quote([text]);
 }
 
 function patterns(tests: TestClass[], total: number): string[] {
@@ -46,7 +40,7 @@ function isNestedTest(declaration: Declaration): boolean {
 function mavenWords(view: Sources, buildFolder: string, tests: TestClass[]): string[] {
   // -Dtest overrides the build's includes, so a whole package would bring its integration tests along.
   const names = tests.length > mostNames ? [] : patterns(tests, tests.length);
-  const filter = names.length > 0 ? [`-Dtest=${[...new Set(names)].map(word).join(",")}`] : [];
+  const filter = names.length > 0 ? [`-Dtest=${[...new Set(names)].join(",")}`] : [];
   if (view.project.modules.filter((module) => module.buildFolder === buildFolder).length === 1)
     return ["test", ...filter];
   const folders = tests.map(({ declared: { document } }) =>
@@ -57,7 +51,7 @@ function mavenWords(view: Sources, buildFolder: string, tests: TestClass[]): str
   return [
     "test",
     "-pl",
-    word(modules),
+    modules,
     "-am",
     "-fae",
     ...filter,
@@ -74,5 +68,5 @@ function gradleWords(view: Sources, tests: TestClass[]): string[] {
     task,
     ...patterns(inTask, tests.length).flatMap((name) => ["--tests", name]),
   ]);
-  return [...words.map(word), ...(tasks.length > 1 ? ["--continue"] : [])];
+  return [...words, ...(tasks.length > 1 ? ["--continue"] : [])];
 }

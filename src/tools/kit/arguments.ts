@@ -16,7 +16,7 @@ export function listOf<Item extends z.ZodType>(item: Item): z.ZodPreprocess<z.Zo
   return z.preprocess((given) => (isLone(given) ? [given] : given), z.array(item));
 }
 
-/** The descriptions are short because every tool repeats them. The server's instructions say more. */
+/** The server's instructions say more. */
 export const target = {
   symbol: text.optional().describe("Like Order or Order#add(Item, int). Or give file, line and name"),
   frame: text.optional().describe("Or a stack trace's line"),

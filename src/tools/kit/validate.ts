@@ -4,7 +4,7 @@ import { parseJson } from "../../base/json.js";
 import { clip, some } from "../../base/words.js";
 import type { Tool } from "./define.js";
 
-export function validate(tool: Tool, given: unknown): unknown {
+export function validate(tool: Pick<Tool, "name" | "input">, given: unknown): unknown {
   const shape: Record<string, z.ZodType> = tool.input.shape;
   const args = Object.fromEntries(Object.entries(given ?? {}).filter(([, value]) => value !== null));
   const parse = (): z.ZodSafeParseResult<unknown> =>

@@ -28,7 +28,7 @@ function stepOf(tools: ChangeTool[], { tool: name, arguments: args = {} }: z.out
   return tool.step(validate(tool, args));
 }
 
-export function batchOf(tools: ChangeTool[]): Tool {
+export function batchOf(tools: () => ChangeTool[]): Tool {
   return defineTool({
     name: "java_batch",
     description:
@@ -43,7 +43,7 @@ export function batchOf(tools: ChangeTool[]): Tool {
       const steps = args.changes.map((each, index) => {
         const blame = (error: unknown): unknown => numbered(error, index, each.tool);
         try {
-          return { refactoring: stepOf(tools, each), blame };
+          return { refactoring: stepOf(tools(), each), blame };
         } catch (error) {
           throw blame(error);
         }

@@ -13,7 +13,7 @@ const parameter = z.strictObject({
 export const changeSignature = defineChange({
   name: "java_change_signature",
   description:
-    "Add, remove, reorder, rename or retype a method's or constructor's parameters, or change its return type or visibility, with every caller and override. Compiled first.",
+    "Add, remove, reorder, rename or retype a method's or constructor's parameters, or change its return type or visibility, with every caller and override.",
   input: {
     ...target,
     parameters: z.array(parameter).optional().describe("The whole new list, in order; a kept one needs only name"),

@@ -18,7 +18,7 @@ import { summaryText } from "./summary.js";
 import { evenIfUnrendered } from "./written.js";
 
 export const changing = {
-  apply: z.boolean().optional().describe("Write it; default is a preview"),
+  apply: z.boolean().optional().describe("Write it; default is a compiled preview"),
   force: z.boolean().optional().describe("Even if it breaks the build"),
   offset: paging.offset,
 };

@@ -27,15 +27,11 @@ function extentOf(args: Arguments<typeof selecting>): Extent {
 const tool = defineTool({
   name: "java_code_action",
   description:
-    "Quick fixes, extract, inline, pull up, push down, encapsulate, convert to a record, generated members and clean-ups. Without action, lists what is offered for a file, line, selection or symbol. Compiled first.",
+    "Quick fixes, extract, inline, pull up, push down, encapsulate, convert to a record, generated members and clean-ups. Without action, lists what is offered for a file, line, selection or symbol.",
   effect: "change",
   input: {
     ...selecting,
-    action: text
-      .optional()
-      .describe(
-        "As listed, like extract_method, extract_variable, extract_constant, extract_interface, inline, generate_getters",
-      ),
+    action: text.optional().describe("As listed, like extract_method, extract_variable, inline"),
     newName: text.optional().describe("For what is extracted"),
     members: z.array(text).optional().describe("Fields, methods or parameters to work on"),
     to: text.optional().describe("For pull_up and move_method"),

@@ -1,5 +1,4 @@
 import type { Tool } from "../kit/define.js";
-import { batchOf } from "./batch.js";
 import { changeSignature } from "./change-signature.js";
 import { codeAction } from "./code-action.js";
 import { format } from "./format.js";
@@ -8,8 +7,14 @@ import { organizeImports } from "./organize-imports.js";
 import { rename } from "./rename.js";
 import { rewrite } from "./rewrite.js";
 import { safeDelete } from "./safe-delete.js";
-import { undo } from "./undo.js";
 
-const steps = [rename, move, changeSignature, safeDelete, organizeImports, codeAction, format, rewrite];
-
-export const refactorings: Tool[] = [...steps, batchOf(steps), undo];
+export const refactorings: Tool[] = [
+  rename,
+  move,
+  changeSignature,
+  safeDelete,
+  organizeImports,
+  codeAction,
+  format,
+  rewrite,
+];

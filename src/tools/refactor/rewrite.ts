@@ -8,7 +8,7 @@ import { defineChange } from "./define.js";
 export const rewrite = defineChange({
   name: "java_rewrite",
   description:
-    "Replace all code that fits a java_search pattern, fixing imports and parentheses and keeping comments. Compiled first, but it may change behaviour on purpose.",
+    "Replace all code that fits a java_search pattern, fixing imports and parentheses and keeping comments. It may change behaviour.",
   input: {
     ...searching,
     replacement: z.string().max(limits.argumentLength).describe("Like $s.isEmpty(). Qualified types get imported"),

@@ -12,7 +12,7 @@ import type { ChangeTool } from "./define.js";
 const tool = defineTool({
   name: "java_safe_delete",
   description:
-    "Delete a type, method or field with its Javadoc and the imports that only it needed, or list the uses that block it. Compiled first.",
+    "Delete a type, method or field with its Javadoc and the imports that only it needed, or list the uses that block it.",
   effect: "change",
   input: { ...target, ...changing },
   output: changeShape,

@@ -41,7 +41,7 @@ export const impact = defineTool({
   description:
     "Review a branch or the uncommitted changes: the members added, removed and changed, breaks of the public API, callers outside the diff, new compile errors and the tests to run.",
   effect: "daemon",
-  input: { base: text.optional().describe("A git revision, like main; default HEAD"), ...paging },
+  input: { base: text.optional().describe("Changes count from this git revision; default HEAD"), ...paging },
   output: pageOf(memberShape).extend({
     apiBreaks: z.number(),
     newErrors: z.array(diagnosticShape),

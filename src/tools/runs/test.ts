@@ -85,7 +85,7 @@ export function testAnswer(
 export const test = defineTool({
   name: "java_test",
   description:
-    "Do the tests pass? Runs JUnit or TestNG tests with the build's own settings, many times sooner than Maven or Gradle, in a copy of the project. With no arguments, those that the uncommitted changes affect.",
+    "Run JUnit or TestNG tests as the build would, but much sooner. By default, those that the uncommitted changes affect.",
   effect: "daemon",
   ...runsCode,
   input: {

@@ -1,7 +1,7 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { Failure } from "../../base/errors.js";
+import { remove, writeWhole } from "../../base/files.js";
 import { privateFolder } from "../../base/folders.js";
 import { clip } from "../../base/words.js";
 import type { Refusal, Report } from "./report.js";
@@ -22,7 +22,7 @@ export async function fetchJars(
   const fetch = wanted.filter((each) => !existsSync(known[each] ?? ""));
   if (fetch.length > 0) {
     const scratch = mkdtempSync(join(cacheFolder, "fetch-"));
-    const result = await ask({ scratch, fetch }).finally(() => rmSync(scratch, { recursive: true, force: true }));
+    const result = await ask({ scratch, fetch }).finally(() => remove(scratch));
     const { coordinates = {}, missing = {} } = "projects" in result ? result.projects[0]! : {};
     const reason = "failure" in result ? result.failure : Object.values(missing)[0];
     if (reason !== undefined) {
@@ -32,7 +32,7 @@ export async function fetchJars(
       );
     }
     for (const [path, name] of Object.entries(coordinates)) known[name] = path;
-    writeFileAtomic.sync(file, JSON.stringify(known));
+    writeWhole(file, JSON.stringify(known));
   }
   return wanted.map((each) => known[each]!);
 }

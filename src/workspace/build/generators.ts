@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { remove } from "../../base/files.js";
 import { isJava, isProcessorOutput } from "../mirror/exclusions.js";
 import { filesBelow } from "../mirror/listing.js";
 import type { Mirror } from "../mirror/mirror.js";
@@ -45,7 +45,7 @@ export async function generating(
 function clear(mirror: Mirror, folder: string): void {
   const isKept = (path: string): boolean => mirror.files.has(path) || isProcessorOutput(path);
   for (const path of filesBelow(mirror, folder).filter((each) => !isKept(each))) {
-    if (statOrNothing(mirror.absolute(path))?.isFile()) rmSync(mirror.absolute(path));
+    if (statOrNothing(mirror.absolute(path))?.isFile()) remove(mirror.absolute(path));
   }
 }
 

@@ -1,7 +1,7 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync } from "node:fs";
 import { basename, join, posix } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import type { Config } from "../../base/config.js";
+import { remove, writeWhole } from "../../base/files.js";
 import { privateFolder, rootKey } from "../../base/folders.js";
 import { digestOf } from "../../javac/programs.js";
 import type { Jdks } from "../../jdtls/jdks.js";
@@ -80,17 +80,17 @@ export class Readings {
       if (!borrow) onRun();
       const last = reading.report;
       // What the last run generated is about to be cleared.
-      if (last) writeFileAtomic.sync(file, JSON.stringify({ ...reading, inputs: "" }));
+      if (last) writeWhole(file, JSON.stringify({ ...reading, inputs: "" }));
       const scratch = mkdtempSync(join(shelf, "run-"));
       const run = { folder: mirror.absolute(build.folder), scratch, jdks, config, signal };
       const ask = borrow ?? ((): Promise<Report | Refusal> => this.ask(build, run));
       const { result, filled } = await generating(mirror, sync, build.folder, reading, ask).finally(() =>
-        rmSync(scratch, { recursive: true, force: true }),
+        remove(scratch),
       );
       reading =
         "failure" in result ? { ...result, inputs: "", report: last, filled } : { inputs: "", report: result, filled };
       reading.inputs = this.inputsOf(build, reading);
-      writeFileAtomic.sync(file, JSON.stringify(reading));
+      writeWhole(file, JSON.stringify(reading));
       // The files may have changed while the tool read them.
       if (key !== undefined && !borrow && key === this.sharingKeyOf(build) && this.isComplete(reading))
         this.shared.keep(key, { ...reading, report: reading.report! });

@@ -1,5 +1,6 @@
-import { constants, cpSync, existsSync, mkdtempSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { constants, cpSync, existsSync, mkdtempSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { remove, rename } from "../../base/files.js";
 import { childrenOf, privateFolder } from "../../base/folders.js";
 import { isProcessorOutput } from "../mirror/exclusions.js";
 import { filesBelow } from "../mirror/listing.js";
@@ -54,8 +55,8 @@ export class SharedReadings {
     writeFileSync(join(draft, "key"), key);
     writeFileSync(join(draft, "reading.json"), text);
     const target = join(privateFolder(this.shelf.pathOf("models")), `${Date.now()}-${process.pid}`);
-    if (!existsSync(target)) renameSync(draft, target);
-    for (const old of [draft, ...this.all.slice(mostKept)]) rmSync(old, { recursive: true, force: true });
+    if (!existsSync(target)) rename(draft, target);
+    for (const old of [draft, ...this.all.slice(mostKept)]) remove(old);
   }
 
   /** The newest first. */

@@ -42,7 +42,8 @@ export async function failureOf(
   const seconds = config.settings.JAVA_LSP_MCP_BUILD_SECONDS;
   const kill = (): void => void (child.pid && killGroup(child.pid));
   process.once("exit", kill);
-  child.once("exit", kill);
+  // Windows finds a tree by its top, whose pid may be a stranger's once it has ended.
+  if (!isWindows) child.once("exit", kill);
   try {
     const closed = unlessAborted(once(child, "close"), signal);
     if (await settlesWithin(closed, seconds * 1000)) return (await closed)[0] === 0 ? undefined : said;

@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
 import * as fs from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { Failure, messageOf } from "../../base/errors.js";
+import { remove, rename, writeWhole } from "../../base/files.js";
 import { privateFolder } from "../../base/folders.js";
 import type { Transition } from "./transition.js";
 
@@ -77,12 +77,12 @@ export class History {
       return { path, mode, before: before?.toString("base64") ?? null, after: after?.toString("base64") ?? null };
     });
     privateFolder(this.folder);
-    writeFileAtomic.sync(this.journal, JSON.stringify({ version, ...entry, files }), { mode: 0o600 });
+    writeWhole(this.journal, JSON.stringify({ version, ...entry, files }), { mode: 0o600 });
     return entry;
   }
 
   finish({ id }: Entry): void {
-    fs.renameSync(this.journal, this.fileOf(id));
+    rename(this.journal, this.fileOf(id));
   }
 
   /** Drops the oldest changes that are over a limit, but never the newest. */
@@ -90,18 +90,18 @@ export class History {
     let size = 0;
     for (const [index, id] of this.ids.entries()) {
       size += fs.statSync(this.fileOf(id)).size;
-      if (index > 0 && (index >= historyLimits.changes || size > historyLimits.bytes)) fs.rmSync(this.fileOf(id));
+      if (index > 0 && (index >= historyLimits.changes || size > historyLimits.bytes)) remove(this.fileOf(id));
     }
   }
 
   abandon(): void {
-    fs.rmSync(this.journal);
+    remove(this.journal);
   }
 
   /** Keeps the journal under a name that nothing reads or trims, and returns that. */
   setAside({ id }: Entry): string {
     const file = join(this.folder, `interrupted-${id}.json`);
-    fs.renameSync(this.journal, file);
+    rename(this.journal, file);
     return file;
   }
 

@@ -1,5 +1,6 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { messageOf } from "../../base/errors.js";
+import { remove } from "../../base/files.js";
 import { some } from "../../base/words.js";
 import type { RootState } from "../root-state.js";
 import { History, type Entry } from "./history.js";
@@ -15,7 +16,7 @@ function reachedBy(root: string, { files }: Entry): Entry["files"] {
 }
 
 function removeTemporaries(root: string, { files }: Entry): void {
-  for (const { path } of files) if (existsSync(temporaryOf(root, path))) rmSync(temporaryOf(root, path));
+  for (const { path } of files) if (existsSync(temporaryOf(root, path))) remove(temporaryOf(root, path));
 }
 
 /** Takes back what a change has written so far. `isOwn` must leave out what someone else may have written. */

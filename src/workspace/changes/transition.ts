@@ -1,6 +1,8 @@
 import * as fs from "node:fs";
-import { basename, dirname, join, posix } from "node:path";
+import { dirname, join, posix, sep } from "node:path";
 import { compareText } from "../../base/collections.js";
+import { Failure } from "../../base/errors.js";
+import { patiently } from "../../base/files.js";
 import { statOrNothing } from "../mirror/stamp.js";
 
 /** One file's bytes on both sides of a change. Null means that it does not exist. */
@@ -39,12 +41,18 @@ export function isSame(a: Buffer | null, b: Buffer | null): boolean {
   return a && b ? a.equals(b) : a === b;
 }
 
-/** Null too where only the file system's blindness to case makes the name exist. */
+/** Whether a path that exists does so only because the file system is blind to case. */
+function isMiscased(root: string, path: string): boolean {
+  const real = fs.realpathSync.native(join(root, path)).split(sep).reverse();
+  const given = path.split("/").reverse();
+  const index = given.findIndex((name, at) => name !== real[at]);
+  return index >= 0 && given[index]!.toLowerCase() === real[index]?.toLowerCase();
+}
+
+/** Null too for a name that is there only in another case. */
 export function contentAt(root: string, path: string): Buffer | null {
   const absolute = join(root, path);
-  if (!statOrNothing(absolute)?.isFile()) return null;
-  const [real, given] = [basename(fs.realpathSync.native(absolute)), basename(absolute)];
-  return real !== given && real.toLowerCase() === given.toLowerCase() ? null : fs.readFileSync(absolute);
+  return statOrNothing(absolute)?.isFile() && !isMiscased(root, path) ? fs.readFileSync(absolute) : null;
 }
 
 export function modeAt(root: string, path: string): number | undefined {
@@ -60,8 +68,24 @@ export function withFolders(root: string, files: FileChange[], kept: readonly st
   };
   const foldersOf = (some: FileChange[]): FolderChange[] =>
     [...new Set(some.flatMap(({ path }) => above(path)))].map((path) => ({ path, mode: modeAt(root, path) }));
-  const make = foldersOf(files.filter(({ before }) => !before)).filter(({ mode }) => mode === undefined);
-  return { files, make, prune: foldersOf(files.filter(({ after }) => !after)) };
+  const gone = files.filter(({ after }) => !after);
+  const make = foldersOf(files.filter(({ before }) => !before)).filter(
+    ({ path, mode }) => mode === undefined || isMiscased(root, path),
+  );
+  for (const { path, mode } of make) if (mode !== undefined) requireVacated(root, path, gone);
+  return { files, make, prune: foldersOf(gone) };
+}
+
+/** A folder can take another case only if all that it holds moves along. */
+function requireVacated(root: string, folder: string, gone: FileChange[]): void {
+  const leaving = new Set(gone.map(({ path }) => join(root, path).toLowerCase()));
+  const staying = fs.readdirSync(join(root, folder), { recursive: true, encoding: "utf8" }).find((name) => {
+    const path = join(root, folder, name);
+    return !statOrNothing(path)?.isDirectory() && !leaving.has(path.toLowerCase());
+  });
+  if (staying === undefined) return;
+  const cause = `This file system cannot tell ${folder} from the folder that holds ${staying} and differs only in case.`;
+  throw new Failure("refused", `${cause} Nothing was written.`);
 }
 
 /** The name is fixed, so that recovery finds what a kill has left. */
@@ -83,23 +107,26 @@ export type StepListener = (path: string, replacement?: string) => void;
 export function perform(root: string, { files, make, prune }: Transition, onStep?: StepListener): void {
   const outermostFirst = (folders: FolderChange[]): FolderChange[] =>
     folders.toSorted((a, b) => compareText(a.path, b.path));
-  for (const { path, mode } of outermostFirst(make)) {
-    const isNew = fs.mkdirSync(join(root, path), { recursive: true }) !== undefined;
-    if (isNew && mode !== undefined) fs.chmodSync(join(root, path), mode);
-  }
   // Deletions go first, for a new name that differs from the old one only in case.
   for (const file of files.filter(({ after }) => !after)) {
     onStep?.(file.path);
-    unlessEdited(root, file, () => fs.rmSync(join(root, file.path), { force: true }));
+    patiently(() => unlessEdited(root, file, () => fs.rmSync(join(root, file.path), { force: true })));
+  }
+  for (const { path, mode } of outermostFirst(make)) {
+    const folder = join(root, path);
+    const isNew = fs.mkdirSync(folder, { recursive: true }) !== undefined;
+    if (isNew && mode !== undefined) fs.chmodSync(folder, mode);
+    if (!isNew && isMiscased(root, path)) patiently(() => fs.renameSync(fs.realpathSync.native(folder), folder));
   }
   for (const file of files.filter(({ after }) => after)) {
     const temporary = prepare(root, file.path, file.after!, modeAt(root, file.path) ?? file.mode);
     onStep?.(file.path, temporary);
-    unlessEdited(root, file, () => fs.renameSync(temporary, join(root, file.path)));
+    patiently(() => unlessEdited(root, file, () => fs.renameSync(temporary, join(root, file.path))));
   }
   for (const { path } of outermostFirst(prune).reverse()) {
     const folder = join(root, path);
-    if (statOrNothing(folder)?.isDirectory() && fs.readdirSync(folder).length === 0) fs.rmdirSync(folder);
+    if (statOrNothing(folder)?.isDirectory() && fs.readdirSync(folder).length === 0)
+      patiently(() => fs.rmdirSync(folder));
   }
 }
 

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
-import { appendFileSync, existsSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { remove } from "../../base/files.js";
 import { headOf } from "../git.js";
 import { statOrNothing } from "../mirror/stamp.js";
 import { Tree } from "../mirror/tree.js";
@@ -44,7 +45,7 @@ export class Witness {
   }
 
   dismiss(): void {
-    rmSync(this.file, { force: true });
+    remove(this.file);
   }
 
   private surroundings({ id, files }: Entry): string {

@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join, sep } from "node:path";
 import { Failure } from "../../base/errors.js";
+import { remove } from "../../base/files.js";
 import type { CompileRequest, JavacDiagnostic, Site } from "../../javac/facts.js";
 import { JavacFailed, type JavacServer } from "../../javac/server.js";
 import { levelOptionsIn } from "../build/javac-arguments.js";
@@ -72,7 +73,7 @@ export class LoneCompile {
   private inTurn<T>(work: (javac: JavacServer) => Promise<T>): Promise<T> {
     const { classes, generated } = this.request;
     const prepared = (javac: JavacServer): Promise<T> => {
-      rmSync(classes, { recursive: true, force: true });
+      remove(classes);
       for (const folder of [classes, generated]) mkdirSync(folder, { recursive: true });
       return work(javac);
     };

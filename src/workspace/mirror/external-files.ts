@@ -26,8 +26,10 @@ export class ExternalFiles {
     this.stamps = lines.map((line) => line.split("\0") as [string, string]);
   }
 
-  watch(paths: string[]): void {
-    this.stamps = [...new Set(paths)].map((path) => [path, stampOf(path)]);
+  /** With `keepsKnown`, a change since the last `watch` still counts. */
+  watch(paths: string[], keepsKnown = false): void {
+    const known = new Map(keepsKnown ? this.stamps : []);
+    this.stamps = [...new Set(paths)].map((path) => [path, known.get(path) ?? stampOf(path)]);
     writeFileSync(this.record, this.stamps.map((pair) => pair.join("\0")).join("\n"));
   }
 }

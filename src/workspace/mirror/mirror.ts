@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname, isAbsolute, join, parse, posix, relative, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { remove } from "../../base/files.js";
 import { isInside, privateFolder } from "../../base/folders.js";
 import { isJava } from "./exclusions.js";
 import { packageOf } from "./package-line.js";
@@ -107,7 +108,7 @@ export class Mirror {
   }
 
   wipe(): void {
-    fs.rmSync(this.base, { recursive: true, force: true, maxRetries: 3 });
+    remove(this.base);
   }
 
   put(path: string, content: Buffer, generated = false): void {
@@ -122,7 +123,7 @@ export class Mirror {
       if (known) known.hash = "";
       this.makeFolder(posix.dirname(path));
       // A new inode, because the JVM may have the old jar mapped.
-      if (existing) fs.rmSync(absolute, { recursive: true });
+      if (existing) remove(absolute);
       this.write(absolute, content);
       this.record(path, existing ? "changed" : "created");
     }
@@ -147,7 +148,7 @@ export class Mirror {
   /** Removes a file, and the folders that this leaves empty. */
   remove(path: string): void {
     if (this.files.get(path)?.generated === false) this.announce(path);
-    fs.rmSync(this.absolute(path), { force: true });
+    remove(this.absolute(path));
     this.files.delete(path);
     this.record(path, "deleted");
     for (let folder = posix.dirname(path); folder !== "."; folder = posix.dirname(folder)) {

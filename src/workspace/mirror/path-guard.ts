@@ -3,6 +3,7 @@ import nodePath, { basename, dirname, join, type PlatformPath } from "node:path"
 import { fileURLToPath } from "node:url";
 import { Failure, messageOf } from "../../base/errors.js";
 import { isInside } from "../../base/folders.js";
+import { shell } from "../../base/shell.js";
 import { isWorktree } from "./worktrees.js";
 
 /** The absolute path that a caller's `file` spells, by its text alone. */
@@ -28,14 +29,14 @@ export function guardPath(root: string, given: string): string {
   }
   for (let folder = real; folder !== root && isInside(root, folder); folder = dirname(folder)) {
     if (!isWorktree(folder)) continue;
-    const remedy = `Serve it as a root of its own: java-lsp-mcp serve ${JSON.stringify(folder)} --port 0`;
+    const remedy = `Serve it as a root of its own: ${shell.line(["java-lsp-mcp", "serve", folder, "--port", "0"])}`;
     throw new Failure("path_outside_workspace", `${given} lies in a nested git worktree, which is left out. ${remedy}`);
   }
   return nodePath.relative(root, real).split(nodePath.sep).join("/");
 }
 
 /** Resolves the links in the part that exists. Undefined for a dangling link, through which a write could go anywhere. */
-function realPath(path: string): string | undefined {
+export function realPath(path: string): string | undefined {
   if (existsSync(path)) return realpathSync.native(path);
   if (isLink(path) || dirname(path) === path) return undefined;
   const parent = realPath(dirname(path));

@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../../base/errors.js";
+import { remove } from "../../base/files.js";
 import { childrenOf, privateFolder } from "../../base/folders.js";
 import { limits } from "../../base/limits.js";
 import type { Jdk } from "../../jdtls/jdks.js";
@@ -55,7 +56,7 @@ export class Profiles {
       await recordProcess(this.jdk, wish, file, signal);
       return await this.read(file, `The recording of ${wish.pid}`, wish.kind);
     } finally {
-      for (const each of [file, `${file}.jfc`]) rmSync(each, { force: true });
+      for (const each of [file, `${file}.jfc`]) remove(each);
     }
   }
 
@@ -66,7 +67,7 @@ export class Profiles {
     this.kept.set(id, { id, kind, samples, flameGraph });
     for (const old of this.ids.slice(0, -limits.keptRuns)) this.kept.delete(old);
     const pages = childrenOf(this.folder).filter((file) => file.endsWith(".html"));
-    for (const old of pages.sort().slice(0, -limits.keptRuns)) rmSync(old, { force: true });
+    for (const old of pages.sort().slice(0, -limits.keptRuns)) remove(old);
     return this.kept.get(id)!;
   }
 }

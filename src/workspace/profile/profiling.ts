@@ -1,5 +1,6 @@
-import { rmSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
+import { remove } from "../../base/files.js";
 import { some } from "../../base/words.js";
 import { recordingSettings, type ProfileKind } from "../../runs/recording.js";
 import type { Launch } from "../build/launch.js";
@@ -51,7 +52,7 @@ export class Profiling implements Observer {
             : [];
       if (written.length > 0) this.profiles.keep(this.kind, samples.flat(), some(subject, 2), run.id);
     } finally {
-      for (const file of [...this.files, this.repository]) rmSync(file, { recursive: true, force: true });
+      for (const file of [...this.files, this.repository]) remove(file);
     }
   }
 }

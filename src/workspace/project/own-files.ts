@@ -1,5 +1,6 @@
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { remove } from "../../base/files.js";
 import { privateFolder } from "../../base/folders.js";
 import type { Mirror, MirrorChange } from "../mirror/mirror.js";
 
@@ -15,7 +16,7 @@ export function ownFiles(mirror: Mirror): string[] {
 /** Makes these our files in the mirror, and returns what had to change. */
 export function writeOwnFiles(mirror: Mirror, files: Record<string, string>): MirrorChange[] {
   const stale = ownFiles(mirror).filter((path) => !(path in files) && !mirror.files.has(path));
-  for (const path of stale) rmSync(mirror.absolute(path), { force: true });
+  for (const path of stale) remove(mirror.absolute(path));
   const written = Object.keys(files).filter((path) => {
     const file = mirror.absolute(path);
     return !existsSync(file) || readFileSync(file, "utf8") !== files[path];

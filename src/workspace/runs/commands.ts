@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { writeWhole } from "../../base/files.js";
 import { requestLine } from "../../jdtls/facts.js";
 import { shortHash } from "../../runs/fingerprints.js";
 import { apiJars, frameworksOn, platformJars, type Framework } from "../../runs/frameworks.js";
@@ -95,6 +95,6 @@ async function testTools(programs: Programs, { launch, fetch, isPlain }: Prepare
 /** Tells the agent which classes are the project's. A JVM that was started ahead may be reading the file. */
 function ownClasses(file: string, { classes }: Prepared): string {
   const text = classes.map(({ name }) => name.replaceAll(".", "/")).join("\n");
-  if (!existsSync(file) || readFileSync(file, "utf8") !== text) writeFileAtomic.sync(file, text, { fsync: false });
+  if (!existsSync(file) || readFileSync(file, "utf8") !== text) writeWhole(file, text, { fsync: false });
   return file;
 }

@@ -53,9 +53,8 @@ export class Runs {
     this.profiles = new Profiles(join(around.cacheFolder, "profiles"), this.programs, around.jdks.server);
   }
 
-  /** The JVMs that wait for the next run. */
-  get sparePids(): number[] {
-    return this.stages.sparePids;
+  get isAnyRunning(): boolean {
+    return [...this.kept.values()].some(({ isRunning }) => isRunning);
   }
 
   get(id: string): Run {

@@ -1,7 +1,7 @@
-import { rmSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { settlesWithin } from "../../base/abort.js";
 import { Failure } from "../../base/errors.js";
+import { remove } from "../../base/files.js";
 import { some } from "../../base/words.js";
 import type { RunEvent, TestRequest } from "../../runs/facts.js";
 import { drivers } from "../../runs/frameworks.js";
@@ -39,7 +39,7 @@ export class TestRun {
     const [{ run, stage, programs }, { order }] = [this.scene, this];
     const [agent, core] = order.coverage ? await prepared[0]!.fetch(jacocoJars) : [];
     const data = join(stage.work, "jacoco.exec");
-    rmSync(data, { force: true });
+    remove(data);
     // Other options may change what runs, and JaCoCo changes the classes.
     const isRecorded = !agent && order.jvmArgs.length === 0;
     for (const [index, step] of order.steps.entries()) {

@@ -1,7 +1,7 @@
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { deserialize, serialize } from "node:v8";
-import writeFileAtomic from "write-file-atomic";
 import { settlesWithin } from "../../base/abort.js";
+import { remove, writeWhole } from "../../base/files.js";
 import { productVersion } from "../../base/package.js";
 import type { Problem } from "../problems.js";
 import type { Verdict } from "./pass.js";
@@ -29,7 +29,7 @@ export class Baseline {
   recall(): void {
     if (!existsSync(this.file)) return;
     const bytes = readFileSync(this.file);
-    rmSync(this.file);
+    remove(this.file);
     const { version, javac, eclipse, originals } = deserialize(bytes) as Saved;
     if (version === productVersion) Object.assign(this, { javac: Promise.resolve(javac), eclipse, originals });
   }
@@ -38,6 +38,6 @@ export class Baseline {
     const { eclipse, originals } = this;
     if (!this.javac || !(await settlesWithin(this.javac, 0))) return;
     const javac = { ...(await this.javac), generated: new Map<string, Buffer>() };
-    writeFileAtomic.sync(this.file, serialize({ version: productVersion, javac, eclipse, originals } satisfies Saved));
+    writeWhole(this.file, serialize({ version: productVersion, javac, eclipse, originals } satisfies Saved));
   }
 }

@@ -1,9 +1,9 @@
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join, sep } from "node:path";
 import { deserialize, serialize } from "node:v8";
-import writeFileAtomic from "write-file-atomic";
 import type { Config } from "../../base/config.js";
 import { Failure } from "../../base/errors.js";
+import { remove, writeWhole } from "../../base/files.js";
 import { privateFolder } from "../../base/folders.js";
 import type { Logger } from "../../base/log.js";
 import { productVersion } from "../../base/package.js";
@@ -65,7 +65,7 @@ export class Judge {
     const memory = (this.memory ??= this.recall());
     const assignments = assignmentsOf(project, this.mirror);
     const { sets, configs } = assignments;
-    rmSync(this.record, { force: true });
+    remove(this.record);
     const layDown = memory.snapshot.take(
       new Map([...configs, ...sets.flatMap(({ files, spare }) => [...files, ...spare])]),
     );
@@ -103,7 +103,7 @@ export class Judge {
   /** Has the next verdict start from nothing. */
   forget(): void {
     this.memory = undefined;
-    rmSync(this.record, { force: true });
+    remove(this.record);
     void this.stopServers();
   }
 
@@ -175,8 +175,8 @@ export class Judge {
   private remember(): void {
     if (!this.memory || !existsSync(this.folder)) return;
     const { states, snapshot } = this.memory;
-    writeFileAtomic.sync(`${this.record}.data`, serialize({ states, hashes: snapshot.hashes }));
-    writeFileAtomic.sync(this.record, this.format);
+    writeWhole(`${this.record}.data`, serialize({ states, hashes: snapshot.hashes }));
+    writeWhole(this.record, this.format);
   }
 
   private recall(): Memory {
@@ -186,7 +186,7 @@ export class Judge {
         Pick<Snapshot, "hashes">;
       return { states, snapshot: Object.assign(snapshot, { hashes }) };
     }
-    rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
+    remove(this.folder);
     privateFolder(this.folder);
     return { states: this.shared.take(this.format) ?? new Map<string, SetState>(), snapshot };
   }

@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { groupBy, uniqueBy } from "../../base/collections.js";
+import { remove } from "../../base/files.js";
 import { clip, some } from "../../base/words.js";
 import { JavacFailed } from "../../javac/server.js";
 import { inOrder, type Problem } from "../problems.js";
@@ -85,7 +86,7 @@ export async function pass(
     if (state.sources === sources && arriving.length === 0) continue;
     onWork(set);
     const before = apisOf(old?.units.values() ?? []);
-    if (state !== old) rmSync(foldersOf(bench.folder, set.id).folder, { recursive: true, force: true });
+    if (state !== old) remove(foldersOf(bench.folder, set.id).folder);
     states.delete(set.id);
     const compile = new SetCompile(bench, assignment, state);
     try {

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { rmSync } from "node:fs";
 import { join, posix, relative, sep } from "node:path";
 import { groupBy } from "../../base/collections.js";
+import { remove } from "../../base/files.js";
 import { isInside } from "../../base/folders.js";
 import type { Compiled, JavacDiagnostic, UnitFacts } from "../../javac/facts.js";
 import { JavacFailed } from "../../javac/server.js";
@@ -57,7 +57,7 @@ export class SetCompile {
     const { state, batches } = this;
     const units = paths.map((path) => state.units.get(path)!);
     if (units.some((unit) => batches.feedsProcessors(unit))) batches.regenerate();
-    for (const file of units.flatMap(({ classFiles }) => classFiles)) rmSync(file, { force: true });
+    for (const file of units.flatMap(({ classFiles }) => classFiles)) remove(file);
     for (const path of paths) state.units.delete(path);
     if (paths.length > 0) state.stamp = randomUUID();
     return changesBetween(apisOf(units), new Map());
@@ -80,7 +80,7 @@ export class SetCompile {
         .concat(regenerates ? state.generated : []);
       this.compiled += left.size;
       const none: Compiled = { units: [], diagnostics: [], isStubbed: false, generated: [], claims: state.claims };
-      if (left.size === 0) for (const file of stale) rmSync(file, { force: true });
+      if (left.size === 0) for (const file of stale) remove(file);
       const answer = left.size === 0 ? none : await server.compile({ ...invocation, file: files(), stale });
       if ("rejected" in answer) throw new Rejected(answer.rejected);
       if ("units" in answer) {

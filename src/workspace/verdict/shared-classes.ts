@@ -1,6 +1,7 @@
-import { constants, cpSync, existsSync, rmSync } from "node:fs";
+import { constants, cpSync, existsSync } from "node:fs";
 import { cp, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { remove } from "../../base/files.js";
 import { childrenOf, privateFolder } from "../../base/folders.js";
 import { textIn } from "../mirror/mirror.js";
 import { withoutPlaces, withPlaces, type Shelf } from "../shelf.js";
@@ -36,7 +37,7 @@ export class SharedClasses {
     } catch (error) {
       if (existsSync(source)) throw error;
     }
-    rmSync(join(this.folder, "sets"), { recursive: true, force: true });
+    remove(join(this.folder, "sets"));
     return undefined;
   }
 

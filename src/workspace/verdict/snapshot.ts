@@ -1,5 +1,6 @@
-import { constants, copyFileSync, mkdirSync, renameSync, rmSync } from "node:fs";
+import { constants, copyFileSync, mkdirSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
+import { remove, rename } from "../../base/files.js";
 import type { Mirror } from "../mirror/mirror.js";
 
 /** javac's own copy of the sources. It holds still during a compile, so no other call need wait for one. */
@@ -35,11 +36,11 @@ export class Snapshot {
     );
     this.hashes = wanted;
     return () => {
-      for (const path of gone) rmSync(this.absolute(path), { force: true });
+      for (const path of gone) remove(this.absolute(path));
       for (const folder of new Set(fresh.map((path) => dirname(this.absolute(path)))))
         mkdirSync(folder, { recursive: true });
-      fresh.forEach((path, index) => renameSync(join(incoming, String(index)), this.absolute(path)));
-      rmSync(incoming, { recursive: true, force: true });
+      fresh.forEach((path, index) => rename(join(incoming, String(index)), this.absolute(path)));
+      remove(incoming);
     };
   }
 }

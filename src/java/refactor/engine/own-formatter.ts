@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { shell } from "../../../base/shell.js";
 import type { FormatPlugin } from "../../../workspace/build/report.js";
 import type { Draft } from "../../../workspace/draft.js";
 import type { Profile } from "./formatter-profile.js";
@@ -41,8 +42,8 @@ export function ownFormatterOf(draft: Draft, path: string, profile: Profile | un
   const isNamed = set.kind === "gradle" || plugin.settings.includes(posix.basename(profile?.path ?? "\0"));
   if (isEclipse && isNamed && profile?.isNamedByBuild) return undefined;
   const [name, goal] = known[plugin.id]!;
-  const [wrapper, installed] = set.kind === "maven" ? ["mvnw", "mvn"] : ["gradlew", "gradle"];
-  const program = draft.bytes(posix.join(set.buildFolder, wrapper)) ? `./${wrapper}` : installed;
-  const command = [program, ...(plugin.profile ? [`-P${plugin.profile}`] : []), goal].join(" ");
-  return { name, command: set.buildFolder === "." ? command : `(cd ${set.buildFolder} && ${command})` };
+  const [wrapper, installed] = set.kind === "maven" ? (["mvnw", "mvn"] as const) : (["gradlew", "gradle"] as const);
+  const program = draft.bytes(posix.join(set.buildFolder, wrapper)) ? shell.wrapper(wrapper) : installed;
+  const command = shell.line([program, ...(plugin.profile ? [`-P${plugin.profile}`] : []), goal]);
+  return { name, command: set.buildFolder === "." ? command : shell.inFolder(set.buildFolder, command) };
 }

@@ -1,9 +1,10 @@
 import { execFile } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, realpathSync, renameSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import type { Config } from "../../../base/config.js";
+import { remove, rename } from "../../../base/files.js";
 import { childrenOf, privateFolder } from "../../../base/folders.js";
 import { programsOnPath } from "../../../base/processes.js";
 import { jdtlsHome } from "../../../jdtls/install.js";
@@ -82,9 +83,9 @@ export async function bundledMaven(config: Config, jdk: Jdk): Promise<Launcher |
         cwd: draft,
         windowsHide: true,
       });
-      if (!existsSync(folder)) renameSync(join(draft, "jars"), folder);
+      if (!existsSync(folder)) rename(join(draft, "jars"), folder);
     } finally {
-      rmSync(draft, { recursive: true, force: true });
+      remove(draft);
     }
   }
   const libraries = [...jarsIn(folder), ...plugins.filter((jar) => sharedWithJdtls.test(basename(jar)))];

@@ -1,8 +1,9 @@
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, join, relative } from "node:path";
 import { parse } from "shell-quote";
 import { messageOf } from "../../../base/errors.js";
+import { remove } from "../../../base/files.js";
 import { isWindows } from "../../../base/processes.js";
 import { compiled, type Program } from "../../../javac/programs.js";
 import { overlay } from "../../../jdtls/initialize.js";
@@ -74,7 +75,7 @@ async function attempt(run: ToolRun, { poms, top }: MavenBuild, launcher: Launch
   const { whose, version, start } = launcher;
   const jdk = jdkFor(launcher, run);
   const output = join(run.scratch, "model.json");
-  rmSync(output, { force: true });
+  remove(output);
   const extension = await compiled(extensionProgram(launcher, run.jdks.server), run.config.folders.cache).catch(
     (error: unknown) => ({ failure: messageOf(error) }),
   );

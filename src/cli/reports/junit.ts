@@ -1,5 +1,9 @@
-import { groupBy } from "../base/collections.js";
-import { escapeXml } from "../workspace/build/xml.js";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { groupBy } from "../../base/collections.js";
+import { asFailure } from "../../base/errors.js";
+import { productName } from "../../base/package.js";
+import { escapeXml } from "../../workspace/build/xml.js";
 
 export interface TestCase {
   className: string;
@@ -48,4 +52,16 @@ export function junitReport(cases: TestCase[]): string {
     element("testsuite", { name, ...totals(own) }, `\n${own.map(caseXml).join("\n")}\n`),
   );
   return `<?xml version="1.0" encoding="UTF-8"?>\n${element("testsuites", totals(cases), `\n${suites.join("\n")}\n`)}\n`;
+}
+
+export function writeJunit(file: string | undefined, cases: TestCase[]): void {
+  if (file === undefined) return;
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, junitReport(cases));
+}
+
+/** For a run that broke off, since CI must not find an earlier run's report. */
+export function brokenOff(error: unknown): TestCase[] {
+  const { type, message } = asFailure(error);
+  return [{ className: productName, name: "run", ms: 0, problem: { kind: "error", type, message } }];
 }

@@ -1,0 +1,73 @@
+import { unescape } from "node:querystring";
+import type { UserConfig } from "../../base/config.js";
+import { asFailure, Failure } from "../../base/errors.js";
+import { requireTool } from "../../server/one-root.js";
+import { failedResult, ProtocolError, toolResult, unreadable, type ToolResult } from "../../server/results.js";
+import { listing, type ResourceContents, type Service } from "../../server/service.js";
+import { listTools } from "../../tools/catalog.js";
+import type { Offer } from "../../tools/offer.js";
+import type { Caller } from "../../tools/pipeline.js";
+import { Link } from "../daemons/link.js";
+import type { Message } from "../daemons/wire.js";
+import type { Pool } from "./pool.js";
+import type { Roots } from "./roots.js";
+import { rootArgument, workspaces, workspacesTool } from "./workspaces-tool.js";
+
+/** Passes each call on to the daemon of its root. */
+export function gatewayOf(config: UserConfig, offer: Offer, roots: Roots, pool: Pool): Service {
+  const forward = async <T>(
+    given: unknown,
+    json: boolean,
+    request: Pick<Message, "method" | "params">,
+    caller: Caller,
+  ): Promise<T> => {
+    const parsed = rootArgument.safeParse(given);
+    if (parsed.error) throw new Failure("invalid_arguments", `root: ${parsed.error.issues[0]!.message}`);
+    const { result, error } = await pool.use(roots.resolve(parsed.data), (route) =>
+      new Link(route, { format: json ? "json" : "text" }).send(
+        { jsonrpc: "2.0", id: 1, method: request.method, params: { ...request.params, _meta: { progressToken: 1 } } },
+        { signal: caller.signal, onNotification: ({ params }) => caller.progress(String(params?.message)) },
+      ),
+    );
+    if (error) throw new ProtocolError(error.code, error.message, error.data);
+    return result as T;
+  };
+  return {
+    offer,
+    tools: listing(({ json, groups }) => {
+      const rooted = offer
+        .listed(groups)
+        .map((tool) => ({ ...tool, input: tool.input.extend({ root: rootArgument }) }));
+      return listTools([workspacesTool, ...rooted], { json, readOnly: config.settings.JAVA_LSP_MCP_READ_ONLY });
+    }),
+    call: async (name, given, wishes, caller) => {
+      const { root, ...args } = given;
+      try {
+        if (name === workspacesTool.name) return toolResult(await workspaces(roots, pool, given), wishes.json);
+        requireTool(offer, name);
+        const request = { method: "tools/call", params: { name, arguments: args } };
+        return await forward<ToolResult>(root ?? wishes.root, wishes.json, request, caller);
+      } catch (error) {
+        if (error instanceof ProtocolError) throw error;
+        return failedResult(error, wishes.json);
+      }
+    },
+    read: async (given, wishes, caller) => {
+      const [, uri, root] = /^(.*?)(?:\?root=(.*))?$/s.exec(given)!;
+      const request = { method: "resources/read", params: { uri } };
+      try {
+        const { contents } = await forward<{ contents: ResourceContents[] }>(
+          root ? unescape(root) : wishes.root,
+          false,
+          request,
+          caller,
+        );
+        return contents.map((each) => ({ ...each, uri: given }));
+      } catch (error) {
+        if (error instanceof ProtocolError) throw error;
+        const { type, message } = asFailure(error);
+        throw unreadable(given, type, `${message} A resource's URI takes it as ?root=<folder>.`);
+      }
+    },
+  };
+}

@@ -1,0 +1,100 @@
+import { existsSync } from "node:fs";
+import { dirname, join, relative, sep } from "node:path";
+import { productName, productVersion } from "../../base/package.js";
+
+export type Format = "text" | "sarif" | "github";
+
+interface Point {
+  line: number;
+  character?: number;
+}
+
+export interface Annotation {
+  rule: string;
+  severity: string;
+  title?: string;
+  message: string;
+  /** Relative to the root. */
+  path?: string;
+  start?: Point;
+  end?: Point;
+}
+
+export interface Report {
+  root: string;
+  annotations: Annotation[];
+  /** Why they may not be all. */
+  doubts: string[];
+}
+
+/** Code hosts want paths from the top of the repository. */
+function pathsFrom(root: string): (path: string) => string {
+  let top = root;
+  while (!existsSync(join(top, ".git")) && top !== dirname(top)) top = dirname(top);
+  const base = existsSync(join(top, ".git")) ? top : root;
+  return (path) => relative(base, join(root, path)).split(sep).join("/");
+}
+
+function sarif({ root, annotations, doubts }: Report): string {
+  const fromTop = pathsFrom(root);
+  const results = annotations.map(({ rule, severity, title, message, path, start, end }) => {
+    const uri = path && fromTop(path).split("/").map(encodeURIComponent).join("/");
+    const region = start && {
+      startLine: start.line,
+      startColumn: start.character,
+      endLine: end?.line,
+      endColumn: end?.character,
+    };
+    return {
+      ruleId: rule,
+      level: severity === "info" ? "note" : severity,
+      message: { text: title ? `${title}: ${message}` : message },
+      locations: uri ? [{ physicalLocation: { artifactLocation: { uri, uriBaseId: "%SRCROOT%" }, region } }] : [],
+    };
+  });
+  const rules = [...new Set(annotations.map(({ rule }) => rule))].map((id) => ({ id }));
+  const invocation = {
+    executionSuccessful: doubts.length === 0,
+    toolExecutionNotifications: doubts.map((text) => ({ level: "error", message: { text } })),
+  };
+  const run = {
+    tool: { driver: { name: productName, version: productVersion, rules } },
+    columnKind: "utf16CodeUnits",
+    invocations: [invocation],
+    results,
+  };
+  const $schema = "https://json.schemastore.org/sarif-2.1.0.json";
+  return `${JSON.stringify({ $schema, version: "2.1.0", runs: [run] }, null, 2)}\n`;
+}
+
+/** GitHub Actions' workflow commands. Escaping keeps a message from ending its line and starting another command. */
+function github({ root, annotations, doubts }: Report): string {
+  const fromTop = pathsFrom(root);
+  const escaped = (text: string, special: RegExp): string => text.replace(special, encodeURIComponent);
+  const all = [...doubts.map((message): Annotation => ({ rule: "", severity: "warning", message })), ...annotations];
+  const lines = all.map(({ severity, title, message, path, start, end }) => {
+    // Columns count only within one line.
+    const columns = end?.line === start?.line ? { col: start?.character, endColumn: end?.character } : {};
+    const properties = Object.entries({
+      file: path && fromTop(path),
+      line: start?.line,
+      endLine: end?.line,
+      ...columns,
+      title,
+    })
+      .filter(([, value]) => value !== undefined)
+      .map(([key, value]) => `${key}=${escaped(String(value), /[%\r\n:,]/g)}`);
+    const head = [severity === "info" ? "notice" : severity, properties.join(",")].filter(Boolean).join(" ");
+    return `::${head}::${escaped(message, /[%\r\n]/g)}\n`;
+  });
+  return lines.join("");
+}
+
+export function printReport(format: Exclude<Format, "text">, report: Report): void {
+  process.stdout.write({ sarif, github }[format](report));
+}
+
+/** A report that is empty must not read as a clean one. */
+export function printFailure(format: Format | undefined, message: string): void {
+  if (format && format !== "text") printReport(format, { root: process.cwd(), annotations: [], doubts: [message] });
+}

@@ -1,0 +1,36 @@
+import type { ErrorType } from "../base/errors.js";
+import { listTools } from "../tools/catalog.js";
+import type { Tool } from "../tools/kit/define.js";
+import type { Offer } from "../tools/offer.js";
+import { callTool } from "../tools/pipeline.js";
+import { resourceAt } from "../tools/resources.js";
+import type { Workspace } from "../workspace/workspace.js";
+import { invalidParams, toolResult, unreadable } from "./results.js";
+import { listing, type Service } from "./service.js";
+
+export function requireTool(offer: Offer, name: string): Tool {
+  try {
+    return offer.tool(name);
+  } catch (error) {
+    throw invalidParams(error);
+  }
+}
+
+export function serviceOf(workspace: Workspace, offer: Offer): Service {
+  const readOnly = workspace.rootState.config.settings.JAVA_LSP_MCP_READ_ONLY;
+  return {
+    offer,
+    tools: listing(({ json, groups }) => listTools(offer.listed(groups), { json, readOnly })),
+    call: async (name, args, { json }, caller) => {
+      const outcome = await callTool(workspace, requireTool(offer, name), args, caller);
+      return toolResult(outcome, json, outcome.isError);
+    },
+    read: async (uri, _wishes, caller) => {
+      const { resource, value = "" } = resourceAt([...offer.resources.values()], uri) ?? {};
+      const outcome = await resource?.read(value, workspace, caller);
+      if (!outcome) throw unreadable(uri, "file_not_found", `There is no resource ${uri}.`);
+      if (!outcome.isError) return [{ uri, mimeType: resource!.mimeType, text: outcome.text() }];
+      throw unreadable(uri, (outcome.data() as { error: { type: ErrorType } }).error.type, outcome.text());
+    },
+  };
+}

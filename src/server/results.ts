@@ -1,0 +1,57 @@
+import { asFailure, type ErrorType } from "../base/errors.js";
+import type { Answer } from "../tools/kit/define.js";
+import { failureAnswer } from "../tools/kit/failure.js";
+
+/** The codes of JSON-RPC and of the MCP specification. */
+export const codes = {
+  parseError: -32700,
+  invalidRequest: -32600,
+  methodNotFound: -32601,
+  invalidParams: -32602,
+  internalError: -32603,
+  resourceNotFound: -32002,
+} as const;
+
+/** Becomes the `error` of a reply. The SDK's own class would put its code into the message too. */
+export class ProtocolError extends Error {
+  constructor(
+    readonly code: number,
+    message: string,
+    readonly data?: unknown,
+  ) {
+    super(message);
+  }
+}
+
+/** A tool, prompt or argument of the protocol that does not exist. */
+export function invalidParams(error: unknown): ProtocolError {
+  return new ProtocolError(codes.invalidParams, asFailure(error).message, failureAnswer(error).data());
+}
+
+/** Only a resource that does not exist is "not found". One that could not be read now is the server's failure. */
+export function unreadable(uri: string, type: ErrorType, message: string): ProtocolError {
+  const isMissing = type === "symbol_not_found" || type === "file_not_found";
+  const isWrong = ["invalid_arguments", "ambiguous_symbol", "path_outside_workspace"].includes(type);
+  const code = isMissing ? codes.resourceNotFound : isWrong ? codes.invalidParams : codes.internalError;
+  return new ProtocolError(code, message, { uri, type });
+}
+
+export type ToolResult = {
+  content: { type: "text"; text: string }[];
+  structuredContent?: { error?: { type: ErrorType; message: string }; warnings?: string[] };
+  isError?: boolean;
+};
+
+export function toolResult(answer: Answer, json: boolean, isError = false): ToolResult {
+  const data = json ? answer.data() : undefined;
+  return {
+    content: [{ type: "text", text: data ? JSON.stringify(data) : answer.text() }],
+    ...(data ? { structuredContent: data } : {}),
+    ...(isError ? { isError } : {}),
+  };
+}
+
+/** As a result, the cause reaches the model. */
+export function failedResult(error: unknown, json: boolean): ToolResult {
+  return toolResult(failureAnswer(error), json, true);
+}

@@ -1,0 +1,58 @@
+import { Failure } from "../../base/errors.js";
+import { isObject } from "../../base/json.js";
+import type { Call } from "../../workspace/call.js";
+import type { Workspace } from "../../workspace/workspace.js";
+import type { Tool } from "../kit/define.js";
+import { runTool } from "../pipeline.js";
+import type { Counterpart } from "./host.js";
+
+export interface Rights {
+  toolNamed(name: string): Tool;
+  mayWrite: boolean;
+  /** Hears of each source that was read. */
+  onRead?(path: string, text: string): void;
+}
+
+function couldWrite({ annotations, input }: Tool, args: unknown): boolean {
+  if (annotations.readOnlyHint) return false;
+  return !("apply" in input.shape) || (isObject(args) && (args.apply ?? false) !== false);
+}
+
+/** Answers what an extension asks, within the time of its own call. */
+export function counterpartOf(workspace: Workspace, call: Call, rights: Rights): Counterpart {
+  /** Work may cancel its own call on the way, which must not end the extension's. */
+  const within = async <T>(work: (inner: Call) => Promise<T>): Promise<T> => {
+    const ending = new AbortController();
+    const cancel = (): void => ending.abort(call.signal.reason);
+    const inner: Call = { ...call, signal: ending.signal, cancel: (why) => ending.abort(why), warnings: new Set() };
+    call.signal.throwIfAborted();
+    call.signal.addEventListener("abort", cancel);
+    try {
+      return await work(inner);
+    } finally {
+      call.signal.removeEventListener("abort", cancel);
+      for (const warning of inner.warnings) call.warnings.add(warning);
+    }
+  };
+  return {
+    root: workspace.rootState.config.root,
+    call,
+    answer: (question) =>
+      within(async (inner) => {
+        if ("path" in question) {
+          const { path, text } = await workspace.skim(inner, (view) => view.javaFile(String(question.path)));
+          rights.onRead?.(path, text);
+          return text;
+        }
+        const tool = rights.toolNamed(String(question.tool));
+        if (!rights.mayWrite && couldWrite(tool, question.args))
+          throw new Failure(
+            "read_only",
+            `This part of an extension may only read and preview, and called ${tool.name}.`,
+          );
+        const data: { warnings?: string[] } = (await runTool(workspace, tool, question.args, inner)).data();
+        for (const warning of data.warnings ?? []) inner.warnings.add(warning);
+        return inner.warnings.size > 0 ? { ...data, warnings: [...inner.warnings] } : data;
+      }),
+  };
+}

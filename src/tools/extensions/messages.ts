@@ -1,0 +1,62 @@
+// What the daemon and the thread of an extension's call say to each other.
+import type { ErrorType } from "../../base/errors.js";
+
+export interface ToolEntry {
+  name: string;
+  description: string;
+  /** The JSON schema of its arguments. */
+  input: object;
+  readOnly?: boolean;
+  paged?: boolean;
+  changesBehaviour?: boolean;
+}
+
+export interface ResourceEntry {
+  uri: string;
+  name: string;
+  description: string;
+  mimeType: string;
+}
+
+export interface PromptEntry {
+  name: string;
+  description: string;
+  arguments: { name: string; description: string; required: boolean }[];
+}
+
+/** One use of the API. */
+export type Act =
+  | ({ verb: "addTool" | "addChange" } & ToolEntry)
+  | ({ verb: "addResource" } & ResourceEntry)
+  | ({ verb: "addPrompt" } & PromptEntry)
+  | { verb: "removeTool" | "removeResource" | "removePrompt"; name: string };
+
+/** `key` names the act's function in every thread. */
+export type Registration = Act & { module: string; key: string };
+
+export interface Fault {
+  type?: ErrorType;
+  message: string;
+  details?: Record<string, unknown>;
+  stack?: string;
+}
+
+export interface Produced {
+  value: unknown;
+  text?: string;
+  lines?: string[];
+}
+
+export type Question = { tool: string; args: unknown } | { path: string };
+
+export type ToThread =
+  | { kind: "run"; key: string; args: unknown; root: string }
+  | { kind: "reply"; id: number; value?: unknown; fault?: Fault };
+
+export type FromThread =
+  | { kind: "loading"; module: string }
+  | { kind: "loaded"; registrations: Registration[] }
+  | { kind: "ask"; id: number; question: Question }
+  | { kind: "warn" | "progress"; message: string }
+  | ({ kind: "done" } & Produced)
+  | { kind: "failed"; fault: Fault };

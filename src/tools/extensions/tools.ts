@@ -1,0 +1,95 @@
+import { z } from "zod";
+import { isObject } from "../../base/json.js";
+import { count } from "../../base/words.js";
+import type { Change } from "../../extension.js";
+import { replaceFiles } from "../../java/refactor/operations/replace-files.js";
+import { paging, type Paging } from "../kit/arguments.js";
+import { defineTool, type Answer, type Arguments, type Tool } from "../kit/define.js";
+import { listAnswer, pageOf } from "../kit/pages.js";
+import { change, changeShape, changing } from "../refactor/change.js";
+import { counterpartOf, type Rights } from "./counterpart.js";
+import type { Host } from "./host.js";
+import type { Produced, Registration, ToolEntry } from "./messages.js";
+
+type Entry = Registration & ToolEntry;
+
+/** The arguments that the extension declares, with the daemon's beside them. */
+function argumentsOf(
+  { name, input }: Entry,
+  added: z.ZodRawShape,
+): { shape: z.ZodRawShape; own: (args: object) => object } {
+  const { shape } = z.fromJSONSchema(input as z.core.JSONSchema.JSONSchema) as z.ZodObject;
+  const taken = [...Object.keys(added), "root"].find((key) => key in shape);
+  if (taken) throw new Error(`${name} cannot have an argument ${taken}, which is the daemon's`);
+  const own = (args: object): object => Object.fromEntries(Object.entries(args).filter(([key]) => key in shape));
+  return { shape: { ...shape, ...added }, own };
+}
+
+export function extensionTool(host: Host, entry: Entry, toolNamed: Rights["toolNamed"]): Tool {
+  const { name, description, readOnly = false, paged } = entry;
+  const { shape, own } = argumentsOf(entry, paged ? paging : {});
+  return defineTool({
+    name,
+    description,
+    effect: "daemon",
+    annotations: { readOnlyHint: readOnly },
+    input: shape,
+    output: paged ? pageOf(z.unknown()) : z.object({}),
+    run: async (args, { workspace, call }) => {
+      const produced = await host.run(
+        entry,
+        own(args),
+        counterpartOf(workspace, call, { toolNamed, mayWrite: !readOnly }),
+      );
+      return (paged ? pagedAnswer(name, produced, args) : wholeAnswer(produced)) as Answer<never>;
+    },
+  });
+}
+
+/** MCP wants an object. */
+function wholeAnswer({ value = {}, text }: Produced): Answer {
+  return {
+    data: () => (isObject(value) ? value : Array.isArray(value) ? { items: value } : { value }),
+    text: () => text ?? (typeof value === "string" ? value : JSON.stringify(value)),
+  };
+}
+
+function pagedAnswer(name: string, { value, lines }: Produced, args: Paging): Answer {
+  const items = (value as unknown[]).map((item, index) => ({ item, line: lines?.[index] }));
+  const pathOf = ({ item }: { item: unknown }): unknown => (isObject(item) ? item.path : undefined);
+  return listAnswer(items, args, {
+    heading: `${name}: ${count(items.length, "item")}`,
+    group:
+      lines && items.every((each) => typeof pathOf(each) === "string") ? (each) => pathOf(each) as string : undefined,
+    line: ({ item, line }) => line ?? (typeof item === "string" ? item : JSON.stringify(item)),
+    item: ({ item }) => item,
+  });
+}
+
+/** The extension works first and holds no lock, so that it can call tools. */
+export function extensionChange(host: Host, entry: Entry, toolNamed: Rights["toolNamed"]): Tool {
+  const { name, description, changesBehaviour } = entry;
+  const { shape, own } = argumentsOf(entry, changing);
+  const tool = defineTool({
+    name,
+    description,
+    effect: "daemon",
+    annotations: { readOnlyHint: false, destructiveHint: true },
+    input: shape,
+    output: changeShape,
+    run: async (args, { workspace, call }) => {
+      const seen = new Map<string, string>();
+      const onRead = (path: string, text: string): void => void seen.set(path, seen.get(path) ?? text);
+      const counterpart = counterpartOf(workspace, call, { toolNamed, mayWrite: false, onRead });
+      const { title = name, files } = (await host.run(entry, own(args), counterpart)).value as Change;
+      return workspace.change(call, (draft) =>
+        change(draft, args as Arguments<typeof changing>, (rewrite) => {
+          replaceFiles(rewrite, files, seen);
+          const ifEmpty = `${title}: nothing to change.`;
+          return Promise.resolve({ title, ifEmpty, keeps: changesBehaviour ? "nothing" : "behaviour" });
+        }),
+      );
+    },
+  });
+  return { ...tool, effect: "change" };
+}
