@@ -41,8 +41,13 @@ export function privateFolder(path: string): string {
   return path;
 }
 
+/** An absolute POSIX path with no empty, `.` or `..` part. */
+const plainPath = /^(\/(?!\.\.?(\/|$))[^/]+)+$/;
+
 /** True for the folder itself too. */
 export function isInside(folder: string, path: string): boolean {
+  // A large build asks this of every module and jar, and `relative` would take seconds over that.
+  if (sep === "/" && plainPath.test(folder) && plainPath.test(path)) return `${path}/`.startsWith(`${folder}/`);
   const rest = relative(folder, path);
   return rest !== ".." && !rest.startsWith(`..${sep}`) && !isAbsolute(rest);
 }

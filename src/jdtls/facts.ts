@@ -99,7 +99,8 @@ export interface ImplementerFact {
 
 /** The bundle's questions, each with the facts that answer it. */
 export interface Questions extends EditQuestions {
-  names: { fields: { name: string }; fact: NameFact };
+  /** `isBrief` leaves out all but the binding and the kind. */
+  names: { fields: { name: string | string[]; isBrief?: string }; fact: NameFact };
   implementers: { fields: { type: string; method?: string }; fact: ImplementerFact };
   /** `isBrief` leaves out the methods whose bodies are skipped. */
   trees: { fields: { isBrief?: "yes" }; fact: { tree: TreeFact } };

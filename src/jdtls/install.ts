@@ -1,5 +1,8 @@
+import { once } from "node:events";
 import { existsSync, mkdtempSync, readdirSync } from "node:fs";
+import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
+import { Worker } from "node:worker_threads";
 import type { Config } from "../base/config.js";
 import { Failure } from "../base/errors.js";
 import { remove, rename } from "../base/files.js";
@@ -13,6 +16,9 @@ export function launcherJar(home: string): string | undefined {
   return jar ? join(plugins, jar) : undefined;
 }
 
+/** A start asks for the folder from several places at once. */
+let unpacking: Promise<void> | undefined;
+
 /** The folder of the jdtls to run. The vendored one is unpacked into the cache on first use. */
 export async function jdtlsHome({ settings, folders }: Config): Promise<string> {
   if (settings.JDTLS_HOME) {
@@ -20,7 +26,7 @@ export async function jdtlsHome({ settings, folders }: Config): Promise<string> 
     throw new Failure("invalid_config", `JDTLS_HOME ${settings.JDTLS_HOME} has no plugins folder with a launcher jar.`);
   }
   const home = join(folders.cache, "jdtls", pin.version);
-  if (!launcherJar(home)) await unpack(vendoredArchive, home);
+  if (!launcherJar(home)) await (unpacking ??= unpack(vendoredArchive, home).finally(() => (unpacking = undefined)));
   return home;
 }
 
@@ -31,8 +37,12 @@ export async function unpack(archive: string, home: string): Promise<void> {
   }
   const draft = mkdtempSync(join(privateFolder(dirname(home)), "unpacking-"));
   try {
-    const { extract } = await import("tar");
-    await extract({ file: archive, cwd: draft, strict: true, preserveOwner: false });
+    // In a thread, since it would hold up the first answers.
+    const options = { file: archive, cwd: draft, strict: true, preserveOwner: false, sync: true };
+    const workerData = { tar: createRequire(import.meta.url).resolve("tar"), options };
+    const code =
+      'const { workerData } = require("node:worker_threads"); require(workerData.tar).extract(workerData.options)';
+    await once(new Worker(code, { eval: true, workerData }), "exit");
     if (existsSync(home) && !launcherJar(home)) remove(home);
     rename(draft, home);
   } catch (error) {

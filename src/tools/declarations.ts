@@ -13,6 +13,7 @@ interface Question {
   name: string;
   description: string;
   noun: string;
+  mayNeedOnlyText?: boolean;
   find: (view: Resolver, target: Target) => Promise<SymbolSummary[]> | SymbolSummary[];
   layout?: { group: (found: SymbolSummary) => string; line: (found: SymbolSummary) => string };
 }
@@ -20,11 +21,12 @@ interface Question {
 const byPlace = { group: ({ library, path }: SymbolSummary) => library ?? path, line: declarationText };
 
 /** A tool that answers a target with declarations. */
-function declarationTool({ name, description, noun, find, layout }: Question): Tool {
+function declarationTool({ name, description, noun, find, layout, mayNeedOnlyText }: Question): Tool {
   return defineTool({
     name,
     description,
     effect: "read",
+    mayNeedOnlyText,
     input: { ...target, ...paging },
     output: pageOf(declarationShape).extend({ symbol: z.string() }),
     run: async (args, view) => {
@@ -41,6 +43,7 @@ export const definition = declarationTool({
   name: "java_definition",
   description: "Find where a type, method, field or variable is declared. Picks the right overload, also in libraries.",
   noun: "definition",
+  mayNeedOnlyText: true,
   find: (_view, located) => [summaryOf(located)],
   layout: {
     group: fileText,

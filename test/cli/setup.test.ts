@@ -7,6 +7,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { parseArguments } from "../../dist/cli/tool-arguments.js";
 import { main } from "../support/daemon.js";
 import { project, read, repository, scratch, write } from "../support/files.js";
+import { isLong } from "../support/long.js";
 import { configFile, user, withoutJvm } from "./support.js";
 
 describe("connect", () => {
@@ -97,7 +98,7 @@ describe("doctor", () => {
   });
 });
 
-test("npm start serves the sample, or a folder named from where it was typed", async () => {
+test.runIf(isLong)("npm start serves the sample, or a folder named from where it was typed", async () => {
   const typedIn = project({ "app/A.java": "class A {}" });
   const served = async (...args) => {
     const env = user(undefined, withoutJvm).environment({ INIT_CWD: typedIn, JAVA_LSP_MCP_PORT: "0" });

@@ -36,7 +36,7 @@ await trial("README: install and use", async () => {
 });
 
 await trial("README: npm start and its curl line", async () => {
-  for (const line of commandsUnder("Run").filter((each) => each.startsWith("npm start"))) {
+  for (const line of [commandsUnder("Run")[0], /`(npm start -- .*?)`/.exec(readme)[1]]) {
     const typed = line.replace("/path/to/project", `'${sampleProject()}'`);
     const child = spawn("sh", ["-c", typed], { cwd: clone, env, detached: true, stdio: ["ignore", "pipe", "ignore"] });
     const closed = once(child, "close");

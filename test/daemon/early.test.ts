@@ -64,6 +64,7 @@ test.runIf(hasMaven)("an answer from the sources alone is the later one, through
     for (const [tool, args] of [
       ["java_document_symbols", { file }],
       ["java_source", { symbol }],
+      ["java_definition", { symbol }],
       ["java_source", { symbol: random.pick([name, "Second", "Api#bb", "String"]) }],
       ["java_workspace_symbols", { query: random.pick([name, name.slice(1), `*${name.slice(-3)}`]) }],
     ]) {
@@ -79,7 +80,7 @@ test.runIf(hasMaven)("an answer from the sources alone is the later one, through
 
 test("where a build may generate sources, an early search says so, and an empty one waits", async () => {
   const early = unstarted(fixture("maven"));
-  const [{ totalItems, warnings }] = await early("java_workspace_symbols", { query: "*", kind: "class" });
+  const [{ totalItems, warnings }] = await early("java_workspace_symbols", { query: "Till", kind: "class" });
   expect([totalItems > 0, warnings]).toEqual([true, [expect.stringContaining("generated sources are missing")]]);
   expect(await early("java_workspace_symbols", { query: "NoSuchName" })).toBeUndefined();
 });

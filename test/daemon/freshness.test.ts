@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { places, startDaemon, symbols } from "../support/daemon.js";
 import { commitAll, edit, git, project, write } from "../support/files.js";
+import { isLong } from "../support/long.js";
 import { Model } from "../support/model.js";
 import { seeded } from "../support/random.js";
 
@@ -28,7 +29,7 @@ test("100 random edit-then-ask rounds give no stale answer", async () => {
   }
 });
 
-test("nor do 100 with two cores kept busy", async () => {
+test.runIf(isLong)("nor do 100 with two cores kept busy", async () => {
   const burners = [0, 1].map(() =>
     spawn(process.execPath, ["-e", "for (const end = Date.now() + 5e5; Date.now() < end; );"]),
   );

@@ -5,6 +5,7 @@ import { afterEach, expect, test } from "vitest";
 import { commandLineOf } from "../../src/base/processes.js";
 import { newHome, startDaemon, symbols } from "../support/daemon.js";
 import { fixture, scratch } from "../support/files.js";
+import { isLong } from "../support/long.js";
 
 let daemon;
 afterEach(() => daemon.stop());
@@ -42,38 +43,41 @@ test("one JVM serves any number of first calls, and is replaced after a crash, a
   expect(commandLineOf(jdtlsPid)).toBeUndefined();
 });
 
-test("a damaged data folder is rebuilt, java_restart works, and an orphan is ended only if it is ours", async () => {
-  const root = fixture("sample");
-  daemon = await startDaemon(root);
-  const { home } = daemon;
-  expect(await uses()).toBe(3);
-  const first = await status();
-  await daemon.stop("SIGTERM");
-  expect(commandLineOf(first.jdtlsPid)).toBeUndefined();
+test.runIf(isLong)(
+  "a damaged data folder is rebuilt, java_restart works, and an orphan is ended only if it is ours",
+  async () => {
+    const root = fixture("sample");
+    daemon = await startDaemon(root);
+    const { home } = daemon;
+    expect(await uses()).toBe(3);
+    const first = await status();
+    await daemon.stop("SIGTERM");
+    expect(commandLineOf(first.jdtlsPid)).toBeUndefined();
 
-  const cache = rootFolder("cache");
-  for (const path of readdirSync(cache, { recursive: true }).map((each) => join(cache, each))) {
-    if (path.includes(".metadata") && statSync(path).isFile())
-      writeFileSync(path, readFileSync(path).subarray(0, 40).reverse());
-  }
-  const bystander = spawn(process.execPath, ["-e", "setTimeout(() => {}, 5e5)"], { detached: true });
-  writeFileSync(join(rootFolder("state"), "jdtls.pid"), String(bystander.pid));
-  daemon = await startDaemon(root, { home });
-  expect(await uses()).toBe(3);
-  expect(commandLineOf(bystander.pid)).toBeDefined();
-  bystander.kill();
+    const cache = rootFolder("cache");
+    for (const path of readdirSync(cache, { recursive: true }).map((each) => join(cache, each))) {
+      if (path.includes(".metadata") && statSync(path).isFile())
+        writeFileSync(path, readFileSync(path).subarray(0, 40).reverse());
+    }
+    const bystander = spawn(process.execPath, ["-e", "setTimeout(() => {}, 5e5)"], { detached: true });
+    writeFileSync(join(rootFolder("state"), "jdtls.pid"), String(bystander.pid));
+    daemon = await startDaemon(root, { home });
+    expect(await uses()).toBe(3);
+    expect(commandLineOf(bystander.pid)).toBeDefined();
+    bystander.kill();
 
-  await daemon.json("java_restart", { clean: true });
-  expect(await uses()).toBe(3);
+    await daemon.json("java_restart", { clean: true });
+    expect(await uses()).toBe(3);
 
-  const { jdtlsPid: orphan } = await status();
-  process.kill(orphan, "SIGSTOP");
-  await daemon.stop("SIGKILL");
-  daemon = await startDaemon(root, { home });
-  expect(commandLineOf(orphan)).toBeUndefined();
-});
+    const { jdtlsPid: orphan } = await status();
+    process.kill(orphan, "SIGSTOP");
+    await daemon.stop("SIGKILL");
+    daemon = await startDaemon(root, { home });
+    expect(commandLineOf(orphan)).toBeUndefined();
+  },
+);
 
-test("a shared index that is damaged, before the start or during the run, is built again", async () => {
+test.runIf(isLong)("a shared index that is damaged, before the start or during the run, is built again", async () => {
   const home = newHome();
   const index = join(home, "cache/index");
   daemon = await startDaemon(fixture("sample"), { home });
@@ -100,22 +104,25 @@ test("a shared index that is damaged, before the start or during the run, is bui
   expect(starts()).toBe(2);
 });
 
-test("a full cache disk fails calls with the cause, and a new jdtls answers once there is room", async () => {
-  const flag = join(scratch("disk"), "full");
-  const env = { FULL_DISK_FLAG: flag, NODE_OPTIONS: `--import=${new URL("full-disk.mjs", import.meta.url)}` };
-  daemon = await startDaemon(fixture("sample"), { env });
-  expect(await uses()).toBe(3);
-  const { jdtlsPid } = await status();
+test.runIf(isLong)(
+  "a full cache disk fails calls with the cause, and a new jdtls answers once there is room",
+  async () => {
+    const flag = join(scratch("disk"), "full");
+    const env = { FULL_DISK_FLAG: flag, NODE_OPTIONS: `--import=${new URL("full-disk.mjs", import.meta.url)}` };
+    daemon = await startDaemon(fixture("sample"), { env });
+    expect(await uses()).toBe(3);
+    const { jdtlsPid } = await status();
 
-  writeFileSync(flag, "");
-  for (const name of ["java_diagnostics", "java_restart"]) {
-    expect((await daemon.failure(name)).message).toContain("has 0 MB free");
-  }
-  expect(commandLineOf(jdtlsPid)).toBeUndefined();
+    writeFileSync(flag, "");
+    for (const name of ["java_diagnostics", "java_restart"]) {
+      expect((await daemon.failure(name)).message).toContain("has 0 MB free");
+    }
+    expect(commandLineOf(jdtlsPid)).toBeUndefined();
 
-  rmSync(flag);
-  await expect.poll(uses, { timeout: 120_000 }).toBe(3);
-});
+    rmSync(flag);
+    await expect.poll(uses, { timeout: 120_000 }).toBe(3);
+  },
+);
 
 test("two roots cannot share one data folder", async () => {
   const env = { JDTLS_DATA_DIR: scratch("data") };

@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { startDaemon } from "../support/daemon.js";
 import { edit, fixture, project, read, scratch, snapshot, write } from "../support/files.js";
+import { isLong } from "../support/long.js";
 import { errorsOf, expectClean, gradle, jdkTool, lacks, modulesOf, runGradle, usesOf } from "./tools.js";
 
 const skip = lacks("Gradle", gradle);
@@ -38,7 +39,7 @@ describe.skipIf(skip)("a build in both DSLs, with a catalog and an included buil
     write(root, { "app/src/main/java/Leak.java": null });
   });
 
-  test("a build beside the daemon and its clean change no answer", async () => {
+  test.runIf(isLong)("a build beside the daemon and its clean change no answer", async () => {
     write(root, { "app/src/main/java/About.java": "class About { int number = com.acme.app.Version.NUMBER; }" });
     await runGradle(root, "classes");
     await expectClean(daemon);
@@ -57,7 +58,7 @@ describe.skipIf(skip)("a build in both DSLs, with a catalog and an included buil
     expect(await usesOf(daemon, "Version#NUMBER")).toEqual(["About.java:1"]);
   });
 
-  test("an edited catalog is read again, and a missing dependency explains its errors", async () => {
+  test.runIf(isLong)("an edited catalog is read again, and a missing dependency explains its errors", async () => {
     edit(root, "gradle/libs.versions.toml", "3.17.0", "0.0.404");
     const { warnings, items } = await daemon.json("java_diagnostics");
     expect(warnings).toEqual([expect.stringMatching(/^Missing dependency org.apache.commons:commons-lang3:0.0.404/)]);
@@ -67,7 +68,7 @@ describe.skipIf(skip)("a build in both DSLs, with a catalog and an included buil
     );
   });
 
-  test("a broken script heads every answer, while the last good import serves", async () => {
+  test.runIf(isLong)("a broken script heads every answer, while the last good import serves", async () => {
     write(root, { "core/build.gradle": `${read(root, "core/build.gradle")}\nnonsense()\n` });
     const text = await daemon.text("java_references", { symbol: "Money#cents" });
     expect(text).toMatch(/Warning: The Gradle build failed, so its last good import is used: .*nonsense/);
@@ -77,7 +78,7 @@ describe.skipIf(skip)("a build in both DSLs, with a catalog and an included buil
   });
 });
 
-describe.skipIf(skip)("a project with a wrapper, served from a subproject", () => {
+describe.skipIf(!isLong || skip)("a project with a wrapper, served from a subproject", () => {
   const properties = "gradle/wrapper/gradle-wrapper.properties";
   let top, daemon, userHome;
   beforeAll(async () => {
@@ -121,7 +122,7 @@ describe.skipIf(skip)("a project with a wrapper, served from a subproject", () =
   });
 });
 
-test("without any Gradle the sources are still navigable, and every answer says why", async () => {
+test.runIf(isLong)("without any Gradle the sources are still navigable, and every answer says why", async () => {
   const root = project({
     "build.gradle": "plugins { id 'java' }",
     "src/main/java/A.java": "class A { static void run() {} }",

@@ -5,6 +5,7 @@ import { commandLineOf } from "../../dist/base/processes.js";
 import { javaOf } from "../../dist/jdtls/jdks.js";
 import { startDaemon } from "../support/daemon.js";
 import { commitAll, edit, fixture, git, scratch, snapshot, write } from "../support/files.js";
+import { isLong } from "../support/long.js";
 import { errorsOf, expectClean, jdk, jdks, jdkTool, lacks, modulesOf, unknown, usesOf } from "./tools.js";
 
 async function paddingJar(method) {
@@ -72,7 +73,7 @@ describe("a root with plain folders, Java modules, Eclipse projects and unrelate
     write(root, { "loose/app/src/com/acme/app/Odd.java": null });
   });
 
-  test("a replaced jar takes effect", async () => {
+  test.runIf(isLong)("a replaced jar takes effect", async () => {
     expect(await daemon.text("java_source", { symbol: "org.example.Padding" })).toContain(" left(");
     write(root, { "loose/lib/padding.jar": await paddingJar("right") });
     expect(await daemon.text("java_source", { symbol: "org.example.Padding" })).toContain(" right(");
@@ -96,41 +97,46 @@ test("a plain folder is analysed against JAVA_EXECUTABLE", async () => {
   }
 });
 
-describe.skipIf(lacks("the JDKs 8, 21 and 25", jdk(8) && jdk(21) && jdk(25)))("modules at several levels", () => {
-  let root, daemon;
-  beforeAll(async () => (daemon = await startDaemon((root = fixture("levels")))));
-  afterAll(() => daemon.stop());
+describe.skipIf(!isLong || lacks("the JDKs 8, 21 and 25", jdk(8) && jdk(21) && jdk(25)))(
+  "modules at several levels",
+  () => {
+    let root, daemon;
+    beforeAll(async () => (daemon = await startDaemon((root = fixture("levels")))));
+    afterAll(() => daemon.stop());
 
-  test("each gets the build's JDK, or the oldest that reaches its level", async () => {
-    const before = snapshot(root);
-    await expectClean(daemon);
-    expect(await usesOf(daemon, "Eight#number")).toHaveLength(3);
-    const modules = await modulesOf(daemon);
-    const majorOf = ({ jdk: home }) => jdks.find((each) => each.home === home).major;
-    expect([modules.java8, modules.java21, modules.java25].map(majorOf)).toEqual(
-      [8, 21, 25].map((level) => Math.max(level, jdks[0].major)),
-    );
-    expect(snapshot(root)).toEqual(before);
-  });
+    test("each gets the build's JDK, or the oldest that reaches its level", async () => {
+      const before = snapshot(root);
+      await expectClean(daemon);
+      expect(await usesOf(daemon, "Eight#number")).toHaveLength(3);
+      const modules = await modulesOf(daemon);
+      const majorOf = ({ jdk: home }) => jdks.find((each) => each.home === home).major;
+      expect([modules.java8, modules.java21, modules.java25].map(majorOf)).toEqual(
+        [8, 21, 25].map((level) => Math.max(level, jdks[0].major)),
+      );
+      expect(snapshot(root)).toEqual(before);
+    });
 
-  test("a newer API is an error at an older level", async () => {
-    write(root, { "java17/src/main/java/Late.java": "class Late { Object first = java.util.List.of(1).getFirst(); }" });
-    expect(await errorsOf(daemon)).toEqual([expect.stringContaining(unknown("method getFirst()"))]);
-    write(root, { "java17/src/main/java/Late.java": null });
-  });
+    test("a newer API is an error at an older level", async () => {
+      write(root, {
+        "java17/src/main/java/Late.java": "class Late { Object first = java.util.List.of(1).getFirst(); }",
+      });
+      expect(await errorsOf(daemon)).toEqual([expect.stringContaining(unknown("method getFirst()"))]);
+      write(root, { "java17/src/main/java/Late.java": null });
+    });
 
-  test("a compact source file keeps the import that settles a name which two modules bring", async () => {
-    const file = "java25/src/main/java/Compact.java";
-    const code = (unused) =>
-      `import module java.desktop;\nimport java.util.List;\n${unused}\nvoid main() { List<JButton> all; }\n`;
-    write(root, { [file]: code("import java.util.Set;\n") });
-    const { newErrors, diff } = await daemon.json("java_organize_imports", { file });
-    write(root, { [file]: null });
-    expect([newErrors, diff.match(/^[-+]import.*/gm)]).toEqual([[], ["-import java.util.Set;"]]);
-  });
+    test("a compact source file keeps the import that settles a name which two modules bring", async () => {
+      const file = "java25/src/main/java/Compact.java";
+      const code = (unused) =>
+        `import module java.desktop;\nimport java.util.List;\n${unused}\nvoid main() { List<JButton> all; }\n`;
+      write(root, { [file]: code("import java.util.Set;\n") });
+      const { newErrors, diff } = await daemon.json("java_organize_imports", { file });
+      write(root, { [file]: null });
+      expect([newErrors, diff.match(/^[-+]import.*/gm)]).toEqual([[], ["-import java.util.Set;"]]);
+    });
 
-  test("a level that no JDK reaches is one message", async () => {
-    edit(root, "java21/pom.xml", "release>21<", "release>26<");
-    expect(await errorsOf(daemon)).toEqual([expect.stringMatching(/^Java 26 is needed by java21/)]);
-  });
-});
+    test("a level that no JDK reaches is one message", async () => {
+      edit(root, "java21/pom.xml", "release>21<", "release>26<");
+      expect(await errorsOf(daemon)).toEqual([expect.stringMatching(/^Java 26 is needed by java21/)]);
+    });
+  },
+);

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { startDaemon } from "../support/daemon.js";
 import { edit, fixture, read, repository, scratch, snapshot, write } from "../support/files.js";
+import { isLong } from "../support/long.js";
 import { errorsOf, expectClean, jdkTool, lacks, maven, modulesOf, mvn, unknown, usesOf } from "./tools.js";
 
 const money = "core/src/main/java/com/acme/core/Money.java";
@@ -99,7 +100,7 @@ describe("a build of several modules, under an awkward path", () => {
     write(root, { [user]: null, "core/target": null });
   });
 
-  test.skipIf(lacks("Maven", maven))(
+  test.skipIf(!isLong || lacks("Maven", maven))(
     "Maven beside the daemon changes no answer, and still fails on broken code",
     async () => {
       await mvn(root, "compile");
@@ -128,7 +129,7 @@ describe("a build of several modules, under an awkward path", () => {
     await expectClean(daemon);
   });
 
-  test("added and removed modules are imported, and broken poms leave navigation working", async () => {
+  test.runIf(isLong)("added and removed modules are imported, and broken poms leave navigation working", async () => {
     const parent = (version) =>
       `<parent><groupId>com.acme</groupId><artifactId>maven-parent</artifactId><version>${version}</version></parent>`;
     const pom = read(root, "app/pom.xml");
@@ -155,7 +156,7 @@ describe("a build of several modules, under an awkward path", () => {
   });
 });
 
-test("a root that is one module gets its parent and the siblings that it needs", async () => {
+test.runIf(isLong)("a root that is one module gets its parent and the siblings that it needs", async () => {
   const top = fixture("maven");
   const before = snapshot(top);
   const daemon = await startDaemon(join(top, "app"));

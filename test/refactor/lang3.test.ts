@@ -7,6 +7,7 @@ import { startDaemon } from "../support/daemon.js";
 import { javaFiles, read, scratch, snapshot } from "../support/files.js";
 import { jdkTool } from "../support/javac.js";
 import { hasMaven, lang3 } from "../support/lang3.js";
+import { isLong } from "../support/long.js";
 import { seeded } from "../support/random.js";
 
 /** How each of the first rounds must end. The last two move a field that reads a system property, and drop a parameter in use. */
@@ -70,7 +71,7 @@ function changeOf(all, round) {
   return [target, "java_change_signature", wanted];
 }
 
-describe.skipIf(!hasMaven)("seeded changes to commons-lang3 (needs Maven to fetch it)", () => {
+describe.skipIf(!isLong || !hasMaven)("seeded changes to commons-lang3 (needs Maven to fetch it)", () => {
   const refusals = [];
   let daemon, all, original;
   beforeAll(async () => {

@@ -4,6 +4,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { maven, mvn } from "../import/tools.js";
 import { startDaemon } from "../support/daemon.js";
 import { fixture, read, snapshot, write } from "../support/files.js";
+import { isLong } from "../support/long.js";
 
 async function serve(root) {
   const daemon = await startDaemon(root);
@@ -12,7 +13,7 @@ async function serve(root) {
 }
 
 describe.skipIf(!maven)("Maven projects (needs Maven)", () => {
-  test("a rename across modules keeps each encoding and passes mvn test", async () => {
+  test.runIf(isLong)("a rename across modules keeps each encoding and passes mvn test", async () => {
     const root = fixture("maven");
     const generated = "app/target/generated-sources/tool/com/acme/made/Made.java";
     write(root, { [generated]: "package com.acme.made;\nclass Made { String s = new com.acme.app.Till().total(); }" });

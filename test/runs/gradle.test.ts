@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { gradle, lacks, runGradle } from "../import/tools.js";
 import { startDaemon } from "../support/daemon.js";
 import { copyOf, project } from "../support/files.js";
+import { isLong } from "../support/long.js";
 import { jupiter, outcomesOf, reportedIn, sources } from "./support.js";
 
 const files = {
@@ -62,13 +63,16 @@ describe.skipIf(lacks("Gradle", gradle))("runs in a Gradle build", () => {
     expect(run).toMatchObject({ passed: 3, failed: 1, notHonoured: [] });
   });
 
-  test("another task's class runs when named, with that task's settings, and JaCoCo comes through Gradle", async () => {
-    expect(await daemon.json("java_test", { tests: ["AppIT"], coverage: true })).toMatchObject({
-      state: "passed",
-      notHonoured: ["the doFirst and doLast of :app:slowTest"],
-      coverage: { isOfChanges: false, files: [{ path: "app/src/main/java/a/App.java", missed: [2] }, { lines: 1 }] },
-    });
-  });
+  test.runIf(isLong)(
+    "another task's class runs when named, with that task's settings, and JaCoCo comes through Gradle",
+    async () => {
+      expect(await daemon.json("java_test", { tests: ["AppIT"], coverage: true })).toMatchObject({
+        state: "passed",
+        notHonoured: ["the doFirst and doLast of :app:slowTest"],
+        coverage: { isOfChanges: false, files: [{ path: "app/src/main/java/a/App.java", missed: [2] }, { lines: 1 }] },
+      });
+    },
+  );
 
   test("a program has its runtime class path", async () => {
     expect((await daemon.json("java_run")).output).toBe("class l.Lib");

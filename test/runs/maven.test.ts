@@ -199,6 +199,10 @@ SumsTest#doubles(int) [2] 2
     expect(cli("LeftTest")).toMatchObject({ status: 0, stdout: expect.stringMatching(/^1 passed in 1 class/) });
     expect(cli("SumsTest", "--junit", join(folder, "TEST-all.xml")).status).toBe(1);
     expect(reportedIn(folder)).toEqual(await ran("SumsTest"));
+    expect(cli("SumsTest", "--format", "github")).toMatchObject({
+      status: 1,
+      stdout: expect.stringMatching(/^(::error (file=\S+\.java,line=\d+,)?title=.*SumsTest.*::.+\n)+$/),
+    });
     expect(cli("Nowhere")).toMatchObject({
       status: 2,
       stderr: expect.stringContaining("No test class or package matches Nowhere"),

@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { errorsOf, gradle, lacks, usesOf } from "../import/tools.js";
 import { startDaemon } from "../support/daemon.js";
 import { edit, project, read, snapshot, write } from "../support/files.js";
+import { isLong } from "../support/long.js";
 import { errorLines } from "./support.js";
 
 const script = `plugins { id 'java' }
@@ -58,12 +59,12 @@ describe.skipIf(lacks("Gradle", gradle))("a Gradle build of many kinds", () => {
     write(root, { "src/main/java/New.java": null });
   });
 
-  test("a generator runs again when its input changes", async () => {
+  test.runIf(isLong)("a generator runs again when its input changes", async () => {
     edit(root, "words.txt", "ONE", "TWO");
     expect(await errorLines(daemon)).toEqual(["Main.java:2"]);
   });
 
-  test("a build that hangs gets `initializing`, and then its time limit", async () => {
+  test.runIf(isLong)("a build that hangs gets `initializing`, and then its time limit", async () => {
     await daemon.stop();
     const env = { JAVA_LSP_MCP_BUILD_SECONDS: "8", JAVA_LSP_MCP_WAIT_SECONDS: "1" };
     daemon = await startDaemon(root, { home: daemon.home, env });

@@ -5,6 +5,7 @@ import { javaOf } from "../../dist/jdtls/jdks.js";
 import { jdk, jdks, lacks } from "../import/tools.js";
 import { cleanEnv, main, startDaemon } from "../support/daemon.js";
 import { project, scratch, write } from "../support/files.js";
+import { isLong } from "../support/long.js";
 import { seeded } from "../support/random.js";
 import { errorLines, javacLines } from "./support.js";
 
@@ -58,7 +59,9 @@ const textOf = (path, text) => text && `package ${path[0]}; ${text}`;
 const sound = () =>
   Object.fromEntries(Object.entries(versions).flatMap(([path, [text]]) => (text ? [[path, textOf(path, text)]] : [])));
 
-const homes = [...new Set([8, 17, 25].filter((major) => !lacks(`a JDK ${major}`, jdk(major))).map(jdk))];
+const homes = [
+  ...new Set((isLong ? [8, 17, 25] : [8]).filter((major) => !lacks(`a JDK ${major}`, jdk(major))).map(jdk)),
+];
 
 describe.each(homes.map((home) => [jdks.find((each) => each.home === home).major, home]))(
   "on JDK %i",

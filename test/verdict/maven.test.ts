@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { errorsOf, jdk, jdks, lacks, maven, mvn, usesOf } from "../import/tools.js";
 import { startDaemon } from "../support/daemon.js";
 import { copyOf, edit, project, read, snapshot, write } from "../support/files.js";
+import { isLong } from "../support/long.js";
 import { compilerArgs, dependency, errorLines, plugin, pom } from "./support.js";
 
 const noRelease = { "maven.compiler.release": undefined, "maven.compiler.source": 17, "maven.compiler.target": 17 };
@@ -301,7 +302,7 @@ describe.skipIf(lacks("Maven", maven))("a Maven build of many kinds", () => {
   });
 });
 
-test.skipIf(lacks("a JDK 21", jdk(21)))(
+test.skipIf(!isLong || lacks("a JDK 21", jdk(21)))(
   "with no Maven installed, commented options and preview features, a clash is still refused",
   async () => {
     const root = project({

@@ -67,14 +67,14 @@ export function isVirtual({ kind, modifiers }: Declaration): boolean {
 }
 
 /** Whether a method overrides or implements another, or is a record's accessor. */
-export async function isOverride(view: Resolver, method: Declared): Promise<boolean> {
+export async function isOverride(view: Resolver, method: Declared, byCompiler?: boolean): Promise<boolean> {
   const { name, parameters = [], parent } = method.declaration;
   if (!isVirtual(method.declaration)) return false;
   const isAccessor = parameters.length === 0 && parent?.parameters?.some((component) => component.name === name);
   const isMarked = annotationsOf(method.declaration).includes("Override");
   if (isMarked || isAccessor || objectMethods.has(`${name}/${parameters.length}`)) return true;
   if (parent?.supertypes.length === 0) return false;
-  return !view.hasFacts || (await overriddenMethods(view, method)).length > 0;
+  return byCompiler ?? (!view.hasFacts || (await overriddenMethods(view, method)).length > 0);
 }
 
 /** All that a method of the workspace overrides or implements, the nearest first. */

@@ -4,6 +4,7 @@ import type { Sources } from "../../workspace/sources.js";
 import type { Resolver } from "../../workspace/resolver.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { compareRanges } from "../symbols/findings.js";
+import { Census } from "./census.js";
 import { gatherEvidence, type Evidence } from "./evidence.js";
 import { unusedIn, verdicts, type Unused } from "./verdicts.js";
 
@@ -36,15 +37,18 @@ export async function sweep(
     const scope = path === undefined ? "" : view.existingPath(path);
     if (begun?.code !== view.codeState) {
       const state = view.remember(`unused ${scope}\0${cursor}`, () => begin(view, scope, cursor));
-      begun = {
-        state,
-        evidence: await view.cached("unused evidence", () => gatherEvidence(view)),
-        code: view.codeState,
-      };
+      begun = { state, evidence: gatherEvidence(view, censusOf(view, scope)), code: view.codeState };
     }
     const { state, evidence } = begun;
+    const { census } = evidence;
     deadline ??= performance.now() + seconds * 1000;
     const turnEnd = performance.now() + turnMs;
+    if (census.pending.length > 0) {
+      call.progress(`${census.pending.length} files left to bind`);
+      await census.advance(view);
+      // The cursor then stays where it is, and the next call goes on with the census.
+      return { ...state, isOver: census.pending.length > 0 && performance.now() > deadline };
+    }
     for (let file; !state.isOver && (file = state.remaining[0]);) {
       call.progress(`swept ${state.swept} of ${state.swept + state.remaining.length} files`);
       const found = await unusedIn(view, evidence, file);
@@ -66,8 +70,21 @@ export async function sweep(
   }
 }
 
+/** The last one is kept until the code changes. */
+const censuses = new WeakMap<object, { scope: string; census: Census }>();
+
+function censusOf(view: Sources, scope: string): Census {
+  if (censuses.get(view.codeState)?.scope !== scope)
+    censuses.set(view.codeState, { scope, census: new Census(view, filesIn(view, scope)) });
+  return censuses.get(view.codeState)!.census;
+}
+
+function filesIn(view: Sources, scope: string): string[] {
+  return view.sources.filter((path) => scope === "" || `${path}/`.startsWith(`${scope}/`));
+}
+
 function begin(view: Sources, scope: string, cursor: string): Sweep {
-  const files = view.sources.filter((path) => scope === "" || `${path}/`.startsWith(`${scope}/`));
+  const files = filesIn(view, scope);
   if (files.length === 0 && scope !== "")
     throw new Failure("file_not_covered", `${scope} holds no compiled Java file.`);
   const remaining = files.filter((path) => path >= cursor);

@@ -6,20 +6,12 @@ import { summaryOf, type SymbolSummary } from "../symbols/findings.js";
 import { mayHaveSubtypes } from "../uses/implementations.js";
 import { targetOf } from "../symbols/locate.js";
 import { mentionsIn } from "../uses/words.js";
-import {
-  frameworkAnnotation,
-  isEntryPoint,
-  isOverride,
-  isPublicApi,
-  isSerializationHook,
-  isVirtual,
-} from "../symbols/roles.js";
+import { frameworkAnnotation, isEntryPoint, isPublicApi, isSerializationHook, isVirtual } from "../symbols/roles.js";
 import { outlineOf, type Declared } from "../symbols/source.js";
 import { isType, type Declaration } from "../syntax/declaration.js";
 import { labelOf, part, readCode, within } from "../flow/code.js";
 import { Effects } from "../flow/effects.js";
 import type { Evidence } from "./evidence.js";
-import { searchedUsage, usageOf, type Usage } from "./usage.js";
 
 /** From the surest to the least sure. */
 export const verdicts = ["certain", "tests_only", "cannot_tell"] as const;
@@ -63,11 +55,9 @@ function isCandidate(declaration: Declaration): boolean {
 
 async function judge(view: Resolver, evidence: Evidence, declared: Declared): Promise<Unused | undefined> {
   if (declared.declaration.annotations.includes("Override")) return undefined;
-  const first = await usageOf(view, evidence, declared);
-  if (first.usage === "code" || (await isOverride(view, declared))) return undefined;
+  const usage = await evidence.census.usageOf(view, declared);
+  if (usage === "code" || (await evidence.census.overrides(view, declared))) return undefined;
   const doubt = await doubtAbout(view, evidence, declared);
-  const usage: Usage = first.isExact || doubt ? first.usage : await searchedUsage(view, declared);
-  if (usage === "code") return undefined;
   const found = summaryOf(targetOf(declared));
   if (usage === "tests" && !doubt?.startsWith(frameworkDoubt))
     return { ...found, verdict: "tests_only", reason: doubt ?? "no use in main code" };
@@ -90,11 +80,12 @@ async function doubtAbout(view: Resolver, evidence: Evidence, declared: Declared
   if (resource && (!isApi || isType(declaration))) return `named in the resource ${resource}`;
   if (isApi) return "public API";
   if (evidence.inStrings.has(name)) return `named in a string in ${evidence.inStrings.get(name)}`;
-  const broken = evidence.broken.find((path) => mentionsIn(view.document(path), name).length > 0);
+  const broken = [...evidence.census.broken].find((path) => mentionsIn(view.document(path), name).length > 0);
   if (broken) return `named in ${broken}, which does not compile`;
   if (kind === "enumConstant") return "values() and valueOf() reach every constant";
   if (kind === "field" && (await hasEffectInValue(view, declared))) return "its initial value may have a side effect";
-  if (kind === "constructor" && !(await hasLiveSibling(view, declared))) return "no constructor of its type is used";
+  if (kind === "constructor" && !(await hasLiveSibling(view, evidence, declared)))
+    return "no constructor of its type is used";
   if (modifiers.includes("native") || parent?.children.some((each) => each.modifiers.includes("native"))) {
     return "native code may use it";
   }
@@ -139,11 +130,15 @@ async function hasEffectInValue(view: Resolver, { document, declaration }: Decla
 }
 
 /** Deleting all of a type's constructors could leave final fields without a value. */
-async function hasLiveSibling(view: Resolver, { document, declaration }: Declared): Promise<boolean> {
+async function hasLiveSibling(
+  view: Resolver,
+  { census }: Evidence,
+  { document, declaration }: Declared,
+): Promise<boolean> {
   for (const other of declaration.parent!.children) {
     if (other.kind !== "constructor" || other === declaration) continue;
     if (!isCandidate(other) || isPublicApi(other)) return true;
-    if ((await searchedUsage(view, { document, declaration: other })) !== "none") return true;
+    if ((await census.usageOf(view, { document, declaration: other })) !== "none") return true;
   }
   return false;
 }

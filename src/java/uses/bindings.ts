@@ -88,10 +88,13 @@ export function overriddenBy({ binding, table }: { binding: Binding; table: Bind
   return (binding.overrides ?? []).map((index) => table[index]!);
 }
 
+/** The same for one declaration in every answer. */
+export function keyOfBinding({ kind, name, uri, type, start, parameters }: Binding): string {
+  return JSON.stringify([kind, name, uri?.startsWith("file:") && uri, type, start, parameters]);
+}
+
 export function isSameBinding(a: Binding, b: Binding): boolean {
-  const keyOf = ({ kind, name, uri, type, start, parameters }: Binding): string =>
-    JSON.stringify([kind, name, uri?.startsWith("file:") && uri, type, start, parameters]);
-  return a.name === b.name && keyOf(a) === keyOf(b);
+  return a.name === b.name && keyOfBinding(a) === keyOfBinding(b);
 }
 
 /** Whether a binding is of a declaration that the compiler cannot be shown: a library's, or one that nobody wrote. */

@@ -1,7 +1,9 @@
 package javalspmcp;
 
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.eclipse.jdt.core.compiler.IProblem;
 import org.eclipse.jdt.core.dom.ASTNode;
 import org.eclipse.jdt.core.dom.ClassInstanceCreation;
@@ -23,22 +25,25 @@ import org.eclipse.jdt.core.dom.SingleMemberAnnotation;
 import org.eclipse.jdt.core.dom.SuperConstructorInvocation;
 import org.eclipse.jdt.core.dom.TypeDeclaration;
 
-/** Each place that declares or uses something of one name, with what the compiler binds it to. */
+/** Each place that declares or uses something of the given names, with what the compiler binds it to. */
 final class Names extends Collector {
 
-    private final String name;
+    private final Set<String> names;
+    private final boolean isBrief;
     private final Bindings bindings;
 
     Names(Request request, Bindings bindings, List<Json> facts) {
         super(facts, true);
-        this.name = request.one("name");
+        this.names = new HashSet<>(request.all("name"));
+        this.isBrief = !request.all("isBrief").isEmpty();
         this.bindings = bindings;
     }
 
     @Override
     public boolean visit(SimpleName node) {
+        String name = node.getIdentifier();
         // What Lombok adds lies on the text that causes it.
-        if (!node.getIdentifier().equals(name) || node.getLength() < name.length() || Roles.isGenerated(node)) {
+        if (!names.contains(name) || node.getLength() < name.length() || Roles.isGenerated(node)) {
             return false;
         }
         IBinding binding = node.resolveBinding();
@@ -79,7 +84,7 @@ final class Names extends Collector {
                 Arrays.stream(members)
                     .filter(
                         each ->
-                            each.getName().equals(name) &&
+                            each.getName().equals(node.getIdentifier()) &&
                             Modifier.isStatic(each.getModifiers()) &&
                             !Modifier.isPrivate(each.getModifiers())
                     )
@@ -90,6 +95,9 @@ final class Names extends Collector {
 
     private void describe(Json fact, IBinding binding, SimpleName node) {
         fact.with("binding", bindings.indexOf(binding, unit)).with("kind", Roles.kindOf(node, binding));
+        if (isBrief) {
+            return;
+        }
         if (binding instanceof IVariableBinding) {
             fact.with("reads", Roles.reads(node)).with("writes", Roles.writes(node));
         }
@@ -103,10 +111,10 @@ final class Names extends Collector {
 
     @Override
     public boolean visit(SingleMemberAnnotation node) {
-        ITypeBinding type = name.equals("value") ? node.resolveTypeBinding() : null;
+        ITypeBinding type = names.contains("value") ? node.resolveTypeBinding() : null;
         if (type != null && !Roles.isGenerated(node)) {
             Arrays.stream(type.getDeclaredMethods())
-                .filter(each -> each.getName().equals(name))
+                .filter(each -> each.getName().equals("value"))
                 .forEach(each ->
                     note(node.getValue()).with("binding", bindings.indexOf(each, unit)).with("kind", "annotation")
                 );
@@ -204,7 +212,7 @@ final class Names extends Collector {
         return (
             constructor != null &&
             constructor.isConstructor() &&
-            constructor.getDeclaringClass().getErasure().getName().equals(name)
+            names.contains(constructor.getDeclaringClass().getErasure().getName())
         );
     }
 

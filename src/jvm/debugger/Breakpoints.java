@@ -106,7 +106,7 @@ final class Breakpoints {
         return wish.all("parameter").equals(List.of("*")) || names.equals(wish.all("parameter"));
     }
 
-    /** javac marks a statement's first line again for a call whose arguments took further lines. That is no new visit. */
+    /** javac marks a statement's first line again for a call whose arguments took more lines. That is no new visit. */
     private static List<Location> locationsOf(Method method, int line) {
         List<Location> found = new ArrayList<>();
         try {

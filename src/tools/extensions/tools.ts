@@ -4,7 +4,7 @@ import { count } from "../../base/words.js";
 import type { Change } from "../../extension.js";
 import { replaceFiles } from "../../java/refactor/operations/replace-files.js";
 import { paging, type Paging } from "../kit/arguments.js";
-import { defineTool, type Answer, type Arguments, type Tool } from "../kit/define.js";
+import { defineTool, type Answer, type Tool } from "../kit/define.js";
 import { listAnswer, pageOf } from "../kit/pages.js";
 import { change, changeShape, changing } from "../refactor/change.js";
 import { counterpartOf, type Rights } from "./counterpart.js";
@@ -83,7 +83,7 @@ export function extensionChange(host: Host, entry: Entry, toolNamed: Rights["too
       const counterpart = counterpartOf(workspace, call, { toolNamed, mayWrite: false, onRead });
       const { title = name, files } = (await host.run(entry, own(args), counterpart)).value as Change;
       return workspace.change(call, (draft) =>
-        change(draft, args as Arguments<typeof changing>, (rewrite) => {
+        change(draft, args, (rewrite) => {
           replaceFiles(rewrite, files, seen);
           const ifEmpty = `${title}: nothing to change.`;
           return Promise.resolve({ title, ifEmpty, keeps: changesBehaviour ? "nothing" : "behaviour" });

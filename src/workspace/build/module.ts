@@ -33,7 +33,6 @@ export interface Module {
   /** These three hold absolute paths. */
   libraries: string[];
   processors: string[];
-  outputFolders: string[];
 }
 
 /** A module whose Eclipse project we write, rather than leave to an importer of jdtls. */

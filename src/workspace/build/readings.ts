@@ -93,7 +93,7 @@ export class Readings {
       writeWhole(file, JSON.stringify(reading));
       // The files may have changed while the tool read them.
       if (key !== undefined && !borrow && key === this.sharingKeyOf(build) && this.isComplete(reading))
-        this.shared.keep(key, { ...reading, report: reading.report! });
+        this.shared.keep(key, { ...reading, report: reading.report! }, shelf);
     }
     this.held.set(build.folder, reading);
     return reading;

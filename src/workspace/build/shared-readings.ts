@@ -39,10 +39,11 @@ export class SharedReadings {
   }
 
   /** An entry appears whole, so daemons need no lock. */
-  keep(key: string, reading: Shared): void {
+  keep(key: string, reading: Shared, runFolders: string): void {
     const { mirror } = this;
     const text = withoutPlaces(JSON.stringify(reading), [mirror.root]);
-    if (text.includes(JSON.stringify(mirror.base).slice(1, -1))) return;
+    // Any other path into the mirror lies above the root. Those of the run's own folder mean nothing once it is over.
+    if (withoutPlaces(text, [runFolders]).includes(JSON.stringify(mirror.base).slice(1, -1))) return;
     const draft = mkdtempSync(join(privateFolder(this.shelf.pathOf()), "draft-"));
     const outputs = mirror.pathsAmong(reading.report.projects.map(({ buildDir }) => buildDir));
     privateFolder(join(draft, "files"));

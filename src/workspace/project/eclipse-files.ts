@@ -9,7 +9,7 @@ import { defaultEncoding, type OwnModule } from "../build/module.js";
 import { isUnder, pathFrom } from "../build/source-roots.js";
 import { escapeXml } from "../build/xml.js";
 
-export const outputNames = { main: ".classes", test: ".test-classes" };
+const outputNames = { main: ".classes", test: ".test-classes" };
 
 /** One line of a `.classpath` file. Each flag that is set becomes an attribute. */
 function classpathEntry(fields: Record<string, string>, flags: Record<string, boolean | string> = {}): string {

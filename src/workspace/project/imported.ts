@@ -39,9 +39,6 @@ export async function moduleOfImported(mirror: Mirror, client: JdtlsClient, proj
   const pathsOf = (wanted: number): string[] =>
     resolved.filter((entry) => entry.kind === wanted).map(({ path }) => path);
   const entries = elementsAt(xmlRoot(textIn(inMirror, ".classpath")), "classpathentry");
-  const outputs = entries.flatMap(
-    ({ attributes }) => (attributes.kind === "output" ? attributes.path : attributes.output) ?? [],
-  );
   const runsProcessors = textIn(inMirror, ".settings/org.eclipse.jdt.apt.core.prefs").includes("aptEnabled=true");
   const factoryPath = runsProcessors ? textIn(inMirror, ".factorypath") : "";
   return {
@@ -55,7 +52,6 @@ export async function moduleOfImported(mirror: Mirror, client: JdtlsClient, proj
     jdk: settings[keys.jdk] as string | undefined,
     libraries: pathsOf(entryKinds.library),
     processors: [...factoryPath.matchAll(/ id="([^"]+)" enabled="true"/g)].map(([, jar]) => jar!),
-    outputFolders: [...new Set(outputs)].map((output) => mirror.absolute(posix.join(folder, output))),
   };
 }
 

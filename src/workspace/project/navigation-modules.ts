@@ -3,7 +3,6 @@ import { groupBy, uniqueBy } from "../../base/collections.js";
 import { newestLevel } from "../../jdtls/jdks.js";
 import { isJava } from "../mirror/exclusions.js";
 import type { Mirror } from "../mirror/mirror.js";
-import { outputNames } from "./eclipse-files.js";
 import { generatedRootsOf } from "./generated.js";
 import { admits, type OwnModule, type SourceRoot } from "../build/module.js";
 import { descriptorIn, descriptorName } from "../build/plain.js";
@@ -64,7 +63,6 @@ export function navigationModules(mirror: Mirror, sets: SourceSet[]): OwnModule[
         main: written.find(({ test }) => !test)?.folder,
         test: written.find(({ test }) => test)?.folder,
       },
-      outputFolders: Object.values(outputNames).map((each) => mirror.absolute(posix.join(location, each))),
       testOnly: [...itemsOf(members), ...librariesOf(members)].filter((item) => !inMain.has(item)),
       seesTestsOf: itemsOf(members, ({ test }) => test),
       hasOwnProcessor,

@@ -33,11 +33,6 @@ export class Project {
     this.problems = warningsOf(faults);
   }
 
-  /** Where jdtls writes class files, main and test, as absolute paths. */
-  get outputFolders(): string[] {
-    return this.modules.flatMap(({ outputFolders }) => outputFolders);
-  }
-
   /** What the import read from outside the tree. jdtls itself follows the jars of a plain folder. */
   get externalFiles(): string[] {
     const built = this.modules.filter(({ kind, folder }) => kind !== "plain" || folder !== ".");

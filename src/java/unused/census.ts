@@ -1,0 +1,122 @@
+import type { NameFact } from "../../jdtls/facts.js";
+import type { Span } from "../../workspace/mirror/document.js";
+import type { Resolver } from "../../workspace/resolver.js";
+import type { Sources } from "../../workspace/sources.js";
+import { targetOf } from "../symbols/locate.js";
+import { isOverride } from "../symbols/roles.js";
+import { isInComment, isInImport, outlineOf, type Declared } from "../symbols/source.js";
+import { identifierPattern } from "../syntax/tokens.js";
+import { bindFiles, keyOfBinding, type Bound } from "../uses/bindings.js";
+import { useSpans } from "../uses/references.js";
+
+/** The strongest use that a declaration has outside itself. */
+export type Usage = "code" | "tests" | "imports" | "none";
+
+/** Where one declaration is used. Only in its own file does the place matter. */
+interface Tally {
+  inMain: boolean;
+  inTests: boolean;
+  inImports: boolean;
+  inOwnFile: number[];
+}
+
+const newTally = (): Tally => ({ inMain: false, inTests: false, inImports: false, inOwnFile: [] });
+const words = new RegExp(identifierPattern, "gu");
+
+/** Small enough to let other calls in between, and large enough to pay for setting the compiler up. */
+const batchSize = 40;
+
+/** The uses of all that some files declare, from one pass of the compiler over the workspace. */
+export class Census {
+  /** Files with errors, in which a use may not have been bound. */
+  readonly broken = new Set<string>();
+  /** The files that have yet to be read. */
+  readonly pending: string[];
+  private readonly names = new Set<string>();
+  private readonly tallies = new Map<string, Tally>();
+  /** By the place of the name. */
+  private readonly declarations = new Map<string, { key: string; overrides: boolean }>();
+
+  constructor(view: Sources, files: string[]) {
+    this.pending = [...view.sources];
+    for (const path of files) {
+      for (const { name } of outlineOf(view.document(path)).all) this.names.add(name);
+    }
+  }
+
+  /** Takes the next files in. Callers may do so side by side. */
+  async advance(view: Resolver): Promise<void> {
+    const { names, pending } = this;
+    if (!view.hasFacts) {
+      for (const { severity, path } of await view.problems())
+        if (severity === "error" && pending.includes(path)) this.broken.add(path);
+      return void pending.splice(0);
+    }
+    // An annotation's one argument is its `value`, without saying so.
+    const namesIn = (text: string): string[] =>
+      [...(text.match(words) ?? []), ...(text.includes("@") ? ["value"] : [])].filter((word) => names.has(word));
+    const [first, batch, wanted] = [pending[0], [] as string[], new Set<string>()];
+    let taken = 0;
+    while (taken < pending.length && batch.length < batchSize) {
+      const path = pending[taken++]!;
+      const found = namesIn(view.text(path));
+      if (found.length > 0) batch.push(path);
+      for (const name of found) wanted.add(name);
+    }
+    const fields = { name: [...wanted], isBrief: "yes" };
+    const { facts, errors } = await bindFiles(view, "names", fields, batch, (body) => namesIn(body).length > 0);
+    if (pending[0] !== first) return;
+    for (const fact of facts) this.take(view, fact);
+    for (const { path } of errors) this.broken.add(path);
+    pending.splice(0, taken);
+  }
+
+  async usageOf(view: Resolver, declared: Declared): Promise<Usage> {
+    const known = this.declarations.get(placeOf(declared));
+    const tally = known ? (this.tallies.get(known.key) ?? newTally()) : await searched(view, declared);
+    const { document, declaration } = declared;
+    // Fields that are declared together share their start.
+    const start = declaration.kind === "field" ? declaration.nameStart : declaration.start;
+    const isUsedBeside = tally.inOwnFile.some((offset) => offset < start || offset >= declaration.end);
+    // A use in a test is a full use of other test code.
+    if (isUsedBeside || tally.inMain || (tally.inTests && view.project.isTest(document.path))) return "code";
+    return tally.inTests ? "tests" : tally.inImports ? "imports" : "none";
+  }
+
+  overrides(view: Resolver, declared: Declared): Promise<boolean> {
+    return isOverride(view, declared, this.declarations.get(placeOf(declared))?.overrides);
+  }
+
+  private take(view: Sources, fact: Bound<NameFact>): void {
+    const { binding, kind, document, start } = fact;
+    const home = binding.kind === "variable" || kind === "javadoc" ? undefined : view.pathOf(binding.uri ?? "");
+    if (home === undefined) return;
+    const key = keyOfBinding(binding);
+    if (kind === "declaration")
+      return void this.declarations.set(`${document.path} ${start}`, {
+        key,
+        overrides: Boolean(binding.overrides?.length),
+      });
+    if (!this.tallies.has(key)) this.tallies.set(key, newTally());
+    count(view, this.tallies.get(key)!, home, fact);
+  }
+}
+
+function placeOf({ document, declaration }: Declared): string {
+  return `${document.path} ${declaration.nameStart}`;
+}
+
+function count(view: Sources, tally: Tally, home: string, use: Span): void {
+  const { path } = use.document;
+  if (isInImport(use)) tally.inImports = true;
+  else if (path === home) tally.inOwnFile.push(use.start);
+  else tally[view.project.isTest(path) ? "inTests" : "inMain"] = true;
+}
+
+/** For a declaration that the compiler did not bind, and in a jdtls without our bundle. */
+async function searched(view: Resolver, declared: Declared): Promise<Tally> {
+  const tally = newTally();
+  for (const use of await useSpans(view, targetOf(declared)))
+    if (!isInComment(use)) count(view, tally, declared.document.path, use);
+  return tally;
+}
