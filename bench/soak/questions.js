@@ -95,7 +95,12 @@ export function slowQuestions({ declared, callers }) {
     ["java_move", { symbol: "Own", to: "moved" }, files, [own, "src/moved/Own.java"]],
     ["java_safe_delete", { symbol: "Own#dead" }, files, [own]],
     ["java_rewrite", { pattern: "$a + 1", replacement: "1 + $a", path: own }, files, [own]],
-    ["java_code_action", { symbol: "Own#run", code: "List.of(1)", action: "extract_variable" }, files, [own]],
+    [
+      "java_code_action",
+      { symbol: "Own#run", code: "List.of(1)", action: "extract_variable", newName: "ones" },
+      files,
+      [own],
+    ],
     ["java_format", { file: "src/fixed/Main.java" }, files, ["src/fixed/Main.java"]],
     ["java_organize_imports", { file: own }, files, "refused"],
   ]);

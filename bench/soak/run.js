@@ -76,7 +76,7 @@ async function checked({ name, args, read }, expectedIn) {
 async function client() {
   while (!isOver()) {
     const method = random.pick(["aa", "bb", "cc", "dd"]);
-    const questionsIn = random.below(100) === 0 ? slowQuestions : (state) => quickQuestions(state, method);
+    const questionsIn = random.below(200) === 0 ? slowQuestions : (state) => quickQuestions(state, method);
     const question = random.pick(questionsIn(states.at(-1)));
     if (random.below(50) > 0)
       await checked(question, (state) => questionsIn(state).find(({ name }) => name === question.name).expected);

@@ -11,31 +11,20 @@ import { isJar, isJava } from "./mirror/exclusions.js";
 import { ReadWriteLock } from "./read-write-lock.js";
 import { watchLibraries } from "./libraries.js";
 import type { Mirror, MirrorChange } from "./mirror/mirror.js";
-import { inOrder, problemsOf, type Problem } from "./problems.js";
+import { problemsOf, type Problem } from "./problems.js";
 import { Premature, type Stage } from "./premature.js";
 import { isBuildFile, isCode } from "./build/builds.js";
-import { withCauses } from "./project/causes.js";
 import { generatedFiles } from "./project/generated.js";
 import type { Importer } from "./project/importer.js";
 import { writeOwnFiles } from "./project/own-files.js";
 import { planImport } from "./project/plan.js";
 import type { Project } from "./project/project.js";
 import type { RootState } from "./root-state.js";
-import { handover } from "./verdict/handover.js";
+import { Judgement } from "./verdict/judgement.js";
 import type { Verdict } from "./verdict/pass.js";
-import { buildErrors } from "./verdict/rulings.js";
 
 /** The files call for another import, so this session is over. */
 export class Outdated extends Interrupted {}
-
-interface Judgement {
-  verdict: Promise<Verdict>;
-  isSettled: boolean;
-  /** With the causes of its errors. */
-  explained?: Verdict;
-  /** The generated sources that jdtls has yet to be given. */
-  news?: Map<string, Buffer | null>;
-}
 
 const shapesImport = /(^|\/)(module-info\.java$|(buildSrc|build-logic)\/)/;
 const stopDeadlineMs = 4000;
@@ -271,35 +260,17 @@ export class Session implements Supervised {
 
   /** Has javac start on the present revision. Its work needs no lock, so callers may let go of theirs meanwhile. */
   judge(): Judgement {
-    if (this.judged) return this.judged;
-    const { judge, baseline } = this.rootState;
-    const errors = buildErrors(this.project);
-    const verdict = judge
-      .verdict(this.project)
-      .then((given) => (errors.length > 0 ? { ...given, problems: inOrder([...errors, ...given.problems]) } : given));
-    const judged: Judgement = (this.judged = { verdict, isSettled: false });
-    baseline.javac ??= verdict;
-    verdict.then(
-      (given) => {
-        judged.isSettled = true;
-        if (this.judged === judged) judged.news = handover(this.project, this.rootState.mirror, given);
-      },
-      () => {
-        if (this.judged === judged) this.judged = undefined;
-        if (baseline.javac === verdict) baseline.javac = undefined;
-      },
-    );
-    return judged;
+    if (this.judged && !this.judged.hasFailed) return this.judged;
+    const current = (): Project | undefined => (this.judged === judged ? this.project : undefined);
+    const judged: Judgement = new Judgement(this.rootState, this.project, current);
+    return (this.judged = judged);
   }
 
   /** What the build's compiler says of the present revision. */
   async verdict(): Promise<Verdict> {
     const judged = this.judge();
     const verdict = await judged.verdict.finally(() => this.requireRoom());
-    return (judged.explained ??= {
-      ...verdict,
-      problems: withCauses(verdict.problems, this.project, this.rootState.mirror, this.documents),
-    });
+    return judged.explain(verdict, this.project, this.documents);
   }
 
   /** Every problem that jdtls sees. Callers at one revision share one build. `giveUp` cancels it unless another has asked. */
