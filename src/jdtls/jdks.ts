@@ -36,16 +36,18 @@ export function javacOf(home: string): string {
   return join(home, "bin", isWindows ? "javac.exe" : "javac");
 }
 
-/** Reads the `release` file, which spares starting each JVM. */
 export function jdkAt(home: string): Jdk | undefined {
-  const release = join(home, "release");
-  if (!existsSync(javaOf(home))) return undefined;
-  // Some builds of Java 8 have no such file.
-  if (!existsSync(release)) {
-    return existsSync(join(home, "jre", "lib", "rt.jar")) ? { home: realpathSync(home), major: 8 } : undefined;
-  }
-  const major = /^JAVA_VERSION="(?:1\.)?(\d+)/m.exec(readFileSync(release, "utf8"))?.[1];
+  const major = existsSync(javaOf(home)) && /^(?:1\.)?(\d+)/.exec(versionAt(home) ?? "")?.[1];
   return major ? { home: realpathSync(home), major: Number(major) } : undefined;
+}
+
+/** The `release` file spares starting a program. Some builds of Java 8, and conda-forge's of 11, have none. */
+function versionAt(home: string): string | undefined {
+  const release = join(home, "release");
+  if (existsSync(release)) return /^JAVA_VERSION="(.*)/m.exec(readFileSync(release, "utf8"))?.[1];
+  if (existsSync(join(home, "jre", "lib", "rt.jar"))) return "8";
+  if (!existsSync(join(home, "lib", "modules")) || !existsSync(join(home, "lib", "jrt-fs.jar"))) return undefined;
+  return spawnSync(javaOf(home), ["-fullversion"], { encoding: "utf8", windowsHide: true }).stderr?.split('"')[1];
 }
 
 /** The JDK that a folder is, or holds as macOS, Homebrew, conda or Scoop lay it out. */
@@ -121,7 +123,7 @@ export function chooseJdks(
 function configuredServer(home: string): Jdk {
   const jdk = jdkIn(home);
   if (jdk && jdk.major >= oldestForServer) return jdk;
-  const fault = jdk ? `is Java ${jdk.major}` : "is not a JDK (it lacks bin/java or the release file)";
+  const fault = jdk ? `is Java ${jdk.major}` : "is not a JDK (it lacks bin/java or the class library)";
   throw new Failure(
     "invalid_config",
     `JDTLS_JAVA_HOME ${home} ${fault}; jdtls needs a JDK ${oldestForServer} or later.`,

@@ -2,11 +2,13 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { cleanEnv, main } from "../support/daemon.js";
+import { cleanEnv, main, newHome } from "../support/daemon.js";
 import { scratch, write } from "../support/files.js";
 
 /** The command line of one user, whose daemons are apart from everyone else's. */
-export function user(home = scratch("home"), settings = {}) {
+export function user(given = undefined, settings = {}) {
+  // A daemon in an empty home would unpack jdtls and compile our bundle, even if it is to start no JVM.
+  const home = given ?? (settings.JDTLS_COMMAND ? newHome() : scratch("home"));
   const environment = (env = {}) => cleanEnv({ JAVA_LSP_MCP_HOME: home, ...settings, ...env });
   const run = async (args, { cwd = home, env = {}, input = "" } = {}) => {
     const child = spawn(process.execPath, [main, ...args], { cwd, env: environment(env) });

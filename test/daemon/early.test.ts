@@ -79,7 +79,11 @@ test.runIf(hasMaven)("an answer from the sources alone is the later one, through
 });
 
 test("where a build may generate sources, an early search says so, and an empty one waits", async () => {
-  const early = unstarted(fixture("maven"));
+  const root = fixture("maven");
+  const early = unstarted(root);
+  // Only the build knows what these sources' bytes mean.
+  expect(await early("java_workspace_symbols", { query: "Till" })).toBeUndefined();
+  write(root, { "latin/src": null, "gbk/src": null });
   const [{ totalItems, warnings }] = await early("java_workspace_symbols", { query: "Till", kind: "class" });
   expect([totalItems > 0, warnings]).toEqual([true, [expect.stringContaining("generated sources are missing")]]);
   expect(await early("java_workspace_symbols", { query: "NoSuchName" })).toBeUndefined();

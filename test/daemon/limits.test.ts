@@ -12,10 +12,10 @@ afterAll(() => daemon.stop());
 
 test("calls past the queue's length are refused while the others wait", async () => {
   const answers = await Promise.all(
-    Array.from({ length: limits.waitingCalls + 20 }, () => daemon.ask("java_definition", { symbol: "Order" })),
+    Array.from({ length: limits.waitingCalls + 20 }, () => daemon.ask("java_references", { symbol: "Order#total" })),
   );
   const refused = answers.filter(({ error }) => error?.type === "busy");
-  expect([refused.length, answers.filter(({ totalItems }) => totalItems === 1).length]).toEqual([
+  expect([refused.length, answers.filter(({ totalItems }) => totalItems === 3).length]).toEqual([
     20,
     limits.waitingCalls,
   ]);

@@ -6,7 +6,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { commandLineOf } from "../../src/base/processes.js";
 import { user, withoutJvm } from "../cli/support.js";
 import { main, startDaemon } from "../support/daemon.js";
-import { project, read, scratch, write } from "../support/files.js";
+import { project, read, write } from "../support/files.js";
 
 const standIn = `"${process.execPath}" "${join(import.meta.dirname, "kubectl.mjs")}"`;
 const cluster = project({
@@ -38,7 +38,7 @@ async function startPod(token) {
     JAVA_LSP_MCP_TOKEN: token,
     JAVA_LSP_MCP_EXTENSIONS: JSON.stringify([join(cluster, "tools.mjs")]),
   };
-  pod = await startDaemon(root, { home: scratch("home"), env });
+  pod = await startDaemon(root, { env });
   write(cluster, { secret: token, port: new URL(pod.url).port });
 }
 

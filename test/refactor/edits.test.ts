@@ -6,7 +6,6 @@ import { applyEdits, fromTextEdits } from "../../src/java/refactor/engine/edits.
 import { listTools } from "../../src/tools/catalog.js";
 import { Offer } from "../../src/tools/offer.js";
 import { diffOf } from "../../src/tools/refactor/diff.js";
-import { refactorings } from "../../src/tools/refactor/index.js";
 import { encodeLike } from "../../src/workspace/changes/encoding.js";
 
 const latin = ["a", "Z", " ", "\t", "é", "ÿ", "\n"];
@@ -63,9 +62,8 @@ test("no character is lost to an encoding", () => {
 });
 
 test("the tools say that they write, and keep the list small", () => {
-  const isOurs = ({ name }) => refactorings.some((tool) => tool.name === name);
-  const all = listTools(new Offer().listed(), { json: false, readOnly: false });
-  const listed = all.filter(isOurs);
+  const all = listTools(new Offer().listed(["change"]), { json: false, readOnly: false });
+  const listed = all.filter(({ name }) => !/status|restart/.test(name));
   expect(listed).toHaveLength(10);
   for (const { annotations } of listed)
     expect(annotations).toMatchObject({ readOnlyHint: false, destructiveHint: true });

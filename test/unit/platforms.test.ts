@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { programsOnPath } from "../../src/base/processes.js";
 import { posixShell, powerShell } from "../../src/base/shell.js";
-import { chooseJdks } from "../../src/jdtls/jdks.js";
+import { chooseJdks, jdkAt } from "../../src/jdtls/jdks.js";
 import { inverse, Overtaken, perform, withFolders } from "../../src/workspace/changes/transition.js";
 import { project, read, snapshot } from "../support/files.js";
 
@@ -113,6 +113,16 @@ test.skipIf(process.platform === "win32")("behind macOS's stub, the usual JDK is
     shelf,
   ]);
   expect([usual.major, server.major]).toEqual([21, 25]);
+});
+
+test.skipIf(process.platform === "win32")("a JDK without a release file is asked for its version", () => {
+  const home = project({
+    "bin/java": `#!/bin/sh\necho 'openjdk full version "11.0.30+7"' >&2\n`,
+    "lib/modules": "",
+    "lib/jrt-fs.jar": "",
+  });
+  fs.chmodSync(join(home, "bin/java"), 0o755);
+  expect(jdkAt(home)).toEqual({ home, major: 11 });
 });
 
 describe("printed commands", () => {
