@@ -68,6 +68,8 @@ export class JdtlsClient extends EventEmitter<Events> {
   private readonly whenLost = new Set<(error: Interrupted) => void>();
   private lost: Interrupted | undefined;
   private swallowed: { message: string } | undefined;
+  /** On its way out, jdtls ends the searches that are under way with empty lists. */
+  private stopping: Interrupted | undefined;
   private barriers = 0;
   private questions = 0;
 
@@ -144,10 +146,12 @@ export class JdtlsClient extends EventEmitter<Events> {
       const watched = this.watchdog.watch(sent, signal);
       const result = await (signal ? unlessAborted(watched, signal) : watched);
       signal?.throwIfAborted();
+      if (this.stopping) throw this.stopping;
       if (this.swallowed && this.swallowed !== swallowedBefore) throw new ResponseError(0, this.swallowed.message);
       return result;
     } catch (error) {
       signal?.throwIfAborted();
+      if (this.stopping) throw this.stopping;
       // Some of jdtls's null results are sent without a `result` member.
       if (messageOf(error).includes("neither a result nor an error")) return null as T;
       if (error instanceof ResponseError && !connectionLost.has(error.code)) throw rejectionOf(error);
@@ -224,6 +228,7 @@ export class JdtlsClient extends EventEmitter<Events> {
 
   /** Asks jdtls to save and exit, and kills it if it dawdles. True if it saved. */
   async stop(deadlineMs: number): Promise<boolean> {
+    this.stopping = new Interrupted("was stopped");
     const orderly = async (): Promise<void> => {
       await this.connection.sendRequest("shutdown");
       await this.connection.sendNotification("exit");
