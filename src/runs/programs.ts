@@ -104,7 +104,10 @@ export class Programs {
     const args = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", classPath.join(delimiter), ...words];
     const running = promisify(execFile)(javaOf(this.jdk.home), args, { maxBuffer: 2 ** 29, windowsHide: true });
     running.child.stdin!.on("error", () => undefined).end(files.map((file) => `${file}\n`).join(""));
-    const lines = (await running).stdout.split("\n");
+    const { stdout } = await running.catch((error: Error & { stderr?: string }) => {
+      throw new Failure("run_failed", `${words[0]} failed: ${clip(error.stderr || error.message, 400)}`);
+    });
+    const lines = stdout.split("\n");
     return lines.filter((line) => line.startsWith("{")).map((line) => JSON.parse(line) as T);
   }
 }
