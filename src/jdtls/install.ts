@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readdirSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { Worker } from "node:worker_threads";
@@ -27,7 +27,8 @@ export async function jdtlsHome({ settings, folders }: Config): Promise<string> 
   }
   const home = join(folders.cache, "jdtls", pin.version);
   if (!launcherJar(home)) await (unpacking ??= unpack(vendoredArchive, home).finally(() => (unpacking = undefined)));
-  return home;
+  // The class archive and our compiled programs go by this path, so homes that link to one jdtls share them.
+  return realpathSync.native(home);
 }
 
 /** The folder appears whole, so neither a kill nor a second daemon can leave half of it. */

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { parseOutline } from "../../src/java/syntax/parser.js";
 import { differences } from "../support/bindings.js";
 import { places, startDaemon } from "../support/daemon.js";
@@ -112,6 +112,9 @@ describe.skipIf(!hasMaven)("commons-lang3 as a plain folder (needs mvn to fetch 
       const file = `${base}/${type}.java`;
       write(root, { [file]: read(root, file).replace(/}\s*$/, `${code}\n}\n`) });
     }
+    // A file that never rests must not keep the sweep from ending.
+    const logging = setInterval(() => write(root, { "server.log": `${Date.now()}` }), 50);
+    onTestFinished(() => clearInterval(logging));
     const certain = [];
     for (let cursor; cursor !== null;) {
       const sweep = await daemon.json("java_unused", { cursor, limit: 1000 });

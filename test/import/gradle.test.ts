@@ -39,8 +39,10 @@ describe.skipIf(skip)("a build in both DSLs, with a catalog and an included buil
     write(root, { "app/src/main/java/Leak.java": null });
   });
 
+  const about = { "app/src/main/java/About.java": "class About { int number = com.acme.app.Version.NUMBER; }" };
+
   test.runIf(isLong)("a build beside the daemon and its clean change no answer", async () => {
-    write(root, { "app/src/main/java/About.java": "class About { int number = com.acme.app.Version.NUMBER; }" });
+    write(root, about);
     await runGradle(root, "classes");
     await expectClean(daemon);
     write(root, { "app/build": null, "mapping/build": null });
@@ -49,6 +51,7 @@ describe.skipIf(skip)("a build in both DSLs, with a catalog and an included buil
   });
 
   test("a restart does not run Gradle again", async () => {
+    write(root, about);
     expect(daemon.output.stderr).toContain("running Gradle");
     await daemon.stop();
     daemon = await startDaemon(root, { home: daemon.home });

@@ -13,6 +13,9 @@ import type { Produced, Registration, ToolEntry } from "./messages.js";
 
 type Entry = Registration & ToolEntry;
 
+/** The fields of a failure may hold anything in an extension's own result. */
+const anyData = z.object({ status: z.unknown().optional(), error: z.unknown().optional() });
+
 /** The arguments that the extension declares, with the daemon's beside them. */
 function argumentsOf(
   { name, input }: Entry,
@@ -34,7 +37,7 @@ export function extensionTool(host: Host, entry: Entry, toolNamed: Rights["toolN
     effect: "daemon",
     annotations: { readOnlyHint: readOnly },
     input: shape,
-    output: paged ? pageOf(z.unknown()) : z.object({}),
+    output: paged ? pageOf(z.unknown()) : anyData,
     run: async (args, { workspace, call }) => {
       const produced = await host.run(
         entry,
