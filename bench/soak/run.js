@@ -66,10 +66,7 @@ async function checked({ name, args, read }, expectedIn) {
     await delay(500);
   } else {
     tally.wrong++;
-    console.error(
-      "Wrong:",
-      JSON.stringify({ name, args, got, error: answer.error, warnings: answer.warnings, expected }),
-    );
+    console.error("Wrong:", JSON.stringify({ name, args, got, answer, expected }));
   }
 }
 

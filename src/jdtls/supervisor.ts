@@ -49,7 +49,7 @@ export class Supervisor<T extends Supervised> extends EventEmitter<{ state: [Sta
 
   /** The running instance, once there is one. A failed start is tried again after as long as it took. */
   async ready(): Promise<T> {
-    if (this.state === "failed" && Date.now() > this.retryAt) this.start();
+    if (this.state === "failed" && Date.now() >= this.retryAt) this.start();
     for (;;) {
       const { current } = this;
       if (!current || this.state === "stopped") throw new Failure("cancelled", "The daemon is stopping.");
@@ -98,7 +98,9 @@ export class Supervisor<T extends Supervised> extends EventEmitter<{ state: [Sta
         this.log.error({ attempt, cause: failure.message }, "jdtls did not start");
         const isRefusal = failure.type === "limit_exceeded" || failure.type === "invalid_arguments";
         if (attempt < startAttempts && !isRefusal) continue;
-        this.retryAt = Date.now() + Math.min(Date.now() - this.changedAt, longestRetryWaitMs);
+        // A root without Java may have a source by the next call.
+        const waitMs = failure.type === "invalid_arguments" ? 0 : Date.now() - this.changedAt;
+        this.retryAt = Date.now() + Math.min(waitMs, longestRetryWaitMs);
         this.enter("failed", "failed");
         throw isRefusal ? failure : new Failure("project_startup_failed", failure.message);
       }
