@@ -1,3 +1,4 @@
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../base/errors.js";
 import { remove } from "../base/files.js";
@@ -25,7 +26,13 @@ export class Stage {
     return privateFolder(join(this.folder, "work"));
   }
 
+  /** False once someone has cleared the cache since `set`. */
+  get isIntact(): boolean {
+    return existsSync(join(this.work, "set"));
+  }
+
   async set(layout: Layout): Promise<void> {
+    writeFileSync(join(this.work, "set"), "");
     const changed = await this.copy.update(layout);
     this.changed = [...this.changed, ...changed];
     // A JVM settles its working folder and its class path when it starts.

@@ -1,3 +1,4 @@
+import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { junitJars } from "../support/shop.js";
@@ -40,6 +41,13 @@ test("a plain folder runs and is debugged with the jars in lib, on Java 8 where 
       "11",
     );
     expect((await daemon.failure("java_test", { runId })).message).toBe(`${runId} was ended after 5 s without a call.`);
+
+    await daemon.json("java_debug", { action: "start", tests: ["WordTest"], breakpoints: ["WordTest#finds"] });
+    renameSync(join(daemon.home, "cache", "roots"), join(daemon.home, "cleared"));
+    expect(await daemon.failure("java_debug", { action: "continue" })).toMatchObject({
+      type: "io_error",
+      message: "The cache was cleared during the run. Run it again.",
+    });
   } finally {
     await daemon.stop();
   }

@@ -163,14 +163,18 @@ export class Runs {
       () => undefined,
       asFailure,
     );
-    run.end(failure ?? lastFailure);
-    if (tests)
+    // Without its classes and files, a test fails for no fault of its own.
+    const cleared = stage.isIntact
+      ? undefined
+      : new Failure("io_error", "The cache was cleared during the run. Run it again.");
+    run.end(failure ?? cleared ?? lastFailure);
+    if (tests && !cleared)
       this.history.noteOutcomes(
         run,
         tests.traces.map(({ step }) => step),
       );
     // Probes change the classes, and the other observers run without our agent.
-    if (observers.length > 0) tests?.traces.splice(0);
+    if (observers.length > 0 || cleared) tests?.traces.splice(0);
     const clearing = this.clear(run, stage, tests, prepared, layout);
     clearing.catch((error: unknown) => this.around.log.warn({ err: error }, "could not clear up after a run"));
     this.stages.release(stage, clearing);
