@@ -6,8 +6,8 @@ import { lineOf, shop } from "../test/support/shop.js";
 import { timed } from "./measure.js";
 
 export async function debugging(results, rounds) {
-  const limit = (name) => results.declare(name, { unit: "ms", other: "the limit", target: 1 });
-  const [watched, unmet] = [limit("Added by a watch"), limit("Added by a million hits of a false condition")];
+  const limit = (name) => results.declare(name, { unit: "ms", other: "a plain one and 1 s", target: 1 });
+  const [watched, unmet] = [limit("A watched test"), limit("A run with a million hits of a false condition")];
   const profiled = results.declare("A profiled run", { unit: "ms", other: "a plain one", target: 0.77 });
   const root = await shop();
   const daemon = await startDaemon(root);
@@ -24,6 +24,8 @@ export async function debugging(results, rounds) {
       const watch = { at: lineOf(root, "Cart", "sum += cents"), expressions: [`sum + ${round}`] };
       const never = { at: lineOf(root, "Main", "sum += times"), expressions: ["sum"], when: `times < ${round} - 99` };
       const [test, count, work] = [{ tests: ["CartTest#sums"] }, { args: ["count", "1000000"] }, { args: ["sort"] }];
+      // The plain test is to find its JVM started ahead, as it does after another.
+      await time("java_test", test);
       const pairs = [
         [await time("java_test", test), await time("java_test", { ...test, watch })],
         [await time("java_run", count), await time("java_run", { ...count, watch: never })],
@@ -33,8 +35,8 @@ export async function debugging(results, rounds) {
       assert.equal(pairs[2][1].profile.tooFew, false);
       if (round < 0) continue;
       for (const [index, row] of [watched, unmet].entries()) {
-        row.ours.push(pairs[index][1].ms - pairs[index][0].ms);
-        row.theirs.push(1000);
+        row.ours.push(pairs[index][1].ms);
+        row.theirs.push(pairs[index][0].ms + 1000);
       }
       profiled.theirs.push(pairs[2][0].ms);
       profiled.ours.push(pairs[2][1].ms);
