@@ -83,6 +83,8 @@ function tuning(config: Config, jdk: Jdk): string[] {
     "-XX:+UseSerialGC",
     "-Xms64m",
     heapLimit(),
+    // A full collection then gives back at once what is unused.
+    ...["-XX:MinHeapFreeRatio=20", "-XX:MaxHeapFreeRatio=40", "-XX:-ShrinkHeapInSteps"],
     // Without it, jdtls survives running out of memory and answers with empty lists.
     "-XX:+ExitOnOutOfMemoryError",
     ...(jdk.major >= 24 ? ["-Djdk.xml.maxGeneralEntitySizeLimit=0", "-Djdk.xml.totalEntitySizeLimit=0"] : []),

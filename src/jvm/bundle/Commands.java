@@ -15,6 +15,10 @@ import org.eclipse.jdt.ls.core.internal.JavaLanguageServerPlugin;
  */
 public final class Commands implements IContentProvider {
 
+    static {
+        Sweeper.start();
+    }
+
     /** jdtls matches a URI in quadratic time, so the URI is only a key by which the daemon is asked for the request. */
     @Override
     public String getContent(URI uri, IProgressMonitor monitor) {
