@@ -63,6 +63,15 @@ describe.skipIf(lacks("Gradle", gradle))("runs in a Gradle build", () => {
     expect(run).toMatchObject({ passed: 3, failed: 1, notHonoured: [] });
   });
 
+  test("a watch sees the task's settings", async () => {
+    const expression = 'System.getProperty("spaced")';
+    const watch = { at: "AppTest#options", expressions: [expression] };
+    expect(await daemon.json("java_test", { tests: ["AppTest"], watch })).toMatchObject({
+      state: "passed",
+      hits: [{ values: { [expression]: '"a b"' } }],
+    });
+  });
+
   test.runIf(isLong)(
     "another task's class runs when named, with that task's settings, and JaCoCo comes through Gradle",
     async () => {
