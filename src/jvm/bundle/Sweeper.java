@@ -4,8 +4,8 @@ import java.util.Timer;
 import java.util.TimerTask;
 
 /**
- * Collects garbage whenever the heap in use has doubled. The serial collector of newer JDKs leaves the old generation alone
- * until that has reached its limit, so a long search would fill gigabytes with what it no longer needs.
+ * Collects garbage whenever the heap in use has doubled. The serial collector of newer JDKs leaves the old generation
+ * alone until that has reached its limit, so a long search would fill gigabytes with what it no longer needs.
  */
 final class Sweeper extends TimerTask {
 
