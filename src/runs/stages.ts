@@ -28,7 +28,7 @@ export class Stage {
 
   /** False once someone has cleared the cache since `set`. */
   get isIntact(): boolean {
-    return existsSync(join(this.work, "set"));
+    return existsSync(join(this.folder, "work", "set"));
   }
 
   async set(layout: Layout): Promise<void> {
