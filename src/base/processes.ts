@@ -32,9 +32,14 @@ export function machineMemory(): number {
   return Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2 ** 20;
 }
 
-/** The JVM option for a heap of a quarter of the memory, from 1 to 8 GB. */
-export function heapLimit(): string {
-  return `-Xmx${Math.round(Math.min(Math.max(machineMemory() / 4, 1024), 8192))}m`;
+/** JVM options for a heap of up to a quarter of the memory, from 1 to 8 GB. A full collection gives back what is unused. */
+export function heapOptions(javaMajor: number): string[] {
+  return [
+    `-Xmx${Math.round(Math.min(Math.max(machineMemory() / 4, 1024), 8192))}m`,
+    "-XX:MinHeapFreeRatio=20",
+    "-XX:MaxHeapFreeRatio=40",
+    ...(javaMajor > 8 ? ["-XX:-ShrinkHeapInSteps"] : []),
+  ];
 }
 
 /** Kills a process that was spawned as a group leader, with its children. */

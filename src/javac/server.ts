@@ -3,7 +3,7 @@ import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import { settlesWithin } from "../base/abort.js";
 import { messageOf } from "../base/errors.js";
-import { heapLimit, isWindows, killGroup } from "../base/processes.js";
+import { heapOptions, isWindows, killGroup } from "../base/processes.js";
 import { requestLine } from "../jdtls/facts.js";
 import { javaOf, type Jdk } from "../jdtls/jdks.js";
 import type { CompileAnswer, CompileRequest, JavaModule, Site } from "./facts.js";
@@ -55,11 +55,12 @@ export class JavacServer {
       throw new JavacFailed(messageOf(error));
     });
     const args = [
-      ...["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms32m", heapLimit(), "-XX:+ExitOnOutOfMemoryError"],
-      // A collection then gives back what a large compile has left unused.
-      ...["-XX:MinHeapFreeRatio=20", "-XX:MaxHeapFreeRatio=40", "-XX:SoftRefLRUPolicyMSPerMB=50"],
+      ...["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms32m", "-XX:+ExitOnOutOfMemoryError"],
+      ...heapOptions(jdk.major),
+      // A collection then frees what a large compile has left in soft caches.
+      "-XX:SoftRefLRUPolicyMSPerMB=50",
       ...["-Duser.language=en", "-Dfile.encoding=UTF-8"],
-      ...(jdk.major > 8 ? ["-XX:-ShrinkHeapInSteps", ...opening("--add-opens")] : []),
+      ...(jdk.major > 8 ? opening("--add-opens") : []),
       ...["-cp", [classes, ...(jdk.major > 8 ? [] : [join(jdk.home, "lib", "tools.jar")])].join(delimiter)],
       "javalspmcp.CompileServer",
     ];

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Config } from "../base/config.js";
 import { privateFolder } from "../base/folders.js";
-import { heapLimit } from "../base/processes.js";
+import { heapOptions } from "../base/processes.js";
 import { ClassArchive } from "./class-archive.js";
 import { gcLogFlag } from "./heap-watch.js";
 import { jdtlsHome, launcherJar } from "./install.js";
@@ -82,9 +82,7 @@ function tuning(config: Config, jdk: Jdk): string[] {
     "-XX:TieredStopAtLevel=1",
     "-XX:+UseSerialGC",
     "-Xms64m",
-    heapLimit(),
-    // A full collection then gives back at once what is unused.
-    ...["-XX:MinHeapFreeRatio=20", "-XX:MaxHeapFreeRatio=40", "-XX:-ShrinkHeapInSteps"],
+    ...heapOptions(jdk.major),
     // Without it, jdtls survives running out of memory and answers with empty lists.
     "-XX:+ExitOnOutOfMemoryError",
     ...(jdk.major >= 24 ? ["-Djdk.xml.maxGeneralEntitySizeLimit=0", "-Djdk.xml.totalEntitySizeLimit=0"] : []),
