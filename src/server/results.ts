@@ -1,4 +1,5 @@
 import { asFailure, type ErrorType } from "../base/errors.js";
+import type { WarningFields } from "../base/warnings.js";
 import type { Answer } from "../tools/kit/define.js";
 import { failureAnswer } from "../tools/kit/failure.js";
 
@@ -38,7 +39,7 @@ export function unreadable(uri: string, type: ErrorType, message: string): Proto
 
 export type ToolResult = {
   content: { type: "text"; text: string }[];
-  structuredContent?: { error?: { type: ErrorType; message: string }; warnings?: string[] };
+  structuredContent?: WarningFields & { error?: { type: ErrorType; message: string } };
   isError?: boolean;
 };
 

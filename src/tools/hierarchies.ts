@@ -35,7 +35,10 @@ export const callHierarchy = defineTool({
     if (direction === "callers") {
       const broken = await unresolvedUses(view, located, await findReferences(view, located));
       if (broken.length)
-        view.warn(`Left out: ${tally(broken, "call")} that do not compile. java_references lists them.`);
+        view.warn(
+          "code_has_errors",
+          `Left out: ${tally(broken, "call")} that do not compile. java_references lists them.`,
+        );
     }
     return treeAnswer(summaryOf(located), [[direction, tree]], args);
   },

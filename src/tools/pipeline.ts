@@ -1,5 +1,6 @@
 import { asFailure, Failure } from "../base/errors.js";
 import { limits } from "../base/limits.js";
+import { Warnings, withWarningFields, type Warning } from "../base/warnings.js";
 import { clip } from "../base/words.js";
 import type { Call } from "../workspace/call.js";
 import type { Workspace } from "../workspace/workspace.js";
@@ -11,7 +12,7 @@ export interface Outcome extends Answer {
   isError: boolean;
 }
 
-export type Caller = Pick<Call, "signal" | "progress">;
+export type Caller = Pick<Call, "signal" | "progress" | "env">;
 
 /** Validates, waits for jdtls, syncs and runs. It never throws: a failure is an outcome too. */
 export function callTool(workspace: Workspace, tool: Tool, args: unknown, caller: Caller): Promise<Outcome> {
@@ -47,14 +48,15 @@ export async function perform(
     signal: ending.signal,
     cancel: (reason) => ending.abort(reason),
     progress: caller.progress,
-    warnings: new Set(),
+    warnings: new Warnings(),
+    env: caller.env,
   };
   const began = performance.now();
   const took = (): number => Math.round(performance.now() - began);
   try {
     const answer = await work(call);
     log.info({ tool: name, ms: took() }, "answered");
-    for (const notice of notices) if (notices.delete(notice)) call.warnings.add(notice);
+    call.warnings.addAll(notices.take());
     return withWarnings(answer, false, [...call.warnings]);
   } catch (error) {
     const { type } = asFailure(error);
@@ -67,14 +69,11 @@ export async function perform(
   }
 }
 
-function withWarnings(answer: Answer, isError: boolean, warnings: string[]): Outcome {
-  const lines = warnings.map((warning) => `Warning: ${clip(warning, 600)}`);
+function withWarnings(answer: Answer, isError: boolean, warnings: Warning[]): Outcome {
+  const lines = warnings.map(({ message }) => `Warning: ${clip(message, 600)}`);
   return {
     isError,
-    data: () => {
-      const data: { warnings?: string[] } = answer.data();
-      return warnings.length > 0 ? { ...data, warnings: [...new Set([...warnings, ...(data.warnings ?? [])])] } : data;
-    },
+    data: () => withWarningFields(answer.data(), warnings),
     text: () => bounded([...lines, answer.text()].join("\n")),
   };
 }

@@ -78,6 +78,7 @@ async function resultOf(view: Resolver, pointer: Pointer, args: Arguments<typeof
     !owner.replaceAll("$", ".").endsWith(lastSegment(named.replaceAll("$", ".")))
   ) {
     view.warn(
+      "assumed",
       `${named} inherits this from ${owner}, so uses on any such object count. receiver=${named} narrows them.`,
     );
   }

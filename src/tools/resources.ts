@@ -73,7 +73,6 @@ function moduleGraph({ project: { modules }, call }: Resolver): Answer {
     edges,
   );
   // Above the graph, a warning would keep it from parsing.
-  const comments = [...call.warnings].map((warning) => `%% Warning: ${warning.replace(/\s+|[{}%]/g, " ")}`);
-  call.warnings.clear();
+  const comments = call.warnings.take().map(({ message }) => `%% Warning: ${message.replace(/\s+|[{}%]/g, " ")}`);
   return { data: () => ({ graph }), text: () => [graph, ...comments].join("\n") };
 }

@@ -131,7 +131,7 @@ export const status = defineTool({
     const [memoryMb] = await memoryOfTrees([process.pid]);
     const now = statusOf(workspace, memoryMb!);
     const { session } = workspace;
-    for (const warning of session ? workspace.warnings(session) : []) call.warnings.add(warning);
+    if (session) call.warnings.addAll(workspace.warnings(session));
     return { data: () => now, text: () => statusText(now) };
   },
 });

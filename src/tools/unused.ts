@@ -35,7 +35,10 @@ export const unused = defineTool({
     } = await sweep(workspace, call, { path: args.path, cursor: args.cursor, seconds });
     const [nextCursor = null] = remaining;
     if (nextCursor)
-      call.warnings.add(`${count(remaining.length, "file")} not swept yet. Continue with cursor=${nextCursor}`);
+      call.warnings.add(
+        "partial_answer",
+        `${count(remaining.length, "file")} not swept yet. Continue with cursor=${nextCursor}`,
+      );
     const counts = verdicts.map(
       (verdict) => `${found.filter((each) => each.verdict === verdict).length} ${verdictText[verdict]}`,
     );

@@ -1,4 +1,5 @@
 import type { Failure } from "../base/errors.js";
+import type { Warnings } from "../base/warnings.js";
 
 /** One caller's side of a call. */
 export interface Call {
@@ -8,5 +9,7 @@ export interface Call {
   cancel: (reason: Failure) => void;
   progress: (message: string) => void;
   /** Caveats that the answer must carry. */
-  warnings: Set<string>;
+  warnings: Warnings;
+  /** The caller's environment, if it sent one for a tool that runs code. It must never be logged or stored. */
+  env?: NodeJS.ProcessEnv | undefined;
 }

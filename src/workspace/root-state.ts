@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Config } from "../base/config.js";
 import { privateFolder, rootCache, rootState } from "../base/folders.js";
 import type { Logger } from "../base/log.js";
+import { Warnings } from "../base/warnings.js";
 import { DataFolder } from "../jdtls/data-folder.js";
 import { chooseJdks, type Jdks } from "../jdtls/jdks.js";
 import { pin } from "../jdtls/pin.js";
@@ -24,7 +25,7 @@ export class RootState {
   /** The daemon's folders, which are no part of the project even where they lie inside the root. */
   readonly ownFolders: string[];
   /** What the user must be told once. The next answer takes these along. */
-  readonly notices = new Set<string>();
+  readonly notices = new Warnings();
   readonly data: DataFolder;
   readonly mirror: Mirror;
   readonly sync: Sync;

@@ -3,6 +3,7 @@ import { join, posix } from "node:path";
 import type { LRUCache } from "lru-cache";
 import { Failure } from "../base/errors.js";
 import { nearNames } from "../base/near-names.js";
+import { Warnings, type Warning, type WarningCode } from "../base/warnings.js";
 import { some } from "../base/words.js";
 import type { Call } from "./call.js";
 import type { Document } from "./mirror/document.js";
@@ -80,27 +81,30 @@ export class Sources {
     return this.remember("sources", () => [...this.files.keys()].filter(isSource).sort());
   }
 
-  warn(message: string): void {
-    this.call.warnings.add(message);
+  warn(code: WarningCode, message: string): void {
+    this.call.warnings.add(code, message);
   }
 
   /** For a list of declarations ahead of the start's end. An empty one would read as "there are none", so it waits. */
   warnOfUngenerated(isEmpty: boolean): void {
     if (!this.lacksGenerated) return;
     if (isEmpty) throw new Premature();
-    this.warn("The project is still loading, so generated sources are missing. Ask again to include them.");
+    this.warn(
+      "still_loading",
+      "The project is still loading, so generated sources are missing. Ask again to include them.",
+    );
   }
 
   /** Keeps an answer, with its warnings, until any file changes. The answer must not be modified. */
   async cached<T>(key: string, compute: () => Promise<T>): Promise<T> {
-    const known = this.answers.get(key) as { value: T; warnings: string[] } | undefined;
+    const known = this.answers.get(key) as { value: T; warnings: Warning[] } | undefined;
     if (known) {
-      for (const warning of known.warnings) this.warn(warning);
+      this.call.warnings.addAll(known.warnings);
       return known.value;
     }
-    const before = new Set(this.call.warnings);
+    const before = new Warnings(this.call.warnings);
     const value = await compute();
-    this.answers.set(key, { value, warnings: [...this.call.warnings].filter((text) => !before.has(text)) });
+    this.answers.set(key, { value, warnings: [...this.call.warnings].filter((each) => !before.has(each)) });
     return value;
   }
 

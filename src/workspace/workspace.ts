@@ -3,6 +3,7 @@ import type { Config } from "../base/config.js";
 import { Failure } from "../base/errors.js";
 import { limits } from "../base/limits.js";
 import type { Logger } from "../base/log.js";
+import type { Warning } from "../base/warnings.js";
 import { some } from "../base/words.js";
 import { Interrupted } from "../jdtls/client.js";
 import { Supervisor } from "../jdtls/supervisor.js";
@@ -116,7 +117,7 @@ export class Workspace {
     const quick = await glance?.read(call, this.session?.project, job);
     if (!quick) return synced ?? this.judge(call, job);
     if (synced) call.cancel(new Failure("cancelled", "It was answered without the mirror."));
-    for (const warning of quick.warnings) call.warnings.add(warning);
+    call.warnings.addAll(quick.warnings);
     return quick.value;
   }
 
@@ -215,9 +216,9 @@ export class Workspace {
         if (access === "shared") pass.share();
       }
       call.signal.throwIfAborted();
-      for (const warning of this.warnings(session)) call.warnings.add(warning);
-      if (session.awaitsProcessor) call.warnings.add(lagging);
-      if (!this.rootState.sync.isSettled) call.warnings.add(unsettled);
+      call.warnings.addAll(this.warnings(session));
+      if (session.awaitsProcessor) call.warnings.add("out_of_date", lagging);
+      if (!this.rootState.sync.isSettled) call.warnings.add("out_of_date", unsettled);
       const result = await job(session, call);
       // An answer that jdtls gave while its files were being deleted is worthless.
       if (access === "shared") this.requireCurrent(session, lock);
@@ -259,8 +260,9 @@ export class Workspace {
   }
 
   /** Causes that touch every answer. */
-  warnings(session: Session): string[] {
+  warnings(session: Session): Warning[] {
     const skipped = this.rootState.sync.skipped.map(([path, reason]) => `${path} ${reason}`);
-    return [...session.project.problems, ...(skipped.length > 0 ? [`Not analysed: ${some(skipped, 3)}.`] : [])];
+    if (skipped.length === 0) return session.project.problems;
+    return [...session.project.problems, { code: "not_analysed", message: `Not analysed: ${some(skipped, 3)}.` }];
   }
 }

@@ -93,7 +93,7 @@ test("a level gets the oldest JDK that reaches it, but none older than JAVA_EXEC
 test("a missing JDK is one message for all the modules that need it", () => {
   const modules = [25, 25, 17].map((level, index) => ({ name: `m${index}`, level }));
   expect(warningsOf(jdkFaults(modules, jdksOf(21)))).toEqual([
-    expect.stringMatching(/^Java 25 is needed by m0, m1, but it is not installed/),
+    { code: "missing_jdk", message: expect.stringMatching(/^Java 25 is needed by m0, m1, but it is not installed/) },
   ]);
 });
 

@@ -1,6 +1,7 @@
 import { chmodSync, lstatSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { Warnings } from "../../src/base/warnings.js";
 import { commit, throughLinks } from "../../src/workspace/changes/commit.js";
 import { History, historyLimits } from "../../src/workspace/changes/history.js";
 import { recoverInterruptedChange, witnessOf } from "../../src/workspace/changes/recovery.js";
@@ -14,7 +15,7 @@ function stateOf(files) {
     config: { root, settings: {} },
     stateFolder,
     ownFolders: [],
-    notices: new Set(),
+    notices: new Warnings(),
     log: { warn() {}, error() {} },
   };
   const bytes = (text) => (text === null ? null : Buffer.from(text));
@@ -92,7 +93,7 @@ describe("a change that was killed after its first files", () => {
     expect(read(root, "A")).toBe("x");
     recoverInterruptedChange(rootState);
     expect(["A", "B", "Gone"].map((path) => read(root, path))).toEqual(["a", "b", "g"]);
-    expect([history.unfinished, rootState.notices.size, readdirSync(root).length]).toEqual([undefined, 0, 5]);
+    expect([history.unfinished, [...rootState.notices].length, readdirSync(root).length]).toEqual([undefined, 0, 5]);
   });
 
   test.each([
@@ -108,7 +109,7 @@ describe("a change that was killed after its first files", () => {
     recoverInterruptedChange(rootState);
     expect(leftover).toBeDefined();
     expect(snapshot(root)).toEqual(before);
-    expect([...rootState.notices]).toEqual([expect.stringContaining(told)]);
+    expect([...rootState.notices]).toEqual([{ code: "interrupted_change", message: expect.stringContaining(told) }]);
     expect(readdirSync(join(rootState.stateFolder, "changes"))).toEqual([`interrupted-${entry.id}.json`]);
   });
 });

@@ -38,7 +38,17 @@ function section({ name, description, inputSchema: { properties = {}, required =
         `- ${code(key)} (${typeOf(schema)}${required.includes(key) ? ", required" : ""})${schema.description ? `: ${schema.description}` : ""}`,
     );
   const { items, ...rest } = outputSchema.properties;
-  const common = ["status", "error", "warnings", "totalItems", "offset", "limit", "hasMore", "nextOffset"];
+  const common = [
+    "status",
+    "error",
+    "warnings",
+    "warningCodes",
+    "totalItems",
+    "offset",
+    "limit",
+    "hasMore",
+    "nextOffset",
+  ];
   const fields = Object.keys(rest)
     .filter((key) => !common.includes(key))
     .map(code)

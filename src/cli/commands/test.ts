@@ -1,5 +1,6 @@
 import { Failure } from "../../base/errors.js";
 import { limits } from "../../base/limits.js";
+import { warningsIn, type WarningFields } from "../../base/warnings.js";
 import { ask, linkTo, noteEnclosingBuild } from "../daemons/ask.js";
 import { configOf, notice, type SettingFlags } from "../options.js";
 import { printReport, type Annotation, type Format } from "../reports/annotations.js";
@@ -16,7 +17,7 @@ export interface TestOptions extends SettingFlags {
   timeout?: string;
 }
 
-interface RunData {
+interface RunData extends WarningFields {
   runId: string;
   state: "passed" | "failed" | "running";
   failures: {
@@ -29,7 +30,6 @@ interface RunData {
   }[];
   nextOffset: number | null;
   results?: { symbol: string; label?: string; className: string; outcome: string; ms: number }[];
-  warnings?: string[];
 }
 
 /** Exit 0 is a promise that the tests ran and passed, so a run that could not start or finish makes it 2. */
@@ -48,7 +48,8 @@ export async function test(names: string[], options: TestOptions): Promise<void>
   try {
     const tests = names.length > 0 ? names : undefined;
     let run = await call({ tests, all, failed, base, coverage, timeoutSeconds: timeout && Number(timeout) });
-    const { runId, warnings = [] } = run;
+    const first = run;
+    const { runId, warnings = [] } = first;
     for (const warning of warnings) notice(warning);
     for (const signal of ["SIGINT", "SIGTERM"])
       process.once(signal, () => void call({ runId, cancel: true }).finally(() => process.exit(2)));
@@ -61,7 +62,7 @@ export async function test(names: string[], options: TestOptions): Promise<void>
     );
     const text = content[0]!.text.replace(/^Warning: .*\n/gm, "").replace("all=true", "--all");
     // Other warnings tell of code that was left out or of a build that is out of date.
-    const doubts = warnings.filter((warning) => warning !== "Nothing was tested.");
+    const doubts = warningsIn(first).flatMap(({ code, message }) => (code === "nothing_tested" ? [] : message));
     const pageAt = (offset: number): Promise<RunData> =>
       call({ runId, each: offset === 0, offset, limit: limits.pageItems });
     const whole = junit || format !== "text" ? await wholeRun(pageAt) : run;

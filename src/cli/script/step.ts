@@ -1,13 +1,14 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { ErrorType } from "../../base/errors.js";
 import { limits } from "../../base/limits.js";
+import type { WarningFields } from "../../base/warnings.js";
 import type { ListedTool } from "../../tools/catalog.js";
 import type { TestCase } from "../reports/junit.js";
 import { mismatches } from "./expectation.js";
 import type { Step } from "./file.js";
 import { filled, valueAt } from "./values.js";
 
-export type Data = Record<string, unknown> & { error?: { type: ErrorType; message: string }; warnings?: string[] };
+export type Data = Record<string, unknown> & WarningFields & { error?: { type: ErrorType; message: string } };
 export type Ask = (tool: string, args: object) => Promise<Data>;
 
 /** These tell of the code. Any other failure means that the question got no answer. */
@@ -48,7 +49,8 @@ export async function takeStep(
     const found = Array.isArray(data.items) && !("items" in expected) ? data.items.slice(0, 10).map(itemLine) : [];
     return { kind, type: "expectation", message: faults.join("\n"), details: [...found, details].join("\n").trim() };
   }
-  if (warnings.length === 0 || step.allowWarnings || "warnings" in expected) return undefined;
+  if (warnings.length === 0 || step.allowWarnings || "warnings" in expected || "warningCodes" in expected)
+    return undefined;
   return { kind: "error", type: "incomplete", message: "It holds, but the answer may be incomplete.", details };
 }
 
@@ -65,7 +67,7 @@ function itemLine(item: unknown): string {
 async function wholeResult(step: Step, tool: ListedTool, args: Data, ask: Ask): Promise<Data> {
   const takes = (key: string): boolean => key in (tool.inputSchema.properties ?? {}) && !(key in args);
   let data = await ask(tool.name, args);
-  if (tool.annotations.readOnlyHint && data.warnings?.some((warning) => warning.includes("still loading"))) {
+  if (tool.annotations.readOnlyHint && data.warningCodes?.includes("still_loading")) {
     while ((await ask("java_status", {})).state === "starting") await delay(200);
     data = await ask(tool.name, args);
   }

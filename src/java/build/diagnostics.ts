@@ -37,7 +37,7 @@ export async function diagnose(view: View, { file, severity, onlyNew }: Question
   const withWarnings = severity !== "error";
   const { problems: all, caveats, jdks, unjudged, ...verdict } = await view.verdict({ withWarnings });
   if (!withWarnings) keepWarningsOnVerdict(view);
-  for (const caveat of caveats) view.warn(caveat);
+  for (const caveat of caveats) view.warn("not_compiled", caveat);
   const byEclipse = view.sources.filter((path) => view.project.moduleOf(path)?.kind === "eclipse").length;
   const files = verdict.files + byEclipse;
   const judges = [
@@ -45,7 +45,10 @@ export async function diagnose(view: View, { file, severity, onlyNew }: Question
     ...(byEclipse + unjudged.size > 0 ? ["Eclipse's compiler"] : []),
   ];
   if (files === 0)
-    view.warn("No Java source lies in a source root, so nothing was compiled. java_status lists the roots.");
+    view.warn(
+      "not_compiled",
+      "No Java source lies in a source root, so nothing was compiled. java_status lists the roots.",
+    );
   const problems = all.filter(isWanted);
   if (!onlyNew) return { scope, problems, files, judges };
   const baseline = await view.baseline({ withWarnings });
@@ -58,8 +61,7 @@ export async function diagnose(view: View, { file, severity, onlyNew }: Question
 /** A warning makes `check` say that it could not tell, so what only hinders jdtls is left out. */
 export function keepWarningsOnVerdict({ project, call }: View): void {
   for (const warning of project.problems) call.warnings.delete(warning);
-  for (const warning of warningsOf(project.faults.filter(({ sparesVerdict }) => !sparesVerdict)))
-    call.warnings.add(warning);
+  call.warnings.addAll(warningsOf(project.faults.filter(({ sparesVerdict }) => !sparesVerdict)));
 }
 
 /** A message that is the same for all problems with one cause. */

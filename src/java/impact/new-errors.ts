@@ -12,7 +12,7 @@ export async function errorsSince(draft: Draft, base: string | undefined, errors
     await draft.stage(contents);
   } catch (error) {
     if (!(error instanceof Uncompilable)) throw error;
-    draft.warn("The base could not be compiled, so every error counts as new.");
+    draft.warn("not_compiled", "The base could not be compiled, so every error counts as new.");
     return errors;
   }
   return compareProblems((await draft.verdict()).problems, errors).added;

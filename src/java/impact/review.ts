@@ -55,6 +55,7 @@ export async function reviewOf(view: View, changes: Changes): Promise<Reviewed[]
   }
   if (called.length > limits.impactSearches)
     view.warn(
+      "partial_answer",
       `Callers are given for ${limits.impactSearches} of ${called.length} changed members. java_references gives the others.`,
     );
   return items.map(([, item]) => item);

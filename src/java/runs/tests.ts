@@ -74,14 +74,15 @@ async function addAffected(view: View, picker: Picker, base: string): Promise<st
 /** Tests that the build runs and we do not. */
 function warnOfGaps(view: View, built: Built): void {
   const foreign = view.project.foreign.filter((path) => /(^|\/)\w*test\w*\//i.test(path));
-  if (foreign.length > 0) view.warn(`Tests in other languages are not run: ${some(foreign, 3)}.`);
+  if (foreign.length > 0) view.warn("tests_left_out", `Tests in other languages are not run: ${some(foreign, 3)}.`);
   const isRun = (id: string): boolean => built.runtime.launches.some(({ tests, own }) => tests && own.includes(id));
   const untold = view.project.plan.model.sets
     .filter(({ id, name }) => name === "test" && !isRun(id) && built.classesOf([id]).length > 0)
     .map(({ id }) => id);
-  if (untold.length > 0) view.warn(`The build has no test task that could be read for ${some(untold, 3)}.`);
+  if (untold.length > 0)
+    view.warn("tests_left_out", `The build has no test task that could be read for ${some(untold, 3)}.`);
   const unknown = unknownBuild(view);
-  if (unknown) view.warn(`Some code is left out. ${unknown}`);
+  if (unknown) view.warn("tests_left_out", `Some code is left out. ${unknown}`);
 }
 
 /** The changed lines of main code. Without any, or outside git, coverage is by file unless lines were asked for. */

@@ -46,6 +46,7 @@ export async function memberOfFrame(view: Resolver, frame: string): Promise<Decl
   if (inType.length > 1) throw ambiguity(frame.trim(), inType);
   if (!inType[0])
     throw new Failure("symbol_not_found", `${documents[0]!.path} has no ${name}. The trace may be of other code.`);
-  if (line && own.length > 0) view.warn(`Line ${line} is not in ${name}, so the file has changed since this trace.`);
+  if (line && own.length > 0)
+    view.warn("out_of_date", `Line ${line} is not in ${name}, so the file has changed since this trace.`);
   return inType[0];
 }

@@ -84,7 +84,7 @@ class Search {
     if (near.length > 0) hints.push(`Near names:\n${near.join("\n")}`);
     else if (owners[0]) hints.push(`${symbolOf(owners[0])} declares ${some([...new Set(names)], 30) || "nothing"}.`);
     for (const { document } of owners.filter((owner) => outlineOf(owner.document).damaged)) {
-      view.warn(`${document.path} has syntax errors, which may hide declarations.`);
+      view.warn("code_has_errors", `${document.path} has syntax errors, which may hide declarations.`);
     }
     return new Failure("symbol_not_found", hints.join(" "), { near });
   }

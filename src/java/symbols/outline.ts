@@ -33,8 +33,10 @@ export async function listMembers(
   const document = declared?.document ?? named;
   if (!document) throw new Failure("invalid_arguments", "Give file or symbol.");
   const outline = outlineOf(document);
-  if (outline.damaged) view.warn(`${document.path} has syntax errors, so its outline may be incomplete.`);
-  if (!view.covers(document)) view.warn(`${document.path} is outside every source root, so it is not compiled.`);
+  if (outline.damaged)
+    view.warn("code_has_errors", `${document.path} has syntax errors, so its outline may be incomplete.`);
+  if (!view.covers(document))
+    view.warn("not_analysed", `${document.path} is outside every source root, so it is not compiled.`);
   const generated = new Map<Declaration, Generated[]>();
   for (const declaration of outline.all.filter(isType)) {
     generated.set(declaration, await generatedMembers(view, { document, declaration }));

@@ -32,7 +32,8 @@ export function implementations(view: Resolver, { place, declared, label }: Targ
     }
     refuseObject(label);
     const isOfObject = label.startsWith("java.lang.Object#");
-    if (isOfObject) view.warn("Overrides of java.lang.Object's methods are listed for the workspace only.");
+    if (isOfObject)
+      view.warn("partial_answer", "Overrides of java.lang.Object's methods are listed for the workspace only.");
     const needsSearch = !isOfObject && (place.document.library !== undefined || !view.hasFacts);
     const found = [
       ...(view.hasFacts ? await inWorkspace(view, declared) : []),

@@ -118,7 +118,10 @@ async function act(session: DebugSession, given: Given, { workspace, call }: Dae
       const all = await breakpointsOf(view, given);
       for (const own of all.flatMap(({ place }) => ("path" in place ? code.classesIn(place.path).slice(0, 1) : [])))
         if (code.documentOf(own).text !== view.text(own.source))
-          view.warn(`${own.source} has changed since ${run.id} began. Lines count in the text that runs.`);
+          view.warn(
+            "out_of_date",
+            `${own.source} has changed since ${run.id} began. Lines count in the text that runs.`,
+          );
       return all;
     });
     if (action !== "clear") await session.breakpoints.add(meant);
@@ -172,7 +175,7 @@ async function answerOf(session: DebugSession, given: Given, { workspace, call }
   }
   if (session.stop) {
     const all = action === "frames" || action === "variables" ? action : undefined;
-    const { data, lines } = await stopAnswer(session, focus, all, (message) => call.warnings.add(message));
+    const { data, lines } = await stopAnswer(session, focus, all, (message) => call.warnings.add("debugger", message));
     const stuck =
       session.stop?.deadlocked?.length && !all ? threadsAnswer(session, session.stop.deadlocked) : undefined;
     return answer({ stopped: data, threads: stuck?.data }, [...lines, ...(stuck?.lines ?? [])]);
@@ -215,7 +218,7 @@ export const debug = defineTool({
         if ((await act(session, given, daemon)) && !isFutile) await session.wait(deadline - Date.now(), call.signal);
         return await answerOf(session, given, daemon);
       } finally {
-        for (const notice of run.notices) if (run.notices.delete(notice)) call.warnings.add(notice);
+        call.warnings.addAll(run.notices.take());
         if (isNew && call.signal.aborted) run.stopping.abort(call.signal.reason);
       }
     });

@@ -26,7 +26,10 @@ function fromStacks(
 async function ofFile(daemon: Daemon, file: string, kind: ProfileKind): Promise<Profile> {
   const { runs, config } = daemon.workspace.rootState;
   const recorded = await runs.profiles.read(join(config.root, guardPath(config.root, file)), file, kind);
-  daemon.call.warnings.add("Lines are shown from today's sources, which may differ from those that were recorded.");
+  daemon.call.warnings.add(
+    "out_of_date",
+    "Lines are shown from today's sources, which may differ from those that were recorded.",
+  );
   return fromStacks(daemon, kind, recorded, file);
 }
 

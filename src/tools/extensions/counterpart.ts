@@ -1,5 +1,6 @@
 import { Failure } from "../../base/errors.js";
 import { isObject } from "../../base/json.js";
+import { Warnings, warningsIn, withWarningFields } from "../../base/warnings.js";
 import type { Call } from "../../workspace/call.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import type { Tool } from "../kit/define.js";
@@ -24,14 +25,19 @@ export function counterpartOf(workspace: Workspace, call: Call, rights: Rights):
   const within = async <T>(work: (inner: Call) => Promise<T>): Promise<T> => {
     const ending = new AbortController();
     const cancel = (): void => ending.abort(call.signal.reason);
-    const inner: Call = { ...call, signal: ending.signal, cancel: (why) => ending.abort(why), warnings: new Set() };
+    const inner: Call = {
+      ...call,
+      signal: ending.signal,
+      cancel: (why) => ending.abort(why),
+      warnings: new Warnings(),
+    };
     call.signal.throwIfAborted();
     call.signal.addEventListener("abort", cancel);
     try {
       return await work(inner);
     } finally {
       call.signal.removeEventListener("abort", cancel);
-      for (const warning of inner.warnings) call.warnings.add(warning);
+      call.warnings.addAll(inner.warnings);
     }
   };
   return {
@@ -50,9 +56,9 @@ export function counterpartOf(workspace: Workspace, call: Call, rights: Rights):
             "read_only",
             `This part of an extension may only read and preview, and called ${tool.name}.`,
           );
-        const data: { warnings?: string[] } = (await runTool(workspace, tool, question.args, inner)).data();
-        for (const warning of data.warnings ?? []) inner.warnings.add(warning);
-        return inner.warnings.size > 0 ? { ...data, warnings: [...inner.warnings] } : data;
+        const data = (await runTool(workspace, tool, question.args, inner)).data();
+        inner.warnings.addAll(warningsIn(data));
+        return withWarningFields(data, inner.warnings);
       }),
   };
 }

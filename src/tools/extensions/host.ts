@@ -107,7 +107,7 @@ export class Host {
 }
 
 function serve(thread: Thread, message: FromThread, counterpart: Counterpart): void {
-  if (message.kind === "warn") counterpart.call.warnings.add(message.message);
+  if (message.kind === "warn") counterpart.call.warnings.add("extension", message.message);
   if (message.kind === "progress") counterpart.call.progress(message.message);
   if (message.kind !== "ask") return;
   const { id, question } = message;

@@ -1,4 +1,5 @@
 import { Failure, messageOf } from "../../base/errors.js";
+import { Warnings } from "../../base/warnings.js";
 import type { Tool } from "../kit/define.js";
 import type { Offer } from "../offer.js";
 import { perform } from "../pipeline.js";
@@ -45,7 +46,7 @@ function carryOut(offer: Offer, host: Host, act: Registration, toolNamed: (name:
       return void offer.prompts.set(act.name, {
         ...{ name: act.name, description: act.description, arguments: act.arguments },
         text: async (args, signal) => {
-          const call = { signal, progress: () => undefined, warnings: new Set<string>() };
+          const call = { signal, progress: () => undefined, warnings: new Warnings() };
           return (await host.run(act, args, { root: "", call, answer: () => Promise.resolve() })).value as string;
         },
       });

@@ -70,7 +70,7 @@ export function defineTool<Effect extends keyof Subjects, Input extends z.ZodRaw
     annotations: definition.annotations ?? implied,
     runsCode: definition.runsCode ?? false,
     input: z.strictObject(input),
-    output: output.extend({ warnings: z.array(z.string()).optional() }),
+    output: output.extend({ warnings: z.array(z.string()).optional(), warningCodes: z.array(z.string()).optional() }),
     run: async (args, workspace, call) => {
       const job = async (subject: unknown): Promise<Answer> =>
         definition.run(args as Arguments<Input>, subject as Subjects[Effect]);

@@ -39,7 +39,7 @@ export const organizeImports: ChangeTool = {
     async (rewrite) => {
       const ambiguous: Ambiguity[] = [];
       const proposal = await organize(rewrite, file, choose, ambiguous);
-      if (ambiguous.length > 0) rewrite.draft.warn(ambiguitiesText(ambiguous));
+      if (ambiguous.length > 0) rewrite.draft.warn("not_changed", ambiguitiesText(ambiguous));
       return proposal;
     },
 };

@@ -19,7 +19,7 @@ const tool = defineTool({
   run: (args, draft) => {
     const blocked = (label: string, uses: Use[]): void => {
       const heading = `${label} still has ${tally(uses, "use")}`;
-      if (args.force) return draft.warn(`${heading}.`);
+      if (args.force) return draft.warn("check_behaviour", `${heading}.`);
       const layout = { heading: `${heading}, so it was not deleted.`, group: fileText, line: useText };
       const details = { uses: uses.slice(0, limits.pageItems).map(useData) };
       throw new Failure("would_break_build", pageText(uses, args, layout), details);

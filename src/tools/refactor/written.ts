@@ -1,4 +1,5 @@
 import { messageOf } from "../../base/errors.js";
+import { withWarningFields } from "../../base/warnings.js";
 import type { Answer } from "../kit/define.js";
 
 /** Once the files are written, the caller must learn so and get the id to undo them, whatever else fails. */
@@ -12,8 +13,8 @@ export function evenIfUnrendered<Data>(
       try {
         return answer.data();
       } catch (error) {
-        const warnings = [caveat(error)];
-        return { applied: true, files, totalEdits: files.length, diff: "", newErrors: [], changeId, warnings } as Data;
+        const data: object = { applied: true, files, totalEdits: files.length, diff: "", newErrors: [], changeId };
+        return withWarningFields(data, [{ code: "partial_answer", message: caveat(error) }]) as Data;
       }
     },
     text: () => {

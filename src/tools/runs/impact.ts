@@ -54,7 +54,7 @@ export const impact = defineTool({
     const { members, errors, others, affected, tests } = await workspace.read(call, async (view) => {
       view.awaitJavac();
       const { problems, caveats } = await view.verdict();
-      for (const caveat of caveats) view.warn(caveat);
+      for (const caveat of caveats) view.warn("not_compiled", caveat);
       const changes = await changesSince(view, args.base);
       const affected = describeAffected(view, await affectedByChanges(view, changes));
       const errors = problems.filter(({ severity }) => severity === "error");

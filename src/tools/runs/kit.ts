@@ -76,7 +76,7 @@ export async function awaitedRun(
   // Nobody has learnt its id, so nobody could ask for it.
   if (runId === undefined && call.signal.aborted) run.stopping.abort(call.signal.reason);
   call.signal.throwIfAborted();
-  for (const notice of run.notices) call.warnings.add(notice);
+  call.warnings.addAll(run.notices);
   if (!run.failure || (cancel && run.failure.type === "cancelled")) return run;
   // What was seen up to a hang or a crash may well explain it.
   const [{ type, message, details }, { data, lines }] = [run.failure, findingsIn(run, workspace)];

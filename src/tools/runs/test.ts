@@ -107,7 +107,8 @@ export const test = defineTool({
     if (args.coverage && args.watch?.length)
       throw new Failure("invalid_arguments", "A watch adds code, which coverage would count. Ask for one of them.");
     const run = await awaitedRun(daemon, args, (view) => chooseTests(view, args));
-    if ("steps" in run.order && run.order.steps.length === 0) daemon.call.warnings.add("Nothing was tested.");
+    if ("steps" in run.order && run.order.steps.length === 0)
+      daemon.call.warnings.add("nothing_tested", "Nothing was tested.");
     return testAnswer(run, daemon.workspace, args);
   },
 });

@@ -80,6 +80,7 @@ export async function readModel(
     if (failure !== undefined) {
       const meanwhile = report ? "its last good import is used" : "its dependencies are unknown";
       model.faults.push({
+        code: "import_failed",
         message: `The ${title} failed, so ${meanwhile}: ${clip(mirror.translate(failure), 500)}`,
         cause: { title: `the ${toolNames[build.kind]} build failed`, folder: build.folder },
         errors: errors?.map(({ file, line, message }) => ({
@@ -131,9 +132,14 @@ function faultsOf(mirror: Mirror, project: ReportedProject, folder: string): Fau
   const [path = folder] = mirror.pathsAmong([buildFile]).filter((each) => mirror.files.has(each));
   return [
     ...(unread ? [{ message: `How ${name} is compiled is unknown, so its libraries are too: ${brief(unread)}` }] : []),
-    ...Object.entries(missing).map(([dependency, reason]) => {
+    ...Object.entries(missing).map(([dependency, reason]): Fault => {
       const message = `Missing dependency ${dependency}: ${brief(reason)}`;
-      return { message, cause: { title: `missing dependency ${dependency}`, folder }, errors: [{ path, message }] };
+      return {
+        code: "missing_dependency",
+        message,
+        cause: { title: `missing dependency ${dependency}`, folder },
+        errors: [{ path, message }],
+      };
     }),
     ...Object.entries(failed).map(([step, reason]) => ({
       message: `What ${step} generates for ${name} may be missing or old: ${brief(reason)}`,

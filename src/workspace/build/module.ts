@@ -1,3 +1,4 @@
+import type { WarningCode } from "../../base/warnings.js";
 import { isUnder } from "./source-roots.js";
 
 export type BuildKind = "maven" | "gradle" | "eclipse";
@@ -59,6 +60,8 @@ export interface OwnModule extends Module {
 
 /** A cause that makes answers incomplete. */
 export interface Fault {
+  /** The code of its warning, where one says more than "import_incomplete". */
+  code?: WarningCode;
   message: string;
   /** The title for the errors that follow from it, and the folder in which they may. */
   cause?: { title: string; folder: string; hidesAnyName?: boolean };

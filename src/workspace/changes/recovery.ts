@@ -46,7 +46,10 @@ export function settleUnfinished(rootState: RootState): void {
   const others = entry.files.map(({ path }) => path).filter((path) => !reached.includes(path));
   const rest = others.length > 0 ? `, and ${some(others)} do not` : "";
   const cause = "The project has changed since, so nothing was taken back";
-  rootState.notices.add(`"${entry.title}" was interrupted. ${cause}: ${some(reached)} hold it${rest}. See ${journal}.`);
+  rootState.notices.add(
+    "interrupted_change",
+    `"${entry.title}" was interrupted. ${cause}: ${some(reached)} hold it${rest}. See ${journal}.`,
+  );
   log.warn({ change: entry.title, reached, others, journal }, "left an unfinished change as it is");
 }
 
@@ -59,6 +62,6 @@ export function recoverInterruptedChange(rootState: RootState): void {
     }
   } catch (error) {
     rootState.log.error({ err: error }, "could not take back an unfinished change");
-    rootState.notices.add(`An interrupted change could not be taken back: ${messageOf(error)}`);
+    rootState.notices.add("interrupted_change", `An interrupted change could not be taken back: ${messageOf(error)}`);
   }
 }

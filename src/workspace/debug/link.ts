@@ -59,7 +59,7 @@ export class Link {
   private hear(news: News): void {
     const { run } = this.scene;
     if (news.kind === "gone") this.isConnected = false;
-    if (news.kind === "notice") run.notices.add(news.text);
+    if (news.kind === "notice") run.notices.add("debugger", news.text);
     if (news.kind === "failed") run.stopping.abort(new Failure("run_failed", `The debugger failed: ${news.error}`));
     this.onNews(news);
   }

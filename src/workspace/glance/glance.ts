@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { LRUCache } from "lru-cache";
+import { Warnings } from "../../base/warnings.js";
 import type { Call } from "../call.js";
 import type { Document } from "../mirror/document.js";
 import { Documents } from "../mirror/documents.js";
@@ -61,14 +62,14 @@ export class Glance {
     call: Call,
     project: Project | undefined,
     job: (view: View) => Promise<T> | T,
-  ): Promise<{ value: T; warnings: Set<string> } | undefined> {
+  ): Promise<{ value: T; warnings: Warnings } | undefined> {
     const { tree, files, rootState } = this;
     try {
       this.refresh();
       const isTooLarge = ({ path, size }: TreeFile): boolean => isJava(path) && size > sizeLimitOf(path);
       if (tree.skipped.length > 0 || [...tree.files.values()].some(isTooLarge)) return undefined;
       const { sourceChanges } = tree;
-      const warnings = new Set(project?.problems ?? warningsOf(languageFaults(foreignSources(files, []))));
+      const warnings = new Warnings(project?.problems ?? warningsOf(languageFaults(foreignSources(files, []))));
       const layout = layoutOf(rootState.config.root, files, project);
       const value = await job(new GlanceView(rootState, { ...call, warnings }, this, layout, project !== undefined));
       // Half of a branch switch is a state that the tree was never in.

@@ -39,7 +39,7 @@ export class Profiling implements Observer {
     const written = this.files.filter((file) => statSync(file, { throwIfNoEntry: false })?.size);
     try {
       if (written.length < this.files.length)
-        run.notices.add("A JVM ended before it wrote its recording, so the profile lacks that.");
+        run.notices.add("partial_answer", "A JVM ended before it wrote its recording, so the profile lacks that.");
       const samples: Sample[][] = [];
       for (const file of written)
         samples.push(samplesOf(await this.profiles.read(file, "The recording", this.kind), this.kind, code));

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { Diagnostic } from "vscode-languageserver-protocol";
 import { groupBy, uniqueBy } from "../../base/collections.js";
+import type { Warning } from "../../base/warnings.js";
 import { clip, count, some } from "../../base/words.js";
 import { newestLevel, type Jdks } from "../../jdtls/jdks.js";
 import { isJava } from "../mirror/exclusions.js";
@@ -46,6 +47,7 @@ export function foreignSources(files: ReadonlyMap<string, unknown>, modules: Mod
 
 export function languageFaults(foreign: string[]): Fault[] {
   return [...groupBy(foreign, (path) => otherLanguages[posix.extname(path).slice(1)]!)].map(([language, paths]) => ({
+    code: "other_languages",
     message: `${count(paths.length, `${language} file`)} (${some(paths.map(nameOf).sort(), 2)}) cannot be read: uses in them are not found, and whether they still compile is not judged.`,
   }));
 }
@@ -63,27 +65,33 @@ export function jdkFaults(modules: Pick<Module, "name" | "level">[], jdks: Jdks)
       };
     }
     const remedy = "it is not installed. Install it, or set JAVA_EXECUTABLE";
-    return { message: `${need} ${remedy}. Java ${installed} stands in, so newer syntax and API show as errors.` };
+    return {
+      code: "missing_jdk",
+      message: `${need} ${remedy}. Java ${installed} stands in, so newer syntax and API show as errors.`,
+    };
   });
 }
 
 /** The faults as a few lines for the head of every answer. */
-export function warningsOf(faults: Fault[]): string[] {
-  const messages = uniqueBy(
+export function warningsOf(faults: Fault[]): Warning[] {
+  const all = uniqueBy(
     faults.filter(({ isQuiet }) => !isQuiet),
     ({ message }) => message,
-  ).map(({ message }) => message);
-  const missing = messages.filter((message) => message.startsWith("Missing dependency "));
-  const names = missing.map((message) => message.split(" ")[2]!.replace(/:$/, ""));
-  const head =
-    missing.length > 1 ? `${missing.length} missing dependencies: ${some(names, 4)}` : missing[0]?.replace(/\.$/, "");
+  ).map(({ code = "import_incomplete", message }): Warning => ({ code, message }));
+  const missing = all.filter(({ code }) => code === "missing_dependency");
   const lines = [
-    ...(head
-      ? [`${head}. Code that uses ${missing.length > 1 ? "them" : "it"} shows errors and may be missed by searches.`]
-      : []),
-    ...messages.filter((message) => !missing.includes(message)),
+    ...(missing.length > 0 ? [missingDependencies(missing.map(({ message }) => message))] : []),
+    ...all.filter((warning) => !missing.includes(warning)),
   ];
-  return lines.length > 4
-    ? [...lines.slice(0, 3), `${lines.length - 3} more import problems; java_status lists them.`]
-    : lines;
+  if (lines.length <= 4) return lines;
+  const message = `${lines.length - 3} more import problems; java_status lists them.`;
+  return [...lines.slice(0, 3), { code: "import_incomplete", message }];
+}
+
+function missingDependencies(messages: string[]): Warning {
+  const names = messages.map((message) => message.split(" ")[2]!.replace(/:$/, ""));
+  const isOne = messages.length === 1;
+  const head = isOne ? messages[0]!.replace(/\.$/, "") : `${names.length} missing dependencies: ${some(names, 4)}`;
+  const message = `${head}. Code that uses ${isOne ? "it" : "them"} shows errors and may be missed by searches.`;
+  return { code: "missing_dependency", message };
 }

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { groupBy } from "../../base/collections.js";
+import type { Warning } from "../../base/warnings.js";
 import { isJar, isJava } from "../mirror/exclusions.js";
 import { warningsOf } from "./faults.js";
 import { userSettings } from "../build/maven/launchers.js";
@@ -16,7 +17,7 @@ export class Project {
   /** Relative to the root. */
   readonly sourceRoots: string[];
   /** Causes that make answers incomplete, in a few lines. */
-  readonly problems: string[];
+  readonly problems: Warning[];
   private readonly roots: Owned[];
   private readonly setsByFolder = new Map<string, SourceSet[]>();
   private readonly rootsByFolder = new Map<string, Owned | undefined>();

@@ -1,5 +1,6 @@
 import { Failure } from "../../base/errors.js";
 import { limits } from "../../base/limits.js";
+import { Warnings } from "../../base/warnings.js";
 import { count } from "../../base/words.js";
 import type { Outcome, TestName } from "../../runs/facts.js";
 import type { Jvm } from "../../runs/jvm.js";
@@ -92,7 +93,7 @@ export class Run {
   /** What the build would have done otherwise. */
   readonly notHonoured = new Set<string>();
   /** Why what was found in it may be incomplete. */
-  readonly notices = new Set<string>();
+  readonly notices = new Warnings();
   readonly throws: Throw[] = [];
   watched: Watched[] = [];
   /** The one that started last. */

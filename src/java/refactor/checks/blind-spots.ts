@@ -46,5 +46,5 @@ export function unsureText(places: Span[]): string {
 
 export async function warnOfUnsureUses(rewrite: Rewrite, target: Target): Promise<void> {
   const unsure = await unsureUses(rewrite, target);
-  if (unsure.length > 0) rewrite.draft.warn(unsureText(unsure));
+  if (unsure.length > 0) rewrite.draft.warn("code_has_errors", unsureText(unsure));
 }

@@ -55,7 +55,7 @@ export async function importNames(
     addImports(rewrite, path, plan.added);
     dropImports(rewrite, path, (line) => orphans.has(importKey(line)));
   }
-  for (const { name } of guesses.values()) draft.warn(`${lastSegment(name)} is taken to be ${name}.`);
+  for (const { name } of guesses.values()) draft.warn("assumed", `${lastSegment(name)} is taken to be ${name}.`);
 }
 
 function shortening(fact: ImportFact & Span, plan: ImportPlan, isWanted: (name: string, at: Span) => boolean): Edit[] {

@@ -28,7 +28,7 @@ export async function sourcesInScope(view: Resolver, given: string | undefined):
   const broken = await filesWithSyntaxErrors(view);
   const left = paths.filter((path) => broken.has(path));
   if (left.length === paths.length) throw new Failure("refused", `Fix the syntax errors in ${some(left)} first.`);
-  if (left.length > 0) view.warn(`Left out for their syntax errors: ${some(left)}.`);
+  if (left.length > 0) view.warn("code_has_errors", `Left out for their syntax errors: ${some(left)}.`);
   return paths.filter((path) => !broken.has(path)).map((path) => view.document(path));
 }
 

@@ -70,7 +70,10 @@ export async function checked(rewrite: Rewrite, start: Mark, intent: Intent, isL
   const [steps, end] = [rewrite.since(start), rewrite.mark()];
   let compare;
   if (intent.keeps !== "nothing" && !draft.hasFacts) {
-    draft.warn("This jdtls cannot load our bundle, so the change is compiled but not checked for a change of meaning.");
+    draft.warn(
+      "check_behaviour",
+      "This jdtls cannot load our bundle, so the change is compiled but not checked for a change of meaning.",
+    );
   } else if (intent.keeps !== "nothing") {
     try {
       await rewrite.reset(start);

@@ -25,7 +25,7 @@ export async function errorsOf(draft: Draft): Promise<Problem[]> {
 /** What the project's own build would fail on. */
 export async function buildErrorsOf(draft: Draft): Promise<Problem[]> {
   const { problems, caveats } = await draft.verdict();
-  for (const caveat of caveats) draft.warn(caveat);
+  for (const caveat of caveats) draft.warn("not_compiled", caveat);
   return problems.filter(isError);
 }
 
@@ -48,7 +48,10 @@ export async function tryOut(draft: Draft, refactoring: Refactoring): Promise<Tr
   const old = after.filter((problem) => edited.has(problem.path) && !added.includes(problem));
   if (old.length > 0) {
     const files = some([...new Set(old.map(({ path }) => path))], 3);
-    draft.warn(`${count(old.length, "error")} from before will remain in ${files}. Old errors can hide new ones.`);
+    draft.warn(
+      "code_has_errors",
+      `${count(old.length, "error")} from before will remain in ${files}. Old errors can hide new ones.`,
+    );
   }
   return {
     title,

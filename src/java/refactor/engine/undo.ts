@@ -38,7 +38,7 @@ async function errorsAddedBy(draft: Draft, files: FileChange[]): Promise<Problem
     await draft.stage(new Map(files.filter(({ path }) => isJava(path)).map(({ path, after }) => [path, after])));
   } catch (error) {
     if (!(error instanceof Uncompilable)) throw error;
-    draft.warn(error.message);
+    draft.warn("not_compiled", error.message);
     return [];
   }
   return compareProblems(before, await buildErrorsOf(draft)).added;

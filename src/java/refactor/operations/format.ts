@@ -30,7 +30,7 @@ function withoutOwnFormatter(draft: Draft, documents: Document[]): Document[] {
   const left = scopeText(documents.filter((_, index) => formatters[index]));
   const message = `The build formats ${left} with ${own.name}, whose style is not Eclipse's. Run: ${own.command}`;
   if (open.length === 0) throw new Failure("refused", message, { command: own.command });
-  draft.warn(`Left out. ${message}`);
+  draft.warn("not_changed", `Left out. ${message}`);
   return open;
 }
 

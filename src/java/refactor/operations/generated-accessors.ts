@@ -92,7 +92,10 @@ function warnOfVisibleName(draft: Draft, { declaration }: Declared, generated: G
     annotations.some((name) => name.endsWith("FieldNameConstants")) && "constant for the field",
   ].filter((each) => typeof each === "string");
   if (shown.length > 0)
-    draft.warn(`Lombok's ${shown.join(" and its ")} will give the new name in place of "${declaration.name}".`);
+    draft.warn(
+      "check_behaviour",
+      `Lombok's ${shown.join(" and its ")} will give the new name in place of "${declaration.name}".`,
+    );
 }
 
 /** A rename swaps words for words, so each use is found again by counting them. */

@@ -44,7 +44,7 @@ export async function moveMember(rewrite: Rewrite, member: Declared, to: string)
     (each) => each !== declaration && each.start === declaration.start,
   );
   if (siblings.length > 0)
-    draft.warn(`${siblings.map(({ name }) => name).join(", ")} will move too, being declared with it.`);
+    draft.warn("side_effect", `${siblings.map(({ name }) => name).join(", ")} will move too, being declared with it.`);
   await indentLike(draft, owner.document);
   const moveKind = isType(declaration) ? "moveTypeToClass" : "moveStaticMember";
   const params = { moveKind, params: selection(nameSpan(member)), destination };

@@ -28,7 +28,7 @@ export async function moveType(rewrite: Rewrite, type: Declared, to: string): Pr
     throw new Failure("refused", `${name} is already in ${packageName}.`);
   } else if (types.length > 1) {
     const others = types.map((each) => each.name).filter((other) => other !== name);
-    draft.warn(`${some(others)} will move too, being in the same file.`);
+    draft.warn("side_effect", `${some(others)} will move too, being in the same file.`);
   }
   const destination = posix.join(folder, posix.basename(path));
   if (destination !== path) {

@@ -58,7 +58,8 @@ export async function organizeImports(
     rewrite.take(result);
     restoreNeeded(rewrite, document, facts.get(document.path) ?? []);
   }
-  if (unused.size > 0) draft.warn(`choose: ${some([...unused])} is no candidate for any ambiguous name.`);
+  if (unused.size > 0)
+    draft.warn("not_changed", `choose: ${some([...unused])} is no candidate for any ambiguous name.`);
   if (open.length > 0 && rewrite.fileEdits.length === 0) {
     const candidates = [...new Set(open.flatMap((each) => each.candidates))];
     throw new Failure("ambiguous_symbol", ambiguitiesText(open), { candidates, ambiguous: open });

@@ -17,7 +17,8 @@ export function packagePointedAt(view: Sources, { symbol, file, line, character,
     const isOnly = [file, line, character, name].every((given) => given === undefined);
     if (!isOnly || !isPackage(symbol)) return undefined;
     const rivals = [...declaredNamed(view, "types", symbol), ...declaredNamed(view, "members", symbol)];
-    if (rivals.length > 0) view.warn(`${symbol} is taken as the package. Name a member like Type#${symbol}.`);
+    if (rivals.length > 0)
+      view.warn("assumed", `${symbol} is taken as the package. Name a member like Type#${symbol}.`);
     return symbol;
   }
   if (file === undefined || line === undefined || (character ?? name) === undefined) return undefined;
@@ -44,7 +45,7 @@ export function renamePackage(rewrite: Rewrite, oldName: string, given: string):
   const hazards = [...packagesOf(draft).keys()].flatMap((from) => {
     const into = newName + from.slice(oldName.length);
     if (!isWithin(oldName, from) || isWithin(oldName, into) || !packagesOf(draft).has(into)) return [];
-    draft.warn(`The package ${into} exists, so ${from} is merged into it.`);
+    draft.warn("side_effect", `The package ${into} exists, so ${from} is merged into it.`);
     return [...capturedByMerge(draft, from, into), ...capturedByMerge(draft, into, from)];
   });
   for (const document of sourcesHolding(draft, lastSegment(oldName))) {

@@ -40,7 +40,10 @@ export async function renameTarget(rewrite: Rewrite, pointed: Target, newName: s
   renameDerived(rewrite, derived);
   warnOfMappers(draft, target);
   if (target.declared?.declaration.kind === "enumConstant")
-    draft.warn("An enum constant's name is also what name(), toString(), valueOf() and stored data use.");
+    draft.warn(
+      "check_behaviour",
+      "An enum constant's name is also what name(), toString(), valueOf() and stored data use.",
+    );
   const renamed = new Map<string, string>();
   for (const [old, name] of [...derived.names, [oldName, newName] as const]) renamed.set(old, name);
   for (const { accessor, name } of accessors) renamed.set(textOf(accessor.place), name);
@@ -61,7 +64,7 @@ function warnOfMappers(view: Sources, { declared }: Target): void {
     kind === "field" || kind === "recordComponent" || (kind === "method" && /^(get|set|is)\p{Lu}/u.test(name));
   const hasMappers = view.project.modules.some(({ processors }) => processors.some((jar) => jar.includes("mapstruct")));
   if (isProperty && hasMappers && !modifiers.includes("static"))
-    view.warn(`MapStruct pairs properties by name: check the mappers that use ${name}.`);
+    view.warn("check_behaviour", `MapStruct pairs properties by name: check the mappers that use ${name}.`);
 }
 
 /** A constructor has its type's name. */

@@ -45,7 +45,7 @@ export async function safeDelete(
   const uses = outside.filter((use) => !isInComment(use) && !isInImport(use));
   if (uses.length > 0) blocked(label, uses.map(useOf).sort(compareRanges));
   const links = [...new Set(outside.filter(isInComment).map(placeText))];
-  if (links.length > 0) draft.warn(`Javadoc still links to it at ${some(links)}.`);
+  if (links.length > 0) draft.warn("not_changed", `Javadoc still links to it at ${some(links)}.`);
   const isCalledBack = await isOverride(draft, declared);
   const hazards = unnamedUses(draft, declared, label);
   const unsure = (await unsureUses(rewrite, target)).filter(isOutside);
@@ -73,9 +73,11 @@ export async function safeDelete(
 function unnamedUses(view: Sources, { document, declaration }: Declared, label: string): string[] {
   const inner = outlineOf(document).all.filter((each) => lineage(each).includes(declaration));
   const marks = [...new Set(inner.flatMap((each) => frameworkAnnotation(each) ?? []))].map((mark) => `@${mark}`);
-  if (marks.length > 0) view.warn(`${label} carries ${some(marks, 3)}, so a framework may use it.`);
-  if (inner.some(({ kind, name }) => kind === "method" && name === "main")) view.warn(`${label} is an entry point.`);
+  if (marks.length > 0) view.warn("check_behaviour", `${label} carries ${some(marks, 3)}, so a framework may use it.`);
+  if (inner.some(({ kind, name }) => kind === "method" && name === "main"))
+    view.warn("check_behaviour", `${label} is an entry point.`);
   const later = declaration.parent?.children.findLast(({ kind }) => kind === "enumConstant");
-  if (declaration.kind === "enumConstant" && later !== declaration) view.warn("Later constants get lower ordinals.");
+  if (declaration.kind === "enumConstant" && later !== declaration)
+    view.warn("check_behaviour", "Later constants get lower ordinals.");
   return !isType(declaration) && isSerializationHook(declaration) ? [`Serialization uses ${label}.`] : [];
 }

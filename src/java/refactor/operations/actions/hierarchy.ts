@@ -49,8 +49,9 @@ export function hierarchyMoves(pointed: Declared): Action[] {
       const lost = superCallsLost(rewrite) - calls;
       const bound = lost > 0 ? [`${count(lost, "call")} through super will be plain, and so reach overrides.`] : [];
       const labels = (kind: "along" | "merged"): string => some(result.factsOf(kind).map(({ label }) => label));
-      if (labels("along")) rewrite.draft.warn(`Pulled up too, since the moved code needs it: ${labels("along")}.`);
-      if (labels("merged")) rewrite.draft.warn(`Replaced by what is pulled up: ${labels("merged")}.`);
+      if (labels("along"))
+        rewrite.draft.warn("side_effect", `Pulled up too, since the moved code needs it: ${labels("along")}.`);
+      if (labels("merged")) rewrite.draft.warn("side_effect", `Replaced by what is pulled up: ${labels("merged")}.`);
       const verb = action === "pullUp" ? "Pull up" : "Push down";
       return {
         title: `${verb} ${some(moved.map(symbolOf), 3)} to ${result.destination}`,

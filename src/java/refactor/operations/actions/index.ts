@@ -66,7 +66,8 @@ export async function runAction(
     exact.length > 0 ? exact : offered.filter(({ name }) => name.toLowerCase().startsWith(wanted.toLowerCase()));
   const names = (actions: Action[]): string[] => [...new Set(actions.map(({ name }) => name))];
   if (names(matches).length === 1) {
-    if (matches.length > 1) draft.warn(`${matches.length} problems offer this; it is taken from: ${matches[0]!.group}`);
+    if (matches.length > 1)
+      draft.warn("assumed", `${matches.length} problems offer this; it is taken from: ${matches[0]!.group}`);
     return matches[0]!.run(rewrite, input);
   }
   const candidates = names(matches.length > 0 ? matches : [...offered, ...standing(selected)]);

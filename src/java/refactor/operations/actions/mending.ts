@@ -65,5 +65,8 @@ export function warnOfLostComments(view: Sources, olds: Document[], texts: strin
     .flatMap(({ text }) => commentsIn(text))
     .filter((each) => !kept.has(each) && !each.startsWith("/**"));
   if (lost.length > 0)
-    view.warn(`These comments go with the code around them: ${some(lost.map((each) => clip(each, 60)))}`);
+    view.warn(
+      "side_effect",
+      `These comments go with the code around them: ${some(lost.map((each) => clip(each, 60)))}`,
+    );
 }

@@ -69,7 +69,10 @@ export async function quickFixes(draft: Draft, selected: Selected): Promise<Acti
     .filter(({ place }) => isWholeFile || (place.start <= end && start <= place.end))
     .sort((a, b) => (a.diagnostic.severity ?? 0) - (b.diagnostic.severity ?? 0) || a.place.start - b.place.start);
   if (problems.length > problemsAsked) {
-    draft.warn(`Only ${problemsAsked} of ${problems.length} problems have their fixes listed. Give line for another.`);
+    draft.warn(
+      "partial_answer",
+      `Only ${problemsAsked} of ${problems.length} problems have their fixes listed. Give line for another.`,
+    );
   }
   const actions: Action[] = [];
   for (const { diagnostic, place } of problems.slice(0, problemsAsked)) {

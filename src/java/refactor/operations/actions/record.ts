@@ -54,7 +54,10 @@ async function convert(rewrite: Rewrite, type: Declared): Promise<Proposal> {
   rewrite.edit(document.path, [{ start: 0, end: document.text.length, text }]);
   const renamed = parts.components.flatMap(({ field, getter }) => (getter && getter.name !== field.name ? getter : []));
   if (renamed.length > 0)
-    draft.warn(`Gone: ${some(renamed.map(({ name }) => name))}. A framework that reads bean properties may miss them.`);
+    draft.warn(
+      "check_behaviour",
+      `Gone: ${some(renamed.map(({ name }) => name))}. A framework that reads bean properties may miss them.`,
+    );
   return {
     title: `Convert ${symbolOf(type)} to a record`,
     hazards: () => hazardsOf(type, parts),

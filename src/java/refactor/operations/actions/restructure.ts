@@ -46,7 +46,7 @@ export async function restructure(
     const cause = fields.to === undefined ? "required" : `${fields.to} does not name one destination`;
     throw new Failure("invalid_arguments", `to: ${cause}. Choose from: ${some(candidates, 30)}.`, { candidates });
   }
-  for (const warning of said("warning")) draft.warn(warning);
+  for (const warning of said("warning")) draft.warn("check_behaviour", warning);
   const destination = some(factsOf("destination").map(({ label }) => label));
   const texts = [...factsOf("edited"), ...factsOf("created")].map(({ kind, uri, text }) => {
     const path = draft.pathOf(uri!);

@@ -14,7 +14,8 @@ export function warnOfEffects(view: Resolver, matches: Match[], { holes }: Templ
   const order = holes.map(({ name }) => name);
   const warn = (what: string, isMeant: (acting: Match["holes"]) => boolean): void => {
     const meant = matches.filter((match) => isMeant(match.holes.filter(({ acts }) => acts)));
-    if (meant.length > 0) view.warn(`In ${placesOf(meant)}, code that calls or writes something ${what}.`);
+    if (meant.length > 0)
+      view.warn("check_behaviour", `In ${placesOf(meant)}, code that calls or writes something ${what}.`);
   };
   warn("is dropped", (acting) => acting.some(({ name }) => !order.includes(name)));
   warn("is repeated", (acting) => acting.some(({ name }) => order.indexOf(name) !== order.lastIndexOf(name)));

@@ -26,9 +26,10 @@ export async function rewriteByRule(rewrite: Rewrite, rule: Rule): Promise<Propo
   const { matches, paths } = await matchCode(draft, rule);
   const broken = new Set((await errorsOf(draft)).map(({ path }) => path));
   const unsure = paths.filter((path) => broken.has(path));
-  if (unsure.length > 0) draft.warn(`Matches may be missed where code does not compile: ${some(unsure)}.`);
+  if (unsure.length > 0)
+    draft.warn("code_has_errors", `Matches may be missed where code does not compile: ${some(unsure)}.`);
   const leaveOut = (left: Match[], cause: string): void => {
-    if (left.length > 0) draft.warn(`Left as they are: ${placesOf(left)} ${cause}.`);
+    if (left.length > 0) draft.warn("not_changed", `Left as they are: ${placesOf(left)} ${cause}.`);
   };
   const groups = groupBy(matches, ({ document }) =>
     document.generated ? "generated" : outlineOf(document).damaged ? "damaged" : "open",
@@ -62,7 +63,10 @@ export async function rewriteByRule(rewrite: Rewrite, rule: Rule): Promise<Propo
   await importNames(rewrite, written, usedBefore, imports);
   const [from, to] = [rule.pattern, rule.replacement || "nothing"].map((code) => clip(code.replace(/\s+/g, " "), 100));
   if (done.length > 0)
-    draft.warn("A rewrite may change behaviour on purpose, so it is compiled and not refused for that.");
+    draft.warn(
+      "check_behaviour",
+      "A rewrite may change behaviour on purpose, so it is compiled and not refused for that.",
+    );
   return {
     title: `Rewrite ${count(done.length, "match", "matches")} of ${from} to ${to}`,
     ifEmpty: done.length > 0 ? `Each match of ${from} reads like the replacement already.` : `No code matches ${from}.`,
