@@ -12,11 +12,13 @@ import type { Sync } from "../mirror/sync.js";
 import type { Shelf } from "../shelf.js";
 import { emptyPom, fetchJars } from "./artifacts.js";
 import { generating } from "./generators.js";
+import { gradleArguments } from "./gradle/command.js";
 import { initScript } from "./gradle/init-script.js";
 import { gradleUserHome } from "./gradle/launchers.js";
-import { gradleArguments, runGradle } from "./gradle/run.js";
+import { runGradle } from "./gradle/run.js";
+import { mavenArguments } from "./maven/command.js";
 import { installedMaven, userSettings } from "./maven/launchers.js";
-import { mavenArguments, runMaven } from "./maven/run.js";
+import { runMaven } from "./maven/run.js";
 import type { Refusal, Report, ReportedProject } from "./report.js";
 import { SharedReadings } from "./shared-readings.js";
 import { isUnder } from "./source-roots.js";
@@ -82,7 +84,7 @@ export class Readings {
       // What the last run generated is about to be cleared.
       if (last) writeWhole(file, JSON.stringify({ ...reading, inputs: "" }));
       const scratch = mkdtempSync(join(shelf, "run-"));
-      const run = { folder: mirror.absolute(build.folder), scratch, jdks, config, signal };
+      const run = { folder: mirror.absolute(build.folder), scratch, jdks, config, signal, env: process.env };
       const ask = borrow ?? ((): Promise<Report | Refusal> => this.ask(build, run));
       const { result, filled } = await generating(mirror, sync, build.folder, reading, ask).finally(() =>
         remove(scratch),
@@ -103,7 +105,8 @@ export class Readings {
   jars(build: ToolBuild | undefined, wanted: string[], signal: AbortSignal): Promise<string[]> {
     const { mirror, jdks, config } = this;
     return fetchJars(wanted, config.folders.cache, ({ scratch, fetch }) => {
-      const run = { folder: build ? mirror.absolute(build.folder) : scratch, scratch, fetch, jdks, config, signal };
+      const folder = build ? mirror.absolute(build.folder) : scratch;
+      const run = { folder, scratch, fetch, jdks, config, signal, env: process.env };
       return build ? this.ask(build, run) : runMaven(run, { poms: [emptyPom(scratch)], top: scratch });
     });
   }
@@ -146,8 +149,14 @@ export class Readings {
   private inputsOf({ kind, folder }: ToolBuild, reading: Reading): string {
     const { jdks, config } = this;
     this.tools ??= {
-      maven: [digestOf({ name: "maven" }), installedMaven()?.start, mavenArguments(config), process.env.MAVEN_OPTS],
-      gradle: [initScript, gradleArguments(config)],
+      maven: [
+        digestOf({ name: "maven" }),
+        installedMaven()?.start,
+        mavenArguments(config),
+        process.env.MAVEN_OPTS,
+        process.env.MAVEN_ARGS,
+      ],
+      gradle: [initScript, gradleArguments(config), process.env.GRADLE_OPTS, process.env.JAVA_OPTS],
     };
     const feedsGenerator = this.generatorInputs(reading);
     const files = [...this.mirror.files]

@@ -1,5 +1,7 @@
 import type { Jdk } from "../../jdtls/jdks.js";
+import type { Launcher as GradleLauncher } from "./gradle/launchers.js";
 import type { MavenRuntime } from "./maven/configuration.js";
+import type { Launcher as MavenLauncher } from "./maven/launchers.js";
 
 /** One compile step, as our Maven extension and our Gradle script report it. Paths are absolute. */
 export interface ReportedSet {
@@ -105,6 +107,11 @@ export interface Report {
   projects: ReportedProject[];
   /** The JDK that the build tool ran on. */
   jdk: Jdk;
+  /** The Maven or Gradle that read the build. A wrapper's jar lies in the mirror. */
+  launcher: MavenLauncher | GradleLauncher;
+  /** Maven's alone: the folder that may hold .mvn, and the poms that make up the reactor. Both are in the mirror. */
+  top?: string;
+  poms?: string[];
   /** Which tool that was, for the status. */
   note: string;
 }

@@ -4,6 +4,7 @@ import { settlesWithin, unlessAborted } from "../../base/abort.js";
 import type { Config } from "../../base/config.js";
 import { isWindows, killGroup } from "../../base/processes.js";
 import type { Jdks } from "../../jdtls/jdks.js";
+import type { ToolCommand } from "./tool-command.js";
 
 /** One occasion of asking a build tool for its model. */
 export interface ToolRun {
@@ -14,6 +15,8 @@ export interface ToolRun {
   jdks: Jdks;
   config: Config;
   signal: AbortSignal;
+  /** The environment that the tool starts from. */
+  env: NodeJS.ProcessEnv;
   /** Jars to resolve in place of reading the model. The report then has one project, with their coordinates. */
   fetch?: string[];
 }
@@ -22,15 +25,13 @@ export class OutOfTime extends Error {}
 
 /** The end of the program's output if it fails. Nothing that it started outlives its time, an abort or the daemon. */
 export async function failureOf(
-  { folder, config, signal }: ToolRun,
-  program: string,
-  args: string[],
-  env: NodeJS.ProcessEnv,
+  { folder, config, signal }: Pick<ToolRun, "folder" | "config" | "signal">,
+  { program, args, env }: ToolCommand,
 ): Promise<string | undefined> {
   signal.throwIfAborted();
   const child = spawn(program, args, {
     cwd: folder,
-    env: { ...process.env, ...env, JAVA_LSP_MCP_TOKEN: undefined },
+    env: { ...env, JAVA_LSP_MCP_TOKEN: undefined },
     detached: !isWindows,
     stdio: ["ignore", "pipe", "pipe"],
     windowsHide: true,
