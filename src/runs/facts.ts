@@ -38,6 +38,10 @@ export interface Thrown {
   frames: StackFrame[];
   /** The JSON of the frames that the debugger read at its throw. */
   state?: string;
+  /** Its suppressed exceptions and the failures that it groups, each with its causes. */
+  suppressed?: Thrown[][];
+  /** How many more of those there are, and how many causes between it and the next one are left out. */
+  omitted?: { suppressed: number; causes: number };
 }
 
 export interface TestName {

@@ -1,5 +1,6 @@
 import { groupBy } from "../../base/collections.js";
 import { clip, count, some } from "../../base/words.js";
+import { withShortHead } from "../../workspace/runs/causes.js";
 import { symbolOfTest, type Fault, type Run, type TestResult } from "../../workspace/runs/run.js";
 import type { Paging } from "../kit/arguments.js";
 import { pageBytes, pageEnd } from "../kit/pages.js";
@@ -17,7 +18,7 @@ export function faultText({ message, expected, actual, frames, output }: Fault, 
   const isTold =
     expected === undefined ||
     (message.replace(/[[\]]/g, "").includes(expected.replace(/[[\]]/g, "")) && !message.endsWith("…"));
-  const sides = isTold ? [message] : [clip(message, 200), `expected: ${expected}`, `actual: ${actual}`];
+  const sides = isTold ? [message] : [withShortHead(message, 200), `expected: ${expected}`, `actual: ${actual}`];
   return indented([...sides, ...frameLines(frames, told), ...(output ? ["output:", indented(output)] : [])].join("\n"));
 }
 

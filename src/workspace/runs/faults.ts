@@ -1,7 +1,9 @@
+import { stripVTControlCharacters } from "node:util";
 import { uniqueBy } from "../../base/collections.js";
 import { clip } from "../../base/words.js";
 import type { FrameFacts } from "../../runs/debug-facts.js";
 import type { ThreadFacts, Thrown } from "../../runs/facts.js";
+import { causesText } from "./causes.js";
 import { frameText, type RunningCode } from "./code.js";
 import { variablesOf, type Frame } from "./findings.js";
 import type { Fault } from "./run.js";
@@ -9,37 +11,36 @@ import type { Fault } from "./run.js";
 const mostFrames = 6;
 const mostThreads = 8;
 
-/** Assertions need no name: their messages say what they are. */
-const assertion = /\.(AssertionError|AssertionFailedError|ComparisonFailure|\w*WithFacts)$/;
-
 export function framesText(frames: Frame[]): string[] {
   return frames.map(({ path, line, code }) => `  ${path}:${line} ${code}`);
 }
 
 /** Puts what a JVM reports into the project's terms. */
 export class Faults {
-  /** `translate` rewrites the copy's paths to the user's. */
+  /** Drops colour codes, and rewrites the copy's paths to the user's. */
+  readonly translate: (text: string) => string;
+
   constructor(
     readonly code: RunningCode,
-    readonly translate: (text: string) => string,
-  ) {}
+    toUserPaths: (text: string) => string,
+  ) {
+    this.translate = (text) => toUserPaths(stripVTControlCharacters(text));
+  }
 
   of(chain: Thrown[], output = ""): Fault {
-    const texts = chain.map(({ type, message = "" }) => {
-      const name = type.replace(/^java\.\w+\./, "");
-      const text = clip(this.translate(message).trim(), 1200);
-      return assertion.test(type) && text ? text : `${name}${text && `: ${text}`}`;
-    });
-    // A wrapper repeats its cause, and the last cause is the one to act on.
-    const causes = texts.slice(1).filter((text, index) => !texts[index]!.includes(text));
     const { expected, actual } = chain.find((each) => each.expected !== undefined && each.actual !== undefined) ?? {};
     const state = this.stateOf(JSON.parse(chain.findLast((each) => each.state)?.state ?? "[]") as FrameFacts[]);
     const frames = [...state, ...[...chain].reverse().flatMap((each) => this.code.framesOf(each.frames))];
+    // Of each suppressed exception, such as one assertion of a group, the line that threw it is enough.
+    const suppressed = chain
+      .flatMap((each) => each.suppressed ?? [])
+      .flatMap((causes) => causes.toReversed().flatMap((each) => this.code.framesOf(each.frames))[0] ?? []);
+    const placeOf = ({ path, line }: Frame): string => `${path}:${line}`;
     return {
-      message: [texts[0], ...causes.slice(-2).map((text) => `caused by ${clip(text, 500)}`)].join("\n"),
+      message: causesText(chain, this.translate),
       type: chain[0]!.type,
       ...(expected !== undefined && actual !== undefined ? aroundDifference(expected, actual) : {}),
-      frames: shortened(uniqueBy(frames, ({ path, line }) => `${path}:${line}`)),
+      frames: uniqueBy([...shortened(uniqueBy(frames, placeOf)), ...suppressed.slice(0, mostFrames)], placeOf),
       output: this.ending(output),
     };
   }
@@ -87,7 +88,11 @@ function shortened(frames: Frame[]): Frame[] {
   return frames.length > mostFrames ? [...frames.slice(0, mostFrames - 2), ...frames.slice(-2)] : frames;
 }
 
-function aroundDifference(expected: string, actual: string): { expected: string; actual: string } {
+function aroundDifference(...sides: [string, string]): { expected: string; actual: string } {
+  const plain = sides.map(stripVTControlCharacters);
+  // Where colour codes are the only difference, they are written out.
+  const shown = plain[0] === plain[1] ? sides.map((side) => side.replaceAll("\x1b", "\\u001b")) : plain;
+  const [expected, actual] = shown as [string, string];
   let at = 0;
   while (at < expected.length && expected[at] === actual[at]) at++;
   return { expected: clip(expected, 400, at), actual: clip(actual, 400, at) };

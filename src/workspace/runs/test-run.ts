@@ -83,7 +83,8 @@ export class TestRun {
       if (event.kind === "used") trace.add(event);
       if (event.kind === "started") run.current = { ...event, launch: step.launch.id };
       if (event.kind !== "ended") return;
-      const { owner, type, method, label, outcome, ms, error, output } = event;
+      const { owner, type, method, outcome, ms, error, output } = event;
+      const label = event.label && faults.translate(event.label);
       const fault = error && faults.of(error, output);
       run.results.push({ launch: step.launch.id, owner, type, method, label, outcome, ms, fault });
       if (fault?.type !== "java.lang.OutOfMemoryError") return;
