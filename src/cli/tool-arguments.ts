@@ -10,6 +10,7 @@ export interface Property {
   enum?: unknown[];
   items?: Property;
   properties?: Record<string, Property>;
+  additionalProperties?: Property;
   description?: string;
 }
 
@@ -39,6 +40,8 @@ export function parseArguments(tool: ListedTool, words: string[]): Record<string
     }
     if (property.type === "array") {
       args.set(key, [...((args.get(key) as unknown[] | undefined) ?? []), ...listOf(value!, property.items ?? {})]);
+    } else if (holdsStrings(property)) {
+      args.set(key, { ...(args.get(key) as object | undefined), ...entriesOf(key, value!) });
     } else if (args.has(key)) throw new Failure("invalid_arguments", `${key} is given twice.`);
     else args.set(key, value === undefined ? true : typed(value, property));
   }
@@ -49,6 +52,20 @@ export function parseArguments(tool: ListedTool, words: string[]): Record<string
 function listOf(value: string, item: Property): unknown[] {
   const parsed = parseJson(value);
   return Array.isArray(parsed) ? parsed : [typed(value, item)];
+}
+
+export function holdsStrings({ type, additionalProperties }: Property): boolean {
+  return type === "object" && additionalProperties?.type === "string";
+}
+
+/** An object of strings is JSON, or its key once for each entry, as in `env=NAME=value`. */
+function entriesOf(key: string, value: string): Record<string, unknown> {
+  const parsed = parseJson(value);
+  if (isObject(parsed)) return parsed;
+  const [, name, text] = /^([^={][^=]*)=(.*)$/s.exec(value) ?? [];
+  if (name === undefined)
+    throw new Failure("invalid_arguments", `${key}: expected ${key}=NAME=value, or a JSON object.`);
+  return { [name]: text };
 }
 
 function typed(value: string, { type }: Property): unknown {

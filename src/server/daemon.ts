@@ -1,6 +1,7 @@
 import type { RequestListener, Server } from "node:http";
 import type { Config } from "../base/config.js";
 import { daemonLock, findDaemon, removeDiscovery, stopRequestFile } from "../base/discovery.js";
+import { gitLocalVariables } from "../base/environment.js";
 import { Failure, messageOf } from "../base/errors.js";
 import { remove } from "../base/files.js";
 import { tryLock } from "../base/lock.js";
@@ -21,6 +22,7 @@ export interface Daemon {
 /** Resolves once the endpoint answers. jdtls goes on starting in the background. */
 export async function startDaemon(config: Config, log: Logger, { background = false } = {}): Promise<Daemon> {
   const { root, folders } = config;
+  for (const name of gitLocalVariables(process.env)) delete process.env[name];
   const workspace = new Workspace(config, log);
   currentToken(config);
   const lock = await tryLock(daemonLock(folders, root));

@@ -1,6 +1,7 @@
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import * as mcp from "@modelcontextprotocol/sdk/types.js";
 import type { z } from "zod";
+import { environmentForRuns, environmentKey, isEnvironment } from "../base/environment.js";
 import { messageOf } from "../base/errors.js";
 import { productName, productVersion } from "../base/package.js";
 import { instructionsFor } from "../tools/instructions.js";
@@ -79,8 +80,8 @@ async function answer(
     case "tools/list":
       return { tools: service.tools(wishes) };
     case "tools/call": {
-      const { name, arguments: args = {} } = paramsOf(mcp.CallToolRequestSchema, request);
-      return service.call(name, args, wishes, caller);
+      const { name, arguments: args = {}, _meta } = paramsOf(mcp.CallToolRequestSchema, request);
+      return service.call(name, args, wishes, { ...caller, env: environmentOf(_meta?.[environmentKey]) });
     }
     case "resources/list":
       return { resources: resources(false) };
@@ -95,6 +96,14 @@ async function answer(
     default:
       throw new ProtocolError(codes.methodNotFound, "Method not found");
   }
+}
+
+/** The error quotes nothing of what was sent, since that may hold secrets. */
+function environmentOf(sent: unknown): NodeJS.ProcessEnv | undefined {
+  if (sent === undefined) return undefined;
+  if (isEnvironment(sent)) return environmentForRuns(sent);
+  const expected = 'an object of strings, without NUL characters and without "=" in a name';
+  throw new ProtocolError(codes.invalidParams, `_meta.${environmentKey}: expected ${expected}.`);
 }
 
 async function promptOf({ offer }: Service, params: mcp.GetPromptRequest["params"]): Promise<mcp.GetPromptResult> {

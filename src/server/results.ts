@@ -37,11 +37,22 @@ export function unreadable(uri: string, type: ErrorType, message: string): Proto
   return new ProtocolError(code, message, { uri, type });
 }
 
+/** A failure in text has its type under this key of `_meta`, so that no program has to read the text. */
+const errorTypeKey = "java-lsp-mcp/errorType";
+
+type Data = WarningFields & { error?: { type: ErrorType; message: string } };
+
 export type ToolResult = {
   content: { type: "text"; text: string }[];
-  structuredContent?: WarningFields & { error?: { type: ErrorType; message: string } };
+  structuredContent?: Data;
   isError?: boolean;
+  _meta?: { [errorTypeKey]?: ErrorType };
 };
+
+/** Undefined for a success. */
+export function errorTypeOf({ structuredContent, _meta }: ToolResult): ErrorType | undefined {
+  return structuredContent?.error?.type ?? _meta?.[errorTypeKey];
+}
 
 export function toolResult(answer: Answer, json: boolean, isError = false): ToolResult {
   const data = json ? answer.data() : undefined;
@@ -49,6 +60,7 @@ export function toolResult(answer: Answer, json: boolean, isError = false): Tool
     content: [{ type: "text", text: data ? JSON.stringify(data) : answer.text() }],
     ...(data ? { structuredContent: data } : {}),
     ...(isError ? { isError } : {}),
+    ...(isError && !json ? { _meta: { [errorTypeKey]: (answer.data() as Data).error?.type } } : {}),
   };
 }
 

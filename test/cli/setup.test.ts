@@ -135,6 +135,7 @@ describe("arguments", () => {
     on: { type: "boolean" },
     names: { type: "array", items: { type: "string" } },
     rows: { type: "array", items: { type: "object" } },
+    env: { type: "object", additionalProperties: { type: "string" } },
   };
   const parse = (...words) => parseArguments({ inputSchema: { properties } }, words);
 
@@ -145,10 +146,12 @@ describe("arguments", () => {
     [["names=Map<K, V>", "names=1"], { names: ["Map<K, V>", "1"] }],
     [['names=["a","b"]', 'rows={"a":1}'], { names: ["a", "b"], rows: [{ a: 1 }] }],
     [["names=[]"], { names: [] }],
+    [["env=A=1", "env=URL=a=b", "env=B=", 'env={"C":"x=y"}'], { env: { A: "1", URL: "a=b", B: "", C: "x=y" } }],
   ])("%j", (words, args) => expect(parse(...words)).toEqual(args));
 
   test("a repeated or nameless one is refused", () => {
     expect(() => parse("n=1", "n=2")).toThrow("n is given twice");
+    expect(() => parse("env=A")).toThrow("env=NAME=value");
     expect(() => parse("=1")).toThrow("key=value");
   });
 });

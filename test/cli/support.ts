@@ -10,8 +10,9 @@ export function user(given = undefined, settings = {}) {
   // A daemon in an empty home would unpack jdtls and compile our bundle, even if it is to start no JVM.
   const home = given ?? (settings.JDTLS_COMMAND ? newHome() : scratch("home"));
   const environment = (env = {}) => cleanEnv({ JAVA_LSP_MCP_HOME: home, ...settings, ...env });
-  const run = async (args, { cwd = home, env = {}, input = "" } = {}) => {
+  const run = async (args, { cwd = home, env = {}, input = "", onSpawn = undefined } = {}) => {
     const child = spawn(process.execPath, [main, ...args], { cwd, env: environment(env) });
+    onSpawn?.(child);
     const output = { stdout: "", stderr: "" };
     child.stdout.setEncoding("utf8").on("data", (text) => (output.stdout += text));
     child.stderr.setEncoding("utf8").on("data", (text) => (output.stderr += text));

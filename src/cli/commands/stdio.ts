@@ -1,4 +1,5 @@
 import { loadUserConfig } from "../../base/config.js";
+import { environmentForRuns } from "../../base/environment.js";
 import { Failure, messageOf } from "../../base/errors.js";
 import { isObject, parseJson } from "../../base/json.js";
 import { defaultSettings } from "../../base/settings.js";
@@ -17,22 +18,23 @@ export interface StdioOptions extends SettingFlags {
 
 /** MCP on stdin and stdout, passed to the root's daemon. It ends when stdin does and all requests are answered. */
 export async function stdio(root: string | undefined, options: StdioOptions): Promise<void> {
-  const { route, ...query } = await (options.kube === undefined ? toDaemon : toCluster)(root, options);
+  const { route, env, ...query } = await (options.kube === undefined ? toDaemon : toCluster)(root, options);
   // The import starts while the client is still setting up. A failure is told again to each request.
   route.open().catch((error: unknown) => notice(messageOf(error)));
-  const bridge = new Bridge(new Link(route, { format: options.json ? "json" : "text", ...query }));
+  const bridge = new Bridge(new Link(route, { format: options.json ? "json" : "text", ...query }, env));
   for await (const line of lines(process.stdin)) {
     if (line.trim()) void bridge.receive(parseJson(line.trim())).then(write);
   }
 }
 
-type Way = { route: Route } & Omit<Query, "format">;
+type Way = { route: Route; env?: NodeJS.ProcessEnv } & Omit<Query, "format">;
 
 /** Clients of one daemon may each list other groups. */
 function toDaemon(root: string | undefined, options: StdioOptions): Way {
   if (options.namespace !== undefined) throw new Failure("invalid_arguments", "--namespace goes with --kube.");
   const config = configOf(root, options);
-  return { route: new LocalRoute(config), tools: config.settings.JAVA_LSP_MCP_TOOLS?.join() ?? "all" };
+  const tools = config.settings.JAVA_LSP_MCP_TOOLS?.join() ?? "all";
+  return { route: new LocalRoute(config), env: environmentForRuns(process.env), tools };
 }
 
 /** Here `root` is a project of the pod. */

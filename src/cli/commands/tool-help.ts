@@ -4,7 +4,7 @@ import { clip } from "../../base/words.js";
 import { listTools, type ListedTool } from "../../tools/catalog.js";
 import { loadOffer } from "../../tools/load-offer.js";
 import { table } from "../table.js";
-import { propertiesOf, toolNamed, type Property } from "../tool-arguments.js";
+import { holdsStrings, propertiesOf, toolNamed, type Property } from "../tool-arguments.js";
 import type { CallOptions } from "./call.js";
 
 /** Prints what `tools/list` holds. It asks no daemon, so that reading the help never starts an import. */
@@ -32,7 +32,9 @@ function helpOf(tool: ListedTool): string {
   return [usage, tool.description, ...(rows.length > 0 ? [`Arguments:\n${table(rows, "  ")}`] : [])].join("\n\n");
 }
 
-function placeholder({ type, enum: choices, items = {}, properties }: Property): string {
+function placeholder(property: Property): string {
+  const { type, enum: choices, items = {}, properties } = property;
+  if (holdsStrings(property)) return "<name>=<text>...";
   if (choices) return choices.join("|");
   if (type === "boolean") return "true|false";
   if (type === "array") return `${placeholder(items)}...`;

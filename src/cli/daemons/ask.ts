@@ -1,15 +1,16 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Config } from "../../base/config.js";
+import { environmentForRuns } from "../../base/environment.js";
 import { Failure } from "../../base/errors.js";
-import type { ToolResult } from "../../server/results.js";
+import { errorTypeOf, type ToolResult } from "../../server/results.js";
 import { notice } from "../options.js";
 import { Link } from "./link.js";
 import { LocalRoute } from "./local-route.js";
 import type { Message } from "./wire.js";
 
 export function linkTo(config: Config, format: "text" | "json", lifetime?: AbortSignal): Link {
-  return new Link(new LocalRoute(config, lifetime), { format });
+  return new Link(new LocalRoute(config, lifetime), { format }, environmentForRuns(process.env));
 }
 
 /** The daemon repeats its progress every few seconds, so this much silence means that it is stuck. */
@@ -34,17 +35,12 @@ export async function ask(link: Link, name: string, args: object, deadline: Abor
     for (;;) {
       const params = { name, arguments: args, _meta: { progressToken: 1 } };
       const result = await link.result<ToolResult>("tools/call", params, exchange);
-      if (!isInitializing(result)) return result;
+      if (errorTypeOf(result) !== "initializing") return result;
     }
   } finally {
     clearTimeout(watchdog);
     line.clear();
   }
-}
-
-function isInitializing({ isError, structuredContent, content }: ToolResult): boolean {
-  if (structuredContent) return structuredContent.error?.type === "initializing";
-  return isError === true && /^(Warning: .*\n)*initializing: /.test(content[0]?.text ?? "");
 }
 
 function progressLine(): { show(message: string): void; clear(): void } {

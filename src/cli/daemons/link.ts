@@ -1,7 +1,9 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { unlessAborted } from "../../base/abort.js";
+import { environmentKey } from "../../base/environment.js";
 import { codeOf, Failure } from "../../base/errors.js";
 import type { ListedTool } from "../../tools/catalog.js";
+import { notice } from "../options.js";
 import type { Route } from "./route.js";
 import { post, type Exchange, type Message } from "./wire.js";
 
@@ -12,9 +14,15 @@ export type Query = { format: "text" | "json"; tools?: string; root?: string };
 
 /** A client's connection to an endpoint, which outlives the endpoint's process. */
 export class Link {
+  /** The tools that only read, as the daemon with this pid lists them. */
+  private readOnly: { pid: number | undefined; names: Set<string> } | undefined;
+  private hasWarned = false;
+
   constructor(
     private readonly route: Route,
     readonly query: Query,
+    /** The environment for the code that tools run. Without it, they use the daemon's. */
+    private readonly env?: NodeJS.ProcessEnv,
   ) {}
 
   /** The reply to a request. If the endpoint dies over it, a request that cannot write is sent to the next one. */
@@ -46,9 +54,10 @@ export class Link {
   private async attempt(request: Message, exchange: Exchange): Promise<Message | undefined> {
     const query = new URLSearchParams(Object.entries(this.query).filter(([, value]) => value !== undefined));
     for (const deadline = Date.now() + refusedForMs; ; await delay(50)) {
-      const { url, token } = await unlessAborted(this.route.open(), exchange.signal);
+      const { url, token, ownPid } = await unlessAborted(this.route.open(), exchange.signal);
+      const body = await this.withEnvironment(request, ownPid, exchange.signal);
       try {
-        const { status, message } = await post(`${url}?${query.toString()}`, token, request, exchange);
+        const { status, message } = await post(`${url}?${query.toString()}`, token, body, exchange);
         if (status !== 401) return message && { ...message, id: request.id };
         const failure = this.route.refusesToken(url);
         if (failure) throw failure;
@@ -60,6 +69,25 @@ export class Link {
         if (Date.now() > deadline) throw new Failure("io_error", `${this.route.loss.what} does not listen at ${url}.`);
       }
     }
+  }
+
+  /** Any tool that does not only read may run code, since an extension's tool can call java_test. */
+  private async withEnvironment(request: Message, pid: number | undefined, signal: AbortSignal): Promise<Message> {
+    const { method, params } = request;
+    if (!this.env || method !== "tools/call" || typeof params?.name !== "string") return request;
+    if (!this.readOnly || this.readOnly.pid !== pid) {
+      const tools = (await this.tools(signal)).filter(({ annotations }) => annotations.readOnlyHint);
+      this.readOnly = { pid, names: new Set(tools.map(({ name }) => name)) };
+    }
+    if (this.readOnly.names.has(params.name)) return request;
+    if (pid === undefined) {
+      if (!this.hasWarned)
+        notice("The daemon runs in another container or on another host, so runs get its environment, not this one.");
+      this.hasWarned = true;
+      return request;
+    }
+    const _meta = { ...(params._meta as object | undefined), [environmentKey]: this.env };
+    return { ...request, params: { ...params, _meta } };
   }
 
   private async onlyReads({ method, params }: Message, signal: AbortSignal): Promise<boolean> {

@@ -5,6 +5,7 @@ import { productName, productVersion } from "../../base/package.js";
 import { currentToken } from "../../base/token.js";
 import { notice } from "../options.js";
 import { ensureDaemon, isOlder, logFile } from "./control.js";
+import { isOwnDaemon } from "./own-daemon.js";
 import type { Address, Route } from "./route.js";
 
 const remedy = `To use these settings, run "${productName} stop" first.`;
@@ -27,7 +28,9 @@ export class LocalRoute implements Route {
     this.finding ??= ensureDaemon(this.config, !this.last, this.lifetime)
       .then((daemon) => this.accept(daemon))
       .finally(() => (this.finding = undefined));
-    return { url: (await this.finding).url, token: currentToken(this.config) };
+    const daemon = await this.finding;
+    const ownPid = (await isOwnDaemon(this.config.folders, daemon)) ? daemon.pid : undefined;
+    return { url: daemon.url, token: currentToken(this.config), ownPid };
   }
 
   refusesToken(url: string): Failure {

@@ -3,6 +3,8 @@ import type { Failure } from "../../base/errors.js";
 export interface Address {
   url: string;
   token: string;
+  /** Set only for a daemon of this user on this machine, the only kind of endpoint that may see our environment. */
+  ownPid?: number;
 }
 
 /** How a link comes to its endpoint, whichever process that is at the moment. */
