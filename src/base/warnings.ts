@@ -1,3 +1,5 @@
+import { clip } from "./words.js";
+
 /** The kinds of warning, which programs match in place of the wording. docs/answers.md explains each. */
 export type WarningCode =
   | "still_loading"
@@ -73,6 +75,11 @@ export class Warnings implements Iterable<Warning> {
   [Symbol.iterator](): Iterator<Warning> {
     return this.byMessage.values();
   }
+}
+
+/** A warning as it heads an answer's text. */
+export function warningLine({ message }: Warning): string {
+  return `Warning: ${clip(message, 600)}`;
 }
 
 /** Reads the warnings of an answer's JSON. */

@@ -66,6 +66,13 @@ function declare(program: Command, defaultRoot: Root): void {
     .option("--failed", "run those that failed when they last ran")
     .option("--base <revision>", "count changes from this git revision (default HEAD)")
     .option("--coverage", "show the changed lines that no test reached, or without any, each file's")
+    .addOption(
+      new Option("--via <way>", "direct launches the test JVM, build runs Maven or Gradle (default auto)").choices([
+        "auto",
+        "direct",
+        "build",
+      ]),
+    )
     .option(...junit)
     .addOption(format())
     .option("--timeout <seconds>", "end the run after this long, with a thread dump (default 600)")

@@ -1,6 +1,6 @@
 import { asFailure, Failure } from "../base/errors.js";
 import { limits } from "../base/limits.js";
-import { Warnings, withWarningFields, type Warning } from "../base/warnings.js";
+import { warningLine, Warnings, withWarningFields, type Warning } from "../base/warnings.js";
 import { clip } from "../base/words.js";
 import type { Call } from "../workspace/call.js";
 import type { Workspace } from "../workspace/workspace.js";
@@ -70,7 +70,7 @@ export async function perform(
 }
 
 function withWarnings(answer: Answer, isError: boolean, warnings: Warning[]): Outcome {
-  const lines = warnings.map(({ message }) => `Warning: ${clip(message, 600)}`);
+  const lines = warnings.map(warningLine);
   return {
     isError,
     data: () => withWarningFields(answer.data(), warnings),

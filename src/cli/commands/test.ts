@@ -1,10 +1,12 @@
-import { Failure } from "../../base/errors.js";
-import { limits } from "../../base/limits.js";
-import { warningsIn, type WarningFields } from "../../base/warnings.js";
-import { ask, linkTo, noteEnclosingBuild } from "../daemons/ask.js";
+import { asFailure, Failure } from "../../base/errors.js";
+import type { WarningCode } from "../../base/warnings.js";
+import { noteEnclosingBuild } from "../daemons/ask.js";
+import { RemoteRun } from "../daemons/remote-run.js";
 import { configOf, notice, type SettingFlags } from "../options.js";
-import { printReport, type Annotation, type Format } from "../reports/annotations.js";
-import { brokenOff, writeJunit, type TestCase } from "../reports/junit.js";
+import { printReport, type Format } from "../reports/annotations.js";
+import { brokenOff, writeJunit } from "../reports/junit.js";
+import { annotationsOf, casesOf, type TestResults } from "../reports/test-results.js";
+import { onEndingSignal } from "../signals.js";
 
 export interface TestOptions extends SettingFlags {
   root?: string;
@@ -12,111 +14,60 @@ export interface TestOptions extends SettingFlags {
   failed?: boolean;
   base?: string;
   coverage?: boolean;
+  via?: string;
   junit?: string;
   format?: Format;
   timeout?: string;
 }
 
-interface RunData extends WarningFields {
-  runId: string;
-  state: "passed" | "failed" | "running";
-  failures: {
-    symbol: string;
-    label?: string;
-    type: string;
-    message: string;
-    frames: { frame: string; path: string; line: number }[];
-    output: string;
-  }[];
-  nextOffset: number | null;
-  results?: { symbol: string; label?: string; className: string; outcome: string; ms: number }[];
-}
+/** These cast no doubt on a pass. */
+const harmless: WarningCode[] = ["nothing_tested", "records_failed"];
 
 /** Exit 0 is a promise that the tests ran and passed, so a run that could not start or finish makes it 2. */
 export async function test(names: string[], options: TestOptions): Promise<void> {
-  const { all, failed, base, coverage, junit, timeout, format = "text" } = options;
+  const { all, failed, base, coverage, via, junit, timeout, format = "text" } = options;
   const config = configOf(options.root, options);
   noteEnclosingBuild(config);
-  const never = new AbortController().signal;
-  const link = linkTo(config, "json", never);
-  const call = async (args: object): Promise<RunData> => {
-    const { structuredContent } = await ask(link, "java_test", args, never);
-    const { error, warnings = [] } = structuredContent ?? {};
-    if (error) throw new Failure(error.type, [...warnings, error.message].join("\n"));
-    return structuredContent as RunData;
+  const interruption = interruptionSignal();
+  // If this process is killed, CI must not find an earlier run's report.
+  writeJunit(junit, brokenOff(new Failure("cancelled", "The run did not end.")));
+  const remote = new RemoteRun(config, interruption);
+  const doubts = (): string[] =>
+    [...remote.warnings].filter(({ code }) => !harmless.includes(code)).map(({ message }) => message);
+  /** `unfinished` says why the results are not all. Without it in the reports, they would read as a whole run. */
+  const report = (results: TestResults, unfinished: Failure | undefined): void => {
+    writeJunit(junit, [...casesOf(results), ...(unfinished ? brokenOff(unfinished) : [])]);
+    if (format === "text") return;
+    const reasons = [...doubts(), ...(unfinished ? [unfinished.message] : [])];
+    printReport(format, { root: config.root, annotations: annotationsOf(results), doubts: reasons });
   };
   try {
     const tests = names.length > 0 ? names : undefined;
-    let run = await call({ tests, all, failed, base, coverage, timeoutSeconds: timeout && Number(timeout) });
-    const first = run;
-    const { runId, warnings = [] } = first;
-    for (const warning of warnings) notice(warning);
-    for (const signal of ["SIGINT", "SIGTERM"])
-      process.once(signal, () => void call({ runId, cancel: true }).finally(() => process.exit(2)));
-    while (run.state === "running") run = await call({ runId });
-    const { content } = await ask(
-      linkTo(config, "text", never),
-      "java_test",
-      { runId, limit: limits.pageItems },
-      never,
-    );
-    const text = content[0]!.text.replace(/^Warning: .*\n/gm, "").replace("all=true", "--all");
-    // Other warnings tell of code that was left out or of a build that is out of date.
-    const doubts = warningsIn(first).flatMap(({ code, message }) => (code === "nothing_tested" ? [] : message));
-    const pageAt = (offset: number): Promise<RunData> =>
-      call({ runId, each: offset === 0, offset, limit: limits.pageItems });
-    const whole = junit || format !== "text" ? await wholeRun(pageAt) : run;
-    if (junit) writeJunit(junit, casesOf(whole));
-    if (format === "text") console.log(text);
-    else {
-      // What the tests printed could hold commands for the CI server.
-      console.error(text.split("\n", 1)[0]);
-      printReport(format, { root: config.root, annotations: whole.failures.map(annotationOf), doubts });
-    }
-    process.exitCode = run.state === "failed" ? 1 : doubts.length > 0 ? 2 : 0;
+    const args = { tests, all, failed, base, coverage, via, timeoutSeconds: timeout && Number(timeout) };
+    const run = await remote.complete(args, junit !== undefined || format !== "text");
+    const [heading, ...rest] = (await remote.text()).split("\n");
+    // What the tests printed could hold commands for the CI server.
+    if (format !== "text") console.error(heading);
+    else console.log([heading!.replace("all=true", "--all"), ...rest].join("\n"));
+    const leftOut = run.state === "incomplete" ? new Failure("run_failed", "Some tests were left out.") : undefined;
+    report(run, (interruption.reason as Failure | undefined) ?? leftOut);
+    const hasPassed = run.state === "passed" && doubts().length === 0;
+    process.exitCode = interruption.aborted ? 2 : run.state === "failed" ? 1 : hasPassed ? 0 : 2;
   } catch (error) {
-    writeJunit(junit, brokenOff(error));
-    throw error;
+    const failure = asFailure(error);
+    if (!Array.isArray(failure.details.failures)) {
+      writeJunit(junit, brokenOff(error));
+      throw error;
+    }
+    notice(format === "github" ? failure.message.split("\n", 1)[0]! : failure.message);
+    report(failure.details as unknown as TestResults, failure);
+    process.exitCode = 2;
   }
 }
 
-async function wholeRun(pageAt: (offset: number) => Promise<RunData>): Promise<RunData> {
-  const run = await pageAt(0);
-  for (let offset = run.nextOffset; offset !== null;) {
-    const page = await pageAt(offset);
-    run.failures.push(...page.failures);
-    offset = page.nextOffset;
-  }
-  return run;
-}
-
-/** It stands at the innermost line of the project's own code. */
-function annotationOf({ symbol, label, type, message, frames }: RunData["failures"][number]): Annotation {
-  const lines = [message || type, ...frames.map(({ frame }) => frame)];
-  const [top] = frames;
-  const title = [symbol, label].filter(Boolean).join(" ");
-  return {
-    rule: "test-failure",
-    severity: "error",
-    title,
-    message: lines.join("\n"),
-    path: top?.path,
-    start: top && { line: top.line },
-  };
-}
-
-function casesOf({ results = [], ...run }: RunData): TestCase[] {
-  const failures = [...run.failures];
-  return results.map(({ symbol, label, className, outcome, ms }) => {
-    const fault = outcome === "failed" ? failures.shift() : undefined;
-    const name = [symbol.replace(/^[^#]*#/, "").replace(/\(\)$/, ""), label].filter(Boolean).join(" ");
-    const details = fault?.frames.map(({ frame }) => `\t${frame}`).join("\n");
-    return {
-      className,
-      name,
-      ms,
-      isSkipped: outcome === "skipped",
-      problem: fault && { ...fault, kind: "failure", details },
-    };
-  });
+/** Fires when the process is asked to end. */
+function interruptionSignal(): AbortSignal {
+  const interruption = new AbortController();
+  onEndingSignal((signal) => interruption.abort(new Failure("cancelled", `The run was cancelled by ${signal}.`)), 2);
+  return interruption.signal;
 }

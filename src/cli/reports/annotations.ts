@@ -14,7 +14,7 @@ export interface Annotation {
   severity: string;
   title?: string;
   message: string;
-  /** Relative to the root. */
+  /** Relative to the root. One without a path stands at the root's build file. */
   path?: string;
   start?: Point;
   end?: Point;
@@ -32,7 +32,14 @@ function pathsFrom(root: string): (path: string) => string {
   let top = root;
   while (!existsSync(join(top, ".git")) && top !== dirname(top)) top = dirname(top);
   const base = existsSync(join(top, ".git")) ? top : root;
-  return (path) => relative(base, join(root, path)).split(sep).join("/");
+  return (path) => relative(base, join(root, path)).split(sep).join("/") || ".";
+}
+
+/** GitHub refuses a whole SARIF file if one result in it has no location. */
+function located(root: string, annotation: Annotation): Annotation {
+  const buildFiles = ["pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"];
+  const path = annotation.path || (buildFiles.find((name) => existsSync(join(root, name))) ?? ".");
+  return { ...annotation, path, start: annotation.start ?? { line: 1 } };
 }
 
 function sarif({ root, annotations, doubts }: Report): string {
@@ -49,7 +56,7 @@ function sarif({ root, annotations, doubts }: Report): string {
       ruleId: rule,
       level: severity === "info" ? "note" : severity,
       message: { text: title ? `${title}: ${message}` : message },
-      locations: uri ? [{ physicalLocation: { artifactLocation: { uri, uriBaseId: "%SRCROOT%" }, region } }] : [],
+      locations: [{ physicalLocation: { artifactLocation: { uri, uriBaseId: "%SRCROOT%" }, region } }],
     };
   });
   const rules = [...new Set(annotations.map(({ rule }) => rule))].map((id) => ({ id }));
@@ -91,7 +98,8 @@ function github({ root, annotations, doubts }: Report): string {
 }
 
 export function printReport(format: Exclude<Format, "text">, report: Report): void {
-  process.stdout.write({ sarif, github }[format](report));
+  const annotations = report.annotations.map((each) => located(report.root, each));
+  process.stdout.write({ sarif, github }[format]({ ...report, annotations }));
 }
 
 /** A report that is empty must not read as a clean one. */
