@@ -93,10 +93,14 @@ export interface Part {
   refs: string[];
   /** For a block of code. */
   lines?: number[];
+  /** For the first block of a method that runs on an object, other than a constructor. */
+  needsInstance?: boolean;
 }
 
 export interface ClassFacts {
   name: string;
+  /** The CRC-32 of the class file. */
+  checksum: number;
   /** All but the methods' code. */
   shape: Part;
   /** The basic blocks, by their method's name and descriptor, "@" and their number. */

@@ -1,14 +1,31 @@
 import { createHash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
-import { posix } from "node:path";
+import { posix, relative, sep } from "node:path";
 import { LRUCache } from "lru-cache";
 import { groupBy } from "../base/collections.js";
-import type { ClassFacts } from "./facts.js";
+import { isInside } from "../base/folders.js";
+import type { ClassFacts, Part } from "./facts.js";
 import { stampOf, type FileItem, type Layout } from "./layout.js";
 import type { Programs } from "./programs.js";
 
 /** The digest of a file that changed while it was looked at. It equals none, not even itself. */
 export const unsteady = "unsteady";
+
+/** The variables of a process. */
+export type Environment = Record<string, string | undefined>;
+
+/** Digests of all of a project's files, by their paths from the root. */
+export interface Snapshot {
+  /** For each Java file, a digest of the classes that it compiles to. */
+  code: Map<string, string>;
+  files: Map<string, string>;
+}
+
+/** In a snapshot, a larger file is known by its size and times, so that no data set is read for it. */
+const largestHashedBytes = 2 ** 20;
+
+/** A shell sets these anew for each command. */
+const shellVariables = new Set(["_", "PWD", "OLDPWD", "SHLVL"]);
 
 export function shortHash(content: Buffer | string): string {
   return createHash("sha1").update(content).digest("base64url").slice(0, 12);
@@ -36,7 +53,7 @@ export class Digests {
   }
 
   /** For the class files at these paths of a layout. They are read in the copy at `base`, if there is one. */
-  async of(layout: Layout, classFiles: string[], base?: string): Promise<Fingerprints> {
+  async of(layout: Layout, classFiles: string[], env: Environment, base?: string): Promise<Fingerprints> {
     const files = classFiles.flatMap((path) => {
       const item = layout.get(path);
       if (item?.kind !== "file") return [];
@@ -49,7 +66,7 @@ export class Digests {
       unknown[index]!.facts = facts;
       if (unknown[index]!.hash !== unsteady) this.facts.set(unknown[index]!.hash, facts);
     });
-    return new Fingerprints(layout, new Map(files.map(({ path, facts }) => [path, facts!])), this);
+    return new Fingerprints(layout, new Map(files.map(({ path, facts }) => [path, facts!])), this, env);
   }
 }
 
@@ -63,17 +80,33 @@ export class Fingerprints {
     private readonly layout: Layout,
     private readonly byPath: Map<string, ClassFacts>,
     private readonly digests: Pick<Digests, "hashOf">,
+    private readonly env: Environment,
   ) {
     this.classes = groupBy(byPath.values(), ({ name }) => name);
   }
 
-  /** The classes that code or reflection reaches from a block or a class, without running any of theirs. */
+  /**
+   * What a test depends on along with a name in its trace: the classes that code or reflection reaches from a block or a
+   * class without running any of theirs, and the libraries that it names.
+   */
   readonly implied = (name: string): string[] => {
-    const [type, block] = typeAndBlock(name);
-    const parts = (this.classes.get(type) ?? []).flatMap((facts) => (block ? facts.blocks[block] : facts.shape) ?? []);
-    const named = [type, `${posix.dirname(type)}/package-info`, ...parts.flatMap(({ refs }) => refs)];
-    return named.filter((each) => this.classes.has(each));
+    const [, defined, checksum] = /^#defined (\S+) (\d+)$/.exec(name) ?? [];
+    if (defined) {
+      // If a framework rewrote the class, the numbers of its probes are not those of javac's blocks.
+      const isAsCompiled = this.classes.get(defined)?.some((facts) => facts.checksum === Number(checksum));
+      return isAsCompiled ? [] : this.blocksOf(defined).map((block) => block.name);
+    }
+    const [type] = typeAndBlock(name);
+    const refs = this.partsOf(name).flatMap((part) => part.refs);
+    const libraries = refs.flatMap((each) =>
+      this.classes.has(each) ? [] : `#library ${each.split("/", 2).join("/")}`,
+    );
+    const named = [type, `${posix.dirname(type)}/package-info`, ...refs];
+    return [...named.filter((each) => this.classes.has(each)), ...libraries];
   };
+
+  /** Whether a name is the first block of a method that runs on an object, other than a constructor. */
+  readonly needsInstance = (name: string): boolean => this.partsOf(name).some((part) => part.needsInstance);
 
   /** A class's blocks of code, by their names in a trace, with the method and the lines of each. */
   blocksOf(type: string): { name: string; method: string; lines: number[] }[] {
@@ -82,11 +115,12 @@ export class Fingerprints {
   }
 
   digestOf(name: string): string {
-    const [, kind, path = ""] = /^(file|stat|list|scan):(.*)$/s.exec(name) ?? [];
-    if (!kind) {
-      const [type, block] = typeAndBlock(name);
-      return (this.classes.get(type) ?? []).map((facts) => (block ? facts.blocks[block] : facts.shape)?.digest).join();
-    }
+    const [, kind, path = ""] = /^(file|stat|list|scan|env):(.*)$/s.exec(name) ?? [];
+    if (!kind)
+      return this.partsOf(name)
+        .map(({ digest }) => digest)
+        .join();
+    if (kind === "env") return this.digestOfVariable(path);
     if (kind === "scan" && this.byPath.has(path)) return this.byPath.get(path)!.shape.digest;
     const item = this.layout.get(this.real(path));
     if (item?.kind === "file" && kind !== "stat") return this.digests.hashOf(item);
@@ -101,6 +135,55 @@ export class Fingerprints {
     return item?.kind === "file" ? item.source : undefined;
   }
 
+  /** `classes` are those that these fingerprints were made for. */
+  snapshot(root: string, classes: { path: string; source: string }[]): Snapshot {
+    const code = new Map<string, string>();
+    for (const [source, own] of groupBy(classes, (each) => each.source)) {
+      const parts = own
+        .flatMap(({ path }) => this.byPath.get(path) ?? [])
+        .flatMap(({ shape, blocks }) => [shape, ...Object.values(blocks)]);
+      code.set(
+        source,
+        shortHash(
+          parts
+            .map(({ digest }) => digest)
+            .sort()
+            .join(),
+        ),
+      );
+    }
+    const files = new Map<string, string>();
+    for (const item of this.layout.values()) {
+      if (item.kind !== "file" || item.rewrite || !isInside(root, item.source)) continue;
+      files.set(relative(root, item.source).split(sep).join("/"), this.digestInSnapshot(item));
+    }
+    return { code, files };
+  }
+
+  private digestInSnapshot(item: FileItem): string {
+    try {
+      return statSync(item.source).size > largestHashedBytes ? item.stamp : this.digests.hashOf(item);
+    } catch {
+      // The file is gone or unreadable, so no test can have read it.
+      return item.stamp;
+    }
+  }
+
+  /** An empty name stands for the whole environment. */
+  private digestOfVariable(name: string): string {
+    const isMeant = (each: string): boolean => {
+      if (name === "") return !shellVariables.has(each);
+      return process.platform === "win32" ? each.toUpperCase() === name.toUpperCase() : each === name;
+    };
+    const variables = Object.entries(this.env).filter(([each, value]) => value !== undefined && isMeant(each));
+    return shortHash(JSON.stringify(variables.sort()));
+  }
+
+  private partsOf(name: string): Part[] {
+    const [type, block] = typeAndBlock(name);
+    return (this.classes.get(type) ?? []).flatMap((facts) => (block ? facts.blocks[block] : facts.shape) ?? []);
+  }
+
   /** The path with its links followed. The layout's links lead straight to what is no link. */
   private real(path: string): string {
     const folder = posix.dirname(path) === "." ? "." : this.real(posix.dirname(path));
@@ -108,6 +191,12 @@ export class Fingerprints {
     const item = this.layout.get(within);
     return item?.kind === "link" ? posix.join(folder, item.target) : within;
   }
+}
+
+/** The paths at which two halves of snapshots differ. */
+export function differingPaths(before: Map<string, string>, now: Map<string, string>): string[] {
+  const paths = [...new Set([...before.keys(), ...now.keys()])];
+  return paths.filter((path) => before.get(path) !== now.get(path) || now.get(path) === unsteady);
 }
 
 /** The parts of a trace's name for a class or a block. */

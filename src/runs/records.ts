@@ -4,7 +4,7 @@ import { deserialize, serialize } from "node:v8";
 import { writeWhole } from "../base/files.js";
 import { privateFolder } from "../base/folders.js";
 import { digestOf } from "../javac/programs.js";
-import { unsteady, type Fingerprints } from "./fingerprints.js";
+import { unsteady, type Fingerprints, type Snapshot } from "./fingerprints.js";
 
 /** What a test class used in one whole run of it. */
 interface Stored {
@@ -30,15 +30,54 @@ export interface Checked extends Omit<Stored, "uses"> {
   stale: string[];
 }
 
+/** How a test class fared when it last ran. */
+export interface LastRun {
+  /** A digest of the JVM, its options and the libraries. Absent if only a part of the class ran. */
+  setup?: string;
+  hasFailed: boolean;
+  /** Whether that run left the class's newest record. */
+  isTraced: boolean;
+  /** The project's files at the time. They are kept only where no record proves a pass. */
+  files?: Snapshot;
+}
+
+interface Saved {
+  format: string;
+  shelves: Map<string, Shelf>;
+  /** By launch, then by test class. */
+  lastRuns: Map<string, Map<string, LastRun>>;
+  firstCommit?: string;
+}
+
 /** Older records hold again when an edit is taken back or a branch is left. */
 const keptPerTest = 3;
 
-/** What each test class used when it ran, by launch. It outlives the daemon. */
+/** What each test class used when it ran and how it fared, by launch. It outlives the daemon. */
 export class Records {
-  private held: Map<string, Shelf> | undefined;
+  private held: Saved | undefined;
   private isSaved = true;
 
   constructor(private readonly file: string) {}
+
+  /** The git commit that was checked out when tests first ran in this root. */
+  get firstCommit(): string | undefined {
+    return this.saved.firstCommit;
+  }
+
+  set firstCommit(commit: string | undefined) {
+    this.saved.firstCommit = commit;
+    this.isSaved = false;
+  }
+
+  lastRunsOf(launch: string): ReadonlyMap<string, LastRun> {
+    return this.saved.lastRuns.get(launch) ?? new Map();
+  }
+
+  putLastRun(launch: string, test: string, run: LastRun): void {
+    const { lastRuns } = this.saved;
+    lastRuns.set(launch, (lastRuns.get(launch) ?? new Map<string, LastRun>()).set(test, run));
+    this.isSaved = false;
+  }
 
   has(launch: string, setup: string): boolean {
     return this.shelves.get(launch)?.setup === setup;
@@ -86,16 +125,18 @@ export class Records {
     if (this.isSaved) return;
     for (const shelf of this.shelves.values()) compact(shelf);
     privateFolder(dirname(this.file));
-    writeWhole(this.file, serialize({ format: format(), shelves: this.shelves }));
+    writeWhole(this.file, serialize(this.saved));
     this.isSaved = true;
   }
 
   private get shelves(): Map<string, Shelf> {
+    return this.saved.shelves;
+  }
+
+  private get saved(): Saved {
     if (!this.held) {
-      const saved = existsSync(this.file)
-        ? (deserialize(readFileSync(this.file)) as { format: string; shelves: Map<string, Shelf> })
-        : undefined;
-      this.held = saved?.format === format() ? saved.shelves : new Map();
+      const found = existsSync(this.file) ? (deserialize(readFileSync(this.file)) as Saved) : undefined;
+      this.held = found?.format === format() ? found : { format: format(), shelves: new Map(), lastRuns: new Map() };
     }
     return this.held;
   }

@@ -1,50 +1,116 @@
+/**
+ * What the test classes of one JVM used. The agent sends the names that were used in each period, which is the time
+ * between two "used" events. A class depends on the names of its own periods, and on what earlier classes did to the
+ * state that it found. For that the agent also sends scopes: a class that uses a name inherits the members of the scope
+ * of that name. For instance, the scope of a static field holds every period in which its content changed.
+ *
+ * The names are:
+ * - `a/B.m()V@0` for a basic block that ran, and `a/B` for a class;
+ * - `file:`, `stat:`, `list:` or `scan:` before a path in the copy, and `env:` before a variable;
+ * - `*` for the scope that every class inherits, and `#…` for other names that only lead to scopes.
+ */
 import type { Used } from "./facts.js";
+import { typeAndBlock, type Fingerprints } from "./fingerprints.js";
 
 /** Stands for something that the probes cannot follow, such as another process. */
 export const unknownUse = "?";
 
-/**
- * What the test classes of one JVM used, by name: `a/B.m()V@0` for a block that ran, `a/B` for a class, `#…` for static
- * state, and `file:`, `stat:`, `list:` or `scan:` before a path in the copy.
- */
+/** The owner of a period that belongs to no test class. */
+const nobody = "-";
+const failurePrefix = "#failed ";
+
+type Code = Pick<Fingerprints, "implied" | "needsInstance">;
+
 export class Trace {
   private readonly names: string[] = [];
-  /** With each member, the number of the event that brought it. */
+  /** With each member, the number of the period that brought it. */
   private readonly scopes = new Map<string, [string, number][]>();
-  private readonly owners = new Map<string, { ids: Set<number>; until: number }>();
-  private events = 0;
+  private readonly periods: number[][] = [];
+  /** The numbers of each class's periods. */
+  private readonly owners = new Map<string, number[]>();
+  private objectUses: Map<string, { period: number; constructs: boolean }[]> | undefined;
 
   add({ owner, names, ids, scopes }: Used): void {
-    this.events++;
+    const period = this.periods.push(ids) - 1;
+    this.objectUses = undefined;
     for (const name of names) this.names.push(name);
-    for (const [scope, members] of Object.entries(scopes)) this.extend(this.names[Number(scope)]!, members);
-    if (owner === "") return this.extend("*", ids);
-    const known = this.owners.get(owner)?.ids ?? new Set();
-    for (const id of ids) known.add(id);
-    this.owners.set(owner, { ids: known, until: this.events });
+    for (const [scope, members] of Object.entries(scopes)) this.extend(this.names[Number(scope)]!, members, period);
+    if (owner === "") this.extend("*", ids, period);
+    else if (owner !== nobody) this.owners.set(owner, [...(this.owners.get(owner) ?? []), period]);
   }
 
   has(owner: string): boolean {
     return this.owners.has(owner);
   }
 
-  /**
-   * What a class used, with what earlier classes ran to make the state that it met. `implied` gives what else a name
-   * brings with it.
-   */
-  usesOf(owner: string, implied: (name: string) => string[]): Set<string> {
-    const { ids, until } = this.owners.get(owner)!;
-    const uses = new Set(["*", owner.replaceAll(".", "/"), ...[...ids].map((id) => this.names[id]!)]);
-    for (const name of uses) {
-      for (const [member, event] of this.scopes.get(name) ?? []) if (event <= until) uses.add(member);
-      for (const other of implied(name)) uses.add(other);
+  /** Why the agent could not follow the run, if it could not. */
+  get failure(): string | undefined {
+    return this.names.find((name) => name.startsWith(failurePrefix))?.slice(failurePrefix.length);
+  }
+
+  /** What a class used, with what earlier classes ran to make the state that it found. */
+  usesOf(owner: string, code: Code): Set<string> {
+    const own = this.owners.get(owner)!;
+    const until = own.at(-1)!;
+    const uses = new Set<string>();
+    const taken = new Set<number>();
+    let pending = ["*", owner.replaceAll(".", "/")];
+    for (let periods = own; periods.length > 0;) {
+      for (const period of periods) {
+        taken.add(period);
+        pending = pending.concat(this.periods[period]!.map((id) => this.names[id]!));
+      }
+      for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
+        if (uses.has(name)) continue;
+        uses.add(name);
+        for (const [member, period] of this.scopes.get(name) ?? []) if (period <= until) pending.push(member);
+        for (const other of code.implied(name)) pending.push(other);
+      }
+      periods = this.originsOfObjects(uses, code).filter((period) => period <= until && !taken.has(period));
     }
     return new Set([...uses].filter((name) => !/^[*#]/.test(name)));
   }
 
-  private extend(scope: string, ids: number[]): void {
+  /**
+   * If methods of a class ran and none of its constructors did, a library has kept the object from an earlier test class.
+   * This gives the periods in which such objects were made or used.
+   */
+  private originsOfObjects(uses: Set<string>, code: Code): number[] {
+    this.objectUses ??= this.indexObjectUses(code);
+    const periods = [...objectTypesIn(uses, code)].flatMap(([type, constructs]) => {
+      const all = constructs ? [] : (this.objectUses!.get(type) ?? []);
+      // Mocks and deserialized objects are made without a constructor.
+      const first = all.findIndex((each) => each.constructs);
+      return first < 0 ? [] : all.slice(first).map(({ period }) => period);
+    });
+    return [...new Set(periods)];
+  }
+
+  private indexObjectUses(code: Code): Map<string, { period: number; constructs: boolean }[]> {
+    const index = new Map<string, { period: number; constructs: boolean }[]>();
+    for (const [period, ids] of this.periods.entries()) {
+      const names = ids.map((id) => this.names[id]!);
+      for (const [type, constructs] of objectTypesIn(names, code))
+        if (!index.get(type)?.push({ period, constructs })) index.set(type, [{ period, constructs }]);
+    }
+    return index;
+  }
+
+  private extend(scope: string, ids: number[], period: number): void {
     const members = this.scopes.get(scope) ?? [];
-    for (const id of ids) members.push([this.names[id]!, this.events]);
+    for (const id of ids) members.push([this.names[id]!, period]);
     this.scopes.set(scope, members);
   }
+}
+
+/** The classes whose constructors or instance methods are among the names, each with whether a constructor is. */
+function objectTypesIn(names: Iterable<string>, code: Code): Map<string, boolean> {
+  const types = new Map<string, boolean>();
+  for (const name of names) {
+    if (!name.endsWith("@0")) continue;
+    const [type, block] = typeAndBlock(name);
+    if (block?.startsWith("<init>")) types.set(type, true);
+    else if (!types.has(type) && code.needsInstance(name)) types.set(type, false);
+  }
+  return types;
 }

@@ -13,7 +13,8 @@ export async function git(root: string, args: string[]): Promise<Buffer> {
 export async function changedSinceHead(root: string): Promise<string[]> {
   try {
     const prefix = String(await git(root, ["rev-parse", "--show-prefix"])).replace(/\r?\n$/, "");
-    const status = await git(root, ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", "."]);
+    const options = ["--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none"];
+    const status = await git(root, ["status", ...options, "--", "."]);
     const entries = String(status).split("\0").filter(Boolean);
     return [...new Set(entries.map((entry) => entry.slice("XY ".length + prefix.length)))].sort(compareText);
   } catch (error) {

@@ -1,16 +1,18 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, lstatSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { compareText } from "../base/collections.js";
 import { Failure, messageOf } from "../base/errors.js";
 import { changedSinceHead, git } from "./git.js";
-import { statOrNothing } from "./mirror/stamp.js";
 
 /** A file that differs from a revision. */
 export interface ChangedFile {
   path: string;
-  /** Its content there. Undefined for a new one. */
+  /** Its content there, as a checkout would write it. Undefined for a new one. */
   before: () => Promise<Buffer | undefined>;
 }
+
+/** So many paths fit on one command line. */
+const pathsPerCommand = 100;
 
 const textOf = async (root: string, args: string[]): Promise<string> => String(await git(root, args)).trim();
 
@@ -29,36 +31,82 @@ export async function changedSince(root: string, base = "HEAD"): Promise<Changed
     // Before the first commit, everything is new.
     () => (base === "HEAD" ? undefined : refuse("git knows no such commit.")),
   );
-  const fork = commit && (await textOf(root, ["merge-base", commit, "HEAD"]).catch(() => commit));
-  return (await differing(root, fork)).sort((a, b) => compareText(a.path, b.path));
+  if (!commit) return changedFrom(root, undefined);
+  const fork = await textOf(root, ["merge-base", commit, "HEAD"]).catch(() => undefined);
+  if (!fork && (await textOf(root, ["rev-parse", "--is-shallow-repository"])) === "true")
+    refuse(`this shallow clone has no merge base of it and HEAD. Fetch more history, as with "git fetch --unshallow".`);
+  return changedFrom(root, fork ?? commit);
 }
 
-async function differing(root: string, commit: string | undefined): Promise<ChangedFile[]> {
-  const list = async (args: string[]): Promise<string[]> =>
-    String(await git(root, args))
-      .split("\0")
-      .filter(Boolean);
-  const [uncommitted, committed] = await Promise.all([
+/** The files under the root that differ from this very commit. Without a commit, all files are new. */
+export async function changedFrom(root: string, commit: string | undefined): Promise<ChangedFile[]> {
+  const diff = ["diff-tree", "-r", "-z", "--name-only", "--relative", "--ignore-submodules=none"];
+  const [uncommitted, committed, staged] = await Promise.all([
     changedSinceHead(root),
-    list(commit ? ["diff-tree", "-r", "-z", "--name-only", "--relative", commit, "HEAD"] : ["ls-files", "-z"]),
+    commit ? listOf(root, [...diff, commit, "HEAD"]) : listOf(root, ["ls-files", "-z"]),
+    listOf(root, ["ls-files", "-z", "--stage"]),
   ]);
+  // Every submodule is searched, because its own settings can hide the edits in the submodules below it.
+  const submodules = staged
+    .filter((entry) => entry.startsWith("160000 "))
+    .map(pathIn)
+    .filter((path) => existsSync(join(root, path, ".git")));
+  const edited = uncommitted.map((path) => path.replace(/\/$/, ""));
+  const same = commit ? await unchangedAmong(root, commit, edited) : new Set<string>();
   const files: ChangedFile[] = [];
-  for (const path of new Set([...uncommitted, ...committed].map((each) => each.replace(/\/$/, "")))) {
+  for (const path of new Set([...edited, ...committed, ...submodules])) {
     const absolute = join(root, path);
-    const before = async (): Promise<Buffer | undefined> =>
-      commit ? git(root, ["cat-file", "blob", `${commit}:./${path}`]).catch(() => undefined) : undefined;
     if (existsSync(join(absolute, ".git"))) {
       const pinned = commit && (await textOf(root, ["rev-parse", `${commit}:./${path}`]).catch(() => undefined));
-      const inner = await differing(absolute, pinned).catch(() => differing(absolute, undefined));
+      const inner = await changedFrom(absolute, pinned).catch(() => changedFrom(absolute, undefined));
       files.push(...inner.map((file) => ({ ...file, path: `${path}/${file.path}` })));
-      continue;
+    } else if (!same.has(path)) {
+      const before = async (): Promise<Buffer | undefined> =>
+        commit ? git(root, ["cat-file", "--filters", `${commit}:./${path}`]).catch(() => undefined) : undefined;
+      files.push({ path, before });
     }
-    // An edit may have taken a commit back.
-    const isSame =
-      uncommitted.includes(path) &&
-      committed.includes(path) &&
-      (statOrNothing(absolute)?.isFile() ? (await before())?.equals(readFileSync(absolute)) : !(await before()));
-    if (!isSame) files.push({ path, before });
   }
-  return files;
+  return files.sort((a, b) => compareText(a.path, b.path));
+}
+
+/**
+ * The paths that git would store as the commit has them: an edit took a commit back, or changed only what git converts,
+ * such as line endings.
+ */
+async function unchangedAmong(root: string, commit: string, paths: string[]): Promise<Set<string>> {
+  const same = new Set<string>();
+  for (let start = 0; start < paths.length; start += pathsPerCommand) {
+    const some = paths.slice(start, start + pathsPerCommand);
+    const entries = await listOf(root, ["--literal-pathspecs", "ls-tree", "-z", commit, "--", ...some]);
+    const stored = new Map(entries.map((entry) => [pathIn(entry), entry.split(/\s/, 3)]));
+    const comparable = some.filter((path) => {
+      const stats = lstatOrNothing(join(root, path));
+      if (!stats && !stored.has(path)) same.add(path);
+      return stats?.isFile() && stored.get(path)?.[0] === (stats.mode & 0o100 ? "100755" : "100644");
+    });
+    if (comparable.length === 0) continue;
+    // A file that git cannot read counts as changed.
+    const ids = (await textOf(root, ["hash-object", "--", ...comparable]).catch(() => "")).split(/\s+/);
+    for (const [index, path] of comparable.entries()) if (ids[index] === stored.get(path)![2]) same.add(path);
+  }
+  return same;
+}
+
+function lstatOrNothing(path: string): Stats | undefined {
+  try {
+    return lstatSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+async function listOf(root: string, args: string[]): Promise<string[]> {
+  return String(await git(root, args))
+    .split("\0")
+    .filter(Boolean);
+}
+
+/** The path in a line of git's ls-tree or ls-files --stage. */
+function pathIn(entry: string): string {
+  return entry.slice(entry.indexOf("\t") + 1);
 }

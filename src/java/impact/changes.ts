@@ -5,7 +5,7 @@ import iconv from "iconv-lite";
 import { isUnder } from "../../workspace/build/source-roots.js";
 import { Document } from "../../workspace/mirror/document.js";
 import { isJava } from "../../workspace/mirror/exclusions.js";
-import { changedSince } from "../../workspace/revisions.js";
+import { changedSince, type ChangedFile } from "../../workspace/revisions.js";
 import type { Sources } from "../../workspace/sources.js";
 import { memberName } from "../symbols/naming.js";
 import { outlineOf, type Declared } from "../symbols/source.js";
@@ -33,18 +33,32 @@ export interface Changes {
 }
 
 export async function changesSince(view: Sources, base: string | undefined): Promise<Changes> {
-  const changes: Changes = { members: [], sources: [], others: [] };
+  return changesIn(view, await changedSince(view.root, base));
+}
+
+/** Tells whether a path is build output. Not every project has git ignore what its build writes. */
+export function outputMatcher(view: Sources): (path: string) => boolean {
   const outputs = view.project.plan.model.runtime.buildDirs.flatMap(
     (folder) => view.pathOf(pathToFileURL(folder).href) ?? [],
   );
-  // Not every project has git ignore what its build writes.
-  const isOutput = (path: string): boolean =>
+  return (path) =>
+    Boolean(view.files.get(path)?.generated) ||
     outputs.some((folder) => isUnder(folder, path)) ||
     /(^|\/)\.gradle\//.test(path) ||
     /^(?!.*resources\/).*\.class$/.test(path);
-  for (const { path, before: content } of await changedSince(view.root, base)) {
-    if (view.files.get(path)?.generated || isOutput(path)) continue;
-    if (!isJava(path) || posix.basename(path).endsWith("-info.java") || view.project.sourceRootOf(path) === undefined) {
+}
+
+/** Whether a path is a Java file in a source folder that declares types. */
+export function declaresTypes(view: Sources, path: string): boolean {
+  return isJava(path) && !posix.basename(path).endsWith("-info.java") && view.project.sourceRootOf(path) !== undefined;
+}
+
+export async function changesIn(view: Sources, files: ChangedFile[]): Promise<Changes> {
+  const changes: Changes = { members: [], sources: [], others: [] };
+  const isOutput = outputMatcher(view);
+  for (const { path, before: content } of files) {
+    if (isOutput(path)) continue;
+    if (!declaresTypes(view, path)) {
       changes.others.push(path);
       continue;
     }

@@ -8,9 +8,11 @@ import type { Users } from "./users.js";
 /** Where the search for tests starts. */
 export interface Seeds {
   declared: Declared[];
-  /** The names of types that no longer exist. */
-  goneTypes: string[];
-  /** Whether code that uses reflection counts as a user of everything. */
+  /** Java files that count as a whole. */
+  files: string[];
+  /** The types that no longer exist, with the files that they were in. */
+  goneTypes: { name: string; path: string }[];
+  /** Whether code that uses reflection or searches the class path counts as a user of everything. */
   distrustsReflection: boolean;
 }
 
@@ -32,7 +34,7 @@ const calledByConvention =
  * leads to the members that name it. Anything else leads to every file that meets its type, as a whole.
  */
 export function reachFrom(view: Sources, users: Users, seeds: Seeds): Reach {
-  const wholes = new Set(seeds.goneTypes.flatMap((name) => filesMentioning(view, name)));
+  const wholes = new Set([...seeds.files, ...seeds.goneTypes.flatMap(({ name }) => filesMentioning(view, name))]);
   const members = new Map(seeds.declared.map((each) => [each.declaration, each]));
   for (const { document, declaration } of members.values()) {
     const { path } = document;
@@ -59,7 +61,11 @@ export function reachFrom(view: Sources, users: Users, seeds: Seeds): Reach {
     const seesMain = [...wholes, ...named].some((path) => !view.project.isTest(path));
     // Main code is not expected to know of tests.
     const mayLoad = (path: string): boolean => seesMain || view.project.isTest(path);
-    for (const path of view.sources) if (users.summaryOf(path).reflects && mayLoad(path)) wholes.add(path);
+    for (const path of view.sources) {
+      const { reflects, scans } = users.summaryOf(path);
+      if ((reflects || scans) && mayLoad(path)) wholes.add(path);
+    }
+    for (const path of users.namingPackages()) if (mayLoad(path)) wholes.add(path);
   }
   for (const path of wholes) for (const other of users.of(path)) wholes.add(other);
   return {

@@ -53,13 +53,16 @@ export function recordJudge(
 ): (record: Checked) => boolean | undefined {
   const code = new Set(declared.flatMap((each) => namesOf(each, now, [...(lines.get(each.document.path) ?? [])])));
   const sources = new Map(classes.map(({ name, source }) => [name.replaceAll(".", "/"), source]));
+  const sourcesByPath = new Map(classes.map(({ path, source }) => [path, source]));
   const changed = new Set(others.map((path) => join(root, path)));
   const isFile = (name: string): boolean => /^\w+:/.test(name);
   const isChanged = (name: string): boolean =>
     code.has(name) || (changed.size > 0 && isFile(name) && changed.has(now.sourceOf(name) ?? ""));
   /** A record may be out of date for what happened before the base, too. */
   const followsFromChanges = (name: string): boolean => {
-    if (!isFile(name)) return files.has(sources.get(typeAndBlock(name)[0]) ?? "");
+    const source = isFile(name) ? sourcesByPath.get(name.replace(/^\w+:/, "")) : sources.get(typeAndBlock(name)[0]);
+    if (source !== undefined || !isFile(name)) return files.has(source ?? "");
+    if (name.startsWith("env:")) return false;
     return isChanged(name) || (now.sourceOf(name) === undefined && files.size > 0);
   };
   return ({ uses, stale, hasFailed }) => {

@@ -13,6 +13,8 @@ export interface TestClass {
   declared: Declared;
   /** The task that runs it. Absent where the build is unknown. */
   launch: Launch | undefined;
+  /** False if its engine or runner may run code that the class does not name, as Cucumber and suites do. */
+  isBounded: boolean;
 }
 
 /** The classes that the build's `test` would run, and those that run only when they are named. */
@@ -38,7 +40,7 @@ export function testClasses(view: Sources): TestClass[] {
         const admitting = all.filter(({ tests }) => names.some((each) => admitsClass(tests!, each)));
         const usual = admitting.filter(({ tests }) => !tests!.isOnlyNamed);
         const chosen = all.length === 0 ? [undefined] : usual.length > 0 ? usual : admitting.slice(0, 1);
-        return chosen.map((launch) => ({ name, declared, launch }));
+        return chosen.map((launch) => ({ name, declared, launch, isBounded: true }));
       });
   });
 }

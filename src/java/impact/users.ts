@@ -16,10 +16,30 @@ export interface Summary {
   isWired: boolean;
   /** It loads classes or calls methods that it does not name. */
   reflects: boolean;
+  /** It searches the class path or reads class files, by itself or through a library. */
+  scans: boolean;
+  /** Its strings that could name a package, without wildcards at their ends. */
+  packages: string[];
 }
 
 const wordPattern = /[\p{ID_Continue}]+/gu;
 const wiring = /(^|\/)META-INF\/services\/|\.(xml|properties|ya?ml|factories|imports|conf)$/;
+
+/**
+ * Code that searches for classes must say where. It names a package, asks a class for its package or its location, or
+ * asks for the whole class path. The last line has the libraries that can do without any of these.
+ */
+const scanning = new RegExp(
+  [
+    /\b(getPackage(Name)?|getCodeSource|get(System)?Resources)\s*\(/,
+    /\.class"|"(java\.class|jdk\.module)\.path"|"[^"\n]*(target|build)\/(test-)?classes/,
+    /\b(\w*Packages?(Of)?|\w*[sS]can\w*)\s*[(=]\s*\{?\s*[\w.]+\.class\b/,
+    /\b(ServiceLoader|ModuleFinder|ClassPath|ClassGraph|Reflections|ClassFileImporter|ApplicationModules)\s*[.(]/,
+    /\b(SpringApplication\w*|\w+ApplicationContext|Weld|SeContainerInitializer)\s*\(|\b(SpringApplication|ApplicationContext|Micronaut)\.run\b|\bcreateEntityManagerFactory\b/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+);
 
 function summarize(text: string): Summary {
   const { all } = parseOutline(text, "");
@@ -31,6 +51,10 @@ function summarize(text: string): Summary {
     quoted: [...new Set(quoted)],
     isWired: all.some(frameworkAnnotation),
     reflects: /\b(Class\s*\.\s*forName|loadClass|get(Declared)?Methods?)\s*\(/.test(text),
+    scans: scanning.test(text),
+    packages: [...text.matchAll(/"(?:classpath\*?:)?[./]*(\p{Ll}[\p{ID_Continue}./]*?)[./*]*"/gu)].map(([, name]) =>
+      name!.replaceAll("/", "."),
+    ),
   };
 }
 
@@ -68,7 +92,8 @@ export class Users {
   summaryOf(path: string): Summary {
     if (this.view.files.has(path)) return this.view.perFile(path, summarize);
     // What a processor generated is found by its name, which code puts together.
-    return { types: this.binaryNames(path).map(simpleName), quoted: [], isWired: true, reflects: false };
+    const types = this.binaryNames(path).map(simpleName);
+    return { types, quoted: [], isWired: true, reflects: false, scans: false, packages: [] };
   }
 
   isBound(path: string): boolean {
@@ -83,6 +108,20 @@ export class Users {
       ...this.binaryNames(path).flatMap((name) => this.byType.get(name) ?? []),
       ...names.flatMap((name) => this.byWord.get(name) ?? []),
     ]);
+  }
+
+  /** The files with a string that names one of the project's packages. A library may search that package. */
+  namingPackages(): string[] {
+    return this.view.remember("files that name packages", () => {
+      const packages = new Set<string>();
+      for (const name of [...this.units.keys()].flatMap((path) => this.binaryNames(path))) {
+        const segments = name.split(/[./]/).slice(0, -1);
+        // A lone "com" or "org" is more likely a word than a package to search.
+        for (let length = Math.min(2, segments.length); length > 0 && length <= segments.length; length++)
+          packages.add(segments.slice(0, length).join("."));
+      }
+      return this.view.sources.filter((path) => this.summaryOf(path).packages.some((name) => packages.has(name)));
+    });
   }
 
   /** Whether a class of another file extends one of this file's. */

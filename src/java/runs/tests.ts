@@ -1,10 +1,11 @@
 import { Failure } from "../../base/errors.js";
-import { count, some } from "../../base/words.js";
+import { some } from "../../base/words.js";
 import type { Built } from "../../workspace/runs/built.js";
 import type { TestOrder } from "../../workspace/runs/run.js";
 import type { View } from "../../workspace/view.js";
 import { changedLines, changesSince } from "../impact/changes.js";
-import { affectedByChanges, distinct } from "../impact/index.js";
+import { testsToRun, warnOfRecordFailure } from "../impact/index.js";
+import { selectionText } from "../impact/reasons.js";
 import { Picker } from "./picker.js";
 import { requireRunnable, unknownBuild } from "./runnable.js";
 
@@ -40,6 +41,7 @@ export async function chooseTests(view: View, wish: TestWish): Promise<Choice> {
     if (error instanceof Failure && error.type === "no_tests") await requireRunnable(view, usual);
     throw error;
   }
+  warnOfRecordFailure(view);
   const { steps, names } = picker;
   // Errors may hide which tests there are, and what they reach.
   await requireRunnable(view, [...steps.map(({ launch }) => launch), ...(tests.length > 0 || failed ? [] : usual)]);
@@ -54,21 +56,11 @@ function addFailed(view: View, picker: Picker, hasOthers: boolean): void {
 }
 
 async function addAffected(view: View, picker: Picker, base: string): Promise<string> {
-  const { tests, total, integration } = await affectedByChanges(view, await changesSince(view, base));
-  for (const { name, launch } of tests)
+  const affected = await testsToRun(view, base);
+  for (const { name, launch } of affected.tests)
     if (!picker.addUsual((each) => each.owner === name && each.launch === launch))
       picker.addKnown(name, name, undefined);
-  const chosen = distinct(tests);
-  const byRecord = chosen.filter(({ chosenBy }) => chosenBy === "record").length;
-  const how = chosen.length > 0 ? ` (${byRecord} by record, ${chosen.length - byRecord} by static analysis)` : "";
-  const unnamed =
-    integration.length > 0
-      ? ` Run only when named: ${some(
-          integration.map(({ name }) => name),
-          3,
-        )}.`
-      : "";
-  return `Changes since ${base} affect ${chosen.length} of ${count(total, "test class", "test classes")}${how}.${unnamed}`;
+  return selectionText(affected, base);
 }
 
 /** Tests that the build runs and we do not. */

@@ -61,6 +61,11 @@ public final class Digests {
         for (MethodNode method : type.methods) {
             method.desc = "()V";
             method.signature = null;
+            // The first block of the method has these, and ASM needs them to match the descriptor.
+            method.visibleParameterAnnotations = null;
+            method.invisibleParameterAnnotations = null;
+            method.visibleAnnotableParameterCount = 0;
+            method.invisibleAnnotableParameterCount = 0;
         }
         Json shape = new Json().with("digest", digest).with("refs", refs(type));
         return new Json().with("name", type.name).with("shape", shape).with("blocks", blocks);

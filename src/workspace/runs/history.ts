@@ -1,11 +1,13 @@
 import { groupBy } from "../../base/collections.js";
+import { messageOf } from "../../base/errors.js";
 import type { TestName } from "../../runs/facts.js";
-import { Digests, type Fingerprints } from "../../runs/fingerprints.js";
+import { Digests, type Environment, type Fingerprints, type Snapshot } from "../../runs/fingerprints.js";
 import type { Layout } from "../../runs/layout.js";
 import type { Programs } from "../../runs/programs.js";
-import { Records, type Checked } from "../../runs/records.js";
-import type { Trace } from "../../runs/trace.js";
+import { Records, type Checked, type LastRun } from "../../runs/records.js";
+import { unknownUse, type Trace } from "../../runs/trace.js";
 import type { Launch } from "../build/launch.js";
+import { headOf } from "../git.js";
 import type { ClassFile } from "./code.js";
 import { setupOf } from "./commands.js";
 import type { Run, Step } from "./run.js";
@@ -16,67 +18,165 @@ export interface FailedTest extends TestName {
 
 /** A launch's records against the present. */
 export interface Recorded {
+  /** It is empty if the JDK, a library or the test settings have changed since the records were made. */
   byTest: Map<string, Checked>;
+  lastRuns: ReadonlyMap<string, LastRun>;
+  /** The present digest of the JDK, the libraries and the test settings. */
+  setup: string;
   now: Fingerprints;
 }
 
-/** What earlier runs have shown: which tests fail, and what each class used. */
+/** Runs that follow each other closely are saved together. */
+const saveDelayMs = 3000;
+
+/** What earlier runs have shown: which tests fail, what each class used, and what the files were when it last ran. */
 export class History {
   /** The tests that failed when they last ran. */
   failures: FailedTest[] = [];
+  /** Why records could not be made or read. The next run that leaves whole records clears it. */
+  recordFailure: string | undefined;
   readonly records: Records;
   private readonly digests: Digests;
+  private saving: NodeJS.Timeout | undefined;
 
-  constructor(file: string, programs: Pick<Programs, "digests">) {
+  constructor(
+    file: string,
+    private readonly root: string,
+    programs: Pick<Programs, "digests">,
+  ) {
     this.records = new Records(file);
     this.digests = new Digests(programs);
   }
 
-  /** `wholes` are the steps that came to their end. */
+  /** Call it at the end of every test run, before `record` or `notePassed`. `wholes` are the steps that came to their end. */
   noteOutcomes({ results, current, failure }: Run, wholes: Step[]): void {
     const keyOf = ({ launch, type, method }: FailedTest): string => `${launch} ${type} ${method}`;
     const ran = new Set(results.map(keyOf));
     const ranWhole = ({ launch, owner }: FailedTest): boolean =>
       wholes.some((step) => step.launch.id === launch && step.owners.has(owner) && !step.owners.get(owner)!.only);
     const brokeOff = current && failure?.details.cause ? [current] : [];
-    this.failures = [
-      ...this.failures.filter((test) => !ran.has(keyOf(test)) && !ranWhole(test)),
-      ...results.filter(({ outcome }) => outcome === "failed"),
-      ...brokeOff,
-    ];
+    const failed = [...results.filter(({ outcome }) => outcome === "failed"), ...brokeOff];
+    this.failures = [...this.failures.filter((test) => !ran.has(keyOf(test)) && !ranWhole(test)), ...failed];
+    for (const { launch, owner } of failed)
+      this.records.putLastRun(launch, owner, { hasFailed: true, isTraced: false });
+    this.records.firstCommit ??= /^[0-9a-f]+$/m.exec(headOf(this.root))?.[0];
+    this.saveSoon();
   }
 
-  /** Keeps what the classes of a step used, if all of their tests ran. `base` is the copy in which they did. */
-  async record(run: Run, step: Step, trace: Trace, classes: ClassFile[], layout: Layout, base: string): Promise<void> {
+  /**
+   * Keeps what the classes of a step used, if all of their tests ran. Of a class that left no trace it keeps a coarser
+   * note. `base` is the copy in which they ran, and `env` the caller's environment. It never throws.
+   */
+  async record(
+    run: Run,
+    step: Step,
+    trace: Trace,
+    classes: ClassFile[],
+    layout: Layout,
+    base: string,
+    env: Environment = process.env,
+  ): Promise<void> {
     const { launch } = step;
-    const owners = [...step.owners].flatMap(([owner, { only }]) => (only || !trace.has(owner) ? [] : owner));
+    const owners = [...step.owners].flatMap(([owner, { only }]) => (only ? [] : owner));
     if (owners.length === 0) return;
-    const now = await this.digests.of(
-      layout,
-      classes.map(({ path }) => path),
-      base,
-    );
-    const results = groupBy(
-      run.results.filter((result) => result.launch === launch.id),
-      ({ owner }) => owner,
-    );
-    const records = owners.map((owner) => {
-      const own = results.get(owner) ?? [];
-      const hasFailed = own.some(({ outcome }) => outcome === "failed");
-      return [owner, { uses: trace.usesOf(owner, now.implied), tests: own.length, hasFailed }] as const;
+    await this.attempt(async () => {
+      const now = await this.fingerprints(launch, classes, layout, env, base);
+      const setup = setupOf(launch);
+      const results = groupBy(
+        run.results.filter((result) => result.launch === launch.id),
+        ({ owner }) => owner,
+      );
+      const records = new Map<string, { uses: Set<string>; tests: number; hasFailed: boolean }>();
+      const lastRuns = new Map<string, LastRun>();
+      let snapshot: Snapshot | undefined;
+      for (const owner of owners) {
+        const own = results.get(owner) ?? [];
+        const hasFailed = own.some(({ outcome }) => outcome === "failed");
+        const uses = trace.has(owner) ? trace.usesOf(owner, now) : undefined;
+        if (uses) records.set(owner, { uses, tests: own.length, hasFailed });
+        const isProof = uses !== undefined && !uses.has(unknownUse) && !hasFailed;
+        const files = isProof ? undefined : (snapshot ??= now.snapshot(this.root, classes));
+        lastRuns.set(owner, { setup, hasFailed, isTraced: uses !== undefined, files });
+      }
+      if (records.size > 0) {
+        this.records.put(launch.id, setup, now, records);
+        this.recordFailure = trace.failure;
+      }
+      for (const [owner, lastRun] of lastRuns) this.records.putLastRun(launch.id, owner, lastRun);
+      this.saveSoon();
     });
-    this.records.put(launch.id, setupOf(launch), now, new Map(records));
   }
 
+  /**
+   * Notes that all tests of these classes passed in a run without our agent, such as one by Maven or Gradle. Without
+   * `base`, the class files are read where javac wrote them. It never throws.
+   */
+  async notePassed(
+    launch: Launch,
+    owners: string[],
+    classes: ClassFile[],
+    layout: Layout,
+    base?: string,
+  ): Promise<void> {
+    if (owners.length === 0) return;
+    await this.attempt(async () => {
+      const files = (await this.fingerprints(launch, classes, layout, {}, base)).snapshot(this.root, classes);
+      const lastRun = { setup: setupOf(launch), hasFailed: false, isTraced: false, files };
+      for (const owner of owners) this.records.putLastRun(launch.id, owner, lastRun);
+      this.saveSoon();
+    });
+  }
+
+  /** Whether any class of the launch has run. */
   knows(launch: Launch): boolean {
-    return this.records.has(launch.id, setupOf(launch));
+    return this.records.lastRunsOf(launch.id).size > 0;
   }
 
-  async check(launch: Launch, classes: ClassFile[], layout: Layout): Promise<Recorded> {
-    const now = await this.digests.of(
-      layout,
-      classes.map(({ path }) => path),
-    );
-    return { byTest: this.records.check(launch.id, now), now };
+  /** `env` is the environment that a run would get now. Gives undefined if the present state cannot be read. */
+  check(
+    launch: Launch,
+    classes: ClassFile[],
+    layout: Layout,
+    env: Environment = process.env,
+  ): Promise<Recorded | undefined> {
+    return this.attempt(async () => {
+      const now = await this.fingerprints(launch, classes, layout, env);
+      const setup = setupOf(launch);
+      const byTest = this.records.has(launch.id, setup)
+        ? this.records.check(launch.id, now)
+        : new Map<string, Checked>();
+      return { byTest, lastRuns: this.records.lastRunsOf(launch.id), setup, now };
+    });
+  }
+
+  /** Call it before the daemon ends. */
+  save(): void {
+    clearTimeout(this.saving);
+    this.saving = undefined;
+    this.records.save();
+  }
+
+  private fingerprints(
+    launch: Launch,
+    classes: ClassFile[],
+    layout: Layout,
+    env: Environment,
+    base?: string,
+  ): Promise<Fingerprints> {
+    const paths = classes.map(({ path }) => path);
+    return this.digests.of(layout, paths, { ...env, ...launch.env }, base);
+  }
+
+  private saveSoon(): void {
+    this.saving ??= setTimeout(() => void this.attempt(() => this.save()), saveDelayMs).unref();
+  }
+
+  private async attempt<T>(work: () => T | Promise<T>): Promise<T | undefined> {
+    try {
+      return await work();
+    } catch (error) {
+      this.recordFailure = messageOf(error);
+      return undefined;
+    }
   }
 }

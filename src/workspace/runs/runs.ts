@@ -49,7 +49,7 @@ export class Runs {
   constructor(private readonly around: Surroundings) {
     this.programs = new Programs(around.config, around.jdks.server);
     this.stages = new Stages(join(around.cacheFolder, "runs"));
-    this.history = new History(join(around.cacheFolder, "test-records"), this.programs);
+    this.history = new History(join(around.cacheFolder, "test-records"), around.config.root, this.programs);
     this.profiles = new Profiles(join(around.cacheFolder, "profiles"), this.programs, around.jdks.server);
   }
 
@@ -103,14 +103,16 @@ export class Runs {
   }
 
   /** The records of those launches that have any. */
-  async recorded(built: Built, launches: Launch[]): Promise<Map<Launch, Recorded>> {
+  async recorded(built: Built, launches: Launch[], env?: NodeJS.ProcessEnv): Promise<Map<Launch, Recorded>> {
     await this.stages.settled();
     const known = launches.filter((launch) => this.history.knows(launch));
     const found = new Map<Launch, Recorded>();
     if (known.length === 0) return found;
     const { layout } = contentsOf(built, known, this.around.config.root, this.around.ownFolders);
-    for (const launch of known)
-      found.set(launch, await this.history.check(launch, built.classesOf(launch.sets), layout));
+    for (const launch of known) {
+      const recorded = await this.history.check(launch, built.classesOf(launch.sets), layout, env);
+      if (recorded) found.set(launch, recorded);
+    }
     return found;
   }
 
@@ -120,7 +122,7 @@ export class Runs {
     await Promise.all([...this.kept.values()].map(({ ended }) => ended));
     await this.stages.settled();
     this.stages.clear();
-    this.history.records.save();
+    this.history.save();
   }
 
   private prepare(launch: Launch, built: Built, { copy }: Stage, { stopping }: Run): Prepared {

@@ -1,0 +1,92 @@
+/**
+ * Finds the test classes that are due whatever git says, so that a commit cannot hide a break. A class is compared with
+ * the best evidence of its last pass: its record, else a snapshot of the files at that time. A class that has never run
+ * is compared with the commit at which tests first ran in this root.
+ */
+import { posix } from "node:path";
+import { differingPaths, type Snapshot } from "../../runs/fingerprints.js";
+import { unknownUse } from "../../runs/trace.js";
+import type { Launch } from "../../workspace/build/launch.js";
+import { changedFrom } from "../../workspace/revisions.js";
+import type { Built } from "../../workspace/runs/built.js";
+import type { Recorded } from "../../workspace/runs/history.js";
+import type { View } from "../../workspace/view.js";
+import { changesIn, declaresTypes, outputMatcher } from "./changes.js";
+import { seedsOf, staticImpact, type StaticImpact } from "./static-analysis.js";
+import type { TestClass } from "./test-classes.js";
+
+export interface Due {
+  /** It failed last time, its inputs or its setup changed since it passed, or it never ran and later commits affect it. */
+  addedFor: "failure" | "inputs" | "setup" | "commits";
+  chosenBy: "record" | "static";
+}
+
+export class DueTests {
+  private readonly present = new Map<Launch, Snapshot>();
+  private readonly impacts = new Map<Snapshot, StaticImpact>();
+  private ofCommits: Promise<StaticImpact | undefined> | undefined;
+
+  constructor(
+    private readonly view: View,
+    private readonly built: Built,
+    private readonly recorded: Map<Launch, Recorded>,
+  ) {}
+
+  /** Gives undefined for a class that is not due. */
+  async reasonFor(test: TestClass): Promise<Due | undefined> {
+    const { launch, name } = test;
+    if (!launch) return undefined;
+    const recorded = this.recorded.get(launch);
+    const [record, last] = [recorded?.byTest.get(name), this.view.runs.history.records.lastRunsOf(launch.id).get(name)];
+    const isOutdated = record !== undefined && (record.hasFailed || record.stale.length > 0);
+    const isProven = record !== undefined && !isOutdated && !record.uses.includes(unknownUse);
+    // If the edit that broke the class was taken back, an older record shows again that it passes.
+    if (last?.hasFailed && !(isProven && last.files && this.impactSince(last.files, launch).affects(test)))
+      return { addedFor: "failure", chosenBy: "record" };
+    if (isProven) return undefined;
+    if (!recorded || !last) {
+      // Integration tests would count as affected for ever, since only their names make them run.
+      const isDue = !launch.tests!.isOnlyNamed && (await this.isAffectedByCommits(test));
+      return isDue ? { addedFor: "commits", chosenBy: "static" } : undefined;
+    }
+    if (last.setup !== recorded.setup) return { addedFor: "setup", chosenBy: "static" };
+    if (!last.files || (last.isTraced && isOutdated)) return { addedFor: "inputs", chosenBy: "record" };
+    return this.impactSince(last.files, launch).affects(test) ? { addedFor: "inputs", chosenBy: "static" } : undefined;
+  }
+
+  private impactSince(before: Snapshot, launch: Launch): StaticImpact {
+    const { view, built } = this;
+    if (!this.present.has(launch))
+      this.present.set(launch, this.recorded.get(launch)!.now.snapshot(view.root, built.classesOf(launch.sets)));
+    if (!this.impacts.has(before)) {
+      const now = this.present.get(launch)!;
+      const code = differingPaths(before.code, now.code);
+      const files = code.filter((path) => now.code.has(path));
+      const goneTypes = code.flatMap((path) =>
+        now.code.has(path) ? [] : { name: posix.basename(path, ".java"), path },
+      );
+      const isOutput = outputMatcher(view);
+      const others = differingPaths(before.files, now.files).filter(
+        (path) => !declaresTypes(view, path) && !isOutput(path),
+      );
+      const seeds = { declared: [], files, goneTypes, distrustsReflection: true };
+      this.impacts.set(before, staticImpact(view, built, seeds, others));
+    }
+    return this.impacts.get(before)!;
+  }
+
+  private async isAffectedByCommits(test: TestClass): Promise<boolean> {
+    const { view, built } = this;
+    const { firstCommit } = view.runs.history.records;
+    if (firstCommit === undefined) return false;
+    this.ofCommits ??= changedFrom(view.root, firstCommit).then(
+      async (files) => {
+        const changes = await changesIn(view, files);
+        return staticImpact(view, built, seedsOf(changes), changes.others);
+      },
+      // If git no longer has the commit, anything may have changed.
+      () => undefined,
+    );
+    return (await this.ofCommits)?.affects(test) ?? true;
+  }
+}
