@@ -74,6 +74,7 @@ export class Digests {
 export class Fingerprints {
   /** A multi-release jar has several classes of one name. */
   private readonly classes: Map<string, ClassFacts[]>;
+  private readonly impliedByName = new Map<string, string[]>();
   private children: Map<string, string[]> | undefined;
 
   constructor(
@@ -89,7 +90,12 @@ export class Fingerprints {
    * What a test depends on along with a name in its trace: the classes that code or reflection reaches from a block or a
    * class without running any of theirs, and the libraries that it names.
    */
-  readonly implied = (name: string): string[] => {
+  implied(name: string): string[] {
+    if (!this.impliedByName.has(name)) this.impliedByName.set(name, [...new Set(this.findImplied(name))]);
+    return this.impliedByName.get(name)!;
+  }
+
+  private findImplied(name: string): string[] {
     const [, defined, checksum] = /^#defined (\S+) (\d+)$/.exec(name) ?? [];
     if (defined) {
       // If a framework rewrote the class, the numbers of its probes are not those of javac's blocks.
@@ -103,10 +109,12 @@ export class Fingerprints {
     );
     const named = [type, `${posix.dirname(type)}/package-info`, ...refs];
     return [...named.filter((each) => this.classes.has(each)), ...libraries];
-  };
+  }
 
   /** Whether a name is the first block of a method that runs on an object, other than a constructor. */
-  readonly needsInstance = (name: string): boolean => this.partsOf(name).some((part) => part.needsInstance);
+  needsInstance(name: string): boolean {
+    return this.partsOf(name).some((part) => part.needsInstance);
+  }
 
   /** A class's blocks of code, by their names in a trace, with the method and the lines of each. */
   blocksOf(type: string): { name: string; method: string; lines: number[] }[] {

@@ -22,12 +22,14 @@ const failurePrefix = "#failed ";
 type Code = Pick<Fingerprints, "implied" | "needsInstance">;
 
 export class Trace {
+  /** The agent's numbers index these. */
   private readonly names: string[] = [];
-  /** With each member, the number of the period that brought it. */
-  private readonly scopes = new Map<string, [string, number][]>();
+  /** By name: the members, in batches, each with the number of the period that brought it. */
+  private readonly scopes = new Map<string, { ids: number[]; period: number }[]>();
   private readonly periods: number[][] = [];
   /** The numbers of each class's periods. */
   private readonly owners = new Map<string, number[]>();
+  /** By class: the periods in which its objects were made or used. */
   private objectUses: Map<string, { period: number; constructs: boolean }[]> | undefined;
 
   add({ owner, names, ids, scopes }: Used): void {
@@ -53,22 +55,33 @@ export class Trace {
     const own = this.owners.get(owner)!;
     const until = own.at(-1)!;
     const uses = new Set<string>();
-    const taken = new Set<number>();
-    let pending = ["*", owner.replaceAll(".", "/")];
+    const pending: string[] = [];
+    const use = (name: string): void => {
+      if (uses.size < uses.add(name).size) pending.push(name);
+    };
+    // A class may inherit hundreds of periods, which mostly hold the same names.
+    const isTaken = new Uint8Array(this.names.length);
+    const useAll = (ids: number[]): void => {
+      for (const id of ids) {
+        if (!isTaken[id]) use(this.names[id]!);
+        isTaken[id] = 1;
+      }
+    };
+    const takenPeriods = new Set<number>();
+    use("*");
+    use(owner.replaceAll(".", "/"));
     for (let periods = own; periods.length > 0;) {
       for (const period of periods) {
-        taken.add(period);
-        pending = pending.concat(this.periods[period]!.map((id) => this.names[id]!));
+        takenPeriods.add(period);
+        useAll(this.periods[period]!);
       }
       for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
-        if (uses.has(name)) continue;
-        uses.add(name);
-        for (const [member, period] of this.scopes.get(name) ?? []) if (period <= until) pending.push(member);
-        for (const other of code.implied(name)) pending.push(other);
+        for (const { ids, period } of this.scopes.get(name) ?? []) if (period <= until) useAll(ids);
+        code.implied(name).forEach(use);
       }
-      periods = this.originsOfObjects(uses, code).filter((period) => period <= until && !taken.has(period));
+      periods = this.originsOfObjects(uses, code).filter((period) => period <= until && !takenPeriods.has(period));
     }
-    return new Set([...uses].filter((name) => !/^[*#]/.test(name)));
+    return new Set([...uses].filter((name) => !name.startsWith("#") && name !== "*"));
   }
 
   /**
@@ -97,9 +110,7 @@ export class Trace {
   }
 
   private extend(scope: string, ids: number[], period: number): void {
-    const members = this.scopes.get(scope) ?? [];
-    for (const id of ids) members.push([this.names[id]!, period]);
-    this.scopes.set(scope, members);
+    if (!this.scopes.get(scope)?.push({ ids, period })) this.scopes.set(scope, [{ ids, period }]);
   }
 }
 

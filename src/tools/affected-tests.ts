@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Failure } from "../base/errors.js";
 import { count } from "../base/words.js";
-import { affectedByTarget, testsToRun } from "../java/impact/index.js";
+import { affectedByTarget, testsToList } from "../java/impact/index.js";
 import { locate } from "../java/symbols/locate.js";
 import { paging, pointerOf, target, text } from "./kit/arguments.js";
 import { defineTool, type Arguments } from "./kit/define.js";
@@ -30,7 +30,7 @@ export const affectedTests = defineTool({
       throw new Failure("invalid_arguments", "Give a target or base, not both.");
     view.awaitJavac();
     const located = hasTarget(args) ? await locate(view, pointerOf(args)) : undefined;
-    const affected = await (located ? affectedByTarget(view, located) : testsToRun(view, args.base));
+    const affected = await (located ? affectedByTarget(view, located) : testsToList(view, args.base));
     const { tests, tally, notes, command, integrationTests } = describeAffected(view, affected);
     const isGuessed = tests.length === 0 || tests.some(({ chosenBy }) => chosenBy === "static");
     return listAnswer(tests, args, {

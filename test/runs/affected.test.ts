@@ -3,6 +3,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { lacks, maven } from "../import/tools.js";
 import { startDaemon, symbols } from "../support/daemon.js";
 import { commitAll, copyOf, edit, fixture, git, project, write } from "../support/files.js";
+import { stateEdits, stateFiles } from "./shared-state.js";
 import { jupiter, reportedIn, sources } from "./support.js";
 
 const main = "src/main/java/lib";
@@ -23,7 +24,8 @@ const files = {
     "main/lib.Maker": "class Maker { static int eager() { return 1; } static int lazy() { return 2; } }",
     "main/lib.Kept": `class Kept { static final int EAGER = Maker.eager(); static Integer lazy;
   static int lazy() { if (lazy == null) lazy = Maker.lazy(); return lazy; } }`,
-    "main/lib.Sign": `class Sign { static String of(int n) {
+    "main/lib.Named": "@interface Named { }",
+    "main/lib.Sign": `class Sign { static String of(@Named int n) {
   if (n < 0)
     return "minus";
   return "plus";
@@ -127,6 +129,16 @@ describe.skipIf(lacks("Maven", maven))("affected tests", () => {
       expect({ totalItems, hasCommand: command !== null }).toEqual({ totalItems: expected, hasCommand: expected > 0 });
     });
 
+    test.each([
+      ["names a package", 'String.valueOf("lib..");'],
+      ["asks for the class path", 'System.getProperty("java.class.path");'],
+      ["reads a class file", 'getClass().getResource("Sign" + ".class");'],
+    ])("a test that %s is taken for a change to any code", async (_name, code) => {
+      commitAll(write(root, sources(holds("ScanTest", code))));
+      change(`${main}/Book.java`, "now - year", "now + year");
+      expect(await chosen()).toContain("ScanTest static");
+    });
+
     test("the command has Maven run just those, and a name that the shell would expand stays text", async () => {
       write(root, sources({ "test/lib.Cost$HOMETest": `${jupiter}class Cost$HOMETest { @Test void a() {} }` }));
       const [{ command }, copy] = [await daemon.json("java_affected_tests"), copyOf(root)];
@@ -135,6 +147,43 @@ describe.skipIf(lacks("Maven", maven))("affected tests", () => {
         env: { ...process.env, MAVEN_OPTS: "-XX:TieredStopAtLevel=1" },
       });
       expect(reportedIn(copy)).toEqual(["lib.Cost#a passed", "lib.PluginTest#a passed"]);
+    });
+  });
+
+  describe("after a commit", () => {
+    const breakBook = () => [change(`${main}/Book.java`, "now - year", "now + year"), commitAll(root)];
+
+    test("a class that never ran is compared with the commit of the first run", async () => {
+      expect((await daemon.json("java_test", { tests: ["PlusTest"] })).state).toBe("passed");
+      expect(await chosen()).toEqual([]);
+      breakBook();
+      expect(await chosen()).toContain("BookTest static");
+      expect(await chosen()).not.toContain("MinusTest static");
+    });
+
+    test("a class that passed without a record is compared with the files of that run", async () => {
+      breakBook();
+      change(`${main}/Book.java`, "now + year", "-year + now");
+      await daemon.json("java_test", { all: true, jvmArgs: ["-Dunrecorded"] });
+      commitAll(root);
+      expect(await chosen()).toEqual([]);
+      change(`${main}/Book.java`, "-year + now", "now + year");
+      commitAll(root);
+      expect(await chosen()).toContain("BookTest static");
+      expect(await chosen()).not.toContain("MinusTest static");
+    });
+
+    test("a class with a record runs until it passes, or until the edit is taken back", async () => {
+      await daemon.json("java_test", { all: true });
+      breakBook();
+      const none = "Changes since HEAD affect 0 of 17 test classes.";
+      expect(await daemon.json("java_test")).toMatchObject({
+        state: "failed",
+        selection: `${none} Also run: 1 class with inputs that changed since the last pass.`,
+      });
+      expect(await daemon.text("java_affected_tests")).toContain("1 class that failed in the last run");
+      git(root, "reset", "-q", "--hard", "start");
+      expect(await chosen()).toEqual([]);
     });
   });
 
@@ -187,6 +236,50 @@ describe.skipIf(lacks("Maven", maven))("affected tests", () => {
       expect(impact.newErrors.map(({ path }) => path)).toEqual(["src/test/java/lib/RenewalTest.java"]);
       expect(symbols({ items: impact.tests })).toEqual(expect.arrayContaining(["lib.BookTest", "lib.RenewalTest"]));
       expect((await daemon.json("java_diagnostics")).totalItems).toBe(2);
+    });
+  });
+
+  describe("with state that classes share", () => {
+    const names = async () =>
+      (await daemon.json("java_affected_tests")).items.map(({ symbol }) => symbol.slice("state.".length));
+    const ignored = { "local.txt": "1", "src/test/resources/local.properties": "1" };
+
+    beforeAll(async () => {
+      git(root, "rm", "-rq", "src");
+      git(commitAll(write(root, stateFiles)), "tag", "-f", "start");
+      expect(await daemon.json("java_test", { all: true })).toMatchObject({ state: "passed", failed: 0 });
+    });
+    afterEach(() => write(root, ignored));
+
+    test.each(stateEdits)("%s", async (_name, path, from, to, expected) => {
+      change(path, from, to);
+      // Static analysis decides for the class that starts a process.
+      expect((await names()).filter((name) => name !== "ProcessTest")).toEqual(expected);
+    });
+
+    test("a class that starts a process is due after a commit that static analysis leads to it", async () => {
+      expect(await names()).toEqual([]);
+      change(`src/main/java/state/Spawned.java`, "return 1", "return 5");
+      commitAll(root);
+      expect(await names()).toEqual(["ProcessTest"]);
+    });
+
+    test("a class that cannot be instrumented is named in a warning, and no records are promised", async () => {
+      const huge = `class Huge { static int a, b; static void run() {\n${"a = b;\n".repeat(9000)}} }`;
+      write(
+        root,
+        sources({
+          "main/state.Huge": huge,
+          "test/state.HugeTest": `${jupiter}class HugeTest { @Test void a() { Huge.run(); } }`,
+        }),
+      );
+      expect((await daemon.json("java_test", { tests: ["HugeTest"] })).passed).toBe(1);
+      const answer = await daemon.json("java_affected_tests");
+      expect(answer.warningCodes).toEqual(["records_failed"]);
+      expect(answer.warnings[0]).toMatch(/state\.Huge could not be instrumented.*too large/);
+      expect(await daemon.text("java_affected_tests")).not.toContain("leaves records");
+      expect((await daemon.json("java_test", { tests: ["PoolATest"] })).warningCodes).toEqual(["records_failed"]);
+      expect((await daemon.json("java_affected_tests")).warningCodes).toBeUndefined();
     });
   });
 });

@@ -38,6 +38,7 @@ export interface Affected {
 
 interface Options {
   addsDue?: boolean;
+  /** The environment that a run would get. Where that is unknown, variables count as unchanged. */
   env?: Environment;
 }
 
@@ -45,9 +46,19 @@ interface Options {
  * The default choice: the classes that the changes since `base` affect, those that failed when they last ran, and those
  * whose inputs changed since they last passed. `env` is the environment that the run would get.
  */
-export async function testsToRun(view: View, base: string | undefined, env?: Environment): Promise<Affected> {
+export async function testsToRun(
+  view: View,
+  base: string | undefined,
+  env: Environment = process.env,
+): Promise<Affected> {
   const changes = await changesSince(view, base);
   return select(view, seedsOf(changes), changes, { addsDue: true, env });
+}
+
+/** The same for a caller that runs nothing, and so has not sent its environment. */
+export async function testsToList(view: View, base: string | undefined): Promise<Affected> {
+  const changes = await changesSince(view, base);
+  return select(view, seedsOf(changes), changes, { addsDue: true });
 }
 
 export function affectedByChanges(view: View, changes: Changes): Promise<Affected> {
@@ -90,6 +101,8 @@ async function select(
   );
   const recorded = await view.runs.recorded(built, launches, env);
   warnOfRecordFailure(view);
+  for (const { byTest } of env ? [] : recorded.values())
+    for (const record of byTest.values()) record.stale = record.stale.filter((name) => !name.startsWith("env:"));
   const question = {
     root: view.root,
     declared: seeds.declared,

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.zip.CRC32;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
@@ -40,9 +41,17 @@ public final class Digests {
     public static void main(String[] args) throws Exception {
         BufferedReader input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         for (String file = input.readLine(); file != null; file = input.readLine()) {
-            ClassNode type = new ClassNode();
-            new ClassReader(Files.readAllBytes(Paths.get(file))).accept(type, ClassReader.SKIP_FRAMES);
-            System.out.println(Json.of(describe(type)));
+            byte[] bytes = Files.readAllBytes(Paths.get(file));
+            CRC32 checksum = new CRC32();
+            checksum.update(bytes, 0, bytes.length);
+            try {
+                ClassNode type = new ClassNode();
+                new ClassReader(bytes).accept(type, ClassReader.SKIP_FRAMES);
+                System.out.println(Json.of(describe(type).with("checksum", checksum.getValue())));
+            } catch (RuntimeException error) {
+                System.err.println(Paths.get(file).getFileName() + " could not be read: " + error);
+                System.exit(1);
+            }
         }
     }
 
@@ -102,6 +111,9 @@ public final class Digests {
                 .with("digest", digest(alone))
                 .with("refs", refs(alone))
                 .with("lines", lines.get(index));
+            if (index == 0 && (method.access & Opcodes.ACC_STATIC) == 0 && !method.name.equals("<init>")) {
+                part.with("needsInstance", true);
+            }
             all.put(method.name + method.desc + "@" + index, part);
         }
     }

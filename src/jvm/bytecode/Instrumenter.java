@@ -1,14 +1,14 @@
 package javalspmcp;
 
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
-import java.util.regex.Pattern;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldInsnNode;
@@ -20,38 +20,16 @@ import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
-import org.objectweb.asm.tree.VarInsnNode;
 
 /** Adds calls of the probes. It adds no member, so reflection sees the same class. */
 public final class Instrumenter implements BiFunction<String, byte[], byte[]> {
-
-    /** Spring keeps an application context from one test class to the next. */
-    private static final String CONTEXTS =
-        "org/springframework/test/context/cache/DefaultCacheAwareContextLoaderDelegate";
-
-    private static final Pattern FILE_CLASS = Pattern.compile(
-        "java/io/(File|FileInputStream|RandomAccessFile)|java/lang/ProcessBuilder|sun/nio/fs/\\w+FileSystemProvider"
-    );
-
-    /** A final static field of such a type may be filled later. */
-    private static final Pattern CONTAINER = Pattern.compile(
-        "Ljava/util/(concurrent/.*|\\w*(Map|List|Set|Collection|Queue|Deque|Properties));" +
-            "|.*(ThreadLocal|Supplier|Cache|Lazy).*"
-    );
 
     @Override
     public byte[] apply(String name, byte[] bytes) {
         if (Agent.isOwn(name)) {
             return rewrite(bytes, Instrumenter::probeOwn);
         }
-        if (name.equals(CONTEXTS)) {
-            return rewrite(bytes, (type, method) -> {
-                if (method.name.equals("loadContext")) {
-                    enclose(type, method, "#spring");
-                }
-            });
-        }
-        return FILE_CLASS.matcher(name).matches() ? rewrite(bytes, Instrumenter::probeFiles) : null;
+        return LibraryHooks.covers(name) ? rewrite(bytes, LibraryHooks::addTo) : null;
     }
 
     private static byte[] rewrite(byte[] bytes, BiConsumer<ClassNode, MethodNode> change) {
@@ -61,7 +39,7 @@ public final class Instrumenter implements BiFunction<String, byte[], byte[]> {
         for (MethodNode method : type.methods) {
             if (method.instructions.size() > 0) {
                 change.accept(type, method);
-                method.maxStack += 2;
+                method.maxStack += 3;
             }
         }
         ClassWriter writer = new ClassWriter(reader, 0);
@@ -69,20 +47,10 @@ public final class Instrumenter implements BiFunction<String, byte[], byte[]> {
         return writer.toByteArray();
     }
 
-    /** A class's initializer runs in the scope of its name, and what may fill its statics in that of "#" and it. */
+    /** A class's initializer runs in the scope of the class's name. */
     private static void probeOwn(ClassNode type, MethodNode method) {
-        Set<String> read = new LinkedHashSet<>();
-        Set<String> filled = new LinkedHashSet<>();
-        for (AbstractInsnNode each : method.instructions.toArray()) {
-            boolean writes = each.getOpcode() == Opcodes.PUTSTATIC;
-            if ((writes || each.getOpcode() == Opcodes.GETSTATIC) && Agent.isOwn(((FieldInsnNode) each).owner)) {
-                FieldInsnNode field = (FieldInsnNode) each;
-                boolean fills = !method.name.equals("<init>") && (writes || CONTAINER.matcher(field.desc).matches());
-                (fills ? filled : read).add("#" + field.owner + "." + field.name);
-            }
-        }
-        read.removeAll(filled);
         List<List<AbstractInsnNode>> blocks = Blocks.of(method);
+        probeStaticFields(type, method);
         String prefix = type.name + "." + method.name + method.desc + "@";
         for (int index = 1; index < blocks.size(); index++) {
             AbstractInsnNode first = blocks.get(index).get(0);
@@ -92,24 +60,69 @@ public final class Instrumenter implements BiFunction<String, byte[], byte[]> {
                 call("hit", prefix + index)
             );
         }
-        read.add(prefix + 0);
-        read.forEach(name -> method.instructions.insert(call("hit", name)));
+        method.instructions.insert(call("hit", prefix + 0));
         if (method.name.equals("<clinit>")) {
-            filled.removeIf(name -> name.startsWith("#" + type.name + "."));
-            filled.add(type.name);
+            for (AbstractInsnNode each : method.instructions.toArray()) {
+                if (each.getOpcode() == Opcodes.RETURN) {
+                    method.instructions.insertBefore(each, classOf(type, type.name));
+                    method.instructions.insertBefore(each, probe("SharedState", "initialized", "(Ljava/lang/Class;)V"));
+                }
+            }
+            enclose(type, method, type.name);
         }
-        filled.forEach(name -> enclose(type, method, name));
     }
 
-    private static InsnList call(String probe, String name) {
+    /** Reports the first use of each static field in a run of instructions that no jump can enter. */
+    private static void probeStaticFields(ClassNode type, MethodNode method) {
+        Set<String> reported = new HashSet<>();
+        for (AbstractInsnNode each : method.instructions.toArray()) {
+            if (each instanceof LabelNode) {
+                reported.clear();
+            } else if (each.getOpcode() == Opcodes.GETSTATIC || each.getOpcode() == Opcodes.PUTSTATIC) {
+                FieldInsnNode field = (FieldInsnNode) each;
+                String name = "#" + field.owner + "." + field.name;
+                if (mayHoldState(type, method, field) && reported.add(name)) {
+                    InsnList code = classOf(type, field.owner);
+                    code.add(new LdcInsnNode(Probe.idOf(name)));
+                    code.add(probe("Probe", "field", "(Ljava/lang/Class;I)V"));
+                    method.instructions.insert(each, code);
+                }
+            }
+        }
+    }
+
+    /** It leaves out javac's own fields, and those that an initializer is still filling. */
+    private static boolean mayHoldState(ClassNode type, MethodNode method, FieldInsnNode field) {
+        boolean isInitializing =
+            method.name.matches("<clinit>|\\$values") &&
+            field.owner.equals(type.name) &&
+            type.fields.stream().anyMatch(declared -> declared.name.equals(field.name));
+        return Agent.isOwn(field.owner) && !isInitializing && !field.name.matches("\\$(assertions|SwitchMap|jacoco).*");
+    }
+
+    /** Pushes a class. Class files from before Java 5 have no constants for classes. */
+    private static InsnList classOf(ClassNode user, String name) {
+        if ((user.version & 0xFFFF) < Opcodes.V1_5) {
+            throw new IllegalArgumentException("its class file is older than Java 5");
+        }
+        InsnList code = new InsnList();
+        code.add(new LdcInsnNode(Type.getObjectType(name)));
+        return code;
+    }
+
+    static MethodInsnNode probe(String owner, String method, String descriptor) {
+        return new MethodInsnNode(Opcodes.INVOKESTATIC, "javalspmcp/" + owner, method, descriptor);
+    }
+
+    private static InsnList call(String method, String name) {
         InsnList code = new InsnList();
         code.add(new LdcInsnNode(Probe.idOf(name)));
-        code.add(new MethodInsnNode(Opcodes.INVOKESTATIC, "javalspmcp/Probe", probe, "(I)V"));
+        code.add(probe("Probe", method, "(I)V"));
         return code;
     }
 
     private static MethodInsnNode leave() {
-        return new MethodInsnNode(Opcodes.INVOKESTATIC, "javalspmcp/Probe", "leave", "()V");
+        return probe("Probe", "leave", "()V");
     }
 
     /** Has the method run inside a scope. */
@@ -131,33 +144,5 @@ public final class Instrumenter implements BiFunction<String, byte[], byte[]> {
         code.add(leave());
         code.add(new InsnNode(Opcodes.ATHROW));
         method.tryCatchBlocks.add(new TryCatchBlockNode(start, handler, handler, null));
-    }
-
-    private static void probeFiles(ClassNode type, MethodNode method) {
-        String kind = kindOf(method.name);
-        boolean isFile = type.name.equals("java/io/File");
-        boolean takesPath = method.desc.matches("\\(Ljava/(lang/String|nio/file/Path);.*");
-        InsnList code = new InsnList();
-        if (type.name.equals("java/lang/ProcessBuilder")) {
-            if (method.name.equals("start")) {
-                code.add(new MethodInsnNode(Opcodes.INVOKESTATIC, "javalspmcp/FileProbe", "spawn", "()V"));
-            }
-        } else if (kind != null && (isFile || takesPath) && (method.access & Opcodes.ACC_STATIC) == 0) {
-            code.add(new VarInsnNode(Opcodes.ALOAD, isFile ? 0 : 1));
-            code.add(new LdcInsnNode(kind));
-            String descriptor = "(Ljava/lang/Object;Ljava/lang/String;)V";
-            code.add(new MethodInsnNode(Opcodes.INVOKESTATIC, "javalspmcp/FileProbe", "touch", descriptor));
-        }
-        method.instructions.insert(code);
-    }
-
-    private static String kindOf(String method) {
-        if (method.matches("open|length|copy|move|renameTo|new\\w*Channel|newInputStream|readAttributes\\w*")) {
-            return "file";
-        }
-        if (method.matches("list|listFiles|newDirectoryStream")) {
-            return "list";
-        }
-        return method.matches("exists|is(File|Directory|RegularFile|Readable)|canRead|checkAccess") ? "stat" : null;
     }
 }

@@ -6,6 +6,9 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -23,8 +26,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
+import java.util.zip.CRC32;
 
-/** Puts probes into the project's classes as they are loaded. The files stay as javac wrote them. */
+/**
+ * Puts probes into the project's classes as they are loaded, and into the few classes of the JDK and of test frameworks
+ * through which tests get their other inputs. The files stay as javac wrote them.
+ */
 public final class Agent implements ClassFileTransformer {
 
     private static final Set<String> LOADED = Collections.synchronizedSet(new LinkedHashSet<>());
@@ -33,6 +40,7 @@ public final class Agent implements ClassFileTransformer {
     private static final Map<String, byte[][]> AHEAD = new ConcurrentHashMap<>();
     private static Request options;
     private static Agent agent;
+    private static Instrumentation instrumentation;
 
     /** Gives null for a class that needs no probes. It has a loader of its own, as the project may use ASM too. */
     private final BiFunction<String, byte[], byte[]> instrumenter;
@@ -47,22 +55,68 @@ public final class Agent implements ClassFileTransformer {
         instrumenter = (BiFunction<String, byte[], byte[]>) type.getConstructor().newInstance();
     }
 
-    public static void premain(String line, Instrumentation instrumentation) throws Exception {
+    public static void premain(String line, Instrumentation given) throws Exception {
         options = new Request(line);
+        instrumentation = given;
         readOwn();
-        // The probes must not be first loaded from inside a file operation.
+        // The probes must not be first loaded from inside an operation that they observe.
         Probe.hit(Probe.idOf("*"));
         FileProbe.touch(null, "file");
+        JdkProbe.found(null);
         agent = new Agent();
-        instrumentation.addTransformer(agent, true);
+        // A transformer that cannot retransform comes before all that can, and before those of later agents. So it sees
+        // javac's bytes, and its probes stay when a mocking library retransforms a class.
+        instrumentation.addTransformer(agent, false);
+        probeJdk();
+    }
+
+    private static void probeJdk() throws ClassNotFoundException, UnmodifiableClassException {
         List<Class<?>> watched = new ArrayList<>(
             Arrays.asList(File.class, FileInputStream.class, RandomAccessFile.class, ProcessBuilder.class)
         );
+        watched.addAll(Arrays.asList(System.class, Class.class, ClassLoader.class));
+        boolean isWindows = File.separatorChar == '\\';
+        watched.add(Class.forName("java.lang.ProcessEnvironment" + (isWindows ? "" : "$StringEnvironment")));
         Class<?> provider = FileSystems.getDefault().provider().getClass();
         for (; provider.getName().startsWith("sun.nio.fs."); provider = provider.getSuperclass()) {
             watched.add(provider);
         }
+        // It stays, so that the probes come back when another agent retransforms one of these classes.
+        ClassFileTransformer transformer = new ClassFileTransformer() {
+            @Override
+            public byte[] transform(ClassLoader loader, String name, Class<?> old, ProtectionDomain at, byte[] bytes) {
+                return old != null && watched.contains(old) ? agent.instrument(loader, name, bytes) : null;
+            }
+        };
+        instrumentation.addTransformer(transformer, true);
         instrumentation.retransformClasses(watched.toArray(new Class<?>[0]));
+    }
+
+    /** Makes a field readable. Its package is opened to the agent's module alone, so tests gain no access. */
+    static Field opened(Field field) {
+        try {
+            field.setAccessible(true);
+        } catch (RuntimeException isInClosedPackage) {
+            open(field.getDeclaringClass());
+            field.setAccessible(true);
+        }
+        return field;
+    }
+
+    /** This calls by reflection what Java 8 lacks. */
+    private static void open(Class<?> type) {
+        try {
+            Method getModule = Class.class.getMethod("getModule");
+            Object name = Class.class.getMethod("getPackageName").invoke(type);
+            Map<?, ?> opens = Collections.singletonMap(name, Collections.singleton(getModule.invoke(Agent.class)));
+            Set<?> noSet = Collections.emptySet();
+            Map<?, ?> noMap = Collections.emptyMap();
+            Class<?>[] types = { getModule.getReturnType(), Set.class, Map.class, Map.class, Set.class, Map.class };
+            Method redefine = Instrumentation.class.getMethod("redefineModule", types);
+            redefine.invoke(instrumentation, getModule.invoke(type), noSet, noMap, opens, noSet, noMap);
+        } catch (ReflectiveOperationException error) {
+            throw new IllegalStateException(error);
+        }
     }
 
     private static void readOwn() throws IOException {
@@ -72,6 +126,14 @@ public final class Agent implements ClassFileTransformer {
     /** By internal name: whether the project compiles the class. */
     public static boolean isOwn(String name) {
         return own.contains(name);
+    }
+
+    static boolean isOwn(Class<?> type) {
+        return type.getClassLoader() != null && isOwn(nameOf(type));
+    }
+
+    static String nameOf(Class<?> type) {
+        return type.getName().replace('.', '/');
     }
 
     /** Without loading it, since it may yet be edited. */
@@ -91,7 +153,9 @@ public final class Agent implements ClassFileTransformer {
     static boolean begin(List<String> changed) throws IOException {
         if (isRecording()) {
             readOwn();
+            SharedState.begin();
             FileProbe.watch(options.one("base"));
+            JdkProbe.watch();
         }
         return changed.stream().noneMatch(LOADED::contains);
     }
@@ -109,16 +173,33 @@ public final class Agent implements ClassFileTransformer {
             return null;
         }
         LOADED.add(name);
+        return loader == null ? null : instrument(loader, name, bytes);
+    }
+
+    private byte[] instrument(ClassLoader loader, String name, byte[] bytes) {
         try {
             if (isOwn(name)) {
-                Class.forName(Probe.class.getName(), false, loader);
-                Probe.hit(Probe.idOf(name));
+                noteDefinition(name, bytes);
             }
             byte[][] ready = AHEAD.remove(name);
-            return ready != null && Arrays.equals(ready[0], bytes) ? ready[1] : instrumenter.apply(name, bytes);
+            byte[] probed = ready != null && Arrays.equals(ready[0], bytes) ? ready[1] : instrumenter.apply(name, bytes);
+            if (probed != null) {
+                // A class whose loader hides the probes must stay as it is.
+                Class.forName(Probe.class.getName(), false, loader);
+            }
+            return probed;
         } catch (ClassNotFoundException | RuntimeException | LinkageError | StackOverflowError cannotProbe) {
-            Probe.share(Probe.UNKNOWN);
+            Probe.fail(name.replace('/', '.') + " could not be instrumented (" + cannotProbe + ")");
             return null;
         }
+    }
+
+    /** By the checksum the daemon sees whether a class loader or another agent has rewritten the class. */
+    private static void noteDefinition(String name, byte[] bytes) {
+        CRC32 checksum = new CRC32();
+        checksum.update(bytes, 0, bytes.length);
+        Probe.hit(Probe.idOf(name));
+        Probe.inherit(Probe.idOf(name), Probe.idOf("#defined " + name + " " + checksum.getValue()));
+        FileProbe.defined(name);
     }
 }

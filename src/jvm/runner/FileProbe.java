@@ -3,13 +3,19 @@ package javalspmcp;
 import java.io.File;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Paths;
-import java.util.regex.Pattern;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** What the JDK's file classes call. Only files in the run's copy count. */
+/**
+ * What the JDK's file classes call. Only files in the run's copy count. A file that a library reads counts for later
+ * tests too, since the library may keep it. A class file that is read as data counts by its content. One that is read
+ * to define the class does not, since the probes in the class tell which of its code runs.
+ */
 public final class FileProbe {
 
-    private static final Pattern JDK = Pattern.compile("(javax?|jdk|sun|com\\.sun|javalspmcp)\\..*");
     private static final ThreadLocal<Boolean> BUSY = new ThreadLocal<>();
+    /** The class files that a class loader has read, and from which no class of the project was defined yet. */
+    private static final Set<String> LOADING = ConcurrentHashMap.newKeySet();
     private static volatile String base;
 
     private FileProbe() {}
@@ -18,19 +24,25 @@ public final class FileProbe {
         base = folder + File.separator;
     }
 
-    /** The kind is "file" for a read, "stat" for a look at whether it exists, and "list" for a folder's names. */
+    /**
+     * The kind is "file" for a read, "size" for a look at the attributes, "stat" for a look at whether it exists, and
+     * "list" for a folder's names.
+     */
     public static void touch(Object file, String kind) {
         if (base == null || file == null || BUSY.get() != null) {
             return;
         }
         BUSY.set(true);
         try {
-            String given = file.toString();
-            // Class loaders look for every class in every folder.
-            if (!kind.equals("stat") || !given.endsWith(".class")) {
-                String path = Paths.get(given).toAbsolutePath().normalize().toString();
-                if (path.startsWith(base)) {
-                    note(kind, path.substring(base.length()).replace(File.separatorChar, '/'));
+            String absolute = Paths.get(file.toString()).toAbsolutePath().normalize().toString();
+            if (absolute.startsWith(base)) {
+                String path = absolute.substring(base.length()).replace(File.separatorChar, '/');
+                if (!path.endsWith(".class")) {
+                    noteFile(kind.equals("size") ? "file" : kind, path);
+                } else if (kind.equals("file")) {
+                    noteClassFile(path);
+                } else if (isMissingFromPackage(new File(absolute))) {
+                    Probe.hit(Probe.idOf("stat:" + path));
                 }
             }
         } catch (InvalidPathException noFile) {
@@ -40,31 +52,54 @@ public final class FileProbe {
         }
     }
 
-    /** Nothing tells what another process reads. */
-    public static void spawn() {
-        Probe.hit(Probe.UNKNOWN);
+    static void defined(String name) {
+        LOADING.removeIf(path -> path.endsWith("/" + name + ".class"));
     }
 
-    private static void note(String kind, String path) {
-        String reader = "";
-        for (StackTraceElement frame : new Throwable().getStackTrace()) {
-            String type = frame.getClassName();
-            if (frame.getMethodName().equals("defineClass")) {
-                return;
-            }
-            if (!JDK.matcher(type).matches() || type.startsWith("java.util.ResourceBundle")) {
-                reader = type;
-                break;
-            }
+    /** What a loader has read and not defined with probes is data, or code that runs unobserved. */
+    static void endPeriod() {
+        for (String path : LOADING) {
+            LOADING.remove(path);
+            Probe.share(Probe.idOf("file:" + path));
         }
-        boolean isOwn = Agent.isOwn(reader.replace('.', '/'));
-        // Frameworks read class files for their annotations and signatures. ArchUnit reads the code too.
-        boolean isScan = path.endsWith(".class") && !isOwn && !reader.contains(".archunit.");
-        int id = Probe.idOf((isScan ? "scan" : kind) + ":" + path);
-        if (isOwn) {
+    }
+
+    /** Class loaders look for every class in every folder. Only a class of the project's packages may yet appear. */
+    private static boolean isMissingFromPackage(File file) {
+        return file.getParentFile().isDirectory() && !file.exists();
+    }
+
+    private static void noteFile(String kind, String path) {
+        Callers callers = Callers.current();
+        int id = Probe.idOf(kind + ":" + path);
+        if (callers.isProject()) {
             Probe.hit(id);
+        } else if (kind.equals("list") && holdsClasses(new File(base, path))) {
+            shareWithUsers(callers, id);
         } else {
             Probe.share(id);
+        }
+    }
+
+    private static boolean holdsClasses(File folder) {
+        String[] names = folder.list((parent, name) -> name.endsWith(".class"));
+        return names != null && names.length > 0;
+    }
+
+    private static void noteClassFile(String path) {
+        Callers callers = Callers.current();
+        if (callers.isLoadingClass()) {
+            LOADING.add(path);
+        } else {
+            shareWithUsers(callers, Probe.idOf((callers.skipsCode() ? "scan:" : "file:") + path));
+        }
+    }
+
+    /** A search of all classes must not count for every later test, but only for those that use the same library. */
+    private static void shareWithUsers(Callers callers, int id) {
+        Probe.hit(id);
+        for (String library : callers.libraryNames()) {
+            Probe.inherit(Probe.idOf("#library " + library), id);
         }
     }
 }

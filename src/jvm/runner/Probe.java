@@ -7,9 +7,9 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Collectors;
 
 /**
  * What instrumented code calls. Each thing that a test can use has a name and a number. What runs inside a scope, such
@@ -19,8 +19,9 @@ public final class Probe {
 
     private static final boolean[] SEEN = new boolean[1 << 20];
     private static final List<String> NAMES = new ArrayList<>();
-    private static final Map<String, Integer> IDS = new HashMap<>();
+    private static final Map<String, Integer> IDS = new ConcurrentHashMap<>();
     private static final Map<Integer, Scope> SCOPES = new ConcurrentHashMap<>();
+    private static final Set<Integer> UNWATCHED = ConcurrentHashMap.newKeySet();
     private static final AtomicInteger OPEN = new AtomicInteger();
     private static final ThreadLocal<Deque<Scope>> STACK = ThreadLocal.withInitial(ArrayDeque::new);
 
@@ -34,7 +35,12 @@ public final class Probe {
 
     private Probe() {}
 
-    public static synchronized int idOf(String name) {
+    public static int idOf(String name) {
+        Integer known = IDS.get(name);
+        return known != null ? known : register(name);
+    }
+
+    private static synchronized int register(String name) {
         if (!IDS.containsKey(name) && NAMES.size() < SEEN.length) {
             IDS.put(name, NAMES.size());
             NAMES.add(name);
@@ -42,10 +48,27 @@ public final class Probe {
         return IDS.getOrDefault(name, UNKNOWN);
     }
 
+    static synchronized String nameOf(int id) {
+        return NAMES.get(id);
+    }
+
+    /** Whether it was used in this period. */
+    static boolean isSeen(int id) {
+        return SEEN[id];
+    }
+
     /** Short enough for the JVM to inline. */
     public static void hit(int id) {
         if (!SEEN[id] || OPEN.get() > 0) {
             note(id);
+        }
+    }
+
+    /** Called after code has read or written a static field. */
+    public static void field(Class<?> owner, int id) {
+        if (!SEEN[id] || OPEN.get() > 0) {
+            note(id);
+            SharedState.resolve(owner, id);
         }
     }
 
@@ -72,9 +95,27 @@ public final class Probe {
     /** For what a library may keep for later tests. */
     static void share(int id) {
         hit(id);
-        if (STACK.get().isEmpty()) {
-            SHARED.add(id);
-        }
+        SHARED.add(id);
+    }
+
+    static boolean isShared(int id) {
+        return SHARED.has(id);
+    }
+
+    /** Has whoever uses the first name from now on inherit the second. */
+    static void inherit(int scope, int member) {
+        scope(scope).add(member);
+    }
+
+    /** For state that cannot be watched. Every period that uses it counts as having changed it. */
+    static void changesWhenUsed(int id) {
+        UNWATCHED.add(id);
+    }
+
+    /** From now on no record is complete. The daemon shows the cause. */
+    static void fail(String cause) {
+        idOf("#failed " + cause);
+        SHARED.add(UNKNOWN);
     }
 
     private static Scope scope(int id) {
@@ -82,20 +123,33 @@ public final class Probe {
         return known != null ? known : SCOPES.computeIfAbsent(id, key -> new Scope());
     }
 
-    /** What was used since the last call, with the names and the members of scopes that are new. */
-    static synchronized Json take() {
-        List<Integer> ids = new ArrayList<>();
-        for (int id = 0; id < NAMES.size(); id++) {
-            if (SEEN[id]) {
-                SEEN[id] = false;
-                ids.add(id);
+    /**
+     * Ends a period. Gives what was used in it, with the names and the members of scopes that are new. It may wait for a
+     * class's initializer, so it does not hold the lock that probes take.
+     */
+    static Json take() {
+        synchronized (SCOPES) {
+            FileProbe.endPeriod();
+            int period = SharedState.endPeriod();
+            UNWATCHED.stream().filter(Probe::isSeen).forEach(id -> inherit(id, period));
+            List<Integer> ids = new ArrayList<>();
+            for (int id = IDS.size() - 1; id >= 0; id--) {
+                if (SEEN[id]) {
+                    SEEN[id] = false;
+                    ids.add(id);
+                    inherit(period, id);
+                }
             }
+            Map<Integer, List<Integer>> scopes = new HashMap<>();
+            SCOPES.forEach((id, scope) -> scopes.put(id, scope.takeNews()));
+            return new Json().with("names", takeNames()).with("ids", ids).with("scopes", scopes);
         }
-        Map<Integer, List<Integer>> scopes = new HashMap<>();
-        SCOPES.forEach((id, scope) -> scopes.put(id, scope.takeNews()));
+    }
+
+    private static synchronized List<String> takeNames() {
         List<String> names = new ArrayList<>(NAMES.subList(namesSent, NAMES.size()));
         namesSent = NAMES.size();
-        return new Json().with("names", names).with("ids", ids).with("scopes", scopes);
+        return names;
     }
 
     private static final class Scope {
@@ -110,8 +164,15 @@ public final class Probe {
             }
         }
 
+        synchronized boolean has(int id) {
+            return members.get(id);
+        }
+
         synchronized List<Integer> takeNews() {
-            List<Integer> taken = news.isEmpty() ? null : news.stream().boxed().collect(Collectors.toList());
+            List<Integer> taken = news.isEmpty() ? null : new ArrayList<>();
+            for (int id = news.nextSetBit(0); id >= 0; id = news.nextSetBit(id + 1)) {
+                taken.add(id);
+            }
             news.clear();
             return taken;
         }

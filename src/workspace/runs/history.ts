@@ -37,6 +37,7 @@ export class History {
   recordFailure: string | undefined;
   readonly records: Records;
   private readonly digests: Digests;
+  private failedRun: string | undefined;
   private saving: NodeJS.Timeout | undefined;
 
   constructor(
@@ -100,11 +101,13 @@ export class History {
       }
       if (records.size > 0) {
         this.records.put(launch.id, setup, now, records);
-        this.recordFailure = trace.failure;
+        // One JVM's success must not hide the failure of another in the same run.
+        if (trace.failure !== undefined || this.failedRun !== run.id) this.recordFailure = trace.failure;
       }
       for (const [owner, lastRun] of lastRuns) this.records.putLastRun(launch.id, owner, lastRun);
       this.saveSoon();
     });
+    if (this.recordFailure !== undefined) this.failedRun = run.id;
   }
 
   /**
