@@ -1,37 +1,70 @@
 // `npm run bench:tests -- <folder of checkouts> [name ...]`. docs/testing.md describes the method.
-import { startDaemon } from "../../test/support/daemon.js";
-import { median, useScratch } from "../measure.js";
-import { checkouts, freshCopy } from "../verdicts/checkouts.js";
-import { buildTool } from "./build-tool.js";
-import { outcomes, prepare, selection, speed } from "./parts.js";
+// BENCH_PARTS names what to do, with commas:
+// - `outcomes` and `selection` (the default) and `speed` measure the product, and each gives a table.
+// - `builds` only runs each project's own tests, and `edits` only finds the breaking edits that `selection` needs.
+// - `tables` measures nothing, and prints the stored rows.
+// Rows are stored in the folder of checkouts, so the tables at the end also have the projects that were measured earlier.
+import { useScratch } from "../measure.js";
+import { checkouts } from "../verdicts/checkouts.js";
+import { store } from "../verdicts/store.js";
+import { breakingEdits, findBreakingEdits } from "./breaking-edits.js";
+import { buildOutcomes } from "./build-tool.js";
+import { outcomes, outcomesSummary } from "./outcomes.js";
+import { selection, selectionSummary } from "./selection.js";
+import { speed } from "./speed.js";
 
-const parts = { outcomes, selection, speed };
-const wanted = (process.env.BENCH_PARTS ?? Object.keys(parts).join()).split(",");
-const [folder, ...names] = process.argv.slice(2);
-if (!folder || wanted.some((name) => !Object.hasOwn(parts, name)))
-  throw new Error(`Name a folder of checkouts. BENCH_PARTS takes ${Object.keys(parts).join(", ")}.`);
+async function builds(corpus, checkout) {
+  const { tests, ms } = await buildOutcomes(corpus, checkout);
+  return { cells: { JDK: checkout.jdk, Tests: tests.length, Time: `${Math.round(ms / 1000)} s` } };
+}
+
+async function edits(corpus, checkout) {
+  await findBreakingEdits(corpus, checkout);
+  return { cells: { "Edits that broke a test": breakingEdits(corpus, checkout).length } };
+}
+
+const parts = {
+  builds: { measure: builds },
+  edits: { measure: edits, needsEdits: true },
+  outcomes: { measure: outcomes, summary: outcomesSummary },
+  selection: { measure: selection, summary: selectionSummary, needsEdits: true },
+  speed: { measure: speed },
+};
+
+const asked = (process.env.BENCH_PARTS ?? "outcomes,selection").split(",");
+const wanted = asked.filter((name) => name !== "tables");
+const [corpus, ...names] = process.argv.slice(2);
+if (!corpus || wanted.some((name) => !Object.hasOwn(parts, name)))
+  throw new Error(`Name a folder of checkouts. BENCH_PARTS takes ${Object.keys(parts).join(", ")} and tables.`);
+
+const rowsOf = (part) => store(corpus, "tests", "rows", part);
+const keyOf = ({ name, commit }) => `${name}-${commit}`;
+
+/** A project that cannot be measured gets a row that says why, in place of any earlier row. */
+async function measureRow(part, checkout) {
+  console.error(`${checkout.name}: ${part}`);
+  const row = await parts[part].measure(corpus, checkout).catch((error) => {
+    console.error(`  ${error.message}`);
+    return { cells: { Error: error.message.split("\n")[0] }, isWrong: true };
+  });
+  row.cells = { Project: `${checkout.name} ${checkout.version}`, Tool: checkout.tool, ...row.cells };
+  rowsOf(part).set(keyOf(checkout), row);
+  console.log(JSON.stringify(row.cells));
+  if (row.isWrong) process.exitCode = 1;
+}
+
+function printTable(part, all) {
+  const rows = all.flatMap((checkout) => rowsOf(part).get(keyOf(checkout)) ?? []);
+  if (rows.length === 0) return;
+  const head = [...new Set(rows.flatMap(({ cells }) => Object.keys(cells)))];
+  const body = rows.map(({ cells }) => head.map((name) => String(cells[name] ?? "").replaceAll("|", "\\|")));
+  const lines = [head, head.map(() => "---"), ...body].map((cells) => `| ${cells.join(" | ")} |`);
+  console.log(["", ...lines, "", parts[part].summary?.(rows) ?? ""].join("\n").trimEnd());
+}
 
 useScratch("java-lsp-mcp-tests");
-const [rows, shares] = [[], []];
-for (const checkout of checkouts(folder, names)) {
-  const daemon = await startDaemon(freshCopy(checkout), {
-    env: { JAVA_HOME: checkout.env.JAVA_HOME, JAVA_LSP_MCP_WAIT_SECONDS: "100" },
-  });
-  const build = buildTool(checkout);
-  try {
-    const trial = { checkout, daemon, build, shares, ...(await prepare(daemon)) };
-    const row = { Project: `${checkout.name} ${checkout.version}`, Tool: checkout.tool };
-    for (const name of wanted) {
-      console.error(`${checkout.name}: ${name}`);
-      Object.assign(row, await parts[name](trial));
-    }
-    console.error(JSON.stringify(row));
-    rows.push(row);
-  } finally {
-    await Promise.all([daemon.stop(), wanted.some((name) => name !== "selection") && build.stop()]);
-  }
+const all = checkouts(corpus, []);
+for (const checkout of names.length > 0 ? checkouts(corpus, names) : all) {
+  for (const part of wanted) if (checkout.edits > 0 || !parts[part].needsEdits) await measureRow(part, checkout);
 }
-const head = Object.keys(rows[0]);
-for (const cells of [head, head.map(() => "---"), ...rows.map(Object.values)]) console.log(`| ${cells.join(" | ")} |`);
-if (shares.length > 0)
-  console.log(`\nOver all ${shares.length} edits, the median selection is ${Math.round(median(shares) * 100)}%.`);
+for (const part of asked.includes("tables") ? Object.keys(parts) : wanted) printTable(part, all);

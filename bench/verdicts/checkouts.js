@@ -13,7 +13,7 @@ import { git, scratch } from "../../test/support/files.js";
  * - `editsFrom`: the folders that edits are drawn from.
  * - `incremental`: trusts Gradle's incremental compiler, where a full build for each edit takes too long.
  * - `released`: the commit is a published release, so Maven 3.9 may download the modules that an edit cannot reach.
- * - `edits`: how many edits that break a test the benchmark of test selection makes (default 40).
+ * - `edits`: how many edits that break a test the benchmark of test selection makes (default 40, or 0 for none).
  * - `note`: for the reader, such as what was patched.
  */
 export function checkouts(folder, names) {
@@ -51,6 +51,7 @@ function checkout(name, root, settings) {
     edits: settings.edits ?? 40,
     incremental,
     released,
+    settings,
     env,
     jdk: jdkVersion(env),
   };
