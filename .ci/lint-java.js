@@ -9,7 +9,8 @@ import { serverProgram } from "../dist/javac/server.js";
 import { chooseJdks, javacOf } from "../dist/jdtls/jdks.js";
 import { asmJars, runProgram, serverSideProgram } from "../dist/runs/programs.js";
 import { installedMaven } from "../dist/workspace/build/maven/launchers.js";
-import { extensionProgram } from "../dist/workspace/build/maven/run.js";
+import { extensionProgram } from "../dist/workspace/build/maven/command.js";
+import { recorderProgram } from "../dist/workspace/build/reads.js";
 
 const { server, installed } = chooseJdks({});
 const output = mkdtempSync(join(tmpdir(), "lint-java-"));
@@ -42,6 +43,8 @@ for (const name of ["runner", "bytecode", "platform", "junit4", "testng", "cover
   const program = runProgram(name, server, libraries);
   compile(server, [...program.options, "-Xlint:-path,-options,-classfile"], sourcesOf(program));
 }
+const recorder = recorderProgram(server, libraries);
+compile(server, [...recorder.options, "-Xlint:-path,-options,-classfile"], sourcesOf(recorder));
 for (const name of ["debugger", "recording"]) {
   const program = serverSideProgram(name, server, libraries);
   compile(server, [...program.options, "-Xlint:-path,-classfile"], sourcesOf(program));

@@ -17,6 +17,8 @@ export interface ToolRun {
   signal: AbortSignal;
   /** The environment that the tool starts from. */
   env: NodeJS.ProcessEnv;
+  /** Those that record what the tool reads. */
+  jvmOptions?: string[];
   /** Jars to resolve in place of reading the model. The report then has one project, with their coordinates. */
   fetch?: string[];
 }

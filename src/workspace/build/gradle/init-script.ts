@@ -12,6 +12,9 @@ def installed = System.getenv('JAVA_LSP_JDKS').split(',').collect { it as int }
 def attempt = { Closure read -> try { read() } catch (Exception ignored) { null } }
 def rootCause = { Throwable error -> while (error.cause) error = error.cause; error.message ?: error.toString() }
 def pruned = { Map map -> map.findAll { it.value != null } }
+// What the closure reads does not become an input of the model.
+def recorder = attempt { Class.forName('javalspmcp.ReadProbe', true, null) }
+def unrecorded = { Closure look -> recorder?.pause(true); try { look() } finally { recorder?.pause(false) } }
 
 def known = [:].asSynchronized()
 def needsOf = { task ->
@@ -73,16 +76,22 @@ def describe = { project, compile, toolchain, Map facts ->
   def name = set?.name ?: compile.name
   def roots = (set ? set.java.srcDirs*.path : []) as LinkedHashSet
   def taken = [] as Set
-  attempt {
-    compile.source.visit {
-      if (it.directory || !it.name.endsWith('.java')) return
-      taken << it.file
-      if (!roots.any { root -> it.file.path.startsWith(root + File.separator) }) roots << it.file.path[0..-(it.path.length() + 2)]
-    }
-  }
-  // A filter may be a closure, so the files that it leaves out are listed.
   def left = []
-  roots.each { root -> project.fileTree(root).visit { if (it.name.endsWith('.java') && !taken.contains(it.file)) left << it.path } }
+  def findSources = {
+    attempt {
+      compile.source.visit {
+        if (it.directory || !it.name.endsWith('.java')) return
+        taken << it.file
+        if (!roots.any { root -> it.file.path.startsWith(root + File.separator) }) roots << it.file.path[0..-(it.path.length() + 2)]
+      }
+    }
+    // A filter may be a closure, so the files that it leaves out are listed.
+    roots.each { root -> project.fileTree(root).visit { if (it.name.endsWith('.java') && !taken.contains(it.file)) left << it.path } }
+  }
+  // Unless there is such a filter, the roots and patterns also tell what becomes of a new source.
+  def filters = [attempt { compile.patternSet }, set?.java, set?.java?.filter]
+  if (set && !filters.any { filter -> attempt { filter.includeSpecs || filter.excludeSpecs } || attempt { filter.patterns.includeSpecs || filter.patterns.excludeSpecs } }) unrecorded(findSources)
+  else findSources()
   def folder = (attempt { compile.destinationDirectory.get().asFile } ?: compile.destinationDir).path
   def jars = project.tasks.withType(Jar).toList().findAll { jar -> needsOf(jar).any { it == compile || it.name == set?.classesTaskName && it.project == project } }
   pruned([
@@ -103,7 +112,7 @@ def describe = { project, compile, toolchain, Map facts ->
     avoidsModulePath: !attempt { compile.modularity.inferModulePath.get() },
     resourcesOutput: set?.output?.resourcesDir?.path,
     resourcePatterns: set ? [including: set.resources.includes as List, excluding: set.resources.excludes as List] : null,
-    rewritesResources: set ? rewritesResources(project, set) : null,
+    rewritesResources: set ? unrecorded { rewritesResources(project, set) } : null,
     runtime: set ? runtimeOf(project, set.runtimeClasspath, set.runtimeClasspathConfigurationName) : null,
   ])
 }
@@ -161,7 +170,7 @@ allprojects { project ->
       },
       unread: isAndroid ? 'it is an Android project' : null,
       sets: sets.sort { it.name == 'main' ? 0 : it.name == 'test' ? 1 : 2 },
-      tests: sets ? project.tasks.withType(Test).toList().findResults { test -> attempt { describeTest(project, test) } } : [],
+      tests: sets ? project.tasks.withType(Test).toList().findResults { test -> attempt { unrecorded { describeTest(project, test) } } } : [],
     ])
     def name = project == project.rootProject && !project.gradle.parent ? 'root' : UUID.randomUUID().toString()
     new File(output, name).setText(JsonOutput.toJson(report), 'UTF-8')

@@ -51,8 +51,9 @@ async function attempt(
       JAVA_LSP_JDKS: jdks.installed.map(({ major }) => major).join(),
     },
     // The run is too short for the optimising compiler to pay.
-    jvmOptions: ["-XX:TieredStopAtLevel=1", "-Duser.language=en"],
-    args: ["--quiet", "--continue", "--init-script", script, ...tasks],
+    jvmOptions: ["-XX:TieredStopAtLevel=1", "-Duser.language=en", ...(run.jvmOptions ?? [])],
+    // With an empty cache Gradle reads every input of the tasks that it runs, so that each is recorded.
+    args: ["--quiet", "--continue", "--project-cache-dir", join(scratch, "cache"), "--init-script", script, ...tasks],
   });
   const said = (await failureOf(run, command)) ?? "";
   // The root reports last, also after a generator has failed.

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { delimiter, dirname, join, relative } from "node:path";
 import type { Config } from "../../../base/config.js";
 import { isWindows } from "../../../base/processes.js";
-import { compiled } from "../../../javac/programs.js";
+import { compiled, type Program } from "../../../javac/programs.js";
 import { overlay } from "../../../jdtls/initialize.js";
 import { javaOf, type Jdk } from "../../../jdtls/jdks.js";
 import { plainWords, quotedWords, type ToolCommand } from "../tool-command.js";
@@ -70,11 +70,14 @@ export function mavenArguments({ settings }: Config): string[] {
   ];
 }
 
-/** The folder of our Maven extension, compiled by `jdk` against this Maven. It goes into `-Dmaven.ext.class.path`. */
-export function mavenExtension({ libraries }: Launcher, jdk: Jdk, config: Config): Promise<string> {
+export function extensionProgram({ libraries }: Launcher, jdk: Jdk): Program {
   // Maven's own class scanner reads no newer class files.
-  const options = ["--release", "8", "-cp", libraries.join(delimiter)];
-  return compiled({ name: "maven", jdk, options }, config.folders.cache);
+  return { name: "maven", jdk, options: ["--release", "8", "-cp", libraries.join(delimiter)] };
+}
+
+/** The folder of our Maven extension, compiled by `jdk` against this Maven. It goes into `-Dmaven.ext.class.path`. */
+export function mavenExtension(launcher: Launcher, jdk: Jdk, config: Config): Promise<string> {
+  return compiled(extensionProgram(launcher, jdk), config.folders.cache);
 }
 
 /** The pom to give Maven: the only one, or else one that is written into `scratch` and has them all as its modules. */

@@ -63,7 +63,7 @@ async function attempt(run: ToolRun, { poms, top }: MavenBuild, launcher: Launch
     top,
     env: { ...run.env, JAVA_LSP_MODEL: output, JAVA_LSP_FETCH: run.fetch?.join(" ") },
     // The run is too short for the optimising compiler to pay.
-    jvmOptions: ["-XX:TieredStopAtLevel=1", "-Duser.language=en"],
+    jvmOptions: ["-XX:TieredStopAtLevel=1", "-Duser.language=en", ...(run.jvmOptions ?? [])],
     args: [
       "--quiet",
       "-Dkotlin.compiler.daemon=false",
