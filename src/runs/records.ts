@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import { writeWhole } from "../base/files.js";
@@ -135,10 +135,19 @@ export class Records {
 
   private get saved(): Saved {
     if (!this.held) {
-      const found = existsSync(this.file) ? (deserialize(readFileSync(this.file)) as Saved) : undefined;
+      const found = readSaved(this.file);
       this.held = found?.format === format() ? found : { format: format(), shelves: new Map(), lastRuns: new Map() };
     }
     return this.held;
+  }
+}
+
+/** A missing or damaged file is the same as no records. */
+function readSaved(file: string): Saved | undefined {
+  try {
+    return deserialize(readFileSync(file)) as Saved;
+  } catch {
+    return undefined;
   }
 }
 

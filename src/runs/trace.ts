@@ -29,8 +29,8 @@ export class Trace {
   private readonly periods: number[][] = [];
   /** The numbers of each class's periods. */
   private readonly owners = new Map<string, number[]>();
-  /** By class: the periods in which its objects were made or used. */
-  private objectUses: Map<string, { period: number; constructs: boolean }[]> | undefined;
+  /** For each period, the classes whose objects were used in it, each with whether one was made in it. */
+  private objectUses: Map<string, boolean>[] | undefined;
 
   add({ owner, names, ids, scopes }: Used): void {
     const period = this.periods.push(ids) - 1;
@@ -79,34 +79,34 @@ export class Trace {
         for (const { ids, period } of this.scopes.get(name) ?? []) if (period <= until) useAll(ids);
         code.implied(name).forEach(use);
       }
-      periods = this.originsOfObjects(uses, code).filter((period) => period <= until && !takenPeriods.has(period));
+      const origins = this.originsOfObjects(periods, uses, code);
+      periods = origins.filter((period) => period <= until && !takenPeriods.has(period));
     }
     return new Set([...uses].filter((name) => !name.startsWith("#") && name !== "*"));
   }
 
   /**
-   * If methods of a class ran and none of its constructors did, a library has kept the object from an earlier test class.
-   * This gives the periods in which such objects were made or used.
+   * If methods of a class ran in these periods and none of its constructors is among the uses, a library has kept the
+   * object from an earlier test class. This gives the periods in which such objects were made or used.
    */
-  private originsOfObjects(uses: Set<string>, code: Code): number[] {
-    this.objectUses ??= this.indexObjectUses(code);
-    const periods = [...objectTypesIn(uses, code)].flatMap(([type, constructs]) => {
-      const all = constructs ? [] : (this.objectUses!.get(type) ?? []);
+  private originsOfObjects(within: number[], uses: Set<string>, code: Code): number[] {
+    this.objectUses ??= this.periods.map((ids) =>
+      objectTypesIn(
+        ids.map((id) => this.names[id]!),
+        code,
+      ),
+    );
+    const { objectUses } = this;
+    const known = objectTypesIn(uses, code);
+    const kept = new Set(
+      within.flatMap((period) => [...objectUses[period]!.keys()].filter((type) => !known.get(type))),
+    );
+    const periods = [...kept].flatMap((type) => {
       // Mocks and deserialized objects are made without a constructor.
-      const first = all.findIndex((each) => each.constructs);
-      return first < 0 ? [] : all.slice(first).map(({ period }) => period);
+      const first = objectUses.findIndex((types) => types.get(type));
+      return objectUses.flatMap((types, period) => (first >= 0 && period >= first && types.has(type) ? period : []));
     });
     return [...new Set(periods)];
-  }
-
-  private indexObjectUses(code: Code): Map<string, { period: number; constructs: boolean }[]> {
-    const index = new Map<string, { period: number; constructs: boolean }[]>();
-    for (const [period, ids] of this.periods.entries()) {
-      const names = ids.map((id) => this.names[id]!);
-      for (const [type, constructs] of objectTypesIn(names, code))
-        if (!index.get(type)?.push({ period, constructs })) index.set(type, [{ period, constructs }]);
-    }
-    return index;
   }
 
   private extend(scope: string, ids: number[], period: number): void {

@@ -3,6 +3,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { lacks, maven } from "../import/tools.js";
 import { startDaemon, symbols } from "../support/daemon.js";
 import { commitAll, copyOf, edit, fixture, git, project, write } from "../support/files.js";
+import { isLong } from "../support/long.js";
 import { stateEdits, stateFiles } from "./shared-state.js";
 import { jupiter, reportedIn, sources } from "./support.js";
 
@@ -264,8 +265,20 @@ describe.skipIf(lacks("Maven", maven))("affected tests", () => {
       expect(await names()).toEqual(["ProcessTest"]);
     });
 
+    test.runIf(isLong)("java_test takes a class when a variable that it read has another value", async () => {
+      const { home } = daemon;
+      await daemon.stop();
+      daemon = await startDaemon(root, { home, env: { RECORDS_MODE: "other" } });
+      const { failures, passed } = await daemon.json("java_test");
+      expect({ passed, failed: failures.map(({ symbol }) => symbol) }).toEqual({
+        passed: 0,
+        failed: ["state.VariableTest#a()"],
+      });
+    });
+
     test("a class that cannot be instrumented is named in a warning, and no records are promised", async () => {
-      const huge = `class Huge { static int a, b; static void run() {\n${"a = b;\n".repeat(9000)}} }`;
+      // The method is so near the limit of 64 KB that no probe fits.
+      const huge = `class Huge { static int a, b; static void run() {\n${"a = b;\n".repeat(10922)}} }`;
       write(
         root,
         sources({

@@ -80,6 +80,11 @@ export const stateFiles = {
   if (!(handler.getFormatter() instanceof Keeper)) handler.setFormatter(new Keeper());
   assertEquals("1", handler.getFormatter().format(null));`,
     ),
+    "main/state.Late":
+      "class Late { static int n; static int first() { return 1; } static int second() { return 1; } }",
+    "test/state.LateATest": `${jupiter}@TestMethodOrder(MethodOrderer.MethodName.class) class LateATest {
+  @Test void a() { Late.first(); } @Test void b() { Late.n = Late.second(); } @Test void c() { Late.first(); } }`,
+    ...once("LateB", "assertTrue(Late.n < 2);"),
     "main/state.Pool": `class Pool { static final java.util.Map<String, Integer> FIXED = new java.util.HashMap<>(java.util.Map.of("a", 1));
   static final java.util.logging.Logger LOG = java.util.logging.Logger.getLogger("pool");
   static final ThreadLocal<char[]> BUFFER = ThreadLocal.withInitial(() -> new char[1]);
@@ -132,6 +137,14 @@ export const stateEdits = [
     `${name}() { return 5`,
     [`${capital(name)}ATest`, `${capital(name)}BTest`],
   ]),
+  [
+    "the test that changed a field",
+    `${main}/Late.java`,
+    "second() { return 1",
+    "second() { return 5",
+    ["LateATest", "LateBTest"],
+  ],
+  ["the other tests of its class", `${main}/Late.java`, "first() { return 1", "first() { return 5", ["LateATest"]],
   ["code beside constants, a logger and a buffer", `${main}/Aside.java`, "return 1", "return 5", ["PoolBTest"]],
   ["a class file that is read as data", `${main}/read/Unloaded.java`, "clean", "dirty", ["BytesTest"]],
   [

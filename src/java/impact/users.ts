@@ -31,7 +31,7 @@ const wiring = /(^|\/)META-INF\/services\/|\.(xml|properties|ya?ml|factories|imp
  */
 const scanning = new RegExp(
   [
-    /\b(getPackage(Name)?|getCodeSource|get(System)?Resources)\s*\(/,
+    /\b(getPackage(Name)?|getCodeSource|get(System)?Resources)\s*\((?!\)\s*\.get(Implementation|Specification))/,
     /\.class"|"(java\.class|jdk\.module)\.path"|"[^"\n]*(target|build)\/(test-)?classes/,
     /\b(\w*Packages?(Of)?|\w*[sS]can\w*)\s*[(=]\s*\{?\s*[\w.]+\.class\b/,
     /\b(ServiceLoader|ModuleFinder|ClassPath|ClassGraph|Reflections|ClassFileImporter|ApplicationModules)\s*[.(]/,

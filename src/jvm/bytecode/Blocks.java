@@ -21,17 +21,14 @@ final class Blocks {
 
     /** The instructions of each block, without labels, lines and frames. A method without code has one empty block. */
     static List<List<AbstractInsnNode>> of(MethodNode method) {
-        Set<LabelNode> entries = new HashSet<>();
         List<AbstractInsnNode> code = new ArrayList<>();
         for (AbstractInsnNode each : method.instructions) {
-            entries.addAll(targetsOf(each));
             if (each.getOpcode() >= 0) {
                 code.add(each);
             }
         }
-        method.tryCatchBlocks.forEach(each -> entries.add(each.handler));
         Set<AbstractInsnNode> firsts = new HashSet<>();
-        entries.forEach(label -> firsts.add(instructionAt(label)));
+        entriesOf(method).forEach(label -> firsts.add(instructionAt(label)));
         code.stream()
             .filter(each -> each instanceof JumpInsnNode)
             .forEach(each -> firsts.add(instructionAt(each.getNext())));
@@ -44,6 +41,14 @@ final class Blocks {
             blocks.get(blocks.size() - 1).add(each);
         }
         return blocks;
+    }
+
+    /** The labels that a jump or an exception leads to. */
+    static Set<LabelNode> entriesOf(MethodNode method) {
+        Set<LabelNode> entries = new HashSet<>();
+        method.instructions.forEach(each -> entries.addAll(targetsOf(each)));
+        method.tryCatchBlocks.forEach(each -> entries.add(each.handler));
+        return entries;
     }
 
     /** The first instruction at or after a node. Null at the end of the code. */

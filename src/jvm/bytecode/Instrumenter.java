@@ -1,5 +1,6 @@
 package javalspmcp;
 
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -47,7 +48,10 @@ public final class Instrumenter implements BiFunction<String, byte[], byte[]> {
         return writer.toByteArray();
     }
 
-    /** A class's initializer runs in the scope of the class's name. */
+    /**
+     * A class's initializer runs in the scope of the class's name. The methods of a class that call a ThreadLocal share
+     * another scope, so that a test inherits the code that made the value which it finds.
+     */
     private static void probeOwn(ClassNode type, MethodNode method) {
         List<List<AbstractInsnNode>> blocks = Blocks.of(method);
         probeStaticFields(type, method);
@@ -69,14 +73,23 @@ public final class Instrumenter implements BiFunction<String, byte[], byte[]> {
                 }
             }
             enclose(type, method, type.name);
+        } else if (!method.name.equals("<init>") && callsThreadLocal(method)) {
+            enclose(type, method, "#thread-local " + type.name);
         }
+    }
+
+    private static boolean callsThreadLocal(MethodNode method) {
+        return Arrays.stream(method.instructions.toArray()).anyMatch(
+            each -> each instanceof MethodInsnNode && ((MethodInsnNode) each).owner.endsWith("ThreadLocal")
+        );
     }
 
     /** Reports the first use of each static field in a run of instructions that no jump can enter. */
     private static void probeStaticFields(ClassNode type, MethodNode method) {
+        Set<LabelNode> entries = Blocks.entriesOf(method);
         Set<String> reported = new HashSet<>();
         for (AbstractInsnNode each : method.instructions.toArray()) {
-            if (each instanceof LabelNode) {
+            if (entries.contains(each)) {
                 reported.clear();
             } else if (each.getOpcode() == Opcodes.GETSTATIC || each.getOpcode() == Opcodes.PUTSTATIC) {
                 FieldInsnNode field = (FieldInsnNode) each;

@@ -40,5 +40,6 @@ public final class Outcome {
             fields.with("error", Errors.describe(error)).with("output", Output.take());
         }
         Events.send("ended", fields.with("ms", (System.nanoTime() - began) / 1_000_000));
+        SharedState.afterTest();
     }
 }

@@ -18,6 +18,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class Probe {
 
     private static final boolean[] SEEN = new boolean[1 << 20];
+    /** The lock of SharedState guards it. */
+    private static final BitSet USED_IN_PERIOD = new BitSet();
     private static final List<String> NAMES = new ArrayList<>();
     private static final Map<String, Integer> IDS = new ConcurrentHashMap<>();
     private static final Map<Integer, Scope> SCOPES = new ConcurrentHashMap<>();
@@ -52,9 +54,17 @@ public final class Probe {
         return NAMES.get(id);
     }
 
-    /** Whether it was used in this period. */
-    static boolean isSeen(int id) {
-        return SEEN[id];
+    /** Gives what was used since the last call, and keeps it for the period's report. */
+    static BitSet endSegment() {
+        BitSet used = new BitSet();
+        for (int id = IDS.size() - 1; id >= 0; id--) {
+            if (SEEN[id]) {
+                SEEN[id] = false;
+                used.set(id);
+            }
+        }
+        USED_IN_PERIOD.or(used);
+        return used;
     }
 
     /** Short enough for the JVM to inline. */
@@ -128,18 +138,14 @@ public final class Probe {
      * class's initializer, so it does not hold the lock that probes take.
      */
     static Json take() {
-        synchronized (SCOPES) {
+        synchronized (SharedState.class) {
             FileProbe.endPeriod();
             int period = SharedState.endPeriod();
-            UNWATCHED.stream().filter(Probe::isSeen).forEach(id -> inherit(id, period));
+            UNWATCHED.stream().filter(USED_IN_PERIOD::get).forEach(id -> inherit(id, period));
             List<Integer> ids = new ArrayList<>();
-            for (int id = IDS.size() - 1; id >= 0; id--) {
-                if (SEEN[id]) {
-                    SEEN[id] = false;
-                    ids.add(id);
-                    inherit(period, id);
-                }
-            }
+            USED_IN_PERIOD.stream().forEach(ids::add);
+            USED_IN_PERIOD.clear();
+            ids.forEach(id -> inherit(period, id));
             Map<Integer, List<Integer>> scopes = new HashMap<>();
             SCOPES.forEach((id, scope) -> scopes.put(id, scope.takeNews()));
             return new Json().with("names", takeNames()).with("ids", ids).with("scopes", scopes);

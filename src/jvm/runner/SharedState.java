@@ -1,11 +1,10 @@
 package javalspmcp;
 
 import java.lang.ref.WeakReference;
-import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -13,7 +12,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import javalspmcp.StateWalk.Digest;
+import javalspmcp.StaticField.Segment;
 
 /**
  * Follows the state that one test class leaves for the next. A period is the time between two reports to the daemon,
@@ -21,8 +20,9 @@ import javalspmcp.StateWalk.Digest;
  * all that the period ran. There are three kinds of state:
  *
  * <ul>
- *   <li>All that the project's static fields lead to. Its digest is compared at the end of each period.
- *   <li>System properties, which are compared in the same way.
+ *   <li>All that the project's static fields lead to. Its digest is compared after each segment of a period, which is
+ *       one test or a few, so only the segments that changed it are inherited.
+ *   <li>System properties, which are compared at the end of each period.
  *   <li>Objects that a test framework keeps, such as a Spring context. Every use counts as a change.
  * </ul>
  */
@@ -30,14 +30,21 @@ public final class SharedState {
 
     static final String PROPERTY = "#property ";
 
+    /** So many values may be looked at for each test, which takes well under a millisecond. */
+    private static final int WORK_PER_TEST = 2000;
+
     /** The fields that may yet change. */
-    private static final Map<Field, Root> ROOTS = new ConcurrentHashMap<>();
+    private static final Map<Field, StaticField> FIELDS = new ConcurrentHashMap<>();
     private static final Set<Field> KNOWN = ConcurrentHashMap.newKeySet();
     /** By the number of a field's name: the class through which it was last looked up. */
     private static final Map<Integer, Class<?>> RESOLVED = new ConcurrentHashMap<>();
     private static final Map<Long, Kept> KEPT = new ConcurrentHashMap<>();
     private static Map<Object, Object> properties = new HashMap<>();
     private static volatile int period;
+    private static int segments;
+    private static long workDone;
+    private static Thread testThread;
+    private static boolean isParallel;
 
     private SharedState() {}
 
@@ -47,12 +54,11 @@ public final class SharedState {
             for (Field field : type.getDeclaredFields()) {
                 if (Modifier.isStatic(field.getModifiers()) && !field.getName().equals("$jacocoData")) {
                     KNOWN.add(field);
-                    Root root = new Root(field);
-                    root.digest = root.read();
-                    if (Modifier.isFinal(field.getModifiers()) && root.digest.isImmutable()) {
-                        ROOTS.remove(field);
+                    StaticField state = new StaticField(field);
+                    if (state.start()) {
+                        FIELDS.put(field, state);
                     } else {
-                        ROOTS.put(field, root);
+                        FIELDS.remove(field);
                     }
                 }
             }
@@ -74,14 +80,14 @@ public final class SharedState {
                 Probe.changesWhenUsed(id);
                 return;
             }
-            Probe.inherit(id, idOf(field));
+            Probe.inherit(id, StaticField.idOf(field));
             // A class without a static initializer starts with default values.
             if (KNOWN.add(field)) {
-                ROOTS.put(field, new Root(field));
+                FIELDS.put(field, new StaticField(field));
             }
-            Root root = ROOTS.get(field);
-            if (root != null) {
-                root.names.add(id);
+            StaticField state = FIELDS.get(field);
+            if (state != null) {
+                state.addName(id);
             }
         } catch (LinkageError | RuntimeException fieldTypeIsMissing) {
             Probe.changesWhenUsed(id);
@@ -109,22 +115,46 @@ public final class SharedState {
         properties = currentProperties();
     }
 
-    /** Notes what the period has changed, and gives the number of its name. */
-    static int endPeriod() {
-        int id = periodId(period);
-        List<Root> unused = new ArrayList<>();
+    /** Called after each test. The more there is to look at, the more tests go into one segment. */
+    static void afterTest() {
+        if (Agent.isRecording()) {
+            synchronized (SharedState.class) {
+                isParallel |= testThread != null && testThread != Thread.currentThread();
+                testThread = Thread.currentThread();
+                workDone = Math.max(0, workDone - WORK_PER_TEST);
+                if (workDone == 0 && !isParallel) {
+                    endSegment();
+                }
+            }
+        }
+    }
+
+    private static void endSegment() {
+        long visited = StateWalk.visited();
+        BitSet used = Probe.endSegment();
+        Segment segment = new Segment("#segment " + segments++, used);
+        List<StaticField> unused = new ArrayList<>();
         boolean hasChanged = false;
-        for (Root root : ROOTS.values()) {
-            if (root.isUsed()) {
-                hasChanged |= root.update(id);
-            } else if (root.digest != Digest.UNKNOWN) {
-                unused.add(root);
+        for (StaticField state : FIELDS.values()) {
+            if (state.isUsedIn(segment)) {
+                hasChanged |= state.look(segment);
+            } else if (state.isReadable()) {
+                unused.add(state);
             }
         }
         // Another field may lead to the same objects.
         if (hasChanged) {
-            unused.forEach(root -> root.update(id));
+            unused.forEach(state -> state.look(segment));
         }
+        workDone = StateWalk.visited() - visited + FIELDS.size() + used.length() / 100;
+    }
+
+    /** Notes what the period has changed, and gives the number of its name. */
+    static synchronized int endPeriod() {
+        int id = periodId(period);
+        endSegment();
+        // A test that runs beside others may compute a value in one segment and store it in the next.
+        FIELDS.values().forEach(state -> state.endPeriod(id, !isParallel));
         Map<Object, Object> now = currentProperties();
         Set<Object> keys = new HashSet<>(now.keySet());
         keys.addAll(properties.keySet());
@@ -137,6 +167,7 @@ public final class SharedState {
         properties = now;
         KEPT.values().removeIf(kept -> kept.value.get() == null);
         period++;
+        workDone = 0;
         return id;
     }
 
@@ -146,10 +177,6 @@ public final class SharedState {
 
     private static int periodId(int number) {
         return Probe.idOf("#period " + number);
-    }
-
-    private static int idOf(Field field) {
-        return Probe.idOf("#" + Agent.nameOf(field.getDeclaringClass()) + "." + field.getName());
     }
 
     private static Field find(Class<?> type, String name) {
@@ -168,48 +195,6 @@ public final class SharedState {
             }
         }
         return find(type.getSuperclass(), name);
-    }
-
-    /** A static field, with the digest of its content at the end of the last period. */
-    private static final class Root {
-
-        private final Field field;
-        /** The scope that gets the periods which change it. */
-        private final int scope;
-        /** The names by which code has used it. */
-        private final Collection<Integer> names = ConcurrentHashMap.newKeySet();
-        private volatile Digest digest;
-
-        Root(Field field) {
-            this.field = field;
-            // Code gets at an enum's constants in many ways, so they count as part of their class.
-            scope = field.isEnumConstant() ? Probe.idOf(Agent.nameOf(field.getDeclaringClass())) : idOf(field);
-            names.add(idOf(field));
-            Class<?> type = field.getType();
-            digest = StateWalk.digestOf(type.isPrimitive() ? Array.get(Array.newInstance(type, 1), 0) : null, false);
-        }
-
-        boolean isUsed() {
-            return field.isEnumConstant() || names.stream().anyMatch(Probe::isSeen);
-        }
-
-        Digest read() {
-            try {
-                return StateWalk.digestOf(Agent.opened(field).get(null), field.isEnumConstant());
-            } catch (IllegalAccessException | LinkageError | RuntimeException initializerFailed) {
-                return Digest.UNKNOWN;
-            }
-        }
-
-        boolean update(int periodId) {
-            Digest before = digest;
-            digest = read();
-            boolean hasChanged = !digest.isSameAs(before);
-            if (hasChanged) {
-                Probe.inherit(scope, periodId);
-            }
-            return hasChanged;
-        }
     }
 
     private static final class Kept {

@@ -12,6 +12,7 @@ import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 
 /**
@@ -41,11 +42,12 @@ final class StateWalk {
         }
     };
 
+    private static final AtomicLong VISITED = new AtomicLong();
+
     private final Map<Object, Integer> numbers = new IdentityHashMap<>();
     private final Deque<Object> pending = new ArrayDeque<>();
-    private final Deque<Object> threadLocalValues = new ArrayDeque<>();
-    private boolean isInThreadLocal;
     private long hash;
+    private int values;
     private boolean isComplete = true;
     private boolean isImmutable = true;
 
@@ -61,15 +63,16 @@ final class StateWalk {
                 walk.add(root);
             }
             walk.drain();
-            walk.isInThreadLocal = true;
-            while (!walk.threadLocalValues.isEmpty()) {
-                walk.add(walk.threadLocalValues.poll());
-                walk.drain();
-            }
         } catch (ReflectiveOperationException | RuntimeException | LinkageError unreadable) {
             return Digest.UNKNOWN;
         }
+        VISITED.addAndGet(walk.values);
         return walk.isComplete ? new Digest(walk.hash, walk.isImmutable) : Digest.UNKNOWN;
+    }
+
+    /** The number of values that all walks have looked at. */
+    static long visited() {
+        return VISITED.get();
     }
 
     private void drain() throws ReflectiveOperationException {
@@ -79,6 +82,7 @@ final class StateWalk {
     }
 
     private void mix(long value) {
+        values++;
         hash = Long.rotateLeft((hash + value + 1) * 0x9E3779B97F4A7C15L, 29);
     }
 
@@ -115,7 +119,7 @@ final class StateWalk {
         if (value.getClass().isArray()) {
             visitArray(value);
         } else if (value instanceof StringBuilder) {
-            mix(isInThreadLocal ? 0 : value.toString().hashCode());
+            mix(value.toString().hashCode());
         } else if (value instanceof ThreadLocal) {
             addThreadLocal(value);
         } else if (value instanceof Reference) {
@@ -126,25 +130,22 @@ final class StateWalk {
         }
     }
 
-    /** An array of numbers or strings that a ThreadLocal holds is taken for a buffer, whose content has no meaning. */
     private void visitArray(Object array) {
-        if (isInThreadLocal && (array instanceof String[] || !(array instanceof Object[]))) {
-            return;
-        }
         mix(Array.getLength(array));
         if (array instanceof Object[]) {
             for (Object each : (Object[]) array) {
-                // The elements of a pool wander through its array as they are borrowed and returned.
-                if (each != null || !isInThreadLocal) {
-                    add(each);
-                }
+                add(each);
             }
         } else {
+            values += Array.getLength(array) / 16;
             mix(Arrays.deepHashCode(new Object[] { array }));
         }
     }
 
-    /** Takes this thread's value. ThreadLocal.get would create one. */
+    /**
+     * Takes this thread's value, which ThreadLocal.get would create, if it is a plain value or a map. Other objects in a
+     * ThreadLocal are mostly buffers and pools, which change in every test and mean nothing to the next.
+     */
     private void addThreadLocal(Object local) throws ReflectiveOperationException {
         String name = local instanceof InheritableThreadLocal ? "inheritableThreadLocals" : "threadLocals";
         Object map = read(Thread.class, name, Thread.currentThread());
@@ -152,36 +153,14 @@ final class StateWalk {
             Object value = entry != null && ((Reference<?>) entry).get() == local
                 ? read(entry.getClass(), "value", entry)
                 : null;
-            if (value != null) {
-                threadLocalValues.add(value);
+            if (value instanceof Map || value instanceof String || value instanceof Enum || isBox(value)) {
+                add(value);
             }
         }
     }
 
     private static Object read(Class<?> type, String field, Object from) throws ReflectiveOperationException {
         return Agent.opened(type.getDeclaredField(field)).get(from);
-    }
-
-    static final class Digest {
-
-        /** For state that is too large or cannot be read. It is never the same, not even as itself. */
-        static final Digest UNKNOWN = new Digest(0, false);
-
-        private final long hash;
-        private final boolean isImmutable;
-
-        private Digest(long hash, boolean isImmutable) {
-            this.hash = hash;
-            this.isImmutable = isImmutable;
-        }
-
-        boolean isSameAs(Digest other) {
-            return this != UNKNOWN && other != UNKNOWN && hash == other.hash;
-        }
-
-        boolean isImmutable() {
-            return isImmutable;
-        }
     }
 
     /** What to read in the objects of one class. */

@@ -27,7 +27,7 @@ export interface Recorded {
 }
 
 /** Runs that follow each other closely are saved together. */
-const saveDelayMs = 3000;
+const saveDelayMs = 10_000;
 
 /** What earlier runs have shown: which tests fail, what each class used, and what the files were when it last ran. */
 export class History {
