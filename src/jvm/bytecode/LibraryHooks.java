@@ -26,7 +26,8 @@ final class LibraryHooks {
     );
 
     private static final Pattern RUNTIME = Pattern.compile(
-        "java/lang/(System|Class|ClassLoader|ProcessBuilder|ProcessEnvironment(\\$StringEnvironment)?)"
+        "java/lang/(System|Class|ClassLoader|ProcessBuilder|ProcessEnvironment(\\$StringEnvironment)?)" +
+            "|java/util/(Properties|Hashtable)"
     );
 
     private static final String ONE_OBJECT = "(Ljava/lang/Object;)V";
@@ -47,7 +48,7 @@ final class LibraryHooks {
         if (FILES.matcher(type.name).matches()) {
             hookFiles(type, method);
         } else if (RUNTIME.matcher(type.name).matches()) {
-            hookRuntime(type.name.substring("java/lang/".length()) + "." + method.name, method);
+            hookRuntime(type.name.substring(type.name.lastIndexOf('/') + 1) + "." + method.name, method);
         } else if (type.name.equals(CONTEXTS) && method.name.equals("loadContext")) {
             onReturn(method, () -> call("SharedState", "kept", TWO_OBJECTS, new InsnNode(Opcodes.ACONST_NULL)));
         } else if (type.name.equals(STORE) && method.name.equals("put")) {
@@ -65,7 +66,9 @@ final class LibraryHooks {
         } else if (name.equals("System.getProperty")) {
             code.insert(call("JdkProbe", "property", ONE_OBJECT, load(0)));
         } else if (name.equals("System.getProperties")) {
-            code.insert(call("JdkProbe", "property", ONE_OBJECT, new LdcInsnNode("")));
+            code.insert(call("JdkProbe", "properties", "()V"));
+        } else if (name.matches("(Properties|Hashtable)\\.(getProperty|get|getOrDefault|containsKey)")) {
+            code.insert(call("JdkProbe", "entry", TWO_OBJECTS, load(0), load(1)));
         } else if (name.equals("System.getenv") && method.desc.startsWith("()")) {
             code.insert(call("JdkProbe", "environment", "()V"));
         } else if (name.matches("System\\.getenv|ProcessEnvironment.*\\.(get|containsKey)")) {

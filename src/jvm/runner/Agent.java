@@ -20,9 +20,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.Hashtable;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
@@ -74,7 +76,7 @@ public final class Agent implements ClassFileTransformer {
         List<Class<?>> watched = new ArrayList<>(
             Arrays.asList(File.class, FileInputStream.class, RandomAccessFile.class, ProcessBuilder.class)
         );
-        watched.addAll(Arrays.asList(System.class, Class.class, ClassLoader.class));
+        watched.addAll(Arrays.asList(System.class, Class.class, ClassLoader.class, Properties.class, Hashtable.class));
         boolean isWindows = File.separatorChar == '\\';
         watched.add(Class.forName("java.lang.ProcessEnvironment" + (isWindows ? "" : "$StringEnvironment")));
         Class<?> provider = FileSystems.getDefault().provider().getClass();
@@ -182,7 +184,8 @@ public final class Agent implements ClassFileTransformer {
                 noteDefinition(name, bytes);
             }
             byte[][] ready = AHEAD.remove(name);
-            byte[] probed = ready != null && Arrays.equals(ready[0], bytes) ? ready[1] : instrumenter.apply(name, bytes);
+            boolean isReady = ready != null && Arrays.equals(ready[0], bytes);
+            byte[] probed = isReady ? ready[1] : instrumenter.apply(name, bytes);
             if (probed != null) {
                 // A class whose loader hides the probes must stay as it is.
                 Class.forName(Probe.class.getName(), false, loader);

@@ -58,6 +58,10 @@ final class Callers {
         return isLoadingClass;
     }
 
+    boolean includes(String packagePrefix) {
+        return libraries.stream().anyMatch(type -> type.startsWith(packagePrefix));
+    }
+
     boolean skipsCode() {
         return libraries.stream().anyMatch(type -> SKIPS_CODE.matcher(type).matches());
     }

@@ -1,24 +1,25 @@
 package javalspmcp;
 
-import java.util.Properties;
-
 /** What the JDK calls when code asks for an input other than a file. */
 public final class JdkProbe {
 
     private static volatile boolean isWatching;
-    private static volatile Thread unobserved;
+    private static volatile Object systemProperties;
 
     private JdkProbe() {}
 
     static void watch() {
         // The first look at a stack loads classes, which must not happen inside a probe.
         Callers.current();
+        systemProperties = System.getProperties();
         isWatching = true;
     }
 
-    /** Nothing tells what another process reads. */
+    /** Nothing tells what another process reads. Mockito starts one only to attach its agent to this JVM. */
     public static void spawn() {
-        Probe.hit(Probe.UNKNOWN);
+        if (!Callers.current().includes("net.bytebuddy.agent.")) {
+            Probe.hit(Probe.UNKNOWN);
+        }
     }
 
     /** Code got a class by its name, and may look at it by reflection although an earlier test loaded it. */
@@ -28,20 +29,23 @@ public final class JdkProbe {
         }
     }
 
-    /** An empty name stands for all system properties. */
     public static void property(Object name) {
-        if (isWatching && name != null && unobserved != Thread.currentThread()) {
+        if (isWatching && name instanceof String) {
             Probe.hit(Probe.idOf(SharedState.PROPERTY + name));
         }
     }
 
-    /** Gives the system properties without counting as a use of them. */
-    static Properties systemProperties() {
-        unobserved = Thread.currentThread();
-        try {
-            return System.getProperties();
-        } finally {
-            unobserved = null;
+    /** Called for each look-up in a Properties object. */
+    public static void entry(Object table, Object name) {
+        if (table == systemProperties) {
+            property(name);
+        }
+    }
+
+    /** The project's code may go through all system properties. Libraries are followed by the names they look up. */
+    public static void properties() {
+        if (isWatching && Callers.current().isProject()) {
+            property("");
         }
     }
 

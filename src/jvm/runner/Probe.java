@@ -134,8 +134,8 @@ public final class Probe {
     }
 
     /**
-     * Ends a period. Gives what was used in it, with the names and the members of scopes that are new. It may wait for a
-     * class's initializer, so it does not hold the lock that probes take.
+     * Ends a period. Gives what was used in it, with the names and the members of scopes that are new. It may wait for
+     * a class's initializer, so it does not hold the lock that probes take.
      */
     static Json take() {
         synchronized (SharedState.class) {

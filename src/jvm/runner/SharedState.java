@@ -28,6 +28,7 @@ import javalspmcp.StaticField.Segment;
  */
 public final class SharedState {
 
+    /** The start of a system property's name in a trace. By itself it stands for all of them. */
     static final String PROPERTY = "#property ";
 
     /** So many values may be looked at for each test, which takes well under a millisecond. */
@@ -172,7 +173,7 @@ public final class SharedState {
     }
 
     private static Map<Object, Object> currentProperties() {
-        return new HashMap<>((Properties) JdkProbe.systemProperties().clone());
+        return new HashMap<>((Properties) System.getProperties().clone());
     }
 
     private static int periodId(int number) {

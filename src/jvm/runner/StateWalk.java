@@ -26,7 +26,8 @@ final class StateWalk {
     /** Objects of these classes count by identity. They are immutable, or their state is the JVM's own. */
     private static final Pattern OPAQUE = Pattern.compile(
         "(sun|jdk|java\\.(math|net|time|security|nio\\.(charset|file)|lang\\.(reflect|invoke)))\\..*" +
-            "|java\\.lang\\.(Class|Module.*|Package|ThreadGroup|ref\\.ReferenceQueue.*)|java\\.io\\.(File|PrintStream)" +
+            "|java\\.lang\\.(Class|Module.*|Package|ThreadGroup|ref\\.ReferenceQueue.*)" +
+            "|java\\.io\\.(File|PrintStream)" +
             "|java\\.util\\.(Locale|Random|Currency|(regex|logging|concurrent\\.locks)\\..*)"
     );
 
@@ -143,8 +144,8 @@ final class StateWalk {
     }
 
     /**
-     * Takes this thread's value, which ThreadLocal.get would create, if it is a plain value or a map. Other objects in a
-     * ThreadLocal are mostly buffers and pools, which change in every test and mean nothing to the next.
+     * Takes this thread's value, which ThreadLocal.get would create, if it is a plain value or a map. Other objects in
+     * a ThreadLocal are mostly buffers and pools, which change in every test and mean nothing to the next.
      */
     private void addThreadLocal(Object local) throws ReflectiveOperationException {
         String name = local instanceof InheritableThreadLocal ? "inheritableThreadLocals" : "threadLocals";
