@@ -23,12 +23,19 @@ function breaksATest({ failing }) {
   return failing.length > 0;
 }
 
-/** The classes with a test that fails in `run`, and did not in the run without an edit. */
-function brokenClasses(run, clean) {
+/**
+ * The classes with a test that fails in `run`, and did not in the run without an edit. Where that list would be incomplete,
+ * there is an `error` and the edit is not used: it does not compile, loops for ever or ends the JVM, or a failure is reported
+ * under a class that is no test class, as JUnit 3 does when a constructor throws.
+ */
+function effectOf(run, clean) {
+  if (run.error) return { failing: [], error: run.error.type };
   const failures = ({ results }) => results.filter(({ outcome }) => outcome === "failed");
   const known = new Set(failures(clean).map(({ symbol }) => symbol));
   const broken = failures(run).filter(({ symbol }) => !known.has(symbol));
-  return [...new Set(broken.map(({ className }) => topLevelClass(className)))];
+  const failing = [...new Set(broken.map(({ className }) => topLevelClass(className)))];
+  const testClasses = new Set(clean.results.map(({ className }) => topLevelClass(className)));
+  return failing.every((name) => testClasses.has(name)) ? { failing } : { failing: [], error: "unknown_class" };
 }
 
 /** Tries edits until as many break a test as the checkout's `edits` asks for. */
@@ -47,11 +54,10 @@ export async function findBreakingEdits(corpus, checkout) {
       const revert = applyEdit(daemon.root, edit);
       const run = await runTests(daemon, { all: true, jvmArgs, timeoutSeconds });
       revert();
-      // An edit that does not compile, loops for ever or ends the JVM has no complete list of failures, and is not used.
-      const failing = run.error ? [] : brokenClasses(run, clean);
-      tried.push({ ...edit, failing, error: run.error?.type });
+      const { failing, error } = effectOf(run, clean);
+      tried.push({ ...edit, failing, error });
       storeOf(corpus).set(keyOf(checkout), tried);
-      console.error(`  ${found()} of ${tried.length}: ${run.error?.type ?? `${failing.length} fail`}: ${edit.title}`);
+      console.error(`  ${found()} of ${tried.length}: ${error ?? `${failing.length} fail`}: ${edit.title}`);
       if (found() >= checkout.edits) break;
     }
   });

@@ -9,13 +9,15 @@ function methodOf({ className, name }) {
   return `${topLevelClass(className)}#${/^[\w$]*/.exec(name)[0]}`;
 }
 
-/** A report may give a feature's title in place of a class. Such a test gets the class under which we list its name. */
+/** A report may give a simple name or a feature's title in place of a class. Such a test gets the class that we give it. */
 function withOurClasses(theirs, ours) {
   const known = new Set(ours.map(({ className }) => topLevelClass(className)));
   return theirs.map((test) => {
-    const isClass = known.has(topLevelClass(test.className)) || /^[\w$]+(\.[\w$]+)+$/.test(test.className);
+    if (known.has(topLevelClass(test.className)) || /^[\w$]+(\.[\w$]+)+$/.test(test.className)) return test;
     const title = test.name.split(" - ").at(-1);
-    const same = isClass || title === "" ? undefined : ours.find(({ label, name }) => (label ?? name).endsWith(title));
+    const same =
+      ours.find(({ className }) => className.endsWith(`.${test.className}`)) ??
+      ours.find(({ label, name }) => title !== "" && (label ?? name).endsWith(title));
     return same ? { ...test, className: same.className } : test;
   });
 }
