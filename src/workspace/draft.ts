@@ -34,7 +34,7 @@ export class Draft extends View {
     if (outdating.has(this.call)) throw new Uncompilable();
     // Deletions go first, for a new name that differs from the old one only in case.
     for (const [path, content] of [...contents].sort(([, a], [, b]) => Number(a !== null) - Number(b !== null))) {
-      sync.suspect(path);
+      sync.stage(path);
       if (content) mirror.put(path, content);
       else if (mirror.files.has(path)) mirror.remove(path);
     }

@@ -17,7 +17,7 @@ import { isBuildFile, isCode } from "./build/builds.js";
 import { generatedFiles } from "./project/generated.js";
 import type { Importer } from "./project/importer.js";
 import { writeOwnFiles } from "./project/own-files.js";
-import { planImport } from "./project/plan.js";
+import { planImport, type ImportPlan } from "./project/plan.js";
 import type { Project } from "./project/project.js";
 import type { RootState } from "./root-state.js";
 import { Judgement } from "./verdict/judgement.js";
@@ -26,7 +26,7 @@ import type { Verdict } from "./verdict/pass.js";
 /** The files call for another import, so this session is over. */
 export class Outdated extends Interrupted {}
 
-const shapesImport = /(^|\/)(module-info\.java$|(buildSrc|build-logic)\/)/;
+const shapesImport = /(^|\/)module-info\.java$/;
 const stopDeadlineMs = 4000;
 const eventTypes = { created: 1, changed: 2, deleted: 3 } as const;
 
@@ -106,10 +106,11 @@ export class Session implements Supervised {
 
   /** Tells jdtls what changed in the mirror, and waits until navigation reflects it. Needs exclusive access. */
   async pushChanges(): Promise<void> {
-    const { mirror, sync } = this.rootState;
+    const { mirror, sync, readings } = this.rootState;
     const changes = mirror.takeChanges();
     if (sync.external.haveChanged) throw this.outdated();
-    if (changes.length === 0) return;
+    const isModelOld = readings.areOutdated;
+    if (changes.length === 0 && !isModelOld) return;
     // jdtls keeps what it has decompiled from a jar for as long as it runs.
     if (
       changes.some(
@@ -126,9 +127,9 @@ export class Session implements Supervised {
     if (changes.some(({ path }) => isCode(path))) this.codeState = {};
     const layout = this.layoutNow();
     const isSource = (path: string): boolean =>
-      isJava(path) && this.project.sourceRootOf(path) !== undefined && !shapesImport.test(path);
+      isJava(path) && this.project.sourceRootOf(path) !== undefined && !shapesImport.test(path) && !readings.haveRead(path);
     const onlyEdits = changes.every(({ path, kind }) => kind === "changed" && isSource(path));
-    if (onlyEdits && layout === this.layout) {
+    if (onlyEdits && !isModelOld && layout === this.layout) {
       await this.tell(changes);
     } else {
       await this.replan(changes).catch((error: unknown) => {
@@ -192,7 +193,7 @@ export class Session implements Supervised {
     if (!this.wantsBaseline) return;
     this.wantsBaseline = false;
     for (const [path, content] of baseline.originals) {
-      sync.suspect(path);
+      sync.stage(path);
       if (content) mirror.put(path, content);
       else if (mirror.files.has(path)) mirror.remove(path);
     }
@@ -226,6 +227,8 @@ export class Session implements Supervised {
       () => (this.importPhase = undefined),
     );
     if (plan.fingerprint !== before.plan.fingerprint) throw this.outdated();
+    const keysOf = ({ model }: ImportPlan): string => model.readings.map(({ key }) => key).join();
+    if (keysOf(plan) !== keysOf(before.plan)) this.codeState = {};
     const generated = mirror.takeChanges();
     const written = writeOwnFiles(mirror, plan.files);
     await this.tell([...changes, ...generated, ...written]);

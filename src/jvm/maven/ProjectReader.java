@@ -21,13 +21,10 @@ import org.apache.maven.lifecycle.internal.LifecycleDependencyResolver;
 import org.apache.maven.model.Resource;
 import org.apache.maven.plugin.BuildPluginManager;
 import org.apache.maven.plugin.MojoExecution;
-import org.apache.maven.plugin.PluginParameterExpressionEvaluator;
 import org.apache.maven.project.DependencyResolutionException;
 import org.apache.maven.project.DependencyResolutionResult;
 import org.apache.maven.project.MavenProject;
 import org.codehaus.plexus.PlexusContainer;
-import org.codehaus.plexus.component.configurator.expression.ExpressionEvaluationException;
-import org.codehaus.plexus.util.xml.Xpp3Dom;
 import org.eclipse.aether.graph.Dependency;
 import org.eclipse.aether.repository.LocalRepositoryManager;
 
@@ -45,9 +42,9 @@ final class ProjectReader {
     private final List<Object> sets = new ArrayList<>();
     private final Map<String, String> missing = new LinkedHashMap<>();
     private final Map<String, String> failed = new LinkedHashMap<>();
-    private final Set<File> inputs = new LinkedHashSet<>();
     private final List<File> awaited = new ArrayList<>();
     private String unread;
+    private boolean hasGenerators;
 
     ProjectReader(PlexusContainer container, MavenSession session, MavenProject project) {
         this.container = container;
@@ -110,7 +107,7 @@ final class ProjectReader {
             .with("awaited", awaited)
             .with("failed", failed)
             .with("unread", unread)
-            .with("inputs", inputs);
+            .with("hasGenerators", hasGenerators);
     }
 
     private void walk() throws Exception {
@@ -145,30 +142,12 @@ final class ProjectReader {
         }
     }
 
-    private void run(MojoExecution step) throws ExpressionEvaluationException {
-        if (!Steps.onlyConfigures(step)) {
-            inputs.add(project.getBasedir());
-            noteInputs(step);
-        }
+    private void run(MojoExecution step) {
+        hasGenerators |= !Steps.onlyConfigures(step);
         try {
             container.lookup(BuildPluginManager.class).executeMojo(session, step);
         } catch (Exception | LinkageError error) {
             failed.put(step.getArtifactId() + ":" + step.getGoal(), reasonOf(error));
-        }
-    }
-
-    /** A generator may read files outside its module, which its configuration then names. */
-    private void noteInputs(MojoExecution step) throws ExpressionEvaluationException {
-        for (Xpp3Dom node : Packaging.nodesOf(step.getConfiguration())) {
-            String value = node.getValue();
-            Object given = value == null ? null : new PluginParameterExpressionEvaluator(session, step).evaluate(value);
-            if (given instanceof String || given instanceof File) {
-                File file = new File(given.toString());
-                file = file.isAbsolute() ? file : new File(project.getBasedir(), file.getPath());
-                if (file.exists()) {
-                    inputs.add(file);
-                }
-            }
         }
     }
 

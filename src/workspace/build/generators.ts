@@ -4,6 +4,7 @@ import { filesBelow } from "../mirror/listing.js";
 import type { Mirror } from "../mirror/mirror.js";
 import { statOrNothing } from "../mirror/stamp.js";
 import type { Sync } from "../mirror/sync.js";
+import type { Leftovers } from "./reading.js";
 import type { Refusal, Report } from "./report.js";
 import { isUnder } from "./source-roots.js";
 
@@ -11,33 +12,33 @@ import { isUnder } from "./source-roots.js";
  * Lets a build tool run its generators in the mirror, as in a clean build. What they write replaces what the user's own
  * build wrote in the same folders, and what they do to other files is undone.
  */
-export async function generating(
+export async function generating<T extends { result: Report | Refusal }>(
   mirror: Mirror,
   sync: Sync,
   buildFolder: string,
-  last: { report?: Report; filled: string[] },
-  ask: () => Promise<Report | Refusal>,
-): Promise<{ result: Report | Refusal; filled: string[] }> {
+  last: Leftovers,
+  ask: () => Promise<T>,
+): Promise<T & { filled: string[] }> {
   const removed = sync.withdrawGenerated(buildFolder, last.filled);
-  for (const folder of mirror.pathsAmong((last.report?.projects ?? []).map(({ buildDir }) => buildDir)))
-    clear(mirror, folder);
+  for (const folder of last.outputs) clear(mirror, folder);
   const timeOf = (path: string): number | undefined => statOrNothing(mirror.absolute(path))?.mtimeMs;
   const times = new Map([...mirror.files.keys()].map((path) => [path, timeOf(path)]));
   let filled: string[] = [];
   try {
-    const result = await ask();
+    const answer = await ask();
+    const { result } = answer;
     if ("projects" in result) filled = filledBy(mirror, result);
     else {
       // The last good report stays in use, and with it what was generated for it.
       for (const [path, content] of removed) mirror.put(path, content, true);
       filled = last.filled;
     }
-    return { result, filled };
+    return { ...answer, filled };
   } finally {
     for (const [path, time] of times) if (timeOf(path) !== time) sync.restore(path);
     sync.leaveToGenerators(filled);
     for (const path of filled.flatMap((folder) => filesBelow(mirror, folder)).filter(isJava)) mirror.adopt(path, true);
-    await sync.apply();
+    await sync.applyAroundStaged();
   }
 }
 

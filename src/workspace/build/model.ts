@@ -26,6 +26,8 @@ export interface BuildModel {
   /** Where missing dependencies will lie once they are installed. */
   awaited: string[];
   runtime: Runtime;
+  /** For each Maven or Gradle build. The key changes whenever its reading does. */
+  readings: (Pick<Reading, "key" | "variables"> & { folder: string })[];
 }
 
 export interface ModelInputs {
@@ -46,7 +48,7 @@ export async function readModel(
   onPhase: (phase: string) => void,
 ): Promise<BuildModel> {
   const plain = plainSets(mirror, buildJdk(jdks), builds);
-  const model: BuildModel = { sets: plain, faults: [], notes: [], awaited: [], runtime: plainRuntime(mirror, plain) };
+  const model: BuildModel = { sets: plain, faults: [], notes: [], awaited: [], readings: [], runtime: plainRuntime(mirror, plain) };
   const taken = new Set(model.sets.map(({ module }) => module.toLowerCase()));
   const nameFor = (wanted: string): string => {
     let name = wanted;
@@ -64,6 +66,12 @@ export async function readModel(
     };
     const build = { kind, folder, file };
     read.push({ build, ...(await readings.read(build, signal, announce)) });
+  }
+  await readings.keepOnly(read.map(({ build }) => build.folder));
+  for (const { build, key, variables, report, isRecorded } of read) {
+    model.readings.push({ folder: build.folder, key, variables });
+    if (report && !isRecorded)
+      model.notes.push(`What ${toolNames[build.kind]} read could not be recorded, so it runs again after most edits.`);
   }
   // A build that another includes is imported as a part of that one, so the largest go first.
   read.sort((a, b) => (b.report?.projects.length ?? 0) - (a.report?.projects.length ?? 0));

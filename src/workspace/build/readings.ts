@@ -1,56 +1,48 @@
-import { existsSync, mkdtempSync, readFileSync } from "node:fs";
-import { basename, join, posix } from "node:path";
+/**
+ * Keeps each build's reading until something that its tool read changes, also across restarts, branches and worktrees.
+ *
+ * A reading is looked for in memory, then beside the mirror, then among those of the repository's other worktrees. If
+ * none holds, the tool runs. It may look for a file that the user has and the mirror lacks. That file is then mirrored,
+ * the new reading no longer holds, and the tool runs again.
+ */
+import { randomUUID } from "node:crypto";
+import { existsSync, mkdtempSync } from "node:fs";
+import { basename, join } from "node:path";
 import type { Config } from "../../base/config.js";
 import { remove, writeWhole } from "../../base/files.js";
 import { privateFolder, rootKey } from "../../base/folders.js";
-import { digestOf } from "../../javac/programs.js";
 import type { Jdks } from "../../jdtls/jdks.js";
-import { isJar, isJava } from "../mirror/exclusions.js";
-import { hashOf, textIn, type Mirror } from "../mirror/mirror.js";
-import { statOrNothing } from "../mirror/stamp.js";
+import { textIn, type Mirror } from "../mirror/mirror.js";
 import type { Sync } from "../mirror/sync.js";
 import type { Shelf } from "../shelf.js";
 import { emptyPom, fetchJars } from "./artifacts.js";
+import { Asker, type ToolBuild } from "./asking.js";
 import { generating } from "./generators.js";
-import { gradleArguments } from "./gradle/command.js";
-import { initScript } from "./gradle/init-script.js";
-import { gradleUserHome } from "./gradle/launchers.js";
-import { runGradle } from "./gradle/run.js";
-import { mavenArguments } from "./maven/command.js";
-import { installedMaven, userSettings } from "./maven/launchers.js";
+import { DiskState, MirrorState } from "./input-states.js";
+import { changeable, includeSource, inputsOf, lookedAt, stillHold, type Input } from "./inputs.js";
 import { runMaven } from "./maven/run.js";
-import type { Refusal, Report, ReportedProject } from "./report.js";
+import type { Leftovers, Reading } from "./reading.js";
+import type { ReportedProject } from "./report.js";
+import { seal, unseal, type Sealed } from "./sealed.js";
 import { SharedReadings } from "./shared-readings.js";
-import { isUnder } from "./source-roots.js";
-import { OutOfTime, type ToolRun } from "./tool-run.js";
 
-/** A build whose tool is to be asked. */
-export interface ToolBuild {
-  kind: "maven" | "gradle";
-  folder: string;
-  file: string;
-}
+export type { Reading, ToolBuild };
 
-export interface Reading extends Partial<Refusal> {
-  /** The hash of what the tool read. */
-  inputs: string;
-  /** After a failure, the last good one if there is any. */
-  report?: Report;
-  /** The folders that its generators and other compilers filled. */
-  filled: string[];
-}
+/** The leftovers must be cleared even when the variables have changed, so they lie outside the seal. */
+type Stored = Leftovers & { sealed?: Sealed };
 
-const buildFiles = {
-  maven: /(^|\/)([\w.-]*pom[\w.-]*\.xml$|\.mvn\/)/,
-  gradle:
-    /\.(gradle|gradle\.kts|lockfile)$|(^|\/)(gradle\.properties$|versions\.(props|lock)$|(gradle|buildSrc|build-logic)\/)|\.versions\.toml$/,
-};
+/** What is known of a build's last run. */
+type Last = Leftovers & Partial<Reading>;
 
-/** Keeps each build's report until something that its tool read changes, also across restarts, branches and worktrees. */
+/** Each run but the last has found more files that the mirror lacked, or has seen the tree change under it. */
+const mostRuns = 6;
+
 export class Readings {
-  private readonly held = new Map<string, Reading>();
+  /** By the build's folder, each with those of its inputs outside the mirror that every call checks. */
+  private readonly held = new Map<string, { reading: Reading; watched: Input[] }>();
+  private readonly disk = new DiskState();
   private readonly shared: SharedReadings;
-  private tools: Record<ToolBuild["kind"], unknown> | undefined;
+  private readonly asker: Asker;
 
   constructor(
     private readonly mirror: Mirror,
@@ -60,44 +52,41 @@ export class Readings {
     shelf: Shelf,
   ) {
     this.shared = new SharedReadings(shelf, mirror);
+    this.asker = new Asker(mirror, sync, jdks, config);
+    sync.hasOtherChanges = () => this.areOutdated;
+  }
+
+  /** Whether something has changed that a tool read outside the mirror. */
+  get areOutdated(): boolean {
+    return [...this.held.values()].some(({ watched }) =>
+      watched.some(([look, path, state]) => this.disk.stateOf(look, path) !== state),
+    );
+  }
+
+  /** Whether a tool read this Java source. */
+  haveRead(path: string): boolean {
+    return [...this.held.values()].some(({ reading }) => includeSource(reading.inputs, path));
   }
 
   /** Has failures tried again, since their cause may have been the network. */
   forget(): void {
     this.held.clear();
-    this.tools = undefined;
+    this.asker.forget();
+  }
+
+  /** Drops the builds that are gone. */
+  async keepOnly(folders: string[]): Promise<void> {
+    for (const folder of this.held.keys()) if (!folders.includes(folder)) this.held.delete(folder);
+    await this.sync.wantOnly(folders);
   }
 
   async read(build: ToolBuild, signal: AbortSignal, onRun: () => void): Promise<Reading> {
-    const { mirror, sync, jdks, config } = this;
-    const held = this.held.get(build.folder);
-    if (held && held.inputs === this.inputsOf(build, held)) return held;
-    const shelf = privateFolder(join(mirror.base, ".models"));
-    const file = join(shelf, `${rootKey(mirror.absolute(build.folder))}.json`);
-    let reading = existsSync(file) ? (JSON.parse(readFileSync(file, "utf8")) as Reading) : { inputs: "", filled: [] };
-    if (reading.inputs !== this.inputsOf(build, reading) || !this.isComplete(reading)) {
-      const key = this.sharingKeyOf(build);
-      const fits = (other: Reading): boolean => other.inputs === this.inputsOf(build, other) && this.isComplete(other);
-      const borrow = key === undefined ? undefined : this.shared.find(key, fits);
-      if (!borrow) onRun();
-      const last = reading.report;
-      // What the last run generated is about to be cleared.
-      if (last) writeWhole(file, JSON.stringify({ ...reading, inputs: "" }));
-      const scratch = mkdtempSync(join(shelf, "run-"));
-      const run = { folder: mirror.absolute(build.folder), scratch, jdks, config, signal, env: process.env };
-      const ask = borrow ?? ((): Promise<Report | Refusal> => this.ask(build, run));
-      const { result, filled } = await generating(mirror, sync, build.folder, reading, ask).finally(() =>
-        remove(scratch),
-      );
-      reading =
-        "failure" in result ? { ...result, inputs: "", report: last, filled } : { inputs: "", report: result, filled };
-      reading.inputs = this.inputsOf(build, reading);
-      writeWhole(file, JSON.stringify(reading));
-      // The files may have changed while the tool read them.
-      if (key !== undefined && !borrow && key === this.sharingKeyOf(build) && this.isComplete(reading))
-        this.shared.keep(key, { ...reading, report: reading.report! }, shelf);
-    }
-    this.held.set(build.folder, reading);
+    const held = this.held.get(build.folder)?.reading;
+    if (held && this.holds(build, held)) return held;
+    const last = held ?? this.load(build);
+    const isKept = !held && isReading(last) && this.isComplete(last) && this.holds(build, last);
+    const reading = isKept ? last : await this.renew(build, last, signal, onRun);
+    this.held.set(build.folder, { reading, watched: changeable(reading.inputs) });
     return reading;
   }
 
@@ -107,25 +96,94 @@ export class Readings {
     return fetchJars(wanted, config.folders.cache, ({ scratch, fetch }) => {
       const folder = build ? mirror.absolute(build.folder) : scratch;
       const run = { folder, scratch, fetch, jdks, config, signal, env: process.env };
-      return build ? this.ask(build, run) : runMaven(run, { poms: [emptyPom(scratch)], top: scratch });
+      return build ? this.asker.ask(build, run) : runMaven(run, { poms: [emptyPom(scratch)], top: scratch });
     });
   }
 
-  private async ask({ kind, file, folder }: ToolBuild, run: ToolRun): Promise<Report | Refusal> {
+  private async renew(build: ToolBuild, first: Last, signal: AbortSignal, onRun: () => void): Promise<Reading> {
     const { mirror, sync } = this;
-    const poms = [file, ...sync.outside.poms].map((pom) => mirror.absolute(pom));
-    const outermost = sync.outside.files.findLast((each) => /^[./]+pom\.xml$/.test(each));
-    const holders = ["../../..", "../..", "..", "."].map((up) => posix.join(folder, up));
-    const withOptions = holders.findLast(
-      (each) => existsSync(mirror.absolute(`${each}/.mvn`)) && mirror.pathOf(mirror.absolute(each)) !== undefined,
-    );
-    const top = mirror.absolute(withOptions ?? (outermost ? posix.dirname(outermost) : folder));
-    try {
-      return await (kind === "maven" ? runMaven(run, { poms, top }) : runGradle(run));
-    } catch (error) {
-      if (error instanceof OutOfTime) return { failure: error.message };
-      throw error;
+    // What the last run generated is about to be cleared.
+    this.store(build, { ...first, setup: "" });
+    // Whatever was worked out for this revision used the last reading.
+    mirror.revision++;
+    const borrowed = await this.borrow(build, first);
+    for (let runs = 0, last: Last = borrowed ?? first; ; runs++) {
+      if (runs === 0 && borrowed && this.holds(build, borrowed)) return this.store(build, borrowed);
+      onRun();
+      const reading = await this.run(build, last, signal, runs === 0);
+      last = this.store(build, reading);
+      await sync.want(build.folder, lookedAt(reading.inputs), "also");
+      const holds = this.holds(build, reading);
+      if (!holds && runs + 1 < mostRuns) continue;
+      // After a failure, the last good report still needs its files.
+      if (reading.failure === undefined) await sync.want(build.folder, lookedAt(reading.inputs), "only");
+      const key = this.sharingKeyOf(build);
+      if (holds && key !== undefined && this.isComplete(reading)) this.shared.keep(key, reading, this.folder);
+      return reading;
     }
+  }
+
+  private async borrow(build: ToolBuild, last: Last): Promise<Reading | undefined> {
+    const { mirror, sync } = this;
+    const key = this.sharingKeyOf(build);
+    for (const { reading, copyFiles } of key === undefined ? [] : this.shared.under(key)) {
+      if (!this.isComplete(reading)) continue;
+      // It must be compared with files that the mirror may lack so far.
+      await sync.want(build.folder, lookedAt(reading.inputs), "also");
+      if (!this.holds(build, reading)) continue;
+      const { filled } = await generating(mirror, sync, build.folder, last, () => {
+        copyFiles();
+        return Promise.resolve({ result: reading.report! });
+      });
+      return { ...reading, filled };
+    }
+    return undefined;
+  }
+
+  private async run(build: ToolBuild, last: Last, signal: AbortSignal, isFirst: boolean): Promise<Reading> {
+    const { mirror, sync, jdks, config, asker } = this;
+    const { folder } = build;
+    const scratch = mkdtempSync(join(this.folder, "run-"));
+    const run = { folder: mirror.absolute(folder), scratch, jdks, config, signal, env: process.env };
+    const [setup, before] = [asker.setupOf(build), new MirrorState(mirror)];
+    // A file that changes during every run, such as one that the build's own programs write, must not keep it running.
+    const startedAt = isFirst ? Date.now() : Infinity;
+    const { result, reads, isRecorded, isPartial, filled } = await generating(mirror, sync, folder, last, () =>
+      asker.askAndRecord(build, run),
+    ).finally(() => remove(scratch));
+    const [report, refusal] = "failure" in result ? [last.report, result] : [result, {}];
+    const outputs = report ? mirror.pathsAmong(report.projects.map(({ buildDir }) => buildDir)) : last.outputs;
+    const finished = { folder, reads, isPartial, report, outputs, filled, before, startedAt };
+    const inputs = inputsOf(finished, mirror, this.disk);
+    // The last good report may hold the values of the variables that it was made with.
+    const variables = [...new Set([...reads.variables, ...("failure" in result ? (last.variables ?? []) : [])])];
+    return { ...refusal, key: randomUUID(), setup, inputs, variables, isRecorded, report, outputs, filled };
+  }
+
+  private holds(build: ToolBuild, { setup, inputs }: Reading): boolean {
+    return setup === this.asker.setupOf(build) && stillHold(inputs, new MirrorState(this.mirror), this.disk);
+  }
+
+  private get folder(): string {
+    return privateFolder(join(this.mirror.base, ".readings"));
+  }
+
+  private fileNameOf({ folder }: ToolBuild): string {
+    return `${rootKey(this.mirror.absolute(folder))}.json`;
+  }
+
+  private load(build: ToolBuild): Last {
+    const text = textIn(this.folder, this.fileNameOf(build));
+    const { sealed, ...leftovers } = (text ? JSON.parse(text) : { outputs: [], filled: [] }) as Stored;
+    const json = sealed && unseal(sealed, process.env);
+    return json ? (JSON.parse(json) as Reading) : leftovers;
+  }
+
+  private store<T extends Last>(build: ToolBuild, last: T): T {
+    const { outputs, filled } = last;
+    const sealed = isReading(last) ? seal(JSON.stringify(last), last.variables, process.env) : undefined;
+    writeWhole(join(this.folder, this.fileNameOf(build)), JSON.stringify({ outputs, filled, sealed } satisfies Stored));
+    return last;
   }
 
   /** Undefined for a build that reaches outside the root. Gradle names a project by its folder unless it is told a name. */
@@ -134,59 +192,19 @@ export class Readings {
     if (sync.outside.files.length + sync.outside.folders.length > 0) return undefined;
     const isNamed = build.kind === "maven" || textIn(mirror.root, build.file).includes("rootProject.name");
     const name = isNamed ? "" : basename(mirror.absolute(build.folder));
-    return `${build.file} ${name} ${this.inputsOf(build, { inputs: "", filled: [] })}`;
+    return `${build.file} ${name} ${mirror.files.get(build.file)?.hash} ${this.asker.setupOf(build)}`;
   }
 
   /** The tools clean their caches from time to time. */
-  private isComplete({ report, failure }: Reading): boolean {
+  private isComplete({ report, failure, isRecorded }: Reading): boolean {
     const isWhole = ({ missing, failed, unread, coordinates }: ReportedProject): boolean =>
       !unread &&
       Object.keys({ ...missing, ...failed }).length === 0 &&
       Object.keys(coordinates).every((path) => this.mirror.pathOf(path) !== undefined || existsSync(path));
-    return !failure && report !== undefined && report.projects.every(isWhole);
+    return isRecorded && !failure && report !== undefined && report.projects.every(isWhole);
   }
+}
 
-  private inputsOf({ kind, folder }: ToolBuild, reading: Reading): string {
-    const { jdks, config } = this;
-    this.tools ??= {
-      maven: [
-        digestOf({ name: "maven" }),
-        installedMaven()?.start,
-        mavenArguments(config),
-        process.env.MAVEN_OPTS,
-        process.env.MAVEN_ARGS,
-      ],
-      gradle: [initScript, gradleArguments(config), process.env.GRADLE_OPTS, process.env.JAVA_OPTS],
-    };
-    const feedsGenerator = this.generatorInputs(reading);
-    const files = [...this.mirror.files]
-      .filter(([path, { generated }]) => !generated && (isUnder(folder, path) || !isUnder(".", path)))
-      .flatMap(([path, { hash }]) =>
-        isJar(path) ? [path] : buildFiles[kind].test(path) || feedsGenerator(path) ? [`${path} ${hash}`] : [],
-      );
-    const libraries = (reading.report?.projects ?? []).flatMap(({ coordinates }) => Object.keys(coordinates));
-    const outer = [
-      kind === "maven" ? userSettings : join(gradleUserHome(), "gradle.properties"),
-      // A snapshot that is installed again may have other dependencies.
-      ...new Set(libraries.filter((path) => path.includes("-SNAPSHOT") && this.mirror.pathOf(path) === undefined)),
-    ].map((path) => statOrNothing(path)?.mtimeMs);
-    return hashOf(Buffer.from(JSON.stringify([this.tools[kind], jdks, outer, files.sort()])));
-  }
-
-  /** Java sources never count, and resources only in a module whose generators have been seen at work. */
-  private generatorInputs({ report, filled }: Reading): (path: string) => boolean {
-    const local = (paths: string[]): string[] => this.mirror.pathsAmong(paths);
-    const projects = (report?.projects ?? []).filter(({ inputs }) => inputs.length > 0);
-    const roots = local((report?.projects ?? []).flatMap(({ sets }) => sets.flatMap((set) => set.roots)));
-    const watched = projects.map(({ inputs, sets, buildDir, failed }) => {
-      const [output = ""] = local([buildDir]);
-      const isAtWork = Object.keys(failed).length > 0 || filled.some((folder) => isUnder(output, folder));
-      return { inputs: local(inputs), idle: isAtWork ? [] : local(sets.flatMap(({ resources }) => resources)) };
-    });
-    return (path) => {
-      const holds = (folder: string): boolean => isUnder(folder, path);
-      if (watched.length === 0 || /\.(md|adoc)$/.test(path) || (isJava(path) && roots.some(holds))) return false;
-      return watched.some(({ inputs, idle }) => inputs.some(holds) && !idle.some(holds));
-    };
-  }
+function isReading(last: Last): last is Reading {
+  return last.key !== undefined;
 }

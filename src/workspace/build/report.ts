@@ -94,8 +94,8 @@ export interface ReportedProject {
   awaited?: string[];
   /** Steps ahead of the compiler that failed or could not be run, each with the reason. */
   failed: Record<string, string>;
-  /** The files and folders that those steps may read. */
-  inputs: string[];
+  /** Whether it has any such step. */
+  hasGenerators: boolean;
   /** Why its compile steps are unknown. */
   unread?: string;
   /** How its code is run, in the terms of its tool. */

@@ -1,4 +1,4 @@
-import { constants, cpSync, existsSync, mkdtempSync, statSync, writeFileSync } from "node:fs";
+import { constants, cpSync, existsSync, mkdtempSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { remove, rename } from "../../base/files.js";
 import { childrenOf, privateFolder } from "../../base/folders.js";
@@ -6,13 +6,8 @@ import { isProcessorOutput } from "../mirror/exclusions.js";
 import { filesBelow } from "../mirror/listing.js";
 import { textIn, type Mirror } from "../mirror/mirror.js";
 import { withoutPlaces, withPlaces, type Shelf } from "../shelf.js";
-import type { Report } from "./report.js";
-
-interface Shared {
-  inputs: string;
-  report: Report;
-  filled: string[];
-}
+import type { Reading } from "./reading.js";
+import { seal, secretsOf, unseal, type Sealed } from "./sealed.js";
 
 /** For each repository. */
 const mostKept = 12;
@@ -24,37 +19,45 @@ export class SharedReadings {
     private readonly mirror: Mirror,
   ) {}
 
-  /** If one fits, a step that puts its files into the mirror and gives its report, as a run of the tool would. */
-  find(key: string, fits: (reading: Shared) => boolean): (() => Promise<Report>) | undefined {
+  /**
+   * Those that were made with the present values of their variables, the newest first. `copyFiles` puts into the mirror
+   * what a run of the tool would.
+   */
+  *under(key: string): Generator<{ reading: Reading; copyFiles: () => void }> {
+    const { root } = this.mirror;
     for (const folder of this.all.filter((each) => textIn(each, "key") === key)) {
       const text = textIn(folder, "reading.json");
-      const reading = text ? (JSON.parse(withPlaces(text, [this.mirror.root])) as Shared) : undefined;
-      if (!reading || !fits(reading)) continue;
-      return () => {
-        cpSync(join(folder, "files"), this.mirror.root, { recursive: true, mode: constants.COPYFILE_FICLONE });
-        return Promise.resolve(reading.report);
+      const json = text && unseal(JSON.parse(text) as Sealed, process.env);
+      if (!json) continue;
+      yield {
+        reading: JSON.parse(withPlaces(json, [root])) as Reading,
+        copyFiles: () => cpSync(join(folder, "files"), root, { recursive: true, mode: constants.COPYFILE_FICLONE }),
       };
     }
-    return undefined;
   }
 
   /** An entry appears whole, so daemons need no lock. */
-  keep(key: string, reading: Shared, runFolders: string): void {
+  keep(key: string, reading: Reading, runFolders: string): void {
     const { mirror } = this;
     const text = withoutPlaces(JSON.stringify(reading), [mirror.root]);
     // Any other path into the mirror lies above the root. Those of the run's own folder mean nothing once it is over.
     if (withoutPlaces(text, [runFolders]).includes(JSON.stringify(mirror.base).slice(1, -1))) return;
+    const files = reading.outputs
+      .flatMap((folder) => filesBelow(mirror, folder))
+      .filter((path) => !mirror.files.has(path) || reading.filled.some((folder) => path.startsWith(`${folder}/`)))
+      .filter((path) => !isProcessorOutput(path) && statSync(mirror.absolute(path)).isFile());
+    // A generator may have written a variable's value. Very short ones occur in any file.
+    const secrets = secretsOf(reading.variables, process.env).filter((secret) => secret.length > 3);
+    const holdsSecret = (content: Buffer): boolean => secrets.some((secret) => content.includes(secret));
+    if (secrets.length > 0 && files.some((path) => holdsSecret(readFileSync(mirror.absolute(path))))) return;
     const draft = mkdtempSync(join(privateFolder(this.shelf.pathOf()), "draft-"));
-    const outputs = mirror.pathsAmong(reading.report.projects.map(({ buildDir }) => buildDir));
     privateFolder(join(draft, "files"));
-    for (const path of outputs.flatMap((folder) => filesBelow(mirror, folder))) {
-      const isTools = !mirror.files.has(path) || reading.filled.some((folder) => path.startsWith(`${folder}/`));
-      if (!isTools || isProcessorOutput(path) || !statSync(mirror.absolute(path)).isFile()) continue;
+    for (const path of files) {
       privateFolder(dirname(join(draft, "files", path)));
       cpSync(mirror.absolute(path), join(draft, "files", path), { mode: constants.COPYFILE_FICLONE });
     }
     writeFileSync(join(draft, "key"), key);
-    writeFileSync(join(draft, "reading.json"), text);
+    writeFileSync(join(draft, "reading.json"), JSON.stringify(seal(text, reading.variables, process.env)));
     const target = join(privateFolder(this.shelf.pathOf("models")), `${Date.now()}-${process.pid}`);
     if (!existsSync(target)) rename(draft, target);
     for (const old of [draft, ...this.all.slice(mostKept)]) remove(old);

@@ -8,7 +8,9 @@ export type Zone =
   | "gradle"
   /** A build's output folder, from which only generated sources are taken. */
   | "output"
-  | "generated";
+  | "generated"
+  /** A folder that would be left out, from which only what a build tool looks at is taken. */
+  | "sparse";
 
 export const gradleBuildFiles = ["settings.gradle", "settings.gradle.kts", "build.gradle", "build.gradle.kts"];
 
@@ -28,7 +30,7 @@ const neverCompiled =
 
 /** The zone of a folder's own entries, given the zone that it lies in. */
 export function zoneWithin(zone: Zone, names: ReadonlySet<string>): Zone {
-  if (zone === "output" || zone === "generated") return zone;
+  if (zone === "output" || zone === "generated" || zone === "sparse") return zone;
   if (gradleBuildFiles.some((name) => names.has(name))) return "gradle";
   return names.has("pom.xml") ? "maven" : zone;
 }
@@ -39,6 +41,7 @@ export function zoneWithin(zone: Zone, names: ReadonlySet<string>): Zone {
  */
 export function zoneOfSubfolder(zone: Zone, path: string, siblings: ReadonlySet<string>): Zone | undefined {
   const name = path.slice(path.lastIndexOf("/") + 1);
+  if (zone === "sparse") return undefined;
   if (zone === "output") return /generated|(^|[-_])gen([-_]|src|$)/i.test(name) ? "generated" : undefined;
   if (zone === "generated" && processorOutputs.test(path)) return undefined;
   if (name.startsWith(".") && name !== ".mvn" && !(eclipseFiles.has(name) && zone === "plain")) return undefined;
@@ -50,7 +53,7 @@ export function zoneOfSubfolder(zone: Zone, path: string, siblings: ReadonlySet<
 }
 
 export function isMirroredFile(zone: Zone, name: string): boolean {
-  if (zone === "output" || name === ".git" || (eclipseFiles.has(name) && zone !== "plain")) return false;
+  if (zone === "output" || zone === "sparse" || name === ".git" || (eclipseFiles.has(name) && zone !== "plain")) return false;
   // Emacs's lock files and macOS's resource forks end in .java too.
   if (name.startsWith(".#") || name.startsWith("._")) return false;
   return zone === "generated" ? isJava(name) : !neverCompiled.test(name);
@@ -70,6 +73,6 @@ export function isJar(path: string): boolean {
   return path.endsWith(".jar");
 }
 
-export function sizeLimitOf(path: string): number {
-  return isJava(path) ? limits.javaFileBytes : isJar(path) ? limits.jarBytes : limits.otherFileBytes;
+export function sizeLimitOf(path: string, isWanted = false): number {
+  return isJava(path) ? limits.javaFileBytes : isJar(path) || isWanted ? limits.jarBytes : limits.otherFileBytes;
 }

@@ -7,8 +7,8 @@ function stampOf(path: string): string {
 }
 
 /**
- * What the import read from outside the tree: libraries, of which `mvn install` may replace one or supply a missing one,
- * and the build tools' settings. jdtls never looks at these again.
+ * What the import read from outside the tree: libraries, of which `mvn install` may replace one or supply a missing one.
+ * jdtls never looks at these again.
  */
 export class ExternalFiles {
   private stamps: [string, string][] = [];

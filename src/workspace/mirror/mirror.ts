@@ -48,6 +48,8 @@ export class Mirror {
   /** The names of the folders from `base` down to the root. */
   readonly above: string[];
   readonly files = new Map<string, MirrorFile>();
+  /** Folders that a build tool looks at. They stay even when they hold no file. */
+  readonly keptFolders = new Set<string>();
   /** Rises with every change. */
   revision = 0;
   /** Hears of a source of the user's just before it changes, with a way to read what it held. */
@@ -103,6 +105,7 @@ export class Mirror {
     privateFolder(this.root);
     fs.writeFileSync(join(this.base, ".mirror"), "");
     this.files.clear();
+    this.keptFolders.clear();
     this.takeChanges();
     this.revision++;
   }
@@ -151,13 +154,16 @@ export class Mirror {
     remove(this.absolute(path));
     this.files.delete(path);
     this.record(path, "deleted");
-    for (let folder = posix.dirname(path); folder !== "."; folder = posix.dirname(folder)) {
-      try {
-        fs.rmdirSync(this.absolute(folder));
-      } catch {
-        return;
-      }
-      this.record(folder, "deleted");
+    this.prune(posix.dirname(path));
+  }
+
+  /** Makes these the kept folders. */
+  keepFolders(folders: ReadonlySet<string>): void {
+    for (const folder of this.keptFolders) if (!folders.has(folder) && this.keptFolders.delete(folder)) this.prune(folder);
+    for (const folder of folders) {
+      if (this.keptFolders.has(folder)) continue;
+      this.keptFolders.add(folder);
+      this.makeFolder(folder);
     }
   }
 
@@ -173,6 +179,18 @@ export class Mirror {
     // jdtls takes a file whose mtime is the same to the millisecond as unchanged, so each batch gets a later one.
     this.mtimeMs = Math.max(Date.now(), this.mtimeMs + 2);
     return this.changes.splice(0);
+  }
+
+  /** Removes the folder and those around it, as far as they are empty. */
+  private prune(innermost: string): void {
+    for (let folder = innermost; folder !== "." && !this.keptFolders.has(folder); folder = posix.dirname(folder)) {
+      try {
+        fs.rmdirSync(this.absolute(folder));
+      } catch {
+        return;
+      }
+      this.record(folder, "deleted");
+    }
   }
 
   private announce(path: string): void {

@@ -13,6 +13,7 @@ import { outsideOf, type Outside } from "../build/outside.js";
 import { ownFiles } from "../project/own-files.js";
 import { isUnder } from "../build/source-roots.js";
 import { Tree } from "./tree.js";
+import { Wanted, type LookedAt, type OuterPlaces } from "./wanted.js";
 
 /** How often a sync starts over because the tree changed under it. */
 const passes = 5;
@@ -26,7 +27,14 @@ export class Sync {
   readonly external: ExternalFiles;
   /** False after a sync during which the code never held still. A log that grows does not count. */
   isSettled = true;
+  /** Whether something else has changed that the import depends on. It is asked with every scan. */
+  hasOtherChanges: () => boolean = () => false;
   private tree: Tree;
+  private wanted: Wanted;
+  /** What the build tools want from above the root, beyond `outside`. */
+  private outer: OuterPlaces = { files: [], folders: [], bare: [] };
+  /** Files in which the mirror differs from the tree on purpose, until the next sync. */
+  private readonly staged = new Set<string>();
   private ignored: Ignored;
   /** Generated sources that the tree has lost to a clean, and the mirror keeps. */
   private readonly kept = new Set<string>();
@@ -44,7 +52,8 @@ export class Sync {
     private readonly ownFolders: string[],
   ) {
     this.ignored = new Ignored(root, mirror.base);
-    this.tree = new Tree(root, ownFolders, this.ignored);
+    this.wanted = new Wanted(mirror.base);
+    this.tree = new Tree(root, ownFolders, this.ignored, this.wanted);
     this.external = new ExternalFiles(join(mirror.base, ".external-files"));
   }
 
@@ -62,22 +71,26 @@ export class Sync {
   async open(): Promise<void> {
     const { mirror } = this;
     this.ignored = new Ignored(this.root, mirror.base);
-    this.tree = new Tree(this.root, this.ownFolders, this.ignored);
+    this.wanted = new Wanted(mirror.base);
+    this.tree = new Tree(this.root, this.ownFolders, this.ignored, this.wanted);
     this.unreadable.clear();
     this.kept.clear();
     this.tree.scan();
     this.requireJava();
     this.outside = this.findOutside();
-    this.tree.attach(this.outside);
+    this.outer = this.wanted.outerPlaces(this.root, this.outside);
+    this.attach(this.tree, this.outer);
     const reach = JSON.stringify(this.outside);
     if (![reach, ""].includes(textIn(mirror.base, ".outside"))) mirror.wipe();
     mirror.open();
     writeFileSync(join(mirror.base, ".outside"), reach);
     this.filled = textIn(mirror.base, ".filled").split("\0").filter(Boolean);
     for (const path of this.filled.flatMap((folder) => filesBelow(mirror, folder)).filter(isJava)) mirror.adopt(path);
-    const left = new Tree(mirror.root, []);
+    const left = new Tree(mirror.root, [], undefined, this.wanted);
+    const leftOuter = this.wanted.outerPlaces(mirror.root, this.outside);
     left.scan();
-    left.attach(this.outside);
+    this.attach(left, leftOuter);
+    mirror.keepFolders(new Set([...left.wantedFolders, ...leftOuter.bare]));
     const ours = new Set(ownFiles(mirror));
     for (const { path, generated } of left.files.values()) {
       if (this.tree.files.has(path) || ours.has(path) || this.isFilled(path)) continue;
@@ -95,15 +108,35 @@ export class Sync {
    */
   isBehind(since: number): boolean {
     if (this.scannedAt <= since && !this.differs) this.scan();
-    return this.externalChanged || (this.differs ||= this.findsDifference());
+    return this.externalChanged || (this.differs ||= this.findsDifference() || this.foldersDiffer);
   }
 
   /** Mirrors what git ignores among the files and folders that the build model names. True if there was any. */
   async include(paths: string[]): Promise<boolean> {
     if (!this.ignored.name(paths)) return false;
     this.tree.scanAnew();
-    await this.apply();
+    await this.applyAroundStaged();
     return true;
+  }
+
+  /** Mirrors what a build's tool looks at: these paths only, or these and also what it looked at before. */
+  async want(buildFolder: string, { paths, listed }: LookedAt, mode: "only" | "also"): Promise<void> {
+    const before = mode === "also" ? this.wanted.all[buildFolder] : undefined;
+    const union = (some: string[], others: string[] = []): string[] => [...new Set([...some, ...others])].sort();
+    const now = { paths: union(paths, before?.paths), listed: union(listed, before?.listed) };
+    await this.replaceWanted({ ...this.wanted.all, [buildFolder]: now });
+  }
+
+  /** Forgets what the tools of other builds than these looked at. */
+  async wantOnly(buildFolders: string[]): Promise<void> {
+    const entries = Object.entries(this.wanted.all).filter(([folder]) => buildFolders.includes(folder));
+    if (entries.length < Object.keys(this.wanted.all).length) await this.replaceWanted(Object.fromEntries(entries));
+  }
+
+  /** For a file that is about to get other content in the mirror than it has in the tree. The next sync undoes that. */
+  stage(path: string): void {
+    this.staged.add(path);
+    this.suspect(path);
   }
 
   /** Has the next sync compare this path, whatever `stat` says of it. */
@@ -148,15 +181,44 @@ export class Sync {
    * finds nothing left to copy.
    */
   async apply(): Promise<void> {
+    this.staged.clear();
+    await this.applyAroundStaged();
+  }
+
+  /** The same, but staged files stay. For use while a build is read, which a staged file may have caused. */
+  async applyAroundStaged(): Promise<void> {
+    const isDue = (path: string): boolean => !this.staged.has(path);
     for (let pass = 0; pass < passes; pass++) {
       await this.copy();
       this.scan();
-      this.isSettled = !this.findsDifference(isCode);
+      this.isSettled = !this.findsDifference((path) => isCode(path) && isDue(path));
       if (this.isSettled) break;
     }
-    this.differs = !this.isSettled || this.findsDifference();
+    this.differs = !this.isSettled || this.findsDifference(isDue) || this.foldersDiffer;
     if (this.differs) await this.copy();
     this.dropOutlived();
+  }
+
+  private async replaceWanted(byBuild: Record<string, LookedAt>): Promise<void> {
+    if (!this.wanted.replace(byBuild)) return;
+    this.tree.scanAnew();
+    this.scan();
+    await this.applyAroundStaged();
+  }
+
+  private attach(tree: Tree, { files, folders }: OuterPlaces): void {
+    const isTaken = (file: string): boolean => folders.some((folder) => isUnder(folder, file));
+    const alone = [...this.outside.files.filter((file) => !isTaken(file)), ...files];
+    tree.attach({ files: alone, folders: [...this.outside.folders, ...folders] });
+  }
+
+  private get wantedFolders(): Set<string> {
+    return new Set([...this.tree.wantedFolders, ...this.outer.bare, ...this.outer.folders]);
+  }
+
+  private get foldersDiffer(): boolean {
+    const [wanted, kept] = [this.wantedFolders, this.mirror.keptFolders];
+    return wanted.size !== kept.size || [...wanted].some((folder) => !kept.has(folder));
   }
 
   private requireJava(): void {
@@ -171,9 +233,11 @@ export class Sync {
 
   private scan(): void {
     const began = performance.now();
+    const outer = this.wanted.outerPlaces(this.root, this.outside);
+    if (JSON.stringify(outer) !== JSON.stringify(this.outer)) this.attach(this.tree, (this.outer = outer));
     this.tree.scan();
     this.scannedAt = began;
-    this.externalChanged = this.external.haveChanged;
+    this.externalChanged = this.external.haveChanged || this.hasOtherChanges();
   }
 
   private findsDifference(counts: (path: string) => boolean = () => true): boolean {
@@ -193,8 +257,11 @@ export class Sync {
     const { suspects, files } = this.tree;
     // Deletions go first: a file may have given way to a folder, or to a name that differs only in case.
     const paths = [...suspects]
-      .filter((path) => !this.isFilled(path))
+      .filter((path) => !this.isFilled(path) && !this.staged.has(path))
       .sort((a, b) => Number(files.has(a)) - Number(files.has(b)));
+    // A kept folder may have given way to a file, and a file to one.
+    const folders = this.wantedFolders;
+    this.mirror.keepFolders(new Set([...this.mirror.keptFolders].filter((folder) => folders.has(folder))));
     let turnEnd = performance.now() + turnMs;
     for (const path of paths) {
       const content = this.read(path);
@@ -206,6 +273,7 @@ export class Sync {
       await breathe();
       turnEnd = performance.now() + turnMs;
     }
+    this.mirror.keepFolders(folders);
   }
 
   /** A kept source goes once its generator has run without writing it, or its module is gone. */
@@ -236,7 +304,8 @@ export class Sync {
     };
     this.unreadable.delete(path);
     if (!file) return undefined;
-    if (file.size > sizeLimitOf(path)) return skip(`is over the limit of ${sizeLimitOf(path) / 2 ** 20} MB`);
+    const limit = sizeLimitOf(path, this.wanted.isNamed(path));
+    if (file.size > limit) return skip(`is over the limit of ${limit / 2 ** 20} MB`);
     try {
       const content = readFileSync(file.absolute);
       return isJava(path) && isTooDeep(content) ? skip(tooDeep) : content;

@@ -6,6 +6,7 @@ import { limits } from "../../base/limits.js";
 import { isJar, isJava, isMirroredFile, zoneOfSubfolder, zoneWithin, type Zone } from "./exclusions.js";
 import type { Ignored } from "./ignored.js";
 import { Stamp, statOrNothing } from "./stamp.js";
+import type { Wanted } from "./wanted.js";
 import { isWorktree } from "./worktrees.js";
 
 export class TreeFile extends Stamp {
@@ -42,6 +43,8 @@ export class Tree {
   readonly files = new Map<string, TreeFile>();
   /** Paths that may have been created, edited or deleted. Whoever settles one removes it. */
   readonly suspects = new Set<string>();
+  /** The folders whose existence a build tool would notice, even if they are empty. */
+  readonly wantedFolders = new Set<string>();
   /** Rises when a scan finds a Java file created, edited or deleted. */
   sourceChanges = 0;
   private scans = 0;
@@ -55,6 +58,7 @@ export class Tree {
     readonly root: string,
     private readonly ownFolders: string[],
     private readonly ignored?: Ignored,
+    private readonly wanted?: Wanted,
   ) {
     this.top = new Folder("", root, "plain", []);
   }
@@ -64,10 +68,15 @@ export class Tree {
     return [...this.withSkips].flatMap((folder) => [...folder.skipped]);
   }
 
-  /** Adds files and folders that lie outside the root, by paths that start with "..". */
+  /** Sets the files and folders that are taken from outside the root, by paths that start with "..". */
   attach({ files, folders }: { files: string[]; folders: string[] }): void {
-    this.outerFolders = folders.map((path) => new Folder(`${path}/`, join(this.root, path), "plain", []));
-    this.outerFiles = files.map((path) => new TreeFile(path, join(this.root, path), false));
+    const oldFiles = new Map(this.outerFiles.map((file) => [file.path, file]));
+    const oldFolders = new Map(this.outerFolders.map((folder) => [folder.prefix, folder]));
+    this.outerFolders = folders.map(
+      (path) => take(oldFolders, `${path}/`) ?? new Folder(`${path}/`, join(this.root, path), "plain", []),
+    );
+    this.outerFiles = files.map((path) => take(oldFiles, path) ?? new TreeFile(path, join(this.root, path), false));
+    this.forget(oldFiles.values(), oldFolders.values());
     for (const file of this.outerFiles) this.files.set(file.path, file);
     if (files.length + folders.length > 0) this.scan();
   }
@@ -87,7 +96,7 @@ export class Tree {
       folder.distrust();
       folder.folders.forEach(distrust);
     };
-    distrust(this.top);
+    [this.top, ...this.outerFolders].forEach(distrust);
     this.scan();
   }
 
@@ -113,6 +122,8 @@ export class Tree {
     const oldFolders = new Map(folder.folders.map((child) => [identity(child), child]));
     const files: TreeFile[] = [];
     const folders: Folder[] = [];
+    const seen: string[] = [];
+    const isOutput = zone === "output" || zone === "generated";
     // A build's output is ignored as a rule, and only its generated sources are taken.
     const isLeftOut = (path: string, within: Zone, isKnown: boolean): boolean =>
       within !== "output" && within !== "generated" && (this.ignored?.leavesOut(path, isKnown, this.scans) ?? false);
@@ -123,22 +134,30 @@ export class Tree {
       const isAncestor = folder.prefix.endsWith("../");
       const path = isAncestor ? relative(this.root, absolute).split(sep).join("/") : folder.prefix + entry.name;
       const link = entry.isSymbolicLink() ? this.follow(folder, zone, path, absolute) : undefined;
+      const isSeen = !isOutput && (this.wanted?.isSeen(path) ?? false);
       if (link?.isFolder ?? entry.isDirectory()) {
-        const childZone = zoneOfSubfolder(zone, path, names);
-        if (!childZone || this.ownFolders.includes(absolute)) continue;
-        const child = new Folder(`${path}/`, absolute, childZone, [...folder.viaLinks, ...(link ? [link.real] : [])]);
-        if (isLeftOut(path, childZone, oldFolders.has(identity(child)))) continue;
+        if (this.ownFolders.includes(absolute)) continue;
+        const viaLinks = [...folder.viaLinks, ...(link ? [link.real] : [])];
+        const usualZone = zoneOfSubfolder(zone, path, names);
+        let child = usualZone && new Folder(`${path}/`, absolute, usualZone, viaLinks);
+        if (!child || isLeftOut(path, child.zone, oldFolders.has(identity(child)))) {
+          if (isOutput || !(isSeen || this.wanted?.leadsToWanted(path))) continue;
+          const isWhole = this.wanted!.isListed(path);
+          child = new Folder(`${path}/`, absolute, !isWhole ? "sparse" : zone === "sparse" ? "plain" : zone, viaLinks);
+        }
         folders.push(take(oldFolders, identity(child)) ?? child);
+        if (isSeen && child.zone !== "output") seen.push(path);
       } else if (
         (link || entry.isFile()) &&
-        isMirroredFile(zone, entry.name) &&
-        !isLeftOut(path, zone, oldFiles.has(path))
+        (isSeen || (isMirroredFile(zone, entry.name) && !isLeftOut(path, zone, oldFiles.has(path))))
       ) {
         files.push(take(oldFiles, path) ?? new TreeFile(path, absolute, zone === "generated"));
       }
     }
     this.forget(oldFiles.values(), oldFolders.values());
     for (const file of files) this.files.set(file.path, file);
+    for (const { prefix } of folders) this.wantedFolders.delete(prefix.slice(0, -1));
+    for (const path of seen) this.wantedFolders.add(path);
     folder.files = files;
     folder.folders = folders;
     if (folder.skipped.size > 0) this.withSkips.add(folder);
@@ -170,6 +189,8 @@ export class Tree {
     const target = { real: realpathSync.native(link), isFolder: stats.isDirectory() };
     // A jar is a dependency, and those may lie anywhere.
     if (isJar(path)) return target;
+    // So may a file that a build reads, such as one with local settings.
+    if (!target.isFolder && !isJava(path) && this.wanted?.isNamed(path)) return target;
     if (!isInside(this.root, target.real)) {
       if (target.isFolder || isJava(path)) folder.skipped.set(path, "is a symlink that leaves the root");
       return undefined;
@@ -187,6 +208,7 @@ export class Tree {
     }
     for (const folder of folders) {
       this.withSkips.delete(folder);
+      this.wantedFolders.delete(folder.prefix.slice(0, -1));
       this.forget(folder.files, folder.folders);
     }
   }

@@ -3,7 +3,6 @@ import { groupBy } from "../../base/collections.js";
 import type { Warning } from "../../base/warnings.js";
 import { isJar, isJava } from "../mirror/exclusions.js";
 import { warningsOf } from "./faults.js";
-import { userSettings } from "../build/maven/launchers.js";
 import { admits, defaultEncoding, innermost, type Fault, type Module, type SourceRoot } from "../build/module.js";
 import type { ImportPlan } from "./plan.js";
 import { processorKindOf } from "../build/processors.js";
@@ -37,9 +36,8 @@ export class Project {
   /** What the import read from outside the tree. jdtls itself follows the jars of a plain folder. */
   get externalFiles(): string[] {
     const built = this.modules.filter(({ kind, folder }) => kind !== "plain" || folder !== ".");
-    const settings = this.plan.builds.some(({ kind }) => kind === "maven") ? [userSettings] : [];
     const jars = built.flatMap(({ libraries }) => libraries).filter(isJar);
-    return [...jars, ...settings, ...this.plan.model.awaited];
+    return [...jars, ...this.plan.model.awaited];
   }
 
   /** Whether jdtls's build may write sources, which searches must then see. */

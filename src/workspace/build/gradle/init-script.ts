@@ -147,11 +147,11 @@ allprojects { project ->
   generate.dependsOn(runnable)
   model.mustRunAfter(runnable)
   model.doLast {
-    def facts = [coordinates: [:], missing: [:], failed: [:], inputs: []]
+    def facts = [coordinates: [:], missing: [:], failed: [:], hasGenerators: !generatorsOf(project).empty]
     def isAndroid = project.extensions.findByName('android') != null
     generatorsOf(project).each { task ->
-      def inputs = attempt { task.inputs.files.files*.path } ?: []
-      facts.inputs += inputs + (attempt { task.inputs.sourceFiles.files*.parent.unique() } ?: []) + (inputs || task.outputs.hasOutput ? [] : [project.projectDir.path])
+      // Gradle itself may look for a missing input with native code, which is not recorded.
+      if (task.state.executed) attempt { task.inputs.files.files.each { it.exists() } }
       if (task.state.failure) facts.failed[task.path] = rootCause(task.state.failure)
       else if (needsJavac(task)) {
         if (!attempt { task.inputs.hasSourceFiles && task.inputs.sourceFiles.empty }) facts.failed[task.path] = 'it needs compiled Java, so it is not run'
