@@ -127,7 +127,10 @@ export class Session implements Supervised {
     if (changes.some(({ path }) => isCode(path))) this.codeState = {};
     const layout = this.layoutNow();
     const isSource = (path: string): boolean =>
-      isJava(path) && this.project.sourceRootOf(path) !== undefined && !shapesImport.test(path) && !readings.haveRead(path);
+      isJava(path) &&
+      this.project.sourceRootOf(path) !== undefined &&
+      !shapesImport.test(path) &&
+      !readings.haveRead(path);
     const onlyEdits = changes.every(({ path, kind }) => kind === "changed" && isSource(path));
     if (onlyEdits && !isModelOld && layout === this.layout) {
       await this.tell(changes);

@@ -83,6 +83,7 @@ describe.skipIf(skip)("a build in both DSLs, with a catalog and an included buil
 
 describe.skipIf(!isLong || skip)("a project with a wrapper, served from a subproject", () => {
   const properties = "gradle/wrapper/gradle-wrapper.properties";
+  const standIn = expect.stringMatching(/^The toolchain of core is Java 12, which is not installed/);
   let top, daemon, userHome;
   beforeAll(async () => {
     const folder = project({
@@ -105,7 +106,7 @@ describe.skipIf(!isLong || skip)("a project with a wrapper, served from a subpro
   afterAll(() => daemon.stop());
 
   test("is read by the wrapper, with the builds above the root and a stand-in for its toolchain", async () => {
-    await expectClean(daemon);
+    expect(await errorsOf(daemon)).toEqual([standIn]);
     expect(await usesOf(daemon, "Lines#rule")).toEqual(["App.java:1"]);
     expect((await modulesOf(daemon)).core).toMatchObject({ folder: "../core", level: 12 });
     expect((await daemon.json("java_status")).notes).toEqual([expect.stringContaining("by the wrapper's Gradle")]);
@@ -113,7 +114,7 @@ describe.skipIf(!isLong || skip)("a project with a wrapper, served from a subpro
 
   test("falls back on the installed Gradle when the wrapper's cannot be had", async () => {
     edit(top, properties, "-bin.zip", "-all.zip");
-    await expectClean(daemon);
+    expect(await errorsOf(daemon)).toEqual([standIn]);
     expect((await daemon.json("java_status")).notes).toEqual([
       expect.stringMatching(/installed Gradle.*cannot be had/),
     ]);

@@ -103,10 +103,14 @@ describe.skipIf(!isLong || lacks("the JDKs 8, 21 and 25", jdk(8) && jdk(21) && j
     let root, daemon;
     beforeAll(async () => (daemon = await startDaemon((root = fixture("levels")))));
     afterAll(() => daemon.stop());
+    const borrowed = (...levels) =>
+      levels
+        .filter((level) => level > jdks[0].major)
+        .map((level) => expect.stringMatching(`^Your own build fails here.* java${level} .*Java ${level} stands in`));
 
     test("each gets the build's JDK, or the oldest that reaches its level", async () => {
       const before = snapshot(root);
-      await expectClean(daemon);
+      expect(await errorsOf(daemon)).toEqual(borrowed(21, 25));
       expect(await usesOf(daemon, "Eight#number")).toHaveLength(3);
       const modules = await modulesOf(daemon);
       const majorOf = ({ jdk: home }) => jdks.find((each) => each.home === home).major;
@@ -120,7 +124,10 @@ describe.skipIf(!isLong || lacks("the JDKs 8, 21 and 25", jdk(8) && jdk(21) && j
       write(root, {
         "java17/src/main/java/Late.java": "class Late { Object first = java.util.List.of(1).getFirst(); }",
       });
-      expect(await errorsOf(daemon)).toEqual([expect.stringContaining(unknown("method getFirst()"))]);
+      expect(await errorsOf(daemon)).toEqual([
+        ...borrowed(21, 25),
+        expect.stringContaining(unknown("method getFirst()")),
+      ]);
       write(root, { "java17/src/main/java/Late.java": null });
     });
 
@@ -136,7 +143,7 @@ describe.skipIf(!isLong || lacks("the JDKs 8, 21 and 25", jdk(8) && jdk(21) && j
 
     test("a level that no JDK reaches is one message", async () => {
       edit(root, "java21/pom.xml", "release>21<", "release>26<");
-      expect(await errorsOf(daemon)).toEqual([expect.stringMatching(/^Java 26 is needed by java21/)]);
+      expect(await errorsOf(daemon)).toEqual([expect.stringMatching(/^Java 26 is needed by java21/), ...borrowed(25)]);
     });
   },
 );

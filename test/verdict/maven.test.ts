@@ -135,6 +135,31 @@ const modules = {
     "src/main/resources/prefix.txt": "my",
     "src/main/java/Own.java": "@tool.Named class Own { Object own = Names.myOwn; }",
   },
+  naming: {
+    "pom.xml": pom("naming", {
+      dependencies: [dependency("org.mapstruct:mapstruct-processor:1.6.3", "<scope>provided</scope>")],
+      compiler: "<configuration><proc>none</proc></configuration>",
+    }),
+    "src/main/resources/META-INF/services/org.mapstruct.ap.spi.AccessorNamingStrategy": "Naming\n",
+    "src/main/java/Naming.java": `public class Naming extends org.mapstruct.ap.spi.DefaultAccessorNamingStrategy {
+  @Override public boolean isGetterMethod(javax.lang.model.element.ExecutableElement method) {
+    return method.getSimpleName().toString().startsWith("got"); } }`,
+  },
+  mapped: {
+    "pom.xml": pom("mapped", {
+      dependencies: [dependency("org.mapstruct:mapstruct:1.6.3")],
+      compiler: compilerArgs("-Amapstruct.suppressGeneratorTimestamp=true").replace(
+        "<configuration>",
+        `$&<annotationProcessorPaths>${dependency("org.mapstruct:mapstruct-processor:1.6.3")}${dependency("naming")}</annotationProcessorPaths>`,
+      ),
+    }),
+    "src/main/java/Copier.java": `@org.mapstruct.Mapper(unmappedTargetPolicy = org.mapstruct.ReportingPolicy.ERROR)
+public interface Copier {
+  class From { public String gotName() { return null; } }
+  class To { public void setName(String name) {} }
+  To copy(From from); }`,
+    "src/main/java/Bystander.java": "class Bystander { int one; }",
+  },
   templated: {
     "pom.xml": pom("templated", {
       plugins: plugin("templating-maven-plugin:3.0.0", execution("filter-sources"), "org.codehaus.mojo"),
@@ -260,6 +285,13 @@ describe.skipIf(lacks("Maven", maven))("a Maven build of many kinds", () => {
       ["Both.java:2", "Both.java:3"],
     ],
     [
+      "an edit to a module that plugs into a processor",
+      "naming/src/main/java/Naming.java",
+      "got",
+      "get",
+      ["Copier.java:5"],
+    ],
+    [
       "an edit to a generator's input",
       "templated/src/main/java-templates/Stamp.java",
       "NAME",
@@ -278,6 +310,13 @@ describe.skipIf(lacks("Maven", maven))("a Maven build of many kinds", () => {
     expect(await usesOf(daemon, "Fake")).toEqual(["One.java:1"]);
     expect(await usesOf(daemon, "theTwo")).toEqual(["Both.java:3"]);
     expect(await usesOf(daemon, "Stamp#NAME")).toEqual(["About.java:2"]);
+    expect(await usesOf(daemon, "Copier.From#gotName")).toEqual([expect.stringMatching(/^CopierImpl.java/)]);
+  });
+
+  test("a processor's option is not called unknown after an edit that the processor does not see", async () => {
+    edit(root, "mapped/src/main/java/Bystander.java", "one", "two");
+    const { items } = await daemon.json("java_diagnostics", { severity: "warning" });
+    expect(items.filter(({ path }) => path.startsWith("mapped/"))).toEqual([]);
   });
 
   test("a preview's new errors are javac's", async () => {

@@ -36,8 +36,10 @@ public final class ReadProbe {
     /** The classes of Gradle that look at the environment on behalf of a script. */
     private static final Pattern PROVIDER = Pattern.compile("org\\.gradle\\.api\\.internal\\.provider\\.sources\\..*");
 
-    /** It only checks that a source folder is no file. The first source in such a folder changes nothing. */
-    private static final String SOURCE_FOLDERS = "org.gradle.api.internal.file.DefaultSourceDirectorySet";
+    /** These only check that a source folder is no file. The first source in such a folder changes nothing. */
+    private static final Pattern SOURCE_CHECK = Pattern.compile(
+        "org\\.gradle\\..*\\.(DefaultSourceDirectorySet|CompilationSourceDirs)\\b.*"
+    );
 
     /** The tool's methods that go through the whole environment. They may look each name up as they copy it. */
     private static final Set<String> COPIERS = ConcurrentHashMap.newKeySet();
@@ -217,7 +219,7 @@ public final class ReadProbe {
                 boolean isIdle = kind.equals("create")
                     ? file.exists()
                     : LOGGED.contains(entry(kind, path)) ||
-                      (kind.equals("probe") && caller().startsWith(SOURCE_FOLDERS));
+                      (kind.equals("probe") && SOURCE_CHECK.matcher(caller()).matches());
                 if (!isIdle) {
                     append(kind, path);
                 }

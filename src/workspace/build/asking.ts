@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { Config } from "../../base/config.js";
-import { isInside } from "../../base/folders.js";
+import { childrenOf, isInside } from "../../base/folders.js";
 import { digestOf } from "../../javac/programs.js";
 import type { Jdks } from "../../jdtls/jdks.js";
 import type { Mirror } from "../mirror/mirror.js";
@@ -96,8 +96,13 @@ export class Asker {
     const reads = recorded ?? nothing;
     // The mirror is no git repository, so git finds nothing to read.
     const isPartial = !recorded || reads.programs.some((program) => program !== "git");
-    const cache = realpathSync.native(config.folders.cache);
-    const isInput = (path: string): boolean => mirror.pathOf(path) !== undefined || !isInside(cache, path);
+    // Our own programs and jdtls's Maven lie there. These folders may be links.
+    const own = [
+      config.folders.cache,
+      ...childrenOf(config.folders.cache).filter((each) => /[\\/](classes|jdtls)$/.test(each)),
+    ].flatMap((folder) => [folder, realpathSync.native(folder)]);
+    const isInput = (path: string): boolean =>
+      mirror.pathOf(path) !== undefined || !own.some((folder) => isInside(folder, path));
     const passed = isPartial ? reads.passed.filter((path) => this.isUsersFile(path)) : [];
     return {
       result,

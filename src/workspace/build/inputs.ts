@@ -126,7 +126,9 @@ function stateOfTrees({ folders, except }: Trees, state: MirrorState): string {
 /** A generator's program is taken to leave other modules' resources alone, unless its arguments name them. */
 function wholeBuild({ folder, report, reads }: FinishedRun, mirror: Mirror): Trees {
   const projects = report?.projects ?? [];
-  const idle = projects.some(({ hasGenerators }) => hasGenerators) ? projects.filter((each) => !each.hasGenerators) : [];
+  const idle = projects.some(({ hasGenerators }) => hasGenerators)
+    ? projects.filter((each) => !each.hasGenerators)
+    : [];
   const passed = mirror.pathsAmong(reads.passed);
   const except = mirror
     .pathsAmong(idle.flatMap(({ sets }) => sets.flatMap(({ resources }) => resources)))

@@ -48,7 +48,14 @@ export async function readModel(
   onPhase: (phase: string) => void,
 ): Promise<BuildModel> {
   const plain = plainSets(mirror, buildJdk(jdks), builds);
-  const model: BuildModel = { sets: plain, faults: [], notes: [], awaited: [], readings: [], runtime: plainRuntime(mirror, plain) };
+  const model: BuildModel = {
+    sets: plain,
+    faults: [],
+    notes: [],
+    awaited: [],
+    readings: [],
+    runtime: plainRuntime(mirror, plain),
+  };
   const taken = new Set(model.sets.map(({ module }) => module.toLowerCase()));
   const nameFor = (wanted: string): string => {
     let name = wanted;
@@ -129,6 +136,10 @@ export async function readModel(
     const sets = setsOfReport(mirror, jdks, { build, report, filled, names }).filter(({ id }) => !known.has(id));
     model.sets.push(...sets);
     addRuntime(model.runtime, report, names, sets);
+    if (report.refusesUsualJdk) {
+      const message = `The ${title} was read by ${report.note}, because that version does not run on Java ${buildJdk(jdks).major}. Your own build fails unless JAVA_HOME names such a JDK.`;
+      model.faults.push({ code: "borrowed_jdk", message });
+    }
     model.notes.push(`The ${title} was read by ${report.note}.`);
   }
   return { ...model, sets: inBuildOrder(model.sets) };

@@ -1,10 +1,11 @@
 import { closeSync, existsSync, openSync, readSync } from "node:fs";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { LRUCache } from "lru-cache";
 import { statOrNothing } from "../mirror/stamp.js";
-import { setsOn, type SourceSet } from "./source-set.js";
+import { filesOn, setsOn, type SourceSet } from "./source-set.js";
 
-const processorService = "META-INF/services/javax.annotation.processing.Processor";
+export const servicesFolder = "META-INF/services";
+const processorService = `${servicesFolder}/javax.annotation.processing.Processor`;
 
 /** Lombok changes the classes that it is in, and other processors write files. */
 export type ProcessorKind = "lombok" | "generator" | "none";
@@ -26,17 +27,37 @@ export function processorKindOf(path: string): ProcessorKind {
   return known.get(key)!;
 }
 
-/** The source sets of the same build that offer a processor to this one. A processor may have written their entry. */
-export function ownProcessorsOf(
-  files: ReadonlyMap<string, unknown>,
-  { options, processorPath, classPath }: SourceSet,
-  sets: SourceSet[],
-): string[] {
+/**
+ * The source sets of the same build whose code takes part in the annotation processing of this one. All on a processor
+ * path do. On a class path it is those that offer a processor, or a service to a processor from a jar.
+ */
+export function ownProcessorsOf(files: ReadonlyMap<string, unknown>, user: SourceSet, sets: SourceSet[]): string[] {
+  const { options, processorPath, classPath } = user;
   const named = options.includes("-proc:none") ? [] : setsOn(processorPath);
-  const offersOne = (id: string): boolean =>
-    sets.find((set) => set.id === id)!.resources.some((folder) => files.has(`${folder}/${processorService}`));
-  const offering = named.filter(offersOne);
-  return offering.length > 0 || processorPath === classPath ? offering : named;
+  if (processorPath !== classPath) return named;
+  return named.filter((id) => {
+    const folders = sets.find((set) => set.id === id)!.resources;
+    const services = (): string[] =>
+      [...files.keys()]
+        .filter((path) => folders.some((folder) => path.startsWith(`${folder}/${servicesFolder}/`)))
+        .map((path) => posix.basename(path));
+    return folders.some((folder) => files.has(`${folder}/${processorService}`)) || servesProcessor(user, services);
+  });
+}
+
+/**
+ * Whether one of the services plugs into a processor from a jar, as a naming strategy does into MapStruct. Its interface
+ * may lie in another jar than the processor, so the first two names of the packages are compared.
+ */
+export function servesProcessor({ processorPath }: SourceSet, services: () => string[]): boolean {
+  const generators = filesOn(processorPath).filter((jar) => processorKindOf(jar) === "generator");
+  if (generators.length === 0) return false;
+  const prefixes = services().map((service) => `${service.split(".", 2).join("/")}/`);
+  return (prefixes.length === 0 ? [] : generators).some((jar) => {
+    const stats = statOrNothing(jar);
+    const names = stats?.isFile() ? directoryOf(jar, stats.size) : Buffer.alloc(0);
+    return prefixes.some((prefix) => names.includes(prefix));
+  });
 }
 
 /** A zip file's list of its entries, which holds their names as plain text. The last record gives its length. */

@@ -112,6 +112,8 @@ export interface Report {
   /** Maven's alone: the folder that may hold .mvn, and the poms that make up the reactor. Both are in the mirror. */
   top?: string;
   poms?: string[];
+  /** Whether the tool that the user would run does not accept the JDK that their shell gives it. */
+  refusesUsualJdk?: boolean;
   /** Which tool that was, for the status. */
   note: string;
 }

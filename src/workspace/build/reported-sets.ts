@@ -44,7 +44,7 @@ export function setsOfReport(mirror: Mirror, jdks: Jdks, reported: Reported): So
     const [folder = ".", buildFile = folder] = mirror.pathsAmong([project.folder, project.buildFile]);
     const { options: given, classPath, processorPath, encoding = defaultEncoding } = parseArguments(set.arguments);
     const { compiler = "javac", including = [], excluding = [], test } = set;
-    const { level, jdk, options } = compilerFor(
+    const { level, jdk, insteadOf, options } = compilerFor(
       set,
       compiler === "javac" ? given : levelOptionsIn(given),
       report.jdk,
@@ -72,6 +72,7 @@ export function setsOfReport(mirror: Mirror, jdks: Jdks, reported: Reported): So
         .map((root) => ({ folder: root, test, encoding, including, excluding })),
       resources: mirror.pathsAmong(set.resources),
       ...{ encoding, level, jdk, compiler, options },
+      insteadOf,
       classPath: visible,
       processorPath: processorPath ? entries(processorPath) : searchesClassPath(options, jdk.major) ? visible : [],
       modulePath: set.avoidsModulePath || modules.length > 0 ? "none" : build.kind === "maven" ? "required" : "named",
@@ -133,21 +134,24 @@ function entriesFor(
   ];
 }
 
-/** The build's own JDK, unless that cannot compile the level. Its user must then be building with another. */
+/** The build's own JDK, unless that cannot compile the level. */
 function compilerFor(
   { executable, toolchain }: ReportedSet,
   options: string[],
   toolJdk: Jdk,
   jdks: Jdks,
-): Pick<SourceSet, "level" | "jdk" | "options"> {
+): Pick<SourceSet, "level" | "jdk" | "insteadOf" | "options"> {
   const own = (executable && existsSync(executable) && jdkOfProgram(executable)) || toolJdk;
   const declared = levelIn(options);
+  const lacksToolchain = toolchain !== undefined && !jdks.installed.some(({ major }) => major === toolchain);
+  const missing = lacksToolchain ? { major: toolchain, isToolchain: true } : undefined;
   // Where another JDK stood in for the toolchain, Gradle took the level from that one.
   if (toolchain !== undefined && toolchain !== own.major && !options.includes("--release")) {
     const level = declared === undefined || declared === own.major ? toolchain : declared;
     return {
       level,
       jdk: own,
+      insteadOf: missing,
       options: [...withoutLevel(options), ...(level < own.major ? ["--release", String(level)] : [])],
     };
   }
@@ -160,6 +164,7 @@ function compilerFor(
   return {
     level,
     jdk,
+    insteadOf: missing ?? (jdk.major === own.major ? undefined : { major: own.major, isToolchain: false }),
     options: jdk.major < level ? withoutLevel(options).filter((each) => each !== "--enable-preview") : options,
   };
 }

@@ -28,6 +28,8 @@ export interface SourceSet {
   encoding: string;
   level: number;
   jdk: Jdk;
+  /** Set when the build would not get that JDK: the version that it would compile with, or the toolchain that it lacks. */
+  insteadOf?: { major: number; isToolchain: boolean };
   /** The one that the build uses, such as "javac" or "eclipse". */
   compiler: string;
   /** javac's, without the paths and the encoding. */

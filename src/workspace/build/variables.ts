@@ -2,7 +2,7 @@
 
 /** Shells and terminals set these, or we do. They differ between any two callers and say nothing about a build. */
 const incidental =
-  /^(_|PWD|OLDPWD|SHLVL|TERM|TERM_\w+|COLORTERM|NO_COLOR|COLUMNS|LINES|JAVA_HOME|MAVEN_PROJECTBASEDIR|JAVA_LSP_\w+)$/;
+  /^(_|PWD|OLDPWD|SHLVL|TERM|TERM_\w+|COLORTERM|INSIDE_EMACS|NO_COLOR|COLUMNS|LINES|JAVA_HOME|MAVEN_PROJECTBASEDIR|JAVA_LSP_\w+)$/;
 
 /** What each tool takes from the environment before any of the build's code runs. */
 export const toolVariables = {

@@ -53,7 +53,8 @@ export function zoneOfSubfolder(zone: Zone, path: string, siblings: ReadonlySet<
 }
 
 export function isMirroredFile(zone: Zone, name: string): boolean {
-  if (zone === "output" || zone === "sparse" || name === ".git" || (eclipseFiles.has(name) && zone !== "plain")) return false;
+  if (zone === "output" || zone === "sparse" || name === ".git" || (eclipseFiles.has(name) && zone !== "plain"))
+    return false;
   // Emacs's lock files and macOS's resource forks end in .java too.
   if (name.startsWith(".#") || name.startsWith("._")) return false;
   return zone === "generated" ? isJava(name) : !neverCompiled.test(name);

@@ -159,7 +159,8 @@ export class Mirror {
 
   /** Makes these the kept folders. */
   keepFolders(folders: ReadonlySet<string>): void {
-    for (const folder of this.keptFolders) if (!folders.has(folder) && this.keptFolders.delete(folder)) this.prune(folder);
+    for (const folder of this.keptFolders)
+      if (!folders.has(folder) && this.keptFolders.delete(folder)) this.prune(folder);
     for (const folder of folders) {
       if (this.keptFolders.has(folder)) continue;
       this.keptFolders.add(folder);

@@ -8,6 +8,7 @@ import { isJava } from "../mirror/exclusions.js";
 import type { Mirror } from "../mirror/mirror.js";
 import { nameOf } from "../build/builds.js";
 import { innermost, type Fault, type Module } from "../build/module.js";
+import type { SourceSet } from "../build/source-set.js";
 
 /** The errors that jdtls reports on projects as a whole. They bear on the verdict of the modules that it judges. */
 export function reportedFaults(mirror: Mirror, held: Map<string, Diagnostic[]>, judged: Module[]): Fault[] {
@@ -70,6 +71,26 @@ export function jdkFaults(modules: Pick<Module, "name" | "level">[], jdks: Jdks)
       message: `${need} ${remedy}. Java ${installed} stands in, so newer syntax and API show as errors.`,
     };
   });
+}
+
+/** Where we compile with a JDK that the build would not get, a clean result says nothing about the user's own build. */
+export function borrowedJdkFaults(sets: SourceSet[]): Fault[] {
+  // A level that no JDK reaches has a fault of its own, and other compilers than javac bring their own levels.
+  const borrowing = sets.filter(
+    ({ insteadOf, jdk, level, compiler, isPackaging }) =>
+      insteadOf && level <= jdk.major && compiler === "javac" && !isPackaging,
+  );
+  return [...groupBy(borrowing, ({ insteadOf, jdk }) => JSON.stringify([insteadOf, jdk.major])).values()].map(
+    (group) => {
+      const { insteadOf, jdk } = group[0]!;
+      const { major, isToolchain } = insteadOf!;
+      const names = some([...new Set(group.map(({ module }) => module))]);
+      const message = isToolchain
+        ? `The toolchain of ${names} is Java ${major}, which is not installed, so your own build fails unless Gradle downloads it. Java ${jdk.major} stands in here.`
+        : `Your own build fails here: it would compile ${names} with Java ${major}, which does not support the release that is asked for. Java ${jdk.major} stands in. Set JAVA_HOME to it, or declare a toolchain.`;
+      return { code: "borrowed_jdk", message };
+    },
+  );
 }
 
 /** The faults as a few lines for the head of every answer. */

@@ -1,7 +1,7 @@
 import { build } from "../../jdtls/build.js";
 import type { JdtlsClient } from "../../jdtls/client.js";
 import type { RootState } from "../root-state.js";
-import { foreignSources, jdkFaults, languageFaults, reportedFaults } from "./faults.js";
+import { borrowedJdkFaults, foreignSources, jdkFaults, languageFaults, reportedFaults } from "./faults.js";
 import { importedProjects, moduleOfImported } from "./imported.js";
 import type { Fault, Module } from "../build/module.js";
 import type { ImportPlan } from "./plan.js";
@@ -49,6 +49,7 @@ export class Importer {
     const faults = [
       ...plan.model.faults,
       ...jdkFaults([...plan.model.sets.map((set) => ({ name: set.module, level: set.level })), ...this.imported], jdks),
+      ...borrowedJdkFaults(plan.model.sets),
       ...this.lasting,
       ...reportedFaults(mirror, this.client.diagnostics, this.imported),
       ...languageFaults(foreign),

@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync } from "node:fs";
-import { delimiter } from "node:path";
+import { basename, delimiter, join } from "node:path";
+import { childrenOf } from "../../base/folders.js";
 import type { CompileRequest } from "../../javac/facts.js";
-import { processorKindOf } from "../build/processors.js";
+import { processorKindOf, servesProcessor, servicesFolder } from "../build/processors.js";
 import { filesOn, setsOn, type SourceSet } from "../build/source-set.js";
 import { digest, type Assignment } from "./assignments.js";
 import { classesOf, type Bench } from "./bench.js";
@@ -25,15 +26,19 @@ function resourcesOf({ assignments, mirror }: Bench, id: string): string[] {
 }
 
 /** The source sets whose code runs inside the compile of this one, as processors or as what those need. */
-export function toolSetsOf(bench: Bench, { options, processorPath }: SourceSet): string[] {
-  const offersOne = (id: string): boolean =>
-    [foldersOf(bench.folder, id).classes, ...resourcesOf(bench, id)].some(
-      (folder) => processorKindOf(folder) !== "none",
-    );
+export function toolSetsOf(bench: Bench, set: SourceSet): string[] {
+  const { options, processorPath, classPath } = set;
   const ids = setsOn(processorPath);
+  if (options.some((each) => each === "-processor" || each.startsWith("-Xplugin"))) return ids;
+  if (options.includes("-proc:none")) return [];
+  const folders = ids.flatMap((id) => [foldersOf(bench.folder, id).classes, ...resourcesOf(bench, id)]);
+  const services = (): string[] =>
+    folders.flatMap((folder) => childrenOf(join(folder, servicesFolder))).map((file) => basename(file));
+  // A processor path holds nothing but tools. A class path holds all that the set is compiled against.
   const mayRun =
-    options.some((each) => each === "-processor" || each.startsWith("-Xplugin")) ||
-    (!options.includes("-proc:none") && ids.some(offersOne));
+    processorPath !== classPath ||
+    folders.some((folder) => processorKindOf(folder) !== "none") ||
+    servesProcessor(set, services);
   return mayRun ? ids : [];
 }
 
@@ -51,13 +56,8 @@ export async function invocationOf(bench: Bench, assignment: Assignment, key: st
   const { set } = assignment;
   const { classes, generated } = foldersOf(bench.folder, set.id);
   for (const folder of [classes, generated]) mkdirSync(folder, { recursive: true });
-  const tools = toolSetsOf(bench, set);
   const processorPath = set.processorPath.flatMap((entry) =>
-    "file" in entry
-      ? entry.file
-      : tools.includes(entry.set)
-        ? [classesOf(bench, entry.set), ...resourcesOf(bench, entry.set)]
-        : [],
+    "file" in entry ? entry.file : [classesOf(bench, entry.set), ...resourcesOf(bench, entry.set)],
   );
   const processes =
     set.options.includes("-processor") || processorPath.some((entry) => processorKindOf(entry) !== "none");

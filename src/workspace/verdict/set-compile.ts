@@ -18,6 +18,7 @@ export class Rejected extends Error {}
 
 /** After so many rounds the files are taken together, which ends constants that chase each other. */
 const separateRounds = 4;
+const unknownOptions = "compiler.warn.proc.unmatched.processor.options";
 
 /** Brings one source set's classes and problems up to date, compiling as few files as give javac's whole answer. */
 export class SetCompile {
@@ -128,7 +129,12 @@ export class SetCompile {
     for (const facts of all)
       state.units.set(this.pathOf(facts.path), this.unitOf(facts, byFile.get(facts.path) ?? [], isStubbed));
     const general = diagnostics.filter(({ path }) => !all.some((facts) => facts.path === path));
-    state.problems = general.map((each) => generalProblem(assignment.set, this.translated(each)));
+    // javac starts only the processors that the given files call for, and then finds the options of the others unknown.
+    const startsAll = regenerates || [...assignment.files.keys()].every((path) => asked.has(path));
+    const earlier = state.problems.filter(({ code }) => code === unknownOptions);
+    state.problems = general.flatMap((each) =>
+      each.code === unknownOptions && !startsAll ? earlier : generalProblem(assignment.set, this.translated(each)),
+    );
     state.claims = claims;
     state.generated = [...new Set([...(regenerates ? [] : state.generated), ...generated])];
     if (generated.length > 0 && !regenerates) this.batches.regenerateUnless(asked);

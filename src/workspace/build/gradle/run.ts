@@ -2,6 +2,7 @@ import { existsSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { compareText } from "../../../base/collections.js";
 import { childrenOf } from "../../../base/folders.js";
+import { buildJdk } from "../../../jdtls/levels.js";
 import type { Refusal, Report, ReportedProject } from "../report.js";
 import { failureOf, type ToolRun } from "../tool-run.js";
 import { gradleCommand } from "./command.js";
@@ -22,7 +23,7 @@ export async function runGradle(run: ToolRun): Promise<Report | Refusal> {
   if (!byWrapper) return result;
   if ("failure" in result)
     return { failure: `${byWrapper.unavailable}; Gradle ${installed.version} says: ${result.failure}` };
-  return { ...result, note: `${result.note}, since ${byWrapper.unavailable}` };
+  return { ...result, refusesUsualJdk: false, note: `${result.note}, since ${byWrapper.unavailable}` };
 }
 
 async function attempt(
@@ -60,7 +61,10 @@ async function attempt(
   if (existsSync(join(output, "root"))) {
     const projects = childrenOf(output).map((file) => JSON.parse(readFileSync(file, "utf8")) as ReportedProject);
     projects.sort((a, b) => compareText(a.path!, b.path!));
-    return { projects, jdk, launcher, note: `${name} on Java ${jdk.major}` };
+    // These criteria choose the JDK of the build, whichever one starts Gradle.
+    const hasCriteria = existsSync(join(run.folder, "gradle", "gradle-daemon-jvm.properties"));
+    const refusesUsualJdk = !hasCriteria && jdk.major !== buildJdk(jdks).major;
+    return { projects, jdk, launcher, refusesUsualJdk, note: `${name} on Java ${jdk.major}` };
   }
   if (!/org\.gradle\.wrapper\.|gradle-wrapper\.jar/.test(said)) return { failure: summaryOf(said) };
   return {

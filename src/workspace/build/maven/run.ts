@@ -76,7 +76,17 @@ async function attempt(run: ToolRun, { poms, top }: MavenBuild, launcher: Launch
   const said = await failureOf(run, command);
   if (!existsSync(output)) return { failure: summaryOf(said ?? "") };
   const { projects, errors } = JSON.parse(readFileSync(output, "utf8")) as Partial<Report & Refusal>;
-  if (projects) return { projects, jdk, launcher, top, poms, note: `${whose} Maven ${version} on Java ${jdk.major}` };
+  const refusesUsualJdk = whose !== "jdtls's" && jdk.home !== buildJdk(run.jdks).home;
+  if (projects)
+    return {
+      projects,
+      jdk,
+      launcher,
+      top,
+      poms,
+      refusesUsualJdk,
+      note: `${whose} Maven ${version} on Java ${jdk.major}`,
+    };
   const needsNewer =
     parseInt(version, 10) < 4 &&
     poms.some((pom) => /POM\/4\.[1-9]|<modelVersion>\s*4\.[1-9]/.test(readFileSync(pom, "utf8")));
