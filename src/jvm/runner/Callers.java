@@ -23,6 +23,9 @@ final class Callers {
             "|org\\.jboss\\.jandex\\..*|io\\.quarkus\\.(deployment\\.index\\..*|.*\\.\\w*Index(er|BuildStep)(\\$.*)?)"
     );
 
+    /** A read that is further from a class loader has another purpose. Quarkus builds its application inside one. */
+    private static final int MOST_LOADER_FRAMES = 15;
+
     /** The classes of libraries on the stack, the nearest first. */
     private final List<String> libraries = new ArrayList<>();
     private boolean reachesProject;
@@ -36,7 +39,7 @@ final class Callers {
             String type = frame.getClassName();
             String method = frame.getMethodName();
             if (method.equals("defineClass") || method.equals("findClass") || method.equals("loadClass")) {
-                callers.isLoadingClass = true;
+                callers.isLoadingClass |= callers.libraries.size() <= MOST_LOADER_FRAMES;
             }
             if (Agent.isOwn(type.replace('.', '/'))) {
                 callers.reachesProject = true;

@@ -88,7 +88,7 @@ public final class FileProbe {
 
     private static void noteClassFile(String path) {
         Callers callers = Callers.current();
-        if (callers.isLoadingClass()) {
+        if (callers.isLoadingClass() && !callers.skipsCode()) {
             LOADING.add(path);
         } else {
             shareWithUsers(callers, Probe.idOf((callers.skipsCode() ? "scan:" : "file:") + path));
