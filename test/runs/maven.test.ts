@@ -107,7 +107,8 @@ SumsTest#doubles(int) [2] 2
   test("integration tests are named apart from the affected ones", async () => {
     edit(root, sums, "a + b", "b + a");
     const affected = await daemon.json("java_affected_tests");
-    expect(symbols(affected)).toEqual(["c.SumsTest", "f.FourTest", "n.NgTest"]);
+    // SetupTest does not use the change, but it failed when it last ran.
+    expect(symbols(affected)).toEqual(["c.SetupTest", "c.SumsTest", "f.FourTest", "n.NgTest"]);
     expect(affected.integrationTests).toEqual(["c.SumsIT"]);
     expect(affected.command).not.toContain("SumsIT");
   });
