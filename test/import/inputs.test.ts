@@ -174,8 +174,11 @@ file('deps.properties').withInputStream { deps.load(it) }
 [System.getenv('INPUTS_A'), System.getenv()['INPUTS_B'], providers.environmentVariable('INPUTS_C').orNull]
 compileJava.options.compilerArgs += ["-Aversion=$deps.version", "-Aopts=\${System.getProperty('opts')}"]
 sourceSets.main.java.srcDir tasks.register('generate', Copy) { from 'templates', 'later'; into 'build/made' }
+sourceSets.main.java.srcDirs '.hidden', '../common'
 test { environment System.getenv() }
 `,
+    "main/.hidden/Hidden.java": "class Hidden {}",
+    "common/Common.java": "class Common {}",
     "lib/settings.gradle": "rootProject.name = 'lib'\n",
     "lib/build.gradle": "plugins { id 'java' }\n",
     "lib/src/main/java/Lib.java": "class Lib {}",
@@ -191,6 +194,12 @@ test { environment System.getenv() }
     expect(variables.filter((name) => /^(INPUTS_|PATH$|\*)/.test(name))).toEqual(["INPUTS_A", "INPUTS_B", "INPUTS_C"]);
     write(root, ordinaryEdits);
     expect((await daemon.ask()).runs).toBe(0);
+  });
+
+  test("has its source roots mirrored, also in a dot folder and above the root", () => {
+    expect([...daemon.mirror.files.keys()]).toEqual(
+      expect.arrayContaining([".hidden/Hidden.java", "../common/Common.java"]),
+    );
   });
 
   test("is read again when a file changes that a script reads", async () => {

@@ -83,6 +83,10 @@ public final class ReadAgent implements ClassFileTransformer {
         List<String> names = new ArrayList<>(JDK_CLASSES);
         if (System.getProperty("maven.multiModuleProjectDirectory") != null) {
             names.addAll(MAPS);
+            // Maven 4 also uses Map.copyOf, which Java 8 lacks.
+            if (!System.getProperty("java.specification.version").startsWith("1.")) {
+                names.add("java.util.ImmutableCollections$MapN");
+            }
         }
         for (String name : names) {
             watched.add(Class.forName(name, false, null));

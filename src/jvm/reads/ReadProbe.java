@@ -185,7 +185,7 @@ public final class ReadProbe {
         try {
             String program = new File(command.get(0)).getName().replaceFirst("\\.exe$", "");
             boolean inherits = builder.environment().getOrDefault("JAVA_TOOL_OPTIONS", "").contains("-javaagent:");
-            if (command.contains("JavaProbe") || (program.equals("java") && inherits)) {
+            if (command.contains("JavaProbe") || (program.equals("java") && inherits) || isTerminal(caller())) {
                 return;
             }
             append("spawn", program);
@@ -237,6 +237,11 @@ public final class ReadProbe {
             }
         }
         return "";
+    }
+
+    /** These libraries run small programs to learn about the terminal. */
+    private static boolean isTerminal(String caller) {
+        return caller.startsWith("org.jline.") || caller.startsWith("org.fusesource.");
     }
 
     private static boolean isTool(String caller) {

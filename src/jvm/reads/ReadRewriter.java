@@ -16,7 +16,7 @@ public final class ReadRewriter implements BiFunction<String, byte[], byte[]> {
 
     private static final String PROVIDER = "sun/nio/fs/\\w+";
     private static final String ENVIRONMENT = "java/lang/ProcessEnvironment.*";
-    private static final String MAP = "java/util/.*(Map|Hashtable|Properties)";
+    private static final String MAP = "java/util/.*(Map|MapN|Hashtable|Properties)";
     private static final String PATH = "\\(Ljava/nio/file/Path;.*";
 
     /** A class, a method with its descriptor, the probe, and the local variables that are the probe's arguments. */

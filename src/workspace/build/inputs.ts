@@ -7,7 +7,7 @@
  */
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { isJava } from "../mirror/exclusions.js";
+import { isJava, isProcessorOutput } from "../mirror/exclusions.js";
 import type { Mirror } from "../mirror/mirror.js";
 import { statOrNothing } from "../mirror/stamp.js";
 import { canBeWanted, type LookedAt } from "../mirror/wanted.js";
@@ -86,10 +86,14 @@ export function stillHold({ inside, outside, trees, treesState }: Inputs, now: M
   );
 }
 
-export function lookedAt({ inside }: Inputs): LookedAt {
+/** What the mirror must hold: all that the tool looked at, and the source roots in places that it usually leaves out. */
+export function lookedAt({ inputs, report }: { inputs: Inputs; report?: Report }, mirror: Mirror): LookedAt {
   const pathsOf = (isListed: boolean): string[] =>
-    inside.flatMap(([look, path]) => ((look === "listed") === isListed ? path : [])).sort();
-  return { paths: pathsOf(false), listed: pathsOf(true) };
+    inputs.inside.flatMap(([look, path]) => ((look === "listed") === isListed ? path : []));
+  const roots = mirror
+    .pathsAmong(setsIn(report).flatMap((set) => set.roots))
+    .filter((root) => /(^|\/)\./.test(root) && !/^[./]+$/.test(root) && canBeWanted(root) && !isProcessorOutput(root));
+  return { paths: pathsOf(false), listed: [...pathsOf(true), ...roots] };
 }
 
 /**
@@ -144,8 +148,15 @@ function wholeBuild({ folder, report, reads }: FinishedRun, mirror: Mirror): Tre
 function rootsOfOtherCompilers({ report, filled }: FinishedRun, mirror: Mirror): string[] {
   const isMixed = ({ foreignOutputs, output }: ReportedSet): boolean =>
     mirror.pathsAmong(foreignOutputs ?? [output]).some((each) => filled.includes(each) || /\/kotlin\//.test(each));
-  const sets = (report?.projects ?? []).flatMap((project) => project.sets);
-  return mirror.pathsAmong(sets.filter(isMixed).flatMap(({ roots }) => roots));
+  return mirror.pathsAmong(
+    setsIn(report)
+      .filter(isMixed)
+      .flatMap(({ roots }) => roots),
+  );
+}
+
+function setsIn(report: Report | undefined): ReportedSet[] {
+  return (report?.projects ?? []).flatMap(({ sets }) => sets);
 }
 
 function foldersAround(paths: string[]): Set<string> {

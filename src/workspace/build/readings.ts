@@ -112,11 +112,11 @@ export class Readings {
       onRun();
       const reading = await this.run(build, last, signal, runs === 0);
       last = this.store(build, reading);
-      await sync.want(build.folder, lookedAt(reading.inputs), "also");
+      await sync.want(build.folder, lookedAt(reading, mirror), "also");
       const holds = this.holds(build, reading);
       if (!holds && runs + 1 < mostRuns) continue;
       // After a failure, the last good report still needs its files.
-      if (reading.failure === undefined) await sync.want(build.folder, lookedAt(reading.inputs), "only");
+      if (reading.failure === undefined) await sync.want(build.folder, lookedAt(reading, mirror), "only");
       const key = this.sharingKeyOf(build);
       if (holds && key !== undefined && this.isComplete(reading)) this.shared.keep(key, reading, this.folder);
       return reading;
@@ -129,7 +129,7 @@ export class Readings {
     for (const { reading, copyFiles } of key === undefined ? [] : this.shared.under(key)) {
       if (!this.isComplete(reading)) continue;
       // It must be compared with files that the mirror may lack so far.
-      await sync.want(build.folder, lookedAt(reading.inputs), "also");
+      await sync.want(build.folder, lookedAt(reading, mirror), "also");
       if (!this.holds(build, reading)) continue;
       const { filled } = await generating(mirror, sync, build.folder, last, () => {
         copyFiles();

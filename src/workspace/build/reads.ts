@@ -55,12 +55,14 @@ export function recorderProgram(jdk: Jdk, asm: string[]): Program {
 /**
  * Nothing in `scratch` is recorded.
  *
- * Gradle does not read a task's input again if it remembers the file's hash. So give it an empty folder as
- * `--project-cache-dir` where the tasks that it runs matter.
+ * Gradle does not read a task's input again if it remembers the file's hash. Where the tasks that it runs matter, it
+ * must start without its `fileHashes`.
  */
 export async function recordReads(config: Config, jdks: Jdks, scratch: string): Promise<Recording> {
   const asm = await asmJars(config);
   const agent = await packed(recorderProgram(jdks.server, asm), config.folders.cache);
+  // The JVM's options have no way to escape these characters in a path.
+  if (agent.includes("=") || agent.includes(delimiter)) return { jvmOptions: [], finish: () => undefined };
   const folder = mkdtempSync(join(scratch, "reads-"));
   writeFileSync(join(folder, "tools"), [agent, ...asm].join("\n"));
   writeFileSync(join(folder, "log"), "");

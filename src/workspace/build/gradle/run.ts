@@ -1,6 +1,7 @@
 import { existsSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { compareText } from "../../../base/collections.js";
+import { remove } from "../../../base/files.js";
 import { childrenOf } from "../../../base/folders.js";
 import { buildJdk } from "../../../jdtls/levels.js";
 import type { Refusal, Report, ReportedProject } from "../report.js";
@@ -40,6 +41,9 @@ async function attempt(
   const [script, output] = [join(scratch, "model.gradle"), mkdtempSync(join(scratch, "model-"))];
   writeFileSync(script, run.fetch ? fetchScript : initScript);
   const tasks = run.fetch ? [":javaLspFetch"] : [":javaLspGenerate", ":javaLspModel"];
+  // Gradle does not read a task's input if it remembers the file's hash, and the input would then not be recorded.
+  const cache = join(run.folder, ".gradle");
+  for (const folder of childrenOf(cache)) if (/^\d/.test(basename(folder))) remove(join(folder, "fileHashes"));
   const command = gradleCommand({
     launcher,
     jdk,
@@ -53,8 +57,7 @@ async function attempt(
     },
     // The run is too short for the optimising compiler to pay.
     jvmOptions: ["-XX:TieredStopAtLevel=1", "-Duser.language=en", ...(run.jvmOptions ?? [])],
-    // With an empty cache Gradle reads every input of the tasks that it runs, so that each is recorded.
-    args: ["--quiet", "--continue", "--project-cache-dir", join(scratch, "cache"), "--init-script", script, ...tasks],
+    args: ["--quiet", "--continue", "--project-cache-dir", cache, "--init-script", script, ...tasks],
   });
   const said = (await failureOf(run, command)) ?? "";
   // The root reports last, also after a generator has failed.
