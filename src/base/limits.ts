@@ -30,6 +30,8 @@ export const limits = {
   runs: 4,
   keptRuns: 20,
   runSeconds: 600,
+  /** For one JVM to find out which classes hold tests. */
+  discoverySeconds: 60,
   copiedFileBytes: 512 * MB,
   programOutputBytes: 6 * KB,
   stdinBytes: 512 * KB,

@@ -68,6 +68,9 @@ export interface ClassApi {
   shape: string;
   /** By name: what matters to code that names the member. */
   members: Record<string, string>;
+  /** The direct ones outside the JDK, by binary name. */
+  supertypes: string[];
+  isAbstract: boolean;
 }
 
 export interface UnitFacts {

@@ -2,25 +2,43 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { codeOf } from "../base/errors.js";
-import { stampOf, type Item, type Layout } from "./layout.js";
+import { stampOf, type FileItem, type Item, type Layout } from "./layout.js";
+import { linkStampOf, type SharedFiles } from "./shared-files.js";
 
-const filesPerTurn = 300;
+/** How long the copying goes on before other work gets a turn. */
+const turnMs = 10;
+
+interface Held {
+  item: Item;
+  /** Which version of its source it holds. */
+  version: string;
+  /** Its own stamp after that was written. */
+  stamp: string;
+}
 
 function remove(path: string): void {
   fs.rmSync(path, { recursive: true, force: true, maxRetries: 3 });
 }
 
 function versionOf(item: Item): string {
-  if (item.kind === "file") return `${item.stamp} ${item.rewrite?.key}`;
+  if (item.kind === "file") return item.stamp;
   return item.kind === "link" ? `link ${item.target}` : "folder";
+}
+
+function stampIn(item: Item, stats: fs.Stats): string {
+  if (stats.isDirectory()) return "folder";
+  return item.kind === "file" && item.isShared ? linkStampOf(stats) : stampOf(stats);
 }
 
 /** A folder in which code runs. It is kept from run to run, so that only what differs is copied. */
 export class Copy {
-  /** For each path: which version of its source it holds, and its own stamp after that was written. */
-  private readonly held = new Map<string, { version: string; stamp: string }>();
+  private readonly held = new Map<string, Held>();
+  private turnEnd = 0;
 
-  constructor(readonly base: string) {}
+  constructor(
+    readonly base: string,
+    private readonly shared: SharedFiles,
+  ) {}
 
   /** Returns the paths that it wrote or removed. */
   async update(layout: Layout): Promise<string[]> {
@@ -31,28 +49,51 @@ export class Copy {
     for (const [path, item] of layout) {
       if (this.held.get(path)?.version === versionOf(item)) continue;
       this.write(path, item);
-      if (changed.push(path) % filesPerTurn === 0) await setImmediate();
+      changed.push(path);
+      await this.pause();
     }
     return changed;
   }
 
-  /** Undoes what a run did. What it changed is copied again by the next update. */
+  /** The files and folders that a program has made or changed since the update, each folder before its content. */
+  async written(): Promise<{ path: string; stats: fs.Stats }[]> {
+    const found: { path: string; stats: fs.Stats }[] = [];
+    await this.walk("", (path, stats, isIntact) => void (isIntact || found.unshift({ path, stats })));
+    return found;
+  }
+
+  /** Undoes what a run did, and removes the temporary files. The next update copies them again. */
   async tidy(): Promise<void> {
-    const intact = new Set<string>();
-    const visit = async (prefix: string): Promise<void> => {
-      for (const name of fs.readdirSync(join(this.base, prefix))) {
-        const [path, absolute] = [prefix + name, join(this.base, prefix, name)];
-        const stats = fs.lstatSync(absolute);
-        if (stats.isDirectory()) {
-          if ((stats.mode & 0o700) !== 0o700) fs.chmodSync(absolute, 0o755);
-          await visit(`${path}/`);
-        }
-        if (this.held.get(path)?.stamp !== (stats.isDirectory() ? "folder" : stampOf(stats))) remove(absolute);
-        else if (intact.add(path).size % filesPerTurn === 0) await setImmediate();
+    const kept = new Set<string>();
+    await this.walk("", (path, _stats, isIntact) => {
+      const item = this.held.get(path)?.item;
+      if (isIntact && !(item?.kind === "file" && item.isTemporary)) kept.add(path);
+      else remove(join(this.base, path));
+    });
+    for (const path of this.held.keys()) if (!kept.has(path)) this.held.delete(path);
+  }
+
+  /** Visits what is in a folder before the folder itself. */
+  private async walk(prefix: string, visit: (path: string, stats: fs.Stats, isIntact: boolean) => void): Promise<void> {
+    for (const name of fs.readdirSync(join(this.base, prefix))) {
+      const [path, absolute] = [prefix + name, join(this.base, prefix, name)];
+      // A process that is on its way out may still remove its files.
+      const stats = fs.lstatSync(absolute, { throwIfNoEntry: false });
+      if (!stats) continue;
+      if (stats.isDirectory()) {
+        if ((stats.mode & 0o700) !== 0o700) fs.chmodSync(absolute, 0o755);
+        await this.walk(`${path}/`, visit);
       }
-    };
-    await visit("");
-    for (const path of this.held.keys()) if (!intact.has(path)) this.held.delete(path);
+      const held = this.held.get(path);
+      visit(path, stats, held !== undefined && held.stamp === stampIn(held.item, stats));
+      if (performance.now() > this.turnEnd) await this.pause();
+    }
+  }
+
+  private async pause(): Promise<void> {
+    if (performance.now() < this.turnEnd) return;
+    await setImmediate();
+    this.turnEnd = performance.now() + turnMs;
   }
 
   private write(path: string, item: Item): void {
@@ -61,14 +102,25 @@ export class Copy {
     try {
       if (item.kind === "folder") fs.mkdirSync(target, { recursive: true });
       else if (item.kind === "link") fs.symlinkSync(item.target, target);
-      else if (item.rewrite) fs.writeFileSync(target, item.rewrite.apply(fs.readFileSync(item.source), this.base));
+      else if (item.content) fs.writeFileSync(target, this.relocated(item));
+      else if (item.isShared) this.shared.link(item, target);
       else fs.copyFileSync(item.source, target, fs.constants.COPYFILE_FICLONE);
     } catch (error) {
       // An editor's passing file may be gone by now, and what we cannot read the tests could not either.
-      if (item.kind === "file" && !item.rewrite && /ENOENT|EACCES/.test(codeOf(error) ?? "")) return;
+      if (item.kind === "file" && !item.content && /ENOENT|EACCES/.test(codeOf(error) ?? "")) return;
       throw error;
     }
     const version = item.kind === "file" && item.isYoung ? "" : versionOf(item);
-    this.held.set(path, { version, stamp: item.kind === "folder" ? "folder" : stampOf(fs.lstatSync(target)) });
+    this.held.set(path, { item, version, stamp: stampIn(item, fs.lstatSync(target)) });
+  }
+
+  /** The folders of all copies have names of one length, so binary files stay valid. */
+  private relocated({ content, madeIn = this.base }: FileItem): Buffer {
+    const bytesOf = (text: string | Buffer): string => Buffer.from(text).toString("latin1");
+    if (madeIn === this.base) return content!;
+    return Buffer.from(
+      bytesOf(content!).replaceAll(bytesOf(madeIn), () => bytesOf(this.base)),
+      "latin1",
+    );
   }
 }

@@ -13,7 +13,12 @@ export interface TestRequest {
   excludedTag?: string[];
   engine?: string[];
   excludedEngine?: string[];
-  parameter?: string[];
+  /** Surefire's properties for its provider, as name=value. */
+  provider?: string[];
+  /** Folders whose listing gives the order of the classes. */
+  orderOf?: string[];
+  /** It is only to find out which classes hold tests. */
+  discover?: "yes";
 }
 
 export interface MainRequest {
@@ -72,12 +77,23 @@ export interface Used {
   scopes: Record<string, number[]>;
 }
 
+/** What the frameworks' discovery says of a top-level class. */
+export interface FoundClass {
+  owner: string;
+  hasTests: boolean;
+  /** With tests: each of them is a method of this class. */
+  isBounded?: boolean;
+  /** Without tests: it has test methods nonetheless. */
+  hasTestMethods?: boolean;
+}
+
 export type Outcome = "passed" | "failed" | "skipped";
 
 export type RunEvent =
   | ({ kind: "started" } & TestName)
   | ({ kind: "ended"; outcome: Outcome; ms: number; error?: Thrown[]; output?: string } & TestName)
   | ({ kind: "used" } & Used)
+  | ({ kind: "found" } & FoundClass)
   | { kind: "began" | "done" }
   | { kind: "hit"; id: number; thread: string; values: string[] }
   | { kind: "tally"; id: number; reached: number; matched: number; undecided: number; doubt?: string }
@@ -85,7 +101,7 @@ export type RunEvent =
   | { kind: "stale" }
   | { kind: "fatal" | "uncaught"; error: Thrown[]; output?: string }
   | { kind: "exit"; frames: StackFrame[]; output: string }
-  | { kind: "threads"; threads: ThreadFacts[]; output: string };
+  | { kind: "threads" | "deadlock"; threads: ThreadFacts[]; output: string };
 
 /** A digest of a part of a class, and the classes that it names, by internal name. */
 export interface Part {

@@ -40,14 +40,15 @@ export class Digests {
 
   /** `at` is where the item's content lies. */
   hashOf(item: FileItem, at = item.source): string {
-    const key = `${item.stamp} ${item.rewrite?.key}`;
+    if (item.content) return item.stamp;
+    const key = item.stamp;
     const known = this.hashes.get(key);
     if (known) return known;
     const isIntact = (): boolean =>
       at !== item.source || stampOf(statSync(at, { throwIfNoEntry: false })) === item.stamp;
     if (!isIntact()) return unsteady;
     const content = readFileSync(at);
-    const hash = shortHash(item.rewrite ? item.rewrite.apply(content, "") : content);
+    const hash = shortHash(content);
     if (!item.isYoung) this.hashes.set(key, hash);
     return isIntact() ? hash : unsteady;
   }
@@ -162,7 +163,7 @@ export class Fingerprints {
     }
     const files = new Map<string, string>();
     for (const item of this.layout.values()) {
-      if (item.kind !== "file" || item.rewrite || !isInside(root, item.source)) continue;
+      if (item.kind !== "file" || item.content || !isInside(root, item.source)) continue;
       files.set(relative(root, item.source).split(sep).join("/"), this.digestInSnapshot(item));
     }
     return { code, files };

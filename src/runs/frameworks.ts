@@ -20,31 +20,28 @@ export function apiJars(framework: Framework, classPath: string[]): string[] {
   return classPath.filter((file) => apis[framework].test(basename(file)));
 }
 
-/** Surefire's choice, which beside TestNG runs JUnit 4 too. */
+export function versionOn(classPath: string[], artifact: string): string | undefined {
+  return classPath.flatMap((file) => new RegExp(`^${artifact}-(\\d.*)\\.jar$`).exec(basename(file))?.[1] ?? [])[0];
+}
+
+/** The frameworks of a plain folder, which has no build to ask. */
 export function frameworksOn(classPath: string[]): Framework[] {
   const has = (name: RegExp): boolean => classPath.some((file) => name.test(basename(file)));
   if (has(/^junit-(platform|jupiter)-/) && !has(/^junit-platform-runner/)) return ["platform"];
   return (["testng", "junit4"] as const).filter((each) => has(apis[each]));
 }
 
-/** What a build tool adds to run on the JUnit Platform, in the versions that fit the project's. */
-export function platformJars(classPath: string[], extra: string[], wantsVintage: boolean): string[] {
-  const versionOf = (artifact: string): string | undefined =>
-    classPath.flatMap((file) => new RegExp(`^${artifact}-(\\d.*)\\.jar$`).exec(basename(file))?.[1] ?? [])[0];
-  const jupiter = versionOf("junit-jupiter-api");
-  const platform = versionOf("junit-platform-commons") ?? jupiter?.replace(/^5/, "1");
-  if (!platform || versionOf("junit-platform-console-standalone")) return [];
-  const needsVintage = wantsVintage && jupiter && apiJars("junit4", classPath).length > 0;
+/** What a plain folder lacks to run on the JUnit Platform, in the versions that fit its jars. */
+export function platformJars(classPath: string[]): string[] {
+  const jupiter = versionOn(classPath, "junit-jupiter-api");
+  const platform = versionOn(classPath, "junit-platform-commons") ?? jupiter?.replace(/^5/, "1");
+  if (!platform || versionOn(classPath, "junit-platform-console-standalone")) return [];
+  const needsVintage = jupiter && apiJars("junit4", classPath).length > 0;
   const wanted = [
-    ...extra,
     ...["launcher", "engine", "commons"].map((name) => `org.junit.platform:junit-platform-${name}:${platform}`),
     ...(jupiter ? [`org.junit.jupiter:junit-jupiter-engine:${jupiter}`] : []),
     ...(needsVintage ? [`org.junit.vintage:junit-vintage-engine:${jupiter}`] : []),
     "org.opentest4j:opentest4j:1.3.0",
   ];
-  const artifactOf = (coordinates: string): string => coordinates.split(":")[1]!;
-  return wanted.filter(
-    (each, index) =>
-      !versionOf(artifactOf(each)) && wanted.findIndex((other) => artifactOf(other) === artifactOf(each)) === index,
-  );
+  return wanted.filter((each) => !versionOn(classPath, each.split(":")[1]!));
 }

@@ -16,10 +16,11 @@ export interface JvmCommand {
   /** Up to the main class. */
   options: string[];
   cwd: string;
+  /** The whole environment. */
   env: Record<string, string | undefined>;
   /** The file that lists the classes to load ahead, and that each run writes anew. */
   preload: string;
-  /** Changes with the jars on its class path. */
+  /** Changes with the files that its class path and options name. */
   stamp: string;
 }
 
@@ -49,9 +50,10 @@ export class Jvm {
     const [events, optionsFile] = [`${name}.events`, `${name}.options`];
     this.events = openSync(events, "w+");
     // A class path may be longer than a command line can be.
-    writeFileSync(optionsFile, options.map((each) => JSON.stringify(each)).join("\n"));
-    const env = { ...process.env, PWD: cwd, ...command.env, JAVA_LSP_MCP_TOKEN: undefined };
-    const args = [...(jdk.major > 8 ? [`@${optionsFile}`] : options), "javalspmcp.Runner", events, preload];
+    writeFileSync(optionsFile, options.map((each) => JSON.stringify(each)).join("\n"), { mode: 0o600 });
+    const env = { ...command.env, PWD: cwd, JAVA_LSP_MCP_TOKEN: undefined };
+    const given = jdk.major > 8 ? [`@${optionsFile}`] : options;
+    const args = [...given, "javalspmcp.Runner", events, preload, optionsFile];
     this.child = spawn(javaOf(jdk.home), args, { cwd, env, detached: !isWindows, windowsHide: true });
     this.child.stdin.on("error", () => undefined);
     for (const stream of [this.child.stdout, this.child.stderr])

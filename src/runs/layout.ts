@@ -1,13 +1,21 @@
+import { createHash } from "node:crypto";
 import type { Stats } from "node:fs";
 
 export interface FileItem {
   kind: "file";
+  /** Empty for a file that has `content`. */
   source: string;
   stamp: string;
   /** It changed so lately that another edit could leave the same stamp. */
   isYoung: boolean;
-  /** What the build does to it on the way, with a key that changes when that does. `base` is the copy's folder. */
-  rewrite?: { key: string; apply: (content: Buffer, base: string) => Buffer };
+  /** For a file that exists only in copies. */
+  content?: Buffer;
+  /** The folder of the copy in which a build tool made the content. Another copy gets its own folder in its place. */
+  madeIn?: string;
+  /** Git ignores it. Such a file may be large, so all copies link to one. */
+  isShared?: boolean;
+  /** It may hold a secret, so it is removed when the run ends. */
+  isTemporary?: boolean;
 }
 
 export type Item = FileItem | { kind: "folder" } | { kind: "link"; target: string };
@@ -22,6 +30,10 @@ export function stampOf(stats: Stats | undefined): string {
 export function fileItem(source: string, stats: Stats): FileItem {
   const tickMs = stats.ctimeMs % 10 === 0 ? 2500 : 20;
   return { kind: "file", source, stamp: stampOf(stats), isYoung: Date.now() - stats.ctimeMs < tickMs };
+}
+
+export function contentItem(content: Buffer): FileItem {
+  return { kind: "file", source: "", stamp: createHash("sha1").update(content).digest("hex"), isYoung: false, content };
 }
 
 /** Adds the folders above it too. */

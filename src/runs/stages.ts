@@ -7,6 +7,7 @@ import { limits } from "../base/limits.js";
 import { Copy } from "./copy.js";
 import { Jvm, type JvmCommand } from "./jvm.js";
 import type { Layout } from "./layout.js";
+import { SharedFiles } from "./shared-files.js";
 
 /** Where one run at a time takes place: a copy of the project, and a JVM that was started ahead in it. */
 export class Stage {
@@ -17,8 +18,11 @@ export class Stage {
   private spare: Jvm | undefined;
   private idle: NodeJS.Timeout | undefined;
 
-  constructor(private readonly folder: string) {
-    this.copy = new Copy(join(folder, "tree"));
+  constructor(
+    readonly folder: string,
+    private readonly shared: SharedFiles,
+  ) {
+    this.copy = new Copy(join(folder, "tree"), shared);
   }
 
   /** For files of ours, out of the tests' sight. */
@@ -35,8 +39,14 @@ export class Stage {
     writeFileSync(join(this.work, "set"), "");
     const changed = await this.copy.update(layout);
     this.changed = [...this.changed, ...changed];
-    // A JVM settles its working folder and its class path when it starts.
-    if (changed.some((path) => layout.get(path)?.kind === "folder")) this.dropSpare();
+    this.shared.keepOnly(layout);
+    // The JVM reports the classes that it has loaded. Any other file it may have read, such as a logger's settings.
+    const mayBeRead = (path: string): boolean => {
+      const item = layout.get(path);
+      if (item?.kind === "file" && item.isTemporary && !item.content) return false;
+      return !/(?<!module-info)\.(class|java)$|(^|\/)\.git\//.test(path);
+    };
+    if (changed.some(mayBeRead)) this.dropSpare();
   }
 
   /** The spare one if it is the same, else a new one. */
@@ -65,16 +75,29 @@ export class Stage {
 /** The stages of one root. Runs that follow each other share the first. */
 export class Stages {
   private all: Stage[] = [];
-  private made = 0;
+  private isCleared = false;
+  private readonly shared: SharedFiles;
 
-  constructor(private readonly folder: string) {}
+  constructor(private readonly folder: string) {
+    this.shared = new SharedFiles(join(folder, "ignored"));
+  }
 
-  async take(): Promise<Stage> {
+  private async take(): Promise<Stage> {
     for (;;) {
       const stage = this.all.find(({ state }) => state !== "busy") ?? this.add();
       if (stage.state === "free") return Object.assign(stage, { state: "busy" });
       await stage.state;
     }
+  }
+
+  /** Takes a stage and brings its copy to the layout. */
+  async takeWith(layout: Layout): Promise<Stage> {
+    const stage = await this.take();
+    await stage.set(layout).catch((error: Error) => {
+      this.release(stage, Promise.reject(error));
+      throw error;
+    });
+    return stage;
   }
 
   /** Frees a stage once `clearing` is done. One that could not be cleared is not used again. */
@@ -97,14 +120,18 @@ export class Stages {
   clear(): void {
     this.dropSpares();
     this.all = [];
+    this.isCleared = true;
     remove(this.folder);
   }
 
   private add(): Stage {
     if (this.all.length >= limits.runs)
       throw new Failure("busy", `${limits.runs} runs are under way. Wait for one, or end it with runId and cancel.`);
-    if (this.made === 0) this.clear();
-    this.all.push(new Stage(join(this.folder, String(++this.made))));
+    if (!this.isCleared) this.clear();
+    let number = 1;
+    while (this.all.some(({ folder }) => folder === join(this.folder, String(number)))) number++;
+    remove(join(this.folder, String(number)));
+    this.all.push(new Stage(join(this.folder, String(number)), this.shared));
     return this.all.at(-1)!;
   }
 }

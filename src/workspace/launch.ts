@@ -37,11 +37,13 @@ export async function launch(
   if (lack) throw lack;
   await data.claim();
   if (clean) mirror.wipe();
-  if (clean && isAsked) remove(rootState.shelf.pathOf());
+  if (clean && isAsked)
+    for (const each of [rootState.shelf.pathOf(), rootState.runs.preparation.plans.folder]) remove(each);
   if (!mirror.isIntact) rootState.judge.forget();
   const mirrorWasIntact = mirror.isIntact;
   await rootState.sync.open();
   rootState.readings.forget();
+  rootState.runs.preparation.plans.forget();
   const bundle = bundleJar(config, jdks.server).catch((error: unknown) => ({ failure: messageOf(error) }));
   const plan = await planImport(rootState, signal, onPhase);
   const changes = [...mirror.takeChanges(), ...writeOwnFiles(mirror, plan.files)];

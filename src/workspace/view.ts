@@ -1,15 +1,18 @@
+import { settlesWithin } from "../base/abort.js";
 import type { Call } from "./call.js";
 import { Premature } from "./premature.js";
 import { Resolver } from "./resolver.js";
 import { Built } from "./runs/built.js";
+import type { RunnableProject } from "./runs/runnable-project.js";
 import type { Runs } from "./runs/runs.js";
+import { stillLoading } from "./session.js";
 import type { Verdict } from "./verdict/pass.js";
 import { needsEclipse, ruling } from "./verdict/rulings.js";
 
 /** The call should let go of its lock, wait for this, and start over. */
 export class Unready extends Error {
   constructor(readonly work: Promise<unknown>) {
-    super("javac is at work");
+    super("the call has to wait");
   }
 }
 
@@ -51,6 +54,35 @@ export class View extends Resolver {
       "built",
       () => new Built(this.project.plan.model, this.rootState.mirror, this.rootState.judge),
     );
+  }
+
+  /**
+   * The project with the ways in which its build runs it, for a caller with this environment. If Maven or Gradle must be
+   * asked first, the call starts over after that. `asksTool: false` is for a run that leaves everything to the tool.
+   */
+  async runnable({
+    env = {},
+    asksTool = true,
+  }: { env?: Record<string, string>; asksTool?: boolean } = {}): Promise<RunnableProject> {
+    const whole = { ...(this.call.env ?? process.env), ...env };
+    const project = await this.runs.preparation.projectOf(await this.built(), whole, asksTool);
+    if ("work" in project) this.startOverAfter(project.work, "asking the build how it runs the project");
+    return project;
+  }
+
+  /** Has the frameworks discover the classes of which it is not known whether they hold tests. */
+  async discoverTests(project: RunnableProject): Promise<void> {
+    const { work } = await this.runs.preparation.discover(project);
+    if (work) this.startOverAfter(work, "looking for test classes");
+  }
+
+  private startOverAfter(work: Promise<void>, phase: string): never {
+    this.call.progress(phase);
+    const waitMs = this.rootState.config.settings.JAVA_LSP_MCP_WAIT_SECONDS * 1000;
+    const inTime = settlesWithin(work, waitMs).then((isDone) => (isDone ? work : Promise.reject(stillLoading(phase))));
+    // The call may have ended meanwhile, so that nobody waits for this.
+    inTime.catch(() => undefined);
+    throw new Unready(inTime);
   }
 
   /** The verdict from before the first edit. It must be asked for after today's. */

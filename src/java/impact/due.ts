@@ -8,7 +8,7 @@ import { differingPaths, type Snapshot } from "../../runs/fingerprints.js";
 import { unknownUse } from "../../runs/trace.js";
 import type { Launch } from "../../workspace/build/launch.js";
 import { changedFrom } from "../../workspace/revisions.js";
-import type { Built } from "../../workspace/runs/built.js";
+import type { RunnableProject } from "../../workspace/runs/runnable-project.js";
 import type { Recorded } from "../../workspace/runs/history.js";
 import type { View } from "../../workspace/view.js";
 import { changesIn, declaresTypes, outputMatcher } from "./changes.js";
@@ -28,7 +28,7 @@ export class DueTests {
 
   constructor(
     private readonly view: View,
-    private readonly built: Built,
+    private readonly project: RunnableProject,
     private readonly recorded: Map<Launch, Recorded>,
   ) {}
 
@@ -55,9 +55,12 @@ export class DueTests {
   }
 
   private impactSince(before: Snapshot, launch: Launch): StaticImpact {
-    const { view, built } = this;
+    const { view, project } = this;
     if (!this.present.has(launch))
-      this.present.set(launch, this.recorded.get(launch)!.now.snapshot(view.root, built.classesOf(launch.sets)));
+      this.present.set(
+        launch,
+        this.recorded.get(launch)!.now.snapshot(view.root, project.built.classesOf(launch.sets)),
+      );
     if (!this.impacts.has(before)) {
       const now = this.present.get(launch)!;
       const code = differingPaths(before.code, now.code);
@@ -70,19 +73,19 @@ export class DueTests {
         (path) => !declaresTypes(view, path) && !isOutput(path),
       );
       const seeds = { declared: [], files, goneTypes, distrustsReflection: true };
-      this.impacts.set(before, staticImpact(view, built, seeds, others));
+      this.impacts.set(before, staticImpact(view, project, seeds, others));
     }
     return this.impacts.get(before)!;
   }
 
   private async isAffectedByCommits(test: TestClass): Promise<boolean> {
-    const { view, built } = this;
+    const { view, project } = this;
     const { firstCommit } = view.runs.history.records;
     if (firstCommit === undefined) return false;
     this.ofCommits ??= changedFrom(view.root, firstCommit).then(
       async (files) => {
         const changes = await changesIn(view, files);
-        return staticImpact(view, built, seedsOf(changes), changes.others);
+        return staticImpact(view, project, seedsOf(changes), changes.others);
       },
       // If git no longer has the commit, anything may have changed.
       () => undefined,

@@ -4,8 +4,8 @@
  */
 import { uniqueBy } from "../../base/collections.js";
 import { clip } from "../../base/words.js";
-import type { Environment } from "../../runs/fingerprints.js";
 import type { Launch } from "../../workspace/build/launch.js";
+import type { RunnableProject } from "../../workspace/runs/runnable-project.js";
 import type { View } from "../../workspace/view.js";
 import { ownerOf } from "../hierarchy/calls.js";
 import type { Target } from "../symbols/locate.js";
@@ -38,21 +38,17 @@ export interface Affected {
 
 interface Options {
   addsDue?: boolean;
-  /** The environment that a run would get. Where that is unknown, variables count as unchanged. */
-  env?: Environment;
+  /** The project as a run will get it. Without it the caller's environment is unknown, so variables count as unchanged. */
+  project?: RunnableProject;
 }
 
 /**
  * The default choice: the classes that the changes since `base` affect, those that failed when they last ran, and those
- * whose inputs changed since they last passed. `env` is the environment that the run would get.
+ * whose inputs changed since they last passed.
  */
-export async function testsToRun(
-  view: View,
-  base: string | undefined,
-  env: Environment = process.env,
-): Promise<Affected> {
+export async function testsToRun(view: View, base: string | undefined, project: RunnableProject): Promise<Affected> {
   const changes = await changesSince(view, base);
-  return select(view, seedsOf(changes), changes, { addsDue: true, env });
+  return select(view, seedsOf(changes), changes, { addsDue: true, project });
 }
 
 /** The same for a caller that runs nothing, and so has not sent its environment. */
@@ -82,12 +78,13 @@ async function select(
   view: View,
   seeds: Seeds,
   changes: Pick<Changes, "sources" | "others">,
-  { addsDue, env }: Options,
+  { addsDue, project: given }: Options,
 ): Promise<Affected> {
   const [sources, others] = [changes.sources.map(({ path }) => path), changes.others];
-  const built = await view.built();
-  const impact = staticImpact(view, built, seeds, others);
-  const all = testClasses(view);
+  const project = given ?? (await view.runnable());
+  const { built } = project;
+  const all = await testClasses(view, project);
+  const impact = staticImpact(view, project, seeds, others);
   // Code that does not compile has no methods to compare, a constant runs none, and libraries have no probes.
   const isCompiled = ({ sets }: Launch): boolean =>
     sets.every((id) =>
@@ -99,9 +96,9 @@ async function select(
   const launches = [...new Set(all.flatMap(({ launch }) => launch ?? []))].filter(
     (each) => isTraceable && isCompiled(each),
   );
-  const recorded = await view.runs.recorded(built, launches, env);
+  const recorded = await view.runs.recorded(project, launches);
   warnOfRecordFailure(view);
-  for (const { byTest } of env ? [] : recorded.values())
+  for (const { byTest } of given ? [] : recorded.values())
     for (const record of byTest.values()) record.stale = record.stale.filter((name) => !name.startsWith("env:"));
   const question = {
     root: view.root,
@@ -115,7 +112,7 @@ async function select(
   );
   const known = all.map((test) => ({ test, record: test.launch && recorded.get(test.launch)?.byTest.get(test.name) }));
   const tests = known.filter(({ record }) => !record || record.tests > 0 || record.stale.length > 0);
-  const due = addsDue ? new DueTests(view, built, recorded) : undefined;
+  const due = addsDue ? new DueTests(view, project, recorded) : undefined;
   const affected: AffectedTest[] = [];
   for (const { test, record } of tests) {
     const byRecord = record && !impact.rebuilds(test) ? judges.get(test.launch!)!(record) : undefined;

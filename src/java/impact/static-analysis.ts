@@ -1,6 +1,7 @@
 /** Decides without a record whether a change can affect a test class. It takes too many classes rather than too few. */
 import { posix } from "node:path";
-import type { Built } from "../../workspace/runs/built.js";
+import type { Launch } from "../../workspace/build/launch.js";
+import type { RunnableProject } from "../../workspace/runs/runnable-project.js";
 import type { Sources } from "../../workspace/sources.js";
 import { isType } from "../syntax/declaration.js";
 import type { Changes } from "./changes.js";
@@ -32,19 +33,26 @@ export function seedsOf({ members }: Changes): Seeds {
 }
 
 /** `others` are the changed files that are not Java code. */
-export function staticImpact(view: Sources, built: Built, seeds: Seeds, others: string[]): StaticImpact {
+export function staticImpact(
+  view: Sources,
+  { built, launches }: RunnableProject,
+  seeds: Seeds,
+  others: string[],
+): StaticImpact {
   const opaque = others.filter((path) => mayMatter(view, path));
   const users = view.remember("users", () => new Users(view, built.units()));
   const reach = reachFrom(view, users, seeds);
-  const wholeModules = dependentModules(view, [...opaque, ...reach.configured]);
+  const wholeModules = dependentModules(view, launches, [...opaque, ...reach.configured]);
   const rebuilt = dependentModules(
     view,
+    launches,
     opaque.filter((path) => buildInput.test(path)),
   );
   const code = [...reach.files, ...seeds.goneTypes.map(({ path }) => path)];
-  const seeingCode = dependentModules(view, code, () => true);
+  const seeingCode = dependentModules(view, launches, code, () => true);
   const seeingMain = dependentModules(
     view,
+    launches,
     code.filter((path) => !view.project.isTest(path)),
     () => true,
   );
@@ -72,6 +80,7 @@ function mayMatter(view: Sources, path: string): boolean {
  */
 function dependentModules(
   view: Sources,
+  launches: Launch[],
   paths: string[],
   isPrivate = (path: string): boolean => /(^|\/)src\//.test(path),
 ): Set<string | undefined> {
@@ -82,7 +91,6 @@ function dependentModules(
     if (own !== undefined && isPrivate(path.slice(own.folder.length - 1))) names.add(own.name);
     else for (const module of modules) names.add(module.name);
   }
-  const { launches } = view.project.plan.model.runtime;
   const moduleOf = (id: string): string | undefined =>
     view.project.plan.model.sets.find((set) => set.id === id)?.module;
   for (const name of names) {

@@ -1,8 +1,12 @@
-import { admitsClass, type Launch } from "../../workspace/build/launch.js";
+import { compareText, groupBy } from "../../base/collections.js";
+import type { Launch } from "../../workspace/build/launch.js";
+import { admittedOf } from "../../workspace/runs/discovery.js";
+import type { RunnableProject } from "../../workspace/runs/runnable-project.js";
 import type { Sources } from "../../workspace/sources.js";
+import type { View } from "../../workspace/view.js";
 import { declaredIn, declaredNamed } from "../symbols/declared-names.js";
 import { symbolOf } from "../symbols/naming.js";
-import { frameworkAnnotation, isTestMethod } from "../symbols/roles.js";
+import { isTestMethod } from "../symbols/roles.js";
 import type { Declared } from "../symbols/source.js";
 import { lastSegment } from "../symbols/symbol-name.js";
 import { isType, type Declaration } from "../syntax/declaration.js";
@@ -18,54 +22,53 @@ export interface TestClass {
 }
 
 /** The classes that the build's `test` would run, and those that run only when they are named. */
-export function testClasses(view: Sources): TestClass[] {
-  return view.remember("test classes", () => {
-    const { launches } = view.project.plan.model.runtime;
-    const isPlain = (path: string): boolean => view.project.setsAround(path).every(({ kind }) => kind === "plain");
-    const launchesOf = (path: string): Launch[] =>
-      launches.filter(({ tests, own }) => tests && view.project.setsAround(path).some(({ id }) => own.includes(id)));
-    // A plain folder need not keep its tests apart.
-    const hasTestRoots = view.sources.some((path) => view.project.isTest(path));
-    return view.sources
-      .filter((path) => view.project.isTest(path) || (isPlain(path) ? !hasTestRoots : launchesOf(path).length > 0))
-      .flatMap((path) => declaredIn(view, path))
-      .filter(({ declaration }) => !declaration.parent && mayHoldTests(view, declaration))
-      .flatMap((declared): TestClass[] => {
-        const [name, all] = [symbolOf(declared), launchesOf(declared.document.path)];
-        // Patterns against "$" are meant for nested classes.
-        const names = [
-          name.replaceAll("$", "_"),
-          ...declared.declaration.children.filter(isType).map((each) => `${name}$${each.name}`),
-        ];
-        const admitting = all.filter(({ tests }) => names.some((each) => admitsClass(tests!, each)));
-        const usual = admitting.filter(({ tests }) => !tests!.isOnlyNamed);
-        const chosen = all.length === 0 ? [undefined] : usual.length > 0 ? usual : admitting.slice(0, 1);
-        return chosen.map((launch) => ({ name, declared, launch, isBounded: true }));
-      });
+export async function testClasses(view: View, project: RunnableProject): Promise<TestClass[]> {
+  await view.discoverTests(project);
+  const { built, launches } = project;
+  const { discovery } = view.runs.preparation;
+  const topLevel = (path: string): Declared[] =>
+    declaredIn(view, path).filter(({ declaration }) => !declaration.parent);
+  const tasks = launches.filter(({ tests }) => tests);
+  const ofTasks = tasks.flatMap((launch) => {
+    const found = discovery.classesOf(built, launch);
+    return [...admittedOf(built, launch)].flatMap(([name, [first]]): TestClass[] => {
+      const known = found.get(name);
+      if (known?.hasTests === false || !view.files.has(first!.source)) return [];
+      const declared = topLevel(first!.source).find((each) => symbolOf(each) === name);
+      const judged = declared && (known ?? judgedByText(view, declared.declaration));
+      return judged ? [{ name, declared, launch, isBounded: judged.isBounded === true }] : [];
+    });
   });
+  // Eclipse projects have no launch, and neither has a folder whose test framework is missing.
+  const isLaunched = (path: string): boolean =>
+    view.project.setsAround(path).some(({ id }) => tasks.some(({ own }) => own.includes(id)));
+  const others = view.sources
+    .filter((path) => view.project.isTest(path) && !isLaunched(path))
+    .flatMap(topLevel)
+    .filter(({ declaration }) => holdsTests(view, declaration) && !declaration.modifiers.includes("abstract"))
+    .map((declared) => ({ name: symbolOf(declared), declared, launch: undefined, isBounded: true }));
+  const isUsual = ({ launch }: TestClass): boolean => !launch?.tests!.isOnlyNamed;
+  // A class that the build's `test` runs is not listed again for the tasks that run only when named.
+  const byClass = [...groupBy(ofTasks, ({ name, declared }) => `${declared.document.path} ${name}`).values()];
+  const all = [...byClass.flatMap((same) => (same.some(isUsual) ? same.filter(isUsual) : same[0]!)), ...others];
+  return all.sort((a, b) => compareText(a.declared.document.path, b.declared.document.path));
 }
 
-/** A runner, a suite or an annotation of the project's own shows no test method, so the name and a hint are enough. */
-function mayHoldTests(view: Sources, type: Declaration): boolean {
-  const { kind, name, modifiers, supertypes, children } = type;
-  if (kind !== "class" && kind !== "record") return false;
-  if (modifiers.includes("abstract")) return children.some((child) => isType(child) && mayHoldTests(view, child));
-  const extendsLibrary = supertypes.some((each) => declaredNamed(view, "types", lastSegment(each)).length === 0);
-  const hasHint = (each: Declaration): boolean => frameworkAnnotation(each) !== undefined || each.name === "suite";
-  return (
-    holdsTests(view, type) ||
-    [type, ...children].some(({ annotations }) =>
-      annotations.some((each) => /(^|\.)(RunWith|Suite|ArchTest)$/.test(each)),
-    ) ||
-    (/(Tests?|TestCase|Suite|IT)$|^Test/.test(name) &&
-      (extendsLibrary || hasHint(type) || children.some(hasHint) || inheritsHint(view, type)))
-  );
-}
-
-function inheritsHint(view: Sources, { supertypes }: Declaration): boolean {
-  return supertypes.some((name) =>
-    declaredNamed(view, "types", lastSegment(name)).some(({ document }) => view.project.isTest(document.path)),
-  );
+/**
+ * For a class that no framework could look at: its code does not compile, the daemon is read-only, or only the build
+ * tool can start its JVM. It is left out only if no framework could find a test in it.
+ */
+function judgedByText(view: Sources, type: Declaration): { isBounded: boolean } | undefined {
+  const isMarked = (each: Declaration): boolean =>
+    each.annotations.some((name) => !/^(Override|SuppressWarnings|Deprecated|SafeVarargs)$/.test(name)) ||
+    each.name === "suite" ||
+    each.children.some(isMarked);
+  const isConcrete = (each: Declaration): boolean =>
+    (each.kind !== "interface" && !each.modifiers.includes("abstract")) ||
+    each.children.filter(isType).some(isConcrete);
+  if (!isConcrete(type) || (!isMarked(type) && type.supertypes.length === 0)) return undefined;
+  const hasRunner = type.annotations.some((name) => /(^|\.)(RunWith|Suite)$/.test(name));
+  return { isBounded: holdsTests(view, type) && !hasRunner };
 }
 
 /** In itself, in a nested class, or by inheritance. */

@@ -1,17 +1,23 @@
 import { Failure } from "../../base/errors.js";
 import { nearNames } from "../../base/near-names.js";
 import { some } from "../../base/words.js";
+import { wholeBuild } from "../../workspace/build/launch.js";
 import type { MainOrder } from "../../workspace/runs/run.js";
+import type { RunnableProject } from "../../workspace/runs/runnable-project.js";
 import type { View } from "../../workspace/view.js";
 import { declaredNamed } from "../symbols/declared-names.js";
 import { ambiguity } from "../symbols/lookup.js";
 import { symbolOf } from "../symbols/naming.js";
 import { outlineOf, type Declared } from "../symbols/source.js";
 import { abbreviates, lastSegment, parseSymbolName } from "../symbols/symbol-name.js";
-import { requireRunnable, unknownBuild } from "./runnable.js";
+import { requireRunnable, unknownBuild, warnOfDifferences } from "./runnable.js";
 
 /** The class whose `main` a caller means, and how the build would run it. Without a name, the project's only one. */
-export async function chooseMain(view: View, symbol: string | undefined): Promise<Pick<MainOrder, "launch" | "main">> {
+export async function chooseMain(
+  view: View,
+  { launches }: RunnableProject,
+  symbol: string | undefined,
+): Promise<Pick<MainOrder, "launch" | "main">> {
   const programs = declaredNamed(view, "members", "main")
     .filter(
       ({ declaration: { kind, parameters = [] } }) =>
@@ -21,11 +27,14 @@ export async function chooseMain(view: View, symbol: string | undefined): Promis
   const declared = symbol === undefined ? onlyOne(view, programs) : named(view, programs, symbol);
   const { document, declaration } = declared;
   const ids = view.project.setsAround(document.path).map(({ id }) => id);
-  const { launches } = view.project.plan.model.runtime;
   const launch = launches.find(({ tests, own }) => !tests && own.some((id) => ids.includes(id)));
-  if (!launch)
-    throw new Failure("run_failed", unknownBuild(view) ?? `The build has no class path to run ${document.path} on.`);
+  if (!launch) {
+    const unasked = launches.find(({ tests }) => tests?.task === wholeBuild)?.failure;
+    const lack = `The build has no class path to run ${document.path} on.${unasked ? ` A run lacks ${unasked}.` : ""}`;
+    throw new Failure("run_failed", unknownBuild(view) ?? view.translate(lack));
+  }
   await requireRunnable(view, [launch]);
+  warnOfDifferences(view, launch.differences, "The program runs");
   return {
     launch,
     main: [outlineOf(document).packageName, declaration.typeName!.replaceAll(".", "$")].filter(Boolean).join("."),

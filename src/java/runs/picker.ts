@@ -3,43 +3,73 @@ import { Failure } from "../../base/errors.js";
 import { nearNames } from "../../base/near-names.js";
 import { clip } from "../../base/words.js";
 import { admitsClass, quoteRegExp, type Launch } from "../../workspace/build/launch.js";
-import type { Built } from "../../workspace/runs/built.js";
 import type { ClassFile } from "../../workspace/runs/code.js";
-import { frameworksOf } from "../../workspace/runs/commands.js";
-import type { Step, TestOrder } from "../../workspace/runs/run.js";
+import { candidatesOf, type Candidate as Class } from "../../workspace/runs/discovery.js";
+import type { FailedTest } from "../../workspace/runs/history.js";
+import { patternOf, type Step, type TestOrder, type TestPattern } from "../../workspace/runs/run.js";
+import type { RunnableProject } from "../../workspace/runs/runnable-project.js";
 import type { Sources } from "../../workspace/sources.js";
 import { lastSegment } from "../symbols/symbol-name.js";
 
-interface Candidate extends ClassFile {
+interface Candidate extends Class {
   launch: Launch;
-  /** The top-level class around it. */
-  owner: string;
 }
 
 /** Gathers the tests of a run from the classes that the build's test tasks look at. */
 export class Picker {
   readonly names: TestOrder["names"] = [];
+  private readonly launches: Launch[];
   private readonly candidates: Candidate[];
   private readonly picked = new Map<Launch, Step["owners"]>();
 
-  constructor(built: Built) {
-    const launches = built.runtime.launches.filter((launch) => launch.tests && frameworksOf(launch).length > 0);
-    this.candidates = launches.flatMap((launch) => {
-      const classes = built.classesOf(launch.own).filter(({ name }) => !/\$\d|-info$/.test(name));
-      const names = new Set(classes.map(({ name }) => name));
-      const ownerOf = (name: string): string =>
-        [...name.matchAll(/\$/g)].map(({ index }) => name.slice(0, index)).find((outer) => names.has(outer)) ?? name;
-      return classes.map((each) => ({ ...each, launch, owner: ownerOf(each.name) }));
-    });
+  constructor(private readonly project: RunnableProject) {
+    this.launches = project.launches.filter(({ tests }) => tests);
+    this.candidates = this.launches.flatMap((launch) =>
+      candidatesOf(project.built, launch).map((each) => ({ ...each, launch })),
+    );
   }
 
   get steps(): Step[] {
-    const order = [...new Set(this.candidates.map(({ launch }) => launch))].filter((launch) => this.picked.has(launch));
-    return order.map((launch) => ({ launch, owners: new Map([...this.picked.get(launch)!].sort()) }));
+    const chosen = this.launches.filter((launch) => this.picked.has(launch));
+    return chosen.map((launch) => ({ launch, owners: new Map([...this.picked.get(launch)!].sort()) }));
+  }
+
+  /**
+   * The same for a choice that includes the tests which only the build knows. The build tool is then told which classes
+   * to skip, and runs everything else.
+   */
+  get stepsWithOthers(): Step[] {
+    return this.steps.map((step) => {
+      const own = this.candidates.filter(({ launch }) => launch === step.launch);
+      const isNamed = own.some((each) => step.owners.get(each.owner)?.classes.includes(each.name) && !isUsual(each));
+      if (isNamed) return step;
+      return {
+        ...step,
+        skipped: [...new Set(own.filter(isAdmitted).map(({ owner }) => owner))].filter(
+          (owner) => !step.owners.has(owner),
+        ),
+      };
+    });
   }
 
   get isEmpty(): boolean {
-    return this.candidates.length === 0;
+    return this.candidates.length === 0 && this.withOthers.length === 0;
+  }
+
+  /** The tasks of the build's `test` that may run tests which are not among our classes. */
+  private get withOthers(): Launch[] {
+    return this.launches.filter(({ tests }) => tests!.hasOtherTests && !tests!.isOnlyNamed);
+  }
+
+  /** All that the build's `test` would run. */
+  addAll(): boolean {
+    return [this.addUsual(), this.addOthers().length > 0].includes(true);
+  }
+
+  /** Adds the tasks that have tests which only the build knows, and returns their ids. */
+  addOthers(): string[] {
+    for (const launch of this.withOthers) this.ownersOf(launch);
+    return this.withOthers.map(({ id }) => id);
   }
 
   /** What the build's `test` would run, of the classes that the test holds for. */
@@ -58,19 +88,28 @@ export class Picker {
       if (this.addUsual(({ source }) => `/${source}`.startsWith(`/${path}/`.replace("//", "/")))) return;
       throw new Failure("no_tests", `${given} holds no class that the build's tests include.`);
     }
-    const matcher = new RegExp(`^(.*[.$])?${wildcards(type).replaceAll("\\.", "[.$]")}$`, "u");
-    const named = this.candidates.filter((each) =>
-      path ? each.source === path && each.name === each.owner : matcher.test(each.name),
-    );
+    const matcher = classMatcher(type);
+    const isNamed = (each: ClassFile): boolean => (path ? each.source === path : matcher.test(each.name));
+    const named = this.candidates.filter((each) => isNamed(each) && (!path || each.name === each.owner));
     // A pattern means the classes that some task of the build would take.
     const wanted = type.includes("*")
       ? named.filter((each) => (type.endsWith("*") ? isUsual(each) : isAdmitted(each)))
       : named;
-    if (wanted.length > 0) return this.addClasses(given, wanted, method);
+    const inherited = type.includes("*") ? [] : this.addInherited(isNamed, method);
+    const { built } = this.project;
+    const own =
+      inherited.length > 0 ? wanted.filter(({ name }) => !built.isAbstract(name.replace(/\$[^$]*$/, ""))) : wanted;
+    const patterns = [...this.addClasses(own, method), ...inherited];
+    if (patterns.length === 0) patterns.push(...this.addInheritedNested(type, method));
+    if (patterns.length > 0) return this.noteName(given, patterns);
     if (method === undefined && this.addUsual(({ name }) => `.${name}`.includes(`.${type}.`))) return;
     // Order.sums is Order#sums.
     if (method === undefined && /\p{Lu}[^.]*\.\p{Ll}[^.]*$/u.test(type))
       return this.addNamed(view, type.replace(/\.(?=[^.]*$)/, "#"));
+    if (this.withOthers.length > 0 && /^[\p{ID_Continue}.$*]+(#[\p{ID_Continue}$* ]+)?$/u.test(text)) {
+      for (const launch of this.withOthers) this.addUnknown(launch, type, method);
+      return this.noteName(given, [{ type: `*${type}`, method }]);
+    }
     const near = nearNames(
       clip(lastSegment(type), 200),
       this.candidates.map(({ owner }) => lastSegment(owner)),
@@ -81,23 +120,30 @@ export class Picker {
   }
 
   /** A test that ran before. False if its class is gone. */
-  addKnown(owner: string, type: string, method: string | undefined): boolean {
+  addKnown({ launch: id, owner, type, method }: FailedTest): boolean {
     const isInside =
       method !== undefined && `${type}$`.startsWith(`${owner}$`) && !method.startsWith("initializationError");
-    const classes = this.candidates.filter(({ name }) => name === (isInside ? type : owner));
-    this.addClasses(undefined, classes, isInside ? method.replace(/\(.*/s, "") : undefined);
-    return classes.length > 0;
+    const name = isInside ? method.replace(/\(.*/s, "") : undefined;
+    const classes = this.candidates.filter((each) => each.name === (isInside ? type : owner));
+    const launch = this.withOthers.find((each) => each.id === id) ?? this.withOthers[0];
+    if (classes.length > 0) this.addClasses(classes, name);
+    else if (launch) this.addUnknown(launch, owner, name);
+    return classes.length > 0 || launch !== undefined;
   }
 
-  /** A class that is named runs whatever the includes say, in the task that fits it best. */
-  private addClasses(given: string | undefined, classes: Candidate[], method: string | undefined): void {
-    const test = `(\\$.*)?#${method ? wildcards(method) : ".*"}`;
+  private noteName(given: string, patterns: TestPattern[]): void {
+    const types = [...new Set(patterns.map(({ type }) => patternOf({ type }).replace(/#\.\*$/, "")))];
+    this.names.push({ given, pattern: `(${types.join("|")})${patternOf(patterns[0]!).replace(/^[^#]*/, "")}` });
+  }
+
+  /** A class that is named runs whatever the includes say, in the task that fits it best. Returns what must match. */
+  private addClasses(classes: Candidate[], method: string | undefined, nested?: string): TestPattern[] {
     for (const same of groupBy(classes, ({ path }) => path).values()) {
       const usual = same.filter(isUsual);
-      for (const each of usual.length > 0
-        ? usual
-        : [same.find(isAdmitted) ?? same.find(({ launch }) => !launch.tests!.isOnlyNamed) ?? same[0]!]) {
-        const only = method === undefined && each.name === each.owner ? undefined : quoteRegExp(each.name) + test;
+      const best = same.find(isAdmitted) ?? same.find(({ launch }) => !launch.tests!.isOnlyNamed) ?? same[0]!;
+      for (const each of usual.length > 0 ? usual : [best]) {
+        const isWhole = method === undefined && each.name === each.owner && !nested;
+        const only = isWhole ? undefined : { type: nested ?? each.name, method };
         this.add(each, only);
         const inner = this.candidates.filter(
           (other) => other.launch === each.launch && other.name.startsWith(`${each.name}$`),
@@ -105,23 +151,68 @@ export class Picker {
         for (const other of inner.filter(isAdmitted)) this.add(other, only);
       }
     }
-    const pattern = `(${classes.map(({ name }) => quoteRegExp(name)).join("|")})${test}`;
-    if (given !== undefined) this.names.push({ given, pattern });
+    return classes.map(({ name }) => ({ type: nested ?? name, method }));
   }
 
-  private add({ launch, owner, name }: Candidate, only?: string): void {
-    const owners = this.picked.get(launch) ?? new Map<string, { classes: string[]; only?: string[] }>();
+  /**
+   * The tests of an abstract class or an interface run in the classes that inherit them. So do the tests of a class
+   * that is nested in one, which keep its name.
+   */
+  private addInherited(isNamed: (type: ClassFile) => boolean, method: string | undefined): TestPattern[] {
+    const { built } = this.project;
+    const all = built.classesOf(this.launches.flatMap(({ sets }) => sets));
+    return all.filter(isNamed).flatMap(({ name }) => {
+      const outer = name.replace(/\$[^$]*$/, "");
+      return [
+        ...(built.isAbstract(name) ? this.addClasses(this.heirsOf(name), method) : []),
+        ...(outer !== name ? this.addClasses(this.heirsOf(outer), method, name) : []),
+      ];
+    });
+  }
+
+  /** `MemoryStoreTest.WhenEmpty`, where a superclass declares the nested class. */
+  private addInheritedNested(type: string, method: string | undefined): TestPattern[] {
+    const { built } = this.project;
+    const [, outer, inner] = /^(.*\p{Lu}[^.]*)[.$]([^.$]+)$/u.exec(type) ?? [];
+    const heirs = outer ? this.candidates.filter(({ name }) => classMatcher(outer).test(name)) : [];
+    return heirs.flatMap((heir) => {
+      const names = new Set(built.classesOf(heir.launch.sets).map(({ name }) => name));
+      const nested = built
+        .supertypesOf(heir.name)
+        .map((name) => `${name}$${inner}`)
+        .find((name) => names.has(name));
+      return nested ? this.addClasses([heir], method, nested) : [];
+    });
+  }
+
+  private heirsOf(name: string): Candidate[] {
+    const { built } = this.project;
+    return this.candidates.filter((each) => isAdmitted(each) && built.supertypesOf(each.name).includes(name));
+  }
+
+  private addUnknown(launch: Launch, type: string, method: string | undefined): void {
+    this.add({ launch, owner: type, name: type }, method === undefined ? undefined : { type, method });
+  }
+
+  private ownersOf(launch: Launch): Step["owners"] {
+    if (!this.picked.has(launch)) this.picked.set(launch, new Map());
+    return this.picked.get(launch)!;
+  }
+
+  private add({ launch, owner, name }: Pick<Candidate, "launch" | "owner" | "name">, only?: TestPattern): void {
+    const owners = this.ownersOf(launch);
     const { classes, only: others } = owners.get(owner) ?? { classes: [], only: [] };
     owners.set(owner, {
       classes: [...new Set([...classes, name])],
       only: only && others ? [...others, only] : undefined,
     });
-    this.picked.set(launch, owners);
   }
 }
 
-function wildcards(text: string): string {
-  return text.split(/\*+/).map(quoteRegExp).join(".*");
+/** A name may leave out its package, and write a nested class with a dot. */
+function classMatcher(type: string): RegExp {
+  const pattern = type.split(/\*+/).map(quoteRegExp).join(".*");
+  return new RegExp(`^(.*[.$])?${pattern.replaceAll("\\.", "[.$]")}$`, "u");
 }
 
 function isAdmitted({ launch, name }: Candidate): boolean {

@@ -4,6 +4,7 @@ import { some } from "../../base/words.js";
 import type { Launch } from "../../workspace/build/launch.js";
 import { isUnder } from "../../workspace/build/source-roots.js";
 import type { Problem } from "../../workspace/problems.js";
+import type { Built } from "../../workspace/runs/built.js";
 import type { View } from "../../workspace/view.js";
 import { keepWarningsOnVerdict } from "../build/diagnostics.js";
 
@@ -14,11 +15,44 @@ export class Broken extends Error {
   }
 }
 
-/** Throws unless javac has made whole classes of all that these launches run. Errors in other modules do not count. */
-export async function requireRunnable(view: View, launches: Launch[]): Promise<void> {
+/**
+ * Throws unless javac has made whole classes of all that these launches run. Errors in other modules do not count. The
+ * build tool compiles `byTool` itself, so only errors that it is sure to find too stop those.
+ */
+export async function requireRunnable(view: View, launches: Launch[], byTool: Launch[] = []): Promise<void> {
   const [{ problems, caveats }, built] = [await view.verdict(), await view.built()];
   keepWarningsOnVerdict(view);
-  const ids = launches.flatMap(({ sets }) => sets);
+  const errorsIn = (wanted: Launch[]): Problem[] =>
+    errorsOf(
+      view,
+      built,
+      problems,
+      wanted.flatMap(({ sets }) => sets),
+    );
+  // A step that we do not know, such as another language's compiler, may make the missing code.
+  const isSure = ({ code, cause }: Problem): boolean =>
+    cause === undefined &&
+    (!/cant\.resolve|doesnt\.exist/.test(code) || byTool.every(({ differences }) => differences.length === 0));
+  const ofTool = errorsIn(byTool);
+  const errors = [...new Set([...errorsIn(launches), ...(ofTool.every(isSure) ? ofTool : [])])];
+  if (errors.length > 0) throw new Broken(errors);
+  const lacking = [...new Set(launches.flatMap(({ sets }) => sets))].filter((id) => !built.isCompiled([id]));
+  if (lacking.length > 0)
+    throw new Failure("does_not_compile", `javac made no classes for ${some(lacking)}. ${caveats.join(" ")}`.trim());
+  const failed = launches.find((launch) => launch.failure);
+  if (failed)
+    throw new Failure("run_failed", `${failed.id} cannot be run directly: ${view.translate(failed.failure!)}`);
+}
+
+export function warnOfDifferences(view: View, differences: string[], lead: string): void {
+  if (differences.length === 0) return;
+  view.warn(
+    "differs_from_build",
+    `${lead} without ${view.translate(some([...new Set(differences)], 4))}, so it may differ from the build.`,
+  );
+}
+
+function errorsOf(view: View, built: Built, problems: Problem[], ids: string[]): Problem[] {
   const sets = built.sets(ids);
   const isNeeded = ({ path }: Problem): boolean => {
     const around = view.project.setsAround(path);
@@ -27,17 +61,7 @@ export async function requireRunnable(view: View, launches: Launch[]): Promise<v
       ({ folder, generatedSources }) => isUnder(posix.dirname(path), folder) || isUnder(generatedSources, path),
     );
   };
-  const errors = problems.filter((problem) => problem.severity === "error" && isNeeded(problem));
-  if (errors.length > 0) throw new Broken(errors);
-  const isWhole = (id: string): boolean => {
-    const units = built.outputOf(id)?.units;
-    return units !== undefined && [...units.values()].every(({ isStub, hasErrors }) => !isStub && !hasErrors);
-  };
-  const lacking = sets.map(({ id }) => id).filter((id) => !isWhole(id));
-  if (lacking.length > 0)
-    throw new Failure("does_not_compile", `javac made no classes for ${some(lacking)}. ${caveats.join(" ")}`.trim());
-  const failure = launches.find((launch) => launch.failure);
-  if (failure) throw new Failure("run_failed", `${failure.id} cannot be run: ${view.translate(failure.failure!)}`);
+  return problems.filter((problem) => problem.severity === "error" && isNeeded(problem));
 }
 
 /** Why nothing can be run, where the build is unknown. */

@@ -1,13 +1,16 @@
 import { Failure } from "../../base/errors.js";
 import { some } from "../../base/words.js";
-import type { Built } from "../../workspace/runs/built.js";
-import type { TestOrder } from "../../workspace/runs/run.js";
+import type { Launch } from "../../workspace/build/launch.js";
+import { isUnder } from "../../workspace/build/source-roots.js";
+import type { TestOrder, Via } from "../../workspace/runs/run.js";
+import type { RunnableProject } from "../../workspace/runs/runnable-project.js";
 import type { View } from "../../workspace/view.js";
 import { changedLines, changesSince } from "../impact/changes.js";
 import { testsToRun, warnOfRecordFailure } from "../impact/index.js";
 import { selectionText } from "../impact/reasons.js";
 import { Picker } from "./picker.js";
 import { requireRunnable, unknownBuild } from "./runnable.js";
+import { chooseWays } from "./ways.js";
 
 export interface TestWish {
   tests?: string[];
@@ -15,16 +18,19 @@ export interface TestWish {
   failed?: boolean;
   base?: string;
   coverage?: boolean | "changed" | "files";
+  via?: Via;
+  /** The argument that works only in a direct run, if the caller gave one. */
+  needsDirect?: string;
 }
 
-type Choice = Pick<TestOrder, "steps" | "names" | "reason" | "coverage">;
+type Choice = Omit<TestOrder, "jvmArgs" | "timeoutSeconds">;
 
-/** The tests that a caller means. It throws unless they can run. */
-export async function chooseTests(view: View, wish: TestWish): Promise<Choice> {
+/** The tests that a caller means, and how they will run. It throws unless they can. */
+export async function chooseTests(view: View, project: RunnableProject, wish: TestWish): Promise<Choice> {
   const { tests = [], all, failed, base = "HEAD" } = wish;
-  const built = await view.built();
-  const usual = built.runtime.launches.filter((launch) => launch.tests && !launch.tests.isOnlyNamed);
-  const picker = new Picker(built);
+  const scope = tests.length > 0 || failed ? "named" : all ? "all" : "affected";
+  const usual = project.launches.filter((launch) => launch.tests && !launch.tests.isOnlyNamed);
+  const picker = new Picker(project);
   let reason: string | undefined;
   try {
     if (picker.isEmpty) {
@@ -32,49 +38,62 @@ export async function chooseTests(view: View, wish: TestWish): Promise<Choice> {
       throw new Failure("no_tests", unknownBuild(view) ?? none);
     }
     for (const name of tests) picker.addNamed(view, name);
-    if (all && !picker.addUsual())
+    if (all && !picker.addAll())
       throw new Failure("no_tests", "The build's includes and excludes leave no test class.");
     if (failed) addFailed(view, picker, tests.length > 0 || all === true);
-    if (tests.length === 0 && !all && !failed) reason = await addAffected(view, picker, base);
+    if (scope === "affected") reason = await addAffected(view, project, picker, base);
   } catch (error) {
     // A class that does not compile may be missing altogether.
-    if (error instanceof Failure && error.type === "no_tests") await requireRunnable(view, usual);
+    if (error instanceof Failure && error.type === "no_tests") await requireRunnable(view, [], usual);
     throw error;
   }
-  warnOfRecordFailure(view);
-  const { steps, names } = picker;
+  const ways = chooseWays(view, project, scope === "affected" || all ? picker.stepsWithOthers : picker.steps, {
+    ...wish,
+    scope,
+  });
+  const launches = ways.steps.map(({ launch }) => launch);
+  const byTool = launches.filter(({ build = "" }) => ways.byBuild.has(build));
   // Errors may hide which tests there are, and what they reach.
-  await requireRunnable(view, [...steps.map(({ launch }) => launch), ...(tests.length > 0 || failed ? [] : usual)]);
-  if (tests.length === 0 && !failed) warnOfGaps(view, built);
-  return { steps, names, reason, coverage: wish.coverage ? { lines: await linesToCover(view, wish) } : undefined };
+  const unchosen = scope === "named" ? [] : usual.filter((launch) => !launches.includes(launch));
+  const wouldBeDirect = ({ build = "", differences, failure }: Launch): boolean =>
+    !ways.byBuild.has(build) && differences.length === 0 && !failure;
+  const direct = [...launches.filter((launch) => !byTool.includes(launch)), ...unchosen.filter(wouldBeDirect)];
+  await requireRunnable(
+    view,
+    direct,
+    [...launches, ...unchosen].filter((launch) => !direct.includes(launch)),
+  );
+  // What limits our own analysis does not limit the build tool.
+  if (scope !== "affected" && byTool.length === launches.length) view.call.warnings.clear();
+  const hasGaps = scope !== "named" && warnOfGaps(view, project);
+  warnOfRecordFailure(view);
+  const coverage = wish.coverage ? { lines: await linesToCover(view, wish) } : undefined;
+  return { ...ways, leavesOut: hasGaps || ways.leavesOut, scope, names: picker.names, reason, coverage };
 }
 
 function addFailed(view: View, picker: Picker, hasOthers: boolean): void {
-  const found = view.runs.history.failures.filter(({ owner, type, method }) => picker.addKnown(owner, type, method));
+  const found = view.runs.history.failures.filter((test) => picker.addKnown(test));
   if (found.length === 0 && !hasOthers)
     throw new Failure("no_tests", "No test is known to have failed in this daemon's runs, or all have passed since.");
 }
 
-async function addAffected(view: View, picker: Picker, base: string): Promise<string> {
-  const affected = await testsToRun(view, base);
+async function addAffected(view: View, project: RunnableProject, picker: Picker, base: string): Promise<string> {
+  const affected = await testsToRun(view, base, project);
   for (const { name, launch } of affected.tests)
-    if (!picker.addUsual((each) => each.owner === name && each.launch === launch))
-      picker.addKnown(name, name, undefined);
-  return selectionText(affected, base);
+    picker.addUsual((each) => each.owner === name && each.launch === launch);
+  const unknown = affected.changed.length + affected.tests.length > 0 ? picker.addOthers() : [];
+  const others = unknown.length > 0 ? ` Any tests that only the build knows run too, in ${some(unknown, 3)}.` : "";
+  return selectionText(affected, base) + others;
 }
 
-/** Tests that the build runs and we do not. */
-function warnOfGaps(view: View, built: Built): void {
-  const foreign = view.project.foreign.filter((path) => /(^|\/)\w*test\w*\//i.test(path));
+/** Tests that no Maven or Gradle build holds, and that we cannot run. True if there are any. */
+function warnOfGaps(view: View, { builds }: RunnableProject): boolean {
+  const isBuilt = (path: string): boolean => builds.some(({ folder }) => isUnder(folder, path));
+  const foreign = view.project.foreign.filter((path) => /(^|\/)\w*test\w*\//i.test(path) && !isBuilt(path));
   if (foreign.length > 0) view.warn("tests_left_out", `Tests in other languages are not run: ${some(foreign, 3)}.`);
-  const isRun = (id: string): boolean => built.runtime.launches.some(({ tests, own }) => tests && own.includes(id));
-  const untold = view.project.plan.model.sets
-    .filter(({ id, name }) => name === "test" && !isRun(id) && built.classesOf([id]).length > 0)
-    .map(({ id }) => id);
-  if (untold.length > 0)
-    view.warn("tests_left_out", `The build has no test task that could be read for ${some(untold, 3)}.`);
-  const unknown = unknownBuild(view);
-  if (unknown) view.warn("tests_left_out", `Some code is left out. ${unknown}`);
+  const hasEclipse = view.project.modules.some(({ kind }) => kind === "eclipse");
+  if (hasEclipse) view.warn("tests_left_out", "Some code is left out. The code of Eclipse projects is not run.");
+  return foreign.length > 0 || hasEclipse;
 }
 
 /** The changed lines of main code. Without any, or outside git, coverage is by file unless lines were asked for. */

@@ -7,6 +7,8 @@ import com.sun.tools.javac.code.Symbol.MethodSymbol;
 import com.sun.tools.javac.code.Symbol.VarSymbol;
 import com.sun.tools.javac.code.Type;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -22,6 +24,8 @@ final class Api {
     private final String name;
     private final StringBuilder shape = new StringBuilder();
     private final Map<String, String> members = new TreeMap<>();
+    private final List<Object> supertypes = new ArrayList<>();
+    private boolean isAbstract;
     private boolean isUnsound;
 
     Api(String moduleDeclaration) {
@@ -33,6 +37,12 @@ final class Api {
         name = symbol.flatname.toString();
         shape.append(describe(symbol)).append(text(symbol.getSuperclass())).append(permitted(symbol));
         symbol.getInterfaces().forEach(type -> shape.append(text(type)));
+        isAbstract = symbol.getModifiers().contains(Modifier.ABSTRACT);
+        symbol.getInterfaces().prepend(symbol.getSuperclass()).forEach(type -> {
+            if (type.tsym != null && !type.tsym.flatName().toString().startsWith("java.")) {
+                supertypes.add(type.tsym.flatName());
+            }
+        });
         for (Symbol member : symbol.getEnclosedElements()) {
             String description = describe(member);
             members.merge(member.name.toString(), description, String::concat);
@@ -54,7 +64,12 @@ final class Api {
     }
 
     Object data() {
-        return new Json().with("name", name).with("shape", digest(shape.toString())).with("members", members);
+        return new Json()
+            .with("name", name)
+            .with("shape", digest(shape.toString()))
+            .with("members", members)
+            .with("supertypes", supertypes)
+            .with("isAbstract", isAbstract);
     }
 
     private String describe(Symbol symbol) {

@@ -22,35 +22,80 @@ import org.junit.runner.notification.RunListener;
 public final class JUnit4Tests extends RunListener implements Consumer<Selection> {
 
     private final Map<Description, Outcome> running = new ConcurrentHashMap<>();
+    private Selection selection;
+    private volatile String owner;
 
     @Override
-    public void accept(Selection selection) {
+    public void accept(Selection given) {
+        selection = given;
         JUnitCore core = new JUnitCore();
         core.addListener(this);
-        selection.forEach((owner, classes) -> {
+        for (String name : selection.owners()) {
+            owner = name;
+            List<Class<?>> classes = selection.load(name);
             for (Class<?> type : classes) {
-                if (holdsTests(type) && !isEnclosed(type, classes)) {
-                    run(core, type, owner, selection);
+                try {
+                    if (holdsTests(type) && !isEnclosed(type, classes)) {
+                        run(core, type);
+                    }
+                } catch (LinkageError error) {
+                    selection.fail(name, error);
                 }
             }
-            Outcomes.account(owner);
-        });
+            Outcomes.account(name);
+        }
     }
 
-    private static void run(JUnitCore core, Class<?> type, String owner, Selection selection) {
-        new Outcome(type.getName(), null, null).start();
+    private void run(JUnitCore core, Class<?> type) {
+        new Outcome(owner, type.getName(), null, null).start();
         org.junit.runner.Runner runner = org.junit.runner.Request.aClass(type).getRunner();
+        selection.found(owner, hasOnlyOwnMethods(runner.getDescription()));
+        if (selection.isDiscovery()) {
+            return;
+        }
         try {
-            if (
-                selection.filters(owner) ||
-                selection.setting("tag").size() + selection.setting("excludedTag").size() > 0
-            ) {
+            Filter groups = surefireGroups();
+            boolean hasCategories = selection.setting("tag").size() + selection.setting("excludedTag").size() > 0;
+            if (selection.filters(owner) || hasCategories) {
                 new Wanted(selection, owner).apply(runner);
+            }
+            if (groups != null && groups.shouldRun(runner.getDescription())) {
+                groups.apply(runner);
+            } else if (groups != null) {
+                return;
             }
         } catch (NoTestsRemainException none) {
             return;
         }
         core.run(runner);
+    }
+
+    /** Surefire's own filter for its expressions over categories. Null if the build has none. */
+    private Filter surefireGroups() {
+        Map<String, String> properties = selection.providerProperties();
+        if ((properties.getOrDefault("groups", "") + properties.getOrDefault("excludegroups", "")).trim().isEmpty()) {
+            return null;
+        }
+        try {
+            Class<?> factory = Class.forName("org.apache.maven.surefire.common.junit48.FilterFactory");
+            Object instance = factory.getConstructor(ClassLoader.class).newInstance(factory.getClassLoader());
+            return (Filter) factory.getMethod("createGroupFilter", Map.class).invoke(instance, properties);
+        } catch (ReflectiveOperationException error) {
+            throw new IllegalStateException("Surefire's filter for categories could not be made", error);
+        }
+    }
+
+    /** False for a suite, and for runners such as Cucumber's and ArchUnit's, whose tests are no methods. */
+    private boolean hasOnlyOwnMethods(Description test) {
+        if (!test.isTest()) {
+            return test.getChildren().stream().allMatch(this::hasOnlyOwnMethods);
+        }
+        String name = methodOf(test);
+        return (
+            (test.getClassName() + "$").startsWith(owner + "$") &&
+            (name == null ||
+                Selection.methodsOf(test.getTestClass()).stream().anyMatch(each -> each.getName().equals(name)))
+        );
     }
 
     private static boolean holdsTests(Class<?> type) {
@@ -82,10 +127,11 @@ public final class JUnit4Tests extends RunListener implements Consumer<Selection
             : test.getMethodName().replaceFirst("(?s)\\P{javaJavaIdentifierPart}.*", "");
     }
 
-    private static Outcome outcomeOf(Description test) {
+    private Outcome outcomeOf(Description test) {
         String method = methodOf(test);
         String label = method == null ? "" : test.getMethodName().substring(method.length()).trim();
-        return new Outcome(test.getClassName(), method == null ? null : method + "()", label.isEmpty() ? null : label);
+        String signature = method == null ? null : method + "()";
+        return new Outcome(owner, test.getClassName(), signature, label.isEmpty() ? null : label);
     }
 
     @Override
@@ -126,7 +172,7 @@ public final class JUnit4Tests extends RunListener implements Consumer<Selection
         }
     }
 
-    /** By name and by category. */
+    /** By name, and by Gradle's categories. */
     private static final class Wanted extends Filter {
 
         private final Selection selection;

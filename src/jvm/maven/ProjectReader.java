@@ -59,7 +59,6 @@ final class ProjectReader {
         }
         Packaging packaging = new Packaging(project);
         List<Object> formatPlugins = FormatPlugins.of(project);
-        RunSteps runSteps = new RunSteps(session, project);
         if (
             !project.getPackaging().equals("pom") || project.getBuildPlugins().stream().anyMatch(Steps::bindsCompiler)
         ) {
@@ -101,7 +100,6 @@ final class ProjectReader {
             .with("descriptorRoot", sets.isEmpty() ? null : packaging.descriptorRoot())
             .with("sets", sets)
             .with("formatPlugins", formatPlugins)
-            .with("maven", sets.isEmpty() ? null : runSteps.read(container))
             .with("coordinates", coordinates)
             .with("missing", missing)
             .with("awaited", awaited)

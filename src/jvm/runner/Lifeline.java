@@ -3,12 +3,7 @@ package javalspmcp;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
-import java.lang.management.ThreadInfo;
-import java.lang.management.ThreadMXBean;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.stream.Stream;
 
 /** The daemon's hold on a run. A line from it asks for the threads, and the end of its pipe ends all that we began. */
@@ -17,12 +12,12 @@ final class Lifeline {
     private Lifeline() {}
 
     static void hold(BufferedReader control) {
-        // Outside the main thread's group, so that tests which count their threads do not see it.
-        Thread thread = new Thread(
-            Thread.currentThread().getThreadGroup().getParent(),
-            () -> listen(control),
-            "lifeline"
-        );
+        startOutsideTests("lifeline", () -> listen(control));
+    }
+
+    /** Starts a daemon thread outside the main thread's group, so that tests which count threads do not see it. */
+    static void startOutsideTests(String name, Runnable work) {
+        Thread thread = new Thread(Thread.currentThread().getThreadGroup().getParent(), work, name);
         thread.setDaemon(true);
         thread.start();
     }
@@ -30,7 +25,8 @@ final class Lifeline {
     private static void listen(BufferedReader control) {
         try {
             while (control.readLine() != null) {
-                reportThreads();
+                ThreadReports.send("threads");
+                endChildren();
             }
             Runner.conclude();
             endChildren();
@@ -56,29 +52,6 @@ final class Lifeline {
         } catch (ReflectiveOperationException onJava8) {
             return;
         }
-    }
-
-    private static void reportThreads() {
-        ThreadMXBean bean = ManagementFactory.getThreadMXBean();
-        long[] stuck = bean.findDeadlockedThreads();
-        List<Json> threads = new ArrayList<>();
-        for (ThreadInfo each : bean.dumpAllThreads(false, false)) {
-            threads.add(
-                new Json()
-                    .with("name", each.getThreadName())
-                    .with("state", each.getThreadState())
-                    .with("lock", each.getLockName())
-                    .with("owner", each.getLockOwnerName())
-                    .with(
-                        "isDeadlocked",
-                        stuck != null && Arrays.stream(stuck).anyMatch(id -> id == each.getThreadId())
-                    )
-                    .with("frames", Errors.frames(each.getStackTrace()))
-            );
-        }
-        Runner.conclude();
-        Events.send("threads", new Json().with("threads", threads).with("output", Output.take()));
-        endChildren();
     }
 
     /** As a shutdown hook: tells who called System.exit. */

@@ -8,9 +8,12 @@ public final class Outcome {
     private Throwable error;
     private boolean isSkipped;
 
-    /** The method has its parameter list. The label tells the invocations of one method apart. Both may be null. */
-    public Outcome(String type, String method, String label) {
-        fields = new Json().with("owner", Outcomes.owner()).with("type", type).with("method", method);
+    /**
+     * The owner is the top-level class that was asked for. The method has its parameter list, and the label tells the
+     * invocations of one method apart. These two may be null.
+     */
+    public Outcome(String owner, String type, String method, String label) {
+        fields = new Json().with("owner", owner).with("type", type).with("method", method);
         fields.with("label", label);
     }
 

@@ -1,25 +1,26 @@
 package javalspmcp;
 
-/** The top-level class to which tests, and the code that they use, are put down. */
-public final class Outcomes {
+import java.util.Collection;
+import java.util.Collections;
 
-    private static volatile String owner;
+/** Puts down the code and files that were used to the top-level test classes that used them. */
+public final class Outcomes {
 
     private Outcomes() {}
 
-    public static void begin(String name) {
-        owner = name;
-        Output.take();
+    /** Puts down what has run since the last call to a class. "" stands for all classes, and "-" for none. */
+    public static void account(String owner) {
+        account(Collections.singleton(owner));
     }
 
-    static String owner() {
-        return owner;
-    }
-
-    /** Puts down what has run since the last call to a class or, given "", to all classes. */
-    public static void account(String name) {
+    /** The same for classes that ran side by side. */
+    public static synchronized void account(Collection<String> owners) {
         if (Agent.isRecording()) {
-            Events.send("used", Probe.take().with("owner", name));
+            Json used = Probe.take();
+            for (String owner : owners) {
+                Events.send("used", used.with("owner", owner));
+                used.with("names", Collections.emptyList()).with("scopes", Collections.emptyMap());
+            }
         }
     }
 }

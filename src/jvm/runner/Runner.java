@@ -5,8 +5,11 @@ import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
+import java.io.IOException;
 import java.io.InputStreamReader;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.Locale;
 import java.util.function.Consumer;
 
 /**
@@ -20,9 +23,12 @@ public final class Runner {
 
     private Runner() {}
 
-    /** The arguments are the file for events, and a list of classes that are worth loading ahead. */
+    /** The arguments are the file for events, a list of classes that are worth loading ahead, and the JVM's options. */
     public static void main(String[] args) throws Throwable {
         Events.open(args[0]);
+        // The options may hold the values of variables, which must not stay on the disk while this JVM waits.
+        new File(args[2]).delete();
+        applyLateSettings();
         BufferedReader control = new BufferedReader(
             new InputStreamReader(new FileInputStream(FileDescriptor.in), StandardCharsets.US_ASCII)
         );
@@ -37,6 +43,7 @@ public final class Runner {
             Runtime.getRuntime().halt(0);
         }
         Lifeline.hold(control);
+        ThreadReports.watch(() -> false);
         Watch.begin(request.all("watch"));
         Profiler.begin(request);
         Events.send("began", new Json());
@@ -48,16 +55,36 @@ public final class Runner {
         }
     }
 
+    /**
+     * Surefire sets system properties and turns assertions on inside the running JVM, when the default locale and
+     * charset are already fixed. Tests can tell that from options on the command line.
+     */
+    private static void applyLateSettings() throws IOException {
+        String line = System.clearProperty("javalspmcp.late");
+        if (line == null) {
+            return;
+        }
+        Locale.getDefault();
+        Charset.defaultCharset();
+        Request settings = new Request(line);
+        for (int index = 0; index < settings.all("name").size(); index++) {
+            System.setProperty(settings.all("name").get(index), settings.all("value").get(index));
+        }
+        ClassLoader.getSystemClassLoader().setDefaultAssertionStatus(settings.one("assertions").equals("true"));
+    }
+
     @SuppressWarnings("unchecked")
     private static void test(Request request) {
         Output.capture();
         Thread onExit = new Thread(Lifeline::reportExit);
         Runtime.getRuntime().addShutdownHook(onExit);
         try {
+            Selection selection = new Selection(request);
             for (String name : request.all("framework")) {
                 Class<?> driver = ClassLoader.getSystemClassLoader().loadClass(name);
-                ((Consumer<Selection>) driver.getConstructor().newInstance()).accept(new Selection(request));
+                ((Consumer<Selection>) driver.getConstructor().newInstance()).accept(selection);
             }
+            selection.reportClassesWithoutTests();
             conclude();
             Events.send("done", new Json());
             Agent.saveLoaded(request.one("loaded"));

@@ -1,5 +1,6 @@
 package javalspmcp;
 
+import java.lang.annotation.Annotation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -15,9 +16,13 @@ import org.testng.ITestNGMethod;
 import org.testng.ITestResult;
 import org.testng.TestListenerAdapter;
 import org.testng.TestNG;
+import org.testng.annotations.Factory;
+import org.testng.annotations.Test;
 
 /** Runs tests with TestNG. All classes go into one suite, since they may depend on each other. */
 public final class TestNgTests extends TestListenerAdapter implements Consumer<Selection>, IMethodInterceptor {
+
+    private static final int SUREFIRE_PRIORITY = 9999;
 
     private final Map<Class<?>, String> owners = new LinkedHashMap<>();
     private final ThreadLocal<Outcome> running = new ThreadLocal<>();
@@ -26,7 +31,17 @@ public final class TestNgTests extends TestListenerAdapter implements Consumer<S
     @Override
     public void accept(Selection given) {
         selection = given;
-        selection.forEach((owner, classes) -> classes.forEach(type -> owners.put(type, owner)));
+        for (String owner : selection.owners()) {
+            for (Class<?> type : selection.load(owner)) {
+                owners.put(type, owner);
+                if (isAnnotated(type, Test.class) || isAnnotated(type, Factory.class)) {
+                    selection.found(owner, !isAnnotated(type, Factory.class));
+                }
+            }
+        }
+        if (selection.isDiscovery() || owners.isEmpty()) {
+            return;
+        }
         TestNG testng = new TestNG(false);
         testng.setVerbose(0);
         testng.setTestClasses(owners.keySet().toArray(new Class<?>[0]));
@@ -36,9 +51,37 @@ public final class TestNgTests extends TestListenerAdapter implements Consumer<S
         if (!selection.setting("excludedTag").isEmpty()) {
             testng.setExcludedGroups(String.join(",", selection.setting("excludedTag")));
         }
+        useSurefireGroups(testng);
         testng.addListener((ITestNGListener) this);
         testng.run();
         Outcomes.account("");
+    }
+
+    /** TestNG finds its tests by these annotations, also on superclasses and on the default methods of interfaces. */
+    private static boolean isAnnotated(Class<?> type, Class<? extends Annotation> annotation) {
+        return (
+            type != null &&
+            (type.isAnnotationPresent(annotation) ||
+                Selection.methodsOf(type).stream().anyMatch(each -> each.isAnnotationPresent(annotation)) ||
+                isAnnotated(type.getSuperclass(), annotation) ||
+                Arrays.stream(type.getInterfaces()).anyMatch(each -> isAnnotated(each, annotation)))
+        );
+    }
+
+    /** Surefire reads its groups as expressions, with a method selector of its own. */
+    private void useSurefireGroups(TestNG testng) {
+        String groups = selection.providerProperties().get("groups");
+        String excluded = selection.providerProperties().get("excludegroups");
+        if (groups == null && excluded == null) {
+            return;
+        }
+        String name = "org.apache.maven.surefire.testng.utils.GroupMatcherMethodSelector";
+        try {
+            Class.forName(name).getMethod("setGroups", String.class, String.class).invoke(null, groups, excluded);
+        } catch (ReflectiveOperationException error) {
+            throw new IllegalStateException("Surefire's selector for groups could not be made", error);
+        }
+        testng.addMethodSelector(name, SUREFIRE_PRIORITY);
     }
 
     /** Keeps the wanted methods, with those that they depend on. */
@@ -83,8 +126,7 @@ public final class TestNgTests extends TestListenerAdapter implements Consumer<S
             .map(Class::getTypeName)
             .collect(Collectors.joining(", ", "(", ")"));
         String label = parameters.length == 0 ? null : Arrays.deepToString(result.getParameters());
-        Outcomes.begin(ownerOf(type));
-        return new Outcome(type.getName(), result.getMethod().getMethodName() + list, label);
+        return new Outcome(ownerOf(type), type.getName(), result.getMethod().getMethodName() + list, label);
     }
 
     private void end(ITestResult result, Consumer<Outcome> mark) {

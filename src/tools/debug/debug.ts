@@ -7,6 +7,7 @@ import { requireRunnable } from "../../java/runs/runnable.js";
 import { chooseTests } from "../../java/runs/tests.js";
 import type { Breakpoint } from "../../workspace/debug/place.js";
 import type { DebugSession } from "../../workspace/debug/session.js";
+import type { RunnableProject } from "../../workspace/runs/runnable-project.js";
 import type { View } from "../../workspace/view.js";
 import { listOf, ordinal, text } from "../kit/arguments.js";
 import { defineTool, type Answer, type Arguments } from "../kit/define.js";
@@ -55,6 +56,7 @@ const input = {
   frame: ordinal.optional(),
   libraries: z.boolean().optional().describe("Step into them too"),
   jvmArgs: runOptions.jvmArgs,
+  env: runOptions.env,
   waitSeconds: z.int().min(0).max(3600).optional(),
 };
 
@@ -89,10 +91,10 @@ async function breakpointsOf(view: View, { breakpoints = [] }: Given): Promise<B
   return found;
 }
 
-async function chosen(view: View, given: Given): Promise<Choice> {
+async function chosen(view: View, project: RunnableProject, given: Given): Promise<Choice> {
   const { action, tests, symbol, args = [], stdin } = given;
   if (action === "attach") {
-    const [port, { launches }] = [required(given, "port"), view.project.plan.model.runtime];
+    const [port, { launches }] = [required(given, "port"), project];
     const usable = launches.filter(({ failure }) => !failure);
     await requireRunnable(
       view,
@@ -101,7 +103,9 @@ async function chosen(view: View, given: Given): Promise<Choice> {
     return { port, launches: usable };
   }
   if (tests && symbol !== undefined) throw new Failure("invalid_arguments", "Give tests or symbol, not both.");
-  return tests?.length ? chooseTests(view, { tests }) : { ...(await chooseMain(view, symbol)), args, stdin };
+  return tests?.length
+    ? chooseTests(view, project, { tests, needsDirect: "java_debug" })
+    : { ...(await chooseMain(view, project, symbol)), args, stdin };
 }
 
 /** Does what the action says. Returns whether the JVM is then to be waited for. */
@@ -202,8 +206,8 @@ export const debug = defineTool({
     const { runs } = workspace.rootState;
     const deadline = Date.now() + waitMsOf(workspace, given);
     const isNew = given.action === "start" || given.action === "attach";
-    const choose = async (view: View): Promise<Choice> => ({
-      ...(await chosen(view, given)),
+    const choose = async (view: View, project: RunnableProject): Promise<Choice> => ({
+      ...(await chosen(view, project, given)),
       breakpoints: await breakpointsOf(view, given),
     });
     const session = runs.session(

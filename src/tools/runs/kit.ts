@@ -1,10 +1,13 @@
 import { z } from "zod";
 import { settlesWithin, unlessAborted } from "../../base/abort.js";
 import { Failure } from "../../base/errors.js";
+import { limits } from "../../base/limits.js";
 import { count } from "../../base/words.js";
 import { Broken } from "../../java/runs/runnable.js";
 import type { Call } from "../../workspace/call.js";
 import type { Order, Run } from "../../workspace/runs/run.js";
+import type { RunnableProject } from "../../workspace/runs/runnable-project.js";
+import { toolNames } from "../../workspace/runs/tool-start.js";
 import type { View } from "../../workspace/view.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { findingsOf, findingsShape, inspectionOf, inspectionOptions } from "../debug/findings.js";
@@ -15,6 +18,13 @@ import { diagnosticData } from "../kit/shapes.js";
 
 export const runOptions = {
   jvmArgs: z.array(text).optional(),
+  env: z
+    .record(z.string(), z.string().max(limits.argumentLength))
+    .refine(
+      (all) => Object.entries(all).every(([name, value]) => /^[^=\0]+$/.test(name) && !value.includes("\0")),
+      "a name is empty or holds =, or a text holds NUL",
+    )
+    .optional(),
   timeoutSeconds: z.int().min(1).max(86_400).optional().describe("Then it is ended, with a thread dump; default 600"),
   waitSeconds: z.int().min(0).max(3600).optional().describe("Then the call returns a runId; default 50"),
   runId: text.optional().describe("Ask again for this run"),
@@ -24,7 +34,7 @@ export const runOptions = {
 
 export const runShape = findingsShape.extend({
   runId: z.string(),
-  state: z.enum(["passed", "failed", "running"]),
+  state: z.enum(["passed", "failed", "incomplete", "running"]),
   cancelled: z.boolean().optional(),
   seconds: z.number(),
   notHonoured: z.array(z.string()),
@@ -39,6 +49,11 @@ export const runsCode = {
 type Options = Arguments<typeof runOptions>;
 type Without<Each> = Each extends unknown ? Omit<Each, "jvmArgs" | "timeoutSeconds"> : never;
 export type Choice = Without<Order>;
+
+export type Chooser = (view: View, project: RunnableProject) => Promise<Choice>;
+
+/** With `asksTool: false`, the build tool is to run everything, so it need not be asked how it would. */
+type StartOptions = Pick<Options, "jvmArgs" | "timeoutSeconds" | "env"> & { asksTool?: boolean };
 
 export interface Daemon {
   workspace: Workspace;
@@ -57,15 +72,16 @@ export function findingsIn(run: Run, { rootState }: Workspace): ReturnType<typeo
 /** The run that a call starts or asks for, once it has ended or the wait is over. One that broke off is thrown. */
 export async function awaitedRun(
   daemon: Daemon,
-  options: Options,
-  choose: (view: View) => Promise<Choice>,
+  options: Options & StartOptions,
+  choose: Chooser,
+  detailsOf: (run: Run) => object = () => ({}),
 ): Promise<Run> {
   const { workspace, call } = daemon;
   const { runId, cancel } = options;
   if (cancel && runId === undefined) throw new Failure("invalid_arguments", "cancel needs a runId.");
   const deadline = Date.now() + waitMsOf(workspace, options);
-  const inspected = async (view: View): Promise<Choice> => ({
-    ...(await choose(view)),
+  const inspected = async (view: View, project: RunnableProject): Promise<Choice> => ({
+    ...(await choose(view, project)),
     ...(await inspectionOf(view, options)),
   });
   const run = runId === undefined ? await started(daemon, options, inspected) : workspace.rootState.runs.get(runId);
@@ -80,14 +96,11 @@ export async function awaitedRun(
   if (!run.failure || (cancel && run.failure.type === "cancelled")) return run;
   // What was seen up to a hang or a crash may well explain it.
   const [{ type, message, details }, { data, lines }] = [run.failure, findingsIn(run, workspace)];
-  throw run.jvm ? new Failure(type, [message, ...lines].join("\n"), { ...details, ...data }) : run.failure;
+  if (!run.jvm && !run.ranBy) throw run.failure;
+  throw new Failure(type, [message, ...lines, ...wayLines(run)].join("\n"), { ...details, ...data, ...detailsOf(run) });
 }
 
-export async function started(
-  { workspace, call }: Daemon,
-  options: Pick<Options, "jvmArgs" | "timeoutSeconds">,
-  choose: (view: View) => Promise<Choice>,
-): Promise<Run> {
+export async function started({ workspace, call }: Daemon, options: StartOptions, choose: Chooser): Promise<Run> {
   const { jvmArgs = [], timeoutSeconds } = options;
   // A job may be run again, or end after its caller has given up.
   const begun: Run[] = [];
@@ -96,8 +109,9 @@ export async function started(
   try {
     await workspace.judge(call, async (view) => {
       view.awaitJavac();
-      const order = { ...(await choose(view)), jvmArgs, timeoutSeconds };
-      begun.push(await view.runs.start(order, await view.built()));
+      const project = await view.runnable(options);
+      const order = { ...(await choose(view, project)), jvmArgs, timeoutSeconds };
+      begun.push(await view.runs.start(order, project));
       if (isOver) begun.forEach(abandon);
     });
     return begun.pop()!;
@@ -116,19 +130,22 @@ export async function started(
 export function runData(run: Run, hasFailed: boolean): z.input<typeof runShape> {
   return {
     runId: run.id,
-    state: run.isRunning ? "running" : run.failure || hasFailed ? "failed" : "passed",
+    state: run.isRunning ? "running" : run.failure || hasFailed ? "failed" : run.isIncomplete ? "incomplete" : "passed",
     cancelled: run.failure && true,
     seconds: Math.round(run.seconds * 100) / 100,
-    notHonoured: [...run.notHonoured],
+    notHonoured: [...run.differences, ...run.leftOut],
   };
+}
+
+function wayLines({ ranBy }: Run): string[] {
+  return ranBy ? [`Run by ${toolNames[ranBy.tool]}, ${ranBy.reason}.`] : [];
 }
 
 /** The lines that end the text of every run. */
 export function closingLines(run: Run): string[] {
   return [
-    ...(run.notHonoured.size > 0
-      ? [`Unlike the build, this goes without: ${[...run.notHonoured].slice(0, 10).join("; ")}.`]
-      : []),
+    ...wayLines(run),
+    ...(run.leftOut.length > 0 ? [`The run's copy lacks ${run.leftOut.slice(0, 10).join("; ")}.`] : []),
     ...(run.isRunning ? [`Ask again with runId=${run.id}, or add cancel=true.`] : []),
   ];
 }

@@ -54,7 +54,11 @@ export const runMain = defineTool({
   output: mainShape,
   run: async (given, daemon) => {
     const { symbol, args = [], stdin } = given;
-    const run = await awaitedRun(daemon, given, async (view) => ({ ...(await chooseMain(view, symbol)), args, stdin }));
+    const run = await awaitedRun(daemon, given, async (view, project) => ({
+      ...(await chooseMain(view, project, symbol)),
+      args,
+      stdin,
+    }));
     return mainAnswer(run, daemon.workspace);
   },
 });

@@ -1,7 +1,7 @@
 import { groupBy } from "../../base/collections.js";
 import { clip, count, some } from "../../base/words.js";
 import { withShortHead } from "../../workspace/runs/causes.js";
-import { symbolOfTest, type Fault, type Run, type TestResult } from "../../workspace/runs/run.js";
+import { inOrder, symbolOfTest, type Fault, type Run, type TestResult } from "../../workspace/runs/run.js";
 import type { Paging } from "../kit/arguments.js";
 import { pageBytes, pageEnd } from "../kit/pages.js";
 import { frameLines, indented } from "./frames.js";
@@ -58,12 +58,14 @@ function headingOf(run: Run): string {
   const summary = `${counts.join(", ")} in ${count(classes, "class", "classes")} (${run.seconds.toFixed(1)} s)`;
   if (run.isRunning) return `Still running${run.current ? ` ${symbolOfTest(run.current)}` : ""}. So far ${summary}`;
   if (run.failure) return `Cancelled after ${summary}`;
+  if (run.isIncomplete) return `Incomplete, since tests were left out: ${summary}`;
   return run.results.length > 0 ? summary : "No test ran. all=true runs them all.";
 }
 
 /** Counts first, then the failures. Those that fail in the same way at the same place are shown once. */
 export function testText(run: Run, paging: Paging, listsEach: boolean, findings: string[]): string {
-  const failures = run.results.filter(({ fault }) => fault);
+  const results = inOrder(run.results);
+  const failures = results.filter(({ fault }) => fault);
   const groups = groupBy(failures, ({ fault }) => `${fault!.message} ${fault!.frames[0]?.frame}`);
   const { offset = 0, limit = Infinity } = paging;
   const told = new Set<string>();
@@ -76,7 +78,7 @@ export function testText(run: Run, paging: Paging, listsEach: boolean, findings:
     told.add(first!.owner);
     return [...lines, ...(others.length > 0 ? [`  Likewise: ${some(others.map(brief), 3)}`] : [])].join("\n");
   });
-  if (listsEach) blocks.push(...run.results.map((result) => `${result.outcome} ${titleOf(result)}`));
+  if (listsEach) blocks.push(...results.map((result) => `${result.outcome} ${titleOf(result)}`));
   const reason = "reason" in run.order && run.order.reason ? [run.order.reason] : [];
   const closing = [...(run.coverage ? coverageLines(run.coverage) : []), ...reason, ...closingLines(run)];
   let room = pageBytes(paging) - Buffer.byteLength(closing.join("\n"));

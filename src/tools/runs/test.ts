@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { Failure } from "../../base/errors.js";
+import { limits } from "../../base/limits.js";
 import { chooseTests } from "../../java/runs/tests.js";
-import { symbolOfTest, type Run } from "../../workspace/runs/run.js";
+import { inOrder, symbolOfTest, type Run, type TestResult } from "../../workspace/runs/run.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { listOf, paging, text, type Paging } from "../kit/arguments.js";
 import { defineTool, type Answer } from "../kit/define.js";
@@ -13,6 +14,8 @@ import { testText } from "./test-text.js";
 const failureShape = z.object({
   symbol: z.string(),
   label: z.string().optional(),
+  path: z.string().optional(),
+  line: z.number().optional(),
   type: z.string(),
   message: z.string(),
   expected: z.string().optional(),
@@ -37,6 +40,8 @@ const coverageShape = z.object({
 });
 
 export const testShape = runShape.extend({
+  ranBy: z.enum(["direct", "maven", "gradle"]),
+  ranByReason: z.string().optional(),
   passed: z.number(),
   failed: z.number(),
   skipped: z.number(),
@@ -47,16 +52,37 @@ export const testShape = runShape.extend({
   results: z.array(resultShape).optional(),
 });
 
+function failureData(result: TestResult): z.input<typeof failureShape> {
+  return { symbol: symbolOfTest(result), label: result.label, ...result.declaredAt, ...result.fault! };
+}
+
+function resultData(result: TestResult): z.input<typeof resultShape> {
+  const { label, type, outcome, ms } = result;
+  return { symbol: symbolOfTest(result), label, className: type, outcome, ms };
+}
+
+/** For the error of a run that broke off. */
+function resultsSoFar(run: Run, each: boolean | undefined): object {
+  const results = inOrder(run.results);
+  const failures = results.filter(({ fault }) => fault).slice(0, limits.defaultPageItems);
+  return {
+    ranBy: run.ranBy?.tool ?? "direct",
+    failures: failures.map(failureData),
+    results: each ? results.map(resultData) : undefined,
+  };
+}
+
 export function testAnswer(
   run: Run,
   workspace: Workspace,
   args: Paging & { each?: boolean },
 ): Answer<z.input<typeof testShape>> {
-  const { order, results, coverage } = run;
+  const { order, coverage } = run;
   if (!("steps" in order)) throw new Failure("invalid_arguments", `${run.id} is no run of java_test.`);
   const findings = findingsIn(run, workspace);
   return {
     data: () => {
+      const results = inOrder(run.results);
       const { items, nextOffset } = page(
         results.filter(({ fault }) => fault),
         args,
@@ -64,18 +90,16 @@ export function testAnswer(
       return {
         ...runData(run, run.count("failed") > 0),
         ...findings.data,
-        ...{ passed: run.count("passed"), failed: run.count("failed"), skipped: run.count("skipped") },
-        failures: items.map((each) => ({ symbol: symbolOfTest(each), label: each.label, ...each.fault! })),
-        ...{ nextOffset, selection: order.reason, coverage },
-        results: args.each
-          ? results.map((each) => ({
-              symbol: symbolOfTest(each),
-              label: each.label,
-              className: each.type,
-              outcome: each.outcome,
-              ms: each.ms,
-            }))
-          : undefined,
+        ranBy: run.ranBy?.tool ?? "direct",
+        ranByReason: run.ranBy?.reason,
+        passed: run.count("passed"),
+        failed: run.count("failed"),
+        skipped: run.count("skipped"),
+        failures: items.map(failureData),
+        nextOffset,
+        selection: order.reason,
+        coverage,
+        results: args.each ? results.map(resultData) : undefined,
       };
     },
     text: () => testText(run, args, args.each ?? false, findings.lines),
@@ -97,6 +121,7 @@ export const test = defineTool({
       .union([z.boolean(), z.enum(["changed", "files"])])
       .optional()
       .describe("true: the changed lines that no test reached, or without any, each file's"),
+    via: z.enum(["auto", "direct", "build"]).optional().describe("build: by Maven or Gradle"),
     each: z.boolean().optional().describe("List every test's outcome"),
     ...runOptions,
     ...paging,
@@ -106,8 +131,17 @@ export const test = defineTool({
     if (args.tests?.length === 0) throw new Failure("invalid_arguments", "tests is empty. Name some, or leave it out.");
     if (args.coverage && args.watch?.length)
       throw new Failure("invalid_arguments", "A watch adds code, which coverage would count. Ask for one of them.");
-    const run = await awaitedRun(daemon, args, (view) => chooseTests(view, args));
-    if ("steps" in run.order && run.order.steps.length === 0)
+    const needsDirect = (["coverage", "watch", "onThrow", "profile"] as const).find((name) => [args[name]].flat()[0]);
+    if (needsDirect && args.via === "build")
+      throw new Failure("invalid_arguments", `${needsDirect} works only in a direct run, so not with via=build.`);
+    const asksTool = args.via !== "build" || !args.all || args.tests !== undefined || args.failed === true;
+    const run = await awaitedRun(
+      daemon,
+      { ...args, asksTool },
+      (view, project) => chooseTests(view, project, { ...args, needsDirect }),
+      (broken) => resultsSoFar(broken, args.each),
+    );
+    if (!run.isRunning && !run.failure && run.results.length === 0)
       daemon.call.warnings.add("nothing_tested", "Nothing was tested.");
     return testAnswer(run, daemon.workspace, args);
   },

@@ -6,13 +6,12 @@ import { buildJdk } from "../../jdtls/levels.js";
 import type { Mirror } from "../mirror/mirror.js";
 import type { Sync } from "../mirror/sync.js";
 import type { Build } from "./builds.js";
-import type { Runtime } from "./launch.js";
 import type { Fault } from "./module.js";
 import { bareSet, plainSets, rootsAmong } from "./plain.js";
 import type { Reading, Readings, ToolBuild } from "./readings.js";
 import type { ReportedProject } from "./report.js";
 import { setsOfReport } from "./reported-sets.js";
-import { addRuntime, plainRuntime } from "./runtime.js";
+import { addRuntime, plainRuntime, type Runtime } from "./runtime.js";
 import { isUnder } from "./source-roots.js";
 import { inBuildOrder, type SourceSet } from "./source-set.js";
 
@@ -26,8 +25,6 @@ export interface BuildModel {
   /** Where missing dependencies will lie once they are installed. */
   awaited: string[];
   runtime: Runtime;
-  /** For each Maven or Gradle build. The key changes whenever its reading does. */
-  readings: (Pick<Reading, "key" | "variables"> & { folder: string })[];
 }
 
 export interface ModelInputs {
@@ -53,7 +50,6 @@ export async function readModel(
     faults: [],
     notes: [],
     awaited: [],
-    readings: [],
     runtime: plainRuntime(mirror, plain),
   };
   const taken = new Set(model.sets.map(({ module }) => module.toLowerCase()));
@@ -75,15 +71,15 @@ export async function readModel(
     read.push({ build, ...(await readings.read(build, signal, announce)) });
   }
   await readings.keepOnly(read.map(({ build }) => build.folder));
-  for (const { build, key, variables, report, isRecorded } of read) {
-    model.readings.push({ folder: build.folder, key, variables });
+  for (const { build, report, isRecorded } of read) {
     if (report && !isRecorded)
       model.notes.push(`What ${toolNames[build.kind]} read could not be recorded, so it runs again after most edits.`);
   }
   // A build that another includes is imported as a part of that one, so the largest go first.
   read.sort((a, b) => (b.report?.projects.length ?? 0) - (a.report?.projects.length ?? 0));
   const nameAt = new Map<string, string>();
-  for (const { build, report, filled, failure, errors } of read) {
+  for (const { build, key, variables, report, filled, failure, errors } of read) {
+    const runtime = { ...build, key, variables, report, hasFailed: failure !== undefined };
     const title = `${toolNames[build.kind]} build${build.folder === "." ? "" : ` in ${build.folder}`}`;
     const guess = (name: string, folder: string, doubt: string, others: string[] = []): void => {
       const isOwn = (path: string): boolean => isUnder(folder, path) && !others.some((other) => isUnder(other, path));
@@ -106,6 +102,7 @@ export async function readModel(
       });
     }
     if (!report) {
+      if (!nameAt.has(build.folder)) addRuntime(model.runtime, runtime, new Map(), []);
       if (!nameAt.has(build.folder))
         guess(
           nameFor(basename(mirror.absolute(build.folder))),
@@ -135,7 +132,7 @@ export async function readModel(
     const known = new Set(model.sets.map(({ id }) => id));
     const sets = setsOfReport(mirror, jdks, { build, report, filled, names }).filter(({ id }) => !known.has(id));
     model.sets.push(...sets);
-    addRuntime(model.runtime, report, names, sets);
+    addRuntime(model.runtime, runtime, names, sets);
     if (report.refusesUsualJdk) {
       const message = `The ${title} was read by ${report.note}, because that version does not run on Java ${buildJdk(jdks).major}. Your own build fails unless JAVA_HOME names such a JDK.`;
       model.faults.push({ code: "borrowed_jdk", message });

@@ -1,6 +1,5 @@
 import type { Jdk } from "../../jdtls/jdks.js";
 import type { Launcher as GradleLauncher } from "./gradle/launchers.js";
-import type { MavenRuntime } from "./maven/configuration.js";
 import type { Launcher as MavenLauncher } from "./maven/launchers.js";
 
 /** One compile step, as our Maven extension and our Gradle script report it. Paths are absolute. */
@@ -26,43 +25,8 @@ export interface ReportedSet {
   generatedSources?: string;
   isVersioned?: boolean;
   avoidsModulePath?: boolean;
-  /** These four are Gradle's alone. */
+  /** Where Gradle puts its resources. */
   resourcesOutput?: string;
-  resourcePatterns?: { including: string[]; excluding: string[] };
-  rewritesResources?: boolean;
-  runtime?: Pick<GradleTest, "classPath" | "missing">;
-}
-
-/** A Test task, by Gradle's names for its properties. */
-export interface GradleTest {
-  name: string;
-  path: string;
-  isEnabled: boolean;
-  classFolders: string[];
-  classPath: string[];
-  missing: Record<string, string>;
-  /** The class of its options. */
-  framework: string;
-  executable?: string;
-  workingDir: string;
-  jvmArgs: string[];
-  /** What differs from Gradle's own environment. */
-  env: Record<string, string>;
-  includes: string[];
-  excludes: string[];
-  includePatterns?: string[];
-  excludePatterns?: string[];
-  tags?: string[];
-  excludedTags?: string[];
-  engines?: string[];
-  excludedEngines?: string[];
-  forkEvery: number;
-  timeoutSeconds?: number;
-  /** The tasks that it depends on, other than those that compile, copy resources and pack. */
-  needs: string[];
-  hasActions: boolean;
-  /** Which of TestNG's further options are set. */
-  testNg: string[];
 }
 
 /** A Maven plugin, or a Gradle task, that may format sources. */
@@ -98,9 +62,6 @@ export interface ReportedProject {
   hasGenerators: boolean;
   /** Why its compile steps are unknown. */
   unread?: string;
-  /** How its code is run, in the terms of its tool. */
-  maven?: MavenRuntime;
-  tests?: GradleTest[];
 }
 
 export interface Report {

@@ -1,11 +1,12 @@
 import { join, relative, sep } from "node:path";
 import { isInside } from "../../base/folders.js";
-import type { Launch, Runtime } from "../build/launch.js";
+import type { ClassApi } from "../../javac/facts.js";
 import type { BuildModel } from "../build/model.js";
+import type { Runtime } from "../build/runtime.js";
 import type { SourceSet } from "../build/source-set.js";
 import type { Mirror } from "../mirror/mirror.js";
 import type { Judge } from "../verdict/judge.js";
-import type { Unit } from "../verdict/units.js";
+import { apisOf, type Unit } from "../verdict/units.js";
 import { RunningCode, type ClassFile } from "./code.js";
 
 const slashed = (path: string): string => path.split(sep).join("/");
@@ -13,6 +14,7 @@ const slashed = (path: string): string => path.split(sep).join("/");
 /** What javac has made of the project, and where the build would put it. It holds while the mirror does not change. */
 export class Built {
   readonly runtime: Runtime;
+  private apis: Map<string, ClassApi> | undefined;
   private readonly outer: string[];
   private readonly classes = new Map<string, ClassFile[]>();
 
@@ -22,11 +24,7 @@ export class Built {
     private readonly judge: Pick<Judge, "outputOf">,
   ) {
     this.runtime = model.runtime;
-    const outputs = [...this.runtime.outputs.values()].flatMap(({ classes, copies }) => [
-      classes,
-      ...copies.map(({ to }) => to),
-    ]);
-    this.outer = outputs.filter((folder) => !isInside(mirror.base, folder));
+    this.outer = [...this.runtime.outputs.values()].filter((folder) => !isInside(mirror.base, folder));
   }
 
   /** All of the project's classes, with the mirror's sources. */
@@ -61,13 +59,43 @@ export class Built {
     return isOutput ? `.outside/${slashed(absolute).replace(/^\/+|:/g, "")}` : undefined;
   }
 
-  /** A launch's class path for the copy at `base`. */
-  classPathIn(base: string, { classPath }: Launch): string[] {
-    return classPath.map((entry) => (this.placeOf(entry) === undefined ? entry : join(base, this.placeOf(entry)!)));
+  /** Where one of the build's paths is for the copy at `base`. */
+  pathIn(base: string, absolute: string): string {
+    const path = this.placeOf(absolute);
+    return path === undefined ? absolute : join(base, path);
+  }
+
+  isAbstract(name: string): boolean {
+    return this.apiOf(name)?.isAbstract ?? false;
+  }
+
+  /** The binary names of all that a class extends or implements, as far as the project declares it. */
+  supertypesOf(name: string): string[] {
+    const found = new Set(this.apiOf(name)?.supertypes);
+    for (const each of found) for (const next of this.apiOf(each)?.supertypes ?? []) found.add(next);
+    return [...found];
+  }
+
+  private apiOf(name: string): ClassApi | undefined {
+    return (this.apis ??= apisOf(this.units().values())).get(name);
+  }
+
+  /** Those of a build, in its order. */
+  setsOfBuild(folder: string): SourceSet[] {
+    return this.model.sets.filter(({ kind, buildFolder }) => kind !== "plain" && buildFolder === folder);
+  }
+
+  /** Whether javac made classes with code of all these source sets. */
+  isCompiled(ids: readonly string[]): boolean {
+    return ids.every((id) => {
+      const units = this.outputOf(id)?.units;
+      return units !== undefined && [...units.values()].every(({ isStub, hasErrors }) => !isStub && !hasErrors);
+    });
   }
 
   classFolderOf(id: string): string {
-    return this.placeOf(this.runtime.outputs.get(id)!.classes)!;
+    // The build of a guessed source set is unknown, and so is its output folder.
+    return this.placeOf(this.runtime.outputs.get(id) ?? join(this.mirror.base, ".classes", id.replace(/\W/g, "_")))!;
   }
 
   private classesIn(set: SourceSet): ClassFile[] {

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import iconv from "iconv-lite";
 import { limits } from "../../base/limits.js";
 import { clip } from "../../base/words.js";
-import type { StackFrame } from "../../runs/facts.js";
+import type { StackFrame, TestName } from "../../runs/facts.js";
+import { quoteRegExp } from "../build/launch.js";
 import type { SourceSet } from "../build/source-set.js";
 import { Document } from "../mirror/document.js";
 import type { Frame } from "./findings.js";
@@ -60,6 +61,20 @@ export class RunningCode {
       limits.codeLineLength,
     );
     return { frame: frameText(frame), path: own.source, line: frame.line, code };
+  }
+
+  /** The line that names a test's method or, for one that is inherited, its class. */
+  declarationOf({ owner, type, method }: TestName): { path: string; line: number } | undefined {
+    const own = this.classes.get(type) ?? this.classes.get(owner);
+    if (!own) return undefined;
+    const { text } = this.documentOf(own);
+    const [name, typeName] = [method?.replace(/\(.*/s, ""), own.name.replace(/.*[.$](?=.)/, "")];
+    const patterns = [
+      ...(name ? [`(?<=[\\w>\\]]\\s+)${quoteRegExp(name)}\\s*\\(`] : []),
+      `\\b(class|record|interface)\\s+${quoteRegExp(typeName)}\\b`,
+    ];
+    const at = patterns.map((pattern) => text.search(new RegExp(pattern))).find((index) => index >= 0) ?? 0;
+    return { path: own.source, line: text.slice(0, at).split("\n").length };
   }
 
   framesOf(stack: StackFrame[]): Frame[] {

@@ -9,6 +9,21 @@ import { symbolOfTest, type Run } from "./run.js";
 
 type Last<Kind> = Extract<RunEvent, { kind: Kind }> | undefined;
 
+/** The error for a run that did not come to its end, with the counts so far. */
+export function brokenOff(
+  run: Run,
+  faults: Faults,
+  type: "timeout" | "run_failed",
+  cause: string,
+  lines: string[],
+  output = "",
+): Failure {
+  const printed = faults.ending(output);
+  const counts = `Before that, ${run.count("passed")} passed and ${run.count("failed")} failed.`;
+  const all = [...lines, ...(printed ? ["Output:", printed] : []), ...(run.results.length > 0 ? [counts] : [])];
+  return new Failure(type, all.join("\n"), { cause, runId: run.id });
+}
+
 /** One request to one JVM, watched until it is answered, the JVM ends, the time is up or the run is cancelled. */
 export class Exchange {
   private readonly last = new Map<string, RunEvent>();
@@ -39,7 +54,7 @@ export class Exchange {
       last.set(event.kind, event);
       onEvent(event);
       for (const each of this.observers) each.onEvent?.(event);
-      if (["done", "stale", "fatal", "threads"].includes(event.kind)) this.wake();
+      if (["done", "stale", "fatal", "threads", "deadlock"].includes(event.kind)) this.wake();
     });
     const how = signal.aborted ? undefined : await Promise.race([answered, jvm.ended]);
     signal.removeEventListener("abort", this.wake);
@@ -57,7 +72,10 @@ export class Exchange {
     if (last.has("stale")) return "stale";
     if ("main" in request && typeof how === "number" && !last.has("fatal") && last.has("began")) return how;
     await jvm.stop();
-    throw this.breakdown(how);
+    const deadlock = last.get("deadlock") as Last<"threads" | "deadlock">;
+    if (!deadlock) throw this.breakdown(how);
+    const lines = [`There is a deadlock${this.place}.`, ...this.faults.threadsText(deadlock.threads)];
+    throw this.failure("timeout", "deadlock", lines, deadlock.output || jvm.output.text);
   }
 
   private get place(): string {
@@ -66,20 +84,11 @@ export class Exchange {
   }
 
   private failure(type: "timeout" | "run_failed", cause: string, lines: string[], output = ""): Failure {
-    const printed = this.faults.ending(output);
-    const { id: runId, results } = this.run;
-    const counts =
-      results.length > 0
-        ? [`Before that, ${this.run.count("passed")} passed and ${this.run.count("failed")} failed.`]
-        : [];
-    return new Failure(type, [...lines, ...(printed ? ["Output:", printed] : []), ...counts].join("\n"), {
-      cause,
-      runId,
-    });
+    return brokenOff(this.run, this.faults, type, cause, lines, output);
   }
 
   private hang({ message }: Failure): Failure {
-    const { threads, output } = (this.last.get("threads") as Last<"threads">) ?? {};
+    const { threads, output } = (this.last.get("threads") as Last<"threads" | "deadlock">) ?? {};
     const dump = threads ? this.faults.threadsText(threads) : ["The JVM did not answer for its threads."];
     return this.failure("timeout", "hang", [`${message}${this.place}.`, ...dump], output || this.jvm.output.text);
   }

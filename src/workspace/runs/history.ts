@@ -11,6 +11,7 @@ import { headOf } from "../git.js";
 import type { ClassFile } from "./code.js";
 import { setupOf } from "./commands.js";
 import type { Run, Step } from "./run.js";
+import type { RunnableProject } from "./runnable-project.js";
 
 export interface FailedTest extends TestName {
   launch: string;
@@ -49,7 +50,7 @@ export class History {
     this.digests = new Digests(programs);
   }
 
-  /** Call it at the end of every test run, before `record` or `notePassed`. `wholes` are the steps that came to their end. */
+  /** Call it at the end of every test run, before `record`. `wholes` are the steps that came to their end. */
   noteOutcomes({ results, current, failure }: Run, wholes: Step[]): void {
     const keyOf = ({ launch, type, method }: FailedTest): string => `${launch} ${type} ${method}`;
     const ran = new Set(results.map(keyOf));
@@ -111,23 +112,28 @@ export class History {
   }
 
   /**
-   * Notes that all tests of these classes passed in a run without our agent, such as one by Maven or Gradle. Without
-   * `base`, the class files are read where javac wrote them. It never throws.
+   * For steps that Maven or Gradle is about to run, without our agent. It takes digests of the files as they are now, and
+   * gives a function that notes them for the classes that have passed in the steps that came to their end.
    */
-  async notePassed(
-    launch: Launch,
-    owners: string[],
-    classes: ClassFile[],
-    layout: Layout,
-    base?: string,
-  ): Promise<void> {
-    if (owners.length === 0) return;
-    await this.attempt(async () => {
-      const files = (await this.fingerprints(launch, classes, layout, {}, base)).snapshot(this.root, classes);
-      const lastRun = { setup: setupOf(launch), hasFailed: false, isTraced: false, files };
-      for (const owner of owners) this.records.putLastRun(launch.id, owner, lastRun);
-      this.saveSoon();
-    });
+  async preparePasses(project: RunnableProject, steps: Step[]): Promise<(run: Run, ended: Step[]) => void> {
+    const layout = steps.length > 0 ? project.layoutFor(steps.map(({ launch }) => launch)) : new Map<string, never>();
+    const snapshots = new Map<Launch, Snapshot | undefined>();
+    for (const { launch } of steps) {
+      const classes = project.built.classesOf(launch.sets);
+      const taking = async (): Promise<Snapshot> =>
+        (await this.fingerprints(launch, classes, layout, {})).snapshot(this.root, classes);
+      snapshots.set(launch, await this.attempt(taking));
+    }
+    return ({ results }, ended) => {
+      for (const { launch, owners } of ended.filter((step) => snapshots.get(step.launch))) {
+        const own = results.filter((result) => result.launch === launch.id);
+        const lastRun = { setup: setupOf(launch), hasFailed: false, isTraced: false, files: snapshots.get(launch) };
+        for (const [owner, outcomes] of groupBy(own, (result) => result.owner))
+          if (!owners.get(owner)?.only && outcomes.every(({ outcome }) => outcome !== "failed"))
+            this.records.putLastRun(launch.id, owner, lastRun);
+        this.saveSoon();
+      }
+    };
   }
 
   /** Whether any class of the launch has run. */

@@ -1,3 +1,4 @@
+import { compareText, groupBy } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
 import { limits } from "../../base/limits.js";
 import { Warnings } from "../../base/warnings.js";
@@ -5,16 +6,32 @@ import { count } from "../../base/words.js";
 import type { Outcome, TestName } from "../../runs/facts.js";
 import type { Jvm } from "../../runs/jvm.js";
 import type { ProfileKind } from "../../runs/recording.js";
-import type { Launch } from "../build/launch.js";
+import { quoteRegExp, type Launch } from "../build/launch.js";
 import type { Breakpoint, Watch } from "../debug/place.js";
 import type { Frame, Throw, Watched } from "./findings.js";
+
+/** Some tests of a class and of the classes in it. The class has its binary name, and `*` stands for any text. */
+export interface TestPattern {
+  type: string;
+  method?: string;
+}
+
+/** As a regular expression for a binary class name, "#" and a method's name. */
+export function patternOf({ type, method = "*" }: TestPattern): string {
+  const wildcards = (text: string): string => text.split(/\*+/).map(quoteRegExp).join(".*");
+  return `${wildcards(type)}(\\$.*)?#${wildcards(method)}`;
+}
 
 /** The tests of one launch that are to run. */
 export interface Step {
   launch: Launch;
   /** By top-level class: the classes in it to look at, and the patterns for its tests if not all are wanted. */
-  owners: Map<string, { classes: string[]; only?: string[] }>;
+  owners: Map<string, { classes: string[]; only?: TestPattern[] }>;
+  /** Where the build tool is to run all but some top-level classes: those classes. */
+  skipped?: string[];
 }
+
+export type Via = "auto" | "direct" | "build";
 
 /** How a run is looked into. */
 export interface Inspection {
@@ -33,6 +50,14 @@ interface Options extends Inspection {
 
 export interface TestOrder extends Options {
   steps: Step[];
+  /** Whether the steps are all of the build's tests, those that changes affect, or what the caller named. */
+  scope: "all" | "affected" | "named";
+  /** The folders of the builds whose tool runs the tests, each with the reason. */
+  byBuild: Map<string, string>;
+  /** Whether the build tool takes over if a direct run turns out to be in doubt. */
+  mayFallBack: boolean;
+  /** Tests that the build would run are not among the steps. */
+  leavesOut: boolean;
   /** What the caller named, each of which must find a test. The pattern is for a class, "#" and a method. */
   names: { given: string; pattern: string }[];
   /** By path, the one-based lines to report on. Without any, every file is reported. */
@@ -71,6 +96,14 @@ export interface TestResult extends TestName {
   outcome: Outcome;
   ms: number;
   fault?: Fault;
+  /** For a failure: where the test, or else its class, is declared. */
+  declaredAt?: { path: string; line: number };
+}
+
+/** By task and class, whatever order the file system gave the classes. */
+export function inOrder(results: TestResult[]): TestResult[] {
+  const byLaunch = groupBy(results, ({ launch }) => launch).values();
+  return [...byLaunch].flatMap((own) => own.toSorted((a, b) => compareText(a.owner, b.owner)));
 }
 
 export interface FileCoverage {
@@ -90,8 +123,13 @@ export function symbolOfTest({ owner, type, method }: TestName): string {
 /** One run of tests or of a program, while it lasts and afterwards. */
 export class Run {
   readonly results: TestResult[] = [];
-  /** What the build would have done otherwise. */
-  readonly notHonoured = new Set<string>();
+  /** What the build would have done otherwise, and the user's files that the copy lacks. */
+  differences: string[] = [];
+  leftOut: string[] = [];
+  /** The build tool that runs the tests, and a clause that says why, such as "as asked". */
+  ranBy: { tool: "maven" | "gradle"; reason: string } | undefined;
+  /** Tests that the build may run have no result, so this run cannot pass. */
+  isIncomplete = false;
   /** Why what was found in it may be incomplete. */
   readonly notices = new Warnings();
   readonly throws: Throw[] = [];
@@ -129,8 +167,9 @@ export class Run {
 
   get phase(): string {
     if ("main" in this.order) return `running ${this.order.main}`;
-    if (!this.current) return "starting the tests";
-    return `${count(this.results.length, "test")} done, ${this.count("failed")} failed; now ${symbolOfTest(this.current)}`;
+    if (!this.current && this.results.length === 0) return this.ranBy ? "building the project" : "starting the tests";
+    const now = this.current ? `; now ${symbolOfTest(this.current)}` : "";
+    return `${count(this.results.length, "test")} done, ${this.count("failed")} failed${now}`;
   }
 
   count(outcome: Outcome): number {
@@ -141,9 +180,20 @@ export class Run {
   startClock(): void {
     const { order } = this;
     const each = "steps" in order ? order.steps.map(({ launch }) => launch.tests!.timeoutSeconds) : [undefined];
+    // A build tool compiles first.
+    if (this.ranBy) each.push(undefined);
     const seconds = order.timeoutSeconds ?? each.reduce((sum: number, given = limits.runSeconds) => sum + given, 0);
     const late = new Failure("timeout", `Ended after ${seconds} s (timeoutSeconds)`);
     this.clock ??= setTimeout(() => this.stopping.abort(late), seconds * 1000);
+  }
+
+  /** Drops what a direct run has found, for the build tool to start over. The caller's own time limit runs on. */
+  startOver(): void {
+    this.results.length = 0;
+    this.current = undefined;
+    if (this.order.timeoutSeconds !== undefined) return;
+    clearTimeout(this.clock);
+    this.clock = undefined;
   }
 
   end(failure?: Failure): void {

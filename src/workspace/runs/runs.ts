@@ -12,18 +12,20 @@ import type { Readings } from "../build/readings.js";
 import { DebugSession } from "../debug/session.js";
 import { Throwing } from "../debug/throwing.js";
 import { Watching } from "../debug/watching.js";
+import type { Mirror } from "../mirror/mirror.js";
+import type { Sync } from "../mirror/sync.js";
 import { Profiles } from "../profile/profiles.js";
 import { Profiling } from "../profile/profiling.js";
 import type { Judge } from "../verdict/judge.js";
-import type { Built } from "./built.js";
-import type { Prepared } from "./commands.js";
-import { contentsOf } from "./contents.js";
 import { History, type Recorded } from "./history.js";
 import { runMain } from "./main-run.js";
 import type { Observer, Scene } from "./observer.js";
+import { Preparation } from "./preparation.js";
 import { Run, type Order } from "./run.js";
+import type { RunnableProject } from "./runnable-project.js";
 import { sceneOf } from "./scene.js";
-import { TestRun } from "./test-run.js";
+import { Tests } from "./tests.js";
+import type { Prepared } from "./commands.js";
 
 interface Surroundings {
   config: Config;
@@ -31,6 +33,8 @@ interface Surroundings {
   jdks: Jdks;
   cacheFolder: string;
   ownFolders: string[];
+  mirror: Mirror;
+  sync: Pick<Sync, "outside">;
   readings: Pick<Readings, "jars">;
   judge: Pick<Judge, "withJavac">;
 }
@@ -39,16 +43,20 @@ interface Surroundings {
 export class Runs {
   readonly history: History;
   readonly profiles: Profiles;
+  readonly preparation: Preparation;
   private readonly stages: Stages;
   private readonly programs: Programs;
   private readonly kept = new Map<string, Run>();
   private readonly sessions = new Map<string, DebugSession>();
+  /** The classes whose test methods the build tool was seen not to run. */
+  private readonly unrun = new Set<string>();
   private started = 0;
   private isStopped = false;
 
   constructor(private readonly around: Surroundings) {
     this.programs = new Programs(around.config, around.jdks.server);
     this.stages = new Stages(join(around.cacheFolder, "runs"));
+    this.preparation = new Preparation(around, this.programs, this.stages);
     this.history = new History(join(around.cacheFolder, "test-records"), around.config.root, this.programs);
     this.profiles = new Profiles(join(around.cacheFolder, "profiles"), this.programs, around.jdks.server);
   }
@@ -78,22 +86,22 @@ export class Runs {
   }
 
   /** Copies what the run needs, after which the mirror may change. */
-  async start(order: Order, built: Built): Promise<Run> {
+  async start(order: Order, project: RunnableProject): Promise<Run> {
     const launches =
       "main" in order ? [order.launch] : "port" in order ? order.launches : order.steps.map(({ launch }) => launch);
     const run = new Run(`r${++this.started}`, order);
+    run.isIncomplete = "steps" in order && order.leavesOut;
     if ("steps" in order && launches.length === 0) run.end();
     else {
-      const { layout, leftOut } = contentsOf(built, launches, this.around.config.root, this.around.ownFolders);
-      const stage = await this.stages.take();
-      await stage.set(layout).catch((error: Error) => {
-        this.stages.release(stage, Promise.reject(error));
-        throw error;
-      });
-      for (const each of [...launches.flatMap(({ notHonoured }) => notHonoured), ...leftOut]) run.notHonoured.add(each);
-      const prepared = launches.map((launch) => this.prepare(launch, built, stage, run));
-      const { programs, around } = this;
-      void this.carryOut(sceneOf({ run, stage, programs }, built, launches, around.judge), prepared, layout);
+      const direct = launches.filter(({ build = "" }) => !("steps" in order && order.byBuild.has(build)));
+      const layout = project.layoutFor(direct);
+      const stage = await this.stages.takeWith(layout);
+      const differences = direct.flatMap((launch) => launch.differences);
+      run.differences = [...new Set(differences)].map((each) => project.built.mirror.translate(each));
+      run.leftOut = project.tree.leftOut;
+      const prepared = launches.map((launch) => this.preparation.prepare(launch, project, stage, run.stopping.signal));
+      const scene = sceneOf({ run, stage, programs: this.programs }, project.built, launches, this.around.judge);
+      void this.carryOut(scene, project, prepared, layout);
     }
     const over = [...this.kept.values()].filter(({ isRunning }) => !isRunning);
     for (const { id } of over.slice(0, -limits.keptRuns))
@@ -103,14 +111,14 @@ export class Runs {
   }
 
   /** The records of those launches that have any. */
-  async recorded(built: Built, launches: Launch[], env?: NodeJS.ProcessEnv): Promise<Map<Launch, Recorded>> {
+  async recorded(project: RunnableProject, launches: Launch[]): Promise<Map<Launch, Recorded>> {
     await this.stages.settled();
     const known = launches.filter((launch) => this.history.knows(launch));
     const found = new Map<Launch, Recorded>();
     if (known.length === 0) return found;
-    const { layout } = contentsOf(built, known, this.around.config.root, this.around.ownFolders);
+    const layout = project.layoutFor(known);
     for (const launch of known) {
-      const recorded = await this.history.check(launch, built.classesOf(launch.sets), layout, env);
+      const recorded = await this.history.check(launch, project.built.classesOf(launch.sets), layout, project.env);
       if (recorded) found.set(launch, recorded);
     }
     return found;
@@ -120,22 +128,10 @@ export class Runs {
     this.isStopped = true;
     for (const run of this.kept.values()) run.stopping.abort(new Failure("cancelled", "The daemon is stopping."));
     await Promise.all([...this.kept.values()].map(({ ended }) => ended));
+    await this.preparation.stop();
     await this.stages.settled();
     this.stages.clear();
     this.history.save();
-  }
-
-  private prepare(launch: Launch, built: Built, { copy }: Stage, { stopping }: Run): Prepared {
-    const { kind, buildFolder: folder, buildFile } = built.sets(launch.own)[0]!;
-    const relocate = (text: string): string => text.replaceAll(built.mirror.base, () => copy.base);
-    const top = kind === "maven" ? join(folder, "pom.xml") : buildFile;
-    const build = kind === "plain" ? undefined : { kind, folder, file: top };
-    return {
-      ...{ launch, relocate, isPlain: !build, workingDir: relocate(launch.workingDir) },
-      classPath: built.classPathIn(copy.base, launch),
-      classes: built.classesOf(launch.sets),
-      fetch: (wanted) => this.around.readings.jars(build, wanted, stopping.signal),
-    };
   }
 
   private observersOf(scene: Scene): Observer[] {
@@ -150,15 +146,18 @@ export class Runs {
     ];
   }
 
-  private async carryOut(scene: Scene, prepared: Prepared[], layout: Layout): Promise<void> {
+  private async carryOut(scene: Scene, project: RunnableProject, prepared: Prepared[], layout: Layout): Promise<void> {
     const { run, stage } = scene;
     const { order } = run;
     const observers = this.observersOf(scene);
-    const tests = "steps" in order ? new TestRun(scene, order, observers) : undefined;
+    const tests = "steps" in order ? new Tests(scene, order, observers, this.around, this.unrun) : undefined;
+    // What a build tool passes is noted for the files as they are now.
+    const toolSteps = "steps" in order ? order.steps.filter(({ launch }) => order.byBuild.has(launch.build ?? "")) : [];
+    const passing = this.history.preparePasses(project, toolSteps);
     const work = async (): Promise<void> => {
       for (const each of observers) await each.prepare?.();
       if ("port" in order) return this.session(run.id).attach(order.port);
-      return "main" in order ? runMain(scene, order, prepared[0]!, observers) : tests!.execute(prepared);
+      return "main" in order ? runMain(scene, order, prepared[0]!, observers) : tests!.execute(project, prepared);
     };
     const failure = await work().then(() => undefined, asFailure);
     const lastFailure = await Promise.all(observers.map(async (each) => each.finish?.())).then(
@@ -170,14 +169,18 @@ export class Runs {
       ? undefined
       : new Failure("io_error", "The cache was cleared during the run. Run it again.");
     run.end(failure ?? cleared ?? lastFailure);
-    if (tests && !cleared)
-      this.history.noteOutcomes(
-        run,
-        tests.traces.map(({ step }) => step),
-      );
+    if (tests && !cleared) {
+      const { traces, found } = tests.direct;
+      this.history.noteOutcomes(run, [...traces.map(({ step }) => step), ...tests.byBuild]);
+      // A name can bring in only some of the classes that the build looks at.
+      const isWhole = "steps" in order && order.scope !== "named";
+      for (const each of found.filter((one) => one.found.hasTests || isWhole))
+        this.preparation.discovery.note(each.prepared.launch, each.prepared.keys, each.found);
+    }
     // Probes change the classes, and the other observers run without our agent.
-    if (observers.length > 0 || cleared) tests?.traces.splice(0);
-    const clearing = this.clear(run, stage, tests, prepared, layout);
+    if (observers.length > 0 || cleared) tests?.direct.traces.splice(0);
+    const notePasses = async (): Promise<void> => (await passing)(run, cleared ? [] : (tests?.byBuild ?? []));
+    const clearing = notePasses().then(() => this.clear(run, stage, tests, prepared, layout));
     clearing.catch((error: unknown) => this.around.log.warn({ err: error }, "could not clear up after a run"));
     this.stages.release(stage, clearing);
   }
@@ -186,20 +189,20 @@ export class Runs {
   private async clear(
     run: Run,
     stage: Stage,
-    tests: TestRun | undefined,
+    tests: Tests | undefined,
     prepared: Prepared[],
     layout: Layout,
   ): Promise<void> {
     // The answer goes out first.
     await new Promise((resolve) => setTimeout(resolve, 5));
-    await tests?.awaitExit();
-    for (const { step, trace } of tests?.traces ?? []) {
-      const { classes } = prepared.find(({ launch }) => launch === step.launch)!;
-      await this.history.record(run, step, trace, classes, layout, stage.copy.base);
+    await tests?.direct.awaitExit();
+    for (const { step, trace } of tests?.direct.traces ?? []) {
+      const { classes, env } = prepared.find(({ launch }) => launch === step.launch)!;
+      await this.history.record(run, step, trace, classes, layout, stage.copy.base, env);
     }
     await stage.copy.tidy();
-    if (!tests?.next || this.isStopped) return;
+    if (!tests?.direct.next || run.ranBy || this.isStopped) return;
     this.stages.dropSpares();
-    stage.startAhead(tests.next, this.around.config.settings.JAVA_LSP_MCP_JAVAC_IDLE_SECONDS * 1000);
+    stage.startAhead(tests.direct.next, this.around.config.settings.JAVA_LSP_MCP_JAVAC_IDLE_SECONDS * 1000);
   }
 }

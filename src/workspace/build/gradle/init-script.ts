@@ -1,5 +1,3 @@
-import { testsScript } from "./launch-script.js";
-
 /**
  * Gives every project two tasks. One runs what the compile tasks need first, as far as that needs no compiled Java. The
  * other writes what each compile task would give javac, as a ReportedProject. It keeps to API that Gradle 4 to 9 share.
@@ -70,7 +68,7 @@ def argumentsOf = { project, compile, set, Map facts ->
   def classPath = filesOf(project, compile.classpath, set?.compileClasspathConfigurationName, facts)
   args + ['-classpath', classPath.join(File.pathSeparator), '-processorpath', processorPath.join(File.pathSeparator)] + given
 }
-${testsScript}
+
 def describe = { project, compile, toolchain, Map facts ->
   def set = (project.extensions.findByName('sourceSets') ?: attempt { project.sourceSets } ?: []).find { it.compileJavaTaskName == compile.name }
   def name = set?.name ?: compile.name
@@ -111,9 +109,6 @@ def describe = { project, compile, toolchain, Map facts ->
     generatedSources: attempt { compile.options.generatedSourceOutputDirectory.get().asFile.path },
     avoidsModulePath: !attempt { compile.modularity.inferModulePath.get() },
     resourcesOutput: set?.output?.resourcesDir?.path,
-    resourcePatterns: set ? [including: set.resources.includes as List, excluding: set.resources.excludes as List] : null,
-    rewritesResources: set ? unrecorded { rewritesResources(project, set) } : null,
-    runtime: set ? runtimeOf(project, set.runtimeClasspath, set.runtimeClasspathConfigurationName) : null,
   ])
 }
 def stepsOf = { task -> attempt { task.stepsInternalRoundtrip.steps } ?: task.steps }
@@ -170,7 +165,6 @@ allprojects { project ->
       },
       unread: isAndroid ? 'it is an Android project' : null,
       sets: sets.sort { it.name == 'main' ? 0 : it.name == 'test' ? 1 : 2 },
-      tests: sets ? project.tasks.withType(Test).toList().findResults { test -> attempt { unrecorded { describeTest(project, test) } } } : [],
     ])
     def name = project == project.rootProject && !project.gradle.parent ? 'root' : UUID.randomUUID().toString()
     new File(output, name).setText(JsonOutput.toJson(report), 'UTF-8')

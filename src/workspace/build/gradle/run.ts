@@ -8,7 +8,7 @@ import type { Refusal, Report, ReportedProject } from "../report.js";
 import { failureOf, type ToolRun } from "../tool-run.js";
 import { gradleCommand } from "./command.js";
 import { initScript } from "./init-script.js";
-import { fetchScript } from "./launch-script.js";
+import { fetchScript } from "./fetch-script.js";
 import { installedGradle, javaRangeOf, jdkForGradle, wrapperOf, type Launcher } from "./launchers.js";
 
 /** Asks the wrapper's Gradle, or the installed one where that cannot be had. */

@@ -1,0 +1,25 @@
+import { delimiter } from "node:path";
+import type { ReportedLaunch } from "../../build/launch.js";
+
+/** What a build tool said in a run's copy of how it runs the project's code. Paths are absolute, in the mirror. */
+export interface ToolAnswer {
+  launches: ReportedLaunch[];
+  /** Every step of `mvn test` or `gradle test` that is not known, also in modules without tests. */
+  differences: string[];
+  /** The file that a resource step copied to this path without a filter. `exists` is for the user's files. */
+  sourceOf: (output: string, exists: (path: string) => boolean) => string | undefined;
+}
+
+/** The binary names of the classes that javac has put into a folder of the build. */
+export type ClassesIn = (folder: string) => string[];
+
+export function firstLine(text: string): string {
+  return text.trim().split("\n", 1)[0]!.slice(0, 200);
+}
+
+/** The entries that JVM options put on the module path or patch into a module. */
+export function modulePathIn(jvmArgs: string[]): string[] {
+  return jvmArgs.flatMap(
+    (option) => /^--(?:module-path|patch-module=[^=]*)=(.*)$/s.exec(option)?.[1]!.split(delimiter) ?? [],
+  );
+}

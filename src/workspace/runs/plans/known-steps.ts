@@ -1,0 +1,67 @@
+/**
+ * The steps of a build that a direct test run is known to be true to. A step that is in none of these lists sends the
+ * tests through the build tool, so a missing entry costs time and never gives a wrong result.
+ */
+
+/** Maven steps, as `plugin:goal@execution`, that check or rewrite sources, write reports, or only serve packaging. */
+const skippedByMaven = [
+  "maven-(checkstyle|pmd|javadoc|source|jar|site|clean|gpg|install|deploy|artifact|jdeps)-plugin:.*",
+  "(apache-rat|spotless-maven|spotbugs-maven|findbugs-maven|formatter-maven|impsort-maven|sortpom-maven)-plugin:.*",
+  "(spring-javaformat|fmt|prettier|license|tidy|editorconfig|whitespace|googleformatter)-maven-plugin:.*",
+  "(animal-sniffer|modernizer|japicmp|revapi|clirr|spdx|moditect|asciidoctor|versions)-maven-plugin:.*",
+  "(forbiddenapis|git-build-hook-maven-plugin|githook-maven-plugin|central-publishing-maven-plugin):.*",
+  "maven-dependency-plugin:analyze.*",
+  "jacoco-maven-plugin:(report|merge).*",
+  "spring-boot-maven-plugin:repackage@.*",
+  "maven-failsafe-plugin:verify@.*",
+  "native-maven-plugin:add-reachability-metadata@.*",
+  // The parent pom of Apache Commons copies its licence into the Javadoc with this.
+  "maven-antrun-plugin:run@javadoc\\.resources",
+];
+
+/** Maven steps that run for real when the plan is made. What they make does not depend on the code of a method. */
+const runByMaven = [
+  "maven-(resources|remote-resources|enforcer|toolchains)-plugin:.*",
+  "(properties|buildnumber|flatten|cyclonedx|templating|git-commit-id)-maven-plugin:.*",
+  "git-commit-id-plugin:.*",
+  "build-helper-maven-plugin:(?!reserve-network-port).*",
+  "maven-dependency-plugin:(properties|build-classpath)@.*",
+  "jacoco-maven-plugin:prepare-agent.*",
+  "spring-boot-maven-plugin:build-info@.*",
+  "quarkus-maven-plugin:(generate-code|generate-code-tests|prepare|prepare-tests)@.*",
+  "micronaut-maven-plugin:(graalvm-resources|validate-test-configuration|validate-configuration)@.*",
+  "(maven-bundle-plugin:manifest|bnd-maven-plugin:bnd-process)@.*",
+  "(antlr[34]?|protobuf|openapi-generator|avro|jaxb2?|javacc|jflex|modello|jsonschema2pojo)-maven-plugin:.*",
+];
+
+/** The classes of Gradle tasks, in the same two senses. */
+const skippedByGradle = [
+  "org\\.gradle\\.api\\.plugins\\.quality\\..*",
+  "org\\.gradle\\.testing\\.jacoco\\.tasks\\.JacocoReport",
+  "com\\.diffplug\\.gradle\\.spotless\\..*",
+  "io\\.spring\\.javaformat\\.gradle\\..*",
+];
+
+const runByGradle = [
+  "org\\.gradle\\.language\\.jvm\\.tasks\\.ProcessResources",
+  "org\\.gradle\\.api\\.tasks\\.(WriteProperties|bundling\\.Jar)",
+  "org\\.gradle\\.jvm\\.tasks\\.Jar",
+  "org\\.gradle\\.api\\.plugins\\.antlr\\.AntlrTask",
+  "org\\.springframework\\.boot\\.gradle\\.tasks\\.buildinfo\\.BuildInfo",
+  "io\\.quarkus\\.gradle\\.tasks\\.Quarkus(GenerateCode|ApplicationModelTask)",
+  "com\\.google\\.protobuf\\.gradle\\.(GenerateProtoTask|ProtobufExtract)",
+  "org\\.openapitools\\.generator\\.gradle\\.plugin\\.tasks\\.GenerateTask",
+  "com\\.gorylenko\\.GenerateGitPropertiesTask",
+];
+
+/** What plugins add to a task with doFirst. Those of a Test task run before it is described. */
+const gradleActions = [
+  "org\\.gradle\\.testing\\.jacoco\\..*",
+  "org\\.springframework\\.boot\\.gradle\\.plugin\\..*",
+  "io\\.quarkus\\.gradle\\.actions\\.BeforeTestAction",
+];
+
+export const knownSteps = {
+  maven: { skip: skippedByMaven.join("|"), run: runByMaven.join("|") },
+  gradle: { skip: skippedByGradle.join("|"), run: runByGradle.join("|"), actions: gradleActions.join("|") },
+};
