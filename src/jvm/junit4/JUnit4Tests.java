@@ -128,6 +128,10 @@ public final class JUnit4Tests extends RunListener implements Consumer<Selection
     }
 
     private Outcome outcomeOf(Description test) {
+        // JUnit 3 reports a class that it cannot instantiate as a test of its own.
+        if (test.getClassName().startsWith("junit.framework.TestSuite")) {
+            return new Outcome(owner, owner, null, null);
+        }
         String method = methodOf(test);
         String label = method == null ? "" : test.getMethodName().substring(method.length()).trim();
         String signature = method == null ? null : method + "()";

@@ -44,7 +44,7 @@ export class BuildRun {
     this.tool = new ToolStart(setting, build, scene.stage, env);
     this.tests =
       build.kind === "maven"
-        ? new MavenTests(this.tool, order, steps, (name) => scene.code.classes.has(name))
+        ? new MavenTests(this.tool, order, steps, scene.code.classes)
         : new GradleTests(this.tool, order, steps);
     this.earlier = scene.run.results.length;
   }

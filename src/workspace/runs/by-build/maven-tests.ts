@@ -28,7 +28,7 @@ export class MavenTests implements ToolTests {
     private readonly tool: ToolStart,
     private readonly order: Pick<TestOrder, "scope" | "jvmArgs">,
     private readonly steps: Step[],
-    private readonly isClass: (name: string) => boolean,
+    private readonly classes: ReadonlyMap<string, unknown>,
   ) {}
 
   keyOf({ tests }: Launch): string {
@@ -80,30 +80,38 @@ export class MavenTests implements ToolTests {
       const text = readFileSync(file, "utf8");
       // Surefire may be in the middle of writing it.
       if (/<\/testsuite>\s*$|<testsuite [^>]*\/>\s*$/.test(text))
-        this.reports.set(file, { stamp, tests: testsInReport(text, task, this.isClass) });
+        this.reports.set(file, { stamp, tests: testsInReport(text, task, this.classes) });
     }
     return this.reports.get(file)?.tests ?? [];
   }
 }
 
-/** The tests in one of Surefire's XML reports. `isClass` says whether a name is one of the project's classes. */
-export function testsInReport(text: string, task: string, isClass: (name: string) => boolean): ReportedTest[] {
+/** The tests in one of Surefire's XML reports. `classes` has the binary names of the project's classes. */
+export function testsInReport(text: string, task: string, classes: ReadonlyMap<string, unknown>): ReportedTest[] {
+  // For some engines, Surefire leaves the package out.
+  const classNamed = (name: string): string | undefined => {
+    if (classes.has(name)) return name;
+    const ending = [...classes.keys()].filter((each) => each.endsWith(`.${name}`));
+    return ending.length === 1 ? ending[0] : undefined;
+  };
   // Old versions write control characters as references, which XML 1.0 forbids.
   const suite = xmlRoot(text.replace(/&#(?:[0-8]|1[124-9]|2\d|3[01]|x0*[0-8bcef]|x0*1[\da-f]);/gi, ""));
   const suiteName = suite.attributes.name ?? "";
+  const suiteClass = classNamed(suiteName);
   return elementsAt(suite, "testcase").map((test) => {
     const { classname = suiteName, name = "", time = "0" } = test.attributes;
     const [problem] = [...elementsAt(test, "failure"), ...elementsAt(test, "error")];
     const outcome: Outcome = problem ? "failed" : elementsAt(test, "skipped").length > 0 ? "skipped" : "passed";
     // Cucumber gives a feature's title as the class, and TestNG one suite for all classes.
-    const type =
-      isClass(classname) || !isClass(suiteName) || /^[\w$]+(\.[\w$]+)+$/.test(classname) ? classname : suiteName;
+    const own = suiteClass?.endsWith(`.${classname}`) ? suiteClass : classNamed(classname);
+    const isTitle = !own && suiteClass !== undefined && !/^[\w$]+(\.[\w$]+)+$/.test(classname);
+    const type = own ?? (isTitle ? suiteClass : classname);
     const { type: thrown = "java.lang.AssertionError", message = "" } = problem?.attributes ?? {};
     return {
       task,
-      owner: outermost(isClass(suiteName) ? suiteName : type),
+      owner: outermost(suiteClass ?? type),
       type,
-      ...(type === classname ? methodAndLabel(name === classname ? "" : name) : { label: `${classname} > ${name}` }),
+      ...(isTitle ? { label: `${classname} > ${name}` } : methodAndLabel(name === classname ? "" : name)),
       outcome,
       ms: Math.round(Number(time.replaceAll(",", "")) * 1000) || 0,
       trace: problem && (problem.text.trim() || `${thrown}: ${message}`),
