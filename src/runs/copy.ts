@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { codeOf } from "../base/errors.js";
-import { stampOf, type FileItem, type Item, type Layout } from "./layout.js";
+import { relocated, stampOf, type Item, type Layout } from "./layout.js";
 import { linkStampOf, type SharedFiles } from "./shared-files.js";
 
 /** How long the copying goes on before other work gets a turn. */
@@ -47,7 +47,7 @@ export class Copy {
     const changed = [...this.held.keys()].filter((path) => !layout.has(path)).reverse();
     for (const path of changed) if (this.held.delete(path)) remove(join(this.base, path));
     for (const [path, item] of layout) {
-      if (this.held.get(path)?.version === versionOf(item)) continue;
+      if (this.holds(path, item)) continue;
       this.write(path, item);
       changed.push(path);
       await this.pause();
@@ -71,6 +71,14 @@ export class Copy {
       else remove(join(this.base, path));
     });
     for (const path of this.held.keys()) if (!kept.has(path)) this.held.delete(path);
+  }
+
+  private holds(path: string, item: Item): boolean {
+    const held = this.held.get(path);
+    if (held?.version !== versionOf(item)) return false;
+    // A run in another copy may have written to a shared file.
+    const isShared = held.item.kind === "file" && held.item.isShared;
+    return !isShared || held.stamp === linkStampOf(fs.lstatSync(join(this.base, path), { throwIfNoEntry: false }));
   }
 
   /** Visits what is in a folder before the folder itself. */
@@ -102,7 +110,7 @@ export class Copy {
     try {
       if (item.kind === "folder") fs.mkdirSync(target, { recursive: true });
       else if (item.kind === "link") fs.symlinkSync(item.target, target);
-      else if (item.content) fs.writeFileSync(target, this.relocated(item));
+      else if (item.content) fs.writeFileSync(target, relocated(item.content, item.madeIn ?? this.base, this.base));
       else if (item.isShared) this.shared.link(item, target);
       else fs.copyFileSync(item.source, target, fs.constants.COPYFILE_FICLONE);
     } catch (error) {
@@ -112,15 +120,5 @@ export class Copy {
     }
     const version = item.kind === "file" && item.isYoung ? "" : versionOf(item);
     this.held.set(path, { item, version, stamp: stampIn(item, fs.lstatSync(target)) });
-  }
-
-  /** The folders of all copies have names of one length, so binary files stay valid. */
-  private relocated({ content, madeIn = this.base }: FileItem): Buffer {
-    const bytesOf = (text: string | Buffer): string => Buffer.from(text).toString("latin1");
-    if (madeIn === this.base) return content!;
-    return Buffer.from(
-      bytesOf(content!).replaceAll(bytesOf(madeIn), () => bytesOf(this.base)),
-      "latin1",
-    );
   }
 }

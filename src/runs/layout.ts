@@ -32,8 +32,20 @@ export function fileItem(source: string, stats: Stats): FileItem {
   return { kind: "file", source, stamp: stampOf(stats), isYoung: Date.now() - stats.ctimeMs < tickMs };
 }
 
-export function contentItem(content: Buffer): FileItem {
-  return { kind: "file", source: "", stamp: createHash("sha1").update(content).digest("hex"), isYoung: false, content };
+/** The stamp is the same in whichever copy the content was made. */
+export function contentItem(content: Buffer, madeIn?: string): FileItem {
+  const neutral = madeIn === undefined ? content : relocated(content, madeIn, "");
+  const stamp = createHash("sha1").update(neutral).digest("hex");
+  return { kind: "file", source: "", stamp, isYoung: false, content, madeIn };
+}
+
+/** The folders of all copies have names of one length, so a binary file stays valid from one to another. */
+export function relocated(content: Buffer, from: string, to: string): Buffer {
+  const bytesOf = (text: string | Buffer): string => Buffer.from(text).toString("latin1");
+  return Buffer.from(
+    bytesOf(content).replaceAll(bytesOf(from), () => bytesOf(to)),
+    "latin1",
+  );
 }
 
 /** Adds the folders above it too. */

@@ -230,7 +230,7 @@ export class Session implements Supervised {
       () => (this.importPhase = undefined),
     );
     if (plan.fingerprint !== before.plan.fingerprint) throw this.outdated();
-    const keysOf = ({ model }: ImportPlan): string => model.readings.map(({ key }) => key).join();
+    const keysOf = ({ model }: ImportPlan): string => model.runtime.builds.map(({ key }) => key).join();
     if (keysOf(plan) !== keysOf(before.plan)) this.codeState = {};
     const generated = mirror.takeChanges();
     const written = writeOwnFiles(mirror, plan.files);

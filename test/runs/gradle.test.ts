@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { gradle, lacks, runGradle } from "../import/tools.js";
 import { startDaemon } from "../support/daemon.js";
-import { copyOf, project } from "../support/files.js";
+import { copyOf, edit, project } from "../support/files.js";
 import { isLong } from "../support/long.js";
 import { jupiter, outcomesOf, reportedIn, sources } from "./support.js";
 
@@ -16,7 +16,7 @@ const files = {
   testRuntimeOnly 'org.junit.platform:junit-platform-launcher'
 }
 test {
-  useJUnitPlatform { excludeTags 'slow' }
+  useJUnitPlatform { excludeTags 'slow', 'isolated' }
   systemProperty 'spaced', 'a b'
   jvmArgs '-Dgiven=yes'
   environment 'GREETING', 'hello'
@@ -28,9 +28,16 @@ tasks.register('slowTest', Test) {
   classpath = sourceSets.test.runtimeClasspath
   useJUnitPlatform()
   include '**/*IT.class'
-  doFirst {}
+  doFirst { systemProperty 'late', 'yes' }
 }
-test.exclude '**/*IT.class'`,
+test.exclude '**/*IT.class'
+processResources { filesMatching('version.txt') { expand(version: '1.5') } }
+test.dependsOn tasks.register('isolatedTest', Test) {
+  testClassesDirs = sourceSets.test.output.classesDirs
+  classpath = sourceSets.test.runtimeClasspath
+  useJUnitPlatform { includeTags 'isolated' }
+}`,
+  "app/src/main/resources/version.txt": "${version}",
   "app/data/n.txt": "1",
   "lib/src/main/resources/lib.txt": "lib",
   ...sources({
@@ -40,11 +47,16 @@ test.exclude '**/*IT.class'`,
     "lib/test/l.LeftTest": "public class LeftTest { @org.junit.Test public void a() {} }",
     "app/main/a.App":
       'public class App { public static void main(String[] args) throws Exception { System.out.print(Class.forName("l.Lib")); } }',
-    "app/test/a.AppIT": `${jupiter}class AppIT { @Test void a() { assertNull(System.getProperty("given")); } }`,
+    "app/test/a.AppIT": `${jupiter}class AppIT {
+  @Test void a() { assertNull(System.getProperty("given")); }
+  @Test void late() { System.out.println("looking"); assertNull(System.getProperty("late")); }
+}`,
     "app/test/a.AppTest": `${jupiter}class AppTest {
   @Test void options() { assertEquals("a b yes hello", System.getProperty("spaced") + " " + System.getProperty("given") + " " + System.getenv("GREETING")); }
   @Test void folder() { assertTrue(new java.io.File("n.txt").exists()); }
-  @Test void sibling() { assertNotNull(getClass().getResource("/lib.txt")); }
+  @Test void sibling() throws Exception { assertEquals("lib", new String(getClass().getResourceAsStream("/lib.txt").readAllBytes())); }
+  @Test void expanded() throws Exception { assertEquals("1.5", new String(getClass().getResourceAsStream("/version.txt").readAllBytes())); }
+  @Test @Tag("isolated") void alone() { assertNull(System.getProperty("given")); }
   @Test void filtered() { fail(); }
   @Test @Tag("slow") void slow() { fail(); }
 }`,
@@ -60,7 +72,29 @@ describe.skipIf(lacks("Gradle", gradle))("runs in a Gradle build", () => {
     const copy = copyOf(daemon.root);
     const [run] = await Promise.all([daemon.json("java_test", { all: true, each: true }), runGradle(copy, "test")]);
     expect(outcomesOf(run)).toEqual(reportedIn(copy));
-    expect(run).toMatchObject({ passed: 3, failed: 1, notHonoured: [] });
+    expect(run).toMatchObject({ ranBy: "direct", passed: 5, failed: 1, notHonoured: [] });
+  });
+
+  test("a task with a closure is run by Gradle, unless the caller insists", async () => {
+    const reason = "because a direct run would lack the doFirst or doLast of :app:slowTest";
+    expect(await daemon.json("java_test", { tests: ["AppIT"] })).toMatchObject({
+      ranBy: "gradle",
+      ranByReason: reason,
+      passed: 1,
+      failures: [
+        {
+          symbol: "a.AppIT#late()",
+          message: "expected: <null> but was: <yes>",
+          output: "looking",
+          frames: [{ line: 5 }],
+        },
+      ],
+    });
+    expect(await daemon.json("java_test", { tests: ["AppIT"], via: "direct" })).toMatchObject({
+      ranBy: "direct",
+      passed: 2,
+      warningCodes: ["differs_from_build"],
+    });
   });
 
   test("a watch sees the task's settings", async () => {
@@ -82,6 +116,11 @@ describe.skipIf(lacks("Gradle", gradle))("runs in a Gradle build", () => {
       });
     },
   );
+
+  test("an edit of a resource reaches the next run", async () => {
+    edit(daemon.root, "lib/src/main/resources/lib.txt", "lib", "new");
+    expect((await daemon.json("java_test", { tests: ["AppTest#sibling"] })).failures[0].actual).toBe("new");
+  });
 
   test("a program has its runtime class path", async () => {
     expect((await daemon.json("java_run")).output).toBe("class l.Lib");

@@ -1,11 +1,11 @@
 import { jupiter, sources } from "./support.js";
 
-const dependency = (coordinates, scope = "test") => {
+export const dependency = (coordinates, scope = "test") => {
   const [group, artifact, version] = coordinates.split(":");
   return `<dependency><groupId>${group}</groupId><artifactId>${artifact}</artifactId><version>${version}</version><scope>${scope}</scope></dependency>`;
 };
 
-const module = (name, dependencies, surefire = "", build = "") => `<project><modelVersion>4.0.0</modelVersion>
+export const module = (name, dependencies, surefire = "", build = "") => `<project><modelVersion>4.0.0</modelVersion>
 <parent><groupId>t</groupId><artifactId>top</artifactId><version>7</version></parent><artifactId>${name}</artifactId>
 <dependencies>${dependencies.join("")}</dependencies>
 <build>${build}<plugins><plugin><artifactId>maven-surefire-plugin</artifactId><version>3.5.2</version>
@@ -30,7 +30,7 @@ export const mavenProject = {
       dependency("org.junit.jupiter:junit-jupiter-params:5.11.4"),
     ],
     `<argLine>-Xmx64m "-Dspaced=a b" -Dlate=@{late}</argLine><excludedGroups>slow</excludedGroups>
-<systemPropertyVariables><built>\${project.build.directory}</built></systemPropertyVariables>
+<systemPropertyVariables><built>\${project.build.directory}</built><user.language>de</user.language></systemPropertyVariables>
 <environmentVariables><GREETING>hello</GREETING></environmentVariables>
 <excludes><exclude>**/Left*</exclude><exclude>**/*$*</exclude></excludes>`,
     "<resources><resource><directory>src/main/resources</directory><filtering>true</filtering></resource></resources>",
@@ -38,7 +38,7 @@ export const mavenProject = {
   "four/pom.xml": module(
     "four",
     [core, dependency("junit:junit:4.13.2")],
-    "<excludedGroups>f.Slow</excludedGroups><rerunFailingTestsCount>1</rerunFailingTestsCount>",
+    "<excludedGroups>Slow AND !f.Smoke</excludedGroups>",
   ),
   "ng/pom.xml": module("ng", [core, dependency("org.testng:testng:7.10.2")], "<excludedGroups>slow</excludedGroups>"),
   "six/pom.xml": module(
@@ -47,7 +47,10 @@ export const mavenProject = {
     "<reuseForks>false</reuseForks>",
   ),
   "core/src/main/resources/app.properties": "${project.version} ${project.basedir}",
+  "core/src/main/resources/java.txt": "${java.specification.name}",
   "core/src/test/resources/dot.png": Buffer.from([0x89, 0x50, 0xff, 0]),
+  ".gitignore": "big",
+  "big/rows.txt": "rows",
   "core/.data/n.txt": "1",
   ...sources({
     "core/main/c.Sums": `public class Sums {
@@ -78,6 +81,8 @@ export const mavenProject = {
     "core/test/c.SettingsTest": `${jupiter}import java.nio.file.*;
 class SettingsTest {
   @Test void options() { assertEquals("a b later", System.getProperty("spaced") + " " + System.getProperty("late")); }
+  @Test void lateProperties() { assertEquals("de 1.5", System.getProperty("user.language") + String.format(" %.1f", 1.5)); }
+  @Test void wholeModel() throws Exception { assertEquals(System.getProperty("java.specification.name"), Files.readString(Path.of("target/classes/java.txt"))); }
   @Test void environment() { assertEquals("hello", System.getenv("GREETING")); }
   @Test void assertions() { assertThrows(AssertionError.class, () -> { assert false; }); }
   @Test void folder() { assertEquals(Path.of("target").toAbsolutePath(), Path.of(System.getProperty("built"))); }
@@ -90,6 +95,21 @@ class SettingsTest {
   }
 }`,
     "core/test/c.SetupTest": `${jupiter}class SetupTest { @BeforeAll static void no() { throw new IllegalStateException("no"); } @Test void a() {} }`,
+    "core/test/c.Server": `import org.junit.jupiter.api.extension.*;
+class Server implements BeforeAllCallback, ExtensionContext.Store.CloseableResource {
+  static boolean started, isUp;
+  public void beforeAll(ExtensionContext context) {
+    if (!started) context.getRoot().getStore(ExtensionContext.Namespace.GLOBAL).put("server", this);
+    if (!started) started = isUp = true;
+  }
+  public void close() { isUp = false; }
+}`,
+    "core/test/c.StoreContract": `${jupiter}@org.junit.jupiter.api.extension.ExtendWith(Server.class) abstract class StoreContract {
+  @Test void isUp() { assertTrue(Server.isUp); }
+  @Nested class WhenEmpty { @Test void holdsNothing() {} }
+}`,
+    "core/test/c.DiskStoreTest": "class DiskStoreTest extends StoreContract {}",
+    "core/test/c.MemoryStoreTest": "class MemoryStoreTest extends StoreContract {}",
     "core/test/c.LeftTest": `${jupiter}class LeftTest { @Test void a() {} }`,
     "core/test/c.SumsIT": `${jupiter}class SumsIT { @Test void a() { assertEquals("verify", System.getProperty("phase")); Sums.add(1, 1); } }`,
     "core/test/c.Trouble": `${jupiter}import java.nio.file.*;
@@ -110,13 +130,26 @@ class Trouble {
     while (!Files.exists(folder.resolve("go"))) Thread.sleep(10);
     assertEquals(3, Sums.add(1, 2));
   }
+  @Test void locks() throws Exception {
+    var both = new java.util.concurrent.Phaser(2);
+    Thread other = new Thread(() -> { synchronized ("b") { both.arriveAndAwaitAdvance(); synchronized ("a") {} } }, "other");
+    other.start();
+    synchronized ("a") { both.arriveAndAwaitAdvance(); synchronized ("b") {} }
+  }
+  @Test void sees() throws Exception {
+    Process git = new ProcessBuilder("sh", "-c", "git tag made && git log -1 --format=%H").start();
+    fail(System.getenv("DB_URL") + " " + Files.readString(Path.of("../big/rows.txt")) + " " + new String(git.getInputStream().readAllBytes()).trim());
+  }
+  @Test void overwrites() throws Exception { Files.writeString(Path.of("../big/rows.txt"), "lost"); }
 }`,
+    "four/test/f.Smoke": "public interface Smoke {}",
     "four/test/f.Slow": "public interface Slow {}",
     "four/test/f.FourTest": `import org.junit.*; public class FourTest {
   @Test public void adds() { Assert.assertEquals(3, c.Sums.add(1, 2)); }
   @Test public void words() { Assert.assertEquals("x".repeat(50) + "a", "x".repeat(50) + "b"); }
   @Test @Ignore public void off() {}
   @Test @org.junit.experimental.categories.Category(Slow.class) public void slow() { Assert.fail(); }
+  @Test @org.junit.experimental.categories.Category({Slow.class, Smoke.class}) public void smoke() {}
 }`,
     "four/test/f.RowsTest": `import org.junit.runners.Parameterized; @org.junit.runner.RunWith(Parameterized.class) public class RowsTest {
   @Parameterized.Parameters public static Object[] rows() { return new Object[] {1, 2}; }

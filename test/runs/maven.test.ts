@@ -27,9 +27,9 @@ describe.skipIf(lacks("Maven", maven))("runs in a Maven build", () => {
     });
 
   /** Starts a test that has a child process and waits for `go`. */
-  async function waiting() {
+  async function waiting(via = "auto") {
     const folder = scratch("meet");
-    const args = { tests: ["Trouble#waits"], jvmArgs: [`-Dmeet=${folder}`], waitSeconds: 0 };
+    const args = { tests: ["Trouble#waits"], jvmArgs: [`-Dmeet=${folder}`], waitSeconds: 0, via };
     const { runId, state } = await daemon.json("java_test", args);
     expect(state).toBe("running");
     await expect.poll(() => existsSync(join(folder, "pids")), soon).toBe(true);
@@ -51,10 +51,11 @@ describe.skipIf(lacks("Maven", maven))("runs in a Maven build", () => {
     expect(outcomesOf(run)).toEqual(reportedIn(copy));
     expect(run).toMatchObject({
       state: "failed",
-      passed: 20,
+      ranBy: "direct",
+      passed: 27,
       failed: 5,
       skipped: 3,
-      notHonoured: ["rerunFailingTestsCount"],
+      notHonoured: [],
     });
     expect(run.failures.find(({ symbol }) => symbol === "f.FourTest#words()")).toMatchObject({
       expected: `${"x".repeat(50)}a`,
@@ -68,6 +69,62 @@ describe.skipIf(lacks("Maven", maven))("runs in a Maven build", () => {
     expect([...new Set(outcomesOf(run).map((line) => line.split(" ")[0]))]).toEqual([
       ...["c.SetupTest#", "c.SumsTest#divides", "c.SumsTest#doubles", "f.FourTest#words", "n.NgTest#doubles"],
     ]);
+  });
+
+  test("Maven itself gives the same failures in the same form, for the same names", async () => {
+    const tests = [
+      "SumsTest#di*",
+      "SumsTest.Inner",
+      "SetupTest",
+      "SumsIT",
+      "StoreContract.WhenEmpty",
+      "FourTest#words",
+      "NgTest#first",
+    ];
+    const [direct, built] = await Promise.all(
+      ["direct", "build"].map((via) => daemon.json("java_test", { tests, via, each: true })),
+    );
+    const brief = ({ failures }) =>
+      failures.map(({ symbol, type, path, line, frames }) => ({ symbol, type, path, line, frames }));
+    expect(built).toMatchObject({ ranBy: "maven", ranByReason: "as asked", passed: direct.passed, failed: 3 });
+    expect(brief(built)).toEqual(brief(direct));
+    expect(built.failures[1]).toMatchObject({ message: "ArithmeticException: / by zero", output: "dividing", line: 5 });
+  });
+
+  test("a test is named by the abstract class or the nested class that declares it", async () => {
+    const owners = async (name) =>
+      (await daemon.json("java_test", { tests: [name], each: true })).results.map(({ symbol }) => symbol);
+    expect(await owners("StoreContract#isUp")).toEqual(["c.DiskStoreTest#isUp()", "c.MemoryStoreTest#isUp()"]);
+    const [printed] = await owners("DiskStoreTest.WhenEmpty");
+    expect(await owners(printed)).toEqual([printed, printed]);
+  });
+
+  test.each(["direct", "build"])(
+    "a run (%s) has the caller's environment, ignored files and git, and changes none of them",
+    async (via) => {
+      const before = snapshot(root);
+      await ran("Trouble#overwrites");
+      const { stdout } = spawnSync(process.execPath, [main, "test", "Trouble#sees", "--via", via], {
+        cwd: root,
+        encoding: "utf8",
+        env: cleanEnv({ JAVA_LSP_MCP_HOME: daemon.home, DB_URL: "scratch" }),
+      });
+      expect(stdout).toContain(`scratch rows ${git(root, "rev-parse", "HEAD").trim()}`);
+      expect([git(root, "tag"), snapshot(root)]).toEqual(["", before]);
+    },
+  );
+
+  test("env adds to the daemon's environment", async () => {
+    const { failures } = await daemon.json("java_test", { tests: ["Trouble#sees"], env: { DB_URL: "a b" } });
+    expect(failures[0].message).toMatch(/^a b rows /);
+  });
+
+  test.each(["direct", "build"])("a deadlock (%s) is reported when it forms", async (via) => {
+    const { type, cause, message } = await daemon.failure("java_test", { tests: ["Trouble#locks"], via });
+    expect([type, cause]).toEqual(["timeout", "deadlock"]);
+    expect(message).toMatch(
+      /Thread "main" is in a deadlock.*held by "other"\n.*Trouble\.java:\d+ synchronized \("a"\)/,
+    );
   });
 
   test("what a test wrote is gone by the next run", async () => {
@@ -101,7 +158,7 @@ SumsTest#doubles(int) [2] 2
         "n.NgTest#second passed",
       ],
     ]);
-    expect(await ran("f")).toHaveLength(6);
+    expect(await ran("f")).toHaveLength(7);
   });
 
   test("integration tests are named apart from the affected ones", async () => {
@@ -162,8 +219,8 @@ SumsTest#doubles(int) [2] 2
     await gone();
   });
 
-  test("cancel ends the run and its child", async () => {
-    const { runId, gone } = await waiting();
+  test.each(["direct", "build"])("cancel ends the run (%s) and its child", async (via) => {
+    const { runId, gone } = await waiting(via);
     expect(await daemon.json("java_test", { runId, cancel: true })).toMatchObject({ state: "failed", cancelled: true });
     await gone();
     expect((await daemon.failure("java_test", { runId })).type).toBe("cancelled");
@@ -211,8 +268,8 @@ SumsTest#doubles(int) [2] 2
   });
 
   test("a run and its child end when the daemon is killed", async () => {
-    const { gone } = await waiting();
+    const runs = [await waiting("direct"), await waiting("build")];
     await daemon.stop("SIGKILL");
-    await gone();
+    for (const { gone } of runs) await gone();
   });
 });

@@ -19,7 +19,7 @@ import org.apache.maven.project.MavenProject;
 @Named
 public final class TestStepListener implements MojoExecutionListener {
 
-    private static final Map<MavenProject, String> FAILED = new ConcurrentHashMap<>();
+    private static final Map<MavenProject, String> RUNNING = new ConcurrentHashMap<>();
     private static volatile Parameters last;
 
     static String nameOf(MojoExecution step) {
@@ -31,7 +31,7 @@ public final class TestStepListener implements MojoExecutionListener {
     }
 
     static String failedStepOf(MavenProject project) {
-        return FAILED.get(project);
+        return RUNNING.get(project);
     }
 
     /** Those of the step that was configured last. */
@@ -43,6 +43,7 @@ public final class TestStepListener implements MojoExecutionListener {
     public void beforeMojoExecution(MojoExecutionEvent event) throws MojoExecutionException {
         Parameters parameters = new Parameters(event.getMojo());
         last = parameters;
+        RUNNING.put(event.getProject(), nameOf(event.getExecution()));
         try {
             if (runsTests(event.getExecution())) {
                 if (Daemon.wantsPlan()) {
@@ -87,8 +88,10 @@ public final class TestStepListener implements MojoExecutionListener {
         }
         File reports = Files.createTempDirectory(Daemon.FOLDER.toPath(), "reports").toFile();
         parameters.put("reportsDirectory", reports).put("reportNameSuffix", null).put("disableXmlReport", false);
-        // With failures ignored, some versions only log a JVM that crashed.
-        parameters.put("statelessTestsetReporter", null).put("trimStackTrace", false).put("testFailureIgnore", false);
+        parameters.put("statelessTestsetReporter", null).put("trimStackTrace", false);
+        parameters.put("summaryFile", new File(reports, "summary.xml"));
+        // With failures ignored, Surefire 2 only logs a JVM that crashed. So they are only where another step follows.
+        parameters.put("testFailureIgnore", Daemon.REQUEST.all("goesOn").contains(task));
         Daemon.send("tests", new Json().with("task", task).with("reports", reports));
     }
 
@@ -132,11 +135,11 @@ public final class TestStepListener implements MojoExecutionListener {
 
     @Override
     public void afterMojoExecutionSuccess(MojoExecutionEvent event) {
-        // The daemon reads the results from the reports.
+        RUNNING.remove(event.getProject());
     }
 
     @Override
     public void afterExecutionFailure(MojoExecutionEvent event) {
-        FAILED.put(event.getProject(), nameOf(event.getExecution()));
+        // Some versions of Maven do not call this, so a failed step is one that began and did not succeed.
     }
 }

@@ -1,7 +1,7 @@
 import { groupBy } from "../../base/collections.js";
 import { clip, count, some } from "../../base/words.js";
 import { withShortHead } from "../../workspace/runs/causes.js";
-import { inOrder, symbolOfTest, type Fault, type Run, type TestResult } from "../../workspace/runs/run.js";
+import { inOrder, runInOf, symbolOfTest, type Fault, type Run, type TestResult } from "../../workspace/runs/run.js";
 import type { Paging } from "../kit/arguments.js";
 import { pageBytes, pageEnd } from "../kit/pages.js";
 import { frameLines, indented } from "./frames.js";
@@ -10,7 +10,8 @@ import { closingLines } from "./kit.js";
 const mostFiles = 30;
 
 function titleOf(result: TestResult): string {
-  return `${symbolOfTest(result)}${result.label ? ` ${clip(result.label.replace(/\s+/g, " "), 100)}` : ""}`;
+  const runIn = runInOf(result);
+  return `${symbolOfTest(result)}${result.label ? ` ${clip(result.label.replace(/\s+/g, " "), 100)}` : ""}${runIn ? ` (in ${runIn})` : ""}`;
 }
 
 export function faultText({ message, expected, actual, frames, output }: Fault, told = new Set<string>()): string {

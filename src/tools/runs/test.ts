@@ -2,7 +2,7 @@ import { z } from "zod";
 import { Failure } from "../../base/errors.js";
 import { limits } from "../../base/limits.js";
 import { chooseTests } from "../../java/runs/tests.js";
-import { inOrder, symbolOfTest, type Run, type TestResult } from "../../workspace/runs/run.js";
+import { inOrder, runInOf, symbolOfTest, type Run, type TestResult } from "../../workspace/runs/run.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { listOf, paging, text, type Paging } from "../kit/arguments.js";
 import { defineTool, type Answer } from "../kit/define.js";
@@ -28,6 +28,8 @@ const resultShape = z.object({
   symbol: z.string(),
   label: z.string().optional(),
   className: z.string(),
+  /** The class that was run, where that is another: a suite, or one that inherits a nested class. */
+  runIn: z.string().optional(),
   outcome: z.enum(["passed", "failed", "skipped"]),
   ms: z.number(),
 });
@@ -58,7 +60,7 @@ function failureData(result: TestResult): z.input<typeof failureShape> {
 
 function resultData(result: TestResult): z.input<typeof resultShape> {
   const { label, type, outcome, ms } = result;
-  return { symbol: symbolOfTest(result), label, className: type, outcome, ms };
+  return { symbol: symbolOfTest(result), label, className: type, runIn: runInOf(result), outcome, ms };
 }
 
 /** For the error of a run that broke off. */

@@ -120,6 +120,11 @@ export function symbolOfTest({ owner, type, method }: TestName): string {
   return method ? `${name}#${method.replace(/(?<=[( ])[\w.$]*[.$](?=\w)/g, "")}` : name;
 }
 
+/** The top-level class that was run, if the test is declared outside it. */
+export function runInOf({ owner, type }: TestName): string | undefined {
+  return `${type}$`.startsWith(`${owner}$`) ? undefined : owner;
+}
+
 /** One run of tests or of a program, while it lasts and afterwards. */
 export class Run {
   readonly results: TestResult[] = [];

@@ -57,16 +57,16 @@ export class BuildRun {
     for (const { buildDir } of build.report?.projects ?? [])
       if (this.setting.mirror.pathOf(buildDir) !== undefined) remove(tool.inCopy(buildDir));
     const forks = new EventFile(join(tool.folder, "threads"));
-    let process: ToolProcess | undefined;
+    let running: ToolProcess | undefined;
     try {
       const command = await tests.command(
         `-javaagent:${await programs.runner()}=${requestLine({ observe: tool.folder })}`,
       );
       signal.throwIfAborted();
       run.startClock();
-      process = new ToolProcess(command, tool.cwd);
-      while (!(await settlesWithin(process.ended, pollMs))) {
-        this.collect();
+      running = new ToolProcess(command, tool.cwd);
+      while (!(await settlesWithin(running.ended, pollMs))) {
+        this.collect(running.output);
         const deadlock = forks.take<RunEvent>().find((event) => event.kind === "deadlock");
         if (deadlock && "threads" in deadlock)
           throw brokenOff(run, faults, "timeout", "deadlock", [
@@ -75,18 +75,18 @@ export class BuildRun {
           ]);
         if (signal.aborted) throw await this.interruption(signal.reason as Failure, forks);
       }
-      this.requireSuccess(this.collect(), await process.ended, process.output);
+      this.requireSuccess(this.collect(running.output), await running.ended, running.output);
     } finally {
-      // The test JVMs end when the folder is gone.
-      await process?.stop();
+      await running?.stop();
+      // A test JVM that has left the tool's process group ends when the folder is gone.
       remove(tool.folder);
     }
   }
 
   /** Brings the run's results up to date. */
-  private collect(): FailedStep[] {
+  private collect(printed: string): FailedStep[] {
     const { run, faults } = this.scene;
-    const { tests, failures, current } = this.tests.read();
+    const { tests, failures, current } = this.tests.read(printed);
     const launchOf = (task: string): string =>
       (this.steps.find(({ launch }) => this.tests.keyOf(launch) === task) ?? this.steps[0]!).launch.id;
     run.results.length = this.earlier;

@@ -9,6 +9,7 @@ import { stampOf } from "../../../runs/layout.js";
 import { quoteRegExp, wholeBuild, type Launch } from "../../build/launch.js";
 import type { ToolCommand } from "../../build/tool-command.js";
 import { elementsAt, textsAt, xmlRoot } from "../../build/xml.js";
+import { textIn } from "../../mirror/mirror.js";
 import { statOrNothing } from "../../mirror/stamp.js";
 import type { Step, TestOrder } from "../run.js";
 import type { ToolStart } from "../tool-start.js";
@@ -18,10 +19,11 @@ type Event =
   { kind: "tests"; task: string; reports: string } | { kind: "failed"; folder: string; step?: string; message: string };
 
 const crashed =
-  /forked VM terminated|error in the fork|timeout (or other error )?in the fork|Error occurred in starting fork/;
+  /(The forked VM terminated|There was (an error|a timeout)[\w ]* in the fork|Error occurred in starting fork).*/;
 
 export class MavenTests implements ToolTests {
   private readonly events: Event[] = [];
+  private crash: string | undefined;
   private readonly reports = new Map<string, { stamp: string; tests: ReportedTest[] }>();
 
   constructor(
@@ -38,9 +40,12 @@ export class MavenTests implements ToolTests {
   command(agent: string): Promise<ToolCommand> {
     const { scope, jvmArgs } = this.order;
     const steps = scope === "all" ? [] : this.steps;
+    const isFollowed = ({ launch }: Step, index: number): boolean =>
+      this.steps.slice(index + 1).some((other) => other.launch.tests!.module?.folder === launch.tests!.module?.folder);
     const request = {
       agent,
       jvmArg: jvmArgs,
+      goesOn: this.steps.filter(isFollowed).map(({ launch }) => this.keyOf(launch)),
       task: scope === "all" ? [wholeBuild] : steps.map(({ launch }) => this.keyOf(launch)),
       named: scope === "all" ? [""] : steps.map((step) => (step.skipped ? "" : namesOf(step).join())),
       excluded: scope === "all" ? [""] : steps.map(({ skipped = [] }) => skipped.map(exclusionOf).join()),
@@ -56,7 +61,7 @@ export class MavenTests implements ToolTests {
     return this.tool.maven(request, [], [...args, goal]);
   }
 
-  read(): ReturnType<ToolTests["read"]> {
+  read(output: string): ReturnType<ToolTests["read"]> {
     this.events.push(...this.tool.takeEvents<Event>());
     const tests = this.events.flatMap((event) =>
       event.kind === "tests" ? childrenOf(event.reports).flatMap((file) => this.testsIn(file, event.task)) : [],
@@ -70,6 +75,12 @@ export class MavenTests implements ToolTests {
       if (tests.some((test) => test.task === task && test.outcome === "failed")) return [];
       return [{ name, kind: /:(test-?)?compile(Tests)?$/i.test(name) ? "compile" : "other", message }];
     });
+    // Failsafe leaves a crash to its summary, and Surefire 2 may only log it.
+    const summaries = this.events.map((event) => (event.kind === "tests" ? textIn(event.reports, "summary.xml") : ""));
+    const crash = [output, ...summaries].map((text) => crashed.exec(text)?.[0]).find(Boolean);
+    const isLate = summaries.some((text) => text.includes('timeout="true"'));
+    this.crash ??= crash ?? (isLate ? "There was a timeout in the fork" : undefined);
+    if (this.crash && failures.length === 0) failures.push({ name: "a test JVM", kind: "crash", message: this.crash });
     return { tests, failures };
   }
 

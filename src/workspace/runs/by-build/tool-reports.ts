@@ -21,8 +21,8 @@ export interface FailedStep {
 /** What Maven and Gradle each do in their own way when they run the tests. */
 export interface ToolTests {
   command(agent: string): Promise<ToolCommand> | ToolCommand;
-  /** All that has been reported so far. */
-  read(): { tests: ReportedTest[]; failures: FailedStep[]; current?: TestName & { task: string } };
+  /** All that has been reported so far. `output` is the end of what the tool has printed. */
+  read(output: string): { tests: ReportedTest[]; failures: FailedStep[]; current?: TestName & { task: string } };
 }
 
 export function outermost(type: string): string {

@@ -151,7 +151,7 @@ async function outputsOf(question: Question, answer: ToolAnswer, hasSecrets: boo
       continue;
     const content = readFileSync(join(base, path));
     if (isCopy && content.equals(readFileSync(join(base, source)))) outputs.set(path, { kind: "copy", of: source });
-    else outputs.set(path, { ...contentItem(content), madeIn: base, isTemporary: hasSecrets });
+    else outputs.set(path, { ...contentItem(content, base), isTemporary: hasSecrets });
   }
   return outputs;
 }
