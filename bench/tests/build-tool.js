@@ -13,6 +13,9 @@ function build({ tool, args, env }, cwd, ...words) {
     : run("gradle", ["--console=plain", ...args, ...words], { cwd, env });
 }
 
+// Without the suffix, several executions of Surefire would write over each other's reports.
+const mavenOptions = ["-Dmaven.test.failure.ignore", "-Dsurefire.reportNameSuffix=${mojo.executionId}"];
+
 function reportedTests(root) {
   return readdirSync(root, { recursive: true })
     .filter((path) => /(surefire-reports|test-results\/test)\/TEST-[^/]*\.xml$/.test(path))
@@ -20,7 +23,7 @@ function reportedTests(root) {
     .map((test) => {
       const has = (name) => elementsAt(test, name).length > 0;
       const outcome = has("failure") || has("error") ? "failed" : has("skipped") ? "skipped" : "passed";
-      return { className: test.attributes.classname, name: test.attributes.name, outcome };
+      return { className: test.attributes.classname.replace(/\([\w-]+\)$/, ""), name: test.attributes.name, outcome };
     });
 }
 
@@ -34,7 +37,7 @@ export async function buildOutcomes(corpus, checkout) {
   if (cached) return cached;
 
   const root = freshCopy(checkout);
-  const options = tool === "maven" ? ["-Dmaven.test.failure.ignore"] : ["--continue", "--no-daemon"];
+  const options = tool === "maven" ? mavenOptions : ["--continue", "--no-daemon"];
   const { code, output, ms } = await build(checkout, root, "test", ...options);
   const tests = reportedTests(root);
   const onlyTestsFailed = tool === "gradle" && tests.some(({ outcome }) => outcome === "failed");

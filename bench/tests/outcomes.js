@@ -27,7 +27,12 @@ function withOurClasses(theirs, ours) {
  * a tool may list a skipped class once, once for each method, or not at all.
  */
 export function compareOutcomes(results, reported) {
-  const ours = results.map((each) => ({ ...each, name: each.symbol.replace(/^[^#]*#?/, "") }));
+  const reportedNames = new Set(reported.map(({ className }) => className.replace(/.*\./, "")));
+  const ours = results.map((each) => {
+    // ArchUnit's rules are reported under the class that includes them, and a suite's tests under their own class.
+    const className = each.runIn && reportedNames.has(each.runIn.replace(/.*\./, "")) ? each.runIn : each.className;
+    return { ...each, className, name: each.symbol.replace(/^[^#]*#?/, "") };
+  });
   const theirs = withOurClasses(reported, ours);
   const theirMethods = new Set(theirs.map(methodOf));
   const shared = new Set(ours.map(methodOf).filter((method) => theirMethods.has(method)));

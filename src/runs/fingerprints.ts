@@ -141,7 +141,7 @@ export class Fingerprints {
   /** The file that a name's path is a copy of. */
   sourceOf(name: string): string | undefined {
     const item = this.layout.get(this.real(name.replace(/^\w+:/, "")));
-    return item?.kind === "file" ? item.source : undefined;
+    return item?.kind === "file" && !item.content ? item.source : undefined;
   }
 
   /** `classes` are those that these fingerprints were made for. */

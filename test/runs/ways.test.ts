@@ -87,6 +87,12 @@ describe.skipIf(lacks("Maven", maven))("the way in which Maven's tests run", () 
     ]);
   });
 
+  test("a watch works in a named module", async () => {
+    const watch = { at: "Task#providers", expressions: ["Task.class.getModule().getName()"] };
+    const { hits } = await run({ tests: ["TaskTest#isProvided"], watch });
+    expect(hits.map(({ values }) => Object.values(values))).toEqual([['"m"']]);
+  });
+
   test("the JVM that waits is not used after a file that it has read has changed", async () => {
     expect((await run({ tests: ["LevelTest#isQuiet"] })).state).toBe("passed");
     expect((await run({ tests: ["LevelTest#isQuiet"] })).state).toBe("passed");

@@ -38,6 +38,7 @@ final class PlanReader {
     private final MavenSession session;
     private final MavenProject project;
     private final List<Json> unknown = new ArrayList<>();
+    private final List<Json> checks = new ArrayList<>();
     private final List<Json> tests = new ArrayList<>();
     private final List<Json> copies = new ArrayList<>();
 
@@ -76,19 +77,14 @@ final class PlanReader {
             .stream()
             .map(MavenProject::getBasedir)
             .collect(Collectors.toList());
-        return plan.with("upstream", upstream).with("unknown", unknown).with("tests", tests).with("copies", copies);
+        plan.with("upstream", upstream).with("unknown", unknown).with("checks", checks);
+        return plan.with("tests", tests).with("copies", copies);
     }
 
     /** The steps up to the test phase, or up to the integration tests where the project has some. */
     private List<MojoExecution> steps() throws Exception {
         boolean hasLaterTests = false;
         for (Plugin plugin : project.getBuildPlugins()) {
-            // Maven would download these plugins to learn their phases.
-            plugin
-                .getExecutions()
-                .forEach(each ->
-                    each.getGoals().removeIf(goal -> is("skip", plugin.getArtifactId(), goal, each.getId()))
-                );
             boolean isFailsafe = plugin.getArtifactId().equals("maven-failsafe-plugin");
             hasLaterTests |=
                 (isFailsafe || plugin.getArtifactId().equals("maven-surefire-plugin")) &&
@@ -103,8 +99,8 @@ final class PlanReader {
             .getMojoExecutions();
     }
 
-    private static boolean is(String kind, String plugin, String goal, String id) {
-        return (plugin + ":" + goal + "@" + id).matches(Daemon.REQUEST.one(kind));
+    private static boolean is(String kind, MojoExecution step) {
+        return TestStepListener.nameOf(step).matches(Daemon.REQUEST.one(kind));
     }
 
     private void take(MojoExecution step) throws Exception {
@@ -120,8 +116,10 @@ final class PlanReader {
             if (step.getGoal().equals("compile") && classes.exists()) {
                 project.getArtifact().setFile(classes);
             }
-        } else {
-            boolean isKnown = !isLater && is("run", step.getArtifactId(), step.getGoal(), step.getExecutionId());
+        } else if (is("check", step)) {
+            checks.add(described);
+        } else if (!is("skip", step)) {
+            boolean isKnown = !isLater && is("run", step);
             try {
                 // A program or a debugger, which cannot go through Maven, still needs what an unknown generator makes.
                 if (isKnown || String.valueOf(step.getLifecyclePhase()).matches("generate-(test-)?(re)?sources")) {

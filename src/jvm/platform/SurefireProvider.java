@@ -3,6 +3,7 @@ package javalspmcp;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,8 @@ import org.junit.platform.engine.Filter;
  * class path, and works out its filters and configuration parameters when it is constructed. It is never run.
  */
 final class SurefireProvider {
+
+    private static final String ORDER = "setupRunOrder";
 
     private final Object provider;
 
@@ -58,6 +61,10 @@ final class SurefireProvider {
 
     @SuppressWarnings("unchecked")
     Map<String, String> configurationParameters() throws ReflectiveOperationException {
+        // From version 3.6 on, Surefire's runOrder becomes parameters too.
+        if (Arrays.stream(provider.getClass().getDeclaredMethods()).anyMatch(each -> each.getName().equals(ORDER))) {
+            call(ORDER);
+        }
         return (Map<String, String>) call("getConfigurationParameters");
     }
 

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { settlesWithin, unlessAborted } from "../../base/abort.js";
 import { Failure } from "../../base/errors.js";
 import { limits } from "../../base/limits.js";
-import { count } from "../../base/words.js";
+import { count, some } from "../../base/words.js";
 import { Broken } from "../../java/runs/runnable.js";
 import type { Call } from "../../workspace/call.js";
 import type { Order, Run } from "../../workspace/runs/run.js";
@@ -137,8 +137,9 @@ export function runData(run: Run, hasFailed: boolean): z.input<typeof runShape> 
   };
 }
 
-function wayLines({ ranBy }: Run): string[] {
-  return ranBy ? [`Run by ${toolNames[ranBy.tool]}, ${ranBy.reason}.`] : [];
+function wayLines({ ranBy, skippedChecks }: Run): string[] {
+  if (ranBy) return [`Run by ${toolNames[ranBy.tool]}, ${ranBy.reason}.`];
+  return skippedChecks.length > 0 ? [`The build's checks of the code were not run: ${some(skippedChecks)}.`] : [];
 }
 
 /** The lines that end the text of every run. */

@@ -44,6 +44,7 @@ const coverageShape = z.object({
 export const testShape = runShape.extend({
   ranBy: z.enum(["direct", "maven", "gradle"]),
   ranByReason: z.string().optional(),
+  skippedChecks: z.array(z.string()).optional(),
   passed: z.number(),
   failed: z.number(),
   skipped: z.number(),
@@ -94,6 +95,7 @@ export function testAnswer(
         ...findings.data,
         ranBy: run.ranBy?.tool ?? "direct",
         ranByReason: run.ranBy?.reason,
+        skippedChecks: run.ranBy || run.skippedChecks.length === 0 ? undefined : run.skippedChecks,
         passed: run.count("passed"),
         failed: run.count("failed"),
         skipped: run.count("skipped"),

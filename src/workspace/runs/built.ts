@@ -4,7 +4,7 @@ import type { ClassApi } from "../../javac/facts.js";
 import type { BuildModel } from "../build/model.js";
 import type { Runtime } from "../build/runtime.js";
 import type { SourceSet } from "../build/source-set.js";
-import type { Mirror } from "../mirror/mirror.js";
+import { textIn, type Mirror } from "../mirror/mirror.js";
 import type { Judge } from "../verdict/judge.js";
 import { apisOf, type Unit } from "../verdict/units.js";
 import { RunningCode, type ClassFile } from "./code.js";
@@ -63,6 +63,15 @@ export class Built {
   pathIn(base: string, absolute: string): string {
     const path = this.placeOf(absolute);
     return path === undefined ? absolute : join(base, path);
+  }
+
+  /** The Java modules that these source sets declare. */
+  moduleNamesOf(ids: readonly string[]): string[] {
+    const paths = ids.flatMap((id) => [...(this.outputOf(id)?.units.keys() ?? [])]);
+    const texts = paths
+      .filter((path) => path.endsWith("module-info.java"))
+      .map((path) => textIn(this.mirror.root, path));
+    return [...new Set(texts.flatMap((text) => /\bmodule\s+([\p{ID_Continue}.]+)\s*\{/u.exec(text)?.[1] ?? []))];
   }
 
   isAbstract(name: string): boolean {

@@ -25,6 +25,8 @@ export interface Prepared {
   /** Rewrites the mirror's paths to the copy's. */
   relocate: (text: string) => string;
   classes: ClassFile[];
+  /** The project's Java modules, if they run on the module path. */
+  modules: string[];
   /** Under which key the discovery of a top-level class is kept. */
   keys: (owner: string, hasTests: boolean) => string;
   /** Resolves jars through its build's repositories. */

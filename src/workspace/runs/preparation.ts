@@ -60,7 +60,7 @@ export class Preparation {
           ? `the whole build, which ${toolNames[build.kind]} could not import`
           : "the whole build";
         const launch = toolOnlyLaunch(build, built.setsOfBuild(build.folder), buildJdk(jdks), reason);
-        builds.push({ ...build, launches: [launch], differences: [reason], outputs: new Map() });
+        builds.push({ ...build, launches: [launch], differences: [reason], checks: [], outputs: new Map() });
         continue;
       }
       const plan = await this.plans.planFor(build, built, tree.layout, env);
@@ -70,7 +70,7 @@ export class Preparation {
         ...launch,
         differences: [...launch.differences, ...more(launch)],
       }));
-      builds.push({ ...build, launches, differences: plan.differences, outputs: plan.outputs });
+      builds.push({ ...build, launches, differences: plan.differences, checks: plan.checks, outputs: plan.outputs });
     }
     return new RunnableProject(built, tree, builds, env);
   }
@@ -126,6 +126,7 @@ export class Preparation {
       env,
       relocate,
       classes: built.classesOf(launch.sets),
+      modules: launch.modulePath?.length ? built.moduleNamesOf(launch.sets) : [],
       keys: discoveryKeys(built, launch),
       fetch: (wanted) => this.setting.readings.jars(project.buildOf(launch), wanted, signal),
     };

@@ -131,6 +131,8 @@ export class Run {
   /** What the build would have done otherwise, and the user's files that the copy lacks. */
   differences: string[] = [];
   leftOut: string[] = [];
+  /** The checks that `mvn test` or `gradle test` would run beside all of these tests. */
+  skippedChecks: string[] = [];
   /** The build tool that runs the tests, and a clause that says why, such as "as asked". */
   ranBy: { tool: "maven" | "gradle"; reason: string } | undefined;
   /** Tests that the build may run have no result, so this run cannot pass. */

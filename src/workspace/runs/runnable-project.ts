@@ -9,7 +9,7 @@ import type { RunPlan } from "./plans/plan.js";
 import { addFolder, type UserTree } from "./tree.js";
 
 /** A build with the parts of its plan that runs use. */
-export type PlannedBuild = RuntimeBuild & Pick<RunPlan, "launches" | "differences" | "outputs">;
+export type PlannedBuild = RuntimeBuild & Pick<RunPlan, "launches" | "differences" | "checks" | "outputs">;
 
 export function addClasses(layout: Layout, built: Built, sets: SourceSet[]): void {
   for (const { id } of sets) addFolder(layout, built.classFolderOf(id), built.outputOf(id)?.classes ?? "");

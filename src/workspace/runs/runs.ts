@@ -98,6 +98,7 @@ export class Runs {
       const stage = await this.stages.takeWith(layout);
       const differences = direct.flatMap((launch) => launch.differences);
       run.differences = [...new Set(differences)].map((each) => project.built.mirror.translate(each));
+      if ("steps" in order && order.scope === "all") run.skippedChecks = project.builds.flatMap(({ checks }) => checks);
       run.leftOut = project.tree.leftOut;
       const prepared = launches.map((launch) => this.preparation.prepare(launch, project, stage, run.stopping.signal));
       const scene = sceneOf({ run, stage, programs: this.programs }, project.built, launches, this.around.judge);

@@ -76,8 +76,20 @@ export class TestRun {
     const { run, stage, faults, programs } = this.scene;
     await this.awaitExit();
     const { options, request } = await wishesOf(this.observers, step.launch);
-    const observed = { ...tuning, jvmArgs: [...tuning.jvmArgs, ...options], isRecorded: false, keepsJacoco: false };
-    const command = await commandOf(programs, stage, prepared, options.length > 0 ? observed : tuning);
+    // The code of a watch calls our runner, which is in no named module.
+    const reads = prepared.modules.map((name) => `--add-reads=${name}=ALL-UNNAMED`);
+    const observed = {
+      ...tuning,
+      jvmArgs: [...tuning.jvmArgs, ...options, ...reads],
+      isRecorded: false,
+      keepsJacoco: false,
+    };
+    const command = await commandOf(
+      programs,
+      stage,
+      prepared,
+      options.length > 0 || (this.observers.length > 0 && reads.length > 0) ? observed : tuning,
+    );
     run.stopping.signal.throwIfAborted();
     const { jvm, isSpare } = stage.jvmFor(command);
     const trace = new Trace();

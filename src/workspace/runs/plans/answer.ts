@@ -6,6 +6,8 @@ export interface ToolAnswer {
   launches: ReportedLaunch[];
   /** Every step of `mvn test` or `gradle test` that is not known, also in modules without tests. */
   differences: string[];
+  /** The plugins or tasks among them that check the code, such as Checkstyle. */
+  checks: string[];
   /** The file that a resource step copied to this path without a filter. `exists` is for the user's files. */
   sourceOf: (output: string, exists: (path: string) => boolean) => string | undefined;
 }

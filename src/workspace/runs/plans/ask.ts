@@ -77,6 +77,7 @@ export async function askForPlan(question: Question): Promise<RunPlan> {
       key,
       launches,
       differences,
+      checks: hasFailed ? [] : answer.checks,
       outputs,
       inputs: new Map(names.map((name) => [name, now.digestOf(name)])),
       classes: classesDigest(built, launches),

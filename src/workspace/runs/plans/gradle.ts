@@ -42,6 +42,7 @@ export interface GradleProject {
   /** How many projects the build has. */
   projects: number;
   unknown: string[];
+  checks: string[];
   programs: { name: string; classFolders: string[]; classPath?: string[]; unknown?: string[]; failure?: string }[];
   tests: (Named & (TestTask | { failure: string }))[];
   copies: { from: string; to: string }[];
@@ -66,6 +67,7 @@ export function gradleAnswer(projects: GradleProject[], version: string): ToolAn
   return {
     launches,
     differences: projects.flatMap(({ unknown }) => unknown),
+    checks: projects.flatMap(({ checks }) => checks),
     sourceOf: (output) => sources.get(output),
   };
 }

@@ -3,14 +3,23 @@
  * tests through the build tool, so a missing entry costs time and never gives a wrong result.
  */
 
-/** Maven steps, as `plugin:goal@execution`, that check or rewrite sources, write reports, or only serve packaging. */
-const skippedByMaven = [
-  "maven-(checkstyle|pmd|javadoc|source|jar|site|clean|gpg|install|deploy|artifact|jdeps)-plugin:.*",
-  "(apache-rat|spotless-maven|spotbugs-maven|findbugs-maven|formatter-maven|impsort-maven|sortpom-maven)-plugin:.*",
-  "(spring-javaformat|fmt|prettier|license|tidy|editorconfig|whitespace|googleformatter)-maven-plugin:.*",
-  "(animal-sniffer|modernizer|japicmp|revapi|clirr|spdx|moditect|asciidoctor|versions)-maven-plugin:.*",
-  "(forbiddenapis|git-build-hook-maven-plugin|githook-maven-plugin|central-publishing-maven-plugin):.*",
+const formatters =
+  "spotless|formatter|impsort|sortpom|spring-javaformat|fmt|prettier|license|tidy|editorconfig|whitespace";
+
+/** Maven steps, as `plugin:goal@execution`, that check the code. They do not bear on a test, and are not run. */
+const checksOfMaven = [
+  "(maven-(checkstyle|pmd|jdeps)|apache-rat|spotbugs-maven|findbugs-maven)-plugin:.*",
+  "(animal-sniffer|modernizer|japicmp|revapi|clirr)-maven-plugin:.*",
+  "forbiddenapis:.*",
   "maven-dependency-plugin:analyze.*",
+  `(${formatters})-maven-plugin:(check|validate|verify).*`,
+];
+
+/** Those that format sources, write reports, or only serve packaging. They are not run either. */
+const skippedByMaven = [
+  `(${formatters})-maven-plugin:.*`,
+  "maven-(javadoc|source|jar|site|clean|gpg|install|deploy|artifact)-plugin:.*",
+  "(spdx|moditect|asciidoctor|versions|git-build-hook|githook|central-publishing)-maven-plugin:.*",
   "jacoco-maven-plugin:(report|merge).*",
   "spring-boot-maven-plugin:repackage@.*",
   "maven-failsafe-plugin:verify@.*",
@@ -34,13 +43,14 @@ const runByMaven = [
   "(antlr[34]?|protobuf|openapi-generator|avro|jaxb2?|javacc|jflex|modello|jsonschema2pojo)-maven-plugin:.*",
 ];
 
-/** The classes of Gradle tasks, in the same two senses. */
-const skippedByGradle = [
+/** The classes of Gradle tasks, in the same three senses. */
+const checksOfGradle = [
   "org\\.gradle\\.api\\.plugins\\.quality\\..*",
-  "org\\.gradle\\.testing\\.jacoco\\.tasks\\.JacocoReport",
   "com\\.diffplug\\.gradle\\.spotless\\..*",
   "io\\.spring\\.javaformat\\.gradle\\..*",
 ];
+
+const skippedByGradle = ["org\\.gradle\\.testing\\.jacoco\\.tasks\\.JacocoReport"];
 
 const runByGradle = [
   "org\\.gradle\\.language\\.jvm\\.tasks\\.ProcessResources",
@@ -62,6 +72,11 @@ const gradleActions = [
 ];
 
 export const knownSteps = {
-  maven: { skip: skippedByMaven.join("|"), run: runByMaven.join("|") },
-  gradle: { skip: skippedByGradle.join("|"), run: runByGradle.join("|"), actions: gradleActions.join("|") },
+  maven: { check: checksOfMaven.join("|"), skip: skippedByMaven.join("|"), run: runByMaven.join("|") },
+  gradle: {
+    check: checksOfGradle.join("|"),
+    skip: skippedByGradle.join("|"),
+    run: runByGradle.join("|"),
+    actions: gradleActions.join("|"),
+  },
 };

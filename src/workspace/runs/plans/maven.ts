@@ -14,6 +14,7 @@ export interface MavenModule {
   upstream: string[];
   /** The steps that are not known, or that failed. */
   unknown: { name: string; isLater: boolean; failure?: string }[];
+  checks: { name: string; isLater: boolean }[];
   tests: TestStep[];
   copies: { from: string; to: string; including: string[]; excluding: string[]; isFiltered: boolean }[];
   mainClassPath?: string[];
@@ -76,5 +77,13 @@ export function mavenAnswer(
     const isPlain = makers.every(({ source, isFiltered }) => !isFiltered && source === makers[0]!.source);
     return isPlain ? makers[0]?.source : undefined;
   };
-  return { launches, differences: unknownIn(modules, false), sourceOf };
+  const needsTests = ({ given, forks, isLater }: TestStep): boolean =>
+    given.failIfNoTests === "true" && forks.length === 0 && !isLater;
+  const empty = modules.flatMap(({ name, tests }) =>
+    tests.some(needsTests) ? `Surefire's failIfNoTests in ${name}` : [],
+  );
+  const checks = modules.flatMap((module) =>
+    module.checks.flatMap(({ name, isLater }) => (isLater ? [] : name.replace(/:.*/s, ""))),
+  );
+  return { launches, differences: [...unknownIn(modules, false), ...empty], checks: [...new Set(checks)], sourceOf };
 }

@@ -20,6 +20,8 @@ export interface RunPlan {
   launches: Launch[];
   /** Every step of `mvn test` or `gradle test` that is not known. */
   differences: string[];
+  /** Those that check the code, which a direct run leaves out. */
+  checks: string[];
   outputs: Map<string, PlannedItem>;
   /** Each a name as in a test's record (`file:`, `stat:`, `list:` or `env:` before a path or variable), with its digest. */
   inputs: Map<string, string>;

@@ -54,7 +54,7 @@ const followed = words(
   "classesDirectory testClassesDirectory testSourceDirectory additionalClasspathElements additionalClasspathDependencies",
   "classpathDependencyExcludes classpathDependencyScopeExclude useModulePath useManifestOnlyJar useSystemClassLoader",
   "includes excludes includesFile excludesFile groups excludedGroups includeJUnit5Engines excludeJUnit5Engines",
-  "junitArtifactName testNGArtifactName junitPlatformArtifactName runOrder runOrderRandomSeed reuseForks",
+  "junitArtifactName testNGArtifactName junitPlatformArtifactName runOrder reuseForks",
   "rerunFailingTestsCount skipAfterFailureCount parallel threadCount perCoreThreadCount useUnlimitedThreads",
   "skip skipTests skipExec skipITs forkedProcessTimeoutInSeconds forkedProcessExitTimeoutInSeconds",
   "testFailureIgnore failIfNoTests failIfNoSpecifiedTests shutdown enableProcessChecker forkNode tempDir encoding",
@@ -71,13 +71,24 @@ const followedAt: Record<string, RegExp | undefined> = {
   childDelegation: /^false$/,
 };
 
-/** The provider's settings that say nothing of which tests run or how. */
-const incidental =
-  /^((classPathUrl|surefireClassPathUrl|tc)\.\d+|(includes|excludes|mainCliOptions)\d+|providerConfiguration|reportsDirectory|testClassesDirectory|testSuiteDefinitionTestSourceDirectory|isTrimStackTrace|pluginPid|processChecker|fork(Number|NodeConnectionString)|shutdown|systemExitTimeout|failIfNoTests|enableAssertions|useManifestOnlyJar|testFwJar\w+|runOrderRandomSeed|runStatisticsFile|enable\w+elements?|testng\.(configurator|version)|testng\.test\.classpath|threadcount\w*|paralleltimeout\w*|paralleloptimization|perCoreThreadCount|useUnlimitedThreads|.*[sS]tack\.?[tT]race.*)$/;
+const anyOf = (...lines: string[]): RegExp => new RegExp(`^(${lines.join(" ").replaceAll(" ", "|")})$`);
 
-/** Settings that Surefire's own classes read in the test JVM, to make the filters. */
-const forFilters =
-  /^(groups|excludegroups|(in|ex)cludejunit5engines|configurationParameters|junit\..*|.*[sS]can\.?[lL]ist)$/;
+/** The settings in the fork's file that are read elsewhere in this module, or say nothing of which tests run or how. */
+const incidental = anyOf(
+  "(classPathUrl|surefireClassPathUrl|tc)\\.\\d+ (includes|excludes|mainCliOptions)\\d+ providerConfiguration",
+  "enableAssertions useManifestOnlyJar testClassesDirectory testSuiteDefinitionTestSourceDirectory testFwJar\\w+",
+  "pluginPid processChecker forkNumber forkNodeConnectionString shutdown systemExitTimeout failIfNoTests",
+  "reportsDirectory enable\\w+elements? .*[sS]tack\\.?[tT]race.* runOrderRandomSeed runStatisticsFile",
+  "testng\\.configurator testng\\.test\\.classpath",
+  // These count only beside `parallel`.
+  "threadcount\\w* paralleltimeout\\w* paralleloptimization perCoreThreadCount useUnlimitedThreads",
+);
+
+/** Settings that Surefire's own classes read in the test JVM, to make the filters and configure the engines. */
+const forProvider = anyOf(
+  "groups excludegroups includejunit5engines excludejunit5engines configurationParameters",
+  "junit\\..* junit4\\.only\\.detected testng\\.(version|groups|excludedGroups)",
+);
 
 /** Settings at the values that ask for nothing special. */
 const usual: Record<string, RegExp | undefined> = {
@@ -153,15 +164,12 @@ export function surefireLaunch(
   // Surefire's provider for TestNG runs the classes of JUnit 4 too.
   const hasJUnit4 = framework === "testng" && apiJars("junit4", classPath).length > 0;
   const settings = Object.entries(booter).filter(([key]) => !incidental.test(key));
-  const unknown = settings.filter(([key, value]) => !forFilters.test(key) && !usual[key]?.test(value));
+  const unknown = settings.filter(([key, value]) => !forProvider.test(key) && !usual[key]?.test(value));
   const { includes = listIn(booter, "includes"), excludes = listIn(booter, "excludes") } = step;
   const namesMethods = [...includes, ...excludes].some((each) => each.includes("#"));
   Object.assign(tests, {
     frameworks: [...(framework ? [framework] : []), ...(hasJUnit4 ? (["junit4"] as const) : [])],
-    providerProperties: Object.fromEntries([
-      ...settings,
-      ...Object.entries(booter).filter(([key]) => key === "testng.version"),
-    ]),
+    providerProperties: Object.fromEntries(settings),
     orderOf: booter.runOrder === "alphabetical" ? [] : [classFolder],
     includeClasses: includes.map(classPattern),
     excludeClasses: excludes.filter((each) => !each.includes("#")).map(classPattern),
