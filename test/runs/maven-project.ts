@@ -140,6 +140,10 @@ class Trouble {
     Process git = new ProcessBuilder("sh", "-c", "git tag made && git log -1 --format=%H").start();
     fail(System.getenv("DB_URL") + " " + Files.readString(Path.of("../big/rows.txt")) + " " + new String(git.getInputStream().readAllBytes()).trim());
   }
+  @Test void isSlowWithProbes() {
+    boolean hasProbes = java.lang.management.ManagementFactory.getRuntimeMXBean().getInputArguments().toString().contains("-javaagent");
+    if (hasProbes) assertTimeout(java.time.Duration.ZERO, () -> Thread.sleep(2));
+  }
   @Test void overwrites() throws Exception { Files.writeString(Path.of("../big/rows.txt"), "lost"); }
 }`,
     "four/test/f.Smoke": "public interface Smoke {}",

@@ -114,6 +114,10 @@ describe.skipIf(lacks("Maven", maven))("runs in a Maven build", () => {
     },
   );
 
+  test("a test that exceeds its own time limit under our probes runs again without them", async () => {
+    expect(await ran("Trouble#isSlowWithProbes")).toEqual(["c.Trouble#isSlowWithProbes passed"]);
+  });
+
   test("env adds to the daemon's environment", async () => {
     const { failures } = await daemon.json("java_test", { tests: ["Trouble#sees"], env: { DB_URL: "a b" } });
     expect(failures[0].message).toMatch(/^a b rows /);

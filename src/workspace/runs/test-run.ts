@@ -13,7 +13,7 @@ import { coverageOf } from "./coverage.js";
 import { Exchange } from "./exchange.js";
 import { framesText } from "./faults.js";
 import { wishesOf, type Observer, type Scene } from "./observer.js";
-import { symbolOfTest, type Step, type TestOrder } from "./run.js";
+import { symbolOfTest, type Step, type TestOrder, type TestResult } from "./run.js";
 
 /** Up to so many classes count as a short run. */
 const shortRun = 20;
@@ -54,7 +54,10 @@ export class TestRun {
       const tuning = { jvmArgs, isShort, isRecorded, keepsJacoco: !agent };
       if (isRecorded) this.next = await commandOf(programs, stage, each, { ...tuning, isShort: true });
       const groups = isolatesClasses ? [...step.owners].map((owner) => new Map([owner])) : [step.owners];
-      for (const owners of groups) await this.runIn(tuning, each, { ...step, owners });
+      for (const owners of groups) {
+        await this.runIn(tuning, each, { ...step, owners });
+        if (this.observers.length === 0 && (isRecorded || isShort)) await this.repeatTimedOut(tuning, each);
+      }
     }
     if (!core) return;
     await this.awaitExit();
@@ -70,6 +73,25 @@ export class TestRun {
   /** The answer does not wait for shutdown hooks. */
   async awaitExit(): Promise<void> {
     if (this.last && !(await settlesWithin(this.last.ended, shutdownMs))) await this.last.stop();
+  }
+
+  /** Probes and the quick compiler slow code down. A class of the last JVM that hit its own time limit runs without them. */
+  private async repeatTimedOut(tuning: Tuning, prepared: Prepared): Promise<void> {
+    const { results } = this.scene.run;
+    const last = this.traces.at(-1)!;
+    const { launch, owners } = last.step;
+    const isOwn = (result: TestResult): boolean => result.launch === launch.id && owners.has(result.owner);
+    const late = new Set(results.filter((result) => isOwn(result) && hasTimedOut(result)).map(({ owner }) => owner));
+    if (late.size === 0) return;
+    const others = results.filter((result) => !isOwn(result) || !late.has(result.owner));
+    results.length = 0;
+    for (const result of others) results.push(result);
+    const part = (isLate: boolean): Step => ({
+      launch,
+      owners: new Map([...owners].filter(([owner]) => late.has(owner) === isLate)),
+    });
+    last.step = part(false);
+    await this.runIn({ ...tuning, isShort: false, isRecorded: false }, prepared, part(true));
   }
 
   private async runIn(tuning: Tuning, prepared: Prepared, step: Step): Promise<void> {
@@ -129,6 +151,12 @@ export class TestRun {
     if (end === "stale") await this.runIn(tuning, prepared, step);
     else this.traces.push({ step, trace });
   }
+}
+
+/** As JUnit 4 and 5 and TestNG report the time limit of a test. */
+function hasTimedOut({ fault }: TestResult): boolean {
+  const said = `${fault?.type} ${fault?.message.split("\n", 1)[0]}`;
+  return /(TestTimedOut|ThreadTimeout)Exception|timed out after \d|execution exceeded timeout of \d/.test(said);
 }
 
 /** The internal names of the classes that changed on the stage. */
