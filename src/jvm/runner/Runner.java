@@ -43,7 +43,10 @@ public final class Runner {
             Runtime.getRuntime().halt(0);
         }
         Lifeline.hold(control);
-        ThreadReports.watch(() -> false);
+        // The debugger stops at a deadlock, for the caller to look at.
+        if (request.all("debugged").isEmpty()) {
+            ThreadReports.watch(() -> false);
+        }
         Watch.begin(request.all("watch"));
         Profiler.begin(request);
         Events.send("began", new Json());

@@ -55,7 +55,10 @@ export class DebugSession implements Observer {
     this.held = undefined;
     // JUnit would count the time at a stop against a test's limit.
     const options = [await this.link.listen(), "-Djunit.jupiter.execution.timeout.mode=disabled"];
-    return { options, request: { watch: Array.from({ length: this.breakpoints.planted }, () => "0") } };
+    return {
+      options,
+      request: { debugged: "yes", watch: Array.from({ length: this.breakpoints.planted }, () => "0") },
+    };
   }
 
   started(jvm: Jvm): void {
