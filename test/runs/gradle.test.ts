@@ -36,6 +36,7 @@ test.dependsOn tasks.register('isolatedTest', Test) {
   testClassesDirs = sourceSets.test.output.classesDirs
   classpath = sourceSets.test.runtimeClasspath
   useJUnitPlatform { includeTags 'isolated' }
+  include '**/AppTest.class'
 }`,
   "app/src/main/resources/version.txt": "${version}",
   "app/data/n.txt": "1",

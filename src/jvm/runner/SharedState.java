@@ -97,8 +97,8 @@ public final class SharedState {
 
     /** Called with each object that a test framework stores or hands out under a key. */
     public static void kept(Object value, Object key) {
-        // JUnit keeps its own settings in the same store, and every test reads them.
-        if (value == null || value.getClass().getName().startsWith("org.junit.")) {
+        // JUnit keeps its own settings in the same store, and a note that some test has failed. Every test reads them.
+        if (value == null || value.getClass().getName().startsWith("org.junit.") || "child.failed".equals(key)) {
             return;
         }
         // A string or a boxed value may be the same object under unrelated keys.
