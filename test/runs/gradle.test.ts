@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { gradle, lacks, runGradle } from "../import/tools.js";
 import { startDaemon } from "../support/daemon.js";
-import { copyOf, edit, project } from "../support/files.js";
+import { copyOf, edit, project, write } from "../support/files.js";
 import { isLong } from "../support/long.js";
 import { jupiter, outcomesOf, reportedIn, sources } from "./support.js";
 
@@ -121,6 +121,17 @@ describe.skipIf(lacks("Gradle", gradle))("runs in a Gradle build", () => {
   test("an edit of a resource reaches the next run", async () => {
     edit(daemon.root, "lib/src/main/resources/lib.txt", "lib", "new");
     expect((await daemon.json("java_test", { tests: ["AppTest#sibling"] })).failures[0].actual).toBe("new");
+  });
+
+  test.runIf(isLong)("a task that finds no test among its sources fails, as in Gradle 9", async () => {
+    const checks = "lib/src/test/java/l/Checks.java";
+    edit(daemon.root, checks, "@org.junit.Test ", "");
+    edit(daemon.root, "lib/build.gradle", "; test { exclude '**/Left*' }", "");
+    write(daemon.root, { "lib/src/test/java/l/LeftTest.java": null });
+    expect(await daemon.failure("java_test", { all: true })).toMatchObject({
+      cause: "build",
+      message: expect.stringMatching(/^Gradle failed in :lib:test: .*did not discover any tests/),
+    });
   });
 
   test("a program has its runtime class path", async () => {

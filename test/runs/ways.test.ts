@@ -72,7 +72,7 @@ const files = {
 describe.skipIf(lacks("Maven", maven))("the way in which Maven's tests run", () => {
   let daemon, root;
   beforeAll(async () => (daemon = await startDaemon((root = commitAll(project(files))))));
-  afterEach(() => git(root, "checkout", "-q", "."));
+  afterEach(() => [git(root, "checkout", "-q", "."), git(root, "clean", "-fdq")]);
   afterAll(() => daemon.stop());
 
   const run = (args) => daemon.json("java_test", { each: true, ...args });
@@ -98,6 +98,12 @@ describe.skipIf(lacks("Maven", maven))("the way in which Maven's tests run", () 
     expect((await run({ tests: ["LevelTest#isQuiet"] })).state).toBe("passed");
     write(root, { "logging/logging.properties": ".level=FINE" });
     expect((await run({ tests: ["LevelTest#isQuiet"] })).state).toBe("failed");
+  });
+
+  test("a resource in a folder that is new reaches the next run", async () => {
+    write(root, { "modular/src/test/resources/junit-platform.properties": "junit.jupiter.conditions.deactivate=*" });
+    write(root, sources({ "modular/test/m.OffTest": `${jupiter}@Disabled class OffTest { @Test void a() {} }` }));
+    expect(await run({ tests: ["OffTest"] })).toMatchObject({ ranBy: "direct", passed: 1, skipped: 0 });
   });
 
   test("a filtered resource gets the run's variable, which is not stored", async () => {

@@ -13,6 +13,8 @@ export interface TestSettings {
   isLater?: boolean;
   /** It may run tests that are not among our classes: those of a jar, a suite file or another language. */
   hasOtherTests?: boolean;
+  /** The build may fail if the task finds no test to run. */
+  needsTests?: boolean;
   frameworks: Framework[];
   /** Jars that the build tool would supply, as group:artifact:version. */
   extraJars?: string[];

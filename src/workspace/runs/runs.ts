@@ -48,7 +48,7 @@ export class Runs {
   private readonly programs: Programs;
   private readonly kept = new Map<string, Run>();
   private readonly sessions = new Map<string, DebugSession>();
-  /** The classes whose test methods the build tool was seen not to run. */
+  /** The classes and tasks in which the build tool was seen to find no test. */
   private readonly unrun = new Set<string>();
   private started = 0;
   private isStopped = false;

@@ -1,7 +1,7 @@
 /**
  * Carries out an order for tests. The steps of each build run either directly or through its tool. If a direct run
  * gives reason for doubt, the build tool runs them again: when our runner breaks off, or when a class with test methods
- * has no result.
+ * or a task that needs tests has no result.
  */
 import { Failure } from "../../base/errors.js";
 import { some } from "../../base/words.js";
@@ -17,8 +17,10 @@ export class Tests {
   readonly direct: TestRun;
   /** The steps that a build tool ran to their end. */
   readonly byBuild: Step[] = [];
+  /** The classes and tasks in which the direct run found no test, where the build might. */
+  private doubtful: { owner: string; key: string }[] = [];
 
-  /** `unrun` keeps, between runs, the classes whose test methods the build tool was seen not to run either. */
+  /** `unrun` keeps, between runs, the classes and tasks in which the build tool was seen to find no test either. */
   constructor(
     private readonly scene: Scene,
     private readonly order: TestOrder,
@@ -48,7 +50,10 @@ export class Tests {
       await new BuildRun(this.scene, this.setting, build, own, project.env).execute();
       this.byBuild.push(...own);
     }
-    this.reportUnrun(doubt !== undefined);
+    const hasResult = (name: string): boolean =>
+      run.results.some(({ owner, launch }) => owner === name || launch === name);
+    if (doubt !== undefined) for (const { owner, key } of this.doubtful) if (!hasResult(owner)) this.unrun.add(key);
+    this.reportUnrun();
     requireMatches(run, this.order);
   }
 
@@ -65,10 +70,18 @@ export class Tests {
       if (!mayFallBack || !isOurs) throw error;
       return `because the direct run failed (${error.message.split("\n", 1)[0]!.slice(0, 200)})`;
     }
-    const doubtful = this.silentClasses().filter(({ key }) => !this.unrun.has(key));
-    if (!mayFallBack || doubtful.length === 0) return undefined;
+    const { results } = this.scene.run;
+    const isEmpty = ({ launch }: Prepared): boolean =>
+      this.order.scope === "all" &&
+      launch.tests!.needsTests === true &&
+      !results.some((each) => each.launch === launch.id);
+    const empty = prepared
+      .filter(isEmpty)
+      .map(({ launch, keys }) => ({ owner: launch.id, key: `${launch.id} ${keys("", false)}` }));
+    this.doubtful = [...this.silentClasses(), ...empty].filter(({ key }) => !this.unrun.has(key));
+    if (!mayFallBack || this.doubtful.length === 0) return undefined;
     return `because the direct run found no test in ${some(
-      doubtful.map(({ owner }) => owner),
+      this.doubtful.map(({ owner }) => owner),
       3,
     )}`;
   }
@@ -84,11 +97,10 @@ export class Tests {
     });
   }
 
-  private reportUnrun(wasBuilt: boolean): void {
+  private reportUnrun(): void {
     const { run } = this.scene;
     const silent = this.silentClasses().filter(({ owner }) => !run.results.some((result) => result.owner === owner));
     if (silent.length === 0) return;
-    if (wasBuilt) for (const { key } of silent) this.unrun.add(key);
     const isAsBuilt = silent.every(({ key }) => this.unrun.has(key));
     run.isIncomplete ||= !isAsBuilt;
     const names = some(silent.map(({ owner }) => owner));

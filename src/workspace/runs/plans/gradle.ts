@@ -120,6 +120,8 @@ function testLaunch(folder: string, test: Named & TestTask, version: string): Re
     workingDir,
     jvmArgs: [
       `-Dorg.gradle.internal.worker.tmpdir=${join(test.temporaryDir, "work")}`,
+      // Gradle adds this limit only when it starts the JVM.
+      "-Xmx512m",
       ...test.jvmArgs,
       "-Dorg.gradle.test.worker=1",
       ...(modulePath.length > 0 ? modular : []),
@@ -138,6 +140,7 @@ function testLaunch(folder: string, test: Named & TestTask, version: string): Re
       isOnlyNamed: !test.isUsual,
       hasOtherTests:
         test.unknown.length > 0 || test.settings.some((each) => /^(suiteXml|testDefinitionDirs)/.test(each)),
+      needsTests: parseInt(version, 10) >= 9 || test.includePatterns.length > 0,
       frameworks: failure ? [] : [framework],
       extraJars: lacksLauncher && platform ? [`org.junit.platform:junit-platform-launcher:${platform}`] : [],
       includeClasses: test.includes.map(antPattern),

@@ -120,6 +120,7 @@ export function surefireLaunch(
     isOnlyNamed: isLater || isSkipped,
     isLater,
     hasOtherTests: "dependenciesToScan" in given || "suiteXmlFiles" in given,
+    needsTests: given.failIfNoTests === "true",
     frameworks: [],
     includeClasses: [],
     excludeClasses: [],
