@@ -1,12 +1,12 @@
 import { once } from "node:events";
 import { existsSync, mkdtempSync, readdirSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { Worker } from "node:worker_threads";
 import type { Config } from "../base/config.js";
 import { Failure } from "../base/errors.js";
 import { remove, rename } from "../base/files.js";
-import { privateFolder } from "../base/folders.js";
+import { childrenOf, privateFolder } from "../base/folders.js";
 import { pin, vendoredArchive } from "./pin.js";
 
 export function launcherJar(home: string): string | undefined {
@@ -51,4 +51,10 @@ export async function unpack(archive: string, home: string): Promise<void> {
   } finally {
     remove(draft);
   }
+}
+
+/** The jars of ASM, the bytecode library, which jdtls ships. */
+export async function asmJars(config: Config): Promise<string[]> {
+  const plugins = childrenOf(join(await jdtlsHome(config), "plugins"));
+  return plugins.filter((jar) => /^org\.objectweb\.asm(\.tree|\.commons)?_/.test(basename(jar)));
 }

@@ -1,12 +1,11 @@
 import { execFile } from "node:child_process";
-import { basename, delimiter, join } from "node:path";
+import { basename, delimiter } from "node:path";
 import { promisify } from "node:util";
 import type { Config } from "../base/config.js";
 import { Failure } from "../base/errors.js";
-import { childrenOf } from "../base/folders.js";
 import { clip } from "../base/words.js";
 import { compiled, packed, type Program } from "../javac/programs.js";
-import { jdtlsHome } from "../jdtls/install.js";
+import { asmJars } from "../jdtls/install.js";
 import { javaOf, type Jdk } from "../jdtls/jdks.js";
 import type { News } from "./debug-facts.js";
 import { Debugger } from "./debugger.js";
@@ -33,12 +32,6 @@ export function runProgram(name: string, jdk: Jdk, classPath: string[] = []): Pr
 /** One that runs on jdtls's JDK. */
 export function serverSideProgram(name: string, jdk: Jdk, classPath: string[] = []): Program {
   return { name, jdk, options: classPath.length > 0 ? ["-cp", classPath.join(delimiter)] : [] };
-}
-
-/** jdtls brings ASM. */
-export async function asmJars(config: Config): Promise<string[]> {
-  const plugins = childrenOf(join(await jdtlsHome(config), "plugins"));
-  return plugins.filter((jar) => /^org\.objectweb\.asm(\.tree|\.commons)?_/.test(basename(jar)));
 }
 
 /** Our Java programs for runs, each compiled on first use. */

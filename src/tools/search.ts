@@ -1,20 +1,9 @@
-import { z } from "zod";
-import { searchCode, type Query } from "../java/uses/search.js";
-import type { Sources } from "../workspace/sources.js";
-import { paging, text } from "./kit/arguments.js";
-import { defineTool, type Arguments } from "./kit/define.js";
+import { searchCode } from "../java/uses/search.js";
+import { paging } from "./kit/arguments.js";
+import { defineTool } from "./kit/define.js";
 import { listAnswer, pageOf, tally } from "./kit/pages.js";
+import { queryOf, searching } from "./kit/search-query.js";
 import { fileText, useData, useShape, useText } from "./kit/shapes.js";
-
-export const searching = {
-  pattern: text.describe("A Java expression or statement"),
-  where: z.record(z.string(), text).optional().describe('Types of holes: {"$s": "java.lang.String"}'),
-  path: text.optional().describe("Only in this file or folder"),
-};
-
-export function queryOf(view: Sources, { pattern, where = {}, path }: Arguments<typeof searching>): Query {
-  return { pattern, where, folder: path === undefined ? "" : view.existingPath(path) };
-}
 
 export const search = defineTool({
   name: "java_search",

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { limits } from "../../base/limits.js";
 import { rewriteByRule } from "../../java/refactor/operations/rule/index.js";
 import { text } from "../kit/arguments.js";
-import { queryOf, searching } from "../search.js";
+import { queryOf, searching } from "../kit/search-query.js";
 import { defineChange } from "./define.js";
 
 export const rewrite = defineChange({

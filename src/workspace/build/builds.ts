@@ -1,8 +1,9 @@
 import { posix } from "node:path";
 import { compareText, uniqueBy } from "../../base/collections.js";
 import { gradleBuildFiles, isJar, isJava } from "../mirror/exclusions.js";
-import type { BuildKind } from "./module.js";
 import { isUnder } from "./source-roots.js";
+
+export type BuildKind = "maven" | "gradle" | "eclipse";
 
 export interface Build {
   kind: BuildKind;

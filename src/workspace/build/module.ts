@@ -1,7 +1,6 @@
 import type { WarningCode } from "../../base/warnings.js";
+import type { BuildKind } from "./builds.js";
 import { isUnder } from "./source-roots.js";
-
-export type BuildKind = "maven" | "gradle" | "eclipse";
 
 export interface SourceRoot {
   folder: string;

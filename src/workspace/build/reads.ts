@@ -8,8 +8,8 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve, sep } from "node:path";
 import type { Config } from "../../base/config.js";
 import { packed, type Program } from "../../javac/programs.js";
+import { asmJars } from "../../jdtls/install.js";
 import type { Jdk, Jdks } from "../../jdtls/jdks.js";
-import { asmJars } from "../../runs/programs.js";
 import { gradleUserHome } from "./gradle/launchers.js";
 import { isIncidental } from "./variables.js";
 

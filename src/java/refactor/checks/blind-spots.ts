@@ -5,10 +5,10 @@ import { isJava } from "../../../workspace/mirror/exclusions.js";
 import { resolve, type Target } from "../../symbols/locate.js";
 import { isInImport, outlineOf, textOf } from "../../symbols/source.js";
 import { enclosing } from "../../syntax/declaration.js";
+import { useSpans } from "../../uses/references.js";
+import { errorsOf } from "../engine/errors.js";
 import { keyOf, occurrences, placeText } from "../engine/names.js";
 import type { Rewrite } from "../engine/rewrite.js";
-import { useSpans } from "../../uses/references.js";
-import { errorsOf } from "../engine/trial.js";
 
 /**
  * Where a declaration's name stands in code that does not compile, and so may be a use that jdtls cannot see. No new

@@ -2,6 +2,7 @@ import { count, some } from "../../../base/words.js";
 import type { Draft } from "../../../workspace/draft.js";
 import { compareProblems, type Problem } from "../../../workspace/problems.js";
 import type { Mention } from "../../uses/mentions.js";
+import { buildErrorsOf } from "./errors.js";
 import { wordPattern } from "./names.js";
 import { Rewrite } from "./rewrite.js";
 import { takeStep, type Refactoring } from "./step.js";
@@ -15,22 +16,6 @@ export interface Trial {
   fixedErrors: number;
   hazards: string[];
   mentions: Mention[];
-}
-
-/** What jdtls cannot resolve, and so cannot refactor. */
-export async function errorsOf(draft: Draft): Promise<Problem[]> {
-  return (await draft.problems()).filter(isError);
-}
-
-/** What the project's own build would fail on. */
-export async function buildErrorsOf(draft: Draft): Promise<Problem[]> {
-  const { problems, caveats } = await draft.verdict();
-  for (const caveat of caveats) draft.warn("not_compiled", caveat);
-  return problems.filter(isError);
-}
-
-function isError({ severity }: Problem): boolean {
-  return severity === "error";
 }
 
 /** Works a change out and compiles it, all in the mirror. */

@@ -4,8 +4,8 @@ import { inverse, type FileChange } from "../../../workspace/changes/transition.
 import { Uncompilable, type Draft } from "../../../workspace/draft.js";
 import { isJava } from "../../../workspace/mirror/exclusions.js";
 import { compareProblems, type Problem } from "../../../workspace/problems.js";
+import { buildErrorsOf } from "./errors.js";
 import type { FileEdit } from "./rewrite.js";
-import { buildErrorsOf } from "./trial.js";
 
 export interface Undone {
   title: string;

@@ -1,0 +1,15 @@
+import { z } from "zod";
+import type { Query } from "../../java/uses/search.js";
+import type { Sources } from "../../workspace/sources.js";
+import { text } from "./arguments.js";
+import type { Arguments } from "./define.js";
+
+export const searching = {
+  pattern: text.describe("A Java expression or statement"),
+  where: z.record(z.string(), text).optional().describe('Types of holes: {"$s": "java.lang.String"}'),
+  path: text.optional().describe("Only in this file or folder"),
+};
+
+export function queryOf(view: Sources, { pattern, where = {}, path }: Arguments<typeof searching>): Query {
+  return { pattern, where, folder: path === undefined ? "" : view.existingPath(path) };
+}
