@@ -4,7 +4,7 @@ import globals from "globals";
 import tseslint from "typescript-eslint";
 
 /** Top to bottom. A layer imports only from the ones after it. */
-const layers = ["cli", "server", "tools", "java", "workspace", "runs", "javac", "jdtls", "base"];
+const layers = ["cli", "server", "tools", "java", "session", "run", "compile", "build", "files", "jdtls", "base"];
 
 const layerRules = layers.map((layer, index) => ({
   files: [`src/${layer}/**/*.ts`],

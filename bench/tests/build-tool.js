@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { elementsAt, xmlRoot } from "../../dist/workspace/build/xml.js";
+import { elementsAt, xmlRoot } from "../../dist/base/xml.js";
 import { freshCopy } from "../verdicts/checkouts.js";
 import { run } from "../verdicts/command.js";
 import { store } from "../verdicts/store.js";

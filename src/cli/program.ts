@@ -9,7 +9,7 @@ import type { ScriptOptions } from "./commands/script.js";
 import type { ServeOptions } from "./commands/serve.js";
 import type { StdioOptions } from "./commands/stdio.js";
 import type { TestOptions } from "./commands/test.js";
-import type { SettingFlags } from "./options.js";
+import type { SettingFlags } from "./common/options.js";
 import type { Format } from "./reports/annotations.js";
 
 type Root = string | undefined;

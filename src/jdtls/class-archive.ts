@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Config } from "../base/config.js";
 import { remove, rename } from "../base/files.js";
 import { privateFolder } from "../base/folders.js";
-import { javaOf, type Jdk } from "./jdks.js";
+import { javaOf, type Jdk } from "../base/jdks.js";
 
 /**
  * The JVM's archive of the classes that jdtls loads, already parsed and verified, for all roots. The JVM writes it as it

@@ -1,13 +1,13 @@
-import { availableParallelism } from "node:os";
 import { existsSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import type { Config } from "../base/config.js";
 import { privateFolder } from "../base/folders.js";
+import { javaOf, type Jdk } from "../base/jdks.js";
 import { heapOptions } from "../base/processes.js";
 import { ClassArchive } from "./class-archive.js";
 import { gcLogFlag } from "./heap-watch.js";
 import { jdtlsHome, launcherJar } from "./install.js";
-import { javaOf, type Jdk } from "./jdks.js";
 import { sharedIndexFolder } from "./shared-index.js";
 
 export interface CommandLine {

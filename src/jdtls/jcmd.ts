@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import type { Jdk } from "./jdks.js";
+import type { Jdk } from "../base/jdks.js";
 
 /** Sends a diagnostic command to a running JVM, and gives what it prints. */
 export async function jcmd(jdk: Jdk, pid: number | "-l", command: string[]): Promise<string> {

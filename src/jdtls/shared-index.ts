@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import type { Config } from "../base/config.js";
 import { remove } from "../base/files.js";
-import type { Jdk } from "./jdks.js";
+import type { Jdk } from "../base/jdks.js";
 import { pin } from "./pin.js";
 
 export interface LibraryIndex {

@@ -7,7 +7,7 @@ import { remove } from "../base/files.js";
 import { tryLock } from "../base/lock.js";
 import type { Logger } from "../base/log.js";
 import { currentToken } from "../base/token.js";
-import { Workspace } from "../workspace/workspace.js";
+import { Workspace } from "../session/workspace.js";
 import { announcer } from "./announce.js";
 import { httpServer, listen } from "./listen.js";
 
@@ -70,7 +70,7 @@ async function appOf(workspace: Workspace): Promise<RequestListener> {
   const [{ createApp }, { serviceOf }, offer] = await Promise.all([
     import("./app.js"),
     import("./one-root.js"),
-    import("../tools/load-offer.js").then(({ loadOffer }) => loadOffer(config)),
+    import("../tools/extensions/load-offer.js").then(({ loadOffer }) => loadOffer(config)),
   ]);
   const app = createApp(serviceOf(workspace, offer), config, log);
   return (request, response) => void app(request, response);

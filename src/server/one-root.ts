@@ -1,10 +1,10 @@
 import type { ErrorType } from "../base/errors.js";
+import type { Workspace } from "../session/workspace.js";
 import { listTools } from "../tools/catalog.js";
 import type { Tool } from "../tools/kit/define.js";
 import type { Offer } from "../tools/offer.js";
 import { callTool } from "../tools/pipeline.js";
 import { resourceAt } from "../tools/resources.js";
-import type { Workspace } from "../workspace/workspace.js";
 import { invalidParams, toolResult, unreadable } from "./results.js";
 import { listing, type Service } from "./service.js";
 

@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import { z } from "zod";
 import { count, some } from "../base/words.js";
+import type { PathEntry, SourceSet } from "../build/source-set.js";
 import { processorsOf, sourceSetsFor, type Supplier } from "../java/build/classpath.js";
-import type { PathEntry, SourceSet } from "../workspace/build/source-set.js";
-import type { Sources } from "../workspace/sources.js";
+import type { Sources } from "../session/sources.js";
 import { paging, text } from "./kit/arguments.js";
 import { defineTool } from "./kit/define.js";
 import { listAnswer, pageOf } from "./kit/pages.js";

@@ -3,7 +3,7 @@ import { summaryOf, type SymbolSummary } from "../java/symbols/findings.js";
 import { locate, type Target } from "../java/symbols/locate.js";
 import { typeDefinitions } from "../java/symbols/navigation.js";
 import { implementations } from "../java/uses/implementations.js";
-import type { Resolver } from "../workspace/resolver.js";
+import type { Resolver } from "../session/resolver.js";
 import { paging, pointerOf, target } from "./kit/arguments.js";
 import { defineTool, type Tool } from "./kit/define.js";
 import { listAnswer, pageOf, tally } from "./kit/pages.js";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { count } from "../base/words.js";
+import type { Severity } from "../compile/problem.js";
 import { diagnose, type Diagnosis } from "../java/build/diagnostics.js";
-import type { Severity } from "../workspace/problems.js";
 import { paging, text } from "./kit/arguments.js";
 import { defineTool } from "./kit/define.js";
 import { page, pageOf } from "./kit/pages.js";

@@ -1,11 +1,11 @@
 import { unescape } from "node:querystring";
 import { limits } from "../base/limits.js";
-import type { Resolver } from "../workspace/resolver.js";
-import type { Workspace } from "../workspace/workspace.js";
-import { profilePrefix } from "./debug/profile-answer.js";
+import type { Resolver } from "../session/resolver.js";
+import type { Workspace } from "../session/workspace.js";
 import type { Answer } from "./kit/define.js";
 import { flowchart } from "./kit/mermaid.js";
 import { callTool, perform, type Caller, type Outcome } from "./pipeline.js";
+import { profilePrefix } from "./runs/profile-answer.js";
 import { source } from "./source.js";
 import { status } from "./status.js";
 

@@ -3,7 +3,7 @@ import { limits } from "../base/limits.js";
 import { memoryOfTrees } from "../base/memory.js";
 import { productVersion } from "../base/package.js";
 import { clip, count, some } from "../base/words.js";
-import type { Workspace } from "../workspace/workspace.js";
+import type { Workspace } from "../session/workspace.js";
 import { defineTool } from "./kit/define.js";
 
 const moduleShape = z.object({

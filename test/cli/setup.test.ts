@@ -4,7 +4,7 @@ import { chmodSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { parseArguments } from "../../dist/cli/tool-arguments.js";
+import { parseArguments } from "../../dist/cli/common/tool-arguments.js";
 import { main } from "../support/daemon.js";
 import { project, read, repository, scratch, write } from "../support/files.js";
 import { isLong } from "../support/long.js";

@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { programsOnPath } from "../../dist/base/processes.js";
-import { flameGraphPage } from "../../dist/runs/flame-graph.js";
+import { flameGraphPage } from "../../dist/run/profile/flame-graph.js";
 import { install, scratch } from "./support.js";
 
 const puppeteer = createRequire(install(["puppeteer-core@24.10.0"]))("puppeteer-core");

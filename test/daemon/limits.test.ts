@@ -2,7 +2,7 @@ import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { limits } from "../../src/base/limits.js";
-import { Tree } from "../../src/workspace/mirror/tree.js";
+import { Tree } from "../../src/files/tree.js";
 import { startDaemon } from "../support/daemon.js";
 import { fixture, project, write } from "../support/files.js";
 

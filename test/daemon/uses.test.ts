@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { javaOf } from "../../dist/jdtls/jdks.js";
+import { javaOf } from "../../dist/base/jdks.js";
 import { places, startDaemon, symbols } from "../support/daemon.js";
 import { project, write } from "../support/files.js";
 import { jdk } from "../support/javac.js";

@@ -3,11 +3,11 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs"
 import { join } from "node:path";
 import { afterAll, describe, expect, test, vi } from "vitest";
 import { loadConfig } from "../../dist/base/config.js";
-import { chooseJdks } from "../../dist/jdtls/jdks.js";
-import { Readings } from "../../dist/workspace/build/readings.js";
-import { Mirror } from "../../dist/workspace/mirror/mirror.js";
-import { Sync } from "../../dist/workspace/mirror/sync.js";
-import { Shelf } from "../../dist/workspace/shelf.js";
+import { chooseJdks } from "../../dist/base/jdks.js";
+import { Readings } from "../../dist/build/readings.js";
+import { Mirror } from "../../dist/files/mirror.js";
+import { Shelf } from "../../dist/files/shelf.js";
+import { Sync } from "../../dist/files/sync.js";
 import { cleanEnv, newHome } from "../support/daemon.js";
 import { commitAll, git, project, read, scratch, write } from "../support/files.js";
 import { isLong } from "../support/long.js";

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { javaOf } from "../../dist/base/jdks.js";
 import { commandLineOf } from "../../dist/base/processes.js";
-import { javaOf } from "../../dist/jdtls/jdks.js";
 import { startDaemon } from "../support/daemon.js";
 import { commitAll, edit, fixture, git, scratch, snapshot, write } from "../support/files.js";
 import { isLong } from "../support/long.js";

@@ -2,9 +2,9 @@ import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect } from "vitest";
+import { installedJdks, javaOf } from "../../dist/base/jdks.js";
 import { programsOnPath } from "../../dist/base/processes.js";
-import { installedJdks, javaOf } from "../../dist/jdtls/jdks.js";
-import { installedGradle } from "../../dist/workspace/build/gradle/launchers.js";
+import { installedGradle } from "../../dist/build/tools/gradle-launchers.js";
 import { places } from "../support/daemon.js";
 
 const run = promisify(execFile);

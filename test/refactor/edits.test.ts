@@ -3,10 +3,10 @@ import fc from "fast-check";
 import iconv from "iconv-lite";
 import { expect, test } from "vitest";
 import { applyEdits, fromTextEdits } from "../../src/java/refactor/engine/edits.js";
+import { encodeLike } from "../../src/session/changes/encoding.js";
 import { listTools } from "../../src/tools/catalog.js";
 import { Offer } from "../../src/tools/offer.js";
 import { diffOf } from "../../src/tools/refactor/diff.js";
-import { encodeLike } from "../../src/workspace/changes/encoding.js";
 
 const latin = ["a", "Z", " ", "\t", "é", "ÿ", "\n"];
 const forms = [

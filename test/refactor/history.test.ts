@@ -2,11 +2,11 @@ import { chmodSync, lstatSync, mkdirSync, readdirSync, symlinkSync } from "node:
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { Warnings } from "../../src/base/warnings.js";
-import { commit, throughLinks } from "../../src/workspace/changes/commit.js";
-import { History, historyLimits } from "../../src/workspace/changes/history.js";
-import { recoverInterruptedChange, witnessOf } from "../../src/workspace/changes/recovery.js";
-import { inverse, perform, withFolders } from "../../src/workspace/changes/transition.js";
-import { undoable } from "../../src/workspace/changes/undoable.js";
+import { commit, throughLinks } from "../../src/session/changes/commit.js";
+import { History, historyLimits } from "../../src/session/changes/history.js";
+import { recoverInterruptedChange, witnessOf } from "../../src/session/changes/recovery.js";
+import { inverse, perform, withFolders } from "../../src/session/changes/transition.js";
+import { undoable } from "../../src/session/changes/undoable.js";
 import { commitAll, edit, project, read, scratch, snapshot, write } from "../support/files.js";
 
 function stateOf(files) {

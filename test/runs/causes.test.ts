@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { withShortHead } from "../../dist/workspace/runs/causes.js";
-import { RunningCode } from "../../dist/workspace/runs/code.js";
-import { Faults } from "../../dist/workspace/runs/faults.js";
+import { withShortHead } from "../../dist/run/context/causes.js";
+import { RunningCode } from "../../dist/run/context/code.js";
+import { Faults } from "../../dist/run/context/faults.js";
 import { project } from "../support/files.js";
 
 const samples = `package javalspmcp;

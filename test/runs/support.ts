@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { elementsAt, xmlRoot } from "../../dist/workspace/build/xml.js";
+import { elementsAt, xmlRoot } from "../../dist/base/xml.js";
 import { read } from "../support/files.js";
 
 /** Files by class name, such as "core/test/a.BTest", each given by what follows its package line. */

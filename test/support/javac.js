@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { chooseJdks } from "../../dist/jdtls/jdks.js";
+import { chooseJdks } from "../../dist/base/jdks.js";
 import { javaFiles, scratch } from "./files.js";
 
 /** The JDK that the daemon picks too. */

@@ -1,13 +1,13 @@
 import { existsSync, mkdirSync, rmdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
-import { readsIn } from "../../dist/workspace/build/reads.js";
-import { seal, unseal } from "../../dist/workspace/build/sealed.js";
-import { plainWords, quotedWords } from "../../dist/workspace/build/tool-command.js";
-import { differingVariables } from "../../dist/workspace/build/variables.js";
-import { Mirror } from "../../dist/workspace/mirror/mirror.js";
-import { Sync } from "../../dist/workspace/mirror/sync.js";
-import { borrowedJdkFaults } from "../../dist/workspace/project/faults.js";
+import { borrowedJdkFaults } from "../../dist/build/project/faults.js";
+import { readsIn } from "../../dist/build/reads.js";
+import { seal, unseal } from "../../dist/build/sealed.js";
+import { plainWords, quotedWords } from "../../dist/build/tools/tool-command.js";
+import { differingVariables } from "../../dist/build/variables.js";
+import { Mirror } from "../../dist/files/mirror.js";
+import { Sync } from "../../dist/files/sync.js";
 import { commitAll, project, read, scratch, write } from "../support/files.js";
 
 const logOf = (...entries) => entries.map((entry) => `${entry}\0`).join("");

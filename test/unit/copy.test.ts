@@ -1,9 +1,9 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { Copy } from "../../dist/runs/copy.js";
-import { contentItem, fileItem } from "../../dist/runs/layout.js";
-import { SharedFiles } from "../../dist/runs/shared-files.js";
+import { Copy } from "../../dist/run/jvm/copy.js";
+import { contentItem, fileItem } from "../../dist/run/jvm/layout.js";
+import { SharedFiles } from "../../dist/run/jvm/shared-files.js";
 import { project, read, scratch, write } from "../support/files.js";
 
 function copies() {

@@ -5,9 +5,9 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { create } from "tar";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { chooseJdks } from "../../src/base/jdks.js";
 import { fetchJdtls } from "../../src/jdtls/fetch.js";
 import { unpack } from "../../src/jdtls/install.js";
-import { chooseJdks } from "../../src/jdtls/jdks.js";
 import { project, scratch, write } from "../support/files.js";
 
 describe("fetching jdtls without a conda client", () => {

@@ -1,8 +1,8 @@
+import fc from "fast-check";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
 import { expect, test } from "vitest";
-import { guardPath } from "../../src/workspace/mirror/path-guard.js";
+import { guardPath } from "../../src/files/path-guard.js";
 import { project } from "../support/files.js";
 
 test("no spelling of a path gets out of the root", () => {

@@ -3,10 +3,10 @@ import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, test, vi } from "vitest";
+import { chooseJdks, jdkAt } from "../../src/base/jdks.js";
 import { programsOnPath } from "../../src/base/processes.js";
 import { posixShell, powerShell } from "../../src/base/shell.js";
-import { chooseJdks, jdkAt } from "../../src/jdtls/jdks.js";
-import { inverse, Overtaken, perform, withFolders } from "../../src/workspace/changes/transition.js";
+import { inverse, Overtaken, perform, withFolders } from "../../src/session/changes/transition.js";
 import { project, read, snapshot } from "../support/files.js";
 
 const system = vi.hoisted(() => ({ blindBelow: undefined, beforeStep: undefined }));

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { ReadWriteLock } from "../../src/workspace/read-write-lock.js";
+import { ReadWriteLock } from "../../src/session/read-write-lock.js";
 
 test("a reader that keeps a writer waiting is asked to give way, and later readers wait their turn", async () => {
   const [lock, order] = [new ReadWriteLock(), []];

@@ -1,6 +1,6 @@
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { changedSince } from "../../dist/workspace/revisions.js";
+import { changedSince } from "../../dist/files/revisions.js";
 import { commitAll, git, project, scratch, write } from "../support/files.js";
 
 const paths = async (root, base?) => (await changedSince(root, base)).map(({ path }) => path);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { Mirror } from "../../dist/workspace/mirror/mirror.js";
-import { Sync } from "../../dist/workspace/mirror/sync.js";
+import { Mirror } from "../../dist/files/mirror.js";
+import { Sync } from "../../dist/files/sync.js";
 import { project, read, scratch, write } from "../support/files.js";
 
 async function mirrored(files) {

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { Document } from "../../src/files/document.js";
 import { signatureOf, symbolOf } from "../../src/java/symbols/naming.js";
 import { outlineOf } from "../../src/java/symbols/source.js";
 import { parseSymbolName } from "../../src/java/symbols/symbol-name.js";
 import { matcher } from "../../src/java/symbols/symbol-search.js";
 import { parseOutline } from "../../src/java/syntax/parser.js";
-import { Document } from "../../src/workspace/mirror/document.js";
 
 function declared(text) {
   const document = new Document({ uri: "", path: "Script.java", publicUri: "" }, text);

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { testsInReport } from "../../dist/workspace/runs/by-build/maven-tests.js";
-import { parseStackTrace } from "../../dist/workspace/runs/by-build/stack-trace.js";
-import { methodAndLabel } from "../../dist/workspace/runs/by-build/tool-reports.js";
-import { surefireLaunch } from "../../dist/workspace/runs/plans/surefire.js";
+import { testsInReport } from "../../dist/run/by-build/maven-tests.js";
+import { parseStackTrace } from "../../dist/run/by-build/stack-trace.js";
+import { methodAndLabel } from "../../dist/run/by-build/tool-reports.js";
+import { surefireLaunch } from "../../dist/run/plans/surefire.js";
 
 test("a printed stack trace gives its causes, frames and suppressed exceptions", () => {
   const trace = [

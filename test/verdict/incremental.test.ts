@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { javaOf } from "../../dist/base/jdks.js";
 import { commandLineOf } from "../../dist/base/processes.js";
-import { javaOf } from "../../dist/jdtls/jdks.js";
 import { jdk, jdks, lacks } from "../import/tools.js";
 import { cleanEnv, main, startDaemon } from "../support/daemon.js";
 import { project, scratch, write } from "../support/files.js";

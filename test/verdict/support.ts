@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import { javacOf } from "../../dist/jdtls/jdks.js";
+import { javacOf } from "../../dist/base/jdks.js";
 import { javaFiles, scratch } from "../support/files.js";
 
 /** `File.java:line` of each error, in order and each once. */

@@ -1,6 +1,6 @@
+import { configOf, deadlineOf, type SettingFlags } from "../common/options.js";
+import { parseArguments, toolNamed } from "../common/tool-arguments.js";
 import { ask, linkTo, noteEnclosingBuild } from "../daemons/ask.js";
-import { configOf, deadlineOf, type SettingFlags } from "../options.js";
-import { parseArguments, toolNamed } from "../tool-arguments.js";
 
 export interface CallOptions extends SettingFlags {
   root?: string;

@@ -1,9 +1,9 @@
 import { Failure } from "../../base/errors.js";
 import { limits } from "../../base/limits.js";
 import { count } from "../../base/words.js";
+import { configOf, deadlineOf, notice, type SettingFlags } from "../common/options.js";
 import { ask, linkTo, noteEnclosingBuild } from "../daemons/ask.js";
 import type { Link } from "../daemons/link.js";
-import { configOf, deadlineOf, notice, type SettingFlags } from "../options.js";
 import { printReport, type Annotation, type Format } from "../reports/annotations.js";
 
 export interface CheckOptions extends SettingFlags {

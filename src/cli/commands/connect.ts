@@ -8,9 +8,9 @@ import { settingKinds, settingNames } from "../../base/settings.js";
 import { shell } from "../../base/shell.js";
 import { currentToken, tokenFile } from "../../base/token.js";
 import { endpointUrl } from "../../server/announce.js";
-import { clientNamed, clients, type Endpoint, type Launch } from "../clients.js";
+import { configOf, notice, type SettingFlags } from "../common/options.js";
 import { entryPoint } from "../daemons/control.js";
-import { configOf, notice, type SettingFlags } from "../options.js";
+import { clientNamed, clients, type Endpoint, type Launch } from "./clients.js";
 
 export interface ConnectOptions extends SettingFlags {
   root?: string;

@@ -1,8 +1,8 @@
 import type { Config } from "../../base/config.js";
 import { messageOf } from "../../base/errors.js";
 import { count } from "../../base/words.js";
-import { checkups, type Verdict } from "../checkups.js";
-import { configOf, deadlineOf, type SettingFlags } from "../options.js";
+import { configOf, deadlineOf, type SettingFlags } from "../common/options.js";
+import { checkups, type Verdict } from "./checkups.js";
 
 export interface DoctorOptions extends SettingFlags {
   timeout?: string;

@@ -6,9 +6,9 @@ import { Failure } from "../../base/errors.js";
 import { lockHolder } from "../../base/lock.js";
 import { memoryOfTrees } from "../../base/memory.js";
 import { currentToken, rotateToken } from "../../base/token.js";
+import { notice, type SettingFlags } from "../common/options.js";
+import { table } from "../common/table.js";
 import { stopDaemon } from "../daemons/control.js";
-import { notice, type SettingFlags } from "../options.js";
-import { table } from "../table.js";
 
 export async function list(options: SettingFlags & { json?: boolean }): Promise<void> {
   const found = allDaemons(loadUserConfig({ file: options.config }).folders);

@@ -1,11 +1,11 @@
 import { basename } from "node:path";
+import { configOf, deadlineOf, type SettingFlags } from "../common/options.js";
+import { toolNamed } from "../common/tool-arguments.js";
 import { ask, linkTo, noteEnclosingBuild } from "../daemons/ask.js";
-import { configOf, deadlineOf, type SettingFlags } from "../options.js";
 import { brokenOff, writeJunit, type TestCase } from "../reports/junit.js";
 import { readScript } from "../script/file.js";
 import { takeStep, type Ask, type Data } from "../script/step.js";
 import { namesIn } from "../script/values.js";
-import { toolNamed } from "../tool-arguments.js";
 
 export interface ScriptOptions extends SettingFlags {
   root?: string;

@@ -1,16 +1,16 @@
 import { loadUserConfig } from "../../base/config.js";
 import { Failure } from "../../base/errors.js";
+import { chooseJdks } from "../../base/jdks.js";
 import { createLogger } from "../../base/log.js";
 import { currentToken } from "../../base/token.js";
-import { chooseJdks } from "../../jdtls/jdks.js";
 import { createApp } from "../../server/app.js";
 import { httpServer, listen } from "../../server/listen.js";
-import { loadOffer } from "../../tools/load-offer.js";
+import { loadOffer } from "../../tools/extensions/load-offer.js";
+import { flagsOf } from "../common/options.js";
+import { onEndingSignal } from "../common/signals.js";
 import { Pool } from "../gateway/pool.js";
 import { Roots } from "../gateway/roots.js";
 import { gatewayOf } from "../gateway/service.js";
-import { flagsOf } from "../options.js";
-import { onEndingSignal } from "../signals.js";
 import { greeting } from "./connect.js";
 import type { ServeOptions } from "./serve.js";
 

@@ -3,11 +3,11 @@ import { findDaemon } from "../../base/discovery.js";
 import { messageOf } from "../../base/errors.js";
 import { createLogger, type Logger } from "../../base/log.js";
 import { startDaemon, type Daemon } from "../../server/daemon.js";
+import { configOf, type SettingFlags } from "../common/options.js";
+import { onEndingSignal } from "../common/signals.js";
 import { inTurn, stopDaemon } from "../daemons/control.js";
 import { stopWhenDue } from "../daemons/idle.js";
 import { markFolders, removeLeftovers } from "../daemons/leftovers.js";
-import { configOf, type SettingFlags } from "../options.js";
-import { onEndingSignal } from "../signals.js";
 import { greeting } from "./connect.js";
 
 export interface ServeOptions extends SettingFlags {

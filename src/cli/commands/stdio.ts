@@ -4,11 +4,11 @@ import { Failure, messageOf } from "../../base/errors.js";
 import { isObject, parseJson } from "../../base/json.js";
 import { defaultSettings } from "../../base/settings.js";
 import { codes, failedResult } from "../../server/results.js";
+import { configOf, notice, type SettingFlags } from "../common/options.js";
 import { Link, type Query } from "../daemons/link.js";
 import { LocalRoute } from "../daemons/local-route.js";
 import type { Route } from "../daemons/route.js";
 import { lines, type Message } from "../daemons/wire.js";
-import { configOf, notice, type SettingFlags } from "../options.js";
 
 export interface StdioOptions extends SettingFlags {
   json?: boolean;

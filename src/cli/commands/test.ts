@@ -1,12 +1,12 @@
 import { asFailure, Failure } from "../../base/errors.js";
 import type { WarningCode } from "../../base/warnings.js";
+import { configOf, notice, type SettingFlags } from "../common/options.js";
+import { onEndingSignal } from "../common/signals.js";
 import { noteEnclosingBuild } from "../daemons/ask.js";
 import { RemoteRun } from "../daemons/remote-run.js";
-import { configOf, notice, type SettingFlags } from "../options.js";
 import { printReport, type Format } from "../reports/annotations.js";
 import { brokenOff, writeJunit } from "../reports/junit.js";
 import { annotationsOf, casesOf, type TestResults } from "../reports/test-results.js";
-import { onEndingSignal } from "../signals.js";
 
 export interface TestOptions extends SettingFlags {
   root?: string;

@@ -2,9 +2,9 @@ import { loadUserConfig } from "../../base/config.js";
 import { productName } from "../../base/package.js";
 import { clip } from "../../base/words.js";
 import { listTools, type ListedTool } from "../../tools/catalog.js";
-import { loadOffer } from "../../tools/load-offer.js";
-import { table } from "../table.js";
-import { holdsStrings, propertiesOf, toolNamed, type Property } from "../tool-arguments.js";
+import { loadOffer } from "../../tools/extensions/load-offer.js";
+import { table } from "../common/table.js";
+import { holdsStrings, propertiesOf, toolNamed, type Property } from "../common/tool-arguments.js";
 import type { CallOptions } from "./call.js";
 
 /** Prints what `tools/list` holds. It asks no daemon, so that reading the help never starts an import. */

@@ -4,7 +4,7 @@ import type { Config } from "../../base/config.js";
 import { environmentForRuns } from "../../base/environment.js";
 import { Failure } from "../../base/errors.js";
 import { errorTypeOf, type ToolResult } from "../../server/results.js";
-import { notice } from "../options.js";
+import { notice } from "../common/options.js";
 import { Link } from "./link.js";
 import { LocalRoute } from "./local-route.js";
 import type { Message } from "./wire.js";

@@ -3,7 +3,7 @@ import { unlessAborted } from "../../base/abort.js";
 import { environmentKey } from "../../base/environment.js";
 import { codeOf, Failure } from "../../base/errors.js";
 import type { ListedTool } from "../../tools/catalog.js";
-import { notice } from "../options.js";
+import { notice } from "../common/options.js";
 import type { Route } from "./route.js";
 import { post, type Exchange, type Message } from "./wire.js";
 

@@ -3,7 +3,7 @@ import { analysisDigests, type Discovery } from "../../base/discovery.js";
 import { Failure } from "../../base/errors.js";
 import { productName, productVersion } from "../../base/package.js";
 import { currentToken } from "../../base/token.js";
-import { notice } from "../options.js";
+import { notice } from "../common/options.js";
 import { ensureDaemon, isOlder, logFile } from "./control.js";
 import { isOwnDaemon } from "./own-daemon.js";
 import type { Address, Route } from "./route.js";

@@ -4,7 +4,7 @@ import type { Config } from "../../base/config.js";
 import { Failure } from "../../base/errors.js";
 import { limits } from "../../base/limits.js";
 import { warningLine, Warnings, warningsIn } from "../../base/warnings.js";
-import { notice } from "../options.js";
+import { notice } from "../common/options.js";
 import type { TestResults } from "../reports/test-results.js";
 import { ask, linkTo } from "./ask.js";
 import type { Link } from "./link.js";

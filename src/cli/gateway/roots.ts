@@ -4,8 +4,8 @@ import { Failure } from "../../base/errors.js";
 import { isInside } from "../../base/folders.js";
 import { limits } from "../../base/limits.js";
 import { some } from "../../base/words.js";
-import { realPath, spelledPath } from "../../workspace/mirror/path-guard.js";
-import { statOrNothing } from "../../workspace/mirror/stamp.js";
+import { realPath, spelledPath } from "../../files/path-guard.js";
+import { statOrNothing } from "../../files/stamp.js";
 
 const marksProject = /^(\.git|pom\.xml|(settings|build)\.gradle(\.kts)?|\.classpath|src|.*\.java)$/;
 

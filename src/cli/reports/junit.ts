@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { groupBy } from "../../base/collections.js";
 import { asFailure } from "../../base/errors.js";
 import { productName } from "../../base/package.js";
-import { escapeXml } from "../../workspace/build/xml.js";
+import { escapeXml } from "../../base/xml.js";
 
 export interface TestCase {
   className: string;

@@ -1,15 +1,15 @@
 import { basename } from "node:path";
 import { Failure } from "../../base/errors.js";
+import { jdkAt } from "../../base/jdks.js";
 import { nearNames } from "../../base/near-names.js";
 import { some } from "../../base/words.js";
-import { jdkAt } from "../../jdtls/jdks.js";
-import { admits, type Module } from "../../workspace/build/module.js";
-import { bareSet } from "../../workspace/build/plain.js";
-import { ownProcessorsOf, processorKindOf } from "../../workspace/build/processors.js";
-import { isUnder } from "../../workspace/build/source-roots.js";
-import type { PathEntry, SourceSet } from "../../workspace/build/source-set.js";
-import type { Sources } from "../../workspace/sources.js";
-import type { View } from "../../workspace/view.js";
+import { admits, type Module } from "../../build/module.js";
+import { bareSet } from "../../build/plain.js";
+import { ownProcessorsOf, processorKindOf } from "../../build/processors.js";
+import type { PathEntry, SourceSet } from "../../build/source-set.js";
+import { isUnder } from "../../files/source-roots.js";
+import type { Sources } from "../../session/sources.js";
+import type { View } from "../../session/view.js";
 import { locate } from "../symbols/locate.js";
 
 export interface Question {

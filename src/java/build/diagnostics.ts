@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { statOrNothing } from "../../workspace/mirror/stamp.js";
-import { isJava } from "../../workspace/mirror/exclusions.js";
-import { compareProblems, type Problem, type Severity } from "../../workspace/problems.js";
-import { warningsOf } from "../../workspace/project/faults.js";
-import type { View } from "../../workspace/view.js";
+import { warningsOf } from "../../build/project/faults.js";
+import { compareProblems, type Problem, type Severity } from "../../compile/problem.js";
+import { isJava } from "../../files/exclusions.js";
+import { statOrNothing } from "../../files/stamp.js";
+import type { View } from "../../session/view.js";
 
 export interface Question {
   /** A file or folder as the caller gave it. */

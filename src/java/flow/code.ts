@@ -1,7 +1,7 @@
+import type { Document, Span } from "../../files/document.js";
 import type { Binding, TreeFact } from "../../jdtls/facts.js";
-import type { Document, Span } from "../../workspace/mirror/document.js";
-import type { Resolver } from "../../workspace/resolver.js";
-import { bindFiles, type Relevance } from "../uses/bindings.js";
+import type { Resolver } from "../../session/resolver.js";
+import { bindFiles, type Relevance } from "../symbols/bindings.js";
 
 /** A declaration that code refers to. */
 export interface Referent extends Omit<Binding, "overrides"> {

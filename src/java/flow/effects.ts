@@ -1,10 +1,35 @@
-import type { Resolver } from "../../workspace/resolver.js";
+import type { Resolver } from "../../session/resolver.js";
 import { declaredNamed } from "../symbols/declared-names.js";
 import type { Declaration } from "../syntax/declaration.js";
-import { assignedBy, bare, classOf, initializersOf, is, isClass, isDeferred, membersOf, part } from "./code.js";
-import { parts, readCode, variableOf, within, type Code, type Identify, type Referent } from "./code.js";
-import { footprint, isImmutable, libraryFootprint, places } from "./library-effects.js";
-import { isFunction, isPipeline, isStream, unknownFootprint, type Footprint } from "./library-effects.js";
+import {
+  assignedBy,
+  bare,
+  classOf,
+  initializersOf,
+  is,
+  isClass,
+  isDeferred,
+  membersOf,
+  part,
+  parts,
+  readCode,
+  variableOf,
+  within,
+  type Code,
+  type Identify,
+  type Referent,
+} from "./code.js";
+import {
+  footprint,
+  isFunction,
+  isImmutable,
+  isPipeline,
+  isStream,
+  libraryFootprint,
+  places,
+  unknownFootprint,
+  type Footprint,
+} from "./library-effects.js";
 
 /** How far calls are followed, and through how many files in one step. Beyond that, code may do anything. */
 const depth = 4;

@@ -1,23 +1,23 @@
 import type { CallHierarchyItem } from "vscode-languageserver-protocol";
 import { groupBy, uniqueBy } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
-import type { Span } from "../../workspace/mirror/document.js";
-import type { Resolver } from "../../workspace/resolver.js";
+import type { Span } from "../../files/document.js";
+import type { Resolver } from "../../session/resolver.js";
 import {
   compareRanges,
+  fileRangeOf,
+  rangeKey,
   summaryInLibrary,
   summaryOf,
-  rangeKey,
-  fileRangeOf,
   type FileRange,
 } from "../symbols/findings.js";
 import { targetOf, type Target } from "../symbols/locate.js";
 import { at, identifierIn, libraryTypeName, spanOf } from "../symbols/lsp.js";
-import { implementations } from "../uses/implementations.js";
-import { useSpans } from "../uses/references.js";
 import { declaredAt, isInComment, isInImport, nameSpan, outlineOf, textOf, type Declared } from "../symbols/source.js";
 import { parseSymbolName } from "../symbols/symbol-name.js";
 import { enclosing, isCallable, isType, lineage } from "../syntax/declaration.js";
+import { implementations } from "../uses/implementations.js";
+import { useSpans } from "../uses/references.js";
 import { growTree, type Branch, type Tree } from "./tree.js";
 
 export type CallDirection = "callers" | "callees";

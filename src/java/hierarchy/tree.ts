@@ -1,6 +1,6 @@
 import { limits } from "../../base/limits.js";
-import type { Resolver } from "../../workspace/resolver.js";
-import { compareRanges, type SymbolSummary, type FileRange } from "../symbols/findings.js";
+import type { Resolver } from "../../session/resolver.js";
+import { compareRanges, type FileRange, type SymbolSummary } from "../symbols/findings.js";
 
 /** A step away from a symbol. */
 export interface Branch {

@@ -1,14 +1,14 @@
 import type { TypeHierarchyItem } from "vscode-languageserver-protocol";
 import { uniqueBy } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
-import type { Resolver } from "../../workspace/resolver.js";
+import type { Resolver } from "../../session/resolver.js";
 import { compareRanges, summaryInLibrary, summaryOf, type SymbolSummary } from "../symbols/findings.js";
 import { targetOf, type Target } from "../symbols/locate.js";
 import { libraryTypeName, spanOf } from "../symbols/lsp.js";
-import { directSubtypes, mayHaveSubtypes, refuseObject } from "../uses/implementations.js";
 import { declaredAt, outlineOf, type Declared } from "../symbols/source.js";
-import { parentsOf, related, typeNode, type TypeDirection, type TypeNode } from "./supertypes.js";
+import { parentsOf, related, typeNode, type TypeDirection, type TypeNode } from "../symbols/supertypes.js";
 import { isType, lineage } from "../syntax/declaration.js";
+import { directSubtypes, mayHaveSubtypes, refuseObject } from "../uses/implementations.js";
 import { growTree, type Branch, type Tree } from "./tree.js";
 
 /** The type itself, or the one that declares a member. */

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { groupBy } from "../../base/collections.js";
 import { shell } from "../../base/shell.js";
-import type { Sources } from "../../workspace/sources.js";
+import type { Sources } from "../../session/sources.js";
 import { qualifierOf } from "../symbols/symbol-name.js";
 import { isType, type Declaration } from "../syntax/declaration.js";
 import type { TestClass } from "./test-classes.js";

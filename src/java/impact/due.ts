@@ -4,13 +4,13 @@
  * is compared with the commit at which tests first ran in this root.
  */
 import { posix } from "node:path";
-import { differingPaths, type Snapshot } from "../../runs/fingerprints.js";
-import { unknownUse } from "../../runs/trace.js";
-import type { Launch } from "../../workspace/build/launch.js";
-import { changedFrom } from "../../workspace/revisions.js";
-import type { RunnableProject } from "../../workspace/runs/runnable-project.js";
-import type { Recorded } from "../../workspace/runs/history.js";
-import type { View } from "../../workspace/view.js";
+import type { Launch } from "../../build/launch.js";
+import { changedFrom } from "../../files/revisions.js";
+import { differingPaths, type Snapshot } from "../../run/jvm/fingerprints.js";
+import type { RunnableProject } from "../../run/plans/runnable-project.js";
+import type { Recorded } from "../../run/tests/history.js";
+import { unknownUse } from "../../run/tests/trace.js";
+import type { View } from "../../session/view.js";
 import { changesIn, declaresTypes, outputMatcher } from "./changes.js";
 import { seedsOf, staticImpact, type StaticImpact } from "./static-analysis.js";
 import type { TestClass } from "./test-classes.js";

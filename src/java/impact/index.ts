@@ -4,9 +4,9 @@
  */
 import { uniqueBy } from "../../base/collections.js";
 import { clip } from "../../base/words.js";
-import type { Launch } from "../../workspace/build/launch.js";
-import type { RunnableProject } from "../../workspace/runs/runnable-project.js";
-import type { View } from "../../workspace/view.js";
+import type { Launch } from "../../build/launch.js";
+import type { RunnableProject } from "../../run/plans/runnable-project.js";
+import type { View } from "../../session/view.js";
 import { ownerOf } from "../hierarchy/calls.js";
 import type { Target } from "../symbols/locate.js";
 import { changedLines, changesSince, type Changes } from "./changes.js";

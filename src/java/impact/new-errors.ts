@@ -1,7 +1,7 @@
-import { compareProblems, type Problem } from "../../workspace/problems.js";
-import { Uncompilable, type Draft } from "../../workspace/draft.js";
-import { changedSince } from "../../workspace/revisions.js";
-import { isJava } from "../../workspace/mirror/exclusions.js";
+import { compareProblems, type Problem } from "../../compile/problem.js";
+import { isJava } from "../../files/exclusions.js";
+import { changedSince } from "../../files/revisions.js";
+import { Uncompilable, type Draft } from "../../session/draft.js";
 
 /** Which of these errors the base's sources do not have. javac compiles those in the mirror, and the next sync undoes it. */
 export async function errorsSince(draft: Draft, base: string | undefined, errors: Problem[]): Promise<Problem[]> {

@@ -1,8 +1,8 @@
-import type { Sources } from "../../workspace/sources.js";
+import type { Sources } from "../../session/sources.js";
 import { frameworkAnnotation, isSerializationHook } from "../symbols/roles.js";
 import { isInComment, isInImport, outlineOf, type Declared } from "../symbols/source.js";
+import { filesMentioning, mentionsIn } from "../symbols/words.js";
 import { enclosing, isType, lineage, type Declaration } from "../syntax/declaration.js";
-import { filesMentioning, mentionsIn } from "../uses/words.js";
 import type { Users } from "./users.js";
 
 /** Where the search for tests starts. */

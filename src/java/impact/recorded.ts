@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { typeAndBlock } from "../../runs/fingerprints.js";
-import type { Checked } from "../../runs/records.js";
-import { unknownUse } from "../../runs/trace.js";
-import type { ClassFile } from "../../workspace/runs/code.js";
-import type { Recorded } from "../../workspace/runs/history.js";
+import type { ClassFile } from "../../run/context/code.js";
+import { typeAndBlock } from "../../run/jvm/fingerprints.js";
+import type { Recorded } from "../../run/tests/history.js";
+import type { Checked } from "../../run/tests/records.js";
+import { unknownUse } from "../../run/tests/trace.js";
 import { outlineOf, type Declared } from "../symbols/source.js";
 import { isCallable, isType, lineage } from "../syntax/declaration.js";
 

@@ -1,5 +1,5 @@
 import { limits } from "../../base/limits.js";
-import type { View } from "../../workspace/view.js";
+import type { View } from "../../session/view.js";
 import { summaryOf, type SymbolSummary, type Use } from "../symbols/findings.js";
 import { targetOf } from "../symbols/locate.js";
 import { symbolOf } from "../symbols/naming.js";

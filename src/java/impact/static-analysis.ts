@@ -1,8 +1,8 @@
 /** Decides without a record whether a change can affect a test class. It takes too many classes rather than too few. */
 import { posix } from "node:path";
-import type { Launch } from "../../workspace/build/launch.js";
-import type { RunnableProject } from "../../workspace/runs/runnable-project.js";
-import type { Sources } from "../../workspace/sources.js";
+import type { Launch } from "../../build/launch.js";
+import type { RunnableProject } from "../../run/plans/runnable-project.js";
+import type { Sources } from "../../session/sources.js";
 import { isType } from "../syntax/declaration.js";
 import type { Changes } from "./changes.js";
 import { reachFrom, type Seeds } from "./reach.js";

@@ -1,9 +1,9 @@
 import { compareText, groupBy } from "../../base/collections.js";
-import type { Launch } from "../../workspace/build/launch.js";
-import { admittedOf } from "../../workspace/runs/discovery.js";
-import type { RunnableProject } from "../../workspace/runs/runnable-project.js";
-import type { Sources } from "../../workspace/sources.js";
-import type { View } from "../../workspace/view.js";
+import type { Launch } from "../../build/launch.js";
+import type { RunnableProject } from "../../run/plans/runnable-project.js";
+import { admittedOf } from "../../run/tests/discovery.js";
+import type { Sources } from "../../session/sources.js";
+import type { View } from "../../session/view.js";
 import { declaredIn, declaredNamed } from "../symbols/declared-names.js";
 import { symbolOf } from "../symbols/naming.js";
 import { isTestMethod } from "../symbols/roles.js";

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import type { Sources } from "../../workspace/sources.js";
-import { simpleName, type Unit } from "../../workspace/verdict/units.js";
+import { simpleName, type Unit } from "../../compile/units.js";
+import type { Sources } from "../../session/sources.js";
 import { frameworkAnnotation } from "../symbols/roles.js";
 import { isType } from "../syntax/declaration.js";
 import { parseOutline } from "../syntax/parser.js";

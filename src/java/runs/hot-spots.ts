@@ -1,5 +1,5 @@
 import { compareText } from "../../base/collections.js";
-import type { Profile, ProfileFrame, Sample } from "../../workspace/profile/profile.js";
+import type { Profile, ProfileFrame, Sample } from "../../run/profile/profile.js";
 import { symbolOf } from "../symbols/naming.js";
 import { outlineOf } from "../symbols/source.js";
 import { isType } from "../syntax/declaration.js";

@@ -1,10 +1,10 @@
 import { Failure } from "../../base/errors.js";
 import { nearNames } from "../../base/near-names.js";
 import { some } from "../../base/words.js";
-import { wholeBuild } from "../../workspace/build/launch.js";
-import type { MainOrder } from "../../workspace/runs/run.js";
-import type { RunnableProject } from "../../workspace/runs/runnable-project.js";
-import type { View } from "../../workspace/view.js";
+import { wholeBuild } from "../../build/launch.js";
+import type { MainOrder } from "../../run/context/run.js";
+import type { RunnableProject } from "../../run/plans/runnable-project.js";
+import type { View } from "../../session/view.js";
 import { declaredNamed } from "../symbols/declared-names.js";
 import { ambiguity } from "../symbols/lookup.js";
 import { symbolOf } from "../symbols/naming.js";

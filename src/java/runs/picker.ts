@@ -2,13 +2,13 @@ import { groupBy } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
 import { nearNames } from "../../base/near-names.js";
 import { clip } from "../../base/words.js";
-import { admitsClass, quoteRegExp, type Launch } from "../../workspace/build/launch.js";
-import type { ClassFile } from "../../workspace/runs/code.js";
-import { candidatesOf, type Candidate as Class } from "../../workspace/runs/discovery.js";
-import type { FailedTest } from "../../workspace/runs/history.js";
-import { patternOf, type Step, type TestOrder, type TestPattern } from "../../workspace/runs/run.js";
-import type { RunnableProject } from "../../workspace/runs/runnable-project.js";
-import type { Sources } from "../../workspace/sources.js";
+import { admitsClass, quoteRegExp, type Launch } from "../../build/launch.js";
+import type { ClassFile } from "../../run/context/code.js";
+import { patternOf, type Step, type TestOrder, type TestPattern } from "../../run/context/run.js";
+import type { RunnableProject } from "../../run/plans/runnable-project.js";
+import { candidatesOf, type Candidate as Class } from "../../run/tests/discovery.js";
+import type { FailedTest } from "../../run/tests/history.js";
+import type { Sources } from "../../session/sources.js";
 import { lastSegment } from "../symbols/symbol-name.js";
 
 interface Candidate extends Class {

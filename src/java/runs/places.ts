@@ -1,12 +1,12 @@
 import { posix } from "node:path";
 import { Failure } from "../../base/errors.js";
 import { clip, count } from "../../base/words.js";
-import type { CodePlace, Place } from "../../workspace/debug/place.js";
-import type { Resolver } from "../../workspace/resolver.js";
-import { allSupertypes } from "../hierarchy/supertypes.js";
+import type { CodePlace, Place } from "../../run/context/place.js";
+import type { Resolver } from "../../session/resolver.js";
 import { ambiguity, lookUp } from "../symbols/lookup.js";
 import { erasedParameters, symbolOf } from "../symbols/naming.js";
 import { outlineOf, type Declared } from "../symbols/source.js";
+import { allSupertypes } from "../symbols/supertypes.js";
 import { lastSegment } from "../symbols/symbol-name.js";
 import { isCallable, isType, lineage } from "../syntax/declaration.js";
 import { tokenize } from "../syntax/tokens.js";

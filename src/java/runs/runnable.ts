@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import { Failure } from "../../base/errors.js";
 import { some } from "../../base/words.js";
-import type { Launch } from "../../workspace/build/launch.js";
-import { isUnder } from "../../workspace/build/source-roots.js";
-import type { Problem } from "../../workspace/problems.js";
-import type { Built } from "../../workspace/runs/built.js";
-import type { View } from "../../workspace/view.js";
+import type { Launch } from "../../build/launch.js";
+import type { Problem } from "../../compile/problem.js";
+import { isUnder } from "../../files/source-roots.js";
+import type { Built } from "../../run/context/built.js";
+import type { View } from "../../session/view.js";
 import { keepWarningsOnVerdict } from "../build/diagnostics.js";
 
 /** The code that a run needs has errors. */

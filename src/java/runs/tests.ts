@@ -1,10 +1,10 @@
 import { Failure } from "../../base/errors.js";
 import { some } from "../../base/words.js";
-import type { Launch } from "../../workspace/build/launch.js";
-import { isUnder } from "../../workspace/build/source-roots.js";
-import type { TestOrder, Via } from "../../workspace/runs/run.js";
-import type { RunnableProject } from "../../workspace/runs/runnable-project.js";
-import type { View } from "../../workspace/view.js";
+import type { Launch } from "../../build/launch.js";
+import { isUnder } from "../../files/source-roots.js";
+import type { TestOrder, Via } from "../../run/context/run.js";
+import type { RunnableProject } from "../../run/plans/runnable-project.js";
+import type { View } from "../../session/view.js";
 import { changedLines, changesSince } from "../impact/changes.js";
 import { testsToRun, warnOfRecordFailure } from "../impact/index.js";
 import { selectionText } from "../impact/reasons.js";

@@ -5,9 +5,9 @@
  */
 import { Failure } from "../../base/errors.js";
 import { some } from "../../base/words.js";
-import type { Step, TestOrder, Via } from "../../workspace/runs/run.js";
-import type { RunnableProject } from "../../workspace/runs/runnable-project.js";
-import type { View } from "../../workspace/view.js";
+import type { Step, TestOrder, Via } from "../../run/context/run.js";
+import type { RunnableProject } from "../../run/plans/runnable-project.js";
+import type { View } from "../../session/view.js";
 import { warnOfDifferences } from "./runnable.js";
 
 interface Wanted {

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
-import type { FileIndex, Sources } from "../../workspace/sources.js";
-import { outlineOf, type Declared } from "./source.js";
-import { lastSegment } from "./symbol-name.js";
+import type { FileIndex, Sources } from "../../session/sources.js";
 import { isType, type Declaration } from "../syntax/declaration.js";
 import { parseOutline } from "../syntax/parser.js";
+import { outlineOf, type Declared } from "./source.js";
+import { lastSegment } from "./symbol-name.js";
 
 /** The name by which a declaration is looked up. */
 export function lookupName({ name, typeName }: Declaration): string {

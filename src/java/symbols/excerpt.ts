@@ -1,10 +1,10 @@
 import { dirname } from "node:path";
-import { jdkAt } from "../../jdtls/jdks.js";
-import type { Document } from "../../workspace/mirror/document.js";
+import { jdkAt } from "../../base/jdks.js";
+import type { Document } from "../../files/document.js";
+import { enclosing } from "../syntax/declaration.js";
 import { summaryOf, type SymbolSummary } from "./findings.js";
 import { targetOf, type Target } from "./locate.js";
 import { outlineOf } from "./source.js";
-import { enclosing } from "../syntax/declaration.js";
 
 export interface Excerpt {
   found: SymbolSummary;

@@ -2,13 +2,13 @@ import type { Range } from "vscode-languageserver-protocol";
 import { compareText } from "../../base/collections.js";
 import { limits } from "../../base/limits.js";
 import { clip } from "../../base/words.js";
+import { Document, type Span } from "../../files/document.js";
+import { libraryInfo } from "../../files/documents.js";
 import type { NameFact } from "../../jdtls/facts.js";
-import { Document, type Span } from "../../workspace/mirror/document.js";
-import { libraryInfo } from "../../workspace/mirror/documents.js";
+import { enclosing, type Kind } from "../syntax/declaration.js";
 import type { Target } from "./locate.js";
 import { annotationsOf, shortName, signatureOf, symbolOf } from "./naming.js";
 import { isInImport, outlineOf } from "./source.js";
-import { enclosing, type Kind } from "../syntax/declaration.js";
 
 /** A place as plain data, which keeps no document alive. The range is zero-based. */
 export interface FileRange {

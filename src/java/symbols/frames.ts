@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import { Failure } from "../../base/errors.js";
 import { clip } from "../../base/words.js";
-import type { Document } from "../../workspace/mirror/document.js";
-import type { Resolver } from "../../workspace/resolver.js";
+import type { Document } from "../../files/document.js";
+import type { Resolver } from "../../session/resolver.js";
+import { isType, type Declaration } from "../syntax/declaration.js";
 import { ambiguity, lookUp } from "./lookup.js";
 import { outlineOf, type Declared } from "./source.js";
-import { isType, type Declaration } from "../syntax/declaration.js";
 
 /** A class loader and a module may come first, and a logger may add the jar. */
 const framePattern = /^\s*(?:at\s+)?(?:\S*\/)?([^\s(/]+)\.([^\s.(]+)\(([^:)]*)(?::(\d+))?\)/;

@@ -1,8 +1,8 @@
 import { compareText, uniqueBy } from "../../base/collections.js";
-import type { Resolver } from "../../workspace/resolver.js";
+import type { Resolver } from "../../session/resolver.js";
+import type { Kind } from "../syntax/declaration.js";
 import { outlineOf, type Declared } from "./source.js";
 import { abbreviates, lastSegment } from "./symbol-name.js";
-import type { Kind } from "../syntax/declaration.js";
 
 /** A type that jdtls's index knows and the mirrored sources do not: a library's, or an annotation processor's. */
 export interface IndexedType {

@@ -1,16 +1,16 @@
 import { floorIndex, uniqueBy } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
 import { count, some } from "../../base/words.js";
-import type { Document, Span } from "../../workspace/mirror/document.js";
-import type { Resolver } from "../../workspace/resolver.js";
+import type { Document, Span } from "../../files/document.js";
+import type { Resolver } from "../../session/resolver.js";
+import { enclosing } from "../syntax/declaration.js";
+import { isIdentifier, tokenize, wordAround } from "../syntax/tokens.js";
+import { bindingAt, declaredOf } from "./bindings.js";
 import { memberOfFrame } from "./frames.js";
 import { lookUp } from "./lookup.js";
 import { declarationSpans } from "./lsp.js";
 import { symbolOf } from "./naming.js";
 import { declaredAt, nameSpan, outlineOf, textOf, type Declared } from "./source.js";
-import { enclosing } from "../syntax/declaration.js";
-import { isIdentifier, tokenize, wordAround } from "../syntax/tokens.js";
-import { bindingAt, declaredOf } from "../uses/bindings.js";
 
 /** How a caller points at something. `line` and `character` are zero-based here. */
 export interface Pointer {

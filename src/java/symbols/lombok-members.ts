@@ -1,9 +1,9 @@
 import type { DocumentSymbol } from "vscode-languageserver-protocol";
-import type { Span } from "../../workspace/mirror/document.js";
-import type { Resolver } from "../../workspace/resolver.js";
+import type { Span } from "../../files/document.js";
+import type { Resolver } from "../../session/resolver.js";
+import { isCallable, isType, lineage, type Declaration, type Kind } from "../syntax/declaration.js";
 import { declarationSpans } from "./lsp.js";
 import { isInComment, type Declared } from "./source.js";
-import { isCallable, isType, lineage, type Declaration, type Kind } from "../syntax/declaration.js";
 
 /** A member that Lombok generates. Its declaration lies on the field or annotation that causes it. */
 export interface Generated extends Declared {

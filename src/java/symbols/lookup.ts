@@ -2,16 +2,16 @@ import { uniqueBy } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
 import { nearNames } from "../../base/near-names.js";
 import { count, some } from "../../base/words.js";
-import type { Document, Span } from "../../workspace/mirror/document.js";
-import type { Resolver } from "../../workspace/resolver.js";
+import type { Document, Span } from "../../files/document.js";
+import type { Resolver } from "../../session/resolver.js";
+import { isCallable, isType } from "../syntax/declaration.js";
 import { allNames, declaredNamed, lookupName } from "./declared-names.js";
 import { indexedTypesNamed, openType } from "./libraries.js";
 import { firstUseOf, generatedMembers, type Generated } from "./lombok-members.js";
 import { erasedParameters, parameterFit, symbolOf } from "./naming.js";
 import { outlineOf, type Declared } from "./source.js";
-import { allSupertypes } from "../hierarchy/supertypes.js";
+import { allSupertypes } from "./supertypes.js";
 import { abbreviates, lastSegment, parseSymbolName, qualifierOf, type SymbolName } from "./symbol-name.js";
-import { isCallable, isType } from "../syntax/declaration.js";
 
 /**
  * The one declaration that a symbol names. `within` narrows the search to one file. For a member that Lombok generates,

@@ -1,9 +1,9 @@
 import type { Location, TextDocumentPositionParams } from "vscode-languageserver-protocol";
-import type { Span } from "../../workspace/mirror/document.js";
-import { libraryInfo } from "../../workspace/mirror/documents.js";
-import type { Resolver } from "../../workspace/resolver.js";
-import { outlineOf, textOf } from "./source.js";
+import type { Span } from "../../files/document.js";
+import { libraryInfo } from "../../files/documents.js";
+import type { Resolver } from "../../session/resolver.js";
 import { tokenize } from "../syntax/tokens.js";
+import { outlineOf, textOf } from "./source.js";
 
 /** The parameters that point jdtls at a place. */
 export function at({ document, start }: Span): TextDocumentPositionParams {

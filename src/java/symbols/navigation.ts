@@ -1,14 +1,14 @@
 import type { MarkedString } from "vscode-languageserver-protocol";
 import { uniqueBy } from "../../base/collections.js";
-import type { Span } from "../../workspace/mirror/document.js";
-import type { Resolver } from "../../workspace/resolver.js";
-import { compareRanges, summaryOf, rangeKey, type SymbolSummary } from "./findings.js";
+import type { Span } from "../../files/document.js";
+import type { Resolver } from "../../session/resolver.js";
+import { isType } from "../syntax/declaration.js";
+import { compareRanges, rangeKey, summaryOf, type SymbolSummary } from "./findings.js";
 import { targetAt, targetOf, type Target } from "./locate.js";
 import { at, declarationSpans } from "./lsp.js";
-import { mentionsIn } from "../uses/words.js";
 import type { Declared } from "./source.js";
 import { lastSegment } from "./symbol-name.js";
-import { isType } from "../syntax/declaration.js";
+import { mentionsIn } from "./words.js";
 
 function sorted(found: SymbolSummary[]): SymbolSummary[] {
   return uniqueBy(found, rangeKey).sort(compareRanges);

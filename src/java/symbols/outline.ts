@@ -1,13 +1,13 @@
 import { Failure } from "../../base/errors.js";
-import type { Document } from "../../workspace/mirror/document.js";
-import type { Resolver } from "../../workspace/resolver.js";
+import type { Document } from "../../files/document.js";
+import type { Resolver } from "../../session/resolver.js";
+import { isType, lineage, type Declaration } from "../syntax/declaration.js";
 import { summaryOf, type SymbolSummary } from "./findings.js";
 import { targetOf } from "./locate.js";
 import { generatedMembers, type Generated } from "./lombok-members.js";
 import { lookUp } from "./lookup.js";
 import { symbolOf } from "./naming.js";
 import { outlineOf } from "./source.js";
-import { isType, lineage, type Declaration } from "../syntax/declaration.js";
 
 export interface Entry extends SymbolSummary {
   name: string;

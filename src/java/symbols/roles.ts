@@ -1,9 +1,9 @@
-import type { Resolver } from "../../workspace/resolver.js";
 import type { Binding } from "../../jdtls/facts.js";
-import { factAt, overriddenBy } from "../uses/bindings.js";
+import type { Resolver } from "../../session/resolver.js";
+import { lineage, type Declaration } from "../syntax/declaration.js";
+import { factAt, overriddenBy } from "./bindings.js";
 import { nameSpan, type Declared } from "./source.js";
 import { lastSegment } from "./symbol-name.js";
-import { lineage, type Declaration } from "../syntax/declaration.js";
 
 // Ways in which a declaration is reached without being named in code.
 

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { floorIndex } from "../../base/collections.js";
-import type { Document, Span } from "../../workspace/mirror/document.js";
+import type { Document, Span } from "../../files/document.js";
 import type { Declaration, Outline } from "../syntax/declaration.js";
 import { parseOutline } from "../syntax/parser.js";
 

@@ -1,5 +1,6 @@
 import { compareText } from "../../base/collections.js";
-import type { Resolver } from "../../workspace/resolver.js";
+import type { Resolver } from "../../session/resolver.js";
+import { isType, type Kind } from "../syntax/declaration.js";
 import { declaredIn, filesDeclaring } from "./declared-names.js";
 import { compareRanges, summaryInLibrary, summaryOf, type SymbolSummary } from "./findings.js";
 import { openType, searchIndex, type IndexedType } from "./libraries.js";
@@ -7,7 +8,6 @@ import { targetOf } from "./locate.js";
 import { symbolOf } from "./naming.js";
 import { outlineOf, type Declared } from "./source.js";
 import { abbreviates, lastSegment, qualifierOf } from "./symbol-name.js";
-import { isType, type Kind } from "../syntax/declaration.js";
 
 /** A match whose details are read only when its page is asked for. */
 export interface Match {

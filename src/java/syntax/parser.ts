@@ -1,5 +1,5 @@
 import { floorIndex } from "../../base/collections.js";
-import { packageOf } from "../../workspace/mirror/package-line.js";
+import { packageOf } from "../../files/package-line.js";
 import { Cursor } from "./cursor.js";
 import { isType, lineage, type Declaration, type Kind, type Outline, type Parameter } from "./declaration.js";
 import { isIdentifier, tokenize } from "./tokens.js";

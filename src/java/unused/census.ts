@@ -1,12 +1,12 @@
+import type { Span } from "../../files/document.js";
 import type { NameFact } from "../../jdtls/facts.js";
-import type { Span } from "../../workspace/mirror/document.js";
-import type { Resolver } from "../../workspace/resolver.js";
-import type { Sources } from "../../workspace/sources.js";
+import type { Resolver } from "../../session/resolver.js";
+import type { Sources } from "../../session/sources.js";
+import { bindFiles, keyOfBinding, type Bound } from "../symbols/bindings.js";
 import { targetOf } from "../symbols/locate.js";
 import { isOverride } from "../symbols/roles.js";
 import { isInComment, isInImport, outlineOf, type Declared } from "../symbols/source.js";
 import { identifierPattern } from "../syntax/tokens.js";
-import { bindFiles, keyOfBinding, type Bound } from "../uses/bindings.js";
 import { useSpans } from "../uses/references.js";
 
 /** The strongest use that a declaration has outside itself. */

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { isJar } from "../../workspace/mirror/exclusions.js";
-import type { Sources } from "../../workspace/sources.js";
+import { isJar } from "../../files/exclusions.js";
+import type { Sources } from "../../session/sources.js";
 import { tokenize } from "../syntax/tokens.js";
 import type { Census } from "./census.js";
 

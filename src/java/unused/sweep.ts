@@ -1,8 +1,8 @@
 import { Failure } from "../../base/errors.js";
-import type { Call } from "../../workspace/call.js";
-import type { Sources } from "../../workspace/sources.js";
-import type { Resolver } from "../../workspace/resolver.js";
-import type { Workspace } from "../../workspace/workspace.js";
+import type { Resolver } from "../../session/resolver.js";
+import type { Sources } from "../../session/sources.js";
+import type { Call } from "../../session/state/call.js";
+import type { Workspace } from "../../session/workspace.js";
 import { compareRanges } from "../symbols/findings.js";
 import { Census } from "./census.js";
 import { gatherEvidence, type Evidence } from "./evidence.js";

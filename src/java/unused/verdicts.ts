@@ -1,16 +1,16 @@
 import { Rejected } from "../../jdtls/client.js";
-import type { Resolver } from "../../workspace/resolver.js";
-import type { Sources } from "../../workspace/sources.js";
-import { declaredNamed } from "../symbols/declared-names.js";
-import { summaryOf, type SymbolSummary } from "../symbols/findings.js";
-import { mayHaveSubtypes } from "../uses/implementations.js";
-import { targetOf } from "../symbols/locate.js";
-import { mentionsIn } from "../uses/words.js";
-import { frameworkAnnotation, isEntryPoint, isPublicApi, isSerializationHook, isVirtual } from "../symbols/roles.js";
-import { outlineOf, type Declared } from "../symbols/source.js";
-import { isType, type Declaration } from "../syntax/declaration.js";
+import type { Resolver } from "../../session/resolver.js";
+import type { Sources } from "../../session/sources.js";
 import { labelOf, part, readCode, within } from "../flow/code.js";
 import { Effects } from "../flow/effects.js";
+import { declaredNamed } from "../symbols/declared-names.js";
+import { summaryOf, type SymbolSummary } from "../symbols/findings.js";
+import { targetOf } from "../symbols/locate.js";
+import { frameworkAnnotation, isEntryPoint, isPublicApi, isSerializationHook, isVirtual } from "../symbols/roles.js";
+import { outlineOf, type Declared } from "../symbols/source.js";
+import { mentionsIn } from "../symbols/words.js";
+import { isType, type Declaration } from "../syntax/declaration.js";
+import { mayHaveSubtypes } from "../uses/implementations.js";
 import type { Evidence } from "./evidence.js";
 
 /** From the surest to the least sure. */

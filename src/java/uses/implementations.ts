@@ -1,26 +1,26 @@
 import { uniqueBy } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
+import type { Span } from "../../files/document.js";
 import type { Binding } from "../../jdtls/facts.js";
-import type { Span } from "../../workspace/mirror/document.js";
-import type { Resolver } from "../../workspace/resolver.js";
-import type { Sources } from "../../workspace/sources.js";
+import type { Resolver } from "../../session/resolver.js";
+import type { Sources } from "../../session/sources.js";
+import { bindFiles, declaredOf, fitsDeclared } from "../symbols/bindings.js";
 import {
   codeAt,
   compareRanges,
+  rangeKey,
   summaryInLibrary,
   summaryOf,
-  rangeKey,
   useOf,
   type SymbolSummary,
 } from "../symbols/findings.js";
 import { targetAt, targetOf, type Target } from "../symbols/locate.js";
 import { at, libraryTypeName, spanOf } from "../symbols/lsp.js";
-import { filesWithWord } from "./words.js";
 import { outlineOf, type Declared } from "../symbols/source.js";
 import { lastSegment } from "../symbols/symbol-name.js";
+import { filesWithWord } from "../symbols/words.js";
 import { isType, lineage, type Declaration } from "../syntax/declaration.js";
 import { parseOutline } from "../syntax/parser.js";
-import { bindFiles, declaredOf, fitsDeclared } from "./bindings.js";
 
 const functionMark = /->|::/;
 

@@ -1,13 +1,13 @@
 import { posix } from "node:path";
 import { floorIndex, uniqueBy } from "../../base/collections.js";
-import type { Span } from "../../workspace/mirror/document.js";
-import { isJava } from "../../workspace/mirror/exclusions.js";
-import type { Sources } from "../../workspace/sources.js";
+import type { Span } from "../../files/document.js";
+import { isJava } from "../../files/exclusions.js";
+import type { Sources } from "../../session/sources.js";
 import { codeAt, compareRanges, fileRangeOf, type FileRange } from "../symbols/findings.js";
+import { tokensOf, wordPattern } from "../symbols/identifiers.js";
 import type { Target } from "../symbols/locate.js";
 import { outlineOf, textOf } from "../symbols/source.js";
 import { isType } from "../syntax/declaration.js";
-import { tokensOf, wordPattern } from "../refactor/engine/names.js";
 
 /** An old name where no compiler looks. */
 export interface Mention extends FileRange {

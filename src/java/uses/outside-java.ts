@@ -1,10 +1,10 @@
 import { uniqueBy } from "../../base/collections.js";
-import type { Sources } from "../../workspace/sources.js";
+import type { Sources } from "../../session/sources.js";
 import { compareRanges } from "../symbols/findings.js";
 import type { Target } from "../symbols/locate.js";
+import { isType } from "../syntax/declaration.js";
 import { buildFile, findMentions, spellings, type Mention } from "./mentions.js";
 import { propertyOf, queryMethodsOn } from "./query-methods.js";
-import { isType } from "../syntax/declaration.js";
 
 const template = /\.(xhtml|html?|jspx?|ftlh?|vm)$/i;
 

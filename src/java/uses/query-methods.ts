@@ -1,12 +1,12 @@
-import type { Sources } from "../../workspace/sources.js";
+import type { Sources } from "../../session/sources.js";
 import { declaredIn } from "../symbols/declared-names.js";
 import { codeAt, fileRangeOf } from "../symbols/findings.js";
 import { nameSpan, type Declared } from "../symbols/source.js";
 import { lastSegment } from "../symbols/symbol-name.js";
+import { filesWithWord } from "../symbols/words.js";
 import { isType } from "../syntax/declaration.js";
 import { tokenize } from "../syntax/tokens.js";
 import type { Mention } from "./mentions.js";
-import { filesWithWord } from "./words.js";
 
 /** `findByOwnerAddressCity` goes through this many other entities at most. */
 const deepestPath = 2;

@@ -1,15 +1,8 @@
 import { uniqueBy } from "../../base/collections.js";
+import type { Span } from "../../files/document.js";
 import type { Binding, NameFact } from "../../jdtls/facts.js";
-import type { Span } from "../../workspace/mirror/document.js";
-import type { Resolver } from "../../workspace/resolver.js";
-import type { Sources } from "../../workspace/sources.js";
-import { compareRanges, rangeKey, useOf, type Use } from "../symbols/findings.js";
-import type { Target } from "../symbols/locate.js";
-import { at, identifierIn, spanOf } from "../symbols/lsp.js";
-import { filesWithWord } from "./words.js";
-import { symbolOf } from "../symbols/naming.js";
-import { isInComment, isInImport, textOf } from "../symbols/source.js";
-import { isType, lineage } from "../syntax/declaration.js";
+import type { Resolver } from "../../session/resolver.js";
+import type { Sources } from "../../session/sources.js";
 import {
   bindingAt,
   bindName,
@@ -19,7 +12,14 @@ import {
   overriddenBy,
   type BindingError,
   type Bound,
-} from "./bindings.js";
+} from "../symbols/bindings.js";
+import { compareRanges, rangeKey, useOf, type Use } from "../symbols/findings.js";
+import type { Target } from "../symbols/locate.js";
+import { at, identifierIn, spanOf } from "../symbols/lsp.js";
+import { symbolOf } from "../symbols/naming.js";
+import { isInComment, isInImport, textOf } from "../symbols/source.js";
+import { filesWithWord } from "../symbols/words.js";
+import { isType, lineage } from "../syntax/declaration.js";
 
 export interface References {
   /** In the workspace's code, imports included. */

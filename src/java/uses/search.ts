@@ -1,12 +1,12 @@
 import { Failure } from "../../base/errors.js";
+import type { Span } from "../../files/document.js";
 import type { MatchFact } from "../../jdtls/edit-facts.js";
-import type { Span } from "../../workspace/mirror/document.js";
-import type { Resolver } from "../../workspace/resolver.js";
+import type { Resolver } from "../../session/resolver.js";
+import { bindFiles } from "../symbols/bindings.js";
 import { compareRanges, useOf, type Use } from "../symbols/findings.js";
+import { filesWithWord } from "../symbols/words.js";
 import { isIdentifier, tokenize } from "../syntax/tokens.js";
-import { bindFiles } from "./bindings.js";
 import { patternOf, requireParsed } from "./pattern.js";
-import { filesWithWord } from "./words.js";
 
 export interface Query {
   pattern: string;

@@ -1,14 +1,14 @@
 import { groupBy } from "../../base/collections.js";
-import type { Span } from "../../workspace/mirror/document.js";
-import type { Resolver } from "../../workspace/resolver.js";
-import type { Sources } from "../../workspace/sources.js";
-import { rangeKey, fileRangeOf, useOf, type Use } from "../symbols/findings.js";
+import type { Span } from "../../files/document.js";
+import type { Resolver } from "../../session/resolver.js";
+import type { Sources } from "../../session/sources.js";
+import type { BindingError } from "../symbols/bindings.js";
+import { fileRangeOf, rangeKey, useOf, type Use } from "../symbols/findings.js";
 import { resolve, type Target } from "../symbols/locate.js";
-import type { BindingError } from "./bindings.js";
-import type { References } from "./references.js";
-import { mentions, mentionsIn } from "./words.js";
 import { isInImport, outlineOf, textOf } from "../symbols/source.js";
+import { mentions, mentionsIn } from "../symbols/words.js";
 import { enclosing, type Declaration } from "../syntax/declaration.js";
+import type { References } from "./references.js";
 
 /** Mentions of the target's name that are no uses because they do not compile, as right after a signature changes. */
 export async function unresolvedUses(view: Resolver, target: Target, references: References): Promise<Use[]> {

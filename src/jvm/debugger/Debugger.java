@@ -16,7 +16,7 @@ import java.util.concurrent.Executors;
 
 /**
  * Debugs one JVM. It answers each line of its input with a line of JSON, and tells of stops in between. When it ends,
- * the JVM drops its breakpoints and runs on. src/runs/debugger.ts is the other side.
+ * the JVM drops its breakpoints and runs on. src/run/jvm/debugger.ts is the other side.
  */
 public final class Debugger {
 

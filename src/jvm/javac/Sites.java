@@ -31,7 +31,7 @@ import java.util.stream.Collectors;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.type.TypeKind;
 
-/** The places at which code can be put so that it runs when a line does. src/javac/facts.ts explains the terms. */
+/** The places at which code can be put so that it runs when a line does. src/compile/facts.ts explains the terms. */
 final class Sites {
 
     private final JavacTaskImpl task;

@@ -2,13 +2,13 @@ import { join } from "node:path";
 import { z } from "zod";
 import { Failure } from "../../base/errors.js";
 import { limits } from "../../base/limits.js";
-import { profileKinds, type ProfileKind, type RecordedStacks } from "../../runs/recording.js";
-import { guardPath } from "../../workspace/mirror/path-guard.js";
-import { samplesOf, type Profile } from "../../workspace/profile/profile.js";
+import { guardPath } from "../../files/path-guard.js";
+import { profileKinds, type ProfileKind, type RecordedStacks } from "../../run/jvm/recording.js";
+import { samplesOf, type Profile } from "../../run/profile/profile.js";
 import { ordinal, text } from "../kit/arguments.js";
 import { defineTool } from "../kit/define.js";
 import { runsCode, type Daemon } from "../runs/kit.js";
-import { profileAnswer, profileShape } from "./profile-answer.js";
+import { profileAnswer, profileShape } from "../runs/profile-answer.js";
 
 /** What was recorded elsewhere is put into the terms of today's sources. */
 function fromStacks(

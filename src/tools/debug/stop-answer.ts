@@ -1,11 +1,11 @@
 import { z } from "zod";
-import type { HeldThread } from "../../runs/debug-facts.js";
-import type { DebugSession } from "../../workspace/debug/session.js";
-import type { Focus, Stop } from "../../workspace/debug/stop.js";
-import { frameText } from "../../workspace/runs/code.js";
-import { variablesOf } from "../../workspace/runs/findings.js";
-import { symbolOfTest } from "../../workspace/runs/run.js";
-import { frameLines, frameShape, variablesShape, variableLines } from "../runs/frames.js";
+import { frameText } from "../../run/context/code.js";
+import { variablesOf } from "../../run/context/findings.js";
+import { symbolOfTest } from "../../run/context/run.js";
+import type { DebugSession } from "../../run/debug/session.js";
+import type { Focus, Stop } from "../../run/debug/stop.js";
+import type { HeldThread } from "../../run/jvm/debug-facts.js";
+import { frameLines, frameShape, variableLines, variablesShape } from "../runs/frames.js";
 
 const numberedShape = frameShape.partial().extend({ number: z.number(), frame: z.string() });
 

@@ -1,8 +1,8 @@
 import { Failure } from "../../base/errors.js";
 import { isObject } from "../../base/json.js";
 import { Warnings, warningsIn, withWarningFields } from "../../base/warnings.js";
-import type { Call } from "../../workspace/call.js";
-import type { Workspace } from "../../workspace/workspace.js";
+import type { Call } from "../../session/state/call.js";
+import type { Workspace } from "../../session/workspace.js";
 import type { Tool } from "../kit/define.js";
 import { runTool } from "../pipeline.js";
 import type { Counterpart } from "./host.js";

@@ -2,7 +2,7 @@ import { Worker } from "node:worker_threads";
 import { unlessAborted } from "../../base/abort.js";
 import { asFailure, Failure, messageOf } from "../../base/errors.js";
 import { limits } from "../../base/limits.js";
-import type { Call } from "../../workspace/call.js";
+import type { Call } from "../../session/state/call.js";
 import type { Fault, FromThread, Produced, Question, Registration, ToThread } from "./messages.js";
 
 /** The daemon's side of one call. */

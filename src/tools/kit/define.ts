@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { Draft } from "../../workspace/draft.js";
-import type { Call } from "../../workspace/call.js";
-import type { View } from "../../workspace/view.js";
-import type { Workspace } from "../../workspace/workspace.js";
+import type { Draft } from "../../session/draft.js";
+import type { Call } from "../../session/state/call.js";
+import type { View } from "../../session/view.js";
+import type { Workspace } from "../../session/workspace.js";
 
 /** A result in both of its forms. Only the one that the caller asked for is worked out. */
 export interface Answer<Data = object> {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Query } from "../../java/uses/search.js";
-import type { Sources } from "../../workspace/sources.js";
+import type { Sources } from "../../session/sources.js";
 import { text } from "./arguments.js";
 import type { Arguments } from "./define.js";
 

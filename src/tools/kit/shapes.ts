@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Position, Range } from "vscode-languageserver-protocol";
 import { z } from "zod";
-import type { SymbolSummary, FileRange, Use } from "../../java/symbols/findings.js";
-import type { Problem } from "../../workspace/problems.js";
+import type { Problem } from "../../compile/problem.js";
+import type { FileRange, SymbolSummary, Use } from "../../java/symbols/findings.js";
 
 const position = z.object({ line: z.number(), character: z.number() });
 

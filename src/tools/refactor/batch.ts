@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { Failure } from "../../base/errors.js";
 import { limits } from "../../base/limits.js";
-import { inSequence } from "../../java/refactor/engine/sequence.js";
-import type { Refactoring } from "../../java/refactor/engine/step.js";
+import { inSequence } from "../../java/refactor/steps/sequence.js";
+import type { Refactoring } from "../../java/refactor/steps/step.js";
 import { text } from "../kit/arguments.js";
 import { defineTool, type Tool } from "../kit/define.js";
 import { validate } from "../kit/validate.js";

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { Refactoring } from "../../java/refactor/engine/step.js";
+import type { Refactoring } from "../../java/refactor/steps/step.js";
 import { defineTool, type Annotations, type Arguments, type Tool } from "../kit/define.js";
 import { change, changeShape, changing } from "./change.js";
 

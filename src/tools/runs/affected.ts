@@ -5,7 +5,7 @@ import { distinct, type Affected, type AffectedTest } from "../../java/impact/in
 import { additionsText } from "../../java/impact/reasons.js";
 import { summaryOf } from "../../java/symbols/findings.js";
 import { targetOf } from "../../java/symbols/locate.js";
-import type { Sources } from "../../workspace/sources.js";
+import type { Sources } from "../../session/sources.js";
 import { declarationData, declarationShape } from "../kit/shapes.js";
 
 export const affectedShape = declarationShape.extend({ chosenBy: z.enum(["record", "static"]) });

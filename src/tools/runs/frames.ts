@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { z } from "zod";
 import { some } from "../../base/words.js";
-import type { Frame, Variables } from "../../workspace/runs/findings.js";
+import type { Frame, Variables } from "../../run/context/findings.js";
 
 const values = z.record(z.string(), z.string()).optional();
 

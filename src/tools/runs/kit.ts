@@ -4,17 +4,17 @@ import { Failure } from "../../base/errors.js";
 import { limits } from "../../base/limits.js";
 import { count, some } from "../../base/words.js";
 import { Broken } from "../../java/runs/runnable.js";
-import type { Call } from "../../workspace/call.js";
-import type { Order, Run } from "../../workspace/runs/run.js";
-import type { RunnableProject } from "../../workspace/runs/runnable-project.js";
-import { toolNames } from "../../workspace/runs/tool-start.js";
-import type { View } from "../../workspace/view.js";
-import type { Workspace } from "../../workspace/workspace.js";
-import { findingsOf, findingsShape, inspectionOf, inspectionOptions } from "../debug/findings.js";
+import type { Order, Run } from "../../run/context/run.js";
+import { toolNames } from "../../run/context/tool-start.js";
+import type { RunnableProject } from "../../run/plans/runnable-project.js";
+import type { Call } from "../../session/state/call.js";
+import type { View } from "../../session/view.js";
+import type { Workspace } from "../../session/workspace.js";
 import { text } from "../kit/arguments.js";
 import type { Arguments } from "../kit/define.js";
 import { problemsText } from "../kit/problem-text.js";
 import { diagnosticData } from "../kit/shapes.js";
+import { findingsOf, findingsShape, inspectionOf, inspectionOptions } from "./findings.js";
 
 export const runOptions = {
   jvmArgs: z.array(text).optional(),

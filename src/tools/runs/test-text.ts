@@ -1,7 +1,7 @@
 import { groupBy } from "../../base/collections.js";
 import { clip, count, some } from "../../base/words.js";
-import { withShortHead } from "../../workspace/runs/causes.js";
-import { inOrder, runInOf, symbolOfTest, type Fault, type Run, type TestResult } from "../../workspace/runs/run.js";
+import { withShortHead } from "../../run/context/causes.js";
+import { inOrder, runInOf, symbolOfTest, type Fault, type Run, type TestResult } from "../../run/context/run.js";
 import type { Paging } from "../kit/arguments.js";
 import { pageBytes, pageEnd } from "../kit/pages.js";
 import { frameLines, indented } from "./frames.js";

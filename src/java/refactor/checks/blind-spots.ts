@@ -1,13 +1,13 @@
 import { groupBy } from "../../../base/collections.js";
 import { some } from "../../../base/words.js";
-import type { Span } from "../../../workspace/mirror/document.js";
-import { isJava } from "../../../workspace/mirror/exclusions.js";
+import type { Span } from "../../../files/document.js";
+import { isJava } from "../../../files/exclusions.js";
+import { keyOf, occurrences, placeText } from "../../symbols/identifiers.js";
 import { resolve, type Target } from "../../symbols/locate.js";
 import { isInImport, outlineOf, textOf } from "../../symbols/source.js";
 import { enclosing } from "../../syntax/declaration.js";
 import { useSpans } from "../../uses/references.js";
 import { errorsOf } from "../engine/errors.js";
-import { keyOf, occurrences, placeText } from "../engine/names.js";
 import type { Rewrite } from "../engine/rewrite.js";
 
 /**

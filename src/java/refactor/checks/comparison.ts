@@ -1,4 +1,4 @@
-import type { Span } from "../../../workspace/mirror/document.js";
+import type { Span } from "../../../files/document.js";
 import { isClass, part, type Code, type Referent } from "../../flow/code.js";
 import type { Effects } from "../../flow/effects.js";
 import { eagerReceivers } from "./differences.js";

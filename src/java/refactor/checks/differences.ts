@@ -3,8 +3,8 @@ import { clip } from "../../../base/words.js";
 import { around, isDeferred, part, variableOf, within, type Code } from "../../flow/code.js";
 import { isCall } from "../../flow/effects.js";
 import { covers, type Account, type Step } from "../../flow/trace.js";
+import { placeText } from "../../symbols/identifiers.js";
 import { textOf } from "../../symbols/source.js";
-import { placeText } from "../engine/names.js";
 
 export function quoted(code: Code): string {
   return `\`${clip(textOf(code).replace(/\s+/g, " "), 70)}\` at ${placeText(code)}`;

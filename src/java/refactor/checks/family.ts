@@ -1,9 +1,9 @@
 import { Failure } from "../../../base/errors.js";
-import type { Resolver } from "../../../workspace/resolver.js";
+import type { Resolver } from "../../../session/resolver.js";
+import { declaredOf } from "../../symbols/bindings.js";
 import { targetOf, type Target } from "../../symbols/locate.js";
 import { symbolOf } from "../../symbols/naming.js";
 import { isVirtual, overriddenMethods } from "../../symbols/roles.js";
-import { declaredOf } from "../../uses/bindings.js";
 
 /** The declaration that a method's overrides start from. Anything else is its own. */
 export async function topOf(view: Resolver, target: Target): Promise<Target> {

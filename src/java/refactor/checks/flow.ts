@@ -1,12 +1,12 @@
 import { groupBy } from "../../../base/collections.js";
 import { some } from "../../../base/words.js";
-import { placeText } from "../engine/names.js";
 import { is, labelOf, part, variableOf, within, type Code, type Referent } from "../../flow/code.js";
 import { isCall, type Effects } from "../../flow/effects.js";
 import type { Reading } from "../../flow/machine.js";
 import { traceOf } from "../../flow/statements.js";
 import type { Account } from "../../flow/trace.js";
 import { Values } from "../../flow/values.js";
+import { placeText } from "../../symbols/identifiers.js";
 import { exposedRisk, firstDifference, swappedOperands } from "./differences.js";
 import type { Member, Pairing, Side } from "./pairing.js";
 import { ownCode } from "./rebinding.js";

@@ -1,8 +1,8 @@
-import { isJava } from "../../../workspace/mirror/exclusions.js";
+import { isJava } from "../../../files/exclusions.js";
+import type { Resolver } from "../../../session/resolver.js";
 import { readCode, within, type Code, type Referent } from "../../flow/code.js";
 import { Effects } from "../../flow/effects.js";
 import type { FileStep } from "../engine/rewrite.js";
-import type { Resolver } from "../../../workspace/resolver.js";
 import { Comparison, type Findings, type Intent } from "./comparison.js";
 import { Pairing } from "./pairing.js";
 import { reachOf } from "./reach.js";

@@ -1,12 +1,12 @@
-import type { Document } from "../../../workspace/mirror/document.js";
-import type { Sources } from "../../../workspace/sources.js";
+import type { Document } from "../../../files/document.js";
+import type { Sources } from "../../../session/sources.js";
+import type { Relevance } from "../../symbols/bindings.js";
+import { wordPattern } from "../../symbols/identifiers.js";
 import { outlineOf } from "../../symbols/source.js";
 import { lastSegment } from "../../symbols/symbol-name.js";
+import { filesMentioning } from "../../symbols/words.js";
 import { isType, lineage, type Declaration } from "../../syntax/declaration.js";
-import type { Relevance } from "../../uses/bindings.js";
-import { filesMentioning } from "../../uses/words.js";
 import { looseDocument } from "../engine/edits.js";
-import { wordPattern } from "../engine/names.js";
 import type { FileStep } from "../engine/rewrite.js";
 
 /** The code whose meaning a change could alter. Only that is bound, before and after. */

@@ -1,7 +1,7 @@
 import { groupBy } from "../../../base/collections.js";
 import { some } from "../../../base/words.js";
 import { is, isClass, labelOf, membersOf, within, type Code, type Referent } from "../../flow/code.js";
-import { placeText } from "../engine/names.js";
+import { placeText } from "../../symbols/identifiers.js";
 import type { Member, Pairing, Side } from "./pairing.js";
 
 /** A member's code with what its declaration shares with others, and without a type's members. */

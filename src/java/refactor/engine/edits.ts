@@ -1,7 +1,7 @@
 import type { TextEdit } from "vscode-languageserver-protocol";
 import { uniqueBy } from "../../../base/collections.js";
 import { Failure } from "../../../base/errors.js";
-import { Document } from "../../../workspace/mirror/document.js";
+import { Document } from "../../../files/document.js";
 
 /** Replaces the text between two offsets. */
 export interface Edit {

@@ -1,5 +1,5 @@
-import type { Draft } from "../../../workspace/draft.js";
-import type { Problem } from "../../../workspace/problems.js";
+import type { Problem } from "../../../compile/problem.js";
+import type { Draft } from "../../../session/draft.js";
 
 /** What jdtls cannot resolve, and so cannot refactor. */
 export async function errorsOf(draft: Draft): Promise<Problem[]> {

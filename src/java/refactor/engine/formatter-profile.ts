@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { compareText } from "../../../base/collections.js";
 import { Failure, messageOf } from "../../../base/errors.js";
-import type { Draft } from "../../../workspace/draft.js";
-import { elementsAt, xmlRoot } from "../../../workspace/build/xml.js";
+import { elementsAt, xmlRoot } from "../../../base/xml.js";
+import type { Draft } from "../../../session/draft.js";
 import { buildFile } from "../../uses/mentions.js";
 
 export const settingPrefix = "org.eclipse.jdt.core.formatter.";

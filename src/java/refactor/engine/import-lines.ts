@@ -1,10 +1,10 @@
+import type { Document } from "../../../files/document.js";
 import type { Importable } from "../../../jdtls/edit-facts.js";
-import type { Document } from "../../../workspace/mirror/document.js";
-import type { Sources } from "../../../workspace/sources.js";
+import type { Sources } from "../../../session/sources.js";
+import { tokensOf } from "../../symbols/identifiers.js";
 import { outlineOf } from "../../symbols/source.js";
 import type { Import } from "../../syntax/declaration.js";
 import { looseDocument, type Edit } from "./edits.js";
-import { tokensOf } from "./names.js";
 import type { Rewrite } from "./rewrite.js";
 
 const filesSampled = 200;

@@ -1,15 +1,15 @@
 import { groupBy } from "../../../base/collections.js";
 import { Failure } from "../../../base/errors.js";
 import { some } from "../../../base/words.js";
+import type { Span } from "../../../files/document.js";
 import type { Importable, ImportFact, Standing } from "../../../jdtls/edit-facts.js";
-import type { Span } from "../../../workspace/mirror/document.js";
-import type { Sources } from "../../../workspace/sources.js";
+import type { Sources } from "../../../session/sources.js";
+import { sourcesHolding } from "../../symbols/identifiers.js";
 import { outlineOf, textOf } from "../../symbols/source.js";
 import { lastSegment, qualifierOf } from "../../symbols/symbol-name.js";
 import type { Edit } from "./edits.js";
 import { addImports } from "./import-lines.js";
 import { dropImports, importFacts, importKey, importsMarked } from "./imports.js";
-import { sourcesHolding } from "./names.js";
 import type { Rewrite } from "./rewrite.js";
 
 /** A stretch of new code. */

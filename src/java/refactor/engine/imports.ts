@@ -1,13 +1,13 @@
 import { groupBy } from "../../../base/collections.js";
+import type { Span } from "../../../files/document.js";
 import type { Importable, ImportFact } from "../../../jdtls/edit-facts.js";
-import type { Span } from "../../../workspace/mirror/document.js";
-import type { Resolver } from "../../../workspace/resolver.js";
+import type { Resolver } from "../../../session/resolver.js";
+import { bindFiles } from "../../symbols/bindings.js";
+import { sourcesHolding } from "../../symbols/identifiers.js";
 import { outlineOf, textOf } from "../../symbols/source.js";
 import type { Import } from "../../syntax/declaration.js";
-import { bindFiles } from "../../uses/bindings.js";
 import { applyEdits, looseDocument } from "./edits.js";
 import { addImports } from "./import-lines.js";
-import { sourcesHolding } from "./names.js";
 import { packagesOf, typesOf } from "./packages.js";
 import { paragraphRemoval } from "./removal.js";
 import type { Rewrite } from "./rewrite.js";

@@ -1,6 +1,6 @@
 import { groupBy } from "../../../base/collections.js";
-import type { Document } from "../../../workspace/mirror/document.js";
-import { tokensOf } from "./names.js";
+import type { Document } from "../../../files/document.js";
+import { tokensOf } from "../../symbols/identifiers.js";
 
 export interface Indentation {
   insertSpaces: boolean;

@@ -1,9 +1,9 @@
 import { Failure } from "../../../base/errors.js";
 import { some } from "../../../base/words.js";
+import { wordPattern } from "../../symbols/identifiers.js";
 import { outlineOf } from "../../symbols/source.js";
 import { isType } from "../../syntax/declaration.js";
 import { looseDocument } from "./edits.js";
-import { wordPattern } from "./names.js";
 import type { FileEdit, Rewrite } from "./rewrite.js";
 
 /** The names of the declarations that a change removes, moves or gives another header. */

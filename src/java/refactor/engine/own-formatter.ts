@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { shell } from "../../../base/shell.js";
-import type { FormatPlugin } from "../../../workspace/build/report.js";
-import type { Draft } from "../../../workspace/draft.js";
+import type { FormatPlugin } from "../../../build/tools/report.js";
+import type { Draft } from "../../../session/draft.js";
 import type { Profile } from "./formatter-profile.js";
 
 export interface OwnFormatter {

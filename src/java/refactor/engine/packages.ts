@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import { groupBy } from "../../../base/collections.js";
-import type { Document } from "../../../workspace/mirror/document.js";
-import type { Sources } from "../../../workspace/sources.js";
+import type { Document } from "../../../files/document.js";
+import type { Sources } from "../../../session/sources.js";
+import { placeText, tokensOf } from "../../symbols/identifiers.js";
 import { outlineOf } from "../../symbols/source.js";
 import { lastSegment } from "../../symbols/symbol-name.js";
 import { identifierPattern, isIdentifier } from "../../syntax/tokens.js";
-import { placeText, tokensOf } from "./names.js";
 
 /** A name such as `com.acme.Order.Line`, in code or in a comment. */
 export interface Dotted {

@@ -1,8 +1,8 @@
 import { floorIndex } from "../../../base/collections.js";
+import { tokensOf } from "../../symbols/identifiers.js";
 import type { Declared } from "../../symbols/source.js";
 import type { Declaration } from "../../syntax/declaration.js";
 import type { Edit } from "./edits.js";
-import { tokensOf } from "./names.js";
 
 /** Deletes a stretch, with its lines and their closing comment if nothing else stands on them. */
 function removal(text: string, start: number, end: number): Edit {

@@ -1,10 +1,10 @@
 import type { CodeActionParams, Diagnostic } from "vscode-languageserver-protocol";
 import { Failure } from "../../../base/errors.js";
+import type { Document, Span } from "../../../files/document.js";
 import { Rejected } from "../../../jdtls/client.js";
 import type { ParamsOf, RequestName, ResultOf } from "../../../jdtls/requests.js";
 import type { RefactorAnswer } from "../../../jdtls/shapes.js";
-import type { Document, Span } from "../../../workspace/mirror/document.js";
-import type { Draft } from "../../../workspace/draft.js";
+import type { Draft } from "../../../session/draft.js";
 import { indentationOf } from "./indentation.js";
 import { setStyle, styleOf } from "./style.js";
 

@@ -2,11 +2,11 @@ import { posix } from "node:path";
 import type { TextEdit, WorkspaceEdit } from "vscode-languageserver-protocol";
 import { compareText } from "../../../base/collections.js";
 import { Failure } from "../../../base/errors.js";
-import { encodeLike } from "../../../workspace/changes/encoding.js";
-import { isSame, modeAt, type FileChange } from "../../../workspace/changes/transition.js";
-import type { Draft } from "../../../workspace/draft.js";
-import { isJava, isProcessorOutput } from "../../../workspace/mirror/exclusions.js";
-import { guardPath } from "../../../workspace/mirror/path-guard.js";
+import { isJava, isProcessorOutput } from "../../../files/exclusions.js";
+import { guardPath } from "../../../files/path-guard.js";
+import { encodeLike } from "../../../session/changes/encoding.js";
+import { isSame, modeAt, type FileChange } from "../../../session/changes/transition.js";
+import type { Draft } from "../../../session/draft.js";
 import { applyEdits, fromTextEdits, lineEndOf, type Edit } from "./edits.js";
 
 /** One file of a change. */

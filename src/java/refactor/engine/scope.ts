@@ -1,10 +1,10 @@
 import { Failure } from "../../../base/errors.js";
 import { some } from "../../../base/words.js";
-import type { Document } from "../../../workspace/mirror/document.js";
-import { isJava } from "../../../workspace/mirror/exclusions.js";
-import { changedSinceHead } from "../../../workspace/git.js";
-import type { Problem } from "../../../workspace/problems.js";
-import type { Resolver } from "../../../workspace/resolver.js";
+import type { Problem } from "../../../compile/problem.js";
+import type { Document } from "../../../files/document.js";
+import { isJava } from "../../../files/exclusions.js";
+import { changedSinceHead } from "../../../files/git.js";
+import type { Resolver } from "../../../session/resolver.js";
 
 /** The sources of a file or folder, or else those that differ from git's HEAD. None has syntax errors. */
 export async function sourcesInScope(view: Resolver, given: string | undefined): Promise<Document[]> {

@@ -1,11 +1,11 @@
 import { floorIndex } from "../../../base/collections.js";
-import type { Draft } from "../../../workspace/draft.js";
-import type { Document } from "../../../workspace/mirror/document.js";
+import type { Document } from "../../../files/document.js";
+import type { Draft } from "../../../session/draft.js";
+import { tokensOf } from "../../symbols/identifiers.js";
 import { outlineOf } from "../../symbols/source.js";
 import { isCallable, isType } from "../../syntax/declaration.js";
 import { profileOf, settingPrefix } from "./formatter-profile.js";
 import { indentationOf } from "./indentation.js";
-import { tokensOf } from "./names.js";
 
 const bracesOf = {
   type: ["type_declaration", "enum_declaration", "record_declaration", "annotation_type_declaration"],

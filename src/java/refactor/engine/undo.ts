@@ -1,9 +1,9 @@
 import iconv from "iconv-lite";
 import { clip } from "../../../base/words.js";
-import { inverse, type FileChange } from "../../../workspace/changes/transition.js";
-import { Uncompilable, type Draft } from "../../../workspace/draft.js";
-import { isJava } from "../../../workspace/mirror/exclusions.js";
-import { compareProblems, type Problem } from "../../../workspace/problems.js";
+import { compareProblems, type Problem } from "../../../compile/problem.js";
+import { isJava } from "../../../files/exclusions.js";
+import { inverse, type FileChange } from "../../../session/changes/transition.js";
+import { Uncompilable, type Draft } from "../../../session/draft.js";
 import { buildErrorsOf } from "./errors.js";
 import type { FileEdit } from "./rewrite.js";
 

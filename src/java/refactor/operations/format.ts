@@ -1,15 +1,15 @@
 import { Failure } from "../../../base/errors.js";
 import { some } from "../../../base/words.js";
-import type { Draft } from "../../../workspace/draft.js";
-import type { Document } from "../../../workspace/mirror/document.js";
+import type { Document } from "../../../files/document.js";
+import type { Draft } from "../../../session/draft.js";
 import { fromTextEdits } from "../engine/edits.js";
 import { profileOf, settingPrefix } from "../engine/formatter-profile.js";
 import { indentationOf } from "../engine/indentation.js";
 import { ownFormatterOf } from "../engine/own-formatter.js";
 import type { Rewrite } from "../engine/rewrite.js";
 import { scopeText, sourcesInScope } from "../engine/scope.js";
-import type { Proposal } from "../engine/step.js";
 import { setStyle } from "../engine/style.js";
+import type { Proposal } from "../steps/step.js";
 
 /** Without a profile there is no style to hold prose to, so comments and hand-made line breaks stay. */
 const gentle: Record<string, string> = {

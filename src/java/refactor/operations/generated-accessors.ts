@@ -1,15 +1,15 @@
 import { groupBy } from "../../../base/collections.js";
-import { encodeLike } from "../../../workspace/changes/encoding.js";
-import type { Draft } from "../../../workspace/draft.js";
-import type { Span } from "../../../workspace/mirror/document.js";
+import type { Span } from "../../../files/document.js";
+import { encodeLike } from "../../../session/changes/encoding.js";
+import type { Draft } from "../../../session/draft.js";
+import { namesIn, overriddenBy } from "../../symbols/bindings.js";
 import type { Target } from "../../symbols/locate.js";
 import { generatedMembers, type Generated } from "../../symbols/lombok-members.js";
 import { symbolOf } from "../../symbols/naming.js";
 import { outlineOf, type Declared } from "../../symbols/source.js";
+import { filesWithWord } from "../../symbols/words.js";
 import { isType, lineage } from "../../syntax/declaration.js";
 import { identifierPattern } from "../../syntax/tokens.js";
-import { namesIn, overriddenBy } from "../../uses/bindings.js";
-import { filesWithWord } from "../../uses/words.js";
 import type { Rewrite } from "../engine/rewrite.js";
 
 /** What Lombok derives from a field that is being renamed. */

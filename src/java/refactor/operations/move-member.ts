@@ -1,11 +1,11 @@
 import { Failure } from "../../../base/errors.js";
+import { requireEditable, wordPattern } from "../../symbols/identifiers.js";
 import { targetOf } from "../../symbols/locate.js";
 import { lookUp } from "../../symbols/lookup.js";
 import { symbolOf } from "../../symbols/naming.js";
 import { nameSpan, type Declared } from "../../symbols/source.js";
 import { isType, type Declaration } from "../../syntax/declaration.js";
 import { identifierPattern } from "../../syntax/tokens.js";
-import { requireEditable, wordPattern } from "../engine/names.js";
 import { ask, indentLike, selection } from "../engine/requests.js";
 import type { Rewrite } from "../engine/rewrite.js";
 

@@ -1,12 +1,12 @@
 import { posix } from "node:path";
 import { Failure } from "../../../base/errors.js";
 import { some } from "../../../base/words.js";
-import type { Draft } from "../../../workspace/draft.js";
-import { guardPath } from "../../../workspace/mirror/path-guard.js";
+import { guardPath } from "../../../files/path-guard.js";
+import type { Draft } from "../../../session/draft.js";
+import { requirePackageName } from "../../symbols/identifiers.js";
 import { nameSpan, outlineOf, type Declared } from "../../symbols/source.js";
 import { lastSegment, qualifierOf } from "../../symbols/symbol-name.js";
 import { dropImportsOfEmptied, importFormerNeighbours } from "../engine/imports.js";
-import { requirePackageName } from "../engine/names.js";
 import { packagesOf } from "../engine/packages.js";
 import { ask, indentLike, selection } from "../engine/requests.js";
 import type { Rewrite } from "../engine/rewrite.js";

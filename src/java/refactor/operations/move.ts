@@ -1,17 +1,17 @@
 import { Failure } from "../../../base/errors.js";
 import { declaredNamed } from "../../symbols/declared-names.js";
+import { requireEditable } from "../../symbols/identifiers.js";
 import { locate, type Pointer } from "../../symbols/locate.js";
 import { symbolOf } from "../../symbols/naming.js";
 import { lastSegment, qualifierOf } from "../../symbols/symbol-name.js";
 import { isType } from "../../syntax/declaration.js";
-import { warnOfUnsureUses } from "../checks/blind-spots.js";
 import { findMentions, spellings } from "../../uses/mentions.js";
+import { warnOfUnsureUses } from "../checks/blind-spots.js";
+import type { Rewrite } from "../engine/rewrite.js";
+import type { Proposal } from "../steps/step.js";
 import { moveMember } from "./move-member.js";
 import { moveType } from "./move-type.js";
-import { requireEditable } from "../engine/names.js";
 import { packagePointedAt, renamePackage } from "./rename-package.js";
-import type { Rewrite } from "../engine/rewrite.js";
-import type { Proposal } from "../engine/step.js";
 
 export async function move(rewrite: Rewrite, pointer: Pointer, to: string): Promise<Proposal> {
   const { draft } = rewrite;

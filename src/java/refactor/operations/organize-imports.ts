@@ -1,8 +1,8 @@
 import { compareText, uniqueBy } from "../../../base/collections.js";
 import { Failure } from "../../../base/errors.js";
 import { some } from "../../../base/words.js";
+import type { Document, Span } from "../../../files/document.js";
 import type { Importable, ImportFact } from "../../../jdtls/edit-facts.js";
-import type { Document, Span } from "../../../workspace/mirror/document.js";
 import { outlineOf } from "../../symbols/source.js";
 import { lastSegment, qualifierOf } from "../../symbols/symbol-name.js";
 import { looseDocument } from "../engine/edits.js";
@@ -11,7 +11,7 @@ import { dropImports, importFacts, importKey } from "../engine/imports.js";
 import { selection } from "../engine/requests.js";
 import type { Rewrite } from "../engine/rewrite.js";
 import { scopeText, sourcesInScope } from "../engine/scope.js";
-import type { Proposal } from "../engine/step.js";
+import type { Proposal } from "../steps/step.js";
 
 /** A simple name that several types could stand for. */
 export interface Ambiguity {

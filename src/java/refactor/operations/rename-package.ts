@@ -1,14 +1,14 @@
 import { posix } from "node:path";
 import { Failure } from "../../../base/errors.js";
-import type { Sources } from "../../../workspace/sources.js";
+import type { Sources } from "../../../session/sources.js";
 import { declaredNamed } from "../../symbols/declared-names.js";
+import { requirePackageName, sourcesHolding } from "../../symbols/identifiers.js";
 import { identifiersPointedAt, type Pointer } from "../../symbols/locate.js";
 import { lastSegment, qualifierOf } from "../../symbols/symbol-name.js";
 import { findMentions } from "../../uses/mentions.js";
-import { requirePackageName, sourcesHolding } from "../engine/names.js";
 import { capturedBy, dottedNames, isWithin, packageIn, packagesOf, packageUses } from "../engine/packages.js";
 import type { Rewrite } from "../engine/rewrite.js";
-import type { Proposal } from "../engine/step.js";
+import type { Proposal } from "../steps/step.js";
 
 /** The package that a caller means, by its name or by a segment of it in the code. */
 export function packagePointedAt(view: Sources, { symbol, file, line, character, name }: Pointer): string | undefined {

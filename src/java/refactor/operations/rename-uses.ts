@@ -1,10 +1,10 @@
 import { groupBy } from "../../../base/collections.js";
-import type { Span } from "../../../workspace/mirror/document.js";
+import type { Span } from "../../../files/document.js";
+import { occurrences, tokensAround, wordPattern } from "../../symbols/identifiers.js";
 import { targetOf, type Target } from "../../symbols/locate.js";
-import { useSpans } from "../../uses/references.js";
 import { nameSpan, textOf, type Declared } from "../../symbols/source.js";
 import { isType, lineage } from "../../syntax/declaration.js";
-import { occurrences, tokensAround, wordPattern } from "../engine/names.js";
+import { useSpans } from "../../uses/references.js";
 import type { Rewrite } from "../engine/rewrite.js";
 
 /** The component, if the target is one or is the accessor that a record declares for one. */

@@ -1,20 +1,20 @@
 import { Failure } from "../../../base/errors.js";
-import type { Sources } from "../../../workspace/sources.js";
+import type { Sources } from "../../../session/sources.js";
+import { requireEditable, requireName } from "../../symbols/identifiers.js";
 import { locate, targetOf, type Pointer, type Target } from "../../symbols/locate.js";
 import { at } from "../../symbols/lsp.js";
 import { outlineOf, textOf } from "../../symbols/source.js";
-import { warnOfUnsureUses } from "../checks/blind-spots.js";
-import { looseDocument } from "../engine/edits.js";
-import { topOf } from "../checks/family.js";
-import { derivedFrom, renameDerived } from "./generated-accessors.js";
 import { findMentions, spellings } from "../../uses/mentions.js";
-import { requireEditable, requireName } from "../engine/names.js";
-import { componentOf, needsOwnRename, renameByUses, renameComponent } from "./rename-uses.js";
 import { queryMethodsOn } from "../../uses/query-methods.js";
-import { packagePointedAt, renamePackage } from "./rename-package.js";
+import { warnOfUnsureUses } from "../checks/blind-spots.js";
+import { topOf } from "../checks/family.js";
+import { looseDocument } from "../engine/edits.js";
 import { ask } from "../engine/requests.js";
 import type { Rewrite } from "../engine/rewrite.js";
-import type { Proposal } from "../engine/step.js";
+import type { Proposal } from "../steps/step.js";
+import { derivedFrom, renameDerived } from "./generated-accessors.js";
+import { packagePointedAt, renamePackage } from "./rename-package.js";
+import { componentOf, needsOwnRename, renameByUses, renameComponent } from "./rename-uses.js";
 
 export async function rename(rewrite: Rewrite, pointer: Pointer, newName: string): Promise<Proposal> {
   const packageName = packagePointedAt(rewrite.draft, pointer);

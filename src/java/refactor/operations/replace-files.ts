@@ -1,7 +1,7 @@
 import { Failure } from "../../../base/errors.js";
 import { some } from "../../../base/words.js";
-import { isJava } from "../../../workspace/mirror/exclusions.js";
-import { guardPath } from "../../../workspace/mirror/path-guard.js";
+import { isJava } from "../../../files/exclusions.js";
+import { guardPath } from "../../../files/path-guard.js";
 import type { Rewrite } from "../engine/rewrite.js";
 
 /** Puts whole texts into a change; null deletes. `seen` has the sources that they were worked out from. */

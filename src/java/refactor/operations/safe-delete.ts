@@ -1,22 +1,22 @@
 import { Failure } from "../../../base/errors.js";
 import { some } from "../../../base/words.js";
-import type { Span } from "../../../workspace/mirror/document.js";
+import type { Span } from "../../../files/document.js";
+import type { Sources } from "../../../session/sources.js";
 import { compareRanges, useOf, type Use } from "../../symbols/findings.js";
+import { placeText, requireEditable, sourcesHolding } from "../../symbols/identifiers.js";
 import { locate, type Pointer } from "../../symbols/locate.js";
-import { useSpans } from "../../uses/references.js";
+import { frameworkAnnotation, isOverride, isSerializationHook } from "../../symbols/roles.js";
 import { isInComment, isInImport, outlineOf, type Declared } from "../../symbols/source.js";
 import { isType, lineage } from "../../syntax/declaration.js";
-import { frameworkAnnotation, isOverride, isSerializationHook } from "../../symbols/roles.js";
-import type { Sources } from "../../../workspace/sources.js";
-import { unsureText, unsureUses } from "../checks/blind-spots.js";
-import { filesWithSyntaxErrors } from "../engine/scope.js";
-import { dropImports, dropImportsOfEmptied, dropOrphanedImports } from "../engine/imports.js";
 import { findMentions, spellings } from "../../uses/mentions.js";
-import { placeText, requireEditable, sourcesHolding } from "../engine/names.js";
+import { useSpans } from "../../uses/references.js";
+import { unsureText, unsureUses } from "../checks/blind-spots.js";
+import { dropImports, dropImportsOfEmptied, dropOrphanedImports } from "../engine/imports.js";
 import { isWithin } from "../engine/packages.js";
 import { removalOf } from "../engine/removal.js";
 import type { Rewrite } from "../engine/rewrite.js";
-import type { Proposal } from "../engine/step.js";
+import { filesWithSyntaxErrors } from "../engine/scope.js";
+import type { Proposal } from "../steps/step.js";
 
 /** `blocked` is told of the uses, if there are any, and may throw. */
 export async function safeDelete(

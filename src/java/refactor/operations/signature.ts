@@ -1,19 +1,19 @@
 import { Failure } from "../../../base/errors.js";
+import type { Span } from "../../../files/document.js";
 import type { Slot } from "../../../jdtls/shapes.js";
-import type { Span } from "../../../workspace/mirror/document.js";
+import { parts, within } from "../../flow/code.js";
+import { requireEditable, requireName } from "../../symbols/identifiers.js";
 import { locate, type Pointer, type Target } from "../../symbols/locate.js";
+import { nameSpan, outlineOf } from "../../symbols/source.js";
 import { enclosing, isCallable, lineage, type Declaration } from "../../syntax/declaration.js";
+import { implementations } from "../../uses/implementations.js";
 import { warnOfUnsureUses } from "../checks/blind-spots.js";
 import { topOf } from "../checks/family.js";
-import { requireEditable, requireName } from "../engine/names.js";
+import { looseDocument } from "../engine/edits.js";
 import { ask, indentLike, refactorEdit, selection } from "../engine/requests.js";
 import type { Rewrite } from "../engine/rewrite.js";
-import { implementations } from "../../uses/implementations.js";
+import type { Proposal } from "../steps/step.js";
 import { hoistOperands } from "./temporaries.js";
-import { looseDocument } from "../engine/edits.js";
-import { nameSpan, outlineOf } from "../../symbols/source.js";
-import { parts, within } from "../../flow/code.js";
-import type { Proposal } from "../engine/step.js";
 
 export interface WantedParameter {
   name: string;

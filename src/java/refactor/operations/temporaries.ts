@@ -1,10 +1,10 @@
 import { groupBy } from "../../../base/collections.js";
-import type { Span } from "../../../workspace/mirror/document.js";
-import type { Resolver } from "../../../workspace/resolver.js";
+import type { Span } from "../../../files/document.js";
+import type { Resolver } from "../../../session/resolver.js";
 import { around, assignedBy, isDeferred, labelOf, readCode, variableOf, within, type Code } from "../../flow/code.js";
 import { Effects } from "../../flow/effects.js";
+import { placeText } from "../../symbols/identifiers.js";
 import type { Declaration } from "../../syntax/declaration.js";
-import { placeText } from "../engine/names.js";
 import { indentLike, refactorEdit } from "../engine/requests.js";
 import type { Rewrite } from "../engine/rewrite.js";
 

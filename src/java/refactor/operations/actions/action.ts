@@ -1,7 +1,7 @@
 import { Failure } from "../../../../base/errors.js";
 import { some } from "../../../../base/words.js";
 import type { Rewrite } from "../../engine/rewrite.js";
-import type { Proposal } from "../../engine/step.js";
+import type { Proposal } from "../../steps/step.js";
 
 /** What the caller may add to an action's name. */
 export interface ActionInput {

@@ -1,4 +1,4 @@
-import type { Document } from "../../../../workspace/mirror/document.js";
+import type { Document } from "../../../../files/document.js";
 import type { Action } from "./action.js";
 
 /** Ours to jdtls's. Its `invertEquals` is left out, since that changes what happens with null. */

@@ -1,13 +1,13 @@
 import { Failure } from "../../../../base/errors.js";
-import type { Span } from "../../../../workspace/mirror/document.js";
+import type { Span } from "../../../../files/document.js";
+import { placeText, requireName } from "../../../symbols/identifiers.js";
 import { resolve, targetAt } from "../../../symbols/locate.js";
 import { symbolOf } from "../../../symbols/naming.js";
 import { nameSpan, textOf, type Declared } from "../../../symbols/source.js";
-import { placeText, requireName } from "../../engine/names.js";
-import { renameTarget } from "../rename.js";
 import { ask, refactorEdit, selection } from "../../engine/requests.js";
 import type { Rewrite } from "../../engine/rewrite.js";
-import { unlessRefused, type Proposal } from "../../engine/step.js";
+import { unlessRefused, type Proposal } from "../../steps/step.js";
+import { renameTarget } from "../rename.js";
 import { hoistOperands } from "../temporaries.js";
 import { chosen, type Action } from "./action.js";
 

@@ -1,10 +1,10 @@
 import { groupBy } from "../../../../base/collections.js";
 import { Failure } from "../../../../base/errors.js";
 import { some } from "../../../../base/words.js";
+import { occurrences, tokensAround } from "../../../symbols/identifiers.js";
 import { memberName } from "../../../symbols/naming.js";
 import { outlineOf, type Declared } from "../../../symbols/source.js";
 import { looseDocument } from "../../engine/edits.js";
-import { occurrences, tokensAround } from "../../engine/names.js";
 import type { Rewrite } from "../../engine/rewrite.js";
 import { restructure, type Restructured } from "./restructure.js";
 

@@ -1,13 +1,13 @@
 import { uniqueBy } from "../../../../base/collections.js";
 import { Failure } from "../../../../base/errors.js";
 import { some } from "../../../../base/words.js";
-import type { Draft } from "../../../../workspace/draft.js";
+import type { Draft } from "../../../../session/draft.js";
+import { placeText } from "../../../symbols/identifiers.js";
 import { outlineOf } from "../../../symbols/source.js";
 import { enclosing, isType, lineage } from "../../../syntax/declaration.js";
-import { placeText } from "../../engine/names.js";
 import { indentLike } from "../../engine/requests.js";
 import type { Rewrite } from "../../engine/rewrite.js";
-import type { Proposal } from "../../engine/step.js";
+import type { Proposal } from "../../steps/step.js";
 import type { Action, ActionInput } from "./action.js";
 import { cleanUps } from "./clean-ups.js";
 import { codeExtractions, interfaceExtraction } from "./extract.js";

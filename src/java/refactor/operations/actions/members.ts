@@ -1,11 +1,11 @@
 import { Failure } from "../../../../base/errors.js";
 import { some } from "../../../../base/words.js";
+import { isName, occurrences, requireName } from "../../../symbols/identifiers.js";
 import { targetOf } from "../../../symbols/locate.js";
 import { symbolOf } from "../../../symbols/naming.js";
 import type { Declared } from "../../../symbols/source.js";
 import { isCallable } from "../../../syntax/declaration.js";
 import { findMentions, spellings } from "../../../uses/mentions.js";
-import { isName, occurrences, requireName } from "../../engine/names.js";
 import { chosen, type Action } from "./action.js";
 import { restructure } from "./restructure.js";
 

@@ -1,6 +1,6 @@
 import { clip, some } from "../../../../base/words.js";
-import type { Document } from "../../../../workspace/mirror/document.js";
-import type { Sources } from "../../../../workspace/sources.js";
+import type { Document } from "../../../../files/document.js";
+import type { Sources } from "../../../../session/sources.js";
 import { outlineOf } from "../../../symbols/source.js";
 import type { Declaration } from "../../../syntax/declaration.js";
 import { tokenize } from "../../../syntax/tokens.js";

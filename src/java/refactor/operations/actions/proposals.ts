@@ -1,8 +1,8 @@
 import type { CodeAction, Diagnostic } from "vscode-languageserver-protocol";
 import { clip } from "../../../../base/words.js";
-import type { Span } from "../../../../workspace/mirror/document.js";
-import type { Draft } from "../../../../workspace/draft.js";
-import { placeText } from "../../engine/names.js";
+import type { Span } from "../../../../files/document.js";
+import type { Draft } from "../../../../session/draft.js";
+import { placeText } from "../../../symbols/identifiers.js";
 import { ask, selection } from "../../engine/requests.js";
 import type { Action } from "./action.js";
 import type { Selected } from "./selection.js";

@@ -1,10 +1,10 @@
 import { Failure } from "../../../../base/errors.js";
-import type { Resolver } from "../../../../workspace/resolver.js";
+import type { Resolver } from "../../../../session/resolver.js";
+import { bindingAt } from "../../../symbols/bindings.js";
 import { symbolOf } from "../../../symbols/naming.js";
 import { nameSpan, type Declared } from "../../../symbols/source.js";
 import { isType, type Declaration } from "../../../syntax/declaration.js";
 import { tokenize } from "../../../syntax/tokens.js";
-import { bindingAt } from "../../../uses/bindings.js";
 
 export interface Component {
   field: Declaration;

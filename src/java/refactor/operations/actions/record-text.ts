@@ -1,8 +1,8 @@
+import { tokensOf } from "../../../symbols/identifiers.js";
 import type { Declared } from "../../../symbols/source.js";
 import type { Declaration } from "../../../syntax/declaration.js";
 import { applyEdits, type Edit } from "../../engine/edits.js";
 import { indentationOf } from "../../engine/indentation.js";
-import { tokensOf } from "../../engine/names.js";
 import { paragraphRemoval } from "../../engine/removal.js";
 import type { RecordParts } from "./record-parts.js";
 

@@ -1,7 +1,7 @@
 import { Failure } from "../../../../base/errors.js";
 import { some } from "../../../../base/words.js";
 import type { RestructureFact, RestructureFields } from "../../../../jdtls/edit-facts.js";
-import type { Draft } from "../../../../workspace/draft.js";
+import type { Draft } from "../../../../session/draft.js";
 import { symbolOf } from "../../../symbols/naming.js";
 import { declaredAt, type Declared } from "../../../symbols/source.js";
 import { requireBundle } from "../../../uses/search.js";

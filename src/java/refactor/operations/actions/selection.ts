@@ -1,8 +1,8 @@
 import { Failure } from "../../../../base/errors.js";
-import type { Span } from "../../../../workspace/mirror/document.js";
-import type { Resolver } from "../../../../workspace/resolver.js";
+import type { Span } from "../../../../files/document.js";
+import type { Resolver } from "../../../../session/resolver.js";
+import { requireEditable, tokensOf } from "../../../symbols/identifiers.js";
 import { identifiersPointedAt, locate, type Pointer } from "../../../symbols/locate.js";
-import { requireEditable, tokensOf } from "../../engine/names.js";
 import { tokenize } from "../../../syntax/tokens.js";
 
 /** Zero-based, like the rest of a pointer. */

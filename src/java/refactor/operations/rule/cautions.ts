@@ -1,8 +1,8 @@
 import { count, some } from "../../../../base/words.js";
-import type { Resolver } from "../../../../workspace/resolver.js";
+import type { Resolver } from "../../../../session/resolver.js";
+import { placeText } from "../../../symbols/identifiers.js";
 import { tokenize } from "../../../syntax/tokens.js";
 import type { Match } from "../../../uses/search.js";
-import { placeText } from "../../engine/names.js";
 import type { Template } from "./template.js";
 
 export function placesOf(matches: Match[]): string {

@@ -1,6 +1,6 @@
 import { floorIndex } from "../../../../base/collections.js";
+import { tokensOf } from "../../../symbols/identifiers.js";
 import type { Match } from "../../../uses/search.js";
-import { tokensOf } from "../../engine/names.js";
 
 /** Where the comments of a match go that lie in none of the holes that are kept. */
 export interface Comments {

@@ -6,7 +6,7 @@ import { errorsOf } from "../../engine/errors.js";
 import { importNames, type Written } from "../../engine/import-names.js";
 import { usedImports } from "../../engine/imports.js";
 import type { Rewrite } from "../../engine/rewrite.js";
-import type { Proposal } from "../../engine/step.js";
+import type { Proposal } from "../../steps/step.js";
 import { captures, placesOf, warnOfEffects } from "./cautions.js";
 import { joined, Rendering } from "./render.js";
 import { templateOf } from "./template.js";

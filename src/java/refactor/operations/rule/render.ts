@@ -1,9 +1,9 @@
 import { floorIndex } from "../../../../base/collections.js";
-import type { Document } from "../../../../workspace/mirror/document.js";
+import type { Document } from "../../../../files/document.js";
+import { tokensOf } from "../../../symbols/identifiers.js";
 import type { Match } from "../../../uses/search.js";
 import { lineEndOf } from "../../engine/edits.js";
 import { indentationOf } from "../../engine/indentation.js";
-import { tokensOf } from "../../engine/names.js";
 import { strayComments, type Comments } from "./comments.js";
 import type { Template } from "./template.js";
 

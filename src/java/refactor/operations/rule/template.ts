@@ -1,9 +1,9 @@
 import { Failure } from "../../../../base/errors.js";
-import type { Resolver } from "../../../../workspace/resolver.js";
+import type { Resolver } from "../../../../session/resolver.js";
+import { isName } from "../../../symbols/identifiers.js";
 import { lastSegment } from "../../../symbols/symbol-name.js";
 import { tokenize } from "../../../syntax/tokens.js";
 import { patternOf, requireParsed } from "../../../uses/pattern.js";
-import { isName } from "../../engine/names.js";
 
 /** A replacement, cut at its holes: `texts` has one item more than `holes`. */
 export interface Template {

@@ -1,0 +1,63 @@
+import { remove } from "../base/files.js";
+import { isJava, isProcessorOutput } from "../files/exclusions.js";
+import { filesBelow } from "../files/listing.js";
+import type { Mirror } from "../files/mirror.js";
+import { isUnder } from "../files/source-roots.js";
+import { statOrNothing } from "../files/stamp.js";
+import type { Sync } from "../files/sync.js";
+import type { Leftovers } from "./reading.js";
+import type { Refusal, Report } from "./tools/report.js";
+
+/**
+ * Lets a build tool run its generators in the mirror, as in a clean build. What they write replaces what the user's own
+ * build wrote in the same folders, and what they do to other files is undone.
+ */
+export async function generating<T extends { result: Report | Refusal }>(
+  mirror: Mirror,
+  sync: Sync,
+  buildFolder: string,
+  last: Leftovers,
+  ask: () => Promise<T>,
+): Promise<T & { filled: string[] }> {
+  const removed = sync.withdrawGenerated(buildFolder, last.filled);
+  for (const folder of last.outputs) clear(mirror, folder);
+  const timeOf = (path: string): number | undefined => statOrNothing(mirror.absolute(path))?.mtimeMs;
+  const times = new Map([...mirror.files.keys()].map((path) => [path, timeOf(path)]));
+  let filled: string[] = [];
+  try {
+    const answer = await ask();
+    const { result } = answer;
+    if ("projects" in result) filled = filledBy(mirror, result);
+    else {
+      // The last good report stays in use, and with it what was generated for it.
+      for (const [path, content] of removed) mirror.put(path, content, true);
+      filled = last.filled;
+    }
+    return { ...answer, filled };
+  } finally {
+    for (const [path, time] of times) if (timeOf(path) !== time) sync.restore(path);
+    sync.leaveToGenerators(filled);
+    for (const path of filled.flatMap((folder) => filesBelow(mirror, folder)).filter(isJava)) mirror.adopt(path, true);
+    await sync.applyAroundStaged();
+  }
+}
+
+/** Generators skip their work when they find their marker files. */
+function clear(mirror: Mirror, folder: string): void {
+  const isKept = (path: string): boolean => mirror.files.has(path) || isProcessorOutput(path);
+  for (const path of filesBelow(mirror, folder).filter((each) => !isKept(each))) {
+    if (statOrNothing(mirror.absolute(path))?.isFile()) remove(mirror.absolute(path));
+  }
+}
+
+function filledBy(mirror: Mirror, { projects }: Report): string[] {
+  const isNew = (path: string): boolean =>
+    /\.(java|class)$/.test(path) && !mirror.files.has(path) && !isProcessorOutput(path);
+  return projects.flatMap(({ buildDir, sets, descriptorRoot = "" }) => {
+    const [output] = mirror.pathsAmong([buildDir]);
+    const folders = sets.flatMap((set) => [...set.roots, ...(set.foreignOutputs ?? [set.output])]);
+    return mirror
+      .pathsAmong([...new Set([...folders, descriptorRoot])])
+      .filter((folder) => output !== undefined && isUnder(output, folder) && filesBelow(mirror, folder).some(isNew));
+  });
+}

@@ -1,0 +1,111 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { messageOf } from "../../base/errors.js";
+import { remove } from "../../base/files.js";
+import type { Jdk } from "../../base/jdks.js";
+import { buildJdk, jdkForLevel } from "../../base/levels.js";
+import { isWindows } from "../../base/processes.js";
+import {
+  bundledMaven,
+  downloadedMaven,
+  installedMaven,
+  wrappedVersion,
+  type Launcher,
+} from "../tools/maven-launchers.js";
+import type { Refusal, Report } from "../tools/report.js";
+import { failureOf, type ToolRun } from "../tools/tool-run.js";
+import { mavenCommand, mavenExtension, reactorPom } from "./command.js";
+
+/** Paths are absolute, in the mirror. */
+export interface MavenBuild {
+  /** More than one when the root is a module that needs its siblings. */
+  poms: string[];
+  /** The folder that may hold .mvn. */
+  top: string;
+}
+
+/** Asks the Maven that the user would run. Where that cannot read the build, each newer one gets its turn. */
+export async function runMaven(run: ToolRun, build: MavenBuild): Promise<Report | Refusal> {
+  const wanted = wrappedVersion(build.top);
+  let [best, tried] = [undefined as Report | Refusal | undefined, ""];
+  const isNewer = (version: string): boolean => version.localeCompare(tried, "en", { numeric: true }) > 0;
+  const download = async (version: string): Promise<Launcher | undefined> => {
+    const script = join(build.top, "mvnw");
+    if (isWindows || !existsSync(script)) return undefined;
+    const env = { ...run.env, JAVA_HOME: buildJdk(run.jdks).home };
+    await failureOf(run, { program: "sh", args: [script, "--version"], env });
+    return downloadedMaven(version, run.env);
+  };
+  const candidates = [
+    () => (wanted ? downloadedMaven(wanted, run.env) : undefined),
+    () => installedMaven(run.env),
+    () => bundledMaven(run.config, run.jdks.server),
+    () => (wanted && isNewer(wanted) ? download(wanted) : undefined),
+  ];
+  for (const candidate of candidates) {
+    const launcher = await candidate();
+    if (!launcher || !isNewer(launcher.version)) continue;
+    tried = launcher.version;
+    const result = await attempt(run, build, launcher);
+    if ("projects" in result && !result.projects.some(({ unread }) => unread)) return result;
+    if (!best || ("failure" in best && ("projects" in result || !best.errors))) best = result;
+  }
+  return best ?? { failure: "no Maven is installed" };
+}
+
+async function attempt(run: ToolRun, { poms, top }: MavenBuild, launcher: Launcher): Promise<Report | Refusal> {
+  const { whose, version } = launcher;
+  const jdk = jdkFor(launcher, run);
+  const output = join(run.scratch, "model.json");
+  remove(output);
+  const extension = await mavenExtension(launcher, run.jdks.server, run.config).catch((error: unknown) => ({
+    failure: messageOf(error),
+  }));
+  if (typeof extension !== "string") return extension;
+  const command = mavenCommand({
+    launcher,
+    jdk,
+    config: run.config,
+    top,
+    env: { ...run.env, JAVA_LSP_MODEL: output, JAVA_LSP_FETCH: run.fetch?.join(" ") },
+    // The run is too short for the optimising compiler to pay.
+    jvmOptions: ["-XX:TieredStopAtLevel=1", "-Duser.language=en", ...(run.jvmOptions ?? [])],
+    args: [
+      "--quiet",
+      "-Dkotlin.compiler.daemon=false",
+      `-Dmaven.ext.class.path=${extension}`,
+      "--file",
+      reactorPom(run.scratch, poms),
+      "validate",
+    ],
+  });
+  const said = await failureOf(run, command);
+  if (!existsSync(output)) return { failure: summaryOf(said ?? "") };
+  const { projects, errors } = JSON.parse(readFileSync(output, "utf8")) as Partial<Report & Refusal>;
+  const refusesUsualJdk = whose !== "jdtls's" && jdk.home !== buildJdk(run.jdks).home;
+  if (projects)
+    return {
+      projects,
+      jdk,
+      launcher,
+      top,
+      poms,
+      refusesUsualJdk,
+      note: `${whose} Maven ${version} on Java ${jdk.major}`,
+    };
+  const needsNewer =
+    parseInt(version, 10) < 4 &&
+    poms.some((pom) => /POM\/4\.[1-9]|<modelVersion>\s*4\.[1-9]/.test(readFileSync(pom, "utf8")));
+  if (needsNewer) return { failure: "its model version needs Maven 4, which is not installed" };
+  return { failure: errors?.[0]?.message ?? summaryOf(said ?? ""), errors };
+}
+
+function jdkFor({ version, whose }: Launcher, { jdks }: ToolRun): Jdk {
+  const oldest = parseInt(version, 10) >= 4 ? 17 : whose === "jdtls's" ? 11 : 8;
+  return buildJdk(jdks).major >= oldest ? buildJdk(jdks) : jdkForLevel(oldest, jdks);
+}
+
+function summaryOf(output: string): string {
+  const lines = output.split("\n").filter((line) => line.trim() && !/^(Picked up |SLF4J|WARNING: |\s+at )/.test(line));
+  return lines.slice(0, 3).join(" ").replace(/\s+/g, " ") || "Maven failed without a message";
+}

@@ -1,0 +1,118 @@
+import { posix } from "node:path";
+import type { Diagnostic } from "vscode-languageserver-protocol";
+import { groupBy, uniqueBy } from "../../base/collections.js";
+import { newestLevel, type Jdks } from "../../base/jdks.js";
+import type { Warning } from "../../base/warnings.js";
+import { clip, count, some } from "../../base/words.js";
+import { nameOf } from "../../files/builds.js";
+import { isJava } from "../../files/exclusions.js";
+import type { Mirror } from "../../files/mirror.js";
+import { innermost, type Fault, type Module } from "../module.js";
+import type { SourceSet } from "../source-set.js";
+
+/** The errors that jdtls reports on projects as a whole. They bear on the verdict of the modules that it judges. */
+export function reportedFaults(mirror: Mirror, held: Map<string, Diagnostic[]>, judged: Module[]): Fault[] {
+  return [...held].flatMap(([absolute, diagnostics]) => {
+    const path = isJava(absolute) ? undefined : mirror.pathOf(absolute);
+    if (path === undefined) return [];
+    const folder = /^[./]*$/.test(path) ? "." : path;
+    return diagnostics
+      .filter(({ severity }) => severity === 1)
+      .map(({ message }) => {
+        const [text] = mirror.translate(typeof message === "string" ? message : message.value).split("\n", 1);
+        const where = folder === "." ? "The project" : folder;
+        return { message: `${where}: ${clip(text!, 400)}`, sparesVerdict: !innermost(judged, folder) };
+      });
+  });
+}
+
+export const otherLanguages: Record<string, string> = { kt: "Kotlin", scala: "Scala", groovy: "Groovy" };
+
+/** Sources for the JVM that jdtls cannot read. Build logic does not count. */
+export function foreignSources(files: ReadonlyMap<string, unknown>, modules: Module[]): string[] {
+  return [...files.keys()].filter((path) => {
+    if (
+      !/\.(kt|scala|groovy)$/.test(path) ||
+      /(^|\/)(buildSrc|build-logic|resources|src\/it|src\/\w+\/scripts?)\//.test(path)
+    )
+      return false;
+    return (
+      /(^|\/)src\//.test(path) ||
+      innermost(
+        modules.flatMap(({ sources }) => sources),
+        path,
+      ) !== undefined
+    );
+  });
+}
+
+export function languageFaults(foreign: string[]): Fault[] {
+  return [...groupBy(foreign, (path) => otherLanguages[posix.extname(path).slice(1)]!)].map(([language, paths]) => ({
+    code: "other_languages",
+    message: `${count(paths.length, `${language} file`)} (${some(paths.map(nameOf).sort(), 2)}) cannot be read: uses in them are not found, and whether they still compile is not judged.`,
+  }));
+}
+
+/** One message for each Java version that is wanted and cannot be had. */
+export function jdkFaults(modules: Pick<Module, "name" | "level">[], jdks: Jdks): Fault[] {
+  const installed = Math.max(...jdks.installed.map(({ major }) => major));
+  const wanting = modules.filter(({ level }) => level > Math.min(installed, newestLevel));
+  return [...groupBy(wanting, ({ level }) => level)].map(([level, group]) => {
+    const need = `Java ${level} is needed by ${some([...new Set(group.map(({ name }) => name))])}, but`;
+    if (level <= installed) {
+      return {
+        message: `${need} jdtls knows none past ${newestLevel}. Searches may miss newer syntax.`,
+        sparesVerdict: true,
+      };
+    }
+    const remedy = "it is not installed. Install it, or set JAVA_EXECUTABLE";
+    return {
+      code: "missing_jdk",
+      message: `${need} ${remedy}. Java ${installed} stands in, so newer syntax and API show as errors.`,
+    };
+  });
+}
+
+/** Where we compile with a JDK that the build would not get, a clean result says nothing about the user's own build. */
+export function borrowedJdkFaults(sets: SourceSet[]): Fault[] {
+  // A level that no JDK reaches has a fault of its own, and other compilers than javac bring their own levels.
+  const borrowing = sets.filter(
+    ({ insteadOf, jdk, level, compiler, isPackaging }) =>
+      insteadOf && level <= jdk.major && compiler === "javac" && !isPackaging,
+  );
+  return [...groupBy(borrowing, ({ insteadOf, jdk }) => JSON.stringify([insteadOf, jdk.major])).values()].map(
+    (group) => {
+      const { insteadOf, jdk } = group[0]!;
+      const { major, isToolchain } = insteadOf!;
+      const names = some([...new Set(group.map(({ module }) => module))]);
+      const message = isToolchain
+        ? `The toolchain of ${names} is Java ${major}, which is not installed, so your own build fails unless Gradle downloads it. Java ${jdk.major} stands in here.`
+        : `Your own build fails here: it would compile ${names} with Java ${major}, which does not support the release that is asked for. Java ${jdk.major} stands in. Set JAVA_HOME to it, or declare a toolchain.`;
+      return { code: "borrowed_jdk", message };
+    },
+  );
+}
+
+/** The faults as a few lines for the head of every answer. */
+export function warningsOf(faults: Fault[]): Warning[] {
+  const all = uniqueBy(
+    faults.filter(({ isQuiet }) => !isQuiet),
+    ({ message }) => message,
+  ).map(({ code = "import_incomplete", message }): Warning => ({ code, message }));
+  const missing = all.filter(({ code }) => code === "missing_dependency");
+  const lines = [
+    ...(missing.length > 0 ? [missingDependencies(missing.map(({ message }) => message))] : []),
+    ...all.filter((warning) => !missing.includes(warning)),
+  ];
+  if (lines.length <= 4) return lines;
+  const message = `${lines.length - 3} more import problems; java_status lists them.`;
+  return [...lines.slice(0, 3), { code: "import_incomplete", message }];
+}
+
+function missingDependencies(messages: string[]): Warning {
+  const names = messages.map((message) => message.split(" ")[2]!.replace(/:$/, ""));
+  const isOne = messages.length === 1;
+  const head = isOne ? messages[0]!.replace(/\.$/, "") : `${names.length} missing dependencies: ${some(names, 4)}`;
+  const message = `${head}. Code that uses ${isOne ? "it" : "them"} shows errors and may be missed by searches.`;
+  return { code: "missing_dependency", message };
+}

@@ -1,0 +1,90 @@
+import { posix } from "node:path";
+import { groupBy } from "../../base/collections.js";
+import type { Warning } from "../../base/warnings.js";
+import { isJar, isJava } from "../../files/exclusions.js";
+import { isUnder } from "../../files/source-roots.js";
+import { admits, defaultEncoding, innermost, type Fault, type Module, type SourceRoot } from "../module.js";
+import { processorKindOf } from "../processors.js";
+import type { SourceSet } from "../source-set.js";
+import { warningsOf } from "./faults.js";
+import type { ImportPlan } from "./plan.js";
+
+type Owned = SourceRoot & { module: Module };
+
+/** What the import made of the tree. */
+export class Project {
+  /** Relative to the root. */
+  readonly sourceRoots: string[];
+  /** Causes that make answers incomplete, in a few lines. */
+  readonly problems: Warning[];
+  private readonly roots: Owned[];
+  private readonly setsByFolder = new Map<string, SourceSet[]>();
+  private readonly rootsByFolder = new Map<string, Owned | undefined>();
+
+  constructor(
+    readonly plan: ImportPlan,
+    readonly modules: Module[],
+    readonly faults: Fault[],
+    /** Sources in other languages. */
+    readonly foreign: string[],
+  ) {
+    this.roots = modules.flatMap((module) => module.sources.map((source) => ({ ...source, module })));
+    this.sourceRoots = [...new Set(this.roots.map(({ folder }) => folder))];
+    this.problems = warningsOf(faults);
+  }
+
+  /** What the import read from outside the tree. jdtls itself follows the jars of a plain folder. */
+  get externalFiles(): string[] {
+    const built = this.modules.filter(({ kind, folder }) => kind !== "plain" || folder !== ".");
+    const jars = built.flatMap(({ libraries }) => libraries).filter(isJar);
+    return [...jars, ...this.plan.model.awaited];
+  }
+
+  /** Whether jdtls's build may write sources, which searches must then see. */
+  get generatesSources(): boolean {
+    return this.modules.some(({ processors }) => processors.some((jar) => processorKindOf(jar) === "generator"));
+  }
+
+  /** The source sets in whose roots a file lies, whatever their patterns say of it. */
+  setsAround(path: string): SourceSet[] {
+    const folder = posix.dirname(path);
+    if (!this.setsByFolder.has(folder)) {
+      const holds = ({ roots }: SourceSet): boolean => roots.some((root) => isUnder(root.folder, folder));
+      this.setsByFolder.set(folder, this.plan.model.sets.filter(holds));
+    }
+    return this.setsByFolder.get(folder)!;
+  }
+
+  /** Undefined for a file that jdtls does not compile. */
+  sourceRootOf(path: string): string | undefined {
+    const root = this.rootOf(path);
+    return root && admits(root, path) ? root.folder : undefined;
+  }
+
+  /** The source roots that hold Java files, and the sources that are not compiled. */
+  coverageOf(paths: Iterable<string>): { filled: Set<string>; uncovered: string[] } {
+    const byRoot = groupBy([...paths].filter(isJava), (path) => this.sourceRootOf(path));
+    const filled = new Set([...byRoot.keys()].filter((root) => root !== undefined));
+    return { filled, uncovered: [...(byRoot.get(undefined) ?? []), ...this.foreign].sort() };
+  }
+
+  /** The module that compiles a file, else the innermost one around it. */
+  moduleOf(path: string): Module | undefined {
+    return this.rootOf(path)?.module ?? innermost(this.modules, path);
+  }
+
+  isTest(path: string): boolean {
+    return this.rootOf(path)?.test ?? false;
+  }
+
+  /** Java's name for the charset that jdtls reads a file in. */
+  encodingOf(path: string): string {
+    return this.rootOf(path)?.encoding ?? defaultEncoding;
+  }
+
+  private rootOf(path: string): Owned | undefined {
+    const folder = posix.dirname(path);
+    if (!this.rootsByFolder.has(folder)) this.rootsByFolder.set(folder, innermost(this.roots, folder));
+    return this.rootsByFolder.get(folder);
+  }
+}

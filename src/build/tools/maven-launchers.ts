@@ -1,0 +1,94 @@
+import { execFile } from "node:child_process";
+import { existsSync, mkdtempSync, readFileSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname, join } from "node:path";
+import { promisify } from "node:util";
+import type { Config } from "../../base/config.js";
+import { remove, rename } from "../../base/files.js";
+import { childrenOf, privateFolder } from "../../base/folders.js";
+import type { Jdk } from "../../base/jdks.js";
+import { programsOnPath } from "../../base/processes.js";
+import { jdtlsHome } from "../../jdtls/install.js";
+
+/** One way to run Maven. Starting its classes, not its script, works the same on every system. */
+export interface Launcher {
+  whose: string;
+  version: string;
+  /** All of its jars, which our extension is compiled against. */
+  libraries: string[];
+  /** What follows the JVM's options. */
+  start: { properties: string[]; classPath: string[]; mainClass: string };
+}
+
+export const userSettings: string = join(homedir(), ".m2", "settings.xml");
+
+const jarsIn = (folder: string): string[] => childrenOf(folder).filter((path) => path.endsWith(".jar"));
+
+function versionAmong(jars: string[]): string {
+  // Debian names its jars "3.x".
+  const core = jars.find((jar) => /^maven-core-/.test(basename(jar)));
+  return (core && /\d[\w.-]*(?=\.jar$)/.exec(basename(core))?.[0].replace(/\.x$/, "")) ?? "";
+}
+
+function installedAt(home: string, whose: string): Launcher | undefined {
+  const [boot, lib] = [jarsIn(join(home, "boot")), jarsIn(join(home, "lib"))];
+  const version = versionAmong(lib);
+  if (boot.length === 0 || !version) return undefined;
+  const properties = [
+    `-Dmaven.home=${home}`,
+    `-Dclassworlds.conf=${join(home, "bin", "m2.conf")}`,
+    "-Dmaven.mainClass=org.apache.maven.cling.MavenCling",
+  ];
+  const start = { properties, classPath: boot, mainClass: "org.codehaus.plexus.classworlds.launcher.Launcher" };
+  return { whose, version, libraries: [...boot, ...lib], start };
+}
+
+export function installedMaven(env: NodeJS.ProcessEnv = process.env): Launcher | undefined {
+  const onPath = programsOnPath("mvn", env).map((program) => dirname(dirname(realpathSync(program))));
+  const sdkman = join(homedir(), ".sdkman", "candidates", "maven", "current");
+  return [...onPath, env.MAVEN_HOME, env.M2_HOME, sdkman]
+    .flatMap((home) => (home ? [home, join(home, "libexec")] : []))
+    .flatMap((home) => installedAt(home, "the installed") ?? [])[0];
+}
+
+/** The version that the build's wrapper asks for. */
+export function wrappedVersion(top: string): string | undefined {
+  const file = join(top, ".mvn", "wrapper", "maven-wrapper.properties");
+  if (!existsSync(file)) return undefined;
+  return /^\s*distributionUrl.*apache-maven-(\d[\w.-]*?)-bin\./m.exec(readFileSync(file, "utf8"))?.[1];
+}
+
+/** That version, if a wrapper has downloaded it. Older wrappers unpack one folder deeper. */
+export function downloadedMaven(version: string, env: NodeJS.ProcessEnv = process.env): Launcher | undefined {
+  return childrenOf(join(env.MAVEN_USER_HOME ?? join(homedir(), ".m2"), "wrapper", "dists"))
+    .filter((folder) => basename(folder).replace(/-bin$/, "") === `apache-maven-${version}`)
+    .flatMap(childrenOf)
+    .flatMap((folder) => [folder, join(folder, `apache-maven-${version}`)])
+    .flatMap((home) => installedAt(home, "the wrapper's") ?? [])[0];
+}
+
+const sharedWithJdtls =
+  /^(com\.google\.guava|jakarta\.(inject|annotation)|org\.apache\.commons\.(cli|commons-codec)|slf4j\.api)/;
+
+/** The Maven inside jdtls, so that none need be installed. */
+export async function bundledMaven(config: Config, jdk: Jdk): Promise<Launcher | undefined> {
+  const plugins = jarsIn(join(await jdtlsHome(config), "plugins"));
+  const runtime = plugins.find((jar) => basename(jar).startsWith("org.eclipse.m2e.maven.runtime_"));
+  if (!runtime) return undefined;
+  const folder = join(privateFolder(join(config.folders.cache, "jdtls")), basename(runtime, ".jar"));
+  if (!existsSync(folder)) {
+    const draft = mkdtempSync(`${folder}-`);
+    try {
+      await promisify(execFile)(join(jdk.home, "bin", "jar"), ["xf", runtime, "jars"], {
+        cwd: draft,
+        windowsHide: true,
+      });
+      if (!existsSync(folder)) rename(join(draft, "jars"), folder);
+    } finally {
+      remove(draft);
+    }
+  }
+  const libraries = [...jarsIn(folder), ...plugins.filter((jar) => sharedWithJdtls.test(basename(jar)))];
+  const start = { properties: [], classPath: libraries, mainClass: "org.apache.maven.cli.MavenCli" };
+  return { whose: "jdtls's", version: versionAmong(libraries), libraries, start };
+}

@@ -1,0 +1,87 @@
+import type { Jdk } from "../../base/jdks.js";
+import type { Launcher as GradleLauncher } from "./gradle-launchers.js";
+import type { Launcher as MavenLauncher } from "./maven-launchers.js";
+
+/** One compile step, as our Maven extension and our Gradle script report it. Paths are absolute. */
+export interface ReportedSet {
+  name: string;
+  test: boolean;
+  roots: string[];
+  including?: string[];
+  excluding?: string[];
+  resources: string[];
+  /** javac's command line, without the sources. */
+  arguments: string[];
+  /** The javac that the build names, if it is not that of the build tool's JDK. */
+  executable?: string;
+  /** The version of Gradle's toolchain. Another JDK may have stood in for it. */
+  toolchain?: number;
+  compiler?: string;
+  output: string;
+  /** The jars and other folders by which class paths refer to it. */
+  products?: string[];
+  /** The folders that compilers of other languages write for it. */
+  foreignOutputs?: string[];
+  generatedSources?: string;
+  isVersioned?: boolean;
+  avoidsModulePath?: boolean;
+  /** Where Gradle puts its resources. */
+  resourcesOutput?: string;
+}
+
+/** A Maven plugin, or a Gradle task, that may format sources. */
+export interface FormatPlugin {
+  id: string;
+  /** Maven's configuration as XML, or the names of a Spotless task's steps. */
+  settings: string;
+  /** The Maven profile that brings it. */
+  profile?: string;
+}
+
+export interface ReportedProject {
+  name: string;
+  /** Gradle's name for it. */
+  path?: string;
+  folder: string;
+  buildFile: string;
+  buildDir: string;
+  /** Its name as a Java module, or the folder of its descriptor, where it gets these only as a jar. */
+  moduleName?: string;
+  descriptorRoot?: string;
+  sets: ReportedSet[];
+  formatPlugins?: FormatPlugin[];
+  /** group:artifact:version, by path. */
+  coordinates: Record<string, string>;
+  /** Dependencies that could not be resolved, each with the reason. */
+  missing: Record<string, string>;
+  /** Where those will lie once they are installed. */
+  awaited?: string[];
+  /** Steps ahead of the compiler that failed or could not be run, each with the reason. */
+  failed: Record<string, string>;
+  /** Whether it has any such step. */
+  hasGenerators: boolean;
+  /** Why its compile steps are unknown. */
+  unread?: string;
+}
+
+export interface Report {
+  projects: ReportedProject[];
+  /** The JDK that the build tool ran on. */
+  jdk: Jdk;
+  /** The Maven or Gradle that read the build. A wrapper's jar lies in the mirror. */
+  launcher: MavenLauncher | GradleLauncher;
+  /** Maven's alone: the folder that may hold .mvn, and the poms that make up the reactor. Both are in the mirror. */
+  top?: string;
+  poms?: string[];
+  /** Whether the tool that the user would run does not accept the JDK that their shell gives it. */
+  refusesUsualJdk?: boolean;
+  /** Which tool that was, for the status. */
+  note: string;
+}
+
+/** Why a build tool gave no report. */
+export interface Refusal {
+  failure: string;
+  /** What it found wrong in build files. The user's own build fails on these too. */
+  errors?: { file?: string; line?: number; message: string }[];
+}

@@ -1,0 +1,50 @@
+import { admits } from "../build/module.js";
+import type { Project } from "../build/project/project.js";
+import type { SourceSet } from "../build/source-set.js";
+import { isJava } from "../files/exclusions.js";
+import { hashOf, type Mirror } from "../files/mirror.js";
+import { isUnder } from "../files/source-roots.js";
+
+/** A source set with its files at one moment. Maps go from path to content hash. */
+export interface Assignment {
+  set: SourceSet;
+  files: Map<string, string>;
+  /** What its patterns leave out. Maven has javac compile such a file all the same if another one needs it. */
+  spare: Map<string, string>;
+  /** A digest of its resources, which processors may read. */
+  resources: string;
+}
+
+export interface Assignments {
+  sets: Assignment[];
+  /** Lombok finds these by going up from each source. */
+  configs: Map<string, string>;
+}
+
+export function digest(value: unknown): string {
+  return hashOf(Buffer.from(JSON.stringify(value)));
+}
+
+export function assignmentsOf(project: Project, mirror: Mirror): Assignments {
+  const { sets } = project.plan.model;
+  const sources = new Map(
+    sets.map((set) => [set, { files: new Map<string, string>(), spare: new Map<string, string>() }]),
+  );
+  const configs = new Map<string, string>();
+  const others: [string, string][] = [];
+  for (const [path, { hash }] of mirror.files) {
+    if (/(^|\/)lombok\.config$/.test(path)) configs.set(path, hash);
+    if (!isJava(path)) {
+      others.push([path, hash]);
+      continue;
+    }
+    for (const set of project.setsAround(path)) {
+      const { files, spare } = sources.get(set)!;
+      if (set.roots.some((root) => isUnder(root.folder, path) && admits(root, path))) files.set(path, hash);
+      else if (set.kind === "maven") spare.set(path, hash);
+    }
+  }
+  const resourcesOf = ({ resources }: SourceSet): string =>
+    digest(resources.flatMap((folder) => others.filter(([path]) => path.startsWith(folder))).sort());
+  return { configs, sets: sets.map((set) => ({ set, ...sources.get(set)!, resources: resourcesOf(set) })) };
+}

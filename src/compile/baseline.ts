@@ -1,0 +1,43 @@
+import { existsSync, readFileSync } from "node:fs";
+import { deserialize, serialize } from "node:v8";
+import { settlesWithin } from "../base/abort.js";
+import { remove, writeWhole } from "../base/files.js";
+import { productVersion } from "../base/package.js";
+import type { Verdict } from "./pass.js";
+import type { Problem } from "./problem.js";
+
+type Saved = Pick<Baseline, "eclipse" | "originals"> & { version: string; javac: Verdict };
+
+/** What each compiler said of the files before the first edit. Later problems count as new against these. */
+export class Baseline {
+  javac: Promise<Verdict> | undefined;
+  eclipse: Problem[] | undefined;
+  /**
+   * Until Eclipse's compiler has had its say: what the sources that changed held at first, or null for a new one. No
+   * sync need wait for that compiler, which is shown these when its baseline is asked for.
+   */
+  originals = new Map<string, Buffer | null>();
+
+  constructor(private readonly file: string) {}
+
+  /** For a source that is about to change. */
+  keepOriginal(path: string, read: () => Buffer | null): void {
+    if (this.javac && !this.eclipse && !this.originals.has(path)) this.originals.set(path, read());
+  }
+
+  /** Takes up what a daemon left that ended because it was idle. */
+  recall(): void {
+    if (!existsSync(this.file)) return;
+    const bytes = readFileSync(this.file);
+    remove(this.file);
+    const { version, javac, eclipse, originals } = deserialize(bytes) as Saved;
+    if (version === productVersion) Object.assign(this, { javac: Promise.resolve(javac), eclipse, originals });
+  }
+
+  async save(): Promise<void> {
+    const { eclipse, originals } = this;
+    if (!this.javac || !(await settlesWithin(this.javac, 0))) return;
+    const javac = { ...(await this.javac), generated: new Map<string, Buffer>() };
+    writeWhole(this.file, serialize({ version: productVersion, javac, eclipse, originals } satisfies Saved));
+  }
+}

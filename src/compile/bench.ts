@@ -1,0 +1,25 @@
+import { mkdirSync } from "node:fs";
+import type { SourceSet } from "../build/source-set.js";
+import type { Mirror } from "../files/mirror.js";
+import type { Assignment } from "./assignments.js";
+import type { JavacServer } from "./server.js";
+import { foldersOf, type SetState } from "./set-state.js";
+import type { Snapshot } from "./snapshot.js";
+
+/** What the compile of any source set may draw on. */
+export interface Bench {
+  folder: string;
+  mirror: Mirror;
+  snapshot: Snapshot;
+  assignments: Map<string, Assignment>;
+  states: Map<string, SetState>;
+  /** Changes when a library does. */
+  stampOf: (file: string) => string;
+  serverFor: (set: SourceSet) => Promise<JavacServer>;
+}
+
+export function classesOf(bench: Bench, id: string): string {
+  const { classes } = foldersOf(bench.folder, id);
+  mkdirSync(classes, { recursive: true });
+  return classes;
+}

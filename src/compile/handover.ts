@@ -1,0 +1,28 @@
+import type { Project } from "../build/project/project.js";
+import { isJava } from "../files/exclusions.js";
+import { filesBelow } from "../files/listing.js";
+import { hashOf, type Mirror } from "../files/mirror.js";
+import { isUnder } from "../files/source-roots.js";
+import type { Verdict } from "./pass.js";
+
+export const lagging =
+  "An annotation processor of this build is still running, so what it generates may be old or missing. Ask again.";
+
+/**
+ * jdtls runs processors only from jars. For one that is a module of the build, it gets what javac had it generate. These
+ * are the files that the mirror must gain or, where null, lose.
+ */
+export function handover(project: Project, mirror: Mirror, { generated }: Verdict): Map<string, Buffer | null> {
+  const folders = project.plan.modules
+    .filter(({ processors }) => processors.length === 0)
+    .flatMap(({ processorOutput }) => Object.values(processorOutput).filter(Boolean));
+  const gone = folders
+    .flatMap((folder) => filesBelow(mirror, folder))
+    .filter((path) => isJava(path) && !generated.has(path));
+  const fresh = [...generated].filter(
+    ([path, content]) =>
+      folders.some((folder) => isUnder(folder, path)) && mirror.files.get(path)?.hash !== hashOf(content),
+  );
+  const isOurs = (path: string): boolean => mirror.files.get(path)?.generated !== false;
+  return new Map([...gone.map((path) => [path, null] as const), ...fresh].filter(([path]) => isOurs(path)));
+}

@@ -1,0 +1,108 @@
+import { existsSync, mkdirSync } from "node:fs";
+import { basename, delimiter, join } from "node:path";
+import { childrenOf } from "../base/folders.js";
+import { processorKindOf, servesProcessor, servicesFolder } from "../build/processors.js";
+import { filesOn, setsOn, type SourceSet } from "../build/source-set.js";
+import { digest, type Assignment } from "./assignments.js";
+import { classesOf, type Bench } from "./bench.js";
+import type { CompileRequest } from "./facts.js";
+import { pathsOf } from "./module-path.js";
+import { foldersOf } from "./set-state.js";
+
+export type Invocation = Omit<CompileRequest, "file" | "stale">;
+
+/** By default javac stops after the step that found the first error, and after 100 of them. */
+export const goOn = [
+  "-XDshould-stop.ifError=FLOW",
+  "-XDshouldStopPolicyIfError=FLOW",
+  "-Xmaxerrs",
+  "1000000",
+  "-Xmaxwarns",
+  "100000",
+];
+
+function resourcesOf({ assignments, mirror }: Bench, id: string): string[] {
+  return assignments.get(id)!.set.resources.map((folder) => mirror.absolute(folder));
+}
+
+/** The source sets whose code runs inside the compile of this one, as processors or as what those need. */
+export function toolSetsOf(bench: Bench, set: SourceSet): string[] {
+  const { options, processorPath, classPath } = set;
+  const ids = setsOn(processorPath);
+  if (options.some((each) => each === "-processor" || each.startsWith("-Xplugin"))) return ids;
+  if (options.includes("-proc:none")) return [];
+  const folders = ids.flatMap((id) => [foldersOf(bench.folder, id).classes, ...resourcesOf(bench, id)]);
+  const services = (): string[] =>
+    folders.flatMap((folder) => childrenOf(join(folder, servicesFolder))).map((file) => basename(file));
+  // A processor path holds nothing but tools. A class path holds all that the set is compiled against.
+  const mayRun =
+    processorPath !== classPath ||
+    folders.some((folder) => processorKindOf(folder) !== "none") ||
+    servesProcessor(set, services);
+  return mayRun ? ids : [];
+}
+
+export function processorKeyOf(bench: Bench, set: SourceSet): string {
+  const tools = toolSetsOf(bench, set).map((id) => [
+    id,
+    bench.states.get(id)?.stamp,
+    bench.assignments.get(id)!.resources,
+  ]);
+  return digest([filesOn(set.processorPath).map(bench.stampOf), tools]);
+}
+
+/** javac's arguments for a source set, with our folders in place of the build's. */
+export async function invocationOf(bench: Bench, assignment: Assignment, key: string): Promise<Invocation> {
+  const { set } = assignment;
+  const { classes, generated } = foldersOf(bench.folder, set.id);
+  for (const folder of [classes, generated]) mkdirSync(folder, { recursive: true });
+  const processorPath = set.processorPath.flatMap((entry) =>
+    "file" in entry ? entry.file : [classesOf(bench, entry.set), ...resourcesOf(bench, entry.set)],
+  );
+  const processes =
+    set.options.includes("-processor") || processorPath.some((entry) => processorKindOf(entry) !== "none");
+  const visible = [
+    ...set.patches.filter((id) => !setsOn(set.classPath).includes(id)).map((id) => ({ set: id })),
+    ...set.classPath,
+  ];
+  const paths = await pathsOf(
+    bench,
+    assignment,
+    visible.filter((entry) => "set" in entry || existsSync(entry.file)),
+  );
+  // Warnings become errors on our side, so that the classes are still written.
+  const given = set.options.filter((each) => each !== "-Werror" && (processes || !/^-(proc:|A)/.test(each)));
+  const option = [
+    ...given.map((each) => relocated(bench, each)),
+    ...paths.options,
+    ...(processes ? [] : ["-proc:none"]),
+    ...goOn,
+  ];
+  return {
+    key: digest([set.id, key, option, paths.classPath]),
+    processorKey: processorKeyOf(bench, set),
+    option: [...option, "-encoding", set.encoding],
+    encoding: set.encoding,
+    classPath: [classes, ...paths.classPath],
+    processorPath: processorPath.filter(existsSync),
+    resources: [set.id, ...set.patches]
+      .flatMap((id) => resourcesOf(bench, id))
+      .concat(set.roots.map(({ folder }) => bench.mirror.absolute(folder))),
+    classes,
+    generated,
+  };
+}
+
+/** An option of the build may name its class folders and source roots, as --patch-module does. */
+function relocated(bench: Bench, option: string): string {
+  const { mirror, snapshot, assignments } = bench;
+  if (option.startsWith("-A") || !option.includes(mirror.base)) return option;
+  const sets = [...assignments.values()].map(({ set }) => set);
+  const [, prefix = "", paths = ""] = /^([\w.]+=)?(.*)$/s.exec(option)!;
+  const moved = paths.split(delimiter).map((path) => {
+    const maker = sets.find(({ output }) => output === path);
+    const root = sets.flatMap(({ roots }) => roots).find(({ folder }) => mirror.absolute(folder) === path);
+    return maker ? classesOf(bench, maker.id) : root ? snapshot.absolute(root.folder) : path;
+  });
+  return prefix + moved.join(delimiter);
+}

@@ -1,0 +1,193 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join, sep } from "node:path";
+import { deserialize, serialize } from "node:v8";
+import type { Config } from "../base/config.js";
+import { Failure } from "../base/errors.js";
+import { remove, writeWhole } from "../base/files.js";
+import { privateFolder } from "../base/folders.js";
+import { digestOf } from "../base/java-programs.js";
+import type { Jdk } from "../base/jdks.js";
+import type { Logger } from "../base/log.js";
+import { productVersion } from "../base/package.js";
+import type { Project } from "../build/project/project.js";
+import type { SourceSet } from "../build/source-set.js";
+import { isJar } from "../files/exclusions.js";
+import type { Mirror } from "../files/mirror.js";
+import type { Shelf } from "../files/shelf.js";
+import { statOrNothing } from "../files/stamp.js";
+import { assignmentsOf, type Assignments } from "./assignments.js";
+import type { Bench } from "./bench.js";
+import { pass, type Verdict } from "./pass.js";
+import { JavacServer } from "./server.js";
+import { foldersOf, type SetState } from "./set-state.js";
+import { SharedClasses } from "./shared-classes.js";
+import { Snapshot } from "./snapshot.js";
+import type { Unit } from "./units.js";
+
+interface Memory {
+  states: Map<string, SetState>;
+  snapshot: Snapshot;
+}
+
+/** From this many files, a compile leaves the heap far larger than later ones need. */
+const largeCompile = 100;
+
+/** Gives javac's verdicts for one root, in the order asked. It keeps a javac for each JDK until a lull. */
+export class Judge {
+  /** What it is doing, for a caller that waits. */
+  phase = "compiling";
+  private memory: Memory | undefined;
+  private readonly servers = new Map<string, JavacServer>();
+  private queue: Promise<unknown> = Promise.resolve();
+  private idle: NodeJS.Timeout | undefined;
+  private isStopped = false;
+  private readonly record: string;
+  private readonly shared: SharedClasses;
+
+  constructor(
+    private readonly folder: string,
+    private readonly mirror: Mirror,
+    private readonly config: Config,
+    private readonly log: Logger,
+    shelf: Shelf,
+  ) {
+    this.shared = new SharedClasses(shelf, folder, [folder, mirror.root, config.root + sep]);
+    this.record = join(folder, "state");
+  }
+
+  get pids(): number[] {
+    return [...this.servers.values()].flatMap(({ pid }) => pid ?? []);
+  }
+
+  /** The verdict on the mirror as it is at this call. The mirror may change as soon as the call has returned. */
+  verdict(project: Project): Promise<Verdict> {
+    if (!existsSync(this.folder)) this.forget();
+    const memory = (this.memory ??= this.recall());
+    const assignments = assignmentsOf(project, this.mirror);
+    const { sets, configs } = assignments;
+    remove(this.record);
+    const layDown = memory.snapshot.take(
+      new Map([...configs, ...sets.flatMap(({ files, spare }) => [...files, ...spare])]),
+    );
+    const verdict = this.inTurn(async () => {
+      try {
+        if (this.memory !== memory)
+          throw new Failure("io_error", "The cache was cleared during the compile. Ask again.");
+        layDown();
+        return await this.compile(memory, assignments);
+      } catch (error) {
+        if (this.memory === memory) this.forget();
+        throw error;
+      }
+    });
+    void this.inTurn(async () => {
+      const { compiled } = await verdict;
+      if (compiled >= largeCompile) for (const server of this.servers.values()) await server.shrink();
+      const isWorthSharing = compiled >= largeCompile || (compiled > 0 && this.shared.isEmpty);
+      if (isWorthSharing && this.memory === memory) await this.shared.give(this.format, memory.states);
+    }).catch(() => undefined);
+    return verdict;
+  }
+
+  /** What the last verdict left of a source set. It holds still while the mirror does, once that verdict is in. */
+  outputOf(id: string): { classes: string; units: ReadonlyMap<string, Unit> } | undefined {
+    const state = this.memory?.states.get(id);
+    return state && { classes: foldersOf(this.folder, id).classes, units: state.units };
+  }
+
+  /** Lends the resident javac between two verdicts. */
+  withJavac<T>(jdk: Jdk, work: (server: JavacServer) => Promise<T>): Promise<T> {
+    return this.inTurn(async () => work(await this.serverFor(jdk)));
+  }
+
+  /** Has the next verdict start from nothing. */
+  forget(): void {
+    this.memory = undefined;
+    remove(this.record);
+    void this.stopServers();
+  }
+
+  async stop(): Promise<void> {
+    this.isStopped = true;
+    await this.stopServers();
+    await this.inTurn(() => this.remember());
+    clearTimeout(this.idle);
+  }
+
+  private async compile({ states, snapshot }: Memory, assignments: Assignments): Promise<Verdict> {
+    const stamps = new Map<string, string>();
+    const stampOf = (file: string): string => {
+      if (!stamps.has(file)) {
+        const [stats, path] = [statOrNothing(file), this.mirror.pathOf(file)];
+        // A folder of another compiler's classes is made anew by each run of the build tool.
+        const version = `${stats?.size} ${isJar(file) ? stats?.mtimeMs : stats?.birthtimeMs}`;
+        stamps.set(file, `${path ?? file} ${this.mirror.files.get(path ?? "")?.hash ?? version}`);
+      }
+      return stamps.get(file)!;
+    };
+    const bench: Bench = {
+      ...{ folder: this.folder, mirror: this.mirror, snapshot, states, stampOf },
+      assignments: new Map(assignments.sets.map((each) => [each.set.id, each])),
+      serverFor: ({ jdk }) => this.serverFor(jdk),
+    };
+    const began = performance.now();
+    const verdict = await pass(bench, assignments, ({ id }: SourceSet) => (this.phase = `compiling ${id}`));
+    this.log.debug({ compiled: verdict.compiled, ms: Math.round(performance.now() - began) }, "javac judged");
+    return verdict;
+  }
+
+  private async serverFor(jdk: Jdk): Promise<JavacServer> {
+    const { folders, settings } = this.config;
+    if (!this.servers.get(jdk.home)?.pid && !this.isStopped) {
+      this.servers.set(
+        jdk.home,
+        await JavacServer.start(jdk, folders.cache, this.mirror.root, settings.JAVA_LSP_MCP_BUILD_SECONDS),
+      );
+    }
+    if (!this.isStopped) return this.servers.get(jdk.home)!;
+    await this.stopServers();
+    throw new Failure("cancelled", "The daemon is stopping.");
+  }
+
+  private inTurn<T>(work: () => Promise<T> | T): Promise<T> {
+    clearTimeout(this.idle);
+    const result = this.queue.then(work);
+    const last = (this.queue = result.catch(() => undefined));
+    void last.then(() => {
+      if (this.queue !== last || this.pids.length === 0) return;
+      const idleMs = this.config.settings.JAVA_LSP_MCP_JAVAC_IDLE_SECONDS * 1000;
+      this.idle = setTimeout(() => void this.inTurn(() => this.stopServers()), idleMs).unref();
+    });
+    return result;
+  }
+
+  private async stopServers(): Promise<void> {
+    const servers = [...this.servers.values()];
+    this.servers.clear();
+    await Promise.all(servers.map((server) => server.stop()));
+  }
+
+  private get format(): string {
+    return `${productVersion} ${process.version} ${digestOf({ name: "javac" })}`;
+  }
+
+  /** The record is written only at an orderly stop, so it never vouches for half a compile. */
+  private remember(): void {
+    if (!this.memory || !existsSync(this.folder)) return;
+    const { states, snapshot } = this.memory;
+    writeWhole(`${this.record}.data`, serialize({ states, hashes: snapshot.hashes }));
+    writeWhole(this.record, this.format);
+  }
+
+  private recall(): Memory {
+    const snapshot = new Snapshot(this.folder, this.mirror);
+    if (existsSync(this.record) && readFileSync(this.record, "utf8") === this.format) {
+      const { states, hashes } = deserialize(readFileSync(`${this.record}.data`)) as Pick<Memory, "states"> &
+        Pick<Snapshot, "hashes">;
+      return { states, snapshot: Object.assign(snapshot, { hashes }) };
+    }
+    remove(this.folder);
+    privateFolder(this.folder);
+    return { states: this.shared.take(this.format) ?? new Map<string, SetState>(), snapshot };
+  }
+}

@@ -1,0 +1,99 @@
+import { existsSync, writeFileSync } from "node:fs";
+import { delimiter, join, posix } from "node:path";
+import { valuesOf } from "../build/javac-arguments.js";
+import { descriptorName, descriptorOf } from "../build/plain.js";
+import type { PathEntry } from "../build/source-set.js";
+import { textIn } from "../files/mirror.js";
+import { digest, type Assignment } from "./assignments.js";
+import { classesOf, type Bench } from "./bench.js";
+import type { JavacServer } from "./server.js";
+import { foldersOf } from "./set-state.js";
+
+export function descriptorAmong({ set, files }: Assignment): string | undefined {
+  return set.roots.map(({ folder }) => posix.join(folder, descriptorName)).find((path) => files.has(path));
+}
+
+/** Divides what a set sees between the class path and the module path, as its build tool would. */
+export async function pathsOf(
+  bench: Bench,
+  assignment: Assignment,
+  visible: PathEntry[],
+): Promise<{ options: string[]; classPath: string[] }> {
+  const { set } = assignment;
+  const fileOf = (entry: PathEntry): string => ("file" in entry ? entry.file : classesOf(bench, entry.set));
+  const hasDescriptor = (id: string): boolean => existsSync(join(classesOf(bench, id), "module-info.class"));
+  const read = (source: Assignment | undefined): ReturnType<typeof descriptorOf> => {
+    const path = source && descriptorAmong(source);
+    return path ? descriptorOf(bench.snapshot.absolute(path)) : undefined;
+  };
+  const [own, base] = [read(assignment), read(bench.assignments.get(set.patches.find(hasDescriptor) ?? ""))];
+  const module = own ?? base;
+  if (!module || set.level < 9 || (set.modulePath === "none" && !own))
+    return { options: [], classPath: visible.map(fileOf) };
+
+  const extendsBase = !own || own.name === base?.name || !set.test;
+  const patched = extendsBase ? set.patches : [];
+  const others = visible.filter((entry) => "file" in entry || !patched.includes(entry.set));
+  const server = await bench.serverFor(set);
+  const files: string[] = [];
+  for (const entry of others)
+    files.push("file" in entry || hasDescriptor(entry.set) ? fileOf(entry) : await packed(bench, server, entry.set));
+  const modules = await server.describe(files);
+  const needed = new Set([
+    ...module.requires,
+    ...valuesOf(set.options, "--add-modules").flatMap((names) => names.split(",")),
+  ]);
+  for (const name of needed)
+    for (const next of modules.find((each) => each.name === name)?.requires ?? []) needed.add(next);
+  const isModule = (index: number): boolean => {
+    const { name, isDeclared } = modules[index]!;
+    if (name === undefined || set.modulePath === "none") return false;
+    return set.modulePath === "named" ? Boolean(isDeclared) : needed.has(name) || needed.has("ALL-MODULE-PATH");
+  };
+  const patches = patched.map((id) => classesOf(bench, id));
+  const modulePath = [
+    ...(own
+      ? []
+      : patched
+          .filter(hasDescriptor)
+          .slice(0, 1)
+          .map((id) => classesOf(bench, id))),
+    ...files.filter((_, index) => isModule(index)),
+  ];
+  // Sources without a descriptor of their own join the module whose patch holds their roots.
+  const roots = [
+    ...set.roots.map(({ folder }) => bench.snapshot.absolute(folder)),
+    foldersOf(bench.folder, set.id).generated,
+  ];
+  const patchPath = [...patches, ...(own ? [] : roots)].filter(existsSync);
+  const isPatchedByBuild = valuesOf(set.options, "--patch-module").some((value) => value.startsWith(`${module.name}=`));
+  const options = [
+    ...(modulePath.length > 0 ? ["--module-path", modulePath.join(delimiter)] : []),
+    ...(patchPath.length > 0 && !isPatchedByBuild
+      ? ["--patch-module", `${module.name}=${patchPath.join(delimiter)}`]
+      : []),
+    ...(set.test && !own ? ["--add-reads", `${module.name}=ALL-UNNAMED`] : []),
+  ];
+  return { options, classPath: others.filter((_, index) => !isModule(index)).map(fileOf) };
+}
+
+/** A sibling without a descriptor among its classes is a module only as the jar that the build would make of it. */
+async function packed(bench: Bench, server: JavacServer, id: string): Promise<string> {
+  const { set } = bench.assignments.get(id)!;
+  const versions = [...bench.assignments.values()]
+    .map((each) => each.set)
+    .filter((each) => each.module === set.module && each.isVersioned && !set.test);
+  const parts = [...versions, set].map((each) => each.id);
+  const stamp = digest([set.moduleName, parts.map((part) => bench.states.get(part)?.apiStamp)]);
+  const { folder } = foldersOf(bench.folder, id);
+  const [jar, record] = [join(folder, `${set.module}${set.test ? "-tests" : ""}.jar`), join(folder, "packed")];
+  if (textIn(folder, "packed") !== stamp) {
+    await server.pack(
+      jar,
+      parts.map((part) => classesOf(bench, part)),
+      set.test ? undefined : set.moduleName,
+    );
+    writeFileSync(record, stamp);
+  }
+  return jar;
+}

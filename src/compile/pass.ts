@@ -1,0 +1,210 @@
+import { randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { join, posix } from "node:path";
+import { groupBy, uniqueBy } from "../base/collections.js";
+import { remove } from "../base/files.js";
+import { clip, some } from "../base/words.js";
+import { filesOn, setsOn, upstreamOf, type SourceSet } from "../build/source-set.js";
+import { withoutPlaces } from "../files/shelf.js";
+import { digest, type Assignments } from "./assignments.js";
+import type { Bench } from "./bench.js";
+import { processorKeyOf, toolSetsOf } from "./invocation.js";
+import { descriptorAmong } from "./module-path.js";
+import { inOrder, type Problem } from "./problem.js";
+import { problemAt } from "./problems.js";
+import { JavacFailed } from "./server.js";
+import { Rejected, SetCompile } from "./set-compile.js";
+import { emptyState, foldersOf, hasErrors } from "./set-state.js";
+import { apisOf, changesBetween, has, type ApiChange, type Unit } from "./units.js";
+
+/** What javac says of the project at one moment. */
+export interface Verdict {
+  problems: Problem[];
+  /** Why there may be more errors than these. */
+  caveats: string[];
+  /** The files that javac could not judge. */
+  unjudged: Set<string>;
+  /** The versions of the JDKs whose javac judged. */
+  jdks: number[];
+  /** What the processors that are modules of the build wrote, by path. */
+  generated: Map<string, Buffer>;
+  files: number;
+  /** How many of them this pass had to compile. */
+  compiled: number;
+  at: Date;
+}
+
+/** These stand for Groovy sources, which are not judged. Made without compiled Java, they lack some imports. */
+const groovyStub = /(^|\/)groovy-stubs\//;
+
+/** Why a source set has no classes. */
+interface Gap {
+  reason: string;
+  /** The build itself stops there, so nobody need judge in javac's place. */
+  stopsBuild: boolean;
+}
+
+/** Goes through the source sets in the order of the build. `onWork` comes before anything on disk changes. */
+export async function pass(
+  bench: Bench,
+  { sets, configs }: Assignments,
+  onWork: (set: SourceSet) => void,
+): Promise<Verdict> {
+  const { states } = bench;
+  const changes = new Map<string, ApiChange[]>();
+  const gaps = new Map<string, Gap>();
+  const rejections: Problem[] = [];
+  const model = sets.map(({ set }) => set);
+  let compiled = 0;
+  for (const id of states.keys()) if (!bench.assignments.has(id)) states.delete(id);
+  for (const assignment of sets) {
+    const { set, files } = assignment;
+    const upstream = upstreamOf(set, model);
+    const brokenTool = toolSetsOf(bench, set).find((id) => gaps.has(id) || hasErrors(states.get(id) ?? emptyState("")));
+    const gap = brokenTool
+      ? { reason: `the processor in ${brokenTool} does not compile`, stopsBuild: true }
+      : upstream.map((id) => gaps.get(id)).find(Boolean);
+    const old = states.get(set.id);
+    if (gap && files.size > 0) {
+      gaps.set(set.id, gap);
+      states.delete(set.id);
+      continue;
+    }
+    const descriptors = [set.id, ...upstream]
+      .map((id) => bench.assignments.get(id)!)
+      .map((each) => each.files.get(descriptorAmong(each) ?? ""));
+    const key = digest([
+      withoutPlaces(JSON.stringify(set), [bench.mirror.root]),
+      filesOn(set.classPath).map(bench.stampOf),
+      processorKeyOf(bench, set),
+      [...configs].sort(),
+      descriptors,
+    ]);
+    const state = old?.key === key ? old : emptyState(key);
+    const arriving = upstream.flatMap((id) => changes.get(id) ?? []);
+    const sources = digest([assignment.resources, [...files], [...assignment.spare]]);
+    if (state.sources === sources && arriving.length === 0) continue;
+    onWork(set);
+    const before = apisOf(old?.units.values() ?? []);
+    if (state !== old) remove(foldersOf(bench.folder, set.id).folder);
+    states.delete(set.id);
+    const compile = new SetCompile(bench, assignment, state);
+    try {
+      await compile.run(arriving);
+    } catch (error) {
+      if (error instanceof Rejected) rejections.push(problemAt(set.buildFile, `${set.id}: ${error.message}`));
+      else if (!(error instanceof JavacFailed)) throw error;
+      const reason =
+        error instanceof Rejected
+          ? `javac rejects the options of ${set.id}`
+          : `javac ${set.jdk.major} failed on ${set.id} (${clip(error.message, 300)})`;
+      gaps.set(set.id, { reason, stopsBuild: error instanceof Rejected });
+      continue;
+    }
+    compiled += compile.compiled;
+    const own = changesBetween(before, apisOf(state.units.values()));
+    changes.set(set.id, own);
+    states.set(set.id, {
+      ...state,
+      sources,
+      apiStamp: own.length > 0 || state !== old ? randomUUID() : state.apiStamp,
+    });
+  }
+  const judged = sets
+    .filter(({ set, files }) => states.has(set.id) && files.size > 0 && !set.isPackaging)
+    .map(({ set }) => set);
+  const problems = [...rejections, ...judged.flatMap((set) => problemsOfSet(bench, set))];
+  const unjudged = sets
+    .filter(({ set }) => gaps.get(set.id)?.stopsBuild === false)
+    .flatMap(({ files }) => [...files.keys()]);
+  return {
+    // Two steps of a build may compile the same file.
+    problems: inOrder(
+      uniqueBy(
+        problems,
+        ({ path, range, message }) => `${path} ${range.start.line} ${range.start.character} ${message}`,
+      ),
+    ),
+    caveats: caveatsOf(bench, judged, gaps),
+    unjudged: new Set(unjudged),
+    jdks: [...new Set(judged.map(({ jdk }) => jdk.major))].sort((a, b) => a - b),
+    files: new Set(sets.flatMap(({ files }) => [...files.keys()])).size,
+    generated: new Map(
+      judged.filter((set) => toolSetsOf(bench, set).length > 0).flatMap((set) => generatedBy(bench, set)),
+    ),
+    compiled,
+    at: new Date(),
+  };
+}
+
+function generatedBy({ states, folder }: Bench, { id, generatedSources }: SourceSet): [string, Buffer][] {
+  const paths = [...states.get(id)!.units].flatMap(([path, { isGenerated }]) => (isGenerated ? path : []));
+  return paths.map((path) => [
+    path,
+    readFileSync(join(foldersOf(folder, id).generated, posix.relative(generatedSources, path))),
+  ]);
+}
+
+/** An error in code that meets a class of which javac has only a part may be none of that code's own. */
+function problemsOfSet({ states, assignments }: Bench, set: SourceSet): Problem[] {
+  const { units, problems } = states.get(set.id)!;
+  const withErrors = [...units].flatMap(([path, unit]) =>
+    unit.problems.length > 0 && !groovyStub.test(path) ? unit : [],
+  );
+  if (withErrors.length === 0) return problems;
+  const partial = [set.id, ...set.patches, ...setsOn(set.classPath)].flatMap((id) =>
+    [...(states.get(id)?.units ?? [])].filter(
+      ([, unit]) => unit.syntax === "recovered" || (unit.isUnsound && id !== set.id),
+    ),
+  );
+  const all = [...assignments.values()];
+  const isNamed = (module: string): boolean =>
+    all.some((each) => each.set.module === module && (each.set.moduleName ?? descriptorAmong(each)) !== undefined);
+  const lacksModule = withErrors.some((unit) =>
+    unit.problems.some(({ code }) => code === "compiler.err.module.not.found"),
+  );
+  const nameless = setsOn(set.classPath)
+    .map((id) => assignments.get(id)!.set.module)
+    .find((module) => lacksModule && !isNamed(module));
+  const doubt = set.doubt ?? (nameless && `${nameless} may get its name as a Java module only when it is packaged`);
+  const causeFor = (unit: Unit): string | undefined => {
+    const [path] = partial.find(([, { classes }]) => classes.some(({ name }) => has(unit.uses, name))) ?? [];
+    return unit.syntax ? undefined : (doubt ?? (path && `may follow from the errors in ${path}`));
+  };
+  const marked = (unit: Unit, cause = causeFor(unit)): Problem[] =>
+    unit.problems.map((problem) => (cause && problem.severity === "error" ? { ...problem, cause } : problem));
+  return [...problems, ...withErrors.flatMap((unit) => marked(unit))];
+}
+
+function caveatsOf({ states }: Bench, judged: SourceSet[], gaps: Map<string, Gap>): string[] {
+  const unparsed = judged.flatMap(({ id }) =>
+    [...states.get(id)!.units].flatMap(([path, { syntax }]) => (syntax ? path : [])),
+  );
+  const foreign = groupBy(
+    judged.filter(({ compiler }) => compiler !== "javac"),
+    ({ compiler }) => compiler,
+  );
+  return [
+    ...[...groupBy(gaps, ([, gap]) => gap)].map(([{ reason, stopsBuild }, group]) => {
+      const ids = some(
+        group.map(([id]) => id),
+        3,
+      );
+      return stopsBuild
+        ? `Not compiled, since ${reason}: ${ids}.`
+        : `Eclipse's compiler judged ${ids}, and may differ from the build: ${reason}.`;
+    }),
+    ...[...foreign].map(
+      ([compiler, group]) =>
+        `The build compiles ${some(
+          group.map(({ id }) => id),
+          3,
+        )} with ${compiler}. javac judged, and may differ.`,
+    ),
+    ...(unparsed.length > 0
+      ? [
+          `Syntax errors hide any other errors in ${some([...new Set(unparsed)].sort(), 3)}, and those that changes there cause elsewhere.`,
+        ]
+      : []),
+  ];
+}

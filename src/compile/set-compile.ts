@@ -1,0 +1,169 @@
+import { randomUUID } from "node:crypto";
+import { join, posix, relative, sep } from "node:path";
+import { groupBy } from "../base/collections.js";
+import { remove } from "../base/files.js";
+import { isInside } from "../base/folders.js";
+import type { Assignment } from "./assignments.js";
+import { Batches } from "./batches.js";
+import type { Bench } from "./bench.js";
+import type { Compiled, JavacDiagnostic, UnitFacts } from "./facts.js";
+import { invocationOf, type Invocation } from "./invocation.js";
+import { generalProblem, problemsIn } from "./problems.js";
+import { JavacFailed } from "./server.js";
+import { foldersOf, hasErrors, isJavacError, type SetState } from "./set-state.js";
+import { apisOf, changesBetween, type ApiChange, type Unit } from "./units.js";
+
+/** javac does not accept the set's options, so the build fails before it reads a source. */
+export class Rejected extends Error {}
+
+/** After so many rounds the files are taken together, which ends constants that chase each other. */
+const separateRounds = 4;
+const unknownOptions = "compiler.warn.proc.unmatched.processor.options";
+
+/** Brings one source set's classes and problems up to date, compiling as few files as give javac's whole answer. */
+export class SetCompile {
+  /** How many files javac was given. */
+  compiled = 0;
+  private readonly batches: Batches;
+  private invocation: Invocation | undefined;
+
+  constructor(
+    private readonly bench: Bench,
+    private readonly assignment: Assignment,
+    private readonly state: SetState,
+  ) {
+    this.batches = new Batches(assignment, state);
+  }
+
+  /** `upstream` is what changed in the sets that this one is compiled against. */
+  async run(upstream: ApiChange[]): Promise<void> {
+    const { batches, state } = this;
+    const done = new Set<string>();
+    let due = batches.first([...upstream, ...this.drop(batches.gone())]);
+    let mayFillStubs = true;
+    for (let round = 1; due.size > 0; round++) {
+      const batch = batches.completed(round > separateRounds ? [...due, ...done] : due);
+      const changes = await this.compile(batch);
+      for (const path of batch) done.add(path);
+      due = batches.next(batch, changes);
+      if (due.size === 0) due = batches.affectedBy(this.drop(batches.gone()));
+      // Generating code finds a few errors more, and processors must be able to run.
+      if (due.size === 0 && mayFillStubs && !hasErrors(state)) [due, mayFillStubs] = [batches.stubs(), false];
+    }
+    state.resources = this.assignment.resources;
+    if (state.units.size === 0) state.problems = [];
+  }
+
+  private drop(paths: string[]): ApiChange[] {
+    const { state, batches } = this;
+    const units = paths.map((path) => state.units.get(path)!);
+    if (units.some((unit) => batches.feedsProcessors(unit))) batches.regenerate();
+    for (const file of units.flatMap(({ classFiles }) => classFiles)) remove(file);
+    for (const path of paths) state.units.delete(path);
+    if (paths.length > 0) state.stamp = randomUUID();
+    return changesBetween(apisOf(units), new Map());
+  }
+
+  private async compile(batch: Set<string>): Promise<ApiChange[]> {
+    const { bench, assignment, state, batches } = this;
+    const server = await bench.serverFor(assignment.set);
+    const invocation = (this.invocation ??= await invocationOf(bench, assignment, state.key));
+    const regenerates = batches.takeRegeneration();
+    const outputs = regenerates ? [...state.units.keys()].filter((path) => state.units.get(path)!.isGenerated) : [];
+    const before = apisOf([...batch, ...outputs].map((path) => state.units.get(path)));
+    const replaced = new Set([...batch, ...outputs]);
+    const left = new Set(batch);
+    const files = (): string[] => [...left].sort().map((path) => bench.snapshot.absolute(path));
+    state.stamp = randomUUID();
+    while (left.size > 0 || regenerates) {
+      const stale = [...left, ...outputs]
+        .flatMap((path) => state.units.get(path)?.classFiles ?? [])
+        .concat(regenerates ? state.generated : []);
+      this.compiled += left.size;
+      const none: Compiled = { units: [], diagnostics: [], isStubbed: false, generated: [], claims: state.claims };
+      if (left.size === 0) for (const file of stale) remove(file);
+      const answer = left.size === 0 ? none : await server.compile({ ...invocation, file: files(), stale });
+      if ("rejected" in answer) throw new Rejected(answer.rejected);
+      if ("units" in answer) {
+        for (const path of outputs) state.units.delete(path);
+        this.record(answer, left, regenerates).forEach((path) => replaced.add(path));
+        break;
+      }
+      // A file with a syntax error keeps its last classes, so that the others can still be checked.
+      const unparsed = answer.unparsed.map((file) => bench.snapshot.pathOf(file)).filter((path) => left.has(path));
+      if (unparsed.length === 0) throw new JavacFailed(answer.diagnostics[0]!.message);
+      const unknown = unparsed.filter(
+        (path) => state.units.get(path)?.syntax === "recovered" || !state.units.has(path),
+      );
+      const option = [...invocation.option.filter((each) => !each.startsWith("-proc:")), "-proc:none"];
+      const outdated = unknown.flatMap((path) => state.units.get(path)?.classFiles ?? []);
+      const recovered =
+        unknown.length > 0 &&
+        (await server.compile({ ...invocation, option, file: files(), stale: outdated, despiteSyntax: "yes" }));
+      for (const path of unparsed) {
+        const file = bench.snapshot.absolute(path);
+        const facts =
+          recovered && "units" in recovered && unknown.includes(path)
+            ? recovered.units.find((unit) => unit.path === file)
+            : undefined;
+        const unit = this.unitOf(facts ?? { ...blank, ...state.units.get(path), path: file }, answer.diagnostics, true);
+        state.units.set(path, { ...unit, syntax: unknown.includes(path) ? "recovered" : "outdated" });
+        left.delete(path);
+      }
+    }
+    return changesBetween(before, apisOf([...replaced].map((path) => state.units.get(path))));
+  }
+
+  /** Returns the paths of the units. */
+  private record(
+    { units, diagnostics, isStubbed, generated, claims }: Compiled,
+    asked: Set<string>,
+    regenerates: boolean,
+  ): string[] {
+    const { state, assignment, bench } = this;
+    const byFile = groupBy(diagnostics, ({ path }) => path);
+    const reported = new Set(units.map(({ path }) => path));
+    // javac gives up at once on a few errors, such as a processor that cannot be loaded.
+    const unread = [...asked].map((path) => bench.snapshot.absolute(path)).filter((file) => !reported.has(file));
+    const all = [...units, ...unread.map((path) => ({ ...blank, path }))];
+    for (const facts of all)
+      state.units.set(this.pathOf(facts.path), this.unitOf(facts, byFile.get(facts.path) ?? [], isStubbed));
+    const general = diagnostics.filter(({ path }) => !all.some((facts) => facts.path === path));
+    // javac starts only the processors that the given files call for, and then finds the options of the others unknown.
+    const startsAll = regenerates || [...assignment.files.keys()].every((path) => asked.has(path));
+    const earlier = state.problems.filter(({ code }) => code === unknownOptions);
+    state.problems = general.flatMap((each) =>
+      each.code === unknownOptions && !startsAll ? earlier : generalProblem(assignment.set, this.translated(each)),
+    );
+    state.claims = claims;
+    state.generated = [...new Set([...(regenerates ? [] : state.generated), ...generated])];
+    if (generated.length > 0 && !regenerates) this.batches.regenerateUnless(asked);
+    return all.map(({ path }) => this.pathOf(path));
+  }
+
+  private unitOf({ path: file, ...facts }: UnitFacts, diagnostics: JavacDiagnostic[], isStub: boolean): Unit {
+    const { set, files, spare } = this.assignment;
+    const path = this.pathOf(file);
+    const own = diagnostics.filter((each) => each.path === file).map((each) => this.translated(each));
+    const problems = problemsIn(set, path, file, own);
+    const isGenerated = isInside(foldersOf(this.bench.folder, set.id).generated, file);
+    const isUnsound = facts.isUnsound || (facts.classFiles.length === 0 && facts.classes.length > 0);
+    const hash = files.get(path) ?? spare.get(path) ?? "";
+    return { ...facts, isUnsound, hash, problems, hasErrors: problems.some(isJavacError), isStub, isGenerated };
+  }
+
+  /** A generated source goes by the path that it has in the user's own build. */
+  private pathOf(file: string): string {
+    const { set } = this.assignment;
+    const { generated } = foldersOf(this.bench.folder, set.id);
+    if (!isInside(generated, file)) return this.bench.snapshot.pathOf(file);
+    return posix.join(set.generatedSources, relative(generated, file).split(sep).join("/"));
+  }
+
+  private translated(diagnostic: JavacDiagnostic): JavacDiagnostic {
+    const { snapshot, mirror } = this.bench;
+    return { ...diagnostic, message: mirror.translate(diagnostic.message.replaceAll(join(snapshot.root, sep), "")) };
+  }
+}
+
+const blank = { classes: [], classFiles: [], isUnsound: false, uses: "", supertypes: "", names: "", annotations: [] };

@@ -1,0 +1,46 @@
+import { constants, copyFileSync, mkdirSync } from "node:fs";
+import { dirname, join, relative, sep } from "node:path";
+import { remove, rename } from "../base/files.js";
+import type { Mirror } from "../files/mirror.js";
+
+/** javac's own copy of the sources. It holds still during a compile, so no other call need wait for one. */
+export class Snapshot {
+  readonly root: string;
+  /** The hashes of what it holds once all that was taken has been laid down. */
+  hashes = new Map<string, string>();
+  private taken = 0;
+
+  constructor(
+    private readonly folder: string,
+    private readonly mirror: Mirror,
+  ) {
+    this.root = join(folder, "tree", ...mirror.above);
+  }
+
+  absolute(path: string): string {
+    return join(this.root, path);
+  }
+
+  pathOf(absolute: string): string {
+    return relative(this.root, absolute).split(sep).join("/");
+  }
+
+  /** Copies what is new from the mirror at once, and returns the step that lays it down. Those steps must run in order. */
+  take(wanted: Map<string, string>): () => void {
+    const incoming = join(this.folder, `incoming-${++this.taken}`);
+    const gone = [...this.hashes.keys()].filter((path) => !wanted.has(path));
+    const fresh = [...wanted.keys()].filter((path) => wanted.get(path) !== this.hashes.get(path));
+    if (fresh.length > 0) mkdirSync(incoming, { recursive: true });
+    fresh.forEach((path, index) =>
+      copyFileSync(this.mirror.absolute(path), join(incoming, String(index)), constants.COPYFILE_FICLONE),
+    );
+    this.hashes = wanted;
+    return () => {
+      for (const path of gone) remove(this.absolute(path));
+      for (const folder of new Set(fresh.map((path) => dirname(this.absolute(path)))))
+        mkdirSync(folder, { recursive: true });
+      fresh.forEach((path, index) => rename(join(incoming, String(index)), this.absolute(path)));
+      remove(incoming);
+    };
+  }
+}

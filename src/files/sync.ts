@@ -1,0 +1,319 @@
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setImmediate as breathe } from "node:timers/promises";
+import { codeOf, Failure } from "../base/errors.js";
+import { buildsAmong, isCode } from "./builds.js";
+import { generatorFolderOf, gradleBuildFiles, isJar, isJava, sizeLimitOf } from "./exclusions.js";
+import { ExternalFiles } from "./external-files.js";
+import { Ignored } from "./ignored.js";
+import { filesBelow } from "./listing.js";
+import { hashOf, textIn, type Mirror } from "./mirror.js";
+import { isTooDeep, tooDeep } from "./nesting.js";
+import { outsideOf, type Outside } from "./outside.js";
+import { ownFiles } from "./own-files.js";
+import { isUnder } from "./source-roots.js";
+import { Tree } from "./tree.js";
+import { Wanted, type LookedAt, type OuterPlaces } from "./wanted.js";
+
+/** How often a sync starts over because the tree changed under it. */
+const passes = 5;
+/** How long it copies before other work gets a turn. */
+const turnMs = 4;
+
+/** Brings the mirror to the state of the user's tree, by content hash. */
+export class Sync {
+  /** What is mirrored from above the root. */
+  outside: Outside = { files: [], folders: [], poms: [] };
+  readonly external: ExternalFiles;
+  /** False after a sync during which the code never held still. A log that grows does not count. */
+  isSettled = true;
+  /** Whether something else has changed that the import depends on. It is asked with every scan. */
+  hasOtherChanges: () => boolean = () => false;
+  private tree: Tree;
+  private wanted: Wanted;
+  /** What the build tools want from above the root, beyond `outside`. */
+  private outer: OuterPlaces = { files: [], folders: [], bare: [] };
+  /** Files in which the mirror differs from the tree on purpose, until the next sync. */
+  private readonly staged = new Set<string>();
+  private ignored: Ignored;
+  /** Generated sources that the tree has lost to a clean, and the mirror keeps. */
+  private readonly kept = new Set<string>();
+  /** Folders that generators filled in the mirror. What the tree holds there does not count. */
+  private filled: string[] = [];
+  private scannedAt = -Infinity;
+  private externalChanged = false;
+  /** Stays set until a sync has settled, whatever the files that set it hold by then. */
+  private differs = false;
+  private readonly unreadable = new Map<string, string>();
+
+  constructor(
+    private readonly root: string,
+    private readonly mirror: Mirror,
+    private readonly ownFolders: string[],
+  ) {
+    this.ignored = new Ignored(root, mirror.base);
+    this.wanted = new Wanted(mirror.base);
+    this.tree = new Tree(root, ownFolders, this.ignored, this.wanted);
+    this.external = new ExternalFiles(join(mirror.base, ".external-files"));
+  }
+
+  /** Whether the build files now refer to other places above the root. */
+  get outsideHasMoved(): boolean {
+    return JSON.stringify(this.findOutside()) !== JSON.stringify(this.outside);
+  }
+
+  /** What may hold Java and is not in the mirror: path and reason. */
+  get skipped(): [string, string][] {
+    return [...this.tree.skipped, ...this.unreadable];
+  }
+
+  /** Takes over whatever an earlier run left in the mirror, and makes it match the tree. */
+  async open(): Promise<void> {
+    const { mirror } = this;
+    this.ignored = new Ignored(this.root, mirror.base);
+    this.wanted = new Wanted(mirror.base);
+    this.tree = new Tree(this.root, this.ownFolders, this.ignored, this.wanted);
+    this.unreadable.clear();
+    this.kept.clear();
+    this.tree.scan();
+    this.requireJava();
+    this.outside = this.findOutside();
+    this.outer = this.wanted.outerPlaces(this.root, this.outside);
+    this.attach(this.tree, this.outer);
+    const reach = JSON.stringify(this.outside);
+    if (![reach, ""].includes(textIn(mirror.base, ".outside"))) mirror.wipe();
+    mirror.open();
+    writeFileSync(join(mirror.base, ".outside"), reach);
+    this.filled = textIn(mirror.base, ".filled").split("\0").filter(Boolean);
+    for (const path of this.filled.flatMap((folder) => filesBelow(mirror, folder)).filter(isJava)) mirror.adopt(path);
+    const left = new Tree(mirror.root, [], undefined, this.wanted);
+    const leftOuter = this.wanted.outerPlaces(mirror.root, this.outside);
+    left.scan();
+    this.attach(left, leftOuter);
+    mirror.keepFolders(new Set([...left.wantedFolders, ...leftOuter.bare]));
+    const ours = new Set(ownFiles(mirror));
+    for (const { path, generated } of left.files.values()) {
+      if (this.tree.files.has(path) || ours.has(path) || this.isFilled(path)) continue;
+      if (generated && mirror.adopt(path)) this.kept.add(path);
+      else mirror.remove(path);
+    }
+    await this.apply();
+    // The import that follows takes long, so calls that wait for it look again.
+    this.scannedAt = -Infinity;
+  }
+
+  /**
+   * Whether the tree differs from the mirror, by a scan that began after `since` (a `performance.now()` time). Calls that
+   * arrive together thus share one scan. It changes nothing in the mirror.
+   */
+  isBehind(since: number): boolean {
+    if (this.scannedAt <= since && !this.differs) this.scan();
+    return this.externalChanged || (this.differs ||= this.findsDifference() || this.foldersDiffer);
+  }
+
+  /** Mirrors what git ignores among the files and folders that the build model names. True if there was any. */
+  async include(paths: string[]): Promise<boolean> {
+    if (!this.ignored.name(paths)) return false;
+    this.tree.scanAnew();
+    await this.applyAroundStaged();
+    return true;
+  }
+
+  /** Mirrors what a build's tool looks at: these paths only, or these and also what it looked at before. */
+  async want(buildFolder: string, { paths, listed }: LookedAt, mode: "only" | "also"): Promise<void> {
+    const before = mode === "also" ? this.wanted.all[buildFolder] : undefined;
+    const union = (some: string[], others: string[] = []): string[] => [...new Set([...some, ...others])].sort();
+    const now = { paths: union(paths, before?.paths), listed: union(listed, before?.listed) };
+    await this.replaceWanted({ ...this.wanted.all, [buildFolder]: now });
+  }
+
+  /** Forgets what the tools of other builds than these looked at. */
+  async wantOnly(buildFolders: string[]): Promise<void> {
+    const entries = Object.entries(this.wanted.all).filter(([folder]) => buildFolders.includes(folder));
+    if (entries.length < Object.keys(this.wanted.all).length) await this.replaceWanted(Object.fromEntries(entries));
+  }
+
+  /** For a file that is about to get other content in the mirror than it has in the tree. The next sync undoes that. */
+  stage(path: string): void {
+    this.staged.add(path);
+    this.suspect(path);
+  }
+
+  /** Has the next sync compare this path, whatever `stat` says of it. */
+  suspect(path: string): void {
+    this.tree.suspects.add(path);
+  }
+
+  /** The files of the tree that may differ from the mirror now. It leaves them for the next sync. */
+  suspectsNow(): string[] {
+    this.tree.scan();
+    return [...this.tree.suspects].filter((path) => this.tree.files.get(path)?.generated === false);
+  }
+
+  /** Has the next sync copy a file again that something has changed in the mirror. */
+  restore(path: string): void {
+    this.mirror.remove(path);
+    this.suspect(path);
+  }
+
+  /** Takes a build's generated sources out of the mirror, and returns those that its generators had written. */
+  withdrawGenerated(buildFolder: string, filled: string[]): Map<string, Buffer> {
+    const { mirror, tree } = this;
+    const own = new Map<string, Buffer>();
+    for (const [path, { generated }] of [...mirror.files]) {
+      const isOwn = filled.some((folder) => isUnder(folder, path));
+      if (!generated || !(isOwn || (tree.files.has(path) && isUnder(buildFolder, path)))) continue;
+      if (isOwn) own.set(path, readFileSync(mirror.absolute(path)));
+      this.restore(path);
+    }
+    this.filled = this.filled.filter((folder) => !filled.includes(folder));
+    return own;
+  }
+
+  leaveToGenerators(folders: string[]): void {
+    this.filled = [...new Set([...this.filled, ...folders])];
+    writeFileSync(join(this.mirror.base, ".filled"), this.filled.join("\0"));
+    for (const path of this.kept) if (this.isFilled(path)) this.kept.delete(path);
+  }
+
+  /**
+   * Copying takes time, and half of a branch switch is a state that the tree was never in. So it ends with a scan that
+   * finds nothing left to copy.
+   */
+  async apply(): Promise<void> {
+    this.staged.clear();
+    await this.applyAroundStaged();
+  }
+
+  /** The same, but staged files stay. For use while a build is read, which a staged file may have caused. */
+  async applyAroundStaged(): Promise<void> {
+    const isDue = (path: string): boolean => !this.staged.has(path);
+    for (let pass = 0; pass < passes; pass++) {
+      await this.copy();
+      this.scan();
+      this.isSettled = !this.findsDifference((path) => isCode(path) && isDue(path));
+      if (this.isSettled) break;
+    }
+    this.differs = !this.isSettled || this.findsDifference(isDue) || this.foldersDiffer;
+    if (this.differs) await this.copy();
+    this.dropOutlived();
+  }
+
+  private async replaceWanted(byBuild: Record<string, LookedAt>): Promise<void> {
+    if (!this.wanted.replace(byBuild)) return;
+    this.tree.scanAnew();
+    this.scan();
+    await this.applyAroundStaged();
+  }
+
+  private attach(tree: Tree, { files, folders }: OuterPlaces): void {
+    const isTaken = (file: string): boolean => folders.some((folder) => isUnder(folder, file));
+    const alone = [...this.outside.files.filter((file) => !isTaken(file)), ...files];
+    tree.attach({ files: alone, folders: [...this.outside.folders, ...folders] });
+  }
+
+  private get wantedFolders(): Set<string> {
+    return new Set([...this.tree.wantedFolders, ...this.outer.bare, ...this.outer.folders]);
+  }
+
+  private get foldersDiffer(): boolean {
+    const [wanted, kept] = [this.wantedFolders, this.mirror.keptFolders];
+    return wanted.size !== kept.size || [...wanted].some((folder) => !kept.has(folder));
+  }
+
+  private requireJava(): void {
+    const { files } = this.tree;
+    if ([...files.keys()].some(isJava) || buildsAmong(files).length > 0 || this.tree.skipped.length > 0) return;
+    throw new Failure("invalid_arguments", `${this.root} holds no Java source and no build file. Name a Java project.`);
+  }
+
+  private isFilled(path: string): boolean {
+    return this.filled.some((folder) => isUnder(folder, path));
+  }
+
+  private scan(): void {
+    const began = performance.now();
+    const outer = this.wanted.outerPlaces(this.root, this.outside);
+    if (JSON.stringify(outer) !== JSON.stringify(this.outer)) this.attach(this.tree, (this.outer = outer));
+    this.tree.scan();
+    this.scannedAt = began;
+    this.externalChanged = this.external.haveChanged || this.hasOtherChanges();
+  }
+
+  private findsDifference(counts: (path: string) => boolean = () => true): boolean {
+    const { suspects, files } = this.tree;
+    for (const path of suspects) {
+      if (!counts(path)) continue;
+      if (this.isFilled(path) && suspects.delete(path)) continue;
+      const content = this.read(path);
+      const wentSinceScan = !content && files.get(path)?.exists && !this.unreadable.has(path);
+      if (wentSinceScan || this.mirror.files.get(path)?.hash !== (content && hashOf(content))) return true;
+      suspects.delete(path);
+    }
+    return false;
+  }
+
+  private async copy(): Promise<void> {
+    const { suspects, files } = this.tree;
+    // Deletions go first: a file may have given way to a folder, or to a name that differs only in case.
+    const paths = [...suspects]
+      .filter((path) => !this.isFilled(path) && !this.staged.has(path))
+      .sort((a, b) => Number(files.has(a)) - Number(files.has(b)));
+    // A kept folder may have given way to a file, and a file to one.
+    const folders = this.wantedFolders;
+    this.mirror.keepFolders(new Set([...this.mirror.keptFolders].filter((folder) => folders.has(folder))));
+    let turnEnd = performance.now() + turnMs;
+    for (const path of paths) {
+      const content = this.read(path);
+      if (content) this.mirror.put(path, content, files.get(path)?.generated);
+      else if (this.mirror.files.get(path)?.generated) this.kept.add(path);
+      else if (this.mirror.files.has(path)) this.mirror.remove(path);
+      suspects.delete(path);
+      if (performance.now() < turnEnd) continue;
+      await breathe();
+      turnEnd = performance.now() + turnMs;
+    }
+    this.mirror.keepFolders(folders);
+  }
+
+  /** A kept source goes once its generator has run without writing it, or its module is gone. */
+  private dropOutlived(): void {
+    if (this.kept.size === 0) return;
+    const { files } = this.tree;
+    const filled = new Set(
+      [...files.values()].filter((file) => file.generated).map(({ path }) => generatorFolderOf(path)),
+    );
+    for (const path of this.kept) {
+      const folder = generatorFolderOf(path);
+      const module = join(this.root, folder.replace(/(target|build)\/(?!.*(target|build)\/).*/, ""));
+      const hasModule = ["pom.xml", "src", ...gradleBuildFiles].some((name) => existsSync(join(module, name)));
+      if (!files.has(path) && !filled.has(folder) && hasModule) continue;
+      this.kept.delete(path);
+      if (!files.has(path)) this.mirror.remove(path);
+    }
+  }
+
+  private findOutside(): Outside {
+    return outsideOf(this.root, buildsAmong(this.tree.files), this.mirror.above);
+  }
+
+  private read(path: string): Buffer | undefined {
+    const file = this.tree.files.get(path);
+    const skip = (reason: string): undefined => {
+      if (isJava(path) || isJar(path)) this.unreadable.set(path, reason);
+    };
+    this.unreadable.delete(path);
+    if (!file) return undefined;
+    const limit = sizeLimitOf(path, this.wanted.isNamed(path));
+    if (file.size > limit) return skip(`is over the limit of ${limit / 2 ** 20} MB`);
+    try {
+      const content = readFileSync(file.absolute);
+      return isJava(path) && isTooDeep(content) ? skip(tooDeep) : content;
+    } catch (error) {
+      const code = codeOf(error) ?? "";
+      if (["ENOENT", "ENOTDIR", "EISDIR"].includes(code)) return undefined;
+      if (code === "EACCES" || code === "EPERM") return skip(`cannot be read (${code})`);
+      throw error;
+    }
+  }
+}

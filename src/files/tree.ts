@@ -1,0 +1,225 @@
+import { readdirSync, realpathSync, type Dirent } from "node:fs";
+import { join, relative, sep } from "node:path";
+import { codeOf, Failure } from "../base/errors.js";
+import { isInside } from "../base/folders.js";
+import { limits } from "../base/limits.js";
+import { isJar, isJava, isMirroredFile, zoneOfSubfolder, zoneWithin, type Zone } from "./exclusions.js";
+import type { Ignored } from "./ignored.js";
+import { Stamp, statOrNothing } from "./stamp.js";
+import type { Wanted } from "./wanted.js";
+import { isWorktree } from "./worktrees.js";
+
+export class TreeFile extends Stamp {
+  constructor(
+    /** Relative to the root, with forward slashes. */
+    readonly path: string,
+    absolute: string,
+    readonly generated: boolean,
+  ) {
+    super(absolute);
+  }
+}
+
+class Folder extends Stamp {
+  files: TreeFile[] = [];
+  folders: Folder[] = [];
+  /** Entries left out that may hold Java, with the reason. */
+  skipped = new Map<string, string>();
+
+  constructor(
+    /** Empty for the root, else with a closing slash. */
+    readonly prefix: string,
+    absolute: string,
+    readonly zone: Zone,
+    /** The real paths of the linked folders that lead here. */
+    readonly viaLinks: string[],
+  ) {
+    super(absolute);
+  }
+}
+
+/** The user's files as `stat` last saw them. A scan lists again only the folders that changed. */
+export class Tree {
+  readonly files = new Map<string, TreeFile>();
+  /** Paths that may have been created, edited or deleted. Whoever settles one removes it. */
+  readonly suspects = new Set<string>();
+  /** The folders whose existence a build tool would notice, even if they are empty. */
+  readonly wantedFolders = new Set<string>();
+  /** Rises when a scan finds a Java file created, edited or deleted. */
+  sourceChanges = 0;
+  private scans = 0;
+  private readonly top: Folder;
+  private outerFolders: Folder[] = [];
+  private outerFiles: TreeFile[] = [];
+  private readonly withSkips = new Set<Folder>();
+
+  /** `ownFolders` are the daemon's, and are left out when they lie inside the root. */
+  constructor(
+    readonly root: string,
+    private readonly ownFolders: string[],
+    private readonly ignored?: Ignored,
+    private readonly wanted?: Wanted,
+  ) {
+    this.top = new Folder("", root, "plain", []);
+  }
+
+  /** What was left out although it may hold Java: path and reason. */
+  get skipped(): [string, string][] {
+    return [...this.withSkips].flatMap((folder) => [...folder.skipped]);
+  }
+
+  /** Sets the files and folders that are taken from outside the root, by paths that start with "..". */
+  attach({ files, folders }: { files: string[]; folders: string[] }): void {
+    const oldFiles = new Map(this.outerFiles.map((file) => [file.path, file]));
+    const oldFolders = new Map(this.outerFolders.map((folder) => [folder.prefix, folder]));
+    this.outerFolders = folders.map(
+      (path) => take(oldFolders, `${path}/`) ?? new Folder(`${path}/`, join(this.root, path), "plain", []),
+    );
+    this.outerFiles = files.map((path) => take(oldFiles, path) ?? new TreeFile(path, join(this.root, path), false));
+    this.forget(oldFiles.values(), oldFolders.values());
+    for (const file of this.outerFiles) this.files.set(file.path, file);
+    if (files.length + folders.length > 0) this.scan();
+  }
+
+  scan(): void {
+    const now = Date.now();
+    this.scans++;
+    for (const folder of [this.top, ...this.outerFolders]) this.visit(folder, now);
+    for (const file of this.outerFiles) if (file.update(now)) this.suspects.add(file.path);
+    if (!this.top.exists) throw new Failure("file_not_found", `The root ${this.root} no longer exists.`);
+    if (this.ignored?.review(this.suspects, this.files, this.scans)) this.scanAnew();
+  }
+
+  /** Lists every folder again, for when something else is to be left out. */
+  scanAnew(): void {
+    const distrust = (folder: Folder): void => {
+      folder.distrust();
+      folder.folders.forEach(distrust);
+    };
+    [this.top, ...this.outerFolders].forEach(distrust);
+    this.scan();
+  }
+
+  private visit(folder: Folder, now: number): void {
+    if (folder.update(now)) this.list(folder);
+    if (this.files.size > limits.files) {
+      throw new Failure("limit_exceeded", `${this.root} holds over ${limits.files} files. Serve a folder inside it.`);
+    }
+    for (const file of folder.files) {
+      if (!file.update(now)) continue;
+      this.suspects.add(file.path);
+      if (file.hasMoved && isJava(file.path)) this.sourceChanges++;
+    }
+    for (const child of folder.folders) this.visit(child, now);
+  }
+
+  private list(folder: Folder): void {
+    folder.skipped.clear();
+    const entries = this.entriesOf(folder);
+    const names = new Set(entries.map((entry) => entry.name));
+    const zone = zoneWithin(folder.zone, names);
+    const oldFiles = new Map(folder.files.map((file) => [file.path, file]));
+    const oldFolders = new Map(folder.folders.map((child) => [identity(child), child]));
+    const files: TreeFile[] = [];
+    const folders: Folder[] = [];
+    const seen: string[] = [];
+    const isOutput = zone === "output" || zone === "generated";
+    // A build's output is ignored as a rule, and only its generated sources are taken.
+    const isLeftOut = (path: string, within: Zone, isKnown: boolean): boolean =>
+      within !== "output" && within !== "generated" && (this.ignored?.leavesOut(path, isKnown, this.scans) ?? false);
+    for (const entry of entries) {
+      const absolute = folder.absolute + sep + entry.name;
+      if (absolute === this.root) continue;
+      // Going down from an ancestor may lead back towards the root, and each place must have one spelling.
+      const isAncestor = folder.prefix.endsWith("../");
+      const path = isAncestor ? relative(this.root, absolute).split(sep).join("/") : folder.prefix + entry.name;
+      const link = entry.isSymbolicLink() ? this.follow(folder, zone, path, absolute) : undefined;
+      const isSeen = !isOutput && (this.wanted?.isSeen(path) ?? false);
+      if (link?.isFolder ?? entry.isDirectory()) {
+        if (this.ownFolders.includes(absolute)) continue;
+        const viaLinks = [...folder.viaLinks, ...(link ? [link.real] : [])];
+        const usualZone = zoneOfSubfolder(zone, path, names);
+        let child = usualZone && new Folder(`${path}/`, absolute, usualZone, viaLinks);
+        if (!child || isLeftOut(path, child.zone, oldFolders.has(identity(child)))) {
+          if (isOutput || !(isSeen || this.wanted?.leadsToWanted(path))) continue;
+          const isWhole = this.wanted!.isListed(path);
+          child = new Folder(`${path}/`, absolute, !isWhole ? "sparse" : zone === "sparse" ? "plain" : zone, viaLinks);
+        }
+        folders.push(take(oldFolders, identity(child)) ?? child);
+        if (isSeen && child.zone !== "output") seen.push(path);
+      } else if (
+        (link || entry.isFile()) &&
+        (isSeen || (isMirroredFile(zone, entry.name) && !isLeftOut(path, zone, oldFiles.has(path))))
+      ) {
+        files.push(take(oldFiles, path) ?? new TreeFile(path, absolute, zone === "generated"));
+      }
+    }
+    this.forget(oldFiles.values(), oldFolders.values());
+    for (const file of files) this.files.set(file.path, file);
+    for (const { prefix } of folders) this.wantedFolders.delete(prefix.slice(0, -1));
+    for (const path of seen) this.wantedFolders.add(path);
+    folder.files = files;
+    folder.folders = folders;
+    if (folder.skipped.size > 0) this.withSkips.add(folder);
+    else this.withSkips.delete(folder);
+  }
+
+  private entriesOf(folder: Folder): Dirent[] {
+    try {
+      const entries = readdirSync(folder.absolute, { withFileTypes: true });
+      const isTop = folder === this.top || this.outerFolders.includes(folder);
+      const nested = !isTop && entries.some(({ name }) => name === ".git") && isWorktree(folder.absolute);
+      return nested ? [] : entries;
+    } catch (error) {
+      const code = codeOf(error);
+      if (code !== "ENOENT" && code !== "ENOTDIR") folder.skipped.set(folder.prefix, `cannot be read (${code})`);
+      return [];
+    }
+  }
+
+  /** Where a symlink leads, if it is to be followed. */
+  private follow(
+    folder: Folder,
+    zone: Zone,
+    path: string,
+    link: string,
+  ): { real: string; isFolder: boolean } | undefined {
+    const stats = statOrNothing(link);
+    if (!stats?.isDirectory() && !stats?.isFile()) return undefined;
+    const target = { real: realpathSync.native(link), isFolder: stats.isDirectory() };
+    // A jar is a dependency, and those may lie anywhere.
+    if (isJar(path)) return target;
+    // So may a file that a build reads, such as one with local settings.
+    if (!target.isFolder && !isJava(path) && this.wanted?.isNamed(path)) return target;
+    if (!isInside(this.root, target.real)) {
+      if (target.isFolder || isJava(path)) folder.skipped.set(path, "is a symlink that leaves the root");
+      return undefined;
+    }
+    const circular = isInside(target.real, join(this.root, path)) || folder.viaLinks.includes(target.real);
+    // A plain folder is read whole, so there the link would only declare its types twice.
+    return circular || zone === "plain" ? undefined : target;
+  }
+
+  private forget(files: Iterable<TreeFile>, folders: Iterable<Folder>): void {
+    for (const { path } of files) {
+      this.files.delete(path);
+      this.suspects.add(path);
+      if (isJava(path)) this.sourceChanges++;
+    }
+    for (const folder of folders) {
+      this.withSkips.delete(folder);
+      this.wantedFolders.delete(folder.prefix.slice(0, -1));
+      this.forget(folder.files, folder.folders);
+    }
+  }
+}
+
+function identity({ prefix, zone, viaLinks }: Folder): string {
+  return [prefix, zone, ...viaLinks].join("\0");
+}
+
+function take<T>(from: Map<string, T>, key: string): T | undefined {
+  const value = from.get(key);
+  from.delete(key);
+  return value;
+}

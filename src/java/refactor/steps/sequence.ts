@@ -1,0 +1,43 @@
+import { uniqueBy } from "../../../base/collections.js";
+import { clip, count } from "../../../base/words.js";
+import { Uncompilable } from "../../../session/draft.js";
+import { rangeKey } from "../../symbols/findings.js";
+import type { Mark, Rewrite } from "../engine/rewrite.js";
+import { checked, takeStep, type Proposal, type Refactoring, type Step } from "./step.js";
+
+/** Refactorings as one. Each is checked against the one before it, and only the end has to compile. */
+export async function inSequence(
+  rewrite: Rewrite,
+  steps: { refactoring: Refactoring; blame: (error: unknown) => unknown }[],
+): Promise<Proposal> {
+  const [taken, start]: [Step[], Mark] = [[], rewrite.mark()];
+  for (const { refactoring, blame } of steps) {
+    rewrite.draft.call.progress(`change ${taken.length + 1} of ${steps.length}`);
+    try {
+      const step = await takeStep(rewrite, refactoring, false);
+      if (!step.isStaged && taken.length < steps.length - 1) throw new Uncompilable();
+      taken.push(step);
+    } catch (error) {
+      throw blame(error);
+    }
+  }
+  const mayHavePassed = taken.length > 1 && taken.some(({ passing }) => passing.length > 0);
+  const hasPassed = mayHavePassed && (await checked(rewrite, start, { keeps: "bindings" }, true)).hazards.length === 0;
+  const hazards = taken.flatMap((step, index) =>
+    step.hazards
+      .filter((each) => !hasPassed || !step.passing.includes(each))
+      .map((each) => `Change ${index + 1}: ${each}`),
+  );
+  return {
+    title: `${count(taken.length, "change")} (${clip(taken.map(({ title }) => title).join("; "), 300)})`,
+    ifEmpty: "Together these changes leave every file as it is.",
+    names: taken.flatMap(({ names = [] }) => names),
+    keeps: "nothing",
+    hazards: () => hazards,
+    mentions: () =>
+      uniqueBy(
+        taken.flatMap(({ mentions }) => mentions?.() ?? []),
+        rangeKey,
+      ),
+  };
+}

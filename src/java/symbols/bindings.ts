@@ -1,0 +1,143 @@
+import type { Document, Span } from "../../files/document.js";
+import type { Binding, Facts, NameFact, Questions } from "../../jdtls/facts.js";
+import type { Resolver } from "../../session/resolver.js";
+import type { Sources } from "../../session/sources.js";
+import { isCallable, isType, lineage, type Declaration } from "../syntax/declaration.js";
+import { parameterFit, symbolOf } from "./naming.js";
+import { declaredAt, outlineOf, textOf, type Declared } from "./source.js";
+
+/** A fact with the place and the declarations that it refers to. */
+export type Bound<Fact> = Omit<Fact, "binding"> & Span & { binding: Binding; table: Binding[] };
+
+export interface BindingError {
+  path: string;
+  start: number;
+  end: number;
+  message: string;
+}
+
+type BoundFiles<Fact> = Omit<Facts<never>, "facts" | "errors"> & { facts: Bound<Fact>[]; errors: BindingError[] };
+
+export type Relevance = (body: string, declaration: Declaration, document: Document) => boolean;
+
+/** Has the compiler bind files. Method bodies that `isRelevant` rejects are left out, which is most of the work. */
+export async function bindFiles<Verb extends keyof Questions>(
+  view: Resolver,
+  verb: Verb,
+  fields: Questions[Verb]["fields"],
+  paths: string[],
+  isRelevant: Relevance,
+): Promise<BoundFiles<Questions[Verb]["fact"]>> {
+  const documents = paths.map((path) => view.document(path));
+  const skip = documents.map((document) => idleBodies(document, isRelevant).join());
+  const answer = await view.facts(verb, { ...fields, file: documents.map(({ uri }) => uri), skip });
+  const facts = (answer.facts ?? []).map((fact) => ({
+    ...fact,
+    document: documents[fact.file]!,
+    binding: answer.bindings[(fact as { binding?: number }).binding ?? -1]!,
+    table: answer.bindings,
+  }));
+  const errors = (answer.errors ?? []).map(({ file, ...error }) => ({ ...error, path: paths[file]! }));
+  return { ...answer, facts, errors };
+}
+
+function idleBodies(document: Document, isRelevant: Relevance): number[] {
+  const { all, damaged } = outlineOf(document);
+  const { text } = document;
+  const braceOf = ({ headerEnd }: Declaration): number =>
+    headerEnd + text.slice(headerEnd, headerEnd + 200).search(/\S/);
+  const hasBody = (each: Declaration): boolean =>
+    each.kind === "method" &&
+    text[braceOf(each)] === "{" &&
+    each.parent?.kind !== "annotation" &&
+    lineage(each.parent).every(isType);
+  return (damaged ? [] : all)
+    .filter((each) => hasBody(each) && !isRelevant(text.slice(each.headerEnd, each.end), each, document))
+    .flatMap((each) => [braceOf(each) + 1, each.end - 1]);
+}
+
+/** Each place in the files that declares or uses something of this name, and the errors around such places. */
+export async function bindName(
+  view: Resolver,
+  name: string,
+  paths: string[],
+): Promise<Pick<BoundFiles<NameFact>, "facts" | "errors">> {
+  // An annotation's one argument is its `value`, without saying so.
+  const isRelevant = (body: string): boolean => body.includes(name) || (name === "value" && body.includes("@"));
+  return paths.length === 0 ? { facts: [], errors: [] } : bindFiles(view, "names", { name }, paths, isRelevant);
+}
+
+export async function namesIn(view: Resolver, name: string, paths: string[]): Promise<Bound<NameFact>[]> {
+  return (await bindName(view, name, paths)).facts;
+}
+
+/** What the identifier at a place in the workspace binds to. In `new T()` it is the constructor. */
+export async function bindingAt(view: Resolver, place: Span): Promise<Binding | undefined> {
+  return (await factAt(view, place))?.binding;
+}
+
+export async function factAt(view: Resolver, place: Span): Promise<Bound<NameFact> | undefined> {
+  const { document, start } = place;
+  const holds = (_: string, each: Declaration): boolean => each.headerEnd <= start && start < each.end;
+  const { facts } = await bindFiles(view, "names", { name: textOf(place) }, [document.path], holds);
+  const here = facts.filter((fact) => fact.start === start && fact.kind !== "implicit");
+  return here.find(({ binding }) => binding.kind === "constructor") ?? here[0];
+}
+
+export function overriddenBy({ binding, table }: { binding: Binding; table: Binding[] }): Binding[] {
+  return (binding.overrides ?? []).map((index) => table[index]!);
+}
+
+/** The same for one declaration in every answer. */
+export function keyOfBinding({ kind, name, uri, type, start, parameters }: Binding): string {
+  return JSON.stringify([kind, name, uri?.startsWith("file:") && uri, type, start, parameters]);
+}
+
+export function isSameBinding(a: Binding, b: Binding): boolean {
+  return a.name === b.name && keyOfBinding(a) === keyOfBinding(b);
+}
+
+/** Whether a binding is of a declaration that the compiler cannot be shown: a library's, or one that nobody wrote. */
+export function fitsDeclared(view: Sources, binding: Binding, declared: Declared): boolean {
+  const { document, declaration } = declared;
+  if (view.pathOf(binding.uri ?? "") !== (document.library === undefined ? document.path : undefined)) return false;
+  if (binding.start !== undefined) return binding.start === declaration.nameStart && binding.name === declaration.name;
+  const owner = lineage(declaration).find(isType)!;
+  if (binding.type !== symbolOf({ document, declaration: owner })) return false;
+  if (binding.kind === "type" || isType(declaration)) return binding.kind === "type" && isType(declaration);
+  return memberFor(binding, { document, declaration: owner }, declaration) === declaration;
+}
+
+/** `extra` is a member that the type's text lacks. */
+function memberFor(
+  binding: Binding,
+  { document, declaration: type }: Declared,
+  extra?: Declaration,
+): Declaration | undefined {
+  const members = [...type.children, ...(extra ? [extra] : [])].filter((each) =>
+    binding.kind === "constructor"
+      ? each.kind === "constructor"
+      : each.name === binding.name && !isType(each) && each.kind !== "constructor",
+  );
+  const { parameters } = binding;
+  if (!parameters) return members.find((each) => !isCallable(each));
+  const fitOf = (each: Declaration): number =>
+    each.kind === "recordComponent" && parameters.length === 0
+      ? 0.5
+      : parameterFit({ document, declaration: each }, parameters);
+  return members.filter(fitOf).sort((a, b) => fitOf(b) - fitOf(a))[0];
+}
+
+/** The declaration in its source or decompiled text. A constructor that nobody wrote gives its type. */
+export async function declaredOf(view: Resolver, binding: Binding): Promise<Declared | undefined> {
+  if (binding.uri === undefined) return undefined;
+  const document = await view.documentAt(binding.uri);
+  if (binding.start !== undefined) return declaredAt({ document, start: binding.start, end: binding.start });
+  const declaration = outlineOf(document).all.find(
+    (each) => isType(each) && symbolOf({ document, declaration: each }) === binding.type,
+  );
+  if (!declaration || binding.kind === "type") return declaration && { document, declaration };
+  const member =
+    memberFor(binding, { document, declaration }) ?? (binding.kind === "constructor" ? declaration : undefined);
+  return member && { document, declaration: member };
+}

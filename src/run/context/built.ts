@@ -1,0 +1,124 @@
+import { join, relative, sep } from "node:path";
+import { isInside } from "../../base/folders.js";
+import type { BuildModel } from "../../build/model.js";
+import type { Runtime } from "../../build/runtime.js";
+import type { SourceSet } from "../../build/source-set.js";
+import type { ClassApi } from "../../compile/facts.js";
+import type { Judge } from "../../compile/judge.js";
+import { apisOf, type Unit } from "../../compile/units.js";
+import { textIn, type Mirror } from "../../files/mirror.js";
+import { RunningCode, type ClassFile } from "./code.js";
+
+const slashed = (path: string): string => path.split(sep).join("/");
+
+/** What javac has made of the project, and where the build would put it. It holds while the mirror does not change. */
+export class Built {
+  readonly runtime: Runtime;
+  private apis: Map<string, ClassApi> | undefined;
+  private readonly outer: string[];
+  private readonly classes = new Map<string, ClassFile[]>();
+
+  constructor(
+    private readonly model: Pick<BuildModel, "sets" | "runtime">,
+    readonly mirror: Mirror,
+    private readonly judge: Pick<Judge, "outputOf">,
+  ) {
+    this.runtime = model.runtime;
+    this.outer = [...this.runtime.outputs.values()].filter((folder) => !isInside(mirror.base, folder));
+  }
+
+  /** All of the project's classes, with the mirror's sources. */
+  get code(): RunningCode {
+    return new RunningCode(this.classesOf(this.model.sets.map(({ id }) => id)), [this.mirror.root]);
+  }
+
+  /** Those of the ids, in the order of the build. */
+  sets(ids: readonly string[]): SourceSet[] {
+    return this.model.sets.filter(({ id }) => ids.includes(id));
+  }
+
+  outputOf(id: string): ReturnType<Judge["outputOf"]> {
+    return this.judge.outputOf(id);
+  }
+
+  /** Every compiled file. Of two steps that compile one, the later counts. */
+  units(): Map<string, Unit> {
+    return new Map(this.model.sets.flatMap(({ id }) => [...(this.outputOf(id)?.units ?? [])]));
+  }
+
+  /** Of two that go to one place, the later counts. */
+  classesOf(ids: readonly string[]): ClassFile[] {
+    return [...new Map(this.sets(ids).flatMap((set) => this.classesIn(set).map((each) => [each.path, each]))).values()];
+  }
+
+  /** The place in a run's copy for one of the build's paths. Undefined for what is used where it lies. */
+  placeOf(absolute: string): string | undefined {
+    if (isInside(this.mirror.base, absolute)) return slashed(relative(this.mirror.base, absolute));
+    // A build may send its output anywhere.
+    const isOutput = this.outer.some((folder) => isInside(folder, absolute));
+    return isOutput ? `.outside/${slashed(absolute).replace(/^\/+|:/g, "")}` : undefined;
+  }
+
+  /** Where one of the build's paths is for the copy at `base`. */
+  pathIn(base: string, absolute: string): string {
+    const path = this.placeOf(absolute);
+    return path === undefined ? absolute : join(base, path);
+  }
+
+  /** The Java modules that these source sets declare. */
+  moduleNamesOf(ids: readonly string[]): string[] {
+    const paths = ids.flatMap((id) => [...(this.outputOf(id)?.units.keys() ?? [])]);
+    const texts = paths
+      .filter((path) => path.endsWith("module-info.java"))
+      .map((path) => textIn(this.mirror.root, path));
+    return [...new Set(texts.flatMap((text) => /\bmodule\s+([\p{ID_Continue}.]+)\s*\{/u.exec(text)?.[1] ?? []))];
+  }
+
+  isAbstract(name: string): boolean {
+    return this.apiOf(name)?.isAbstract ?? false;
+  }
+
+  /** The binary names of all that a class extends or implements, as far as the project declares it. */
+  supertypesOf(name: string): string[] {
+    const found = new Set(this.apiOf(name)?.supertypes);
+    for (const each of found) for (const next of this.apiOf(each)?.supertypes ?? []) found.add(next);
+    return [...found];
+  }
+
+  private apiOf(name: string): ClassApi | undefined {
+    return (this.apis ??= apisOf(this.units().values())).get(name);
+  }
+
+  /** Those of a build, in its order. */
+  setsOfBuild(folder: string): SourceSet[] {
+    return this.model.sets.filter(({ kind, buildFolder }) => kind !== "plain" && buildFolder === folder);
+  }
+
+  /** Whether javac made classes with code of all these source sets. */
+  isCompiled(ids: readonly string[]): boolean {
+    return ids.every((id) => {
+      const units = this.outputOf(id)?.units;
+      return units !== undefined && [...units.values()].every(({ isStub, hasErrors }) => !isStub && !hasErrors);
+    });
+  }
+
+  classFolderOf(id: string): string {
+    // The build of a guessed source set is unknown, and so is its output folder.
+    return this.placeOf(this.runtime.outputs.get(id) ?? join(this.mirror.base, ".classes", id.replace(/\W/g, "_")))!;
+  }
+
+  private classesIn(set: SourceSet): ClassFile[] {
+    if (!this.classes.has(set.id)) {
+      const { classes = "", units = new Map<string, Unit>() } = this.outputOf(set.id) ?? {};
+      const folder = this.classFolderOf(set.id);
+      const files = [...units].flatMap(([source, { classFiles }]) =>
+        classFiles.map((file): ClassFile => {
+          const rest = slashed(file.slice(classes.length + 1));
+          return { name: rest.slice(0, -".class".length).replaceAll("/", "."), path: `${folder}/${rest}`, source, set };
+        }),
+      );
+      this.classes.set(set.id, files);
+    }
+    return this.classes.get(set.id)!;
+  }
+}

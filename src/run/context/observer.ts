@@ -1,0 +1,41 @@
+import type { Launch } from "../../build/launch.js";
+import type { RunEvent } from "../jvm/facts.js";
+import type { Jvm } from "../jvm/jvm.js";
+import type { Programs } from "../jvm/programs.js";
+import type { Stage } from "../jvm/stages.js";
+import type { ClassFile, RunningCode } from "./code.js";
+import type { Faults } from "./faults.js";
+import type { LoneCompile } from "./lone-compile.js";
+import type { Run } from "./run.js";
+
+/** A run with its place and its means, while it lasts. */
+export interface Scene {
+  run: Run;
+  stage: Stage;
+  programs: Programs;
+  code: RunningCode;
+  faults: Faults;
+  compilerFor(file: ClassFile): Promise<LoneCompile>;
+}
+
+/** Looks into the JVMs of a run: a watch, a debugger or a profiler. */
+export interface Observer {
+  /** Before anything runs. */
+  prepare?(): Promise<void>;
+  /** Before each JVM: its options, and further fields for our runner's request. */
+  next(launch: Launch): Promise<{ options?: string[]; request?: object }>;
+  /** Once that JVM is on its way. */
+  started?(jvm: Jvm): void;
+  onEvent?(event: RunEvent): void;
+  /** However the run has ended. */
+  finish?(): Promise<void>;
+}
+
+/** What a run's observers want of its next JVM. */
+export async function wishesOf(observers: Observer[], launch: Launch): Promise<{ options: string[]; request: object }> {
+  const wishes = await Promise.all(observers.map((each) => each.next(launch)));
+  return {
+    options: wishes.flatMap(({ options = [] }) => options),
+    request: wishes.reduce((all, { request }) => ({ ...all, ...request }), {}),
+  };
+}

@@ -1,0 +1,67 @@
+import { Failure } from "../../base/errors.js";
+import type { Site } from "../../compile/facts.js";
+import { frameText } from "../context/code.js";
+import type { Scene } from "../context/observer.js";
+import type { CodePlace } from "../context/place.js";
+import type { Evaluated, FrameFacts } from "../jvm/debug-facts.js";
+import type { Link } from "./link.js";
+import { compileWith, type Probe } from "./planter.js";
+
+/** A lambda for src/jvm/debugger/Lifted. With a type, the value is converted as by an assignment. */
+export function probeOfValue(place: CodePlace, expression: string, type?: string | ((site: Site) => string)): Probe {
+  return {
+    place,
+    expressions: [expression],
+    code: ([code], site) => {
+      const body = type ? `{ ${typeof type === "string" ? type : type(site)} value$ = ${code}; return value$; }` : code;
+      return `javalspmcp.Watch.value(() -> ${body});`;
+    },
+  };
+}
+
+export interface Question {
+  code: string;
+  isCondition?: boolean;
+  /** The local variable that takes the value. */
+  assign?: string;
+}
+
+/** Evaluates Java in the frames of a stopped JVM. javac compiles it in the frame's place. */
+export class Expressions {
+  /** Those that the present debugger has. */
+  private readonly known = new Set<string>();
+
+  constructor(
+    private readonly scene: Scene,
+    private readonly link: Link,
+  ) {}
+
+  forget(): void {
+    this.known.clear();
+  }
+
+  async evaluate(thread: number, index: number, frame: FrameFacts, question: Question): Promise<Evaluated> {
+    const own = this.scene.code.frameOf(frame);
+    if (!own)
+      throw new Failure("refused", `Expressions need a frame of the project's code, and this is ${frameText(frame)}.`);
+    const names = frame.variables.flatMap(({ kind, name }) => (kind === "field" ? [] : name));
+    const key = JSON.stringify([own.frame, names, question]);
+    const { code, isCondition, assign } = question;
+    const place: CodePlace = { kind: "line", at: `${own.path}:${own.line}`, ...own };
+    // A line may hold several scopes, and the frame's variables tell which is running.
+    const fits = ({ type, locals, declares }: Site): number =>
+      Number(type === frame.type) + Number(names.every((name) => name in locals && name !== declares));
+    const probe: Probe = {
+      ...probeOfValue(place, code, isCondition ? "boolean" : assign && (({ locals }) => locals[assign] ?? "Object")),
+      choose: (sites) => sites.filter((site) => sites.every((other) => fits(site) >= fits(other))),
+    };
+    const classes = this.known.has(key) ? [] : [...(await compileWith(this.scene, [probe])).classes.values()];
+    const fields = { thread: String(thread), frame: String(index), key, assign };
+    const result = await this.link.ask("evaluate", {
+      ...fields,
+      class: classes.map((each) => each.toString("base64")),
+    });
+    this.known.add(key);
+    return result;
+  }
+}

@@ -1,0 +1,66 @@
+import { join } from "node:path";
+import { asFailure, Failure } from "../../base/errors.js";
+import type { Scene } from "../context/observer.js";
+import type { News, Verbs, Wish } from "../jvm/debug-facts.js";
+import type { Debugger } from "../jvm/debugger.js";
+import type { Jvm } from "../jvm/jvm.js";
+
+/** A debugger for each JVM of a run in turn. If one fails, so does the run. */
+export class Link {
+  /** Whether there is a JVM to ask about. */
+  isConnected = false;
+  private current: Promise<Debugger> | undefined;
+  private isUsed = false;
+
+  /** `wishes` are set before a JVM runs. */
+  constructor(
+    private readonly scene: Scene,
+    private readonly wishes: () => Wish[],
+    private readonly onNews: (news: News) => void,
+  ) {}
+
+  async ask<Verb extends keyof Verbs>(verb: Verb, fields: Verbs[Verb][0]): Promise<Verbs[Verb][1]> {
+    this.current ??= this.scene.programs.debugger((news) => this.hear(news));
+    return (await this.current).ask(verb, fields);
+  }
+
+  /** The option that has a JVM connect to us. We listen on loopback, and only until it has. */
+  async listen(): Promise<string> {
+    if (this.isUsed) await this.close();
+    this.isUsed = true;
+    return `-agentlib:jdwp=transport=dt_socket,server=n,suspend=y,address=${await this.ask("listen", {})}`;
+  }
+
+  accept(jvm: Jvm): void {
+    const own = this.current;
+    this.connect(async (peer) => this.ask("accept", peer)).catch((error: unknown) => {
+      if (jvm.isRunning && this.current === own) this.scene.run.stopping.abort(asFailure(error));
+    });
+  }
+
+  attach(port: number): Promise<void> {
+    return this.connect((peer) => this.ask("attach", { ...peer, port: String(port) }));
+  }
+
+  async close(): Promise<void> {
+    const { current } = this;
+    [this.current, this.isConnected] = [undefined, false];
+    await current?.then((each) => each.close(), asFailure);
+  }
+
+  private async connect(how: (peer: Verbs["accept"][0]) => Promise<unknown>): Promise<void> {
+    const { code, stage, programs } = this.scene;
+    const file = [...code.classes.values()].map(({ path }) => join(stage.copy.base, path));
+    await how({ class: [...code.classes.keys()], file, runner: await programs.runner() });
+    this.isConnected = true;
+    await Promise.all([...this.wishes().map((wish) => this.ask("break", wish)), this.ask("continue", {})]);
+  }
+
+  private hear(news: News): void {
+    const { run } = this.scene;
+    if (news.kind === "gone") this.isConnected = false;
+    if (news.kind === "notice") run.notices.add("debugger", news.text);
+    if (news.kind === "failed") run.stopping.abort(new Failure("run_failed", `The debugger failed: ${news.error}`));
+    this.onNews(news);
+  }
+}

@@ -1,0 +1,106 @@
+import { execFile } from "node:child_process";
+import { basename, delimiter } from "node:path";
+import { promisify } from "node:util";
+import type { Config } from "../../base/config.js";
+import { Failure } from "../../base/errors.js";
+import { compiled, packed, type Program } from "../../base/java-programs.js";
+import { javaOf, type Jdk } from "../../base/jdks.js";
+import { clip } from "../../base/words.js";
+import { apiJars, type Framework } from "../../build/frameworks.js";
+import { asmJars } from "../../jdtls/install.js";
+import type { News } from "./debug-facts.js";
+import { Debugger } from "./debugger.js";
+import type { ClassFacts, LineFacts } from "./facts.js";
+import type { RecordedStacks } from "./recording.js";
+
+const jacocoVersion = "0.8.14";
+
+export const jacocoJars: string[] = [
+  `org.jacoco:org.jacoco.agent:${jacocoVersion}:runtime`,
+  `org.jacoco:org.jacoco.core:${jacocoVersion}`,
+];
+
+/** One of the programs that run beside the project's code, so on any Java from 8. */
+export function runProgram(name: string, jdk: Jdk, classPath: string[] = []): Program {
+  return {
+    name,
+    jdk,
+    options: ["--release", "8", ...(classPath.length > 0 ? ["-cp", classPath.join(delimiter)] : [])],
+  };
+}
+
+/** One that runs on jdtls's JDK. */
+export function serverSideProgram(name: string, jdk: Jdk, classPath: string[] = []): Program {
+  return { name, jdk, options: classPath.length > 0 ? ["-cp", classPath.join(delimiter)] : [] };
+}
+
+/** Our Java programs for runs, each compiled on first use. */
+export class Programs {
+  /** Compiles that are under way, so that two callers share one. */
+  private readonly pending = new Map<string, Promise<string>>();
+
+  constructor(
+    private readonly config: Config,
+    private readonly jdk: Jdk,
+  ) {}
+
+  runner(): Promise<string> {
+    return this.make(runProgram("runner", this.jdk), packed);
+  }
+
+  async driver(framework: Framework, classPath: string[]): Promise<string> {
+    const jars = apiJars(framework, classPath);
+    const hasJupiter = jars.some((jar) => /jupiter|standalone/.test(basename(jar)));
+    const program = runProgram(framework, this.jdk, [await this.runner(), ...jars]);
+    return this.make({ ...program, without: hasJupiter ? [] : ["Rehearsal.java"] });
+  }
+
+  /** The class path of the programs that read and instrument classes. */
+  async bytecode(): Promise<string[]> {
+    const asm = await asmJars(this.config);
+    return [await this.make(runProgram("bytecode", this.jdk, [await this.runner(), ...asm])), ...asm];
+  }
+
+  async digests(files: string[]): Promise<ClassFacts[]> {
+    return files.length > 0 ? this.ask(await this.bytecode(), ["javalspmcp.Digests"], files) : [];
+  }
+
+  /** `data` are the files that JaCoCo's agent wrote. */
+  async lines(jacocoCore: string, data: string[], files: string[]): Promise<LineFacts[]> {
+    const jars = [jacocoCore, ...(await asmJars(this.config))];
+    const program = await this.make(runProgram("coverage", this.jdk, jars));
+    return this.ask([program, ...jars], ["javalspmcp.Lines", ...data], files);
+  }
+
+  async debugger(onNews: (news: News) => void): Promise<Debugger> {
+    const asm = await asmJars(this.config);
+    return new Debugger(this.jdk, [await this.make(serverSideProgram("debugger", this.jdk, asm)), ...asm], onNews);
+  }
+
+  /** `events` are the names of those to sum. */
+  async stacks(file: string, events: string[]): Promise<RecordedStacks | { unreadable: string }> {
+    const program = await this.make(serverSideProgram("recording", this.jdk));
+    return (await this.ask<RecordedStacks>([program], ["javalspmcp.Stacks", file, ...events], []))[0]!;
+  }
+
+  private make(program: Program, how = compiled): Promise<string> {
+    const key = JSON.stringify(program);
+    const made = (this.pending.get(key) ?? how(program, this.config.folders.cache)).catch((error: Error) => {
+      throw new Failure("run_failed", clip(error.message, 1000));
+    });
+    this.pending.set(key, made);
+    return made.finally(() => this.pending.delete(key));
+  }
+
+  /** Gives the program a file on each line, and takes a line of JSON for each. */
+  private async ask<T>(classPath: string[], words: string[], files: string[]): Promise<T[]> {
+    const args = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", classPath.join(delimiter), ...words];
+    const running = promisify(execFile)(javaOf(this.jdk.home), args, { maxBuffer: 2 ** 29, windowsHide: true });
+    running.child.stdin!.on("error", () => undefined).end(files.map((file) => `${file}\n`).join(""));
+    const { stdout } = await running.catch((error: Error & { stderr?: string }) => {
+      throw new Failure("run_failed", `${words[0]} failed: ${clip(error.stderr || error.message, 400)}`);
+    });
+    const lines = stdout.split("\n");
+    return lines.filter((line) => line.startsWith("{")).map((line) => JSON.parse(line) as T);
+  }
+}

@@ -1,0 +1,137 @@
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Failure } from "../../base/errors.js";
+import { remove } from "../../base/files.js";
+import { privateFolder } from "../../base/folders.js";
+import { limits } from "../../base/limits.js";
+import { Copy } from "./copy.js";
+import { Jvm, type JvmCommand } from "./jvm.js";
+import type { Layout } from "./layout.js";
+import { SharedFiles } from "./shared-files.js";
+
+/** Where one run at a time takes place: a copy of the project, and a JVM that was started ahead in it. */
+export class Stage {
+  readonly copy: Copy;
+  state: "free" | "busy" | Promise<void> = "free";
+  /** The paths that changed since the spare JVM started. */
+  changed: string[] = [];
+  private spare: Jvm | undefined;
+  private idle: NodeJS.Timeout | undefined;
+
+  constructor(
+    readonly folder: string,
+    private readonly shared: SharedFiles,
+  ) {
+    this.copy = new Copy(join(folder, "tree"), shared);
+  }
+
+  /** For files of ours, out of the tests' sight. */
+  get work(): string {
+    return privateFolder(join(this.folder, "work"));
+  }
+
+  /** False once someone has cleared the cache since `set`. */
+  get isIntact(): boolean {
+    return existsSync(join(this.folder, "work", "set"));
+  }
+
+  async set(layout: Layout): Promise<void> {
+    writeFileSync(join(this.work, "set"), "");
+    const changed = await this.copy.update(layout);
+    this.changed = [...this.changed, ...changed];
+    this.shared.keepOnly(layout);
+    // The JVM reports the classes that it has loaded. Any other file it may have read, such as a logger's settings.
+    const mayBeRead = (path: string): boolean => {
+      const item = layout.get(path);
+      if (item?.kind === "file" && item.isTemporary && !item.content) return false;
+      return !/(?<!module-info)\.(class|java)$|(^|\/)\.git\//.test(path);
+    };
+    if (changed.some(mayBeRead)) this.dropSpare();
+  }
+
+  /** The spare one if it is the same, else a new one. */
+  jvmFor(command: JvmCommand): { jvm: Jvm; isSpare: boolean } {
+    const { spare } = this;
+    const isSpare = Boolean(spare?.isRunning) && JSON.stringify(spare!.command) === JSON.stringify(command);
+    if (isSpare) this.spare = undefined;
+    this.dropSpare();
+    return { jvm: isSpare ? spare! : new Jvm(command, this.work), isSpare };
+  }
+
+  startAhead(command: JvmCommand, idleMs: number): void {
+    this.dropSpare();
+    this.changed = [];
+    this.spare = new Jvm(command, this.work);
+    this.idle = setTimeout(() => this.dropSpare(), idleMs).unref();
+  }
+
+  dropSpare(): void {
+    clearTimeout(this.idle);
+    this.spare?.kill();
+    this.spare = undefined;
+  }
+}
+
+/** The stages of one root. Runs that follow each other share the first. */
+export class Stages {
+  private all: Stage[] = [];
+  private isCleared = false;
+  private readonly shared: SharedFiles;
+
+  constructor(private readonly folder: string) {
+    this.shared = new SharedFiles(join(folder, "ignored"));
+  }
+
+  private async take(): Promise<Stage> {
+    for (;;) {
+      const stage = this.all.find(({ state }) => state !== "busy") ?? this.add();
+      if (stage.state === "free") return Object.assign(stage, { state: "busy" });
+      await stage.state;
+    }
+  }
+
+  /** Takes a stage and brings its copy to the layout. */
+  async takeWith(layout: Layout): Promise<Stage> {
+    const stage = await this.take();
+    await stage.set(layout).catch((error: Error) => {
+      this.release(stage, Promise.reject(error));
+      throw error;
+    });
+    return stage;
+  }
+
+  /** Frees a stage once `clearing` is done. One that could not be cleared is not used again. */
+  release(stage: Stage, clearing: Promise<void>): void {
+    stage.state = clearing.then(
+      () => void (stage.state = "free"),
+      () => void (this.all = this.all.filter((each) => each !== stage)),
+    );
+  }
+
+  /** Waits for the stages that are being cleared. */
+  async settled(): Promise<void> {
+    await Promise.all(this.all.map(({ state }) => Promise.resolve(state)));
+  }
+
+  dropSpares(): void {
+    for (const stage of this.all) stage.dropSpare();
+  }
+
+  clear(): void {
+    this.dropSpares();
+    this.all = [];
+    this.isCleared = true;
+    remove(this.folder);
+  }
+
+  private add(): Stage {
+    if (this.all.length >= limits.runs)
+      throw new Failure("busy", `${limits.runs} runs are under way. Wait for one, or end it with runId and cancel.`);
+    if (!this.isCleared) this.clear();
+    let number = 1;
+    while (this.all.some(({ folder }) => folder === join(this.folder, String(number)))) number++;
+    remove(join(this.folder, String(number)));
+    this.all.push(new Stage(join(this.folder, String(number)), this.shared));
+    return this.all.at(-1)!;
+  }
+}

@@ -1,0 +1,185 @@
+/**
+ * Makes a run plan, by having Maven or Gradle go through its test run in a copy that already holds javac's classes. The
+ * known steps run for real, the compiler and the tests do not, and an agent records what the tool reads.
+ */
+import { readFileSync } from "node:fs";
+import { join, relative, sep } from "node:path";
+import { messageOf } from "../../base/errors.js";
+import { remove } from "../../base/files.js";
+import { isInside } from "../../base/folders.js";
+import { clip } from "../../base/words.js";
+import { recordReads, type Reads } from "../../build/reads.js";
+import type { RuntimeBuild } from "../../build/runtime.js";
+import { failureOf } from "../../build/tools/tool-run.js";
+import { requestLine } from "../../jdtls/facts.js";
+import type { Built } from "../context/built.js";
+import { toolNames, ToolStart, type ToolSetting } from "../context/tool-start.js";
+import type { Fingerprints } from "../jvm/fingerprints.js";
+import { contentItem, type Layout } from "../jvm/layout.js";
+import type { Programs } from "../jvm/programs.js";
+import type { Stage } from "../jvm/stages.js";
+import type { ToolAnswer } from "./answer.js";
+import { gradleAnswer, type GradleProject } from "./gradle.js";
+import { knownSteps } from "./known-steps.js";
+import { launchesOf, toolOnlyLaunch } from "./launches.js";
+import { mavenAnswer, type MavenModule } from "./maven.js";
+import { classesDigest, type PlannedItem, type RunPlan } from "./plan.js";
+import type { Fork } from "./surefire.js";
+
+export interface Question {
+  setting: ToolSetting;
+  programs: Programs;
+  build: RuntimeBuild;
+  built: Built;
+  key: string;
+  /** The user's files, which the stage holds along with the classes, and their digests. */
+  tree: Layout;
+  now: Fingerprints;
+  stage: Stage;
+  env: NodeJS.ProcessEnv;
+  signal: AbortSignal;
+}
+
+/** What the tools write for themselves. */
+const toolFiles = /(^|\/)(\.gradle|\.kotlin|\.git|surefire\w*|(surefire|failsafe)-reports|build\/reports)(\/|$)/;
+
+/** Reading these says where things are, and tells no secret. */
+const harmlessVariables = /^(HOME|PATH|USER|USERNAME|USERPROFILE|LANG|CI|\w*_HOME(_\w+)?)$/;
+
+export async function askForPlan(question: Question): Promise<RunPlan> {
+  const { setting, build, built, key, tree, now, stage, env, signal } = question;
+  const tool = new ToolStart(setting, build, stage, env);
+  try {
+    const recording = await recordReads(setting.config, setting.jdks, tool.folder);
+    // The run is too short for the optimising compiler to pay.
+    const jvmOptions = ["-XX:TieredStopAtLevel=1", ...recording.jvmOptions];
+    const ask = build.kind === "maven" ? askMaven : askGradle;
+    const answer = await ask(question, tool, jvmOptions).catch((error: unknown) => messageOf(error));
+    signal.throwIfAborted();
+    const reads = recording.finish();
+    const { jdk } = build.report!;
+    const hasFailed = typeof answer === "string";
+    const reason = hasFailed
+      ? `the whole build, as ${toolNames[build.kind]} could not describe its test run: ${answer}`
+      : "";
+    const launches = hasFailed
+      ? [toolOnlyLaunch(build, built.setsOfBuild(build.folder), jdk, reason)]
+      : launchesOf(build, answer.launches, jdk);
+    const variables = reads?.variables ?? ["*"];
+    const hasSecrets = variables.some((name) => name === "*" || (env[name] && !harmlessVariables.test(name)));
+    const outputs = hasFailed ? new Map<string, PlannedItem>() : await outputsOf(question, answer, hasSecrets);
+    const differences = hasFailed ? [reason] : answer.differences;
+    const names = [
+      ...inputNames(question, reads ?? everythingIn(tree, stage), outputs),
+      ...variables.map((name) => `env:${name.replace("*", "")}`),
+    ];
+    return {
+      key,
+      launches,
+      differences,
+      checks: hasFailed ? [] : answer.checks,
+      outputs,
+      inputs: new Map(names.map((name) => [name, now.digestOf(name)])),
+      classes: classesDigest(built, launches),
+      isStorable:
+        !hasFailed && !hasSecrets && !launches.some((each) => /failed|could not/.test(each.differences.join())),
+    };
+  } finally {
+    remove(tool.folder);
+  }
+}
+
+/** The same data with the mirror's paths in place of the copy's. */
+function inMirror<T>(data: T, { stage, setting }: Question): T {
+  const inJson = (path: string): string => JSON.stringify(path).slice(1, -1);
+  return JSON.parse(JSON.stringify(data).replaceAll(inJson(stage.copy.base), () => inJson(setting.mirror.base))) as T;
+}
+
+function summaryOf(output = ""): string {
+  const lines = output
+    .split("\n")
+    .filter((line) => line.trim() && !/^(Picked up |WARNING: |FAILURE: |\* |\s+at )/.test(line));
+  return clip(lines.slice(0, 3).join(" ").replace(/\s+/g, " "), 300);
+}
+
+async function askMaven(question: Question, tool: ToolStart, jvmOptions: string[]): Promise<ToolAnswer> {
+  const { setting, programs, build, built, signal } = question;
+  const agent = `-javaagent:${await programs.runner()}=${requestLine({ describe: tool.folder })}`;
+  const command = await tool.maven({ plan: "yes", agent, ...knownSteps.maven }, jvmOptions, ["test"]);
+  const said = await failureOf({ folder: tool.cwd, config: setting.config, signal }, command);
+  const events = tool.takeEvents<MavenModule & { kind: string }>();
+  if (events.pop()?.kind !== "done") throw new Error(summaryOf(said));
+  for (const step of events.flatMap(({ tests }) => tests))
+    step.forks = (step.forks as unknown as string[]).map((file) => JSON.parse(readFileSync(file, "utf8")) as Fork);
+  const classesIn = (folder: string): string[] =>
+    built
+      .classesOf(build.steps.flatMap(({ reported, set }) => (reported.output === folder ? set.id : [])))
+      .map(({ name }) => name);
+  const answer = mavenAnswer(inMirror(events, question), build, inMirror(command.env, question), classesIn);
+  // Maven's script sets this, so tests can read it.
+  const { MAVEN_PROJECTBASEDIR } = inMirror(command.env, question);
+  for (const launch of answer.launches) if (launch.tests) launch.env = { MAVEN_PROJECTBASEDIR, ...launch.env };
+  return answer;
+}
+
+async function askGradle(question: Question, tool: ToolStart, jvmOptions: string[]): Promise<ToolAnswer> {
+  const { setting, build, signal } = question;
+  const request = { ...knownSteps.gradle, jdks: setting.jdks.installed.map(({ major }) => major) };
+  const command = tool.gradle("plan", request, jvmOptions, ["--no-build-cache", "javaLspPrepare", "javaLspPlan"]);
+  const said = await failureOf({ folder: tool.cwd, config: setting.config, signal }, command);
+  const projects = tool.takeEvents<GradleProject>();
+  if (projects.length !== projects[0]?.projects) throw new Error(summaryOf(said));
+  return gradleAnswer(inMirror(projects, question), build.report!.launcher.version);
+}
+
+/** What the steps wrote, but for sources, classes and the modules' jars, for which javac's classes stand. */
+async function outputsOf(question: Question, answer: ToolAnswer, hasSecrets: boolean): Promise<RunPlan["outputs"]> {
+  const { setting, build, built, tree, stage } = question;
+  const { base } = stage.copy;
+  const jars = new Set(build.steps.flatMap(({ reported }) => reported.products ?? []));
+  const exists = (absolute: string): boolean => tree.has(built.placeOf(absolute) ?? "");
+  const outputs: RunPlan["outputs"] = new Map();
+  for (const { path, stats } of await stage.copy.written()) {
+    const absolute = join(setting.mirror.base, path);
+    const source = stats.isFile() ? built.placeOf(answer.sourceOf(absolute, exists) ?? "") : undefined;
+    const isCopy = source !== undefined && tree.get(source)?.kind === "file";
+    if (!isCopy && (toolFiles.test(path) || jars.has(absolute))) continue;
+    if (stats.isDirectory()) outputs.set(path, { kind: "folder" });
+    if (
+      !stats.isFile() ||
+      (source === undefined && /\.(java|class)$/.test(path) && !/resources\/|classes\/.*\.java$/.test(path))
+    )
+      continue;
+    const content = readFileSync(join(base, path));
+    if (isCopy && content.equals(readFileSync(join(base, source)))) outputs.set(path, { kind: "copy", of: source });
+    else outputs.set(path, { ...contentItem(content, base), isTemporary: hasSecrets });
+  }
+  return outputs;
+}
+
+type PathReads = Pick<Reads, "files" | "probed" | "listed" | "passed">;
+
+/** For when recording has failed. */
+function everythingIn(tree: Layout, { copy }: Stage): PathReads {
+  const pathsOf = (wanted: string): string[] =>
+    [...tree].flatMap(([path, { kind }]) => (kind === wanted ? join(copy.base, path) : []));
+  return { files: pathsOf("file"), listed: pathsOf("folder"), probed: [], passed: [] };
+}
+
+function inputNames({ built, stage }: Question, reads: PathReads, outputs: RunPlan["outputs"]): Set<string> {
+  const { base } = stage.copy;
+  const buildDirs = built.runtime.buildDirs.map((folder) => built.pathIn(base, folder));
+  const copied = new Set([...outputs.values()].flatMap((item) => (item.kind === "copy" ? item.of : [])));
+  const named = (paths: string[], kind: string): string[] =>
+    paths
+      .filter((path) => isInside(base, path) && !buildDirs.some((folder) => isInside(folder, path)))
+      .map((path) => relative(base, path).split(sep).join("/") || ".")
+      // Every `git status` may write the index.
+      .filter((path) => !/(^|\/)\.git\/index$/.test(path))
+      .map((path) => `${kind === "file" && copied.has(path) ? "stat" : kind}:${path}`);
+  return new Set([
+    ...named([...reads.files, ...reads.passed], "file"),
+    ...named(reads.probed, "stat"),
+    ...named(reads.listed, "list"),
+  ]);
+}

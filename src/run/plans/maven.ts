@@ -1,0 +1,89 @@
+import { join, relative, sep } from "node:path";
+import { isInside } from "../../base/folders.js";
+import type { ReportedLaunch } from "../../build/launch.js";
+import { admits } from "../../build/module.js";
+import type { RuntimeBuild } from "../../build/runtime.js";
+import { firstLine, type ClassesIn, type ToolAnswer } from "./answer.js";
+import { surefireLaunch, type TestStep } from "./surefire.js";
+
+/** One module, as src/jvm/lifecycle/PlanReader.java describes it. */
+export interface MavenModule {
+  folder: string;
+  name: string;
+  /** The folders of its parents and of the modules that it depends on. */
+  upstream: string[];
+  /** The steps that are not known, or that failed. */
+  unknown: { name: string; isLater: boolean; failure?: string }[];
+  checks: { name: string; isLater: boolean }[];
+  tests: TestStep[];
+  copies: { from: string; to: string; including: string[]; excluding: string[]; isFiltered: boolean }[];
+  mainClassPath?: string[];
+  testClassPath?: string[];
+  failure?: string;
+}
+
+/** `env` is Maven's own environment. */
+export function mavenAnswer(
+  modules: MavenModule[],
+  build: RuntimeBuild,
+  env: NodeJS.ProcessEnv,
+  classesIn: ClassesIn,
+): ToolAnswer {
+  const unknownIn = (some: MavenModule[], withLater: boolean): string[] =>
+    some.flatMap(({ name: module, unknown, failure }) => [
+      ...(failure ? [`the module ${module}, which failed: ${firstLine(failure)}`] : []),
+      ...unknown
+        .filter(({ isLater }) => withLater || !isLater)
+        .map(
+          ({ name, failure }) =>
+            `the step ${name.replace(/@.*/s, "")}${failure ? `, which failed: ${firstLine(failure)}` : ""}`,
+        ),
+    ]);
+  const launches = modules.flatMap((module): ReportedLaunch[] => {
+    const { folder, name, upstream, mainClassPath = [], testClassPath = [], failure } = module;
+    const needed = [module, ...modules.filter((other) => upstream.includes(other.folder))];
+    const outputs = (isTest: boolean): string[] =>
+      build.steps.flatMap(({ project, reported }) =>
+        project.folder === folder && reported.test === isTest ? reported.output : [],
+      );
+    const program = {
+      folder,
+      workingDir: folder,
+      jvmArgs: [],
+      env: {},
+      differences: unknownIn(needed, false),
+      failure,
+    };
+    const tests = module.tests.map((step): ReportedLaunch => {
+      const launch = surefireLaunch(step, { folder, artifactId: name }, env, classesIn);
+      // Such a step may compile or generate tests.
+      launch.tests!.hasOtherTests ||= unknownIn([module], false).length > 0;
+      return { ...launch, differences: [...unknownIn(needed, step.isLater), ...launch.differences] };
+    });
+    return [
+      { ...program, name: "main", classFolders: outputs(false), classPath: mainClassPath },
+      { ...program, name: "test main", classFolders: outputs(true), classPath: testClassPath },
+      ...tests,
+    ];
+  });
+  const copies = modules.flatMap((module) => module.copies);
+  const sourceOf: ToolAnswer["sourceOf"] = (output, exists) => {
+    const makers = copies.flatMap((copy) => {
+      const path = relative(copy.to, output).split(sep).join("/");
+      const isMaker =
+        isInside(copy.to, output) && exists(join(copy.from, path)) && admits({ folder: "", ...copy }, path);
+      return isMaker ? { source: join(copy.from, path), isFiltered: copy.isFiltered } : [];
+    });
+    const isPlain = makers.every(({ source, isFiltered }) => !isFiltered && source === makers[0]!.source);
+    return isPlain ? makers[0]?.source : undefined;
+  };
+  const needsTests = ({ given, forks, isLater }: TestStep): boolean =>
+    given.failIfNoTests === "true" && forks.length === 0 && !isLater;
+  const empty = modules.flatMap(({ name, tests }) =>
+    tests.some(needsTests) ? `Surefire's failIfNoTests in ${name}` : [],
+  );
+  const checks = modules.flatMap((module) =>
+    module.checks.flatMap(({ name, isLater }) => (isLater ? [] : name.replace(/:.*/s, ""))),
+  );
+  return { launches, differences: [...unknownIn(modules, false), ...empty], checks: [...new Set(checks)], sourceOf };
+}

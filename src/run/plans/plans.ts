@@ -1,0 +1,110 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { deserialize, serialize } from "node:v8";
+import { remove, writeWhole } from "../../base/files.js";
+import { privateFolder, rootKey } from "../../base/folders.js";
+import { digestOf } from "../../base/java-programs.js";
+import { productVersion } from "../../base/package.js";
+import type { RuntimeBuild } from "../../build/runtime.js";
+import type { Built } from "../context/built.js";
+import { gradleScript, type ToolSetting } from "../context/tool-start.js";
+import { Digests, shortHash } from "../jvm/fingerprints.js";
+import type { Layout } from "../jvm/layout.js";
+import type { Programs } from "../jvm/programs.js";
+import type { Stages } from "../jvm/stages.js";
+import { askForPlan } from "./ask.js";
+import { knownSteps } from "./known-steps.js";
+import { descriptorsOf, inputDigests, isCurrent, type RunPlan } from "./plan.js";
+import { addClasses } from "./runnable-project.js";
+
+/** An older plan holds again when an edit is taken back, or another caller's environment returns. */
+const keptPerBuild = 4;
+
+/** Keeps the run plans of one root, and has new ones made. The newest of each build outlives the daemon. */
+export class RunPlans {
+  /** By the build's folder, the newest first. */
+  private readonly held = new Map<string, RunPlan[]>();
+  private readonly pending = new Map<string, Promise<void>>();
+  private readonly digests: Digests;
+  private programsKey: string | undefined;
+
+  constructor(
+    readonly folder: string,
+    private readonly setting: ToolSetting,
+    private readonly programs: Programs,
+    private readonly stages: Stages,
+    private readonly signal: AbortSignal,
+  ) {
+    this.digests = new Digests(programs);
+  }
+
+  /** Has failures tried again, since their cause may have been the network. */
+  forget(): void {
+    this.held.clear();
+  }
+
+  /** Resolves when no build tool is being asked. */
+  async settled(): Promise<void> {
+    await Promise.allSettled(this.pending.values());
+  }
+
+  /**
+   * The plan that fits the files and the environment, or else the work after which to ask again. The copy for that work
+   * is made before this returns, so the mirror may change meanwhile.
+   */
+  async planFor(
+    build: RuntimeBuild,
+    built: Built,
+    tree: Layout,
+    env: NodeJS.ProcessEnv,
+  ): Promise<RunPlan | { work: Promise<void> }> {
+    const { setting, programs, stages, signal } = this;
+    const [key, now] = [this.keyOf(build, built), inputDigests(built, tree, this.digests, env)];
+    const plan = this.plansOf(build).find((each) => isCurrent(each, key, built, now));
+    if (plan) return plan;
+    if (!this.pending.has(build.folder)) {
+      const layout = new Map(tree);
+      const sets = built.setsOfBuild(build.folder);
+      addClasses(layout, built, sets);
+      // This settles the list of classes, which is used after javac may have gone on.
+      built.classesOf(sets.map(({ id }) => id));
+      const taking = stages.takeWith(layout);
+      const work = taking.then(async (stage) => {
+        const asking = askForPlan({ setting, programs, build, built, key, tree, now, stage, env, signal });
+        this.keep(build, await asking.finally(() => stages.release(stage, stage.copy.tidy())));
+      });
+      const ended = work.finally(() => this.pending.delete(build.folder));
+      // Whoever waits for it gets the error, and there may be nobody.
+      ended.catch(() => undefined);
+      this.pending.set(build.folder, ended);
+      await taking;
+    }
+    return { work: this.pending.get(build.folder) ?? Promise.resolve() };
+  }
+
+  private keyOf(build: RuntimeBuild, built: Built): string {
+    this.programsKey ??= [digestOf({ name: "lifecycle" }), readFileSync(gradleScript("plan"), "utf8")].join();
+    return shortHash(
+      JSON.stringify([productVersion, this.programsKey, knownSteps, build.key, descriptorsOf(built, build)]),
+    );
+  }
+
+  private fileOf({ folder }: RuntimeBuild): string {
+    return join(this.folder, rootKey(this.setting.mirror.absolute(folder)));
+  }
+
+  private plansOf(build: RuntimeBuild): RunPlan[] {
+    const file = this.fileOf(build);
+    if (!this.held.has(build.folder))
+      this.held.set(build.folder, existsSync(file) ? [deserialize(readFileSync(file)) as RunPlan] : []);
+    return this.held.get(build.folder)!;
+  }
+
+  private keep(build: RuntimeBuild, plan: RunPlan): void {
+    const older = this.plansOf(build).filter(({ key }) => key === plan.key);
+    this.held.set(build.folder, [plan, ...older].slice(0, keptPerBuild));
+    privateFolder(this.folder);
+    if (plan.isStorable) writeWhole(this.fileOf(build), serialize(plan));
+    else remove(this.fileOf(build));
+  }
+}

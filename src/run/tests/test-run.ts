@@ -1,0 +1,171 @@
+import { join, relative, sep } from "node:path";
+import { settlesWithin } from "../../base/abort.js";
+import { Failure } from "../../base/errors.js";
+import { remove } from "../../base/files.js";
+import { pathsOf } from "../../build/launch.js";
+import { commandOf, jacocoIncludes, requestOf, type Prepared, type Tuning } from "../context/commands.js";
+import { Exchange } from "../context/exchange.js";
+import { framesText } from "../context/faults.js";
+import { wishesOf, type Observer, type Scene } from "../context/observer.js";
+import { symbolOfTest, type Step, type TestOrder, type TestResult } from "../context/run.js";
+import type { FoundClass, RunEvent } from "../jvm/facts.js";
+import type { Jvm, JvmCommand } from "../jvm/jvm.js";
+import { jacocoJars } from "../jvm/programs.js";
+import type { Stage } from "../jvm/stages.js";
+import { coverageOf } from "./coverage.js";
+import { Trace } from "./trace.js";
+
+/** Up to so many classes count as a short run. */
+const shortRun = 20;
+const shutdownMs = 10_000;
+
+/** The direct way to run tests: our runner in JVMs that are started as the build would, one after the other. */
+export class TestRun {
+  /** What each JVM's classes used. */
+  readonly traces: { step: Step; trace: Trace }[] = [];
+  /** What the frameworks found in each class. */
+  readonly found: { prepared: Prepared; found: FoundClass }[] = [];
+  /** The JVM that the next run is likely to want. */
+  next: JvmCommand | undefined;
+  private last: Jvm | undefined;
+
+  constructor(
+    private readonly scene: Scene,
+    private readonly order: TestOrder,
+    private readonly observers: Observer[],
+  ) {}
+
+  /** `prepared` has an element for each step. */
+  async execute(steps: Step[], prepared: Prepared[]): Promise<void> {
+    const [{ run, stage, programs }, { order }] = [this.scene, this];
+    const [agent, core] = order.coverage ? await prepared[0]!.fetch(jacocoJars) : [];
+    const data = join(stage.work, "jacoco.exec");
+    remove(data);
+    // Other options may change what runs, and JaCoCo changes the classes.
+    const isRecorded = !agent && order.jvmArgs.length === 0;
+    for (const [index, step] of steps.entries()) {
+      const each = prepared[index]!;
+      const jvmArgs = [
+        ...order.jvmArgs,
+        ...(agent ? [`-javaagent:${agent}=destfile=${data},${jacocoIncludes(each)}`] : []),
+      ];
+      const { isolatesClasses } = step.launch.tests!;
+      const isShort = !order.profile && (isolatesClasses === true || step.owners.size <= shortRun);
+      const tuning = { jvmArgs, isShort, isRecorded, keepsJacoco: !agent };
+      if (isRecorded) this.next = await commandOf(programs, stage, each, { ...tuning, isShort: true });
+      const groups = isolatesClasses ? [...step.owners].map((owner) => new Map([owner])) : [step.owners];
+      for (const owners of groups) {
+        await this.runIn(tuning, each, { ...step, owners });
+        if (this.observers.length === 0 && (isRecorded || isShort)) await this.repeatTimedOut(tuning, each);
+      }
+    }
+    if (!core) return;
+    await this.awaitExit();
+    run.coverage = await coverageOf(prepared, order.coverage!.lines, (paths) =>
+      programs.lines(
+        core,
+        [data],
+        paths.map((path) => join(stage.copy.base, path)),
+      ),
+    );
+  }
+
+  /** The answer does not wait for shutdown hooks. */
+  async awaitExit(): Promise<void> {
+    if (this.last && !(await settlesWithin(this.last.ended, shutdownMs))) await this.last.stop();
+  }
+
+  /** Probes and the quick compiler slow code down. A class of the last JVM that hit its own time limit runs without them. */
+  private async repeatTimedOut(tuning: Tuning, prepared: Prepared): Promise<void> {
+    const { results } = this.scene.run;
+    const last = this.traces.at(-1)!;
+    const { launch, owners } = last.step;
+    const isOwn = (result: TestResult): boolean => result.launch === launch.id && owners.has(result.owner);
+    const late = new Set(results.filter((result) => isOwn(result) && hasTimedOut(result)).map(({ owner }) => owner));
+    if (late.size === 0) return;
+    const others = results.filter((result) => !isOwn(result) || !late.has(result.owner));
+    results.length = 0;
+    for (const result of others) results.push(result);
+    const part = (isLate: boolean): Step => ({
+      launch,
+      owners: new Map([...owners].filter(([owner]) => late.has(owner) === isLate)),
+    });
+    last.step = part(false);
+    await this.runIn({ ...tuning, isShort: false, isRecorded: false }, prepared, part(true));
+  }
+
+  private async runIn(tuning: Tuning, prepared: Prepared, step: Step): Promise<void> {
+    const { run, stage, faults, programs } = this.scene;
+    await this.awaitExit();
+    const { options, request } = await wishesOf(this.observers, step.launch);
+    // The code of a watch calls our runner, which is in no named module.
+    const reads = prepared.modules.map((name) => `--add-reads=${name}=ALL-UNNAMED`);
+    const observed = {
+      ...tuning,
+      jvmArgs: [...tuning.jvmArgs, ...options, ...reads],
+      isRecorded: false,
+      keepsJacoco: false,
+    };
+    const command = await commandOf(
+      programs,
+      stage,
+      prepared,
+      options.length > 0 || (this.observers.length > 0 && reads.length > 0) ? observed : tuning,
+    );
+    run.stopping.signal.throwIfAborted();
+    const { jvm, isSpare } = stage.jvmFor(command);
+    const trace = new Trace();
+    this.last = jvm;
+    run.current = undefined;
+    const onEvent = (event: RunEvent): void => {
+      if (event.kind === "used") trace.add(event);
+      if (event.kind === "found") this.found.push({ prepared, found: event });
+      if (event.kind === "started") run.current = { ...event, launch: step.launch.id };
+      if (event.kind !== "ended") return;
+      const { owner, type, method, outcome, ms, error, output } = event;
+      const label = event.label && faults.translate(event.label);
+      const fault = error && faults.of(error, output);
+      run.results.push({
+        launch: step.launch.id,
+        owner,
+        type,
+        method,
+        label,
+        outcome,
+        ms,
+        fault,
+        declaredAt: fault && faults.code.declarationOf(event),
+      });
+      if (fault?.type !== "java.lang.OutOfMemoryError") return;
+      const message = [`Out of memory in ${symbolOfTest(event)}: ${fault.message}`, ...framesText(fault.frames)].join(
+        "\n",
+      );
+      run.stopping.abort(new Failure("run_failed", message, { cause: "out_of_memory", runId: run.id }));
+    };
+    const changed = isSpare ? classNames(stage, prepared) : [];
+    const end = await new Exchange(run, jvm, faults, this.observers).ask(
+      { ...requestOf(step, prepared), ...request },
+      changed,
+      onEvent,
+    );
+    if (end === "stale") await this.runIn(tuning, prepared, step);
+    else this.traces.push({ step, trace });
+  }
+}
+
+/** As JUnit 4 and 5 and TestNG report the time limit of a test. */
+function hasTimedOut({ fault }: TestResult): boolean {
+  const said = `${fault?.type} ${fault?.message.split("\n", 1)[0]}`;
+  return /(TestTimedOut|ThreadTimeout)Exception|timed out after \d|execution exceeded timeout of \d/.test(said);
+}
+
+/** The internal names of the classes that changed on the stage. */
+function classNames({ changed, copy }: Stage, { launch, classPath, relocate }: Prepared): string[] {
+  const entries = [...classPath, ...pathsOf(launch).map(relocate)];
+  const folders = entries.map((entry) => `${relative(copy.base, entry).split(sep).join("/")}/`);
+  return changed
+    .filter((path) => path.endsWith(".class"))
+    .flatMap((path) =>
+      folders.flatMap((folder) => (path.startsWith(folder) ? path.slice(folder.length, -".class".length) : [])),
+    );
+}

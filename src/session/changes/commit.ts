@@ -1,0 +1,87 @@
+import { accessSync, constants, lstatSync } from "node:fs";
+import { join, posix } from "node:path";
+import { groupBy } from "../../base/collections.js";
+import { Failure, messageOf } from "../../base/errors.js";
+import { some } from "../../base/words.js";
+import { guardPath } from "../../files/path-guard.js";
+import type { RootState } from "../state/root-state.js";
+import { History, type Entry } from "./history.js";
+import { rollBack, settleUnfinished, witnessOf } from "./recovery.js";
+import { contentAt, isSame, Overtaken, perform, type FileChange } from "./transition.js";
+
+export function requireWritable({ config }: RootState): void {
+  if (!config.settings.JAVA_LSP_MCP_READ_ONLY) return;
+  throw new Failure("read_only", "This server was started with --read-only: it previews changes and never writes.");
+}
+
+/** Names each file by where it really lies, so that a symlink is written through and not replaced. */
+export function throughLinks(root: string, files: FileChange[]): FileChange[] {
+  const real = files.map((file) => {
+    const { path, before, after } = file;
+    const inFolder = posix.join(guardPath(root, join(root, posix.dirname(path))), posix.basename(path));
+    if (!lstatSync(join(root, path), { throwIfNoEntry: false })?.isSymbolicLink()) return { ...file, path: inFolder };
+    if (before && after) return { ...file, path: guardPath(root, join(root, path)) };
+    throw new Failure("refused", `${path} is a symlink, which would have to be moved, replaced or deleted.`);
+  });
+  return [...groupBy(real, ({ path }) => path).values()].map(([file, ...twins]) => {
+    if (twins.every(({ after }) => isSame(after, file!.after))) return file!;
+    throw new Failure("refused", `${file!.path} is linked from several places, which need different edits.`);
+  });
+}
+
+export function requireUnchanged(root: string, files: FileChange[], since: string): void {
+  const differing = files
+    .filter(({ path, before }) => !isSame(contentAt(root, path), before))
+    .map(({ path }) => path)
+    .sort();
+  if (differing.length === 0) return;
+  throw new Failure("conflict", `${some(differing)} changed ${since}. Nothing was written.`, { files: differing });
+}
+
+/** Writes all of a change or none of it, and returns its id. It never yields, so no other call sees it half done. */
+export function commit(rootState: RootState, change: Omit<Entry, "id" | "at">): string {
+  const { root } = rootState.config;
+  requireWritable(rootState);
+  settleUnfinished(rootState);
+  requireUnchanged(root, change.files, "while the change was being worked out");
+  // Replacing a file would succeed where writing to it is forbidden.
+  for (const { path, before } of change.files) if (before) accessSync(join(root, path), constants.W_OK);
+  const history = new History(rootState.stateFolder);
+  const entry = history.begin(change);
+  const witness = witnessOf(rootState);
+  const begun = new Set<string>();
+  try {
+    witness.begin(entry);
+    perform(root, entry, (path, replacement) => {
+      begun.add(path);
+      witness.note(path, replacement);
+    });
+    history.finish(entry);
+  } catch (error) {
+    if (error instanceof Overtaken) {
+      const isOwn = (path: string): boolean => begun.has(path) && path !== error.path;
+      const outcome = takeBack(rootState, entry, isOwn).replace("Every file", "That edit stands, and every other file");
+      throw new Failure("conflict", `${error.path} changed while the change was being written. ${outcome}`, {
+        files: [error.path],
+      });
+    }
+    throw new Failure("io_error", `Writing failed (${messageOf(error)}). ${takeBack(rootState, entry)}`);
+  }
+  try {
+    witness.dismiss();
+    history.trim();
+  } catch (error) {
+    // The change stands, so its id must reach the caller.
+    rootState.log.warn({ err: error }, "could not tidy the history");
+  }
+  return entry.id;
+}
+
+function takeBack(rootState: RootState, entry: Entry, isOwn?: (path: string) => boolean): string {
+  try {
+    rollBack(rootState, entry, isOwn);
+    return "Every file is as it was.";
+  } catch (error) {
+    return `So did taking it back (${messageOf(error)}). The next change or start tries again.`;
+  }
+}

@@ -1,0 +1,67 @@
+import { existsSync } from "node:fs";
+import { messageOf } from "../../base/errors.js";
+import { remove } from "../../base/files.js";
+import { some } from "../../base/words.js";
+import type { RootState } from "../state/root-state.js";
+import { History, type Entry } from "./history.js";
+import { contentAt, inverse, isSame, perform, temporaryOf } from "./transition.js";
+import { Witness } from "./witness.js";
+
+export function witnessOf({ config, stateFolder, ownFolders }: RootState): Witness {
+  return new Witness(config.root, stateFolder, ownFolders);
+}
+
+function reachedBy(root: string, { files }: Entry): Entry["files"] {
+  return files.filter(({ path, after }) => isSame(contentAt(root, path), after));
+}
+
+function removeTemporaries(root: string, { files }: Entry): void {
+  for (const { path } of files) if (existsSync(temporaryOf(root, path))) remove(temporaryOf(root, path));
+}
+
+/** Takes back what a change has written so far. `isOwn` must leave out what someone else may have written. */
+export function rollBack(rootState: RootState, entry: Entry, isOwn: (path: string) => boolean = () => true): void {
+  const { root } = rootState.config;
+  removeTemporaries(root, entry);
+  perform(root, inverse({ ...entry, files: reachedBy(root, entry).filter(({ path }) => isOwn(path)) }));
+  new History(rootState.stateFolder).abandon();
+  witnessOf(rootState).dismiss();
+}
+
+/** Settles a change that a kill cut short. It is taken back only if nothing at all was touched since. */
+export function settleUnfinished(rootState: RootState): void {
+  const { config, stateFolder, log } = rootState;
+  const history = new History(stateFolder);
+  const entry = history.unfinished;
+  if (!entry) return;
+  const reached = reachedBy(config.root, entry).map(({ path }) => path);
+  const witness = witnessOf(rootState);
+  if (reached.length === 0 || witness.vouchesFor(entry)) {
+    rollBack(rootState, entry);
+    return log.warn({ change: entry.title, restored: reached }, "took back an unfinished change");
+  }
+  removeTemporaries(config.root, entry);
+  const journal = history.setAside(entry);
+  witness.dismiss();
+  const others = entry.files.map(({ path }) => path).filter((path) => !reached.includes(path));
+  const rest = others.length > 0 ? `, and ${some(others)} do not` : "";
+  const cause = "The project has changed since, so nothing was taken back";
+  rootState.notices.add(
+    "interrupted_change",
+    `"${entry.title}" was interrupted. ${cause}: ${some(reached)} hold it${rest}. See ${journal}.`,
+  );
+  log.warn({ change: entry.title, reached, others, journal }, "left an unfinished change as it is");
+}
+
+/** For the start of the daemon. Should this fail, questions can still be answered, and the next change tries again. */
+export function recoverInterruptedChange(rootState: RootState): void {
+  try {
+    if (!rootState.config.settings.JAVA_LSP_MCP_READ_ONLY) settleUnfinished(rootState);
+    else if (new History(rootState.stateFolder).unfinished) {
+      rootState.log.warn("a change was interrupted; start once without --read-only to settle it");
+    }
+  } catch (error) {
+    rootState.log.error({ err: error }, "could not take back an unfinished change");
+    rootState.notices.add("interrupted_change", `An interrupted change could not be taken back: ${messageOf(error)}`);
+  }
+}

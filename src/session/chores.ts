@@ -1,0 +1,68 @@
+import { memoryOfTrees } from "../base/memory.js";
+import { jcmd } from "../jdtls/jcmd.js";
+import type { ReadWriteLock } from "./read-write-lock.js";
+import type { Session } from "./session.js";
+import type { RootState } from "./state/root-state.js";
+
+const compileAfterMs = 1500;
+const tidyAfterMs = 8000;
+/** A compile ahead of need gives way to a sync, and then starts from nothing. It is not worth more tries, or more files. */
+const [mostTries, mostFiles] = [2, 2500];
+/** By how much jdtls may grow before it is tidied again. */
+const growth = 1.5;
+
+/** What each run of jdtls needs done, and what waits for a lull so that it does not slow the first answers. */
+export class Chores {
+  private timer: NodeJS.Timeout | undefined;
+  /** jdtls's megabytes after it was last tidied. */
+  private readonly tidied = new WeakMap<Session, number>();
+  private readonly tries = new WeakMap<Session, number>();
+
+  /** `idleSession` gives the running session while no call is active. */
+  constructor(
+    private readonly rootState: RootState,
+    private readonly lock: ReadWriteLock,
+    private readonly idleSession: () => Session | undefined,
+  ) {}
+
+  /** Starts the wait for a lull anew. */
+  schedule(): void {
+    clearTimeout(this.timer);
+    const session = this.idleSession();
+    if (!session) return;
+    const isDue =
+      !session.isCompiled &&
+      (this.tries.get(session) ?? 0) < mostTries &&
+      this.rootState.mirror.files.size <= mostFiles;
+    const work = async (): Promise<void> => {
+      if (this.idleSession() !== session) return;
+      if (!isDue) return this.tidy(session);
+      this.tries.set(session, (this.tries.get(session) ?? 0) + 1);
+      const wanted = new AbortController();
+      const pass = await this.lock.enter("shared", undefined, () => wanted.abort());
+      try {
+        if (this.idleSession() !== session) return;
+        if (!this.rootState.baseline.javac) session.judge();
+        await session.problems(wanted.signal);
+      } finally {
+        pass.release();
+      }
+      this.schedule();
+    };
+    const start = (): void =>
+      void work().catch((error: unknown) => this.rootState.log.debug({ err: error }, "a chore failed"));
+    this.timer = setTimeout(start, isDue ? compileAfterMs : tidyAfterMs).unref();
+  }
+
+  private async tidy(session: Session): Promise<void> {
+    this.rootState.declarations.save();
+    const { child } = session.client.process;
+    // A launcher's pid is not the JVM's, and jcmd's signal would end it.
+    if (!child.pid || this.rootState.config.settings.JDTLS_COMMAND) return;
+    const memory = async (): Promise<number> => (await memoryOfTrees([child.pid!]))[0]!;
+    if ((await memory()) <= (this.tidied.get(session) ?? -1) * growth) return;
+    // Indexing, compiling and searching leave the heap far larger than later work needs, and only a full collection shrinks it.
+    await jcmd(this.rootState.jdks.server, child.pid, ["GC.run"]);
+    this.tidied.set(session, await memory());
+  }
+}

@@ -1,0 +1,56 @@
+import { join, posix } from "node:path";
+import type { Project } from "../build/project/project.js";
+import { buildsAmong, type Build } from "../files/builds.js";
+import { isJar, isJava } from "../files/exclusions.js";
+import { textIn, type MirrorFile } from "../files/mirror.js";
+import { reactorOf } from "../files/pom.js";
+import { isUnder } from "../files/source-roots.js";
+
+/** What is known of the sources without asking a build tool. */
+export interface Layout {
+  /** Every file that may be compiled, sorted. */
+  sources: string[];
+  /** Whether it is compiled, and is read as the text that it has in UTF-8. */
+  isSure(path: string, text: string): boolean;
+  /** Whether there may be generated sources that the tree lacks. */
+  mayGenerate: boolean;
+}
+
+const usualRoot = /^(?:(.*?)\/)?src\/(?:main|test)\/java\//;
+const resource = /(^|\/)src\/[^/]+\/resources\//;
+
+function isAscii(text: string): boolean {
+  return Buffer.byteLength(text) === text.length;
+}
+
+/** Without a project, only the usual roots of the modules that a build lists are sure, and what no build holds. */
+export function layoutOf(root: string, files: ReadonlyMap<string, MirrorFile>, project: Project | undefined): Layout {
+  const builds = buildsAmong(files);
+  const buildOf = (path: string): Build | undefined => builds.find(({ folder }) => isUnder(folder, path));
+  const paths = [...files.keys()];
+  const sources = paths.filter((path) => isJava(path) && !(resource.test(path) && buildOf(path))).sort();
+  const mayGenerate = builds.length > 0 || paths.some(isJar);
+  const isWritten = (path: string): boolean => files.get(path)?.generated === false;
+  if (project) {
+    const isSure = (path: string, text: string): boolean =>
+      isWritten(path) &&
+      project.sourceRootOf(path) !== undefined &&
+      (isAscii(text) || /^utf-?8$/i.test(project.encodingOf(path)));
+    return { sources, isSure, mayGenerate };
+  }
+  const modules = new Set(
+    builds.flatMap(({ kind, file }) => (kind === "maven" ? reactorOf(root, file).map(({ folder }) => folder) : [])),
+  );
+  const isSure = (path: string, text: string): boolean => {
+    const build = buildOf(path);
+    if (!build || !isWritten(path)) return isWritten(path);
+    const [isUsual, module = "."] = usualRoot.exec(path) ?? [];
+    const script = textIn(join(root, build.folder), posix.basename(build.file));
+    const isListed =
+      build.kind === "gradle"
+        ? module === build.folder || script.includes(posix.basename(module))
+        : modules.has(module);
+    return Boolean(isUsual) && isListed && (isAscii(text) || /encoding\W{1,4}UTF-8(?!["']\s*\?)/i.test(script));
+  };
+  return { sources, isSure, mayGenerate };
+}

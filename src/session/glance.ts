@@ -1,0 +1,151 @@
+import { LRUCache } from "lru-cache";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Warnings } from "../base/warnings.js";
+import { foreignSources, languageFaults, warningsOf } from "../build/project/faults.js";
+import type { Project } from "../build/project/project.js";
+import type { Document } from "../files/document.js";
+import { Documents } from "../files/documents.js";
+import { isJava, sizeLimitOf } from "../files/exclusions.js";
+import { Ignored } from "../files/ignored.js";
+import { entryOf, type MirrorFile } from "../files/mirror.js";
+import { Tree, type TreeFile } from "../files/tree.js";
+import { layoutOf, type Layout } from "./glance-layout.js";
+import { Premature } from "./premature.js";
+import type { Call } from "./state/call.js";
+import type { RootState } from "./state/root-state.js";
+import { View } from "./view.js";
+
+let versions = 0;
+
+/** A file that is read only if something is asked of it. */
+class UnreadFile implements MirrorFile {
+  /** It stands for the content, as a hash would. */
+  readonly hash = `version ${++versions}`;
+  readonly generated: boolean;
+  private read: MirrorFile | undefined;
+
+  constructor(private readonly file: TreeFile) {
+    this.generated = file.generated;
+  }
+
+  get packageName(): string | undefined {
+    return this.entry.packageName;
+  }
+
+  get usesLombok(): boolean | undefined {
+    return this.entry.usesLombok;
+  }
+
+  private get entry(): MirrorFile {
+    return (this.read ??= entryOf(this.file.path, readFileSync(this.file.absolute), this.hash, this.generated));
+  }
+}
+
+/** Answers from the user's tree and our parser alone, for when the mirror is not there yet or is in use. */
+export class Glance {
+  readonly files = new Map<string, MirrorFile>();
+  readonly documents: Documents;
+  private readonly tree: Tree;
+
+  constructor(private readonly rootState: RootState) {
+    const { config, ownFolders, mirror } = rootState;
+    const { root } = config;
+    this.tree = new Tree(root, ownFolders, new Ignored(root, mirror.base));
+    const absolute = (path: string): string => join(root, path);
+    const uriOf = (path: string): string => mirror.uriOf(path);
+    this.documents = new Documents(root, { files: this.files, absolute, uriOf }, () => "UTF-8");
+  }
+
+  /** Undefined unless the answer is the one that the synced mirror would give. Failures too are left to that. */
+  async read<T>(
+    call: Call,
+    project: Project | undefined,
+    job: (view: View) => Promise<T> | T,
+  ): Promise<{ value: T; warnings: Warnings } | undefined> {
+    const { tree, files, rootState } = this;
+    try {
+      this.refresh();
+      const isTooLarge = ({ path, size }: TreeFile): boolean => isJava(path) && size > sizeLimitOf(path);
+      if (tree.skipped.length > 0 || [...tree.files.values()].some(isTooLarge)) return undefined;
+      const { sourceChanges } = tree;
+      const warnings = new Warnings(project?.problems ?? warningsOf(languageFaults(foreignSources(files, []))));
+      const layout = layoutOf(rootState.config.root, files, project);
+      const value = await job(new GlanceView(rootState, { ...call, warnings }, this, layout, project !== undefined));
+      // Half of a branch switch is a state that the tree was never in.
+      this.refresh();
+      return tree.sourceChanges === sourceChanges ? { value, warnings } : undefined;
+    } catch (error) {
+      rootState.log.debug({ err: error }, "the sources alone do not answer");
+      return undefined;
+    }
+  }
+
+  private refresh(): void {
+    const { tree, files } = this;
+    tree.scan();
+    for (const path of tree.suspects) {
+      const file = tree.files.get(path);
+      if (file) files.set(path, new UnreadFile(file));
+      else files.delete(path);
+    }
+    tree.suspects.clear();
+  }
+}
+
+/** It has no session, so whatever needs a compiler or the build model is premature. */
+class GlanceView extends View {
+  private readonly own = new LRUCache<string, object>({ max: 24 });
+
+  constructor(
+    rootState: RootState,
+    call: Call,
+    private readonly glance: Glance,
+    private readonly layout: Layout,
+    private readonly isModelKnown: boolean,
+  ) {
+    super(rootState, undefined, call);
+  }
+
+  override get files(): ReadonlyMap<string, Readonly<MirrorFile>> {
+    return this.glance.files;
+  }
+
+  override get sources(): string[] {
+    return this.layout.sources;
+  }
+
+  override text(path: string): string {
+    const text = super.text(path);
+    if (text.includes("\uFFFD")) throw new Premature();
+    return text;
+  }
+
+  override document(path: string): Document {
+    const document = super.document(path);
+    if (!this.layout.isSure(path, this.text(path))) throw new Premature();
+    return document;
+  }
+
+  override covers(): boolean {
+    return true;
+  }
+
+  protected override get lacksGenerated(): boolean {
+    if (!this.isModelKnown) return this.layout.mayGenerate;
+    if ([...this.rootState.mirror.files.values()].some(({ generated }) => generated)) throw new Premature();
+    return false;
+  }
+
+  protected override get answers(): LRUCache<string, object> {
+    return this.own;
+  }
+
+  protected override get documents(): Documents {
+    return this.glance.documents;
+  }
+
+  protected override storeKeyOf(): undefined {
+    return undefined;
+  }
+}

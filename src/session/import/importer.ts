@@ -1,0 +1,65 @@
+import type { Fault, Module } from "../../build/module.js";
+import {
+  borrowedJdkFaults,
+  foreignSources,
+  jdkFaults,
+  languageFaults,
+  reportedFaults,
+} from "../../build/project/faults.js";
+import type { ImportPlan } from "../../build/project/plan.js";
+import { Project } from "../../build/project/project.js";
+import { build } from "../../jdtls/build.js";
+import type { JdtlsClient } from "../../jdtls/client.js";
+import type { RootState } from "../state/root-state.js";
+import { importedProjects, moduleOfImported } from "./imported.js";
+
+/** Follows what one jdtls makes of the plan. */
+export class Importer {
+  /** Faults that jdtls does not keep as diagnostics. They last until it restarts. */
+  readonly lasting: Fault[] = [];
+  private imported: Module[] = [];
+  private hasErrors = false;
+
+  /** Must be made before jdtls is initialized, to hear how the import went. */
+  constructor(
+    private readonly rootState: RootState,
+    private readonly client: JdtlsClient,
+  ) {
+    client.on("status", ({ type, message }) => {
+      if (type === "ProjectStatus") this.hasErrors = message !== "OK";
+    });
+  }
+
+  get hasFailed(): boolean {
+    return this.lasting.length + reportedFaults(this.rootState.mirror, this.client.diagnostics, []).length > 0;
+  }
+
+  /** Reads the Eclipse projects as they are after an import. */
+  async load(plan: ImportPlan): Promise<Project> {
+    const { rootState, client } = this;
+    if (!plan.builds.some(({ kind }) => kind === "eclipse")) return this.project(plan);
+    // Only a build makes sure that the errors have been published.
+    if (this.hasErrors) await build(client);
+    this.imported = [];
+    for (const project of importedProjects(rootState.mirror, plan.builds)) {
+      this.imported.push(await moduleOfImported(rootState.mirror, client, project));
+    }
+    return this.project(plan);
+  }
+
+  /** The project with the faults that are known now. It asks jdtls nothing. */
+  project(plan: ImportPlan): Project {
+    const { mirror, jdks } = this.rootState;
+    const modules = [...plan.modules, ...this.imported];
+    const foreign = foreignSources(mirror.files, modules);
+    const faults = [
+      ...plan.model.faults,
+      ...jdkFaults([...plan.model.sets.map((set) => ({ name: set.module, level: set.level })), ...this.imported], jdks),
+      ...borrowedJdkFaults(plan.model.sets),
+      ...this.lasting,
+      ...reportedFaults(mirror, this.client.diagnostics, this.imported),
+      ...languageFaults(foreign),
+    ];
+    return new Project(plan, modules, faults, foreign);
+  }
+}

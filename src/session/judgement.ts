@@ -1,0 +1,49 @@
+import type { Project } from "../build/project/project.js";
+import { handover } from "../compile/handover.js";
+import type { Verdict } from "../compile/pass.js";
+import { inOrder } from "../compile/problem.js";
+import { buildErrors } from "../compile/rulings.js";
+import type { Documents } from "../files/documents.js";
+import { withCauses } from "./causes.js";
+import type { RootState } from "./state/root-state.js";
+
+/** javac's work on one revision of the mirror. It starts at once, and needs no lock. */
+export class Judgement {
+  readonly verdict: Promise<Verdict>;
+  isSettled = false;
+  hasFailed = false;
+  /** The generated sources that jdtls has yet to be given. */
+  news: Map<string, Buffer | null> | undefined;
+  private withCauses: Verdict | undefined;
+
+  /** `currentProject` gives nothing once the files have moved on. */
+  constructor(
+    private readonly rootState: RootState,
+    project: Project,
+    currentProject: () => Project | undefined,
+  ) {
+    const { judge, baseline, mirror } = rootState;
+    const errors = buildErrors(project);
+    this.verdict = judge
+      .verdict(project)
+      .then((given) => (errors.length > 0 ? { ...given, problems: inOrder([...errors, ...given.problems]) } : given));
+    baseline.javac ??= this.verdict;
+    this.verdict.then(
+      (given) => {
+        const current = currentProject();
+        this.isSettled = true;
+        this.news = current && handover(current, mirror, given);
+      },
+      () => {
+        this.hasFailed = true;
+        if (baseline.javac === this.verdict) baseline.javac = undefined;
+      },
+    );
+  }
+
+  /** The verdict with the causes of its errors. */
+  explain(verdict: Verdict, project: Project, documents: Documents): Verdict {
+    const { mirror } = this.rootState;
+    return (this.withCauses ??= { ...verdict, problems: withCauses(verdict.problems, project, mirror, documents) });
+  }
+}

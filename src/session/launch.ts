@@ -1,0 +1,133 @@
+import { createHash } from "node:crypto";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Failure, messageOf } from "../base/errors.js";
+import { remove } from "../base/files.js";
+import { privateFolder } from "../base/folders.js";
+import { productVersion } from "../base/package.js";
+import { clip } from "../base/words.js";
+import type { Fault } from "../build/module.js";
+import { planImport } from "../build/project/plan.js";
+import { writeOwnFiles } from "../files/own-files.js";
+import { bundleJar } from "../jdtls/bundle.js";
+import { Interrupted, JdtlsClient, Rejected } from "../jdtls/client.js";
+import { jdtlsCommandLine } from "../jdtls/command-line.js";
+import { compilerPreferences, preferencesFile } from "../jdtls/initialize.js";
+import { pin } from "../jdtls/pin.js";
+import { JdtlsProcess } from "../jdtls/process.js";
+import type { StartRequest } from "../jdtls/supervisor.js";
+import { lackOfRoom } from "./disk-room.js";
+import { Importer } from "./import/importer.js";
+import { lombokAgent } from "./import/lombok.js";
+import { checkIndexes, watchLibraries } from "./libraries.js";
+import { Session } from "./session.js";
+import type { RootState } from "./state/root-state.js";
+
+/** Mirrors the tree, starts jdtls on it and waits until it can answer. Needs exclusive access.
+ * `onEarly` gets the session at each stage before that. */
+export async function launch(
+  rootState: RootState,
+  { clean, isAsked, signal, onPhase }: StartRequest,
+  onEarly: (session: Session) => void,
+): Promise<Session> {
+  const { config, mirror, data, jdks, log } = rootState;
+  const configFolder = join(rootState.cacheFolder, `config-${pin.version}`);
+  onPhase("copying sources");
+  const lack = lackOfRoom(rootState);
+  if (lack) throw lack;
+  await data.claim();
+  if (clean) mirror.wipe();
+  if (clean && isAsked)
+    for (const each of [rootState.shelf.pathOf(), rootState.runs.preparation.plans.folder]) remove(each);
+  if (!mirror.isIntact) rootState.judge.forget();
+  const mirrorWasIntact = mirror.isIntact;
+  await rootState.sync.open();
+  rootState.readings.forget();
+  rootState.runs.preparation.plans.forget();
+  const bundle = bundleJar(config, jdks.server).catch((error: unknown) => ({ failure: messageOf(error) }));
+  const plan = await planImport(rootState, signal, onPhase);
+  const changes = [...mirror.takeChanges(), ...writeOwnFiles(mirror, plan.files)];
+  const lombok = plan.usesLombok ? await lombokAgent(config.folders.cache) : { jvmArgs: [], faults: [] };
+  const preferences = join(privateFolder(rootState.cacheFolder), "jdt.prefs");
+  writeFileSync(preferences, preferencesFile(compilerPreferences));
+  const settings = [{ "java.settings.url": preferences }, plan.settings, config.settings.JDTLS_SETTINGS];
+
+  onPhase("starting jdtls");
+  const options = {
+    jdk: jdks.server,
+    dataFolder: data.path,
+    configFolder,
+    jvmArgs: lombok.jvmArgs,
+  };
+  const commandLine = await jdtlsCommandLine(config, options);
+  const sealFor = (fingerprint: string): string =>
+    createHash("sha256")
+      .update(JSON.stringify([productVersion, mirror.root, commandLine.program, settings, lombok, fingerprint]))
+      .digest("hex");
+  const { external } = rootState.sync;
+  checkIndexes(rootState, plan.modules);
+  external.recall();
+  const warm = data.unseal(sealFor(plan.fingerprint)) && mirrorWasIntact && !external.haveChanged;
+  if (!warm) data.wipe();
+  if (clean) remove(configFolder);
+  signal.throwIfAborted();
+
+  const jvm = new JdtlsProcess(commandLine, data.path);
+  const abandon = (): void => jvm.kill("was stopped");
+  signal.addEventListener("abort", abandon);
+  try {
+    if (jvm.child.pid) data.recordPid(jvm.child.pid);
+    log.info({ pid: jvm.child.pid, java: jdks.server.home, warm }, "starting jdtls");
+    const client = new JdtlsClient(jvm, config.settings.JDTLS_HANG_SECONDS * 1000, log);
+    const importer = new Importer(rootState, client);
+    const seal = (): void => data.seal(sealFor(plan.fingerprint));
+    const session = new Session(rootState, client, importer, importer.project(plan), seal);
+    external.watch(session.project.externalFiles);
+    await session.generate();
+    // Only jdtls knows what an Eclipse project holds.
+    const announce = (): void => void (plan.builds.some(({ kind }) => kind === "eclipse") || onEarly(session));
+    announce();
+    const jar = await bundle;
+    const importErrors = await client.initialize(
+      { folder: mirror.base, buildFiles: plan.buildFiles, bundles: typeof jar === "string" ? [jar] : [], settings },
+      onPhase,
+    );
+    const lack =
+      typeof jar === "string"
+        ? await client.facts("names", { name: "", isEarly: "yes" }).then(() => undefined, whyRejected)
+        : jar.failure;
+    importer.lasting.push(...lombok.faults, ...(lack === undefined ? [] : [bundleFault(lack)]));
+    if (importErrors.length > 0) {
+      const failure = [...importErrors, ...data.loggedErrors()].join("; ");
+      importer.lasting.push({ message: `The import failed: ${mirror.translate(failure)}` });
+    }
+    session.hasBundle = lack === undefined;
+    session.imported(warm ? changes : []);
+    announce();
+    onPhase("indexing");
+    await client.indexed();
+    await session.open();
+    watchLibraries(rootState, session.project, true);
+    if (session.project.generatesSources) onPhase("running annotation processors");
+    await session.generate();
+    return session;
+  } catch (error) {
+    abandon();
+    const reason = await jvm.ended;
+    const cause = error instanceof Interrupted ? `jdtls ${reason}` : messageOf(error);
+    throw new Failure("project_startup_failed", mirror.translate([cause, ...data.loggedErrors()].join("\n")));
+  } finally {
+    signal.removeEventListener("abort", abandon);
+  }
+}
+
+function whyRejected(error: unknown): string {
+  if (error instanceof Rejected) return error.reason;
+  throw error;
+}
+
+function bundleFault(reason: string): Fault {
+  const lost =
+    "Uses and implementations come from its own search, which misses some, and their filters, java_search, java_rewrite and the restructuring actions do not work. Changes are not checked for their meaning, and may leave imports to be fixed";
+  return { message: `Our bundle does not run in this jdtls. ${lost}: ${clip(reason, 200)}`, sparesVerdict: true };
+}

@@ -1,0 +1,37 @@
+import { settlesWithin, unlessAborted } from "../base/abort.js";
+import type { Supervisor } from "../jdtls/supervisor.js";
+import { stages, type Stage } from "./premature.js";
+import { stillLoading, type Session } from "./session.js";
+import type { Call } from "./state/call.js";
+
+/** Lets calls wait for as much of a start as they need. */
+export class Readiness {
+  /** The session whose jdtls is still importing or indexing. */
+  starting: Session | undefined;
+  private readonly waiting = new Set<() => void>();
+
+  constructor(private readonly supervisor: Supervisor<Session>) {}
+
+  advance(session: Session | undefined): void {
+    this.starting = session;
+    for (const wake of this.waiting) wake();
+    this.waiting.clear();
+  }
+
+  async wait(call: Call, stage: Stage, deadline: number): Promise<Session> {
+    const { supervisor } = this;
+    if (supervisor.running) return supervisor.running;
+    const ready = unlessAborted(supervisor.ready(), call.signal);
+    let isOver = false;
+    const over = ready.catch(() => undefined).then(() => (isOver = true));
+    do {
+      const early = this.starting?.isAlive ? this.starting.early : undefined;
+      if (early && stages.indexOf(early.stage) >= stages.indexOf(stage)) return this.starting!;
+      call.progress(supervisor.phase);
+      const advanced = new Promise<void>((wake) => this.waiting.add(wake));
+      await settlesWithin(Promise.race([over, advanced]), Math.min(1000, deadline - Date.now()));
+      if (isOver) return ready;
+    } while (Date.now() < deadline);
+    throw stillLoading(supervisor.phase);
+  }
+}

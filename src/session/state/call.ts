@@ -1,0 +1,15 @@
+import type { Failure } from "../../base/errors.js";
+import type { Warnings } from "../../base/warnings.js";
+
+/** One caller's side of a call. */
+export interface Call {
+  /** Fires on a time-out or a disconnect. */
+  signal: AbortSignal;
+  /** Fires the signal. */
+  cancel: (reason: Failure) => void;
+  progress: (message: string) => void;
+  /** Caveats that the answer must carry. */
+  warnings: Warnings;
+  /** The caller's environment, if it sent one for a tool that runs code. It must never be logged or stored. */
+  env?: NodeJS.ProcessEnv | undefined;
+}

@@ -1,0 +1,44 @@
+import { existsSync, readFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { writeWhole } from "../../base/files.js";
+import { privateFolder } from "../../base/folders.js";
+import { parseJson } from "../../base/json.js";
+import { limits } from "../../base/limits.js";
+import { productVersion } from "../../base/package.js";
+import type { Shelf } from "../../files/shelf.js";
+
+/** The names that sources declare, by the hash of their content. Restarts, branches and worktrees share it. */
+export class DeclarationIndex {
+  private loaded: Map<string, string> | undefined;
+  private hasNews = false;
+
+  constructor(private readonly shelf: Shelf) {}
+
+  get(key: string): string | undefined {
+    return this.entries.get(key);
+  }
+
+  set(key: string, names: string): void {
+    const { entries } = this;
+    entries.set(key, names);
+    if (entries.size > limits.files) entries.delete(entries.keys().next().value!);
+    this.hasNews = true;
+  }
+
+  /** Of two daemons the later one wins, and what the other knew is parsed again. */
+  save(): void {
+    if (!this.hasNews) return;
+    privateFolder(dirname(this.file));
+    writeWhole(this.file, JSON.stringify([...this.entries]), { fsync: false });
+    this.hasNews = false;
+  }
+
+  private get file(): string {
+    return this.shelf.pathOf(`declarations-${productVersion}.json`);
+  }
+
+  private get entries(): Map<string, string> {
+    const read = (): unknown => (existsSync(this.file) ? parseJson(readFileSync(this.file, "utf8")) : undefined);
+    return (this.loaded ??= new Map(read() as [string, string][] | undefined));
+  }
+}

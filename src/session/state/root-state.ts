@@ -1,0 +1,62 @@
+import { realpathSync } from "node:fs";
+import { join } from "node:path";
+import type { Config } from "../../base/config.js";
+import { privateFolder, rootCache, rootState } from "../../base/folders.js";
+import { chooseJdks, type Jdks } from "../../base/jdks.js";
+import type { Logger } from "../../base/log.js";
+import { Warnings } from "../../base/warnings.js";
+import { Readings } from "../../build/readings.js";
+import { Baseline } from "../../compile/baseline.js";
+import { Judge } from "../../compile/judge.js";
+import { Mirror } from "../../files/mirror.js";
+import { Shelf } from "../../files/shelf.js";
+import { Sync } from "../../files/sync.js";
+import { DataFolder } from "../../jdtls/data-folder.js";
+import { pin } from "../../jdtls/pin.js";
+import { Runs } from "../../run/runs.js";
+import { DeclarationIndex } from "./declarations.js";
+
+/** What belongs to one root and outlives restarts of jdtls. */
+export class RootState {
+  readonly jdks: Jdks;
+  /** Can be cleared at any time. */
+  readonly cacheFolder: string;
+  readonly stateFolder: string;
+  /** The daemon's folders, which are no part of the project even where they lie inside the root. */
+  readonly ownFolders: string[];
+  /** What the user must be told once. The next answer takes these along. */
+  readonly notices = new Warnings();
+  readonly data: DataFolder;
+  readonly mirror: Mirror;
+  readonly sync: Sync;
+  readonly readings: Readings;
+  readonly judge: Judge;
+  readonly runs: Runs;
+  readonly shelf: Shelf;
+  readonly declarations: DeclarationIndex;
+  readonly baseline: Baseline;
+
+  constructor(
+    readonly config: Config,
+    readonly log: Logger,
+  ) {
+    const { root, folders, settings } = config;
+    // jdtls reports real paths.
+    const real = (folder: string): string => realpathSync.native(privateFolder(folder));
+    this.jdks = chooseJdks(settings);
+    this.cacheFolder = real(rootCache(folders, root));
+    this.stateFolder = real(rootState(folders, root));
+    const dataFolder = real(settings.JDTLS_DATA_DIR ?? join(this.cacheFolder, `data-${pin.version}`));
+    this.data = new DataFolder(dataFolder, join(this.stateFolder, "jdtls.pid"));
+    this.mirror = new Mirror(join(this.cacheFolder, "mirror"), root);
+    this.ownFolders = [...[folders.config, folders.state, folders.cache].map(real), dataFolder];
+    this.sync = new Sync(root, this.mirror, this.ownFolders);
+    this.shelf = new Shelf(config);
+    this.declarations = new DeclarationIndex(this.shelf);
+    this.baseline = new Baseline(join(this.cacheFolder, "baseline"));
+    this.mirror.beforeChange = (path, read) => this.baseline.keepOriginal(path, read);
+    this.readings = new Readings(this.mirror, this.sync, this.jdks, config, this.shelf);
+    this.judge = new Judge(join(this.cacheFolder, "javac"), this.mirror, config, log, this.shelf);
+    this.runs = new Runs(this);
+  }
+}
