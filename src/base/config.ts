@@ -5,7 +5,7 @@ import { Failure } from "./errors.js";
 import { foldersOf, type Folders } from "./folders.js";
 import { isObject, readJsonFile } from "./json.js";
 import { nearNames } from "./near-names.js";
-import type { Kind } from "./setting-kinds.js";
+import type { SettingKind } from "./setting-kinds.js";
 import { defaultSettings, settingKinds, settingNames, type Settings } from "./settings.js";
 
 /** All that does not depend on a project. */
@@ -65,7 +65,7 @@ function validate(values: object, origin: string, baseFolder: string): Settings 
   for (const [name, given] of Object.entries(values)) {
     if (!Object.hasOwn(settingKinds, name)) faults.push(unknownSetting(name));
     else if (given !== undefined && given !== null) {
-      const kind: Kind<unknown> = settingKinds[name as keyof Settings];
+      const kind: SettingKind<unknown> = settingKinds[name as keyof Settings];
       const value = kind.read(given);
       // The value stays out of the message, since it could be the token.
       if (value === undefined) faults.push(`${name}: expected ${kind.expected}`);

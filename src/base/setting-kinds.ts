@@ -3,28 +3,28 @@ import { delimiter } from "node:path";
 import { isObject, parseJson } from "./json.js";
 
 /** Reads a value from JSON or from the environment's text. `read` gives undefined for a bad one. */
-export interface Kind<T> {
+export interface SettingKind<T> {
   expected: string;
   read(value: unknown): T | undefined;
   /** A relative path is taken from the folder of its source. A bare program name is looked up on PATH. */
   resolves?: "path" | "program";
 }
 
-export const text: Kind<string> = {
+export const text: SettingKind<string> = {
   expected: "text",
   read: (value) => (typeof value === "string" && value.trim()) || undefined,
 };
 
-export const path: Kind<string> = { ...text, expected: "a path", resolves: "path" };
+export const path: SettingKind<string> = { ...text, expected: "a path", resolves: "path" };
 
-export const program: Kind<string> = { ...text, expected: "a program's name or path", resolves: "program" };
+export const program: SettingKind<string> = { ...text, expected: "a program's name or path", resolves: "program" };
 
-export const secret: Kind<string> = {
+export const secret: SettingKind<string> = {
   expected: "printable ASCII without spaces",
   read: (value) => /^[\x21-\x7e]+$/.exec(text.read(value) ?? "")?.[0],
 };
 
-export function wholeNumber(min: number, max: number): Kind<number> {
+export function wholeNumber(min: number, max: number): SettingKind<number> {
   return {
     expected: `a whole number from ${min} to ${max}`,
     read: (value) => {
@@ -36,14 +36,14 @@ export function wholeNumber(min: number, max: number): Kind<number> {
   };
 }
 
-export function oneOf<const T extends string>(...choices: T[]): Kind<T> {
+export function oneOf<const T extends string>(...choices: T[]): SettingKind<T> {
   return {
     expected: `one of ${choices.join(", ")}`,
     read: (value) => choices.find((choice) => choice === text.read(value)?.toLowerCase()),
   };
 }
 
-export const flag: Kind<boolean> = {
+export const flag: SettingKind<boolean> = {
   expected: "true or false",
   read: (value) => {
     const word = ["string", "number", "boolean"].includes(typeof value) ? String(value).trim() : "";
@@ -52,7 +52,7 @@ export const flag: Kind<boolean> = {
 };
 
 /** Text is split at white space outside quotes. Backslashes stay, so Windows paths need no escaping. */
-export const words: Kind<string[]> = {
+export const words: SettingKind<string[]> = {
   expected: "text with its quotes closed, or a list of texts",
   read: (value) => {
     if (Array.isArray(value)) return value.every((each) => typeof each === "string") ? value : undefined;
@@ -62,7 +62,7 @@ export const words: Kind<string[]> = {
 };
 
 /** In the environment, a JSON list or words, which may also be joined as in PATH. */
-export const paths: Kind<string[]> = {
+export const paths: SettingKind<string[]> = {
   expected: "a list of paths",
   resolves: "path",
   read: (value) => {
@@ -73,7 +73,7 @@ export const paths: Kind<string[]> = {
   },
 };
 
-export function someOf<const T extends string>(...choices: T[]): Kind<T[]> {
+export function someOf<const T extends string>(...choices: T[]): SettingKind<T[]> {
   return {
     expected: `some of ${choices.join(", ")}`,
     read: (value) => {
@@ -84,7 +84,7 @@ export function someOf<const T extends string>(...choices: T[]): Kind<T[]> {
   };
 }
 
-export const javaSettings: Kind<Record<string, unknown>> = {
+export const javaSettings: SettingKind<Record<string, unknown>> = {
   expected: 'a JSON object whose keys start with "java.", such as {"java.maxConcurrentBuilds": 2}',
   read: (value) => {
     const all = typeof value === "string" ? parseJson(value) : value;

@@ -4,7 +4,7 @@ import { Failure } from "../base/errors.js";
 import { remove, writeWhole } from "../base/files.js";
 import { privateFolder } from "../base/folders.js";
 import { clip } from "../base/words.js";
-import type { Refusal, Report } from "./tools/report.js";
+import type { BuildReport, Refusal } from "./tools/report.js";
 import type { ToolRun } from "./tools/tool-run.js";
 
 type Errand = Pick<ToolRun, "scratch" | "fetch">;
@@ -15,7 +15,7 @@ type Errand = Pick<ToolRun, "scratch" | "fetch">;
 export async function fetchJars(
   wanted: string[],
   cacheFolder: string,
-  ask: (errand: Errand) => Promise<Report | Refusal>,
+  ask: (errand: Errand) => Promise<BuildReport | Refusal>,
 ): Promise<string[]> {
   const file = join(privateFolder(cacheFolder), "jars.json");
   const known = (existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : {}) as Record<string, string>;

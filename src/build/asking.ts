@@ -16,7 +16,7 @@ import { runMaven, type MavenBuild } from "./maven/run.js";
 import { recordReads, type Reads } from "./reads.js";
 import { gradleUserHome, installedGradle } from "./tools/gradle-launchers.js";
 import { installedMaven, userSettings } from "./tools/maven-launchers.js";
-import type { Refusal, Report } from "./tools/report.js";
+import type { BuildReport, Refusal } from "./tools/report.js";
 import { OutOfTime, type ToolRun } from "./tools/tool-run.js";
 import { toolVariables } from "./variables.js";
 
@@ -27,8 +27,8 @@ export interface ToolBuild {
   file: string;
 }
 
-export interface Answer {
-  result: Report | Refusal;
+export interface ModelAnswer {
+  result: BuildReport | Refusal;
   /** What the tool read, and what we did to start it. */
   reads: Reads;
   isRecorded: boolean;
@@ -79,7 +79,7 @@ export class Asker {
     return hashOfJson([this.tools[kind], mirror.pathsAmong([top, ...poms])]);
   }
 
-  async ask(build: ToolBuild, run: ToolRun): Promise<Report | Refusal> {
+  async ask(build: ToolBuild, run: ToolRun): Promise<BuildReport | Refusal> {
     try {
       return await (build.kind === "maven" ? runMaven(run, this.mavenBuildOf(build)) : runGradle(run));
     } catch (error) {
@@ -88,7 +88,7 @@ export class Asker {
     }
   }
 
-  async askAndRecord(build: ToolBuild, run: ToolRun): Promise<Answer> {
+  async askAndRecord(build: ToolBuild, run: ToolRun): Promise<ModelAnswer> {
     const { config, jdks, mirror } = this;
     const recording = await recordReads(config, jdks, run.scratch).catch(() => undefined);
     const result = await this.ask(build, { ...run, jvmOptions: recording?.jvmOptions });

@@ -5,14 +5,14 @@ import type { Mirror } from "../files/mirror.js";
 import { isUnder } from "../files/source-roots.js";
 import { statOrNothing } from "../files/stamp.js";
 import type { Sync } from "../files/sync.js";
-import type { Leftovers } from "./reading.js";
-import type { Refusal, Report } from "./tools/report.js";
+import type { Leftovers } from "./cached-model.js";
+import type { BuildReport, Refusal } from "./tools/report.js";
 
 /**
  * Lets a build tool run its generators in the mirror, as in a clean build. What they write replaces what the user's own
  * build wrote in the same folders, and what they do to other files is undone.
  */
-export async function generating<T extends { result: Report | Refusal }>(
+export async function generating<T extends { result: BuildReport | Refusal }>(
   mirror: Mirror,
   sync: Sync,
   buildFolder: string,
@@ -50,7 +50,7 @@ function clear(mirror: Mirror, folder: string): void {
   }
 }
 
-function filledBy(mirror: Mirror, { projects }: Report): string[] {
+function filledBy(mirror: Mirror, { projects }: BuildReport): string[] {
   const isNew = (path: string): boolean =>
     /\.(java|class)$/.test(path) && !mirror.files.has(path) && !isProcessorOutput(path);
   return projects.flatMap(({ buildDir, sets, descriptorRoot = "" }) => {

@@ -6,7 +6,7 @@ import { hashOf, type Mirror } from "../files/mirror.js";
 import { Stamp, statOrNothing } from "../files/stamp.js";
 
 /** How the tool looked: it read the file, asked whether the path exists, or listed the folder. */
-export type Look = "read" | "probed" | "listed";
+export type ReadKind = "read" | "probed" | "listed";
 
 export function hashOfJson(value: unknown): string {
   return hashOf(Buffer.from(JSON.stringify(value)));
@@ -25,7 +25,7 @@ export class MirrorState {
   }
 
   /** Empty for a path that does not exist. */
-  stateOf(look: Look, path: string): string {
+  stateOf(look: ReadKind, path: string): string {
     const hash = this.hashes.get(path);
     if (hash !== undefined) return look === "read" ? hash : "file";
     const names = this.namesIn.get(path);
@@ -56,7 +56,7 @@ export class DiskState {
   private readonly known = new Map<string, { stamp: Stamp; hash: string }>();
 
   /** Empty for a path that does not exist. */
-  stateOf(look: Look, path: string): string {
+  stateOf(look: ReadKind, path: string): string {
     const stats = statOrNothing(path);
     if (!stats) return "";
     try {

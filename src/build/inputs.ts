@@ -12,11 +12,11 @@ import type { Mirror } from "../files/mirror.js";
 import { isUnder } from "../files/source-roots.js";
 import { statOrNothing } from "../files/stamp.js";
 import { canBeWanted, type LookedAt } from "../files/wanted.js";
-import { hashOfJson, isArtifact, type DiskState, type Look, type MirrorState } from "./input-states.js";
+import { hashOfJson, isArtifact, type DiskState, type MirrorState, type ReadKind } from "./input-states.js";
 import type { Reads } from "./reads.js";
-import type { Report, ReportedSet } from "./tools/report.js";
+import type { BuildReport, ReportedSet } from "./tools/report.js";
 
-export type Input = [look: Look, path: string, state: string];
+export type Input = [look: ReadKind, path: string, state: string];
 
 /** Folders in which every file counts, apart from the Java sources and documents and what lies in `except`. */
 interface Trees {
@@ -41,7 +41,7 @@ export interface FinishedRun {
   /** Whether `reads` lacks something. */
   isPartial: boolean;
   /** After a failure, the last good one. */
-  report?: Report;
+  report?: BuildReport;
   /** The build's output folders, and those of them that its generators and other compilers filled. */
   outputs: string[];
   filled: string[];
@@ -87,7 +87,7 @@ export function stillHold({ inside, outside, trees, treesState }: Inputs, now: M
 }
 
 /** What the mirror must hold: all that the tool looked at, and the source roots in places that it usually leaves out. */
-export function lookedAt({ inputs, report }: { inputs: Inputs; report?: Report }, mirror: Mirror): LookedAt {
+export function lookedAt({ inputs, report }: { inputs: Inputs; report?: BuildReport }, mirror: Mirror): LookedAt {
   const pathsOf = (isListed: boolean): string[] =>
     inputs.inside.flatMap(([look, path]) => ((look === "listed") === isListed ? path : []));
   const roots = mirror
@@ -155,7 +155,7 @@ function rootsOfOtherCompilers({ report, filled }: FinishedRun, mirror: Mirror):
   );
 }
 
-function setsIn(report: Report | undefined): ReportedSet[] {
+function setsIn(report: BuildReport | undefined): ReportedSet[] {
   return (report?.projects ?? []).flatMap(({ sets }) => sets);
 }
 

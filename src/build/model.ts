@@ -7,9 +7,9 @@ import type { Build } from "../files/builds.js";
 import type { Mirror } from "../files/mirror.js";
 import { isUnder } from "../files/source-roots.js";
 import type { Sync } from "../files/sync.js";
-import type { Fault } from "./module.js";
+import type { BuildModelCache, CachedBuildModel, ToolBuild } from "./model-cache.js";
+import type { ImportFault } from "./module.js";
 import { bareSet, plainSets, rootsAmong } from "./plain.js";
-import type { Reading, Readings, ToolBuild } from "./readings.js";
 import { setsOfReport } from "./reported-sets.js";
 import { addRuntime, plainRuntime, type Runtime } from "./runtime.js";
 import { inBuildOrder, type SourceSet } from "./source-set.js";
@@ -19,7 +19,7 @@ import type { ReportedProject } from "./tools/report.js";
 export interface BuildModel {
   /** In the order of the build. */
   sets: SourceSet[];
-  faults: Fault[];
+  faults: ImportFault[];
   /** Choices that the status tells of. */
   notes: string[];
   /** Where missing dependencies will lie once they are installed. */
@@ -31,7 +31,7 @@ export interface ModelInputs {
   mirror: Mirror;
   jdks: Jdks;
   sync: Sync;
-  readings: Readings;
+  buildModels: BuildModelCache;
   log: Logger;
 }
 
@@ -39,7 +39,7 @@ const toolNames = { maven: "Maven", gradle: "Gradle" };
 
 /** Runs the tool of each build whose files have changed. All else is quick. */
 export async function readModel(
-  { mirror, jdks, sync, readings, log }: ModelInputs,
+  { mirror, jdks, sync, buildModels, log }: ModelInputs,
   builds: Build[],
   signal: AbortSignal,
   onPhase: (phase: string) => void,
@@ -59,7 +59,7 @@ export async function readModel(
     taken.add(name.toLowerCase());
     return name;
   };
-  const read: (Reading & { build: ToolBuild })[] = [];
+  const read: (CachedBuildModel & { build: ToolBuild })[] = [];
   for (const { kind, folder: own, file } of builds) {
     if (kind === "eclipse") continue;
     const folder = kind === "gradle" ? (sync.outside.gradleBuild ?? own) : own;
@@ -68,9 +68,9 @@ export async function readModel(
       onPhase(`importing: running ${toolNames[kind]} in ${folder === "." ? "the root" : folder}`);
     };
     const build = { kind, folder, file };
-    read.push({ build, ...(await readings.read(build, signal, announce)) });
+    read.push({ build, ...(await buildModels.read(build, signal, announce)) });
   }
-  await readings.keepOnly(read.map(({ build }) => build.folder));
+  await buildModels.keepOnly(read.map(({ build }) => build.folder));
   for (const { build, report, isRecorded } of read) {
     if (report && !isRecorded)
       model.notes.push(`What ${toolNames[build.kind]} read could not be recorded, so it runs again after most edits.`);
@@ -142,13 +142,13 @@ export async function readModel(
   return { ...model, sets: inBuildOrder(model.sets) };
 }
 
-function faultsOf(mirror: Mirror, project: ReportedProject, folder: string): Fault[] {
+function faultsOf(mirror: Mirror, project: ReportedProject, folder: string): ImportFault[] {
   const { name, unread, missing, failed, buildFile } = project;
   const brief = (reason: string): string => clip(mirror.translate(reason).split("\n", 1)[0]!, 300);
   const [path = folder] = mirror.pathsAmong([buildFile]).filter((each) => mirror.files.has(each));
   return [
     ...(unread ? [{ message: `How ${name} is compiled is unknown, so its libraries are too: ${brief(unread)}` }] : []),
-    ...Object.entries(missing).map(([dependency, reason]): Fault => {
+    ...Object.entries(missing).map(([dependency, reason]): ImportFault => {
       const message = `Missing dependency ${dependency}: ${brief(reason)}`;
       return {
         code: "missing_dependency",

@@ -58,7 +58,7 @@ export interface OwnModule extends Module {
 }
 
 /** A cause that makes answers incomplete. */
-export interface Fault {
+export interface ImportFault {
   /** The code of its warning, where one says more than "import_incomplete". */
   code?: WarningCode;
   message: string;

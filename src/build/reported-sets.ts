@@ -13,14 +13,14 @@ import {
   valuesOf,
   withoutLevel,
 } from "./javac-arguments.js";
+import type { ToolBuild } from "./model-cache.js";
 import { defaultEncoding } from "./module.js";
-import type { ToolBuild } from "./readings.js";
 import type { PathEntry, SourceSet } from "./source-set.js";
-import type { Report, ReportedProject, ReportedSet } from "./tools/report.js";
+import type { BuildReport, ReportedProject, ReportedSet } from "./tools/report.js";
 
 export interface Reported {
   build: ToolBuild;
-  report: Report;
+  report: BuildReport;
   /** The folders that generators and other compilers filled. */
   filled: string[];
   /** The module name of each project that lies in the mirror. */

@@ -2,9 +2,9 @@ import { join } from "node:path";
 import type { Mirror } from "../files/mirror.js";
 import { frameworksOn, platformJars } from "./frameworks.js";
 import type { Launch } from "./launch.js";
-import type { ToolBuild } from "./readings.js";
+import type { ToolBuild } from "./model-cache.js";
 import { filesOn, setsOn, type SourceSet } from "./source-set.js";
-import type { Report, ReportedProject, ReportedSet } from "./tools/report.js";
+import type { BuildReport, ReportedProject, ReportedSet } from "./tools/report.js";
 
 /** A Maven or Gradle build, with what a run needs to know of its model. */
 export interface RuntimeBuild extends ToolBuild {
@@ -13,7 +13,7 @@ export interface RuntimeBuild extends ToolBuild {
   /** The environment variables that its model depends on. */
   variables: string[];
   /** After a failure, the last good one if there is any. */
-  report: Report | undefined;
+  report: BuildReport | undefined;
   hasFailed: boolean;
   /** Its compile steps, each with the source set that stands for it. */
   steps: { project: ReportedProject; reported: ReportedSet; set: SourceSet }[];

@@ -3,14 +3,14 @@ import { deserialize, serialize } from "node:v8";
 import { settlesWithin } from "../base/abort.js";
 import { remove, writeWhole } from "../base/files.js";
 import { productVersion } from "../base/package.js";
-import type { Verdict } from "./pass.js";
+import type { CompileResult } from "./pass.js";
 import type { Problem } from "./problem.js";
 
-type Saved = Pick<Baseline, "eclipse" | "originals"> & { version: string; javac: Verdict };
+type Saved = Pick<Baseline, "eclipse" | "originals"> & { version: string; javac: CompileResult };
 
 /** What each compiler said of the files before the first edit. Later problems count as new against these. */
 export class Baseline {
-  javac: Promise<Verdict> | undefined;
+  javac: Promise<CompileResult> | undefined;
   eclipse: Problem[] | undefined;
   /**
    * Until Eclipse's compiler has had its say: what the sources that changed held at first, or null for a new one. No

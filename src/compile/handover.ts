@@ -3,7 +3,7 @@ import { isJava } from "../files/exclusions.js";
 import { filesBelow } from "../files/listing.js";
 import { hashOf, type Mirror } from "../files/mirror.js";
 import { isUnder } from "../files/source-roots.js";
-import type { Verdict } from "./pass.js";
+import type { CompileResult } from "./pass.js";
 
 export const lagging =
   "An annotation processor of this build is still running, so what it generates may be old or missing. Ask again.";
@@ -12,7 +12,7 @@ export const lagging =
  * jdtls runs processors only from jars. For one that is a module of the build, it gets what javac had it generate. These
  * are the files that the mirror must gain or, where null, lose.
  */
-export function handover(project: Project, mirror: Mirror, { generated }: Verdict): Map<string, Buffer | null> {
+export function handover(project: Project, mirror: Mirror, { generated }: CompileResult): Map<string, Buffer | null> {
   const folders = project.plan.modules
     .filter(({ processors }) => processors.length === 0)
     .flatMap(({ processorOutput }) => Object.values(processorOutput).filter(Boolean));

@@ -4,7 +4,7 @@ import { childrenOf } from "../base/folders.js";
 import { processorKindOf, servesProcessor, servicesFolder } from "../build/processors.js";
 import { filesOn, setsOn, type SourceSet } from "../build/source-set.js";
 import { digest, type Assignment } from "./assignments.js";
-import { classesOf, type Bench } from "./bench.js";
+import { classesOf, type CompileContext } from "./context.js";
 import type { CompileRequest } from "./facts.js";
 import { pathsOf } from "./module-path.js";
 import { foldersOf } from "./set-state.js";
@@ -21,17 +21,17 @@ export const goOn = [
   "100000",
 ];
 
-function resourcesOf({ assignments, mirror }: Bench, id: string): string[] {
+function resourcesOf({ assignments, mirror }: CompileContext, id: string): string[] {
   return assignments.get(id)!.set.resources.map((folder) => mirror.absolute(folder));
 }
 
 /** The source sets whose code runs inside the compile of this one, as processors or as what those need. */
-export function toolSetsOf(bench: Bench, set: SourceSet): string[] {
+export function toolSetsOf(context: CompileContext, set: SourceSet): string[] {
   const { options, processorPath, classPath } = set;
   const ids = setsOn(processorPath);
   if (options.some((each) => each === "-processor" || each.startsWith("-Xplugin"))) return ids;
   if (options.includes("-proc:none")) return [];
-  const folders = ids.flatMap((id) => [foldersOf(bench.folder, id).classes, ...resourcesOf(bench, id)]);
+  const folders = ids.flatMap((id) => [foldersOf(context.folder, id).classes, ...resourcesOf(context, id)]);
   const services = (): string[] =>
     folders.flatMap((folder) => childrenOf(join(folder, servicesFolder))).map((file) => basename(file));
   // A processor path holds nothing but tools. A class path holds all that the set is compiled against.
@@ -42,22 +42,22 @@ export function toolSetsOf(bench: Bench, set: SourceSet): string[] {
   return mayRun ? ids : [];
 }
 
-export function processorKeyOf(bench: Bench, set: SourceSet): string {
-  const tools = toolSetsOf(bench, set).map((id) => [
+export function processorKeyOf(context: CompileContext, set: SourceSet): string {
+  const tools = toolSetsOf(context, set).map((id) => [
     id,
-    bench.states.get(id)?.stamp,
-    bench.assignments.get(id)!.resources,
+    context.states.get(id)?.stamp,
+    context.assignments.get(id)!.resources,
   ]);
-  return digest([filesOn(set.processorPath).map(bench.stampOf), tools]);
+  return digest([filesOn(set.processorPath).map(context.stampOf), tools]);
 }
 
 /** javac's arguments for a source set, with our folders in place of the build's. */
-export async function invocationOf(bench: Bench, assignment: Assignment, key: string): Promise<Invocation> {
+export async function invocationOf(context: CompileContext, assignment: Assignment, key: string): Promise<Invocation> {
   const { set } = assignment;
-  const { classes, generated } = foldersOf(bench.folder, set.id);
+  const { classes, generated } = foldersOf(context.folder, set.id);
   for (const folder of [classes, generated]) mkdirSync(folder, { recursive: true });
   const processorPath = set.processorPath.flatMap((entry) =>
-    "file" in entry ? entry.file : [classesOf(bench, entry.set), ...resourcesOf(bench, entry.set)],
+    "file" in entry ? entry.file : [classesOf(context, entry.set), ...resourcesOf(context, entry.set)],
   );
   const processes =
     set.options.includes("-processor") || processorPath.some((entry) => processorKindOf(entry) !== "none");
@@ -66,43 +66,43 @@ export async function invocationOf(bench: Bench, assignment: Assignment, key: st
     ...set.classPath,
   ];
   const paths = await pathsOf(
-    bench,
+    context,
     assignment,
     visible.filter((entry) => "set" in entry || existsSync(entry.file)),
   );
   // Warnings become errors on our side, so that the classes are still written.
   const given = set.options.filter((each) => each !== "-Werror" && (processes || !/^-(proc:|A)/.test(each)));
   const option = [
-    ...given.map((each) => relocated(bench, each)),
+    ...given.map((each) => relocated(context, each)),
     ...paths.options,
     ...(processes ? [] : ["-proc:none"]),
     ...goOn,
   ];
   return {
     key: digest([set.id, key, option, paths.classPath]),
-    processorKey: processorKeyOf(bench, set),
+    processorKey: processorKeyOf(context, set),
     option: [...option, "-encoding", set.encoding],
     encoding: set.encoding,
     classPath: [classes, ...paths.classPath],
     processorPath: processorPath.filter(existsSync),
     resources: [set.id, ...set.patches]
-      .flatMap((id) => resourcesOf(bench, id))
-      .concat(set.roots.map(({ folder }) => bench.mirror.absolute(folder))),
+      .flatMap((id) => resourcesOf(context, id))
+      .concat(set.roots.map(({ folder }) => context.mirror.absolute(folder))),
     classes,
     generated,
   };
 }
 
 /** An option of the build may name its class folders and source roots, as --patch-module does. */
-function relocated(bench: Bench, option: string): string {
-  const { mirror, snapshot, assignments } = bench;
+function relocated(context: CompileContext, option: string): string {
+  const { mirror, snapshot, assignments } = context;
   if (option.startsWith("-A") || !option.includes(mirror.base)) return option;
   const sets = [...assignments.values()].map(({ set }) => set);
   const [, prefix = "", paths = ""] = /^([\w.]+=)?(.*)$/s.exec(option)!;
   const moved = paths.split(delimiter).map((path) => {
     const maker = sets.find(({ output }) => output === path);
     const root = sets.flatMap(({ roots }) => roots).find(({ folder }) => mirror.absolute(folder) === path);
-    return maker ? classesOf(bench, maker.id) : root ? snapshot.absolute(root.folder) : path;
+    return maker ? classesOf(context, maker.id) : root ? snapshot.absolute(root.folder) : path;
   });
   return prefix + moved.join(delimiter);
 }

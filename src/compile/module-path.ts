@@ -5,7 +5,7 @@ import { descriptorName, descriptorOf } from "../build/plain.js";
 import type { PathEntry } from "../build/source-set.js";
 import { textIn } from "../files/mirror.js";
 import { digest, type Assignment } from "./assignments.js";
-import { classesOf, type Bench } from "./bench.js";
+import { classesOf, type CompileContext } from "./context.js";
 import type { JavacServer } from "./server.js";
 import { foldersOf } from "./set-state.js";
 
@@ -15,18 +15,18 @@ export function descriptorAmong({ set, files }: Assignment): string | undefined 
 
 /** Divides what a set sees between the class path and the module path, as its build tool would. */
 export async function pathsOf(
-  bench: Bench,
+  context: CompileContext,
   assignment: Assignment,
   visible: PathEntry[],
 ): Promise<{ options: string[]; classPath: string[] }> {
   const { set } = assignment;
-  const fileOf = (entry: PathEntry): string => ("file" in entry ? entry.file : classesOf(bench, entry.set));
-  const hasDescriptor = (id: string): boolean => existsSync(join(classesOf(bench, id), "module-info.class"));
+  const fileOf = (entry: PathEntry): string => ("file" in entry ? entry.file : classesOf(context, entry.set));
+  const hasDescriptor = (id: string): boolean => existsSync(join(classesOf(context, id), "module-info.class"));
   const read = (source: Assignment | undefined): ReturnType<typeof descriptorOf> => {
     const path = source && descriptorAmong(source);
-    return path ? descriptorOf(bench.snapshot.absolute(path)) : undefined;
+    return path ? descriptorOf(context.snapshot.absolute(path)) : undefined;
   };
-  const [own, base] = [read(assignment), read(bench.assignments.get(set.patches.find(hasDescriptor) ?? ""))];
+  const [own, base] = [read(assignment), read(context.assignments.get(set.patches.find(hasDescriptor) ?? ""))];
   const module = own ?? base;
   if (!module || set.level < 9 || (set.modulePath === "none" && !own))
     return { options: [], classPath: visible.map(fileOf) };
@@ -34,10 +34,10 @@ export async function pathsOf(
   const extendsBase = !own || own.name === base?.name || !set.test;
   const patched = extendsBase ? set.patches : [];
   const others = visible.filter((entry) => "file" in entry || !patched.includes(entry.set));
-  const server = await bench.serverFor(set);
+  const server = await context.serverFor(set);
   const files: string[] = [];
   for (const entry of others)
-    files.push("file" in entry || hasDescriptor(entry.set) ? fileOf(entry) : await packed(bench, server, entry.set));
+    files.push("file" in entry || hasDescriptor(entry.set) ? fileOf(entry) : await packed(context, server, entry.set));
   const modules = await server.describe(files);
   const needed = new Set([
     ...module.requires,
@@ -50,20 +50,20 @@ export async function pathsOf(
     if (name === undefined || set.modulePath === "none") return false;
     return set.modulePath === "named" ? Boolean(isDeclared) : needed.has(name) || needed.has("ALL-MODULE-PATH");
   };
-  const patches = patched.map((id) => classesOf(bench, id));
+  const patches = patched.map((id) => classesOf(context, id));
   const modulePath = [
     ...(own
       ? []
       : patched
           .filter(hasDescriptor)
           .slice(0, 1)
-          .map((id) => classesOf(bench, id))),
+          .map((id) => classesOf(context, id))),
     ...files.filter((_, index) => isModule(index)),
   ];
   // Sources without a descriptor of their own join the module whose patch holds their roots.
   const roots = [
-    ...set.roots.map(({ folder }) => bench.snapshot.absolute(folder)),
-    foldersOf(bench.folder, set.id).generated,
+    ...set.roots.map(({ folder }) => context.snapshot.absolute(folder)),
+    foldersOf(context.folder, set.id).generated,
   ];
   const patchPath = [...patches, ...(own ? [] : roots)].filter(existsSync);
   const isPatchedByBuild = valuesOf(set.options, "--patch-module").some((value) => value.startsWith(`${module.name}=`));
@@ -78,19 +78,19 @@ export async function pathsOf(
 }
 
 /** A sibling without a descriptor among its classes is a module only as the jar that the build would make of it. */
-async function packed(bench: Bench, server: JavacServer, id: string): Promise<string> {
-  const { set } = bench.assignments.get(id)!;
-  const versions = [...bench.assignments.values()]
+async function packed(context: CompileContext, server: JavacServer, id: string): Promise<string> {
+  const { set } = context.assignments.get(id)!;
+  const versions = [...context.assignments.values()]
     .map((each) => each.set)
     .filter((each) => each.module === set.module && each.isVersioned && !set.test);
   const parts = [...versions, set].map((each) => each.id);
-  const stamp = digest([set.moduleName, parts.map((part) => bench.states.get(part)?.apiStamp)]);
-  const { folder } = foldersOf(bench.folder, id);
+  const stamp = digest([set.moduleName, parts.map((part) => context.states.get(part)?.apiStamp)]);
+  const { folder } = foldersOf(context.folder, id);
   const [jar, record] = [join(folder, `${set.module}${set.test ? "-tests" : ""}.jar`), join(folder, "packed")];
   if (textIn(folder, "packed") !== stamp) {
     await server.pack(
       jar,
-      parts.map((part) => classesOf(bench, part)),
+      parts.map((part) => classesOf(context, part)),
       set.test ? undefined : set.moduleName,
     );
     writeFileSync(record, stamp);

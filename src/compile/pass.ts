@@ -5,20 +5,20 @@ import { groupBy, uniqueBy } from "../base/collections.js";
 import { remove } from "../base/files.js";
 import { clip, some } from "../base/words.js";
 import { filesOn, setsOn, upstreamOf, type SourceSet } from "../build/source-set.js";
-import { withoutPlaces } from "../files/shelf.js";
+import { withoutPlaces } from "../files/repository-cache.js";
 import { digest, type Assignments } from "./assignments.js";
-import type { Bench } from "./bench.js";
+import type { CompileContext } from "./context.js";
 import { processorKeyOf, toolSetsOf } from "./invocation.js";
 import { descriptorAmong } from "./module-path.js";
 import { inOrder, type Problem } from "./problem.js";
 import { problemAt } from "./problems.js";
 import { JavacFailed } from "./server.js";
-import { Rejected, SetCompile } from "./set-compile.js";
+import { OptionsRejected, SetCompile } from "./set-compile.js";
 import { emptyState, foldersOf, hasErrors } from "./set-state.js";
 import { apisOf, changesBetween, has, type ApiChange, type Unit } from "./units.js";
 
 /** What javac says of the project at one moment. */
-export interface Verdict {
+export interface CompileResult {
   problems: Problem[];
   /** Why there may be more errors than these. */
   caveats: string[];
@@ -46,21 +46,23 @@ interface Gap {
 
 /** Goes through the source sets in the order of the build. `onWork` comes before anything on disk changes. */
 export async function pass(
-  bench: Bench,
+  context: CompileContext,
   { sets, configs }: Assignments,
   onWork: (set: SourceSet) => void,
-): Promise<Verdict> {
-  const { states } = bench;
+): Promise<CompileResult> {
+  const { states } = context;
   const changes = new Map<string, ApiChange[]>();
   const gaps = new Map<string, Gap>();
   const rejections: Problem[] = [];
   const model = sets.map(({ set }) => set);
   let compiled = 0;
-  for (const id of states.keys()) if (!bench.assignments.has(id)) states.delete(id);
+  for (const id of states.keys()) if (!context.assignments.has(id)) states.delete(id);
   for (const assignment of sets) {
     const { set, files } = assignment;
     const upstream = upstreamOf(set, model);
-    const brokenTool = toolSetsOf(bench, set).find((id) => gaps.has(id) || hasErrors(states.get(id) ?? emptyState("")));
+    const brokenTool = toolSetsOf(context, set).find(
+      (id) => gaps.has(id) || hasErrors(states.get(id) ?? emptyState("")),
+    );
     const gap = brokenTool
       ? { reason: `the processor in ${brokenTool} does not compile`, stopsBuild: true }
       : upstream.map((id) => gaps.get(id)).find(Boolean);
@@ -71,12 +73,12 @@ export async function pass(
       continue;
     }
     const descriptors = [set.id, ...upstream]
-      .map((id) => bench.assignments.get(id)!)
+      .map((id) => context.assignments.get(id)!)
       .map((each) => each.files.get(descriptorAmong(each) ?? ""));
     const key = digest([
-      withoutPlaces(JSON.stringify(set), [bench.mirror.root]),
-      filesOn(set.classPath).map(bench.stampOf),
-      processorKeyOf(bench, set),
+      withoutPlaces(JSON.stringify(set), [context.mirror.root]),
+      filesOn(set.classPath).map(context.stampOf),
+      processorKeyOf(context, set),
       [...configs].sort(),
       descriptors,
     ]);
@@ -86,19 +88,19 @@ export async function pass(
     if (state.sources === sources && arriving.length === 0) continue;
     onWork(set);
     const before = apisOf(old?.units.values() ?? []);
-    if (state !== old) remove(foldersOf(bench.folder, set.id).folder);
+    if (state !== old) remove(foldersOf(context.folder, set.id).folder);
     states.delete(set.id);
-    const compile = new SetCompile(bench, assignment, state);
+    const compile = new SetCompile(context, assignment, state);
     try {
       await compile.run(arriving);
     } catch (error) {
-      if (error instanceof Rejected) rejections.push(problemAt(set.buildFile, `${set.id}: ${error.message}`));
+      if (error instanceof OptionsRejected) rejections.push(problemAt(set.buildFile, `${set.id}: ${error.message}`));
       else if (!(error instanceof JavacFailed)) throw error;
       const reason =
-        error instanceof Rejected
+        error instanceof OptionsRejected
           ? `javac rejects the options of ${set.id}`
           : `javac ${set.jdk.major} failed on ${set.id} (${clip(error.message, 300)})`;
-      gaps.set(set.id, { reason, stopsBuild: error instanceof Rejected });
+      gaps.set(set.id, { reason, stopsBuild: error instanceof OptionsRejected });
       continue;
     }
     compiled += compile.compiled;
@@ -113,7 +115,7 @@ export async function pass(
   const judged = sets
     .filter(({ set, files }) => states.has(set.id) && files.size > 0 && !set.isPackaging)
     .map(({ set }) => set);
-  const problems = [...rejections, ...judged.flatMap((set) => problemsOfSet(bench, set))];
+  const problems = [...rejections, ...judged.flatMap((set) => problemsOfSet(context, set))];
   const unjudged = sets
     .filter(({ set }) => gaps.get(set.id)?.stopsBuild === false)
     .flatMap(({ files }) => [...files.keys()]);
@@ -125,19 +127,19 @@ export async function pass(
         ({ path, range, message }) => `${path} ${range.start.line} ${range.start.character} ${message}`,
       ),
     ),
-    caveats: caveatsOf(bench, judged, gaps),
+    caveats: caveatsOf(context, judged, gaps),
     unjudged: new Set(unjudged),
     jdks: [...new Set(judged.map(({ jdk }) => jdk.major))].sort((a, b) => a - b),
     files: new Set(sets.flatMap(({ files }) => [...files.keys()])).size,
     generated: new Map(
-      judged.filter((set) => toolSetsOf(bench, set).length > 0).flatMap((set) => generatedBy(bench, set)),
+      judged.filter((set) => toolSetsOf(context, set).length > 0).flatMap((set) => generatedBy(context, set)),
     ),
     compiled,
     at: new Date(),
   };
 }
 
-function generatedBy({ states, folder }: Bench, { id, generatedSources }: SourceSet): [string, Buffer][] {
+function generatedBy({ states, folder }: CompileContext, { id, generatedSources }: SourceSet): [string, Buffer][] {
   const paths = [...states.get(id)!.units].flatMap(([path, { isGenerated }]) => (isGenerated ? path : []));
   return paths.map((path) => [
     path,
@@ -146,7 +148,7 @@ function generatedBy({ states, folder }: Bench, { id, generatedSources }: Source
 }
 
 /** An error in code that meets a class of which javac has only a part may be none of that code's own. */
-function problemsOfSet({ states, assignments }: Bench, set: SourceSet): Problem[] {
+function problemsOfSet({ states, assignments }: CompileContext, set: SourceSet): Problem[] {
   const { units, problems } = states.get(set.id)!;
   const withErrors = [...units].flatMap(([path, unit]) =>
     unit.problems.length > 0 && !groovyStub.test(path) ? unit : [],
@@ -176,7 +178,7 @@ function problemsOfSet({ states, assignments }: Bench, set: SourceSet): Problem[
   return [...problems, ...withErrors.flatMap((unit) => marked(unit))];
 }
 
-function caveatsOf({ states }: Bench, judged: SourceSet[], gaps: Map<string, Gap>): string[] {
+function caveatsOf({ states }: CompileContext, judged: SourceSet[], gaps: Map<string, Gap>): string[] {
   const unparsed = judged.flatMap(({ id }) =>
     [...states.get(id)!.units].flatMap(([path, { syntax }]) => (syntax ? path : [])),
   );

@@ -5,7 +5,7 @@ import { remove } from "../base/files.js";
 import { isInside } from "../base/folders.js";
 import type { Assignment } from "./assignments.js";
 import { Batches } from "./batches.js";
-import type { Bench } from "./bench.js";
+import type { CompileContext } from "./context.js";
 import type { Compiled, JavacDiagnostic, UnitFacts } from "./facts.js";
 import { invocationOf, type Invocation } from "./invocation.js";
 import { generalProblem, problemsIn } from "./problems.js";
@@ -14,7 +14,7 @@ import { foldersOf, hasErrors, isJavacError, type SetState } from "./set-state.j
 import { apisOf, changesBetween, type ApiChange, type Unit } from "./units.js";
 
 /** javac does not accept the set's options, so the build fails before it reads a source. */
-export class Rejected extends Error {}
+export class OptionsRejected extends Error {}
 
 /** After so many rounds the files are taken together, which ends constants that chase each other. */
 const separateRounds = 4;
@@ -28,7 +28,7 @@ export class SetCompile {
   private invocation: Invocation | undefined;
 
   constructor(
-    private readonly bench: Bench,
+    private readonly context: CompileContext,
     private readonly assignment: Assignment,
     private readonly state: SetState,
   ) {
@@ -65,15 +65,15 @@ export class SetCompile {
   }
 
   private async compile(batch: Set<string>): Promise<ApiChange[]> {
-    const { bench, assignment, state, batches } = this;
-    const server = await bench.serverFor(assignment.set);
-    const invocation = (this.invocation ??= await invocationOf(bench, assignment, state.key));
+    const { context, assignment, state, batches } = this;
+    const server = await context.serverFor(assignment.set);
+    const invocation = (this.invocation ??= await invocationOf(context, assignment, state.key));
     const regenerates = batches.takeRegeneration();
     const outputs = regenerates ? [...state.units.keys()].filter((path) => state.units.get(path)!.isGenerated) : [];
     const before = apisOf([...batch, ...outputs].map((path) => state.units.get(path)));
     const replaced = new Set([...batch, ...outputs]);
     const left = new Set(batch);
-    const files = (): string[] => [...left].sort().map((path) => bench.snapshot.absolute(path));
+    const files = (): string[] => [...left].sort().map((path) => context.snapshot.absolute(path));
     state.stamp = randomUUID();
     while (left.size > 0 || regenerates) {
       const stale = [...left, ...outputs]
@@ -83,14 +83,14 @@ export class SetCompile {
       const none: Compiled = { units: [], diagnostics: [], isStubbed: false, generated: [], claims: state.claims };
       if (left.size === 0) for (const file of stale) remove(file);
       const answer = left.size === 0 ? none : await server.compile({ ...invocation, file: files(), stale });
-      if ("rejected" in answer) throw new Rejected(answer.rejected);
+      if ("rejected" in answer) throw new OptionsRejected(answer.rejected);
       if ("units" in answer) {
         for (const path of outputs) state.units.delete(path);
         this.record(answer, left, regenerates).forEach((path) => replaced.add(path));
         break;
       }
       // A file with a syntax error keeps its last classes, so that the others can still be checked.
-      const unparsed = answer.unparsed.map((file) => bench.snapshot.pathOf(file)).filter((path) => left.has(path));
+      const unparsed = answer.unparsed.map((file) => context.snapshot.pathOf(file)).filter((path) => left.has(path));
       if (unparsed.length === 0) throw new JavacFailed(answer.diagnostics[0]!.message);
       const unknown = unparsed.filter(
         (path) => state.units.get(path)?.syntax === "recovered" || !state.units.has(path),
@@ -101,7 +101,7 @@ export class SetCompile {
         unknown.length > 0 &&
         (await server.compile({ ...invocation, option, file: files(), stale: outdated, despiteSyntax: "yes" }));
       for (const path of unparsed) {
-        const file = bench.snapshot.absolute(path);
+        const file = context.snapshot.absolute(path);
         const facts =
           recovered && "units" in recovered && unknown.includes(path)
             ? recovered.units.find((unit) => unit.path === file)
@@ -120,11 +120,11 @@ export class SetCompile {
     asked: Set<string>,
     regenerates: boolean,
   ): string[] {
-    const { state, assignment, bench } = this;
+    const { state, assignment, context } = this;
     const byFile = groupBy(diagnostics, ({ path }) => path);
     const reported = new Set(units.map(({ path }) => path));
     // javac gives up at once on a few errors, such as a processor that cannot be loaded.
-    const unread = [...asked].map((path) => bench.snapshot.absolute(path)).filter((file) => !reported.has(file));
+    const unread = [...asked].map((path) => context.snapshot.absolute(path)).filter((file) => !reported.has(file));
     const all = [...units, ...unread.map((path) => ({ ...blank, path }))];
     for (const facts of all)
       state.units.set(this.pathOf(facts.path), this.unitOf(facts, byFile.get(facts.path) ?? [], isStubbed));
@@ -146,7 +146,7 @@ export class SetCompile {
     const path = this.pathOf(file);
     const own = diagnostics.filter((each) => each.path === file).map((each) => this.translated(each));
     const problems = problemsIn(set, path, file, own);
-    const isGenerated = isInside(foldersOf(this.bench.folder, set.id).generated, file);
+    const isGenerated = isInside(foldersOf(this.context.folder, set.id).generated, file);
     const isUnsound = facts.isUnsound || (facts.classFiles.length === 0 && facts.classes.length > 0);
     const hash = files.get(path) ?? spare.get(path) ?? "";
     return { ...facts, isUnsound, hash, problems, hasErrors: problems.some(isJavacError), isStub, isGenerated };
@@ -155,13 +155,13 @@ export class SetCompile {
   /** A generated source goes by the path that it has in the user's own build. */
   private pathOf(file: string): string {
     const { set } = this.assignment;
-    const { generated } = foldersOf(this.bench.folder, set.id);
-    if (!isInside(generated, file)) return this.bench.snapshot.pathOf(file);
+    const { generated } = foldersOf(this.context.folder, set.id);
+    if (!isInside(generated, file)) return this.context.snapshot.pathOf(file);
     return posix.join(set.generatedSources, relative(generated, file).split(sep).join("/"));
   }
 
   private translated(diagnostic: JavacDiagnostic): JavacDiagnostic {
-    const { snapshot, mirror } = this.bench;
+    const { snapshot, mirror } = this.context;
     return { ...diagnostic, message: mirror.translate(diagnostic.message.replaceAll(join(snapshot.root, sep), "")) };
   }
 }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { remove } from "../base/files.js";
 import { childrenOf, privateFolder } from "../base/folders.js";
 import { textIn } from "../files/mirror.js";
-import { withoutPlaces, withPlaces, type Shelf } from "../files/shelf.js";
+import { withoutPlaces, withPlaces, type RepositoryCache } from "../files/repository-cache.js";
 import type { SetState } from "./set-state.js";
 import type { Unit } from "./units.js";
 
@@ -19,7 +19,7 @@ const copying = { recursive: true, mode: constants.COPYFILE_FICLONE };
 export class SharedClasses {
   /** `folder` is javac's, and `places` are those that the states may name. */
   constructor(
-    private readonly shelf: Shelf,
+    private readonly shelf: RepositoryCache,
     private readonly folder: string,
     private readonly places: string[],
   ) {}

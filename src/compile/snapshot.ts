@@ -4,7 +4,7 @@ import { remove, rename } from "../base/files.js";
 import type { Mirror } from "../files/mirror.js";
 
 /** javac's own copy of the sources. It holds still during a compile, so no other call need wait for one. */
-export class Snapshot {
+export class SourceSnapshot {
   readonly root: string;
   /** The hashes of what it holds once all that was taken has been laid down. */
   hashes = new Map<string, string>();

@@ -1,22 +1,22 @@
 import { commandOf, type Prepared } from "./context/commands.js";
-import { Exchange } from "./context/exchange.js";
-import { wishesOf, type Observer, type Scene } from "./context/observer.js";
-import type { MainOrder, Run } from "./context/run.js";
+import { JvmExchange } from "./context/exchange.js";
+import { jvmSettingsOf, type Observer, type RunContext } from "./context/observer.js";
+import type { MainRunRequest, Run } from "./context/run.js";
 
 export async function runMain(
-  scene: Scene,
-  order: MainOrder,
+  context: RunContext,
+  order: MainRunRequest,
   prepared: Prepared,
   observers: Observer[],
 ): Promise<void> {
-  const { run, stage, programs, faults } = scene;
+  const { run, runFolder, programs, faults } = context;
   const { main, args: arg, stdin } = order;
-  const { options, request } = await wishesOf(observers, order.launch);
+  const { options, request } = await jvmSettingsOf(observers, order.launch);
   const tuning = { jvmArgs: [...order.jvmArgs, ...options], isShort: false, isRecorded: false };
-  const { jvm } = stage.jvmFor(await commandOf(programs, stage, prepared, tuning));
+  const { jvm } = runFolder.jvmFor(await commandOf(programs, runFolder, prepared, tuning));
   const output = (): string => faults.translate(jvm.output.text);
   const program: Run["program"] = (run.program = { output });
-  const end = await new Exchange(run, jvm, faults, observers).ask({ main, arg, stdin, ...request }, [], (event) => {
+  const end = await new JvmExchange(run, jvm, faults, observers).ask({ main, arg, stdin, ...request }, [], (event) => {
     if (event.kind === "uncaught") program.fault = faults.of(event.error);
   });
   program.exitCode = Number(end);

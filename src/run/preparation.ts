@@ -3,34 +3,34 @@ import { Failure } from "../base/errors.js";
 import { buildJdk } from "../base/levels.js";
 import { some } from "../base/words.js";
 import type { Launch } from "../build/launch.js";
-import type { Readings } from "../build/readings.js";
+import type { BuildModelCache } from "../build/model-cache.js";
 import type { RuntimeBuild } from "../build/runtime.js";
 import { differingVariables } from "../build/variables.js";
 import type { Sync } from "../files/sync.js";
 import type { Built } from "./context/built.js";
 import type { Prepared } from "./context/commands.js";
 import { RepositoryCopy } from "./context/repository.js";
-import type { Step } from "./context/run.js";
+import type { TestSelection } from "./context/run.js";
 import { callersJdk, toolNames, type ToolSetting } from "./context/tool-start.js";
 import { userTreeOf } from "./context/tree.js";
 import type { Programs } from "./jvm/programs.js";
-import type { Stage, Stages } from "./jvm/stages.js";
+import type { RunFolder, RunFolders } from "./jvm/run-folders.js";
 import { toolOnlyLaunch } from "./plans/launches.js";
 import { RunPlans } from "./plans/plans.js";
 import { RunnableProject, type PlannedBuild } from "./plans/runnable-project.js";
-import { admittedOf, Discovery, discoveryKeys } from "./tests/discovery.js";
+import { admittedOf, discoveryKeys, TestDiscovery } from "./tests/discovery.js";
 
 export interface PreparationSetting extends ToolSetting {
   cacheFolder: string;
   ownFolders: string[];
   sync: Pick<Sync, "outside">;
-  readings: Pick<Readings, "jars">;
+  buildModels: Pick<BuildModelCache, "jars">;
 }
 
 /** Gathers what must be known before tests can be chosen or code can run: the files, the run plans and the test classes. */
 export class Preparation {
   readonly plans: RunPlans;
-  readonly discovery = new Discovery();
+  readonly discovery = new TestDiscovery();
   private readonly repository: RepositoryCopy;
   private readonly stopping = new AbortController();
   private discovering: Promise<void> | undefined;
@@ -38,9 +38,15 @@ export class Preparation {
   constructor(
     private readonly setting: PreparationSetting,
     private readonly programs: Programs,
-    private readonly stages: Stages,
+    private readonly runFolders: RunFolders,
   ) {
-    this.plans = new RunPlans(join(setting.cacheFolder, "run-plans"), setting, programs, stages, this.stopping.signal);
+    this.plans = new RunPlans(
+      join(setting.cacheFolder, "run-plans"),
+      setting,
+      programs,
+      runFolders,
+      this.stopping.signal,
+    );
     this.repository = new RepositoryCopy(setting.config.root);
   }
 
@@ -92,7 +98,7 @@ export class Preparation {
     const { built } = project;
     // Discovery may run the project's code, such as the methods that supply parameters.
     if (this.setting.config.settings.JAVA_LSP_MCP_READ_ONLY) return {};
-    const steps = project.launches.flatMap((launch): Step[] => {
+    const steps = project.launches.flatMap((launch): TestSelection[] => {
       if (!launch.tests || launch.failure || !built.isCompiled(launch.sets)) return [];
       const known = this.discovery.classesOf(built, launch);
       const unknown = [...admittedOf(built, launch)].filter(([owner]) => !known.get(owner));
@@ -102,21 +108,21 @@ export class Preparation {
     if (steps.length === 0) return {};
     if (this.discovering) return { work: this.discovering };
     const { signal } = this.stopping;
-    const stage = await this.stages.takeWith(project.layoutFor(steps.map(({ launch }) => launch)));
-    const prepared = steps.map(({ launch }) => this.prepare(launch, project, stage, signal));
+    const runFolder = await this.runFolders.takeWith(project.layoutFor(steps.map(({ launch }) => launch)));
+    const prepared = steps.map(({ launch }) => this.prepare(launch, project, runFolder, signal));
     const work = async (): Promise<void> => {
       // A JVM that fails has its classes counted as tests, and the run then shows the cause.
       for (const [index, step] of steps.entries())
         await this.discovery
-          .discover({ programs: this.programs, stage, signal }, prepared[index]!, step)
+          .discover({ programs: this.programs, runFolder, signal }, prepared[index]!, step)
           .catch(() => undefined);
-      this.stages.release(stage, stage.copy.tidy());
+      this.runFolders.release(runFolder, runFolder.copy.tidy());
       this.discovering = undefined;
     };
     return { work: (this.discovering = work()) };
   }
 
-  prepare(launch: Launch, project: RunnableProject, { copy }: Stage, signal: AbortSignal): Prepared {
+  prepare(launch: Launch, project: RunnableProject, { copy }: RunFolder, signal: AbortSignal): Prepared {
     const { built, env } = project;
     const relocate = (text: string): string => text.replaceAll(built.mirror.base, () => copy.base);
     return {
@@ -128,7 +134,7 @@ export class Preparation {
       classes: built.classesOf(launch.sets),
       modules: launch.modulePath?.length ? built.moduleNamesOf(launch.sets) : [],
       keys: discoveryKeys(built, launch),
-      fetch: (wanted) => this.setting.readings.jars(project.buildOf(launch), wanted, signal),
+      fetch: (wanted) => this.setting.buildModels.jars(project.buildOf(launch), wanted, signal),
     };
   }
 

@@ -5,26 +5,26 @@ import type { Jdks } from "../base/jdks.js";
 import { limits } from "../base/limits.js";
 import type { Logger } from "../base/log.js";
 import type { Launch } from "../build/launch.js";
-import type { Readings } from "../build/readings.js";
-import type { Judge } from "../compile/judge.js";
+import type { BuildModelCache } from "../build/model-cache.js";
+import type { IncrementalCompiler } from "../compile/incremental-compiler.js";
 import type { Mirror } from "../files/mirror.js";
 import type { Sync } from "../files/sync.js";
 import type { Prepared } from "./context/commands.js";
-import type { Observer, Scene } from "./context/observer.js";
-import { Run, type Order } from "./context/run.js";
-import { sceneOf } from "./context/scene.js";
+import type { Observer, RunContext } from "./context/observer.js";
+import { runContextOf } from "./context/run-context.js";
+import { Run, type RunRequest } from "./context/run.js";
 import { DebugSession } from "./debug/session.js";
 import { Throwing } from "./debug/throwing.js";
 import { Watching } from "./debug/watching.js";
-import type { Layout } from "./jvm/layout.js";
+import type { CopyLayout } from "./jvm/layout.js";
 import { Programs } from "./jvm/programs.js";
-import { Stages, type Stage } from "./jvm/stages.js";
+import { RunFolders, type RunFolder } from "./jvm/run-folders.js";
 import { runMain } from "./main-run.js";
 import type { RunnableProject } from "./plans/runnable-project.js";
 import { Preparation } from "./preparation.js";
 import { Profiles } from "./profile/profiles.js";
 import { Profiling } from "./profile/profiling.js";
-import { History, type Recorded } from "./tests/history.js";
+import { TestHistory, type Recorded } from "./tests/history.js";
 import { Tests } from "./tests/tests.js";
 
 interface Surroundings {
@@ -35,16 +35,16 @@ interface Surroundings {
   ownFolders: string[];
   mirror: Mirror;
   sync: Pick<Sync, "outside">;
-  readings: Pick<Readings, "jars">;
-  judge: Pick<Judge, "withJavac">;
+  buildModels: Pick<BuildModelCache, "jars">;
+  compiler: Pick<IncrementalCompiler, "withJavac">;
 }
 
 /** The runs of one root. */
 export class Runs {
-  readonly history: History;
+  readonly history: TestHistory;
   readonly profiles: Profiles;
   readonly preparation: Preparation;
-  private readonly stages: Stages;
+  private readonly runFolders: RunFolders;
   private readonly programs: Programs;
   private readonly kept = new Map<string, Run>();
   private readonly sessions = new Map<string, DebugSession>();
@@ -55,9 +55,9 @@ export class Runs {
 
   constructor(private readonly around: Surroundings) {
     this.programs = new Programs(around.config, around.jdks.server);
-    this.stages = new Stages(join(around.cacheFolder, "runs"));
-    this.preparation = new Preparation(around, this.programs, this.stages);
-    this.history = new History(join(around.cacheFolder, "test-records"), around.config.root, this.programs);
+    this.runFolders = new RunFolders(join(around.cacheFolder, "runs"));
+    this.preparation = new Preparation(around, this.programs, this.runFolders);
+    this.history = new TestHistory(join(around.cacheFolder, "test-records"), around.config.root, this.programs);
     this.profiles = new Profiles(join(around.cacheFolder, "profiles"), this.programs, around.jdks.server);
   }
 
@@ -76,9 +76,12 @@ export class Runs {
   /** Without an id, the one that is under way, or else the last. */
   session(id: string | undefined): DebugSession {
     const all = [...this.sessions.values()];
-    const live = all.filter(({ scene }) => scene.run.isRunning);
+    const live = all.filter(({ context }) => context.run.isRunning);
     if (id === undefined && live.length > 1)
-      throw new Failure("invalid_arguments", `Give runId, one of ${live.map(({ scene }) => scene.run.id).join(", ")}.`);
+      throw new Failure(
+        "invalid_arguments",
+        `Give runId, one of ${live.map(({ context }) => context.run.id).join(", ")}.`,
+      );
     const session = id === undefined ? (live[0] ?? all.at(-1)) : this.sessions.get(id);
     if (session) return session;
     const lack = id === undefined ? "Nothing is being debugged" : `${this.get(id).id} is no run of java_debug`;
@@ -86,7 +89,7 @@ export class Runs {
   }
 
   /** Copies what the run needs, after which the mirror may change. */
-  async start(order: Order, project: RunnableProject): Promise<Run> {
+  async start(order: RunRequest, project: RunnableProject): Promise<Run> {
     const launches =
       "main" in order ? [order.launch] : "port" in order ? order.launches : order.steps.map(({ launch }) => launch);
     const run = new Run(`r${++this.started}`, order);
@@ -95,14 +98,21 @@ export class Runs {
     else {
       const direct = launches.filter(({ build = "" }) => !("steps" in order && order.byBuild.has(build)));
       const layout = project.layoutFor(direct);
-      const stage = await this.stages.takeWith(layout);
+      const runFolder = await this.runFolders.takeWith(layout);
       const differences = direct.flatMap((launch) => launch.differences);
       run.differences = [...new Set(differences)].map((each) => project.built.mirror.translate(each));
       if ("steps" in order && order.scope === "all") run.skippedChecks = project.builds.flatMap(({ checks }) => checks);
       run.leftOut = project.tree.leftOut;
-      const prepared = launches.map((launch) => this.preparation.prepare(launch, project, stage, run.stopping.signal));
-      const scene = sceneOf({ run, stage, programs: this.programs }, project.built, launches, this.around.judge);
-      void this.carryOut(scene, project, prepared, layout);
+      const prepared = launches.map((launch) =>
+        this.preparation.prepare(launch, project, runFolder, run.stopping.signal),
+      );
+      const context = runContextOf(
+        { run, runFolder, programs: this.programs },
+        project.built,
+        launches,
+        this.around.compiler,
+      );
+      void this.carryOut(context, project, prepared, layout);
     }
     const over = [...this.kept.values()].filter(({ isRunning }) => !isRunning);
     for (const { id } of over.slice(0, -limits.keptRuns))
@@ -113,7 +123,7 @@ export class Runs {
 
   /** The records of those launches that have any. */
   async recorded(project: RunnableProject, launches: Launch[]): Promise<Map<Launch, Recorded>> {
-    await this.stages.settled();
+    await this.runFolders.settled();
     const known = launches.filter((launch) => this.history.knows(launch));
     const found = new Map<Launch, Recorded>();
     if (known.length === 0) return found;
@@ -130,35 +140,40 @@ export class Runs {
     for (const run of this.kept.values()) run.stopping.abort(new Failure("cancelled", "The daemon is stopping."));
     await Promise.all([...this.kept.values()].map(({ ended }) => ended));
     await this.preparation.stop();
-    await this.stages.settled();
-    this.stages.clear();
+    await this.runFolders.settled();
+    this.runFolders.clear();
     this.history.save();
   }
 
-  private observersOf(scene: Scene): Observer[] {
-    const { id, order } = scene.run;
+  private observersOf(context: RunContext): Observer[] {
+    const { id, order } = context.run;
     const { watches = [], onThrow, profile, breakpoints } = order;
     const idleSeconds = this.around.config.settings.JAVA_LSP_MCP_DEBUG_IDLE_SECONDS;
-    if (breakpoints) return [this.sessions.set(id, new DebugSession(scene, breakpoints, idleSeconds)).get(id)!];
+    if (breakpoints) return [this.sessions.set(id, new DebugSession(context, breakpoints, idleSeconds)).get(id)!];
     return [
-      ...(watches.length > 0 ? [new Watching(scene, watches)] : []),
-      ...(onThrow ? [new Throwing(scene, onThrow)] : []),
-      ...(profile ? [new Profiling(scene, profile, this.profiles)] : []),
+      ...(watches.length > 0 ? [new Watching(context, watches)] : []),
+      ...(onThrow ? [new Throwing(context, onThrow)] : []),
+      ...(profile ? [new Profiling(context, profile, this.profiles)] : []),
     ];
   }
 
-  private async carryOut(scene: Scene, project: RunnableProject, prepared: Prepared[], layout: Layout): Promise<void> {
-    const { run, stage } = scene;
+  private async carryOut(
+    context: RunContext,
+    project: RunnableProject,
+    prepared: Prepared[],
+    layout: CopyLayout,
+  ): Promise<void> {
+    const { run, runFolder } = context;
     const { order } = run;
-    const observers = this.observersOf(scene);
-    const tests = "steps" in order ? new Tests(scene, order, observers, this.around, this.unrun) : undefined;
+    const observers = this.observersOf(context);
+    const tests = "steps" in order ? new Tests(context, order, observers, this.around, this.unrun) : undefined;
     // What a build tool passes is noted for the files as they are now.
     const toolSteps = "steps" in order ? order.steps.filter(({ launch }) => order.byBuild.has(launch.build ?? "")) : [];
     const passing = this.history.preparePasses(project, toolSteps);
     const work = async (): Promise<void> => {
       for (const each of observers) await each.prepare?.();
       if ("port" in order) return this.session(run.id).attach(order.port);
-      return "main" in order ? runMain(scene, order, prepared[0]!, observers) : tests!.execute(project, prepared);
+      return "main" in order ? runMain(context, order, prepared[0]!, observers) : tests!.execute(project, prepared);
     };
     const failure = await work().then(() => undefined, asFailure);
     const lastFailure = await Promise.all(observers.map(async (each) => each.finish?.())).then(
@@ -166,7 +181,7 @@ export class Runs {
       asFailure,
     );
     // Without its classes and files, a test fails for no fault of its own.
-    const cleared = stage.isIntact
+    const cleared = runFolder.isIntact
       ? undefined
       : new Failure("io_error", "The cache was cleared during the run. Run it again.");
     run.end(failure ?? cleared ?? lastFailure);
@@ -181,29 +196,29 @@ export class Runs {
     // Probes change the classes, and the other observers run without our agent.
     if (observers.length > 0 || cleared) tests?.direct.traces.splice(0);
     const notePasses = async (): Promise<void> => (await passing)(run, cleared ? [] : (tests?.byBuild ?? []));
-    const clearing = notePasses().then(() => this.clear(run, stage, tests, prepared, layout));
+    const clearing = notePasses().then(() => this.clear(run, runFolder, tests, prepared, layout));
     clearing.catch((error: unknown) => this.around.log.warn({ err: error }, "could not clear up after a run"));
-    this.stages.release(stage, clearing);
+    this.runFolders.release(runFolder, clearing);
   }
 
   /** What the answer need not wait for. */
   private async clear(
     run: Run,
-    stage: Stage,
+    runFolder: RunFolder,
     tests: Tests | undefined,
     prepared: Prepared[],
-    layout: Layout,
+    layout: CopyLayout,
   ): Promise<void> {
     // The answer goes out first.
     await new Promise((resolve) => setTimeout(resolve, 5));
     await tests?.direct.awaitExit();
     for (const { step, trace } of tests?.direct.traces ?? []) {
       const { classes, env } = prepared.find(({ launch }) => launch === step.launch)!;
-      await this.history.record(run, step, trace, classes, layout, stage.copy.base, env);
+      await this.history.record(run, step, trace, classes, layout, runFolder.copy.base, env);
     }
-    await stage.copy.tidy();
+    await runFolder.copy.tidy();
     if (!tests?.direct.next || run.ranBy || this.isStopped) return;
-    this.stages.dropSpares();
-    stage.startAhead(tests.direct.next, this.around.config.settings.JAVA_LSP_MCP_JAVAC_IDLE_SECONDS * 1000);
+    this.runFolders.dropSpares();
+    runFolder.startAhead(tests.direct.next, this.around.config.settings.JAVA_LSP_MCP_JAVAC_IDLE_SECONDS * 1000);
   }
 }

@@ -67,11 +67,11 @@ export async function startDaemon(config: Config, log: Logger, { background = fa
 
 async function appOf(workspace: Workspace): Promise<RequestListener> {
   const { config, log } = workspace.rootState;
-  const [{ createApp }, { serviceOf }, offer] = await Promise.all([
+  const [{ createApp }, { serviceOf }, registry] = await Promise.all([
     import("./app.js"),
     import("./one-root.js"),
-    import("../tools/extensions/load-offer.js").then(({ loadOffer }) => loadOffer(config)),
+    import("../tools/extensions/load-registry.js").then(({ loadOffer }) => loadOffer(config)),
   ]);
-  const app = createApp(serviceOf(workspace, offer), config, log);
+  const app = createApp(serviceOf(workspace, registry), config, log);
   return (request, response) => void app(request, response);
 }

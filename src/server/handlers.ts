@@ -9,10 +9,10 @@ import type { Caller } from "../tools/pipeline.js";
 import { isTemplate } from "../tools/resources.js";
 import { Progress } from "./progress.js";
 import { codes, ProtocolError } from "./results.js";
-import type { Service, Wishes } from "./service.js";
+import type { RequestOptions, Service } from "./service.js";
 
-export interface Exchange {
-  wishes: Wishes;
+export interface RequestContext {
+  options: RequestOptions;
   isInitializing: boolean;
   /** Fires when the caller disconnects or cancels. */
   signalOf: (id: mcp.RequestId) => AbortSignal;
@@ -35,19 +35,19 @@ export function paramsOf<T>(schema: z.ZodType<{ params: T }>, request: unknown):
   throw new ProtocolError(codes.invalidParams, faults.join("; "));
 }
 
-export function createServer(service: Service, { wishes, isInitializing, signalOf }: Exchange): Server {
+export function createServer(service: Service, { options, isInitializing, signalOf }: RequestContext): Server {
   const server = new Server(
     { name: productName, version: productVersion },
     {
       capabilities: { tools: { listChanged: false }, resources: {}, prompts: {} },
-      instructions: isInitializing ? instructionsFor(service.tools(wishes).map(({ name }) => name)) : undefined,
+      instructions: isInitializing ? instructionsFor(service.tools(options).map(({ name }) => name)) : undefined,
       jsonSchemaValidator: noValidator,
     },
   );
   server.fallbackRequestHandler = async (request, { sendNotification }) => {
     const progress = new Progress(request.params?._meta?.progressToken, sendNotification);
     try {
-      return await answer(service, request, wishes, { signal: signalOf(request.id), progress: progress.report });
+      return await answer(service, request, options, { signal: signalOf(request.id), progress: progress.report });
     } catch (error) {
       throw error instanceof ProtocolError ? error : new ProtocolError(codes.internalError, messageOf(error));
     } finally {
@@ -60,7 +60,7 @@ export function createServer(service: Service, { wishes, isInitializing, signalO
 async function answer(
   service: Service,
   request: mcp.JSONRPCRequest,
-  wishes: Wishes,
+  options: RequestOptions,
   caller: Caller,
 ): Promise<mcp.Result> {
   const { method } = request;
@@ -68,7 +68,7 @@ async function answer(
   if (method.endsWith("/list") && request.params?.cursor)
     throw new ProtocolError(codes.invalidParams, "This server gave no such cursor.");
   const resources = (templates: boolean): object[] =>
-    [...service.offer.resources.values()]
+    [...service.registry.resources.values()]
       .filter((resource) => isTemplate(resource) === templates)
       .map(({ uri, name, description, mimeType }) => ({
         [templates ? "uriTemplate" : "uri"]: uri,
@@ -78,19 +78,19 @@ async function answer(
       }));
   switch (method) {
     case "tools/list":
-      return { tools: service.tools(wishes) };
+      return { tools: service.tools(options) };
     case "tools/call": {
       const { name, arguments: args = {}, _meta } = paramsOf(mcp.CallToolRequestSchema, request);
-      return service.call(name, args, wishes, { ...caller, env: environmentOf(_meta?.[environmentKey]) });
+      return service.call(name, args, options, { ...caller, env: environmentOf(_meta?.[environmentKey]) });
     }
     case "resources/list":
       return { resources: resources(false) };
     case "resources/templates/list":
       return { resourceTemplates: resources(true) };
     case "resources/read":
-      return { contents: await service.read(paramsOf(mcp.ReadResourceRequestSchema, request).uri, wishes, caller) };
+      return { contents: await service.read(paramsOf(mcp.ReadResourceRequestSchema, request).uri, options, caller) };
     case "prompts/list":
-      return { prompts: [...service.offer.prompts.values()].map((prompt) => ({ ...prompt, text: undefined })) };
+      return { prompts: [...service.registry.prompts.values()].map((prompt) => ({ ...prompt, text: undefined })) };
     case "prompts/get":
       return promptOf(service, paramsOf(mcp.GetPromptRequestSchema, request));
     default:
@@ -106,10 +106,11 @@ function environmentOf(sent: unknown): NodeJS.ProcessEnv | undefined {
   throw new ProtocolError(codes.invalidParams, `_meta.${environmentKey}: expected ${expected}.`);
 }
 
-async function promptOf({ offer }: Service, params: mcp.GetPromptRequest["params"]): Promise<mcp.GetPromptResult> {
+async function promptOf({ registry }: Service, params: mcp.GetPromptRequest["params"]): Promise<mcp.GetPromptResult> {
   const { name, arguments: args = {} } = params;
-  const prompt = offer.prompts.get(name);
-  if (!prompt) throw new ProtocolError(codes.invalidParams, `The prompts are ${[...offer.prompts.keys()].join(", ")}.`);
+  const prompt = registry.prompts.get(name);
+  if (!prompt)
+    throw new ProtocolError(codes.invalidParams, `The prompts are ${[...registry.prompts.keys()].join(", ")}.`);
   const missing = prompt.arguments.find((each) => each.required && args[each.name] === undefined);
   if (missing) throw new ProtocolError(codes.invalidParams, `${name}: ${missing.name}: required`);
   const content = { type: "text" as const, text: await prompt.text(args, AbortSignal.timeout(promptMs)) };

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import {
   CancelledNotificationSchema,
@@ -9,13 +8,14 @@ import {
   type RequestId,
 } from "@modelcontextprotocol/sdk/types.js";
 import type { Request, RequestHandler } from "express";
+import { randomUUID } from "node:crypto";
 import { messageOf } from "../base/errors.js";
 import { isObject } from "../base/json.js";
 import { settingKinds, type Groups } from "../base/settings.js";
 import { refuse } from "./guards.js";
 import { createServer, paramsOf } from "./handlers.js";
 import { codes } from "./results.js";
-import type { Service, Wishes } from "./service.js";
+import type { RequestOptions, Service } from "./service.js";
 
 /** Serves each request with a server of its own, so that nothing is kept between requests. */
 export function mcpEndpoint(service: Service, usualGroups: Groups): RequestHandler {
@@ -23,8 +23,8 @@ export function mcpEndpoint(service: Service, usualGroups: Groups): RequestHandl
   const running = new Map<string, AbortController>();
   return async (request, response) => {
     const body: unknown = request.body;
-    const wishes = wishesOf(request, usualGroups);
-    if (typeof wishes === "string") return refuse(response, 400, wishes, codes.invalidRequest);
+    const options = requestOptionsOf(request, usualGroups);
+    if (typeof options === "string") return refuse(response, 400, options, codes.invalidRequest);
     if (body === undefined) return refuse(response, 400, "The body must be a JSON-RPC message.", codes.parseError);
     const fault = faultOf(body);
     if (fault) return refuse(response, 400, fault.message, fault.code, isObject(body) ? body.id : null);
@@ -47,7 +47,7 @@ export function mcpEndpoint(service: Service, usualGroups: Groups): RequestHandl
     setHeader(request, "accept", "application/json, text/event-stream");
     setHeader(request, "content-type", "application/json");
     const isInitializing = messages.some(isInitializeRequest);
-    const server = createServer(service, { wishes, isInitializing, signalOf: (id) => calls.get(id)!.signal });
+    const server = createServer(service, { options, isInitializing, signalOf: (id) => calls.get(id)!.signal });
     const transport = new StreamableHTTPServerTransport({ enableJsonResponse: !streams });
     for (const [id, call] of client ? calls : []) running.set(`${client} ${id}`, call);
     response.on("close", () => {
@@ -63,7 +63,10 @@ export function mcpEndpoint(service: Service, usualGroups: Groups): RequestHandl
 }
 
 /** Text says what is wrong with them. */
-function wishesOf({ query: { format = "text", tools, root } }: Request, usualGroups: Groups): Wishes | string {
+function requestOptionsOf(
+  { query: { format = "text", tools, root } }: Request,
+  usualGroups: Groups,
+): RequestOptions | string {
   const kind = settingKinds.JAVA_LSP_MCP_TOOLS;
   const groups = tools === undefined ? usualGroups : kind.read(tools);
   if (format !== "text" && format !== "json") return "format must be text or json.";

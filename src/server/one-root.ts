@@ -2,31 +2,31 @@ import type { ErrorType } from "../base/errors.js";
 import type { Workspace } from "../session/workspace.js";
 import { listTools } from "../tools/catalog.js";
 import type { Tool } from "../tools/kit/define.js";
-import type { Offer } from "../tools/offer.js";
 import { callTool } from "../tools/pipeline.js";
+import type { ToolRegistry } from "../tools/registry.js";
 import { resourceAt } from "../tools/resources.js";
 import { invalidParams, toolResult, unreadable } from "./results.js";
 import { listing, type Service } from "./service.js";
 
-export function requireTool(offer: Offer, name: string): Tool {
+export function requireTool(registry: ToolRegistry, name: string): Tool {
   try {
-    return offer.tool(name);
+    return registry.tool(name);
   } catch (error) {
     throw invalidParams(error);
   }
 }
 
-export function serviceOf(workspace: Workspace, offer: Offer): Service {
+export function serviceOf(workspace: Workspace, registry: ToolRegistry): Service {
   const readOnly = workspace.rootState.config.settings.JAVA_LSP_MCP_READ_ONLY;
   return {
-    offer,
-    tools: listing(({ json, groups }) => listTools(offer.listed(groups), { json, readOnly })),
+    registry,
+    tools: listing(({ json, groups }) => listTools(registry.listed(groups), { json, readOnly })),
     call: async (name, args, { json }, caller) => {
-      const outcome = await callTool(workspace, requireTool(offer, name), args, caller);
+      const outcome = await callTool(workspace, requireTool(registry, name), args, caller);
       return toolResult(outcome, json, outcome.isError);
     },
     read: async (uri, _wishes, caller) => {
-      const { resource, value = "" } = resourceAt([...offer.resources.values()], uri) ?? {};
+      const { resource, value = "" } = resourceAt([...registry.resources.values()], uri) ?? {};
       const outcome = await resource?.read(value, workspace, caller);
       if (!outcome) throw unreadable(uri, "file_not_found", `There is no resource ${uri}.`);
       if (!outcome.isError) return [{ uri, mimeType: resource!.mimeType, text: outcome.text() }];

@@ -9,7 +9,7 @@ import { statOrNothing } from "../files/stamp.js";
 import type { JavaSettings } from "../jdtls/initialize.js";
 import type { ParamsOf, RequestName, ResultOf } from "../jdtls/requests.js";
 import { commit, requireUnchanged, requireWritable, throughLinks } from "./changes/commit.js";
-import { History, type Entry } from "./changes/history.js";
+import { UndoHistory, type HistoryEntry } from "./changes/history.js";
 import { contentAt, inverse, withFolders, type FileChange } from "./changes/transition.js";
 import { undoable } from "./changes/undoable.js";
 import { Outdated, type Session } from "./session.js";
@@ -115,15 +115,15 @@ export class Draft extends View {
   }
 
   /** An applied change whose files are still as it left them. The default is the newest. */
-  revertible(id: string | undefined): Entry {
-    const entry = undoable(new History(this.rootState.stateFolder), id);
+  revertible(id: string | undefined): HistoryEntry {
+    const entry = undoable(new UndoHistory(this.rootState.stateFolder), id);
     const files = throughLinks(this.root, inverse(entry).files);
     requireUnchanged(this.root, files, `after ${entry.id} (${entry.title}), and undoing it would overwrite that`);
     return entry;
   }
 
   /** Like `write`, for the way back. */
-  revert(entry: Entry, title: string): string {
+  revert(entry: HistoryEntry, title: string): string {
     this.call.signal.throwIfAborted();
     return commit(this.rootState, { title, undoes: entry.id, ...inverse(entry) });
   }

@@ -6,7 +6,7 @@ import { remove } from "../base/files.js";
 import { privateFolder } from "../base/folders.js";
 import { productVersion } from "../base/package.js";
 import { clip } from "../base/words.js";
-import type { Fault } from "../build/module.js";
+import type { ImportFault } from "../build/module.js";
 import { planImport } from "../build/project/plan.js";
 import { writeOwnFiles } from "../files/own-files.js";
 import { bundleJar } from "../jdtls/bundle.js";
@@ -38,11 +38,11 @@ export async function launch(
   await data.claim();
   if (clean) mirror.wipe();
   if (clean && isAsked)
-    for (const each of [rootState.shelf.pathOf(), rootState.runs.preparation.plans.folder]) remove(each);
-  if (!mirror.isIntact) rootState.judge.forget();
+    for (const each of [rootState.repositoryCache.pathOf(), rootState.runs.preparation.plans.folder]) remove(each);
+  if (!mirror.isIntact) rootState.compiler.forget();
   const mirrorWasIntact = mirror.isIntact;
   await rootState.sync.open();
-  rootState.readings.forget();
+  rootState.buildModels.forget();
   rootState.runs.preparation.plans.forget();
   const bundle = bundleJar(config, jdks.server).catch((error: unknown) => ({ failure: messageOf(error) }));
   const plan = await planImport(rootState, signal, onPhase);
@@ -126,7 +126,7 @@ function whyRejected(error: unknown): string {
   throw error;
 }
 
-function bundleFault(reason: string): Fault {
+function bundleFault(reason: string): ImportFault {
   const lost =
     "Uses and implementations come from its own search, which misses some, and their filters, java_search, java_rewrite and the restructuring actions do not work. Changes are not checked for their meaning, and may leave imports to be fixed";
   return { message: `Our bundle does not run in this jdtls. ${lost}: ${clip(reason, 200)}`, sparesVerdict: true };

@@ -1,7 +1,7 @@
 /** How far a start has come: the build model is known, jdtls has imported it, jdtls has indexed it. */
 export const stages = ["model", "import", "index"] as const;
 
-export type Stage = (typeof stages)[number];
+export type StartStage = (typeof stages)[number];
 
 /** A call that was tried ahead of the start's end needs more than there is. It waits, and starts over. */
 export class Premature extends Error {}

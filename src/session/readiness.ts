@@ -1,6 +1,6 @@
 import { settlesWithin, unlessAborted } from "../base/abort.js";
 import type { Supervisor } from "../jdtls/supervisor.js";
-import { stages, type Stage } from "./premature.js";
+import { stages, type StartStage } from "./premature.js";
 import { stillLoading, type Session } from "./session.js";
 import type { Call } from "./state/call.js";
 
@@ -18,7 +18,7 @@ export class Readiness {
     this.waiting.clear();
   }
 
-  async wait(call: Call, stage: Stage, deadline: number): Promise<Session> {
+  async wait(call: Call, stage: StartStage, deadline: number): Promise<Session> {
     const { supervisor } = this;
     if (supervisor.running) return supervisor.running;
     const ready = unlessAborted(supervisor.ready(), call.signal);

@@ -5,7 +5,7 @@ import { Failure } from "../base/errors.js";
 import { generatedFiles } from "../build/project/generated.js";
 import { planImport, type ImportPlan } from "../build/project/plan.js";
 import type { Project } from "../build/project/project.js";
-import type { Verdict } from "../compile/pass.js";
+import type { CompileResult } from "../compile/pass.js";
 import { problemsOf, type Problem } from "../compile/problem.js";
 import { isBuildFile, isCode } from "../files/builds.js";
 import { Documents } from "../files/documents.js";
@@ -15,11 +15,11 @@ import { writeOwnFiles } from "../files/own-files.js";
 import { build } from "../jdtls/build.js";
 import { Interrupted, type JdtlsClient } from "../jdtls/client.js";
 import type { Supervised } from "../jdtls/supervisor.js";
+import { CompileJob } from "./compile-job.js";
 import { lackOfRoom } from "./disk-room.js";
 import type { Importer } from "./import/importer.js";
-import { Judgement } from "./judgement.js";
 import { watchLibraries } from "./libraries.js";
-import { Premature, type Stage } from "./premature.js";
+import { Premature, type StartStage } from "./premature.js";
 import { ReadWriteLock } from "./read-write-lock.js";
 import type { RootState } from "./state/root-state.js";
 
@@ -51,7 +51,7 @@ export class Session implements Supervised {
   importPhase: string | undefined;
   hasBundle = false;
   /** Until jdtls has indexed the project: how far it is, the lock of the calls meanwhile, and what it has yet to be told. */
-  early: { stage: Stage; lock: ReadWriteLock; events: MirrorChange[] } | undefined = {
+  early: { stage: StartStage; lock: ReadWriteLock; events: MirrorChange[] } | undefined = {
     stage: "model",
     lock: new ReadWriteLock(),
     events: [],
@@ -60,7 +60,7 @@ export class Session implements Supervised {
   codeState = {};
   /** A call needs what Eclipse's compiler makes of the files before the first edit. */
   wantsBaseline = false;
-  private judged: Judgement | undefined;
+  private judged: CompileJob | undefined;
   private compiled: Promise<Problem[]> | undefined;
   private isAwaited = false;
   private layout = "";
@@ -96,7 +96,10 @@ export class Session implements Supervised {
   }
 
   get lacksGenerated(): boolean {
-    return this.early !== undefined && (this.project.generatesSources || this.awaitsProcessor || this.hasNews);
+    return (
+      this.early !== undefined &&
+      (this.project.generatesSources || this.awaitsProcessor || this.hasPendingGeneratedFiles)
+    );
   }
 
   /** Whether our bundle sees the files as they are. */
@@ -106,10 +109,10 @@ export class Session implements Supervised {
 
   /** Tells jdtls what changed in the mirror, and waits until navigation reflects it. Needs exclusive access. */
   async pushChanges(): Promise<void> {
-    const { mirror, sync, readings } = this.rootState;
+    const { mirror, sync, buildModels } = this.rootState;
     const changes = mirror.takeChanges();
     if (sync.external.haveChanged) throw this.outdated();
-    const isModelOld = readings.areOutdated;
+    const isModelOld = buildModels.areOutdated;
     if (changes.length === 0 && !isModelOld) return;
     // jdtls keeps what it has decompiled from a jar for as long as it runs.
     if (
@@ -130,7 +133,7 @@ export class Session implements Supervised {
       isJava(path) &&
       this.project.sourceRootOf(path) !== undefined &&
       !shapesImport.test(path) &&
-      !readings.haveRead(path);
+      !buildModels.haveRead(path);
     const onlyEdits = changes.every(({ path, kind }) => kind === "changed" && isSource(path));
     if (onlyEdits && !isModelOld && layout === this.layout) {
       await this.tell(changes);
@@ -164,8 +167,8 @@ export class Session implements Supervised {
     this.answers.clear();
   }
 
-  get hasNews(): boolean {
-    return Boolean(this.judged?.news?.size);
+  get hasPendingGeneratedFiles(): boolean {
+    return Boolean(this.judged?.pendingGeneratedFiles?.size);
   }
 
   /** Whether javac has yet to run a processor that jdtls cannot. */
@@ -174,15 +177,15 @@ export class Session implements Supervised {
   }
 
   /** Gives jdtls what javac had generated. The verdict stands. Needs exclusive access. */
-  async takeNews(): Promise<void> {
+  async takeGeneratedFiles(): Promise<void> {
     const { mirror } = this.rootState;
     const { judged } = this;
-    if (!judged?.news?.size) return;
-    for (const [path, content] of judged.news) {
+    if (!judged?.pendingGeneratedFiles?.size) return;
+    for (const [path, content] of judged.pendingGeneratedFiles) {
       if (content) mirror.put(path, content, true);
       else mirror.remove(path);
     }
-    judged.news = undefined;
+    judged.pendingGeneratedFiles = undefined;
     this.codeState = {};
     this.answers.clear();
     this.compiled = undefined;
@@ -217,7 +220,7 @@ export class Session implements Supervised {
   /** Searches must see what annotation processors write, and that takes a build. */
   async generate(): Promise<void> {
     this.layout = this.layoutNow();
-    if (this.awaitsProcessor) this.judge();
+    if (this.awaitsProcessor) this.startCompile();
     if (this.project.generatesSources && !this.early) await this.problems();
   }
 
@@ -265,16 +268,16 @@ export class Session implements Supervised {
   }
 
   /** Has javac start on the present revision. Its work needs no lock, so callers may let go of theirs meanwhile. */
-  judge(): Judgement {
+  startCompile(): CompileJob {
     if (this.judged && !this.judged.hasFailed) return this.judged;
-    const current = (): Project | undefined => (this.judged === judged ? this.project : undefined);
-    const judged: Judgement = new Judgement(this.rootState, this.project, current);
-    return (this.judged = judged);
+    const current = (): Project | undefined => (this.judged === compileJob ? this.project : undefined);
+    const compileJob: CompileJob = new CompileJob(this.rootState, this.project, current);
+    return (this.judged = compileJob);
   }
 
   /** What the build's compiler says of the present revision. */
-  async verdict(): Promise<Verdict> {
-    const judged = this.judge();
+  async verdict(): Promise<CompileResult> {
+    const judged = this.startCompile();
     const verdict = await judged.verdict.finally(() => this.requireRoom());
     return judged.explain(verdict, this.project, this.documents);
   }

@@ -1,6 +1,6 @@
 import { settlesWithin } from "../base/abort.js";
-import type { Verdict } from "../compile/pass.js";
-import { needsEclipse, ruling } from "../compile/rulings.js";
+import { mergeDiagnostics, needsEclipse } from "../compile/merge-diagnostics.js";
+import type { CompileResult } from "../compile/pass.js";
 import { Built } from "../run/context/built.js";
 import type { RunnableProject } from "../run/plans/runnable-project.js";
 import type { Runs } from "../run/runs.js";
@@ -24,7 +24,7 @@ const waits = new WeakMap<Call, number>();
 export class View extends Resolver {
   /** Has the call start over once javac is done, so that it holds up no other meanwhile. It must come before all else. */
   awaitJavac(): void {
-    const { verdict, isSettled } = this.session.judge();
+    const { verdict, isSettled } = this.session.startCompile();
     const waited = waits.get(this.call) ?? 0;
     if (isSettled || waited >= startsOver) return;
     waits.set(this.call, waited + 1);
@@ -33,14 +33,14 @@ export class View extends Resolver {
 
   /** Has javac start on the files as they are, for a `verdict` that is asked for later. */
   beginVerdict(): void {
-    this.session.judge();
+    this.session.startCompile();
   }
 
   /** The errors of the project's own build, and on request the warnings of both compilers. */
-  async verdict({ withWarnings = false } = {}): Promise<Verdict> {
+  async verdict({ withWarnings = false } = {}): Promise<CompileResult> {
     const verdict = await this.session.verdict();
     const eclipse = withWarnings || needsEclipse(this.project, verdict) ? await this.problems() : [];
-    return { ...verdict, problems: ruling(this.project, verdict, eclipse) };
+    return { ...verdict, problems: mergeDiagnostics(this.project, verdict, eclipse) };
   }
 
   get runs(): Runs {
@@ -52,7 +52,7 @@ export class View extends Resolver {
     await this.session.verdict();
     return this.remember(
       "built",
-      () => new Built(this.project.plan.model, this.rootState.mirror, this.rootState.judge),
+      () => new Built(this.project.plan.model, this.rootState.mirror, this.rootState.compiler),
     );
   }
 
@@ -86,15 +86,15 @@ export class View extends Resolver {
   }
 
   /** The verdict from before the first edit. It must be asked for after today's. */
-  async baseline({ withWarnings = false } = {}): Promise<Verdict> {
+  async baseline({ withWarnings = false } = {}): Promise<CompileResult> {
     const { baseline } = this.rootState;
-    const verdict = await (baseline.javac ?? this.session.judge().verdict);
+    const verdict = await (baseline.javac ?? this.session.startCompile().verdict);
     if (!withWarnings && !needsEclipse(this.project, verdict)) return verdict;
     if (!baseline.eclipse) {
       if (this.session.early) throw new Premature();
       this.session.wantsBaseline = true;
       throw new Unready(Promise.resolve());
     }
-    return { ...verdict, problems: ruling(this.project, verdict, baseline.eclipse) };
+    return { ...verdict, problems: mergeDiagnostics(this.project, verdict, baseline.eclipse) };
   }
 }

@@ -9,16 +9,16 @@ import { lagging } from "../compile/handover.js";
 import { Interrupted } from "../jdtls/client.js";
 import { Supervisor } from "../jdtls/supervisor.js";
 import { recoverInterruptedChange } from "./changes/recovery.js";
-import { Chores } from "./chores.js";
 import { Draft } from "./draft.js";
-import { Glance } from "./glance.js";
+import { IdleTasks } from "./idle-tasks.js";
 import { launch } from "./launch.js";
-import { isMiss, Premature, type Stage } from "./premature.js";
+import { isMiss, Premature, type StartStage } from "./premature.js";
 import { ReadWriteLock, type Access, type Pass } from "./read-write-lock.js";
 import { Readiness } from "./readiness.js";
 import { Outdated, stillLoading, type Session } from "./session.js";
 import type { Call } from "./state/call.js";
 import { RootState } from "./state/root-state.js";
+import { SyntaxOnlyReader } from "./syntax-only.js";
 import { Unready, View } from "./view.js";
 
 const unsettled = "Files kept changing while they were read, so this may mix their states. Ask again when they rest.";
@@ -36,8 +36,8 @@ export class Workspace {
   private readonly lock = new ReadWriteLock();
   private readonly readiness: Readiness;
   private activeCalls = 0;
-  private readonly chores: Chores;
-  private glance: Glance | undefined;
+  private readonly idleTasks: IdleTasks;
+  private glance: SyntaxOnlyReader | undefined;
 
   constructor(config: Config, log: Logger) {
     this.rootState = new RootState(config, log);
@@ -55,10 +55,10 @@ export class Workspace {
       log,
     );
     this.readiness = new Readiness(this.supervisor);
-    this.chores = new Chores(this.rootState, this.lock, () =>
+    this.idleTasks = new IdleTasks(this.rootState, this.lock, () =>
       this.activeCalls === 0 ? this.supervisor.running : undefined,
     );
-    this.supervisor.on("state", () => this.chores.schedule());
+    this.supervisor.on("state", () => this.idleTasks.schedule());
   }
 
   /** The session that is running or starting, once it knows the build model. */
@@ -82,7 +82,7 @@ export class Workspace {
       if (isIdle) await baseline.save();
     };
     await save().catch((error: unknown) => log.warn({ err: error }, "could not save to the cache"));
-    await Promise.all([this.supervisor.stop(), this.rootState.judge.stop(), this.rootState.runs.stop()]);
+    await Promise.all([this.supervisor.stop(), this.rootState.compiler.stop(), this.rootState.runs.stop()]);
     this.rootState.data.release();
   }
 
@@ -99,7 +99,7 @@ export class Workspace {
   }
 
   /** Answers from the disk as it is now, beside other reads. */
-  read<T>(call: Call, job: (view: View) => Promise<T> | T, from: Stage = "import"): Promise<T> {
+  read<T>(call: Call, job: (view: View) => Promise<T> | T, from: StartStage = "import"): Promise<T> {
     return this.run(call, "shared", from, async (session, own) => job(new View(this.rootState, session, own)));
   }
 
@@ -113,7 +113,8 @@ export class Workspace {
     const synced = this.session && this.judge(call, job);
     if (synced && (await settlesWithin(synced, skimAfterMs))) return synced;
     // A start that has failed must be heard of.
-    const glance = this.supervisor.state === "failed" ? undefined : (this.glance ??= new Glance(this.rootState));
+    const glance =
+      this.supervisor.state === "failed" ? undefined : (this.glance ??= new SyntaxOnlyReader(this.rootState));
     const quick = await glance?.read(call, this.session?.project, job);
     if (!quick) return synced ?? this.judge(call, job);
     if (synced) call.cancel(new Failure("cancelled", "It was answered without the mirror."));
@@ -129,7 +130,7 @@ export class Workspace {
   private async run<T>(
     call: Call,
     access: Access,
-    from: Stage,
+    from: StartStage,
     job: (session: Session, call: Call) => Promise<T>,
   ): Promise<T> {
     if (this.activeCalls >= limits.waitingCalls) {
@@ -162,7 +163,7 @@ export class Workspace {
             continue;
           }
           if (error instanceof Unready) {
-            await this.reporting(call, () => this.rootState.judge.phase, unlessAborted(error.work, call.signal));
+            await this.reporting(call, () => this.rootState.compiler.phase, unlessAborted(error.work, call.signal));
             call.warnings.clear();
           } else if (!(error instanceof Interrupted) || (!(error instanceof Outdated) && ++interruptions > 1))
             throw error;
@@ -172,7 +173,7 @@ export class Workspace {
     } finally {
       call.signal.removeEventListener("abort", abort);
       this.activeCalls--;
-      this.chores.schedule();
+      this.idleTasks.schedule();
     }
   }
 
@@ -204,13 +205,13 @@ export class Workspace {
     let pass: Pass = await lock.enter(access, call.signal, giveWay);
     try {
       this.requireCurrent(session, lock);
-      if (this.rootState.sync.isBehind(arrival) || session.hasNews || session.wantsBaseline) {
+      if (this.rootState.sync.isBehind(arrival) || session.hasPendingGeneratedFiles || session.wantsBaseline) {
         if (access === "shared") {
           pass.release();
           pass = await lock.enter("exclusive", call.signal, giveWay);
           this.requireCurrent(session, lock);
         }
-        await session.takeNews();
+        await session.takeGeneratedFiles();
         await session.takeBaseline();
         if (this.rootState.sync.isBehind(arrival)) await this.catchUp(session);
         if (access === "shared") pass.share();
@@ -251,7 +252,7 @@ export class Workspace {
 
   private async catchUp(session: Session): Promise<void> {
     // What counts as a new error is measured from the files as they were before the first edit.
-    if (!this.rootState.baseline.javac) session.judge();
+    if (!this.rootState.baseline.javac) session.startCompile();
     try {
       await this.rootState.sync.apply();
     } finally {

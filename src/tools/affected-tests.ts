@@ -4,11 +4,11 @@ import { count } from "../base/words.js";
 import { affectedByTarget, testsToList } from "../java/impact/index.js";
 import { locate } from "../java/symbols/locate.js";
 import { paging, pointerOf, target, text } from "./kit/arguments.js";
-import { defineTool, type Arguments } from "./kit/define.js";
+import { defineTool, type ToolArguments } from "./kit/define.js";
 import { listAnswer, pageOf } from "./kit/pages.js";
 import { affectedData, affectedLine, affectedShape, describeAffected } from "./runs/affected.js";
 
-function hasTarget(args: Arguments<typeof target>): boolean {
+function hasTarget(args: ToolArguments<typeof target>): boolean {
   return Object.values(pointerOf(args)).some((value) => value !== undefined);
 }
 

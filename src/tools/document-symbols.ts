@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { limits } from "../base/limits.js";
 import { count } from "../base/words.js";
-import { listMembers, type Entry } from "../java/symbols/outline.js";
+import { listMembers, type OutlineEntry } from "../java/symbols/outline.js";
 import { paging, text } from "./kit/arguments.js";
 import { defineTool } from "./kit/define.js";
 import { listAnswer, pageOf } from "./kit/pages.js";
@@ -19,7 +19,7 @@ export const documentSymbols = defineTool({
     const { document, symbol, entries } = await listMembers(view, args.file, args.symbol);
     const where = symbol ? `${symbol} in ${document.library ?? document.path}` : fileText(document);
     const heading = `${where}: ${count(entries.length, "symbol")}`;
-    const line = (entry: Entry): string =>
+    const line = (entry: OutlineEntry): string =>
       `${"  ".repeat(entry.depth)}${linesText(entry.lines)} ${annotationsText(entry)}${entry.signature}${entry.generated ? " (generated)" : ""}`;
     return listAnswer(entries, args, {
       heading,

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { limits } from "../base/limits.js";
-import { summaryOf } from "../java/symbols/findings.js";
 import { callTree } from "../java/hierarchy/calls.js";
-import type { Tree } from "../java/hierarchy/tree.js";
+import type { HierarchyTree } from "../java/hierarchy/tree.js";
 import { typeOf, typeTree } from "../java/hierarchy/types.js";
+import { summaryOf } from "../java/symbols/findings.js";
 import { locate, targetOf } from "../java/symbols/locate.js";
 import { findReferences } from "../java/uses/references.js";
 import { unresolvedUses } from "../java/uses/unresolved.js";
@@ -59,7 +59,7 @@ export const typeHierarchy = defineTool({
   run: async (args, view) => {
     const { direction: wanted = "both" } = args;
     const type = typeOf(await locate(view, pointerOf(args)));
-    const trees: [Direction, Tree][] = [];
+    const trees: [Direction, HierarchyTree][] = [];
     for (const direction of wanted === "both" ? (["supertypes", "subtypes"] as const) : [wanted]) {
       trees.push([direction, await typeTree(view, type, direction, args.depth ?? 5)]);
     }

@@ -8,14 +8,14 @@ import type { Answer, Tool } from "./kit/define.js";
 import { failureAnswer } from "./kit/failure.js";
 import { validate } from "./kit/validate.js";
 
-export interface Outcome extends Answer {
+export interface ToolOutcome extends Answer {
   isError: boolean;
 }
 
 export type Caller = Pick<Call, "signal" | "progress" | "env">;
 
 /** Validates, waits for jdtls, syncs and runs. It never throws: a failure is an outcome too. */
-export function callTool(workspace: Workspace, tool: Tool, args: unknown, caller: Caller): Promise<Outcome> {
+export function callTool(workspace: Workspace, tool: Tool, args: unknown, caller: Caller): Promise<ToolOutcome> {
   return perform(workspace, tool.name, caller, (call) => runTool(workspace, tool, args, call));
 }
 
@@ -35,7 +35,7 @@ export async function perform(
   name: string,
   caller: Caller,
   work: (call: Call) => Promise<Answer>,
-): Promise<Outcome> {
+): Promise<ToolOutcome> {
   const { log, config, notices } = workspace.rootState;
   const seconds = config.settings.JAVA_LSP_MCP_CALL_SECONDS;
   const ending = new AbortController();
@@ -69,7 +69,7 @@ export async function perform(
   }
 }
 
-function withWarnings(answer: Answer, isError: boolean, warnings: Warning[]): Outcome {
+function withWarnings(answer: Answer, isError: boolean, warnings: Warning[]): ToolOutcome {
   const lines = warnings.map(warningLine);
   return {
     isError,

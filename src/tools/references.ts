@@ -11,7 +11,7 @@ import { unresolvedUses } from "../java/uses/unresolved.js";
 import { useKinds } from "../jdtls/facts.js";
 import type { Resolver } from "../session/resolver.js";
 import { paging, target, text } from "./kit/arguments.js";
-import { defineTool, type Arguments } from "./kit/define.js";
+import { defineTool, type ToolArguments } from "./kit/define.js";
 import { page, pageOf, pageText, tally } from "./kit/pages.js";
 import { pointersOf, several } from "./kit/several.js";
 import { fileText, lineNumber, locatedData, locatedShape, useData, useShape, useText } from "./kit/shapes.js";
@@ -64,7 +64,7 @@ export const references = defineTool({
   },
 });
 
-async function resultOf(view: Resolver, pointer: Pointer, args: Arguments<typeof input>): Promise<Result> {
+async function resultOf(view: Resolver, pointer: Pointer, args: ToolArguments<typeof input>): Promise<Result> {
   const { scope = "all", access, kind, exact } = args;
   const folder = args.path === undefined ? "" : view.existingPath(args.path);
   const located = await locate(view, pointer);
@@ -110,7 +110,7 @@ async function resultOf(view: Resolver, pointer: Pointer, args: Arguments<typeof
 
 function dataOf(
   results: Result[],
-  args: Arguments<typeof input>,
+  args: ToolArguments<typeof input>,
 ): ReturnType<typeof page<z.input<typeof useShape>>> & { symbol: string; coverage: string } {
   const uses = results.flatMap(({ symbol, uses: own }) => own.map((use) => ({ use, symbol })));
   const broken = results.flatMap(({ unresolved }) => unresolved);
@@ -135,7 +135,7 @@ function dataOf(
   return { symbol: results[0]!.symbol, ...exact, items, hasMore, nextOffset, ...extra, coverage: coverageOf(results) };
 }
 
-function textOf(results: Result[], args: Arguments<typeof input>): string {
+function textOf(results: Result[], args: ToolArguments<typeof input>): string {
   const isListed = ({ kind }: Use): boolean => kind !== "import" || args.kind === "import";
   const headings = results.map(({ symbol, uses, filtered, unresolved }) => {
     const [indirect, imports] = [uses.filter(({ via }) => via).length, uses.filter((use) => !isListed(use)).length];

@@ -4,7 +4,7 @@ import type { Resolver } from "../session/resolver.js";
 import type { Workspace } from "../session/workspace.js";
 import type { Answer } from "./kit/define.js";
 import { flowchart } from "./kit/mermaid.js";
-import { callTool, perform, type Caller, type Outcome } from "./pipeline.js";
+import { callTool, perform, type Caller, type ToolOutcome } from "./pipeline.js";
 import { profilePrefix } from "./runs/profile-answer.js";
 import { source } from "./source.js";
 import { status } from "./status.js";
@@ -16,7 +16,7 @@ export interface Resource {
   description: string;
   mimeType: string;
   /** `value` is the variable's. Undefined if there is nothing by it. */
-  read(value: string, workspace: Workspace, caller: Caller): Promise<Outcome> | undefined;
+  read(value: string, workspace: Workspace, caller: Caller): Promise<ToolOutcome> | undefined;
 }
 
 export const resources: Resource[] = [

@@ -41,7 +41,7 @@ const statusShape = z.object({
 type Status = z.infer<typeof statusShape>;
 
 function statusOf(
-  { rootState: { config, jdks, mirror, judge }, supervisor, session }: Workspace,
+  { rootState: { config, jdks, mirror, compiler: judge }, supervisor, session }: Workspace,
   memoryMb: number,
 ): Status {
   const { state, phase, restarts, lastError } = supervisor;

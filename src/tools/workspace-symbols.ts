@@ -2,7 +2,7 @@ import { z } from "zod";
 import { Failure } from "../base/errors.js";
 import { count } from "../base/words.js";
 import type { SymbolSummary } from "../java/symbols/findings.js";
-import { searchSymbols, type Match } from "../java/symbols/symbol-search.js";
+import { searchSymbols, type SymbolMatch } from "../java/symbols/symbol-search.js";
 import { typeKinds } from "../java/syntax/declaration.js";
 import { paging, text } from "./kit/arguments.js";
 import { defineTool } from "./kit/define.js";
@@ -37,10 +37,10 @@ export const workspaceSymbols = defineTool({
     );
     view.warnOfUngenerated(matches.length === 0);
     const slice = page(matches, args);
-    const opened = new Map<Match, SymbolSummary>();
+    const opened = new Map<SymbolMatch, SymbolSummary>();
     for (const match of slice.items) opened.set(match, await match.open(view));
-    const group = (match: Match): string => opened.get(match)!.library ?? opened.get(match)!.path;
-    const line = (match: Match): string => {
+    const group = (match: SymbolMatch): string => opened.get(match)!.library ?? opened.get(match)!.path;
+    const line = (match: SymbolMatch): string => {
       const found = opened.get(match)!;
       return `${found.library === undefined ? `${lineNumber(found)} ` : ""}${annotation ? annotationsText(found) : ""}${found.kind} ${found.symbol}`;
     };

@@ -6,8 +6,8 @@ import { loadConfig } from "../../dist/base/config.js";
 import { Failure } from "../../dist/base/errors.js";
 import { createLogger } from "../../dist/base/log.js";
 import { Workspace } from "../../dist/session/workspace.js";
-import { Offer } from "../../dist/tools/offer.js";
 import { callTool } from "../../dist/tools/pipeline.js";
+import { ToolRegistry } from "../../dist/tools/registry.js";
 import { user } from "../cli/support.js";
 import { newHome, startDaemon, symbols } from "../support/daemon.js";
 import { commitAll, edit, fixture, git, javaFiles, project, read, scratch, write } from "../support/files.js";
@@ -22,7 +22,7 @@ function unstarted(root) {
     createLogger("silent"),
   );
   workspace.judge = () => Promise.reject(new Failure("initializing", "waits"));
-  const [offer, caller] = [new Offer(), { signal: new AbortController().signal, progress: () => undefined }];
+  const [offer, caller] = [new ToolRegistry(), { signal: new AbortController().signal, progress: () => undefined }];
   return async (name, args) => {
     const outcome = await callTool(workspace, offer.tool(name), args, caller);
     return outcome.data().error?.type === "initializing"

@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { afterAll, describe, expect, test, vi } from "vitest";
 import { loadConfig } from "../../dist/base/config.js";
 import { chooseJdks } from "../../dist/base/jdks.js";
-import { Readings } from "../../dist/build/readings.js";
+import { BuildModelCache } from "../../dist/build/model-cache.js";
 import { Mirror } from "../../dist/files/mirror.js";
-import { Shelf } from "../../dist/files/shelf.js";
+import { RepositoryCache } from "../../dist/files/repository-cache.js";
 import { Sync } from "../../dist/files/sync.js";
 import { cleanEnv, newHome } from "../support/daemon.js";
 import { commitAll, git, project, read, scratch, write } from "../support/files.js";
@@ -22,8 +22,8 @@ async function start(root, file, base = scratch("mirror")) {
   const config = loadConfig({ defaultRoot: root, env: cleanEnv({ JAVA_LSP_MCP_HOME: home }) });
   const mirror = new Mirror(base, root);
   const sync = new Sync(root, mirror, []);
-  const shelf = new Shelf(config);
-  const readings = new Readings(mirror, sync, chooseJdks(config.settings), config, shelf);
+  const shelf = new RepositoryCache(config);
+  const readings = new BuildModelCache(mirror, sync, chooseJdks(config.settings), config, shelf);
   await sync.open();
   const build = { kind: file === "pom.xml" ? "maven" : "gradle", folder: ".", file };
   const ask = async () => {

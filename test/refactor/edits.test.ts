@@ -5,8 +5,8 @@ import { expect, test } from "vitest";
 import { applyEdits, fromTextEdits } from "../../src/java/refactor/engine/edits.js";
 import { encodeLike } from "../../src/session/changes/encoding.js";
 import { listTools } from "../../src/tools/catalog.js";
-import { Offer } from "../../src/tools/offer.js";
 import { diffOf } from "../../src/tools/refactor/diff.js";
+import { Offer } from "../../src/tools/registry.js";
 
 const latin = ["a", "Z", " ", "\t", "é", "ÿ", "\n"];
 const forms = [

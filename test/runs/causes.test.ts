@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { withShortHead } from "../../dist/run/context/causes.js";
 import { RunningCode } from "../../dist/run/context/code.js";
-import { Faults } from "../../dist/run/context/faults.js";
+import { FailureFormatter } from "../../dist/run/context/failure-formatter.js";
 import { project } from "../support/files.js";
 
 const samples = `package javalspmcp;
@@ -38,7 +38,7 @@ public class Samples {
   }
 }`;
 
-const faults = new Faults(new RunningCode([], []), (text) => text);
+const faults = new FailureFormatter(new RunningCode([], []), (text) => text);
 let thrown;
 const linesOf = (name) => faults.of(thrown[name]).message.split("\n");
 

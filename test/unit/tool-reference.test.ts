@@ -3,8 +3,8 @@ import { toolGroups } from "../../src/base/settings.js";
 import { listTools } from "../../src/tools/catalog.js";
 import { instructionsFor } from "../../src/tools/instructions.js";
 import { paging, target } from "../../src/tools/kit/arguments.js";
-import { Offer } from "../../src/tools/offer.js";
 import { prompts } from "../../src/tools/prompts.js";
+import { Offer } from "../../src/tools/registry.js";
 import { resources } from "../../src/tools/resources.js";
 
 const offer = new Offer();

@@ -2,11 +2,11 @@ import type { Config } from "../../base/config.js";
 import { javaOf, type Jdk, type Jdks } from "../../base/jdks.js";
 import { isWindows } from "../../base/processes.js";
 import { overlay } from "../../jdtls/initialize.js";
-import type { Launcher } from "../tools/gradle-launchers.js";
+import type { GradleInstallation } from "../tools/gradle-launchers.js";
 import { plainWords, quotedWords, type ToolCommand } from "../tools/tool-command.js";
 
 export interface GradleStart {
-  launcher: Launcher;
+  launcher: GradleInstallation;
   jdk: Jdk;
   jdks: Jdks;
   config: Config;

@@ -4,15 +4,21 @@ import { compareText } from "../../base/collections.js";
 import { remove } from "../../base/files.js";
 import { childrenOf } from "../../base/folders.js";
 import { buildJdk } from "../../base/levels.js";
-import { installedGradle, javaRangeOf, jdkForGradle, wrapperOf, type Launcher } from "../tools/gradle-launchers.js";
-import type { Refusal, Report, ReportedProject } from "../tools/report.js";
+import {
+  installedGradle,
+  javaRangeOf,
+  jdkForGradle,
+  wrapperOf,
+  type GradleInstallation,
+} from "../tools/gradle-launchers.js";
+import type { BuildReport, Refusal, ReportedProject } from "../tools/report.js";
 import { failureOf, type ToolRun } from "../tools/tool-run.js";
 import { gradleCommand } from "./command.js";
 import { fetchScript } from "./fetch-script.js";
 import { initScript } from "./init-script.js";
 
 /** Asks the wrapper's Gradle, or the installed one where that cannot be had. */
-export async function runGradle(run: ToolRun): Promise<Report | Refusal> {
+export async function runGradle(run: ToolRun): Promise<BuildReport | Refusal> {
   const wrapper = wrapperOf(run.folder);
   const byWrapper = wrapper?.launcher && (await attempt(run, wrapper.launcher, "the wrapper's"));
   if (byWrapper && !("unavailable" in byWrapper)) return byWrapper;
@@ -29,9 +35,9 @@ export async function runGradle(run: ToolRun): Promise<Report | Refusal> {
 
 async function attempt(
   run: ToolRun,
-  launcher: Launcher,
+  launcher: GradleInstallation,
   whose: string,
-): Promise<Report | Refusal | { unavailable: string }> {
+): Promise<BuildReport | Refusal | { unavailable: string }> {
   const { scratch, jdks, config } = run;
   const { version } = launcher;
   const name = `${whose} Gradle ${version}`.trim();

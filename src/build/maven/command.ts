@@ -7,11 +7,11 @@ import { javaOf, type Jdk } from "../../base/jdks.js";
 import { isWindows } from "../../base/processes.js";
 import { escapeXml } from "../../base/xml.js";
 import { overlay } from "../../jdtls/initialize.js";
-import type { Launcher } from "../tools/maven-launchers.js";
+import type { MavenInstallation } from "../tools/maven-launchers.js";
 import { plainWords, quotedWords, type ToolCommand } from "../tools/tool-command.js";
 
 export interface MavenStart {
-  launcher: Launcher;
+  launcher: MavenInstallation;
   jdk: Jdk;
   config: Config;
   /** The folder that may hold .mvn. */
@@ -70,13 +70,13 @@ export function mavenArguments({ settings }: Config): string[] {
   ];
 }
 
-export function extensionProgram({ libraries }: Launcher, jdk: Jdk): Program {
+export function extensionProgram({ libraries }: MavenInstallation, jdk: Jdk): Program {
   // Maven's own class scanner reads no newer class files.
   return { name: "maven", jdk, options: ["--release", "8", "-cp", libraries.join(delimiter)] };
 }
 
 /** The folder of our Maven extension, compiled by `jdk` against this Maven. It goes into `-Dmaven.ext.class.path`. */
-export function mavenExtension(launcher: Launcher, jdk: Jdk, config: Config): Promise<string> {
+export function mavenExtension(launcher: MavenInstallation, jdk: Jdk, config: Config): Promise<string> {
   return compiled(extensionProgram(launcher, jdk), config.folders.cache);
 }
 

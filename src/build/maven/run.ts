@@ -10,9 +10,9 @@ import {
   downloadedMaven,
   installedMaven,
   wrappedVersion,
-  type Launcher,
+  type MavenInstallation,
 } from "../tools/maven-launchers.js";
-import type { Refusal, Report } from "../tools/report.js";
+import type { BuildReport, Refusal } from "../tools/report.js";
 import { failureOf, type ToolRun } from "../tools/tool-run.js";
 import { mavenCommand, mavenExtension, reactorPom } from "./command.js";
 
@@ -25,11 +25,11 @@ export interface MavenBuild {
 }
 
 /** Asks the Maven that the user would run. Where that cannot read the build, each newer one gets its turn. */
-export async function runMaven(run: ToolRun, build: MavenBuild): Promise<Report | Refusal> {
+export async function runMaven(run: ToolRun, build: MavenBuild): Promise<BuildReport | Refusal> {
   const wanted = wrappedVersion(build.top);
-  let [best, tried] = [undefined as Report | Refusal | undefined, ""];
+  let [best, tried] = [undefined as BuildReport | Refusal | undefined, ""];
   const isNewer = (version: string): boolean => version.localeCompare(tried, "en", { numeric: true }) > 0;
-  const download = async (version: string): Promise<Launcher | undefined> => {
+  const download = async (version: string): Promise<MavenInstallation | undefined> => {
     const script = join(build.top, "mvnw");
     if (isWindows || !existsSync(script)) return undefined;
     const env = { ...run.env, JAVA_HOME: buildJdk(run.jdks).home };
@@ -53,7 +53,11 @@ export async function runMaven(run: ToolRun, build: MavenBuild): Promise<Report 
   return best ?? { failure: "no Maven is installed" };
 }
 
-async function attempt(run: ToolRun, { poms, top }: MavenBuild, launcher: Launcher): Promise<Report | Refusal> {
+async function attempt(
+  run: ToolRun,
+  { poms, top }: MavenBuild,
+  launcher: MavenInstallation,
+): Promise<BuildReport | Refusal> {
   const { whose, version } = launcher;
   const jdk = jdkFor(launcher, run);
   const output = join(run.scratch, "model.json");
@@ -81,7 +85,7 @@ async function attempt(run: ToolRun, { poms, top }: MavenBuild, launcher: Launch
   });
   const said = await failureOf(run, command);
   if (!existsSync(output)) return { failure: summaryOf(said ?? "") };
-  const { projects, errors } = JSON.parse(readFileSync(output, "utf8")) as Partial<Report & Refusal>;
+  const { projects, errors } = JSON.parse(readFileSync(output, "utf8")) as Partial<BuildReport & Refusal>;
   const refusesUsualJdk = whose !== "jdtls's" && jdk.home !== buildJdk(run.jdks).home;
   if (projects)
     return {
@@ -100,7 +104,7 @@ async function attempt(run: ToolRun, { poms, top }: MavenBuild, launcher: Launch
   return { failure: errors?.[0]?.message ?? summaryOf(said ?? ""), errors };
 }
 
-function jdkFor({ version, whose }: Launcher, { jdks }: ToolRun): Jdk {
+function jdkFor({ version, whose }: MavenInstallation, { jdks }: ToolRun): Jdk {
   const oldest = parseInt(version, 10) >= 4 ? 17 : whose === "jdtls's" ? 11 : 8;
   return buildJdk(jdks).major >= oldest ? buildJdk(jdks) : jdkForLevel(oldest, jdks);
 }

@@ -7,11 +7,11 @@ import { clip, count, some } from "../../base/words.js";
 import { nameOf } from "../../files/builds.js";
 import { isJava } from "../../files/exclusions.js";
 import type { Mirror } from "../../files/mirror.js";
-import { innermost, type Fault, type Module } from "../module.js";
+import { innermost, type ImportFault, type Module } from "../module.js";
 import type { SourceSet } from "../source-set.js";
 
 /** The errors that jdtls reports on projects as a whole. They bear on the verdict of the modules that it judges. */
-export function reportedFaults(mirror: Mirror, held: Map<string, Diagnostic[]>, judged: Module[]): Fault[] {
+export function reportedFaults(mirror: Mirror, held: Map<string, Diagnostic[]>, judged: Module[]): ImportFault[] {
   return [...held].flatMap(([absolute, diagnostics]) => {
     const path = isJava(absolute) ? undefined : mirror.pathOf(absolute);
     if (path === undefined) return [];
@@ -46,7 +46,7 @@ export function foreignSources(files: ReadonlyMap<string, unknown>, modules: Mod
   });
 }
 
-export function languageFaults(foreign: string[]): Fault[] {
+export function languageFaults(foreign: string[]): ImportFault[] {
   return [...groupBy(foreign, (path) => otherLanguages[posix.extname(path).slice(1)]!)].map(([language, paths]) => ({
     code: "other_languages",
     message: `${count(paths.length, `${language} file`)} (${some(paths.map(nameOf).sort(), 2)}) cannot be read: uses in them are not found, and whether they still compile is not judged.`,
@@ -54,7 +54,7 @@ export function languageFaults(foreign: string[]): Fault[] {
 }
 
 /** One message for each Java version that is wanted and cannot be had. */
-export function jdkFaults(modules: Pick<Module, "name" | "level">[], jdks: Jdks): Fault[] {
+export function jdkFaults(modules: Pick<Module, "name" | "level">[], jdks: Jdks): ImportFault[] {
   const installed = Math.max(...jdks.installed.map(({ major }) => major));
   const wanting = modules.filter(({ level }) => level > Math.min(installed, newestLevel));
   return [...groupBy(wanting, ({ level }) => level)].map(([level, group]) => {
@@ -74,7 +74,7 @@ export function jdkFaults(modules: Pick<Module, "name" | "level">[], jdks: Jdks)
 }
 
 /** Where we compile with a JDK that the build would not get, a clean result says nothing about the user's own build. */
-export function borrowedJdkFaults(sets: SourceSet[]): Fault[] {
+export function borrowedJdkFaults(sets: SourceSet[]): ImportFault[] {
   // A level that no JDK reaches has a fault of its own, and other compilers than javac bring their own levels.
   const borrowing = sets.filter(
     ({ insteadOf, jdk, level, compiler, isPackaging }) =>
@@ -94,7 +94,7 @@ export function borrowedJdkFaults(sets: SourceSet[]): Fault[] {
 }
 
 /** The faults as a few lines for the head of every answer. */
-export function warningsOf(faults: Fault[]): Warning[] {
+export function warningsOf(faults: ImportFault[]): Warning[] {
   const all = uniqueBy(
     faults.filter(({ isQuiet }) => !isQuiet),
     ({ message }) => message,

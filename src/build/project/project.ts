@@ -3,7 +3,7 @@ import { groupBy } from "../../base/collections.js";
 import type { Warning } from "../../base/warnings.js";
 import { isJar, isJava } from "../../files/exclusions.js";
 import { isUnder } from "../../files/source-roots.js";
-import { admits, defaultEncoding, innermost, type Fault, type Module, type SourceRoot } from "../module.js";
+import { admits, defaultEncoding, innermost, type ImportFault, type Module, type SourceRoot } from "../module.js";
 import { processorKindOf } from "../processors.js";
 import type { SourceSet } from "../source-set.js";
 import { warningsOf } from "./faults.js";
@@ -24,7 +24,7 @@ export class Project {
   constructor(
     readonly plan: ImportPlan,
     readonly modules: Module[],
-    readonly faults: Fault[],
+    readonly faults: ImportFault[],
     /** Sources in other languages. */
     readonly foreign: string[],
   ) {

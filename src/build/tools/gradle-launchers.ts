@@ -5,7 +5,7 @@ import { childrenOf, type Jdk, type Jdks } from "../../base/jdks.js";
 import { programsOnPath } from "../../base/processes.js";
 
 /** One way to run Gradle. Starting its jar, not its script, works the same on every system. */
-export interface Launcher {
+export interface GradleInstallation {
   version: string;
   jar: string;
   mainClass: string;
@@ -15,7 +15,7 @@ export function gradleUserHome(env: NodeJS.ProcessEnv = process.env): string {
   return env.GRADLE_USER_HOME ?? join(homedir(), ".gradle");
 }
 
-function installedAt(home: string): Launcher | undefined {
+function installedAt(home: string): GradleInstallation | undefined {
   const jars = [join(home, "lib"), join(home, "libexec", "lib")].flatMap(childrenOf);
   const [jar] = [/^gradle-gradle-cli-main-\d/, /^gradle-launcher-\d/].flatMap((name) =>
     jars.filter((each) => name.test(basename(each))),
@@ -25,7 +25,7 @@ function installedAt(home: string): Launcher | undefined {
 }
 
 /** The version that the build's wrapper asks for, and the wrapper itself if its jar is there. */
-export function wrapperOf(folder: string): { version: string; launcher?: Launcher } | undefined {
+export function wrapperOf(folder: string): { version: string; launcher?: GradleInstallation } | undefined {
   const file = join(folder, "gradle", "wrapper", "gradle-wrapper.properties");
   if (!existsSync(file)) return undefined;
   const version =
@@ -39,7 +39,7 @@ export function wrapperOf(folder: string): { version: string; launcher?: Launche
 export function installedGradle(
   wanted: string | undefined,
   env: NodeJS.ProcessEnv = process.env,
-): Launcher | undefined {
+): GradleInstallation | undefined {
   const homes = [
     ...(env.GRADLE_HOME ? [env.GRADLE_HOME] : []),
     ...programsOnPath("gradle", env).map((program) => dirname(dirname(realpathSync(program)))),
@@ -50,7 +50,7 @@ export function installedGradle(
       .flatMap(childrenOf),
   ];
   const found = homes.flatMap((home) => installedAt(home) ?? []);
-  const sameMajor = ({ version }: Launcher): boolean => parseInt(version, 10) === parseInt(wanted ?? "", 10);
+  const sameMajor = ({ version }: GradleInstallation): boolean => parseInt(version, 10) === parseInt(wanted ?? "", 10);
   return found.find(({ version }) => version === wanted) ?? found.find(sameMajor) ?? found[0];
 }
 

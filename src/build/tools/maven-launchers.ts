@@ -11,7 +11,7 @@ import { programsOnPath } from "../../base/processes.js";
 import { jdtlsHome } from "../../jdtls/install.js";
 
 /** One way to run Maven. Starting its classes, not its script, works the same on every system. */
-export interface Launcher {
+export interface MavenInstallation {
   whose: string;
   version: string;
   /** All of its jars, which our extension is compiled against. */
@@ -30,7 +30,7 @@ function versionAmong(jars: string[]): string {
   return (core && /\d[\w.-]*(?=\.jar$)/.exec(basename(core))?.[0].replace(/\.x$/, "")) ?? "";
 }
 
-function installedAt(home: string, whose: string): Launcher | undefined {
+function installedAt(home: string, whose: string): MavenInstallation | undefined {
   const [boot, lib] = [jarsIn(join(home, "boot")), jarsIn(join(home, "lib"))];
   const version = versionAmong(lib);
   if (boot.length === 0 || !version) return undefined;
@@ -43,7 +43,7 @@ function installedAt(home: string, whose: string): Launcher | undefined {
   return { whose, version, libraries: [...boot, ...lib], start };
 }
 
-export function installedMaven(env: NodeJS.ProcessEnv = process.env): Launcher | undefined {
+export function installedMaven(env: NodeJS.ProcessEnv = process.env): MavenInstallation | undefined {
   const onPath = programsOnPath("mvn", env).map((program) => dirname(dirname(realpathSync(program))));
   const sdkman = join(homedir(), ".sdkman", "candidates", "maven", "current");
   return [...onPath, env.MAVEN_HOME, env.M2_HOME, sdkman]
@@ -59,7 +59,7 @@ export function wrappedVersion(top: string): string | undefined {
 }
 
 /** That version, if a wrapper has downloaded it. Older wrappers unpack one folder deeper. */
-export function downloadedMaven(version: string, env: NodeJS.ProcessEnv = process.env): Launcher | undefined {
+export function downloadedMaven(version: string, env: NodeJS.ProcessEnv = process.env): MavenInstallation | undefined {
   return childrenOf(join(env.MAVEN_USER_HOME ?? join(homedir(), ".m2"), "wrapper", "dists"))
     .filter((folder) => basename(folder).replace(/-bin$/, "") === `apache-maven-${version}`)
     .flatMap(childrenOf)
@@ -71,7 +71,7 @@ const sharedWithJdtls =
   /^(com\.google\.guava|jakarta\.(inject|annotation)|org\.apache\.commons\.(cli|commons-codec)|slf4j\.api)/;
 
 /** The Maven inside jdtls, so that none need be installed. */
-export async function bundledMaven(config: Config, jdk: Jdk): Promise<Launcher | undefined> {
+export async function bundledMaven(config: Config, jdk: Jdk): Promise<MavenInstallation | undefined> {
   const plugins = jarsIn(join(await jdtlsHome(config), "plugins"));
   const runtime = plugins.find((jar) => basename(jar).startsWith("org.eclipse.m2e.maven.runtime_"));
   if (!runtime) return undefined;

@@ -1,6 +1,6 @@
 import type { Jdk } from "../../base/jdks.js";
-import type { Launcher as GradleLauncher } from "./gradle-launchers.js";
-import type { Launcher as MavenLauncher } from "./maven-launchers.js";
+import type { GradleInstallation as GradleLauncher } from "./gradle-launchers.js";
+import type { MavenInstallation as MavenLauncher } from "./maven-launchers.js";
 
 /** One compile step, as our Maven extension and our Gradle script report it. Paths are absolute. */
 export interface ReportedSet {
@@ -64,7 +64,7 @@ export interface ReportedProject {
   unread?: string;
 }
 
-export interface Report {
+export interface BuildReport {
   projects: ReportedProject[];
   /** The JDK that the build tool ran on. */
   jdk: Jdk;

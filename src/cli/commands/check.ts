@@ -22,7 +22,7 @@ interface Diagnostic {
   cause?: string;
 }
 
-export interface Findings {
+export interface DiagnosticList {
   items: Diagnostic[];
   /** Why the items may not be all. */
   warnings: string[];
@@ -57,7 +57,7 @@ export async function check(root: string | undefined, options: CheckOptions): Pr
 }
 
 /** Every page of the diagnostics. `link` must ask for JSON. */
-export async function findingsOf(link: Link, args: object, deadline: AbortSignal): Promise<Findings> {
+export async function findingsOf(link: Link, args: object, deadline: AbortSignal): Promise<DiagnosticList> {
   const items: Diagnostic[] = [];
   const warnings = new Set<string>();
   let preexisting = 0;

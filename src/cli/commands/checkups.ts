@@ -21,7 +21,7 @@ import { removeLeftovers } from "../daemons/leftovers.js";
 import { findingsOf } from "./check.js";
 
 /** A remedy marks a failure. */
-export interface Verdict {
+export interface CheckupResult {
   found: string;
   remedy?: string;
 }
@@ -32,7 +32,7 @@ interface Checkup {
   needs?: string[];
   /** For an error that `run` throws. */
   remedy: string;
-  run: (config: Config, deadline: AbortSignal) => Promise<Verdict> | Verdict;
+  run: (config: Config, deadline: AbortSignal) => Promise<CheckupResult> | CheckupResult;
 }
 
 const oldestNode = 20;
@@ -54,20 +54,20 @@ export const checkups: Checkup[] = [
   },
 ];
 
-function node(): Verdict {
+function node(): CheckupResult {
   const found = `${process.version}, running ${productName} ${productVersion}`;
   if (parseInt(process.versions.node, 10) < oldestNode) throw new Error(found);
   return { found };
 }
 
-function jdks({ settings }: Config): Verdict {
+function jdks({ settings }: Config): CheckupResult {
   const { server, project, installed } = chooseJdks(settings);
   const role = (home: string): string =>
     (home === server.home ? ", runs jdtls" : "") + (home === project?.home ? ", for the project" : "");
   return { found: installed.map(({ major, home }) => `Java ${major} at ${home}${role(home)}`).join("\n") };
 }
 
-async function cache({ folders }: Config): Promise<Verdict> {
+async function cache({ folders }: Config): Promise<CheckupResult> {
   for (const folder of [folders.state, folders.cache]) {
     remove(mkdtempSync(join(privateFolder(folder), "probe-")));
   }
@@ -78,7 +78,7 @@ async function cache({ folders }: Config): Promise<Verdict> {
   return { found, remedy: freeMb < leastFreeMb ? `Free ${leastFreeMb} MB there, ${otherHome}` : undefined };
 }
 
-async function jdtls(config: Config): Promise<Verdict> {
+async function jdtls(config: Config): Promise<CheckupResult> {
   const { JDTLS_COMMAND: command, JDTLS_HOME: home } = config.settings;
   if (!command) return { found: `${home ? "JDTLS_HOME" : pin.version} at ${await jdtlsHome(config)}` };
   if (existsSync(command) || programsOnPath(command).length > 0) return { found: `JDTLS_COMMAND ${command}` };
@@ -88,7 +88,7 @@ async function jdtls(config: Config): Promise<Verdict> {
   };
 }
 
-function token(config: Config): Verdict {
+function token(config: Config): CheckupResult {
   currentToken(config);
   if (config.settings.JAVA_LSP_MCP_TOKEN) return { found: "from the setting JAVA_LSP_MCP_TOKEN" };
   const file = tokenFile(config.folders);
@@ -96,7 +96,7 @@ function token(config: Config): Verdict {
   return { found: file };
 }
 
-async function port({ folders, settings }: Config): Promise<Verdict> {
+async function port({ folders, settings }: Config): Promise<CheckupResult> {
   const { JAVA_LSP_MCP_HOST: host, JAVA_LSP_MCP_PORT: port } = settings;
   const ours = allDaemons(folders).find(({ url }) => new URL(url).port === String(port));
   if (ours) return { found: `${port} is in use by the daemon for ${ours.root}` };
@@ -114,7 +114,7 @@ async function port({ folders, settings }: Config): Promise<Verdict> {
 }
 
 /** Leaves a daemon running only if it found one. */
-async function projectImport(config: Config, deadline: AbortSignal): Promise<Verdict> {
+async function projectImport(config: Config, deadline: AbortSignal): Promise<CheckupResult> {
   const { folders, root } = config;
   const before = findDaemon(folders, root);
   try {

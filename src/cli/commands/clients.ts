@@ -2,7 +2,7 @@ import { rootKey } from "../../base/folders.js";
 import { argument, shell } from "../../base/shell.js";
 
 /** How a client starts the stdio bridge. */
-export interface Launch {
+export interface BridgeCommand {
   command: string;
   args: string[];
   env: Record<string, string>;
@@ -31,7 +31,7 @@ export interface Paste {
 
 interface Client {
   title: string;
-  stdio?: (launch: Launch) => Paste;
+  stdio?: (launch: BridgeCommand) => Paste;
   http: (endpoint: Endpoint) => Paste;
 }
 
@@ -43,11 +43,12 @@ const run = (text: string): Paste => ({ where: "run", text });
 const inFile = (file: string, json: object): Paste => ({ where: `in ${file}`, text: JSON.stringify(json) });
 const header = ({ token }: Endpoint): string => `"Authorization: Bearer ${token}"`;
 const exported = ({ token }: Endpoint): string => shell.setVariable(variable, token);
-const orNone = (env: Launch["env"]): Launch["env"] | undefined => (Object.keys(env).length > 0 ? env : undefined);
-const commandLine = ({ command, args, root }: Launch): string[] => [command, ...args, ...(root ? [root] : [])];
+const orNone = (env: BridgeCommand["env"]): BridgeCommand["env"] | undefined =>
+  Object.keys(env).length > 0 ? env : undefined;
+const commandLine = ({ command, args, root }: BridgeCommand): string[] => [command, ...args, ...(root ? [root] : [])];
 
 /** `more` is already written for the shell. */
-function addCommand(program: string, name: string, launch: Launch, more: string[] = []): string {
+function addCommand(program: string, name: string, launch: BridgeCommand, more: string[] = []): string {
   const env = Object.entries(launch.env).flatMap(([key, value]) => ["--env", `${key}=${value}`]);
   const end = ["--", ...commandLine(launch)].map((word) => argument(word));
   return [shell.line([program, "mcp", "add", name, ...env]), ...more, ...end].join(" ");
@@ -64,7 +65,7 @@ const toolPlaces = /^(XDG_(CONFIG|STATE|CACHE)_HOME|JAVA_HOME(_\w+)?|JDK_HOME|(M
 const toolOptions =
   /^(JAVA_LSP_MCP_TOKEN|MAVEN_(ARGS|OPTS)|GRADLE_OPTS|JAVA_TOOL_OPTIONS|(HTTPS?|NO)_PROXY|(https?|no)_proxy)$/;
 
-function codexCommand(launch: Launch): Paste {
+function codexCommand(launch: BridgeCommand): Paste {
   const names = Object.keys(process.env).filter((name) => process.env[name]);
   const places = names.filter((name) => toolPlaces.test(name)).map((name) => [name, process.env[name]!] as const);
   const options = names.filter((name) => toolOptions.test(name));
@@ -79,7 +80,7 @@ function codexCommand(launch: Launch): Paste {
 }
 
 /** Editors do not promise to start a server in the project's folder. */
-function editorEntry({ command, args, env, root = "${workspaceFolder}" }: Launch): object {
+function editorEntry({ command, args, env, root = "${workspaceFolder}" }: BridgeCommand): object {
   return { type: "stdio", command, args: [...args, root], env: orNone(env) };
 }
 

@@ -10,7 +10,7 @@ import { currentToken, tokenFile } from "../../base/token.js";
 import { endpointUrl } from "../../server/announce.js";
 import { configOf, notice, type SettingFlags } from "../common/options.js";
 import { entryPoint } from "../daemons/control.js";
-import { clientNamed, clients, type Endpoint, type Launch } from "./clients.js";
+import { clientNamed, clients, type BridgeCommand, type Endpoint } from "./clients.js";
 
 export interface ConnectOptions extends SettingFlags {
   root?: string;
@@ -71,7 +71,7 @@ function endpointOf(config: Config, url: string, options: SettingFlags): Endpoin
 }
 
 /** Clients give their servers little of the environment, so the settings made there are written out. */
-function launchOf({ root, file, settings }: Config, options: ConnectOptions): Launch {
+function launchOf({ root, file, settings }: Config, options: ConnectOptions): BridgeCommand {
   const [command, ...args] = [...ownCommand(), "stdio"];
   if (options.config || process.env.JAVA_LSP_CONFIG_ENV) args.push("--config", file!);
   if (options.readOnly) args.push("--read-only");
@@ -79,7 +79,7 @@ function launchOf({ root, file, settings }: Config, options: ConnectOptions): La
   const resolved = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
   const env = names.map((name) => [name, settingKinds[name].resolves ? resolved(settings[name]) : process.env[name]]);
   const isNamed = options.root !== undefined || Boolean(process.env.JAVA_LSP_WORKSPACE_ROOT);
-  return { command, args, env: Object.fromEntries(env) as Launch["env"], root: isNamed ? root : undefined };
+  return { command, args, env: Object.fromEntries(env) as BridgeCommand["env"], root: isNamed ? root : undefined };
 }
 
 /** The bare name, if that runs this installation outside npm's scripts too. */

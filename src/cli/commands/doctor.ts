@@ -2,7 +2,7 @@ import type { Config } from "../../base/config.js";
 import { messageOf } from "../../base/errors.js";
 import { count } from "../../base/words.js";
 import { configOf, deadlineOf, type SettingFlags } from "../common/options.js";
-import { checkups, type Verdict } from "./checkups.js";
+import { checkups, type CheckupResult } from "./checkups.js";
 
 export interface DoctorOptions extends SettingFlags {
   timeout?: string;
@@ -14,7 +14,7 @@ export async function doctor(root: string | undefined, options: DoctorOptions): 
   const failed: string[] = [];
   const print = (status: string, name: string, text: string): void =>
     console.log(`${status.padEnd(6)}${name.padEnd(10)}${text.replaceAll("\n", `\n${" ".repeat(16)}`)}`);
-  const report = (name: string, { found, remedy }: Verdict): void => {
+  const report = (name: string, { found, remedy }: CheckupResult): void => {
     if (remedy) failed.push(name);
     print(remedy ? "FAIL" : "ok", name, remedy ? `${found}\nRemedy: ${remedy}` : found);
   };

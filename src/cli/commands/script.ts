@@ -4,7 +4,7 @@ import { toolNamed } from "../common/tool-arguments.js";
 import { ask, linkTo, noteEnclosingBuild } from "../daemons/ask.js";
 import { brokenOff, writeJunit, type TestCase } from "../reports/junit.js";
 import { readScript } from "../script/file.js";
-import { takeStep, type Ask, type Data } from "../script/step.js";
+import { takeStep, type Ask, type StepData } from "../script/step.js";
 import { namesIn } from "../script/values.js";
 
 export interface ScriptOptions extends SettingFlags {
@@ -40,7 +40,7 @@ async function* stepsOf(file: string, options: ScriptOptions): AsyncGenerator<Te
   const link = linkTo(config, "json", deadline);
   const known = await link.tools(deadline);
   const tools = steps.map(({ tool }) => toolNamed(known, tool));
-  const call: Ask = async (tool, args) => (await ask(link, tool, args, deadline)).structuredContent as Data;
+  const call: Ask = async (tool, args) => (await ask(link, tool, args, deadline)).structuredContent as StepData;
   const values = new Map<string, unknown>();
   let hasFailed = false;
   for (const [index, step] of steps.entries()) {

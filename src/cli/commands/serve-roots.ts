@@ -5,7 +5,7 @@ import { createLogger } from "../../base/log.js";
 import { currentToken } from "../../base/token.js";
 import { createApp } from "../../server/app.js";
 import { httpServer, listen } from "../../server/listen.js";
-import { loadOffer } from "../../tools/extensions/load-offer.js";
+import { loadOffer } from "../../tools/extensions/load-registry.js";
 import { flagsOf } from "../common/options.js";
 import { onEndingSignal } from "../common/signals.js";
 import { Pool } from "../gateway/pool.js";

@@ -5,7 +5,7 @@ import { isObject, parseJson } from "../../base/json.js";
 import { defaultSettings } from "../../base/settings.js";
 import { codes, failedResult } from "../../server/results.js";
 import { configOf, notice, type SettingFlags } from "../common/options.js";
-import { Link, type Query } from "../daemons/link.js";
+import { Link, type EndpointQuery } from "../daemons/link.js";
 import { LocalRoute } from "../daemons/local-route.js";
 import type { Route } from "../daemons/route.js";
 import { lines, type Message } from "../daemons/wire.js";
@@ -27,7 +27,7 @@ export async function stdio(root: string | undefined, options: StdioOptions): Pr
   }
 }
 
-type Way = { route: Route; env?: NodeJS.ProcessEnv } & Omit<Query, "format">;
+type Way = { route: Route; env?: NodeJS.ProcessEnv } & Omit<EndpointQuery, "format">;
 
 /** Clients of one daemon may each list other groups. */
 function toDaemon(root: string | undefined, options: StdioOptions): Way {

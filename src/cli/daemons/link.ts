@@ -5,12 +5,12 @@ import { codeOf, Failure } from "../../base/errors.js";
 import type { ListedTool } from "../../tools/catalog.js";
 import { notice } from "../common/options.js";
 import type { Route } from "./route.js";
-import { post, type Exchange, type Message } from "./wire.js";
+import { post, type Message, type RequestHooks } from "./wire.js";
 
 const refusedForMs = 30_000;
 
 /** The query of the endpoint's URL. Without `tools`, the endpoint's own setting holds. */
-export type Query = { format: "text" | "json"; tools?: string; root?: string };
+export type EndpointQuery = { format: "text" | "json"; tools?: string; root?: string };
 
 /** A client's connection to an endpoint, which outlives the endpoint's process. */
 export class Link {
@@ -20,13 +20,13 @@ export class Link {
 
   constructor(
     private readonly route: Route,
-    readonly query: Query,
+    readonly query: EndpointQuery,
     /** The environment for the code that tools run. Without it, they use the daemon's. */
     private readonly env?: NodeJS.ProcessEnv,
   ) {}
 
   /** The reply to a request. If the endpoint dies over it, a request that cannot write is sent to the next one. */
-  async send(request: Message, exchange: Exchange): Promise<Message> {
+  async send(request: Message, exchange: RequestHooks): Promise<Message> {
     const reply = await this.attempt(request, exchange);
     if (reply) return reply;
     const isSafe = await this.onlyReads(request, exchange.signal).catch(() => false);
@@ -38,7 +38,7 @@ export class Link {
     throw new Failure("language_server_failed", `${what} ended during the call.${advice} ${hint}`);
   }
 
-  async result<T>(method: string, params: Message["params"], exchange: Exchange): Promise<T> {
+  async result<T>(method: string, params: Message["params"], exchange: RequestHooks): Promise<T> {
     const { result, error } = await this.send({ jsonrpc: "2.0", id: 1, method, params }, exchange);
     if (error) throw new Failure("refused", error.message);
     return result as T;
@@ -51,7 +51,7 @@ export class Link {
   }
 
   /** Undefined when the connection broke after the request may have arrived. */
-  private async attempt(request: Message, exchange: Exchange): Promise<Message | undefined> {
+  private async attempt(request: Message, exchange: RequestHooks): Promise<Message | undefined> {
     const query = new URLSearchParams(Object.entries(this.query).filter(([, value]) => value !== undefined));
     for (const deadline = Date.now() + refusedForMs; ; await delay(50)) {
       const { url, token, ownPid } = await unlessAborted(this.route.open(), exchange.signal);

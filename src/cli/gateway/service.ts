@@ -5,8 +5,8 @@ import { requireTool } from "../../server/one-root.js";
 import { failedResult, ProtocolError, toolResult, unreadable, type ToolResult } from "../../server/results.js";
 import { listing, type ResourceContents, type Service } from "../../server/service.js";
 import { listTools } from "../../tools/catalog.js";
-import type { Offer } from "../../tools/offer.js";
 import type { Caller } from "../../tools/pipeline.js";
+import type { ToolRegistry } from "../../tools/registry.js";
 import { Link } from "../daemons/link.js";
 import type { Message } from "../daemons/wire.js";
 import type { Pool } from "./pool.js";
@@ -14,7 +14,7 @@ import type { Roots } from "./roots.js";
 import { rootArgument, workspaces, workspacesTool } from "./workspaces-tool.js";
 
 /** Passes each call on to the daemon of its root. */
-export function gatewayOf(config: UserConfig, offer: Offer, roots: Roots, pool: Pool): Service {
+export function gatewayOf(config: UserConfig, registry: ToolRegistry, roots: Roots, pool: Pool): Service {
   const forward = async <T>(
     given: unknown,
     json: boolean,
@@ -33,31 +33,31 @@ export function gatewayOf(config: UserConfig, offer: Offer, roots: Roots, pool: 
     return result as T;
   };
   return {
-    offer,
+    registry,
     tools: listing(({ json, groups }) => {
-      const rooted = offer
+      const rooted = registry
         .listed(groups)
         .map((tool) => ({ ...tool, input: tool.input.extend({ root: rootArgument }) }));
       return listTools([workspacesTool, ...rooted], { json, readOnly: config.settings.JAVA_LSP_MCP_READ_ONLY });
     }),
-    call: async (name, given, wishes, caller) => {
+    call: async (name, given, options, caller) => {
       const { root, ...args } = given;
       try {
-        if (name === workspacesTool.name) return toolResult(await workspaces(roots, pool, given), wishes.json);
-        requireTool(offer, name);
+        if (name === workspacesTool.name) return toolResult(await workspaces(roots, pool, given), options.json);
+        requireTool(registry, name);
         const request = { method: "tools/call", params: { name, arguments: args } };
-        return await forward<ToolResult>(root ?? wishes.root, wishes.json, request, caller);
+        return await forward<ToolResult>(root ?? options.root, options.json, request, caller);
       } catch (error) {
         if (error instanceof ProtocolError) throw error;
-        return failedResult(error, wishes.json);
+        return failedResult(error, options.json);
       }
     },
-    read: async (given, wishes, caller) => {
+    read: async (given, options, caller) => {
       const [, uri, root] = /^(.*?)(?:\?root=(.*))?$/s.exec(given)!;
       const request = { method: "resources/read", params: { uri } };
       try {
         const { contents } = await forward<{ contents: ResourceContents[] }>(
-          root ? unescape(root) : wishes.root,
+          root ? unescape(root) : options.root,
           false,
           request,
           caller,

@@ -20,7 +20,7 @@ export interface Annotation {
   end?: Point;
 }
 
-export interface Report {
+export interface AnnotationReport {
   root: string;
   annotations: Annotation[];
   /** Why they may not be all. */
@@ -42,7 +42,7 @@ function located(root: string, annotation: Annotation): Annotation {
   return { ...annotation, path, start: annotation.start ?? { line: 1 } };
 }
 
-function sarif({ root, annotations, doubts }: Report): string {
+function sarif({ root, annotations, doubts }: AnnotationReport): string {
   const fromTop = pathsFrom(root);
   const results = annotations.map(({ rule, severity, title, message, path, start, end }) => {
     const uri = path && fromTop(path).split("/").map(encodeURIComponent).join("/");
@@ -75,7 +75,7 @@ function sarif({ root, annotations, doubts }: Report): string {
 }
 
 /** GitHub Actions' workflow commands. Escaping keeps a message from ending its line and starting another command. */
-function github({ root, annotations, doubts }: Report): string {
+function github({ root, annotations, doubts }: AnnotationReport): string {
   const fromTop = pathsFrom(root);
   const escaped = (text: string, special: RegExp): string => text.replace(special, encodeURIComponent);
   const all = [...doubts.map((message): Annotation => ({ rule: "", severity: "warning", message })), ...annotations];
@@ -97,7 +97,7 @@ function github({ root, annotations, doubts }: Report): string {
   return lines.join("");
 }
 
-export function printReport(format: Exclude<Format, "text">, report: Report): void {
+export function printReport(format: Exclude<Format, "text">, report: AnnotationReport): void {
   const annotations = report.annotations.map((each) => located(report.root, each));
   process.stdout.write({ sarif, github }[format]({ ...report, annotations }));
 }

@@ -18,7 +18,7 @@ const step = z.strictObject({
 
 const script = z.strictObject({ name: z.string().optional(), steps: z.array(step).min(1) });
 
-export type Step = z.output<typeof step>;
+export type ScriptStep = z.output<typeof step>;
 export type Script = z.output<typeof script>;
 
 /** Checks all that can be checked before the first call. */

@@ -5,11 +5,11 @@ import type { WarningFields } from "../../base/warnings.js";
 import type { ListedTool } from "../../tools/catalog.js";
 import type { TestCase } from "../reports/junit.js";
 import { mismatches } from "./expectation.js";
-import type { Step } from "./file.js";
+import type { ScriptStep } from "./file.js";
 import { filled, valueAt } from "./values.js";
 
-export type Data = Record<string, unknown> & WarningFields & { error?: { type: ErrorType; message: string } };
-export type Ask = (tool: string, args: object) => Promise<Data>;
+export type StepData = Record<string, unknown> & WarningFields & { error?: { type: ErrorType; message: string } };
+export type Ask = (tool: string, args: object) => Promise<StepData>;
 
 /** These tell of the code. Any other failure means that the question got no answer. */
 const findings: ErrorType[] = [
@@ -23,13 +23,13 @@ const findings: ErrorType[] = [
 
 /** Makes a step's call, judges the result, and adds what the step saves to `values`. */
 export async function takeStep(
-  step: Step,
+  step: ScriptStep,
   tool: ListedTool,
   values: Map<string, unknown>,
   ask: Ask,
 ): Promise<TestCase["problem"]> {
-  const expected = filled(step.expect, values) as Data;
-  const data = await wholeResult(step, tool, filled(step.arguments, values) as Data, ask);
+  const expected = filled(step.expect, values) as StepData;
+  const data = await wholeResult(step, tool, filled(step.arguments, values) as StepData, ask);
   const { error, warnings = [] } = data;
   if (error && !("error" in expected) && expected.status !== "error")
     return {
@@ -64,7 +64,7 @@ function itemLine(item: unknown): string {
 }
 
 /** A script judges the end of a run, the whole of a list, and a project that has loaded. */
-async function wholeResult(step: Step, tool: ListedTool, args: Data, ask: Ask): Promise<Data> {
+async function wholeResult(step: ScriptStep, tool: ListedTool, args: StepData, ask: Ask): Promise<StepData> {
   const takes = (key: string): boolean => key in (tool.inputSchema.properties ?? {}) && !(key in args);
   let data = await ask(tool.name, args);
   if (tool.annotations.readOnlyHint && data.warningCodes?.includes("still_loading")) {

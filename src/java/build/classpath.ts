@@ -12,7 +12,7 @@ import type { Sources } from "../../session/sources.js";
 import type { View } from "../../session/view.js";
 import { locate } from "../symbols/locate.js";
 
-export interface Question {
+export interface ClasspathQuery {
   file?: string | undefined;
   module?: string | undefined;
   symbol?: string | undefined;
@@ -30,7 +30,7 @@ export interface Supplier {
 /** The source sets that compile a file or a symbol, belong to a module, or see a library's type. With no question, all. */
 export async function sourceSetsFor(
   view: View,
-  { file, module, symbol }: Question,
+  { file, module, symbol }: ClasspathQuery,
 ): Promise<{ sets: SourceSet[]; supplier?: Supplier }> {
   if ([file, module, symbol].filter((given) => given !== undefined).length > 1) {
     throw new Failure("invalid_arguments", "Give one of file, module and symbol.");

@@ -5,7 +5,7 @@ import { isJava } from "../../files/exclusions.js";
 import { statOrNothing } from "../../files/stamp.js";
 import type { View } from "../../session/view.js";
 
-export interface Question {
+export interface DiagnosticsQuery {
   /** A file or folder as the caller gave it. */
   file: string | undefined;
   /** This one and all graver ones. */
@@ -26,7 +26,7 @@ export interface Diagnosis {
 
 const gravity: Severity[] = ["error", "warning", "info"];
 
-export async function diagnose(view: View, { file, severity, onlyNew }: Question): Promise<Diagnosis> {
+export async function diagnose(view: View, { file, severity, onlyNew }: DiagnosticsQuery): Promise<Diagnosis> {
   const scope = file === undefined ? "" : view.existingPath(file);
   const isFile = statOrNothing(join(view.root, scope))?.isDirectory() !== true;
   if (isFile && isJava(scope)) view.requireCovered(view.document(scope));

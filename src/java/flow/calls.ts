@@ -2,7 +2,7 @@ import { bare, is, isClass, membersOf, part, parts, type Code, type Referent } f
 import { isCall } from "./effects.js";
 import { Expressions } from "./expressions.js";
 import { isImmutable, places } from "./library-effects.js";
-import type { Frame } from "./machine.js";
+import type { CallFrame } from "./machine.js";
 import type { Value } from "./values.js";
 
 /** Calls, and the methods, lambdas and classes that they run. */
@@ -155,15 +155,15 @@ export abstract class Calls extends Expressions {
     const { frame, values } = this;
     parts(method, "parameters").forEach(({ referent }, at) => referent && this.locals.set(referent, given[at] ?? "?"));
     const level = [0, 1, 2, 3].find((outer) => frame.self(outer) === receiver);
-    const self: Frame["self"] = (outer) =>
+    const self: CallFrame["self"] = (outer) =>
       level !== undefined
         ? frame.self(level + outer)
         : outer === 0
           ? receiver!
           : values.of("outer", receiver!, String(outer));
-    const own: Frame["result"] = (value, type) => values.converted(value, type, method.type);
+    const own: CallFrame["result"] = (value, type) => values.converted(value, type, method.type);
     const isHandedOn = isReturned && !frame.slot;
-    const result: Frame["result"] = isHandedOn ? (value, type) => frame.result(own(value, type), call.type) : own;
+    const result: CallFrame["result"] = isHandedOn ? (value, type) => frame.result(own(value, type), call.type) : own;
     this.frame = { self, result, slot: isHandedOn ? undefined : method, expanding: [...frame.expanding, method] };
     this.locals.set(method, "unset");
     this.locked(method, () => this.run(part(method, "body")!, "return"));

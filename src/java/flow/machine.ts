@@ -4,7 +4,7 @@ import { Account, Trace } from "./trace.js";
 import type { Value, Values } from "./values.js";
 
 /** How one side of a change is read, so that equal behaviour gives equal traces on both. */
-export interface Reading {
+export interface TraceOptions {
   values: Values;
   effects: Effects;
   identify: Identify;
@@ -20,7 +20,7 @@ export interface Reading {
 }
 
 /** What differs between a member and a method that is looked through. */
-export interface Frame {
+export interface CallFrame {
   /** The instance of the class that lies so many levels out. */
   self: (outer: number) => Value;
   /** Turns what a `return` gives into the result. */
@@ -41,7 +41,7 @@ export abstract class Machine {
   protected readonly values: Values;
   protected trace: Trace;
   protected locals: Locals = new Map();
-  protected frame: Frame = { self: (outer) => `this ${outer}`, result: (value) => value, expanding: [] };
+  protected frame: CallFrame = { self: (outer) => `this ${outer}`, result: (value) => value, expanding: [] };
   protected isAlive = true;
   /** The locals at each jump out of the innermost block that can be left. */
   protected exits: Locals[] = [];
@@ -49,7 +49,7 @@ export abstract class Machine {
   /** For what local classes declare. */
   protected readonly labels = new Map<Referent, string>();
 
-  constructor(protected readonly reading: Reading) {
+  constructor(protected readonly reading: TraceOptions) {
     this.values = reading.values;
     this.trace = new Trace(reading.values, this.account);
   }
@@ -85,7 +85,7 @@ export abstract class Machine {
   }
 
   /** What code does that runs at another time, as a value. */
-  protected later(frame: Partial<Frame>, work: () => void): Value {
+  protected later(frame: Partial<CallFrame>, work: () => void): Value {
     const saved = { trace: this.trace, locals: this.locals, frame: this.frame, exits: this.exits };
     const { isAlive } = this;
     const trace = new Trace(this.values, this.account, this.trace);

@@ -1,12 +1,12 @@
 import { Calls } from "./calls.js";
 import { assignedBy, isClass, part, parts, variableOf, within, type Code } from "./code.js";
 import { isState, places } from "./library-effects.js";
-import type { Reading, Tail } from "./machine.js";
+import type { Tail, TraceOptions } from "./machine.js";
 import type { Account } from "./trace.js";
 import type { Value } from "./values.js";
 
 /** What a member does, in a form that extracting, inlining, renaming and moving leave as it is. */
-export function traceOf(member: Code, reading: Reading): { whole: Value; account: Account } {
+export function traceOf(member: Code, reading: TraceOptions): { whole: Value; account: Account } {
   const walk = new Statements(reading);
   walk.member(member);
   return { whole: walk.whole, account: walk.account };

@@ -3,7 +3,7 @@ import { isState, places } from "./library-effects.js";
 import type { Value, Values } from "./values.js";
 
 /** Something that code does and that can be noticed: a call with effects, a write, a jump, a loop, a lock. */
-export interface Step {
+export interface TraceStep {
   /** What is done, without its operands. */
   action: string;
   operands: Value[];
@@ -22,7 +22,7 @@ export interface Risk {
 
 /** What is kept of a member, with the lambdas and local classes in it. */
 export class Account {
-  readonly steps: Step[] = [];
+  readonly steps: TraceStep[] = [];
   readonly risks = new Map<Value, Risk[]>();
   /** Method references whose parameters are in a new order. They have no arguments that could follow. */
   readonly misordered: Code[] = [];

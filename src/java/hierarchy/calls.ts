@@ -18,11 +18,16 @@ import { parseSymbolName } from "../symbols/symbol-name.js";
 import { enclosing, isCallable, isType, lineage } from "../syntax/declaration.js";
 import { implementations } from "../uses/implementations.js";
 import { useSpans } from "../uses/references.js";
-import { growTree, type Branch, type Tree } from "./tree.js";
+import { growTree, type Branch, type HierarchyTree } from "./tree.js";
 
 export type CallDirection = "callers" | "callees";
 
-export function callTree(view: Resolver, target: Target, direction: CallDirection, depth: number): Promise<Tree> {
+export function callTree(
+  view: Resolver,
+  target: Target,
+  direction: CallDirection,
+  depth: number,
+): Promise<HierarchyTree> {
   const { declared, place, label } = target;
   if (!declared || (direction === "callees" && isType(declared.declaration))) {
     const what = declared ? "a type; name one of its methods or constructors" : "a variable; use java_references";

@@ -23,7 +23,7 @@ export interface TreeNode extends Omit<Branch, "expand"> {
   mark?: "cycle" | "repeated" | "cut";
 }
 
-export interface Tree {
+export interface HierarchyTree {
   /** Each node before its children, without the root. */
   nodes: TreeNode[];
   /** Whether a limit other than the depth cut it. */
@@ -41,7 +41,7 @@ function keyOf({ path, symbol }: SymbolSummary): string {
 }
 
 /** Breadth first, so that each symbol is expanded once, where it is nearest to the root. */
-export async function growTree(view: Resolver, root: Branch, depth: number): Promise<Tree> {
+export async function growTree(view: Resolver, root: Branch, depth: number): Promise<HierarchyTree> {
   const top: Growing = { ...root, ancestors: [], children: [] };
   const queue = [top];
   const expanded = new Set<string>();

@@ -9,7 +9,7 @@ import { declaredAt, outlineOf, type Declared } from "../symbols/source.js";
 import { parentsOf, related, typeNode, type TypeDirection, type TypeNode } from "../symbols/supertypes.js";
 import { isType, lineage } from "../syntax/declaration.js";
 import { directSubtypes, mayHaveSubtypes, refuseObject } from "../uses/implementations.js";
-import { growTree, type Branch, type Tree } from "./tree.js";
+import { growTree, type Branch, type HierarchyTree } from "./tree.js";
 
 /** The type itself, or the one that declares a member. */
 export function typeOf({ declared, label }: Target): Declared {
@@ -18,7 +18,12 @@ export function typeOf({ declared, label }: Target): Declared {
   throw new Failure("invalid_arguments", `${label} is a variable. java_type_definition gives its type.`);
 }
 
-export function typeTree(view: Resolver, type: Declared, direction: TypeDirection, depth: number): Promise<Tree> {
+export function typeTree(
+  view: Resolver,
+  type: Declared,
+  direction: TypeDirection,
+  depth: number,
+): Promise<HierarchyTree> {
   const found = summaryOf(targetOf(type));
   return view.cached(`${direction} ${depth} ${type.document.uri} ${found.symbol}`, async () => {
     if (direction === "subtypes") refuseObject(found.symbol);

@@ -6,7 +6,7 @@
 import { posix } from "node:path";
 import type { Launch } from "../../build/launch.js";
 import { changedFrom } from "../../files/revisions.js";
-import { differingPaths, type Snapshot } from "../../run/jvm/fingerprints.js";
+import { differingPaths, type ProjectDigests } from "../../run/jvm/fingerprints.js";
 import type { RunnableProject } from "../../run/plans/runnable-project.js";
 import type { Recorded } from "../../run/tests/history.js";
 import { unknownUse } from "../../run/tests/trace.js";
@@ -22,8 +22,8 @@ export interface Due {
 }
 
 export class DueTests {
-  private readonly present = new Map<Launch, Snapshot>();
-  private readonly impacts = new Map<Snapshot, StaticImpact>();
+  private readonly present = new Map<Launch, ProjectDigests>();
+  private readonly impacts = new Map<ProjectDigests, StaticImpact>();
   private ofCommits: Promise<StaticImpact | undefined> | undefined;
 
   constructor(
@@ -54,7 +54,7 @@ export class DueTests {
     return this.impactSince(last.files, launch).affects(test) ? { addedFor: "inputs", chosenBy: "static" } : undefined;
   }
 
-  private impactSince(before: Snapshot, launch: Launch): StaticImpact {
+  private impactSince(before: ProjectDigests, launch: Launch): StaticImpact {
     const { view, project } = this;
     if (!this.present.has(launch))
       this.present.set(

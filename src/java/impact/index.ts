@@ -12,7 +12,7 @@ import type { Target } from "../symbols/locate.js";
 import { changedLines, changesSince, type Changes } from "./changes.js";
 import { DueTests, type Due } from "./due.js";
 import type { Seeds } from "./reach.js";
-import { recordJudge } from "./recorded.js";
+import { recordMatcher } from "./recorded.js";
 import { seedsOf, staticImpact } from "./static-analysis.js";
 import { testClasses, type TestClass } from "./test-classes.js";
 
@@ -108,7 +108,7 @@ async function select(
     others,
   };
   const judges = new Map(
-    [...recorded].map(([launch, each]) => [launch, recordJudge(question, each, built.classesOf(launch.sets))]),
+    [...recorded].map(([launch, each]) => [launch, recordMatcher(question, each, built.classesOf(launch.sets))]),
   );
   const known = all.map((test) => ({ test, record: test.launch && recorded.get(test.launch)?.byTest.get(test.name) }));
   const tests = known.filter(({ record }) => !record || record.tests > 0 || record.stale.length > 0);

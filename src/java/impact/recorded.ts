@@ -8,7 +8,7 @@ import { outlineOf, type Declared } from "../symbols/source.js";
 import { isCallable, isType, lineage } from "../syntax/declaration.js";
 
 /** What a record is held against. */
-export interface Question {
+export interface RecordQuery {
   root: string;
   declared: Declared[];
   /** By path, the one-based lines that changed. */
@@ -46,8 +46,8 @@ function namesOf({ document, declaration }: Declared, now: Recorded["now"], line
 }
 
 /** Says of a test class whether its record shows it to be affected. Undefined where the record cannot tell. */
-export function recordJudge(
-  { root, declared, lines, files, others }: Question,
+export function recordMatcher(
+  { root, declared, lines, files, others }: RecordQuery,
   { now }: Recorded,
   classes: ClassFile[],
 ): (record: Checked) => boolean | undefined {

@@ -2,7 +2,7 @@ import { Failure } from "../../base/errors.js";
 import { nearNames } from "../../base/near-names.js";
 import { some } from "../../base/words.js";
 import { wholeBuild } from "../../build/launch.js";
-import type { MainOrder } from "../../run/context/run.js";
+import type { MainRunRequest } from "../../run/context/run.js";
 import type { RunnableProject } from "../../run/plans/runnable-project.js";
 import type { View } from "../../session/view.js";
 import { declaredNamed } from "../symbols/declared-names.js";
@@ -17,7 +17,7 @@ export async function chooseMain(
   view: View,
   { launches }: RunnableProject,
   symbol: string | undefined,
-): Promise<Pick<MainOrder, "launch" | "main">> {
+): Promise<Pick<MainRunRequest, "launch" | "main">> {
   const programs = declaredNamed(view, "members", "main")
     .filter(
       ({ declaration: { kind, parameters = [] } }) =>

@@ -2,17 +2,17 @@ import { Failure } from "../../base/errors.js";
 import { some } from "../../base/words.js";
 import type { Launch } from "../../build/launch.js";
 import { isUnder } from "../../files/source-roots.js";
-import type { TestOrder, Via } from "../../run/context/run.js";
+import type { TestRunRequest, Via } from "../../run/context/run.js";
 import type { RunnableProject } from "../../run/plans/runnable-project.js";
 import type { View } from "../../session/view.js";
 import { changedLines, changesSince } from "../impact/changes.js";
 import { testsToRun, warnOfRecordFailure } from "../impact/index.js";
 import { selectionText } from "../impact/reasons.js";
-import { Picker } from "./picker.js";
 import { requireRunnable, unknownBuild } from "./runnable.js";
+import { TestSelector } from "./selector.js";
 import { chooseWays } from "./ways.js";
 
-export interface TestWish {
+export interface TestArguments {
   tests?: string[];
   all?: boolean;
   failed?: boolean;
@@ -23,31 +23,31 @@ export interface TestWish {
   needsDirect?: string;
 }
 
-type Choice = Omit<TestOrder, "jvmArgs" | "timeoutSeconds">;
+type Choice = Omit<TestRunRequest, "jvmArgs" | "timeoutSeconds">;
 
 /** The tests that a caller means, and how they will run. It throws unless they can. */
-export async function chooseTests(view: View, project: RunnableProject, wish: TestWish): Promise<Choice> {
+export async function chooseTests(view: View, project: RunnableProject, wish: TestArguments): Promise<Choice> {
   const { tests = [], all, failed, base = "HEAD" } = wish;
   const scope = tests.length > 0 || failed ? "named" : all ? "all" : "affected";
   const usual = project.launches.filter((launch) => launch.tests && !launch.tests.isOnlyNamed);
-  const picker = new Picker(project);
+  const selector = new TestSelector(project);
   let reason: string | undefined;
   try {
-    if (picker.isEmpty) {
+    if (selector.isEmpty) {
       const none = "No module has both test classes and JUnit 4, 5 or 6 or TestNG on its class path.";
       throw new Failure("no_tests", unknownBuild(view) ?? none);
     }
-    for (const name of tests) picker.addNamed(view, name);
-    if (all && !picker.addAll())
+    for (const name of tests) selector.addNamed(view, name);
+    if (all && !selector.addAll())
       throw new Failure("no_tests", "The build's includes and excludes leave no test class.");
-    if (failed) addFailed(view, picker, tests.length > 0 || all === true);
-    if (scope === "affected") reason = await addAffected(view, project, picker, base);
+    if (failed) addFailed(view, selector, tests.length > 0 || all === true);
+    if (scope === "affected") reason = await addAffected(view, project, selector, base);
   } catch (error) {
     // A class that does not compile may be missing altogether.
     if (error instanceof Failure && error.type === "no_tests") await requireRunnable(view, [], usual);
     throw error;
   }
-  const ways = chooseWays(view, project, scope === "affected" || all ? picker.stepsWithOthers : picker.steps, {
+  const ways = chooseWays(view, project, scope === "affected" || all ? selector.stepsWithOthers : selector.steps, {
     ...wish,
     scope,
   });
@@ -68,20 +68,25 @@ export async function chooseTests(view: View, project: RunnableProject, wish: Te
   const hasGaps = scope !== "named" && warnOfGaps(view, project);
   warnOfRecordFailure(view);
   const coverage = wish.coverage ? { lines: await linesToCover(view, wish) } : undefined;
-  return { ...ways, leavesOut: hasGaps || ways.leavesOut, scope, names: picker.names, reason, coverage };
+  return { ...ways, leavesOut: hasGaps || ways.leavesOut, scope, names: selector.names, reason, coverage };
 }
 
-function addFailed(view: View, picker: Picker, hasOthers: boolean): void {
-  const found = view.runs.history.failures.filter((test) => picker.addKnown(test));
+function addFailed(view: View, selector: TestSelector, hasOthers: boolean): void {
+  const found = view.runs.history.failures.filter((test) => selector.addKnown(test));
   if (found.length === 0 && !hasOthers)
     throw new Failure("no_tests", "No test is known to have failed in this daemon's runs, or all have passed since.");
 }
 
-async function addAffected(view: View, project: RunnableProject, picker: Picker, base: string): Promise<string> {
+async function addAffected(
+  view: View,
+  project: RunnableProject,
+  selector: TestSelector,
+  base: string,
+): Promise<string> {
   const affected = await testsToRun(view, base, project);
   for (const { name, launch } of affected.tests)
-    picker.addUsual((each) => each.owner === name && each.launch === launch);
-  const unknown = affected.changed.length + affected.tests.length > 0 ? picker.addOthers() : [];
+    selector.addUsual((each) => each.owner === name && each.launch === launch);
+  const unknown = affected.changed.length + affected.tests.length > 0 ? selector.addOthers() : [];
   const others = unknown.length > 0 ? ` Any tests that only the build knows run too, in ${some(unknown, 3)}.` : "";
   return selectionText(affected, base) + others;
 }
@@ -97,7 +102,10 @@ function warnOfGaps(view: View, { builds }: RunnableProject): boolean {
 }
 
 /** The changed lines of main code. Without any, or outside git, coverage is by file unless lines were asked for. */
-async function linesToCover(view: View, { coverage, base }: TestWish): Promise<Map<string, Set<number>> | undefined> {
+async function linesToCover(
+  view: View,
+  { coverage, base }: TestArguments,
+): Promise<Map<string, Set<number>> | undefined> {
   if (coverage === "files") return undefined;
   const changes = await changesSince(view, base).catch((error: unknown) => {
     if (coverage === "changed" || base !== undefined) throw error;

@@ -5,13 +5,13 @@
  */
 import { Failure } from "../../base/errors.js";
 import { some } from "../../base/words.js";
-import type { Step, TestOrder, Via } from "../../run/context/run.js";
+import type { TestRunRequest, TestSelection, Via } from "../../run/context/run.js";
 import type { RunnableProject } from "../../run/plans/runnable-project.js";
 import type { View } from "../../session/view.js";
 import { warnOfDifferences } from "./runnable.js";
 
 interface Wanted {
-  scope: TestOrder["scope"];
+  scope: TestRunRequest["scope"];
   via?: Via;
   /** The argument that works only in a direct run. */
   needsDirect?: string;
@@ -20,9 +20,9 @@ interface Wanted {
 export function chooseWays(
   view: View,
   project: RunnableProject,
-  steps: Step[],
+  steps: TestSelection[],
   { scope, via = "auto", needsDirect }: Wanted,
-): Pick<TestOrder, "steps" | "byBuild" | "mayFallBack" | "leavesOut"> {
+): Pick<TestRunRequest, "steps" | "byBuild" | "mayFallBack" | "leavesOut"> {
   const differences = new Map<string, string[]>();
   for (const build of project.builds) {
     const launches = steps.flatMap(({ launch }) => (launch.build === build.folder ? launch : []));
@@ -49,7 +49,8 @@ export function chooseWays(
   const lead = needsDirect ? `${needsDirect} needs a direct run, which goes` : "A direct run goes";
   warnOfDifferences(view, [...differences.values()].flat(), lead);
   // A named test that cannot run is an error, which the caller of this function reports.
-  const canRun = ({ launch, owners }: Step): boolean => scope === "named" || (!launch.failure && owners.size > 0);
+  const canRun = ({ launch, owners }: TestSelection): boolean =>
+    scope === "named" || (!launch.failure && owners.size > 0);
   const runnable = steps.some(canRun) ? steps.filter(canRun) : steps;
   const short = scope === "named" ? [] : steps.filter((step) => !canRun(step) || step.launch.tests!.hasOtherTests);
   const tasks = short.map(({ launch }) => launch.id);

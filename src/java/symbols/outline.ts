@@ -9,7 +9,7 @@ import { lookUp } from "./lookup.js";
 import { symbolOf } from "./naming.js";
 import { outlineOf } from "./source.js";
 
-export interface Entry extends SymbolSummary {
+export interface OutlineEntry extends SymbolSummary {
   name: string;
   /** 0 for the outermost. */
   depth: number;
@@ -19,7 +19,7 @@ export interface Listing {
   document: Document;
   /** The type that was asked for, if it was not a file. */
   symbol?: string;
-  entries: Entry[];
+  entries: OutlineEntry[];
 }
 
 /** The types and members of a file or of one type, in source order. Classes inside code are left out. */
@@ -41,16 +41,16 @@ export async function listMembers(
   for (const declaration of outline.all.filter(isType)) {
     generated.set(declaration, await generatedMembers(view, { document, declaration }));
   }
-  const entryOf = (declaration: Declaration, depth: number): Entry => ({
+  const entryOf = (declaration: Declaration, depth: number): OutlineEntry => ({
     ...summaryOf(targetOf({ document, declaration })),
     name: declaration.name,
     depth,
   });
-  const generatedEntries = ({ declaration, signature, members }: Generated, depth: number): Entry[] => [
+  const generatedEntries = ({ declaration, signature, members }: Generated, depth: number): OutlineEntry[] => [
     { ...entryOf(declaration, depth), signature, annotations: undefined, generated: true },
     ...members.flatMap((member) => generatedEntries(member, depth + 1)),
   ];
-  const entriesOf = (declaration: Declaration, depth: number): Entry[] => [
+  const entriesOf = (declaration: Declaration, depth: number): OutlineEntry[] => [
     entryOf(declaration, depth),
     ...(isType(declaration) ? declaration.children.flatMap((child) => entriesOf(child, depth + 1)) : []),
     ...(generated.get(declaration) ?? []).flatMap((member) => generatedEntries(member, depth + 1)),

@@ -10,7 +10,7 @@ import { outlineOf, type Declared } from "./source.js";
 import { abbreviates, lastSegment, qualifierOf } from "./symbol-name.js";
 
 /** A match whose details are read only when its page is asked for. */
-export interface Match {
+export interface SymbolMatch {
   symbol: string;
   kind: Kind;
   open(view: Resolver): Promise<SymbolSummary>;
@@ -54,7 +54,7 @@ export function searchSymbols(
   query: string,
   includeLibraries: boolean,
   annotation?: string,
-): Promise<Match[]> {
+): Promise<SymbolMatch[]> {
   return view.cached(`symbols ${includeLibraries} ${query} @${annotation}`, async () => {
     const dotted = query.replace(/\(.*/s, "").replace("#", ".").trim();
     const name = lastSegment(dotted) || "*";
@@ -77,7 +77,7 @@ export function searchSymbols(
         found: summaryOf(targetOf(declared)),
       }))
       .sort((a, b) => a.rank - b.rank || compareRanges(a.found, b.found))
-      .map(({ found }): Match => ({
+      .map(({ found }): SymbolMatch => ({
         symbol: found.symbol,
         kind: found.kind as Kind,
         open: () => Promise.resolve(found),
@@ -105,7 +105,7 @@ function hasAnnotation({ document, declaration }: Declared, given: string): bool
   });
 }
 
-function libraryMatch(type: IndexedType): Match {
+function libraryMatch(type: IndexedType): SymbolMatch {
   const { name: symbol, kind, uri } = type;
   const open = async (view: Resolver): Promise<SymbolSummary> => {
     const declared = view.pathOf(uri) === undefined ? undefined : await openType(view, type);

@@ -27,7 +27,7 @@ export function filesWithWord(view: Sources, word: string): string[] {
   return view.sourcesWhere(wordIndex, clue, (entry) => entry.includes(`\n${word}\n`));
 }
 
-export interface Mention extends Span {
+export interface WordOccurrence extends Span {
   /** Whether it is followed by `(` or stands after `::`. */
   isCall: boolean;
 }
@@ -35,7 +35,7 @@ export interface Mention extends Span {
 const indexes = new WeakMap<Document, Map<string, number[]>>();
 
 /** Each identifier with this name, other than the names of declared types and members. */
-export function mentionsIn(document: Document, name: string): Mention[] {
+export function mentionsIn(document: Document, name: string): WordOccurrence[] {
   let index = indexes.get(document);
   if (!index) indexes.set(document, (index = indexOf(document)));
   return (index.get(name) ?? []).map((code) => {

@@ -13,8 +13,8 @@ import { clip } from "../../base/words.js";
 import type { RuntimeBuild } from "../../build/runtime.js";
 import { requestLine } from "../../jdtls/facts.js";
 import { brokenOff } from "../context/exchange.js";
-import type { Scene } from "../context/observer.js";
-import type { Step, TestOrder, TestResult } from "../context/run.js";
+import type { RunContext } from "../context/observer.js";
+import type { TestResult, TestRunRequest, TestSelection } from "../context/run.js";
 import { toolNames, ToolStart, type ToolSetting } from "../context/tool-start.js";
 import { EventFile } from "../jvm/event-file.js";
 import type { RunEvent, ThreadFacts } from "../jvm/facts.js";
@@ -34,24 +34,24 @@ export class BuildRun {
   private readonly earlier: number;
 
   constructor(
-    private readonly scene: Scene,
+    private readonly context: RunContext,
     private readonly setting: ToolSetting,
     private readonly build: RuntimeBuild,
-    private readonly steps: Step[],
+    private readonly steps: TestSelection[],
     env: NodeJS.ProcessEnv,
   ) {
-    const order = scene.run.order as TestOrder;
-    this.tool = new ToolStart(setting, build, scene.stage, env);
+    const order = context.run.order as TestRunRequest;
+    this.tool = new ToolStart(setting, build, context.runFolder, env);
     this.tests =
       build.kind === "maven"
-        ? new MavenTests(this.tool, order, steps, scene.code.classes)
+        ? new MavenTests(this.tool, order, steps, context.code.classes)
         : new GradleTests(this.tool, order, steps);
-    this.earlier = scene.run.results.length;
+    this.earlier = context.run.results.length;
   }
 
   async execute(): Promise<void> {
     const { tool, tests, build } = this;
-    const { run, programs, faults } = this.scene;
+    const { run, programs, faults } = this.context;
     const { signal } = run.stopping;
     // A direct run that came first has left javac's classes there.
     for (const { buildDir } of build.report?.projects ?? [])
@@ -85,7 +85,7 @@ export class BuildRun {
 
   /** Brings the run's results up to date. */
   private collect(printed: string): FailedStep[] {
-    const { run, faults } = this.scene;
+    const { run, faults } = this.context;
     const { tests, failures, current } = this.tests.read(printed);
     const launchOf = (task: string): string =>
       (this.steps.find(({ launch }) => this.tests.keyOf(launch) === task) ?? this.steps[0]!).launch.id;
@@ -115,7 +115,7 @@ export class BuildRun {
 
   private async interruption(reason: Failure, forks: EventFile): Promise<Failure> {
     if (reason.type !== "timeout") return reason;
-    const { run, faults } = this.scene;
+    const { run, faults } = this.context;
     writeFileSync(join(this.tool.folder, "dump"), "");
     let threads: ThreadFacts[] = [];
     for (let waited = 0; waited < dumpMs && threads.length === 0; waited += pollMs) {
@@ -129,7 +129,7 @@ export class BuildRun {
 
   private requireSuccess([failed]: FailedStep[], how: number | string, output: string): void {
     if (!failed && how === 0) return;
-    const { run, faults } = this.scene;
+    const { run, faults } = this.context;
     const toolName = toolNames[this.build.kind];
     const printed = stripVTControlCharacters(output).replace(/^(Picked up |\s+at |\[ERROR\]\s+at ).*\n/gm, "");
     // Gradle's exception only points to the compiler's output.

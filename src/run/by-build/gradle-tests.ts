@@ -1,9 +1,9 @@
 /** Has Gradle run tests. Our init script (src/jvm/gradle/tests.gradle) narrows the Test tasks and reports each outcome. */
 import { wholeBuild, type Launch } from "../../build/launch.js";
 import type { ToolCommand } from "../../build/tools/tool-command.js";
-import type { Step, TestOrder } from "../context/run.js";
+import type { TestRunRequest, TestSelection } from "../context/run.js";
 import type { ToolStart } from "../context/tool-start.js";
-import type { Outcome, TestName } from "../jvm/facts.js";
+import type { TestName, TestOutcome } from "../jvm/facts.js";
 import { methodAndLabel, outermost, type FailedStep, type ReportedTest, type ToolTests } from "./tool-reports.js";
 
 interface TestEvent {
@@ -26,7 +26,11 @@ type Event =
   | { kind: "started"; task: string; className?: string; name: string }
   | { kind: "failed"; step: string; isCompile: boolean; message: string };
 
-const outcomes: Record<TestEvent["outcome"], Outcome> = { SUCCESS: "passed", FAILURE: "failed", SKIPPED: "skipped" };
+const outcomes: Record<TestEvent["outcome"], TestOutcome> = {
+  SUCCESS: "passed",
+  FAILURE: "failed",
+  SKIPPED: "skipped",
+};
 
 export class GradleTests implements ToolTests {
   private readonly tests: ReportedTest[] = [];
@@ -35,8 +39,8 @@ export class GradleTests implements ToolTests {
 
   constructor(
     private readonly tool: ToolStart,
-    private readonly order: Pick<TestOrder, "scope" | "jvmArgs">,
-    private readonly steps: Step[],
+    private readonly order: Pick<TestRunRequest, "scope" | "jvmArgs">,
+    private readonly steps: TestSelection[],
   ) {}
 
   keyOf({ tests }: Launch): string {
@@ -93,7 +97,7 @@ function testOf(event: TestEvent): ReportedTest {
 }
 
 /** What `--tests` and `exclude` would take. */
-function narrowingOf({ owners, skipped }: Step): { named?: string[]; excluded?: string[] } {
+function narrowingOf({ owners, skipped }: TestSelection): { named?: string[]; excluded?: string[] } {
   const paths = skipped?.map((owner) => owner.replaceAll(".", "/"));
   if (paths) return { excluded: paths.flatMap((path) => [`${path}.class`, `${path}$*.class`]) };
   const named = [...owners.values()].flatMap(({ classes, only }) =>

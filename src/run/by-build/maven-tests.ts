@@ -9,9 +9,9 @@ import { quoteRegExp, wholeBuild, type Launch } from "../../build/launch.js";
 import type { ToolCommand } from "../../build/tools/tool-command.js";
 import { textIn } from "../../files/mirror.js";
 import { statOrNothing } from "../../files/stamp.js";
-import type { Step, TestOrder } from "../context/run.js";
+import type { TestRunRequest, TestSelection } from "../context/run.js";
 import type { ToolStart } from "../context/tool-start.js";
-import type { Outcome } from "../jvm/facts.js";
+import type { TestOutcome } from "../jvm/facts.js";
 import { stampOf } from "../jvm/layout.js";
 import { methodAndLabel, outermost, type FailedStep, type ReportedTest, type ToolTests } from "./tool-reports.js";
 
@@ -28,8 +28,8 @@ export class MavenTests implements ToolTests {
 
   constructor(
     private readonly tool: ToolStart,
-    private readonly order: Pick<TestOrder, "scope" | "jvmArgs">,
-    private readonly steps: Step[],
+    private readonly order: Pick<TestRunRequest, "scope" | "jvmArgs">,
+    private readonly steps: TestSelection[],
     private readonly classes: ReadonlyMap<string, unknown>,
   ) {}
 
@@ -40,7 +40,7 @@ export class MavenTests implements ToolTests {
   command(agent: string): Promise<ToolCommand> {
     const { scope, jvmArgs } = this.order;
     const steps = scope === "all" ? [] : this.steps;
-    const isFollowed = ({ launch }: Step, index: number): boolean =>
+    const isFollowed = ({ launch }: TestSelection, index: number): boolean =>
       this.steps.slice(index + 1).some((other) => other.launch.tests!.module?.folder === launch.tests!.module?.folder);
     const request = {
       agent,
@@ -112,7 +112,7 @@ export function testsInReport(text: string, task: string, classes: ReadonlyMap<s
   return elementsAt(suite, "testcase").map((test) => {
     const { classname = suiteName, name = "", time = "0" } = test.attributes;
     const [problem] = [...elementsAt(test, "failure"), ...elementsAt(test, "error")];
-    const outcome: Outcome = problem ? "failed" : elementsAt(test, "skipped").length > 0 ? "skipped" : "passed";
+    const outcome: TestOutcome = problem ? "failed" : elementsAt(test, "skipped").length > 0 ? "skipped" : "passed";
     // Cucumber gives a feature's title as the class, and TestNG one suite for all classes.
     const own = suiteClass?.endsWith(`.${classname}`) ? suiteClass : classNamed(classname);
     const isTitle = !own && suiteClass !== undefined && !/^[\w$]+(\.[\w$]+)+$/.test(classname);
@@ -132,7 +132,7 @@ export function testsInReport(text: string, task: string, classes: ReadonlyMap<s
 }
 
 /** As `-Dtest` takes them. Once any names a method, the methods of nested classes must be named too. */
-function namesOf({ owners }: Step): string[] {
+function namesOf({ owners }: TestSelection): string[] {
   const hasMethods = [...owners.values()].some(({ only }) => only);
   return [...owners.values()].flatMap(({ classes, only }) => {
     const patterns = only ?? classes.map((type) => ({ type, method: undefined }));

@@ -1,11 +1,11 @@
 import type { ToolCommand } from "../../build/tools/tool-command.js";
-import type { Outcome, TestName } from "../jvm/facts.js";
+import type { TestName, TestOutcome } from "../jvm/facts.js";
 
 /** One test as a build tool reports it. */
 export interface ReportedTest extends TestName {
   /** The key of its task, as `ToolTests.keyOf` gives it. */
   task: string;
-  outcome: Outcome;
+  outcome: TestOutcome;
   ms: number;
   trace?: string;
   output?: string;

@@ -4,7 +4,7 @@ import type { BuildModel } from "../../build/model.js";
 import type { Runtime } from "../../build/runtime.js";
 import type { SourceSet } from "../../build/source-set.js";
 import type { ClassApi } from "../../compile/facts.js";
-import type { Judge } from "../../compile/judge.js";
+import type { IncrementalCompiler } from "../../compile/incremental-compiler.js";
 import { apisOf, type Unit } from "../../compile/units.js";
 import { textIn, type Mirror } from "../../files/mirror.js";
 import { RunningCode, type ClassFile } from "./code.js";
@@ -21,7 +21,7 @@ export class Built {
   constructor(
     private readonly model: Pick<BuildModel, "sets" | "runtime">,
     readonly mirror: Mirror,
-    private readonly judge: Pick<Judge, "outputOf">,
+    private readonly compiler: Pick<IncrementalCompiler, "outputOf">,
   ) {
     this.runtime = model.runtime;
     this.outer = [...this.runtime.outputs.values()].filter((folder) => !isInside(mirror.base, folder));
@@ -37,8 +37,8 @@ export class Built {
     return this.model.sets.filter(({ id }) => ids.includes(id));
   }
 
-  outputOf(id: string): ReturnType<Judge["outputOf"]> {
-    return this.judge.outputOf(id);
+  outputOf(id: string): ReturnType<IncrementalCompiler["outputOf"]> {
+    return this.compiler.outputOf(id);
   }
 
   /** Every compiled file. Of two steps that compile one, the later counts. */

@@ -7,7 +7,7 @@ import { quoteRegExp } from "../../build/launch.js";
 import type { SourceSet } from "../../build/source-set.js";
 import { Document } from "../../files/document.js";
 import type { StackFrame, TestName } from "../jvm/facts.js";
-import type { Frame } from "./findings.js";
+import type { SourceFrame } from "./findings.js";
 
 export interface ClassFile {
   /** The binary name. */
@@ -51,7 +51,7 @@ export class RunningCode {
   }
 
   /** Undefined outside the project's code. */
-  frameOf(frame: StackFrame): Frame | undefined {
+  frameOf(frame: StackFrame): SourceFrame | undefined {
     const own = this.classes.get(frame.type);
     if (!own || frame.line < 1) return undefined;
     const code = clip(
@@ -77,7 +77,7 @@ export class RunningCode {
     return { path: own.source, line: text.slice(0, at).split("\n").length };
   }
 
-  framesOf(stack: StackFrame[]): Frame[] {
+  framesOf(stack: StackFrame[]): SourceFrame[] {
     return stack.flatMap((each) => this.frameOf(each) ?? []);
   }
 }

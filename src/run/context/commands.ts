@@ -10,9 +10,9 @@ import { shortHash } from "../jvm/fingerprints.js";
 import type { JvmCommand } from "../jvm/jvm.js";
 import { stampOf } from "../jvm/layout.js";
 import type { Programs } from "../jvm/programs.js";
-import type { Stage } from "../jvm/stages.js";
+import type { RunFolder } from "../jvm/run-folders.js";
 import type { ClassFile } from "./code.js";
-import { patternOf, type Step } from "./run.js";
+import { patternOf, type TestSelection } from "./run.js";
 
 /** A launch with what a run must know of it once the mirror has moved on. */
 export interface Prepared {
@@ -70,7 +70,7 @@ function withJacoco(option: string, prepared: Prepared, keeps: boolean | undefin
 /** The JVM for a launch: the build's own, with our runner behind the project's class path. */
 export async function commandOf(
   programs: Programs,
-  stage: Stage,
+  runFolder: RunFolder,
   prepared: Prepared,
   tuning: Tuning,
 ): Promise<JvmCommand> {
@@ -80,9 +80,9 @@ export async function commandOf(
     launch.tests ? testTools(programs, prepared) : [],
     tuning.isRecorded && programs.bytecode(),
   ]);
-  const file = join(stage.work, shortHash(launch.id));
+  const file = join(runFolder.work, shortHash(launch.id));
   const agent =
-    bytecode && requestLine({ tool: bytecode, own: ownClasses(`${file}.own`, prepared), base: stage.copy.base });
+    bytecode && requestLine({ tool: bytecode, own: ownClasses(`${file}.own`, prepared), base: runFolder.copy.base });
   const classPath = [...prepared.classPath, ...tools];
   const given = launch.jvmArgs.flatMap((option) => withJacoco(relocate(option), prepared, tuning.keepsJacoco));
   const late = launch.late && {
@@ -105,7 +105,7 @@ export async function commandOf(
     jdk: launch.jdk,
     options: [
       ...(tuning.isShort ? ["-XX:TieredStopAtLevel=1"] : []),
-      `-XX:ErrorFile=${join(stage.work, "crash.log")}`,
+      `-XX:ErrorFile=${join(runFolder.work, "crash.log")}`,
       `-Xbootclasspath/a:${runner}`,
       // Ours goes before the build's agents, to see the classes as javac wrote them.
       ...(agent ? [`-javaagent:${runner}=${agent}`] : []),
@@ -127,7 +127,7 @@ export async function commandOf(
   };
 }
 
-export function requestOf({ launch, owners }: Step, { relocate }: Prepared): TestRequest {
+export function requestOf({ launch, owners }: TestSelection, { relocate }: Prepared): TestRequest {
   const tests = launch.tests!;
   // Surefire 3.6 applies its includes a second time, inside the JVM. A class that the caller names runs regardless.
   const isAdmitted = [...owners.values()].every(({ classes }) => classes.every((name) => admitsClass(tests, name)));

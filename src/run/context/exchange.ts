@@ -3,7 +3,7 @@ import { Failure } from "../../base/errors.js";
 import { clip } from "../../base/words.js";
 import type { MainRequest, RunEvent, TestRequest } from "../jvm/facts.js";
 import type { Jvm } from "../jvm/jvm.js";
-import { framesText, type Faults } from "./faults.js";
+import { framesText, type FailureFormatter } from "./failure-formatter.js";
 import type { Observer } from "./observer.js";
 import { symbolOfTest, type Run } from "./run.js";
 
@@ -12,7 +12,7 @@ type Last<Kind> = Extract<RunEvent, { kind: Kind }> | undefined;
 /** The error for a run that did not come to its end, with the counts so far. */
 export function brokenOff(
   run: Run,
-  faults: Faults,
+  faults: FailureFormatter,
   type: "timeout" | "run_failed",
   cause: string,
   lines: string[],
@@ -25,14 +25,14 @@ export function brokenOff(
 }
 
 /** One request to one JVM, watched until it is answered, the JVM ends, the time is up or the run is cancelled. */
-export class Exchange {
+export class JvmExchange {
   private readonly last = new Map<string, RunEvent>();
   private wake: () => void = () => undefined;
 
   constructor(
     private readonly run: Run,
     private readonly jvm: Jvm,
-    private readonly faults: Faults,
+    private readonly faults: FailureFormatter,
     private readonly observers: Observer[],
   ) {}
 

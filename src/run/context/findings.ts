@@ -9,7 +9,7 @@ export interface Variables {
 }
 
 /** A line of a stack trace in the project's code. `line` is one-based. */
-export interface Frame extends Partial<Variables> {
+export interface SourceFrame extends Partial<Variables> {
   frame: string;
   path: string;
   line: number;
@@ -42,7 +42,7 @@ export interface Throw {
   exception: string;
   thread: string;
   test: string | undefined;
-  frames: Frame[];
+  frames: SourceFrame[];
 }
 
 export function variablesOf({ variables }: FrameFacts): Variables {

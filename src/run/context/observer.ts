@@ -2,20 +2,20 @@ import type { Launch } from "../../build/launch.js";
 import type { RunEvent } from "../jvm/facts.js";
 import type { Jvm } from "../jvm/jvm.js";
 import type { Programs } from "../jvm/programs.js";
-import type { Stage } from "../jvm/stages.js";
+import type { RunFolder } from "../jvm/run-folders.js";
 import type { ClassFile, RunningCode } from "./code.js";
-import type { Faults } from "./faults.js";
-import type { LoneCompile } from "./lone-compile.js";
+import type { FailureFormatter } from "./failure-formatter.js";
+import type { ProbeCompiler } from "./probe-compiler.js";
 import type { Run } from "./run.js";
 
 /** A run with its place and its means, while it lasts. */
-export interface Scene {
+export interface RunContext {
   run: Run;
-  stage: Stage;
+  runFolder: RunFolder;
   programs: Programs;
   code: RunningCode;
-  faults: Faults;
-  compilerFor(file: ClassFile): Promise<LoneCompile>;
+  faults: FailureFormatter;
+  compilerFor(file: ClassFile): Promise<ProbeCompiler>;
 }
 
 /** Looks into the JVMs of a run: a watch, a debugger or a profiler. */
@@ -32,7 +32,10 @@ export interface Observer {
 }
 
 /** What a run's observers want of its next JVM. */
-export async function wishesOf(observers: Observer[], launch: Launch): Promise<{ options: string[]; request: object }> {
+export async function jvmSettingsOf(
+  observers: Observer[],
+  launch: Launch,
+): Promise<{ options: string[]; request: object }> {
   const wishes = await Promise.all(observers.map((each) => each.next(launch)));
   return {
     options: wishes.flatMap(({ options = [] }) => options),

@@ -7,7 +7,7 @@ import { dirname, join, relative, resolve } from "node:path";
 import { childrenOf } from "../../base/folders.js";
 import { git } from "../../files/git.js";
 import { statOrNothing } from "../../files/stamp.js";
-import { contentItem, fileItem, place, stampOf, type Item, type Layout } from "../jvm/layout.js";
+import { contentItem, fileItem, place, stampOf, type CopyLayout, type Item } from "../jvm/layout.js";
 import type { Built } from "./built.js";
 import { addFolder } from "./tree.js";
 
@@ -30,7 +30,7 @@ export class RepositoryCopy {
   constructor(private readonly root: string) {}
 
   /** It adds nothing outside git, or where the repository begins higher up than the copy does. */
-  async addTo(layout: Layout, built: Built): Promise<void> {
+  async addTo(layout: CopyLayout, built: Built): Promise<void> {
     if (!this.location || !statOrNothing(this.location.own)) this.location = await this.locate();
     if (!this.location) return;
     const { own, common, top } = this.location;

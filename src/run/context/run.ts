@@ -4,10 +4,10 @@ import { limits } from "../../base/limits.js";
 import { Warnings } from "../../base/warnings.js";
 import { count } from "../../base/words.js";
 import { quoteRegExp, type Launch } from "../../build/launch.js";
-import type { Outcome, TestName } from "../jvm/facts.js";
+import type { TestName, TestOutcome } from "../jvm/facts.js";
 import type { Jvm } from "../jvm/jvm.js";
 import type { ProfileKind } from "../jvm/recording.js";
-import type { Frame, Throw, Watched } from "./findings.js";
+import type { SourceFrame, Throw, Watched } from "./findings.js";
 import type { Breakpoint, Watch } from "./place.js";
 
 /** Some tests of a class and of the classes in it. The class has its binary name, and `*` stands for any text. */
@@ -23,7 +23,7 @@ export function patternOf({ type, method = "*" }: TestPattern): string {
 }
 
 /** The tests of one launch that are to run. */
-export interface Step {
+export interface TestSelection {
   launch: Launch;
   /** By top-level class: the classes in it to look at, and the patterns for its tests if not all are wanted. */
   owners: Map<string, { classes: string[]; only?: TestPattern[] }>;
@@ -48,8 +48,8 @@ interface Options extends Inspection {
   timeoutSeconds: number | undefined;
 }
 
-export interface TestOrder extends Options {
-  steps: Step[];
+export interface TestRunRequest extends Options {
+  steps: TestSelection[];
   /** Whether the steps are all of the build's tests, those that changes affect, or what the caller named. */
   scope: "all" | "affected" | "named";
   /** The folders of the builds whose tool runs the tests, each with the reason. */
@@ -66,7 +66,7 @@ export interface TestOrder extends Options {
   reason?: string;
 }
 
-export interface MainOrder extends Options {
+export interface MainRunRequest extends Options {
   launch: Launch;
   main: string;
   args: string[];
@@ -74,28 +74,28 @@ export interface MainOrder extends Options {
 }
 
 /** For a JVM that runs already. The launches only say which classes are the project's. */
-export interface AttachOrder extends Options {
+export interface AttachRequest extends Options {
   port: number;
   launches: Launch[];
 }
 
-export type Order = TestOrder | MainOrder | AttachOrder;
+export type RunRequest = TestRunRequest | MainRunRequest | AttachRequest;
 
-export interface Fault {
+export interface FailureDetails {
   /** With the exception's type and its causes. */
   message: string;
   type: string;
   expected?: string;
   actual?: string;
-  frames: Frame[];
+  frames: SourceFrame[];
   output: string;
 }
 
 export interface TestResult extends TestName {
   launch: string;
-  outcome: Outcome;
+  outcome: TestOutcome;
   ms: number;
-  fault?: Fault;
+  fault?: FailureDetails;
   /** For a failure: where the test, or else its class, is declared. */
   declaredAt?: { path: string; line: number };
 }
@@ -151,7 +151,7 @@ export class Run {
   /** The test that started last. */
   current: (TestName & { launch: string }) | undefined;
   coverage: { isOfChanges: boolean; files: FileCoverage[] } | undefined;
-  program: { output: () => string; exitCode?: number; fault?: Fault } | undefined;
+  program: { output: () => string; exitCode?: number; fault?: FailureDetails } | undefined;
   private readonly began = performance.now();
   private endedAt: number | undefined;
   private clock: NodeJS.Timeout | undefined;
@@ -159,7 +159,7 @@ export class Run {
 
   constructor(
     readonly id: string,
-    readonly order: Order,
+    readonly order: RunRequest,
   ) {
     this.ended = new Promise((resolve) => (this.resolve = resolve));
   }
@@ -179,7 +179,7 @@ export class Run {
     return `${count(this.results.length, "test")} done, ${this.count("failed")} failed${now}`;
   }
 
-  count(outcome: Outcome): number {
+  count(outcome: TestOutcome): number {
     return this.results.filter((result) => result.outcome === outcome).length;
   }
 

@@ -9,13 +9,22 @@ import { packageFolder } from "../../base/package.js";
 import { gradleCommand } from "../../build/gradle/command.js";
 import { extensionProgram, mavenCommand, reactorPom } from "../../build/maven/command.js";
 import type { RuntimeBuild } from "../../build/runtime.js";
-import { installedGradle, jdkForGradle, wrapperOf, type Launcher } from "../../build/tools/gradle-launchers.js";
-import { bundledMaven, installedMaven, type Launcher as MavenLauncher } from "../../build/tools/maven-launchers.js";
+import {
+  installedGradle,
+  jdkForGradle,
+  wrapperOf,
+  type GradleInstallation,
+} from "../../build/tools/gradle-launchers.js";
+import {
+  bundledMaven,
+  installedMaven,
+  type MavenInstallation as MavenLauncher,
+} from "../../build/tools/maven-launchers.js";
 import type { ToolCommand } from "../../build/tools/tool-command.js";
 import type { Mirror } from "../../files/mirror.js";
 import { requestLine } from "../../jdtls/facts.js";
 import { EventFile } from "../jvm/event-file.js";
-import type { Stage } from "../jvm/stages.js";
+import type { RunFolder } from "../jvm/run-folders.js";
 
 export interface ToolSetting {
   config: Config;
@@ -48,17 +57,17 @@ export class ToolStart {
   constructor(
     private readonly setting: ToolSetting,
     private readonly build: RuntimeBuild,
-    private readonly stage: Stage,
+    private readonly runFolder: RunFolder,
     private readonly env: NodeJS.ProcessEnv,
   ) {
-    this.folder = mkdtempSync(join(stage.work, "tool-"));
+    this.folder = mkdtempSync(join(runFolder.work, "tool-"));
     this.events = new EventFile(join(this.folder, "events"));
     this.cwd = this.inCopy(setting.mirror.absolute(build.folder));
   }
 
   /** Rewrites the mirror's paths to the copy's. */
   inCopy(text: string): string {
-    return text.replaceAll(this.setting.mirror.base, () => this.stage.copy.base);
+    return text.replaceAll(this.setting.mirror.base, () => this.runFolder.copy.base);
   }
 
   /** The events that have come since the last call. */
@@ -76,7 +85,7 @@ export class ToolStart {
       { ...extensionProgram(launcher, jdks.server), name: "lifecycle" },
       config.folders.cache,
     );
-    writeFileSync(join(this.folder, "request"), requestLine({ ...request, copy: this.stage.copy.base }));
+    writeFileSync(join(this.folder, "request"), requestLine({ ...request, copy: this.runFolder.copy.base }));
     const poms = (report?.poms ?? [mirror.absolute(file)]).map((pom) => this.inCopy(pom));
     return mavenCommand({
       launcher,
@@ -94,7 +103,7 @@ export class ToolStart {
     const { config, jdks } = this.setting;
     const { report } = this.build;
     const wrapper = wrapperOf(this.cwd);
-    const launcher = (report?.launcher as Launcher) ?? installedGradle(wrapper?.version) ?? wrapper?.launcher;
+    const launcher = (report?.launcher as GradleInstallation) ?? installedGradle(wrapper?.version) ?? wrapper?.launcher;
     if (!launcher) throw new Failure("run_failed", "The tests need Gradle, which is not installed.");
     writeFileSync(join(this.folder, "request"), JSON.stringify(request));
     return gradleCommand({

@@ -7,12 +7,12 @@ import { git } from "../../files/git.js";
 import type { Outside } from "../../files/outside.js";
 import { statOrNothing } from "../../files/stamp.js";
 import { isWorktree } from "../../files/worktrees.js";
-import { fileItem, place, type Item, type Layout } from "../jvm/layout.js";
+import { fileItem, place, type CopyLayout, type Item } from "../jvm/layout.js";
 import type { Built } from "./built.js";
 
 /** The user's files as a run's copy gets them. */
 export interface UserTree {
-  layout: Layout;
+  layout: CopyLayout;
   /** What the copy lacks, each with the reason. */
   leftOut: string[];
 }
@@ -25,7 +25,7 @@ export async function userTreeOf(built: Built, root: string, outside: Outside, s
   const { mirror, runtime } = built;
   const listing = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
   const ignoring = git(root, listing).then(String, () => "");
-  const layout: Layout = new Map();
+  const layout: CopyLayout = new Map();
   const buildDirs = mirror.pathsAmong(runtime.buildDirs).map((folder) => join(root, folder));
   const walker = new Walker(new Set([...skipped, ...buildDirs]));
   for (const folder of [".", ...outside.folders]) {
@@ -42,7 +42,7 @@ export async function userTreeOf(built: Built, root: string, outside: Outside, s
 }
 
 /** `entries` are relative to `top`, and those of folders end in a slash. */
-function markIgnored(layout: Layout, top: string, entries: Set<string>): void {
+function markIgnored(layout: CopyLayout, top: string, entries: Set<string>): void {
   if (entries.size === 0) return;
   const folders = new Set<string>();
   for (const [path, item] of layout) {
@@ -58,7 +58,7 @@ function markIgnored(layout: Layout, top: string, entries: Set<string>): void {
 }
 
 /** Adds what lies in a folder of ours, such as javac's classes. */
-export function addFolder(layout: Layout, to: string, from: string): void {
+export function addFolder(layout: CopyLayout, to: string, from: string): void {
   new Walker(new Set()).walk(from, (path, item) => place(layout, `${to}/${path}`, item));
 }
 

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { Failure } from "../../base/errors.js";
-import type { Scene } from "../context/observer.js";
+import type { RunContext } from "../context/observer.js";
 import type { Breakpoint, CodePlace } from "../context/place.js";
 import type { Wish } from "../jvm/debug-facts.js";
 import { probeOfValue } from "./expressions.js";
-import type { Link } from "./link.js";
+import type { DebuggerConnection } from "./link.js";
 import { classesAt, compileWith, guarded, plant, type Probe } from "./planter.js";
 
 /** The one breakpoint that all planted conditions share. */
@@ -24,8 +24,8 @@ export class Breakpoints {
   private readonly inLambdas = new WeakSet<Breakpoint>();
 
   constructor(
-    private readonly scene: Scene,
-    private readonly link: Link,
+    private readonly context: RunContext,
+    private readonly link: DebuggerConnection,
   ) {}
 
   get wishes(): Wish[] {
@@ -50,7 +50,7 @@ export class Breakpoints {
         code: ([condition]) => guarded(id, condition!, stop("null"), stop("when$")),
       };
     });
-    await plant(this.scene, probes);
+    await plant(this.context, probes);
     for (const each of conditional) this.all.set(`${halt.id}${this.planted++}`, each);
   }
 
@@ -59,7 +59,7 @@ export class Breakpoints {
     for (const each of breakpoints.filter(isInSource)) {
       await this.requireCode(each.place);
       if (each.when === undefined) continue;
-      const { sites } = await compileWith(this.scene, [probeOfValue(each.place, each.when, "boolean")]);
+      const { sites } = await compileWith(this.context, [probeOfValue(each.place, each.when, "boolean")]);
       if (sites[0]!.role === "lambda") this.inLambdas.add(each);
     }
     for (const each of breakpoints) {
@@ -76,7 +76,7 @@ export class Breakpoints {
   }
 
   private async requireCode(place: CodePlace): Promise<void> {
-    const file = classesAt(this.scene, place).map(({ path }) => join(this.scene.stage.copy.base, path));
+    const file = classesAt(this.context, place).map(({ path }) => join(this.context.runFolder.copy.base, path));
     const lines = await this.link.ask("lines", { file });
     const [first, last] = place.kind === "method" ? place.lines : [place.line, place.line];
     if (lines.some((line) => first <= line && line <= last)) return;
@@ -90,7 +90,7 @@ export class Breakpoints {
 
   private wishOf(id: string, breakpoint: Breakpoint): Wish {
     const { place, access } = breakpoint;
-    const inFile = (own: CodePlace): string[] => classesAt(this.scene, own).map(({ name }) => name);
+    const inFile = (own: CodePlace): string[] => classesAt(this.context, own).map(({ name }) => name);
     switch (place.kind) {
       case "line":
         return {

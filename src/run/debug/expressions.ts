@@ -1,10 +1,10 @@
 import { Failure } from "../../base/errors.js";
 import type { Site } from "../../compile/facts.js";
 import { frameText } from "../context/code.js";
-import type { Scene } from "../context/observer.js";
+import type { RunContext } from "../context/observer.js";
 import type { CodePlace } from "../context/place.js";
 import type { Evaluated, FrameFacts } from "../jvm/debug-facts.js";
-import type { Link } from "./link.js";
+import type { DebuggerConnection } from "./link.js";
 import { compileWith, type Probe } from "./planter.js";
 
 /** A lambda for src/jvm/debugger/Lifted. With a type, the value is converted as by an assignment. */
@@ -19,7 +19,7 @@ export function probeOfValue(place: CodePlace, expression: string, type?: string
   };
 }
 
-export interface Question {
+export interface ExpressionRequest {
   code: string;
   isCondition?: boolean;
   /** The local variable that takes the value. */
@@ -32,16 +32,16 @@ export class Expressions {
   private readonly known = new Set<string>();
 
   constructor(
-    private readonly scene: Scene,
-    private readonly link: Link,
+    private readonly context: RunContext,
+    private readonly link: DebuggerConnection,
   ) {}
 
   forget(): void {
     this.known.clear();
   }
 
-  async evaluate(thread: number, index: number, frame: FrameFacts, question: Question): Promise<Evaluated> {
-    const own = this.scene.code.frameOf(frame);
+  async evaluate(thread: number, index: number, frame: FrameFacts, question: ExpressionRequest): Promise<Evaluated> {
+    const own = this.context.code.frameOf(frame);
     if (!own)
       throw new Failure("refused", `Expressions need a frame of the project's code, and this is ${frameText(frame)}.`);
     const names = frame.variables.flatMap(({ kind, name }) => (kind === "field" ? [] : name));
@@ -55,7 +55,7 @@ export class Expressions {
       ...probeOfValue(place, code, isCondition ? "boolean" : assign && (({ locals }) => locals[assign] ?? "Object")),
       choose: (sites) => sites.filter((site) => sites.every((other) => fits(site) >= fits(other))),
     };
-    const classes = this.known.has(key) ? [] : [...(await compileWith(this.scene, [probe])).classes.values()];
+    const classes = this.known.has(key) ? [] : [...(await compileWith(this.context, [probe])).classes.values()];
     const fields = { thread: String(thread), frame: String(index), key, assign };
     const result = await this.link.ask("evaluate", {
       ...fields,

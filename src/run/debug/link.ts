@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import { asFailure, Failure } from "../../base/errors.js";
-import type { Scene } from "../context/observer.js";
+import type { RunContext } from "../context/observer.js";
 import type { News, Verbs, Wish } from "../jvm/debug-facts.js";
 import type { Debugger } from "../jvm/debugger.js";
 import type { Jvm } from "../jvm/jvm.js";
 
 /** A debugger for each JVM of a run in turn. If one fails, so does the run. */
-export class Link {
+export class DebuggerConnection {
   /** Whether there is a JVM to ask about. */
   isConnected = false;
   private current: Promise<Debugger> | undefined;
@@ -14,13 +14,13 @@ export class Link {
 
   /** `wishes` are set before a JVM runs. */
   constructor(
-    private readonly scene: Scene,
+    private readonly context: RunContext,
     private readonly wishes: () => Wish[],
     private readonly onNews: (news: News) => void,
   ) {}
 
   async ask<Verb extends keyof Verbs>(verb: Verb, fields: Verbs[Verb][0]): Promise<Verbs[Verb][1]> {
-    this.current ??= this.scene.programs.debugger((news) => this.hear(news));
+    this.current ??= this.context.programs.debugger((news) => this.hear(news));
     return (await this.current).ask(verb, fields);
   }
 
@@ -34,7 +34,7 @@ export class Link {
   accept(jvm: Jvm): void {
     const own = this.current;
     this.connect(async (peer) => this.ask("accept", peer)).catch((error: unknown) => {
-      if (jvm.isRunning && this.current === own) this.scene.run.stopping.abort(asFailure(error));
+      if (jvm.isRunning && this.current === own) this.context.run.stopping.abort(asFailure(error));
     });
   }
 
@@ -49,15 +49,15 @@ export class Link {
   }
 
   private async connect(how: (peer: Verbs["accept"][0]) => Promise<unknown>): Promise<void> {
-    const { code, stage, programs } = this.scene;
-    const file = [...code.classes.values()].map(({ path }) => join(stage.copy.base, path));
+    const { code, runFolder, programs } = this.context;
+    const file = [...code.classes.values()].map(({ path }) => join(runFolder.copy.base, path));
     await how({ class: [...code.classes.keys()], file, runner: await programs.runner() });
     this.isConnected = true;
     await Promise.all([...this.wishes().map((wish) => this.ask("break", wish)), this.ask("continue", {})]);
   }
 
   private hear(news: News): void {
-    const { run } = this.scene;
+    const { run } = this.context;
     if (news.kind === "gone") this.isConnected = false;
     if (news.kind === "notice") run.notices.add("debugger", news.text);
     if (news.kind === "failed") run.stopping.abort(new Failure("run_failed", `The debugger failed: ${news.error}`));

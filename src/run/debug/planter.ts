@@ -6,7 +6,7 @@ import { clip, some } from "../../base/words.js";
 import type { JavacDiagnostic, Site } from "../../compile/facts.js";
 import type { Document } from "../../files/document.js";
 import type { ClassFile } from "../context/code.js";
-import type { Scene } from "../context/observer.js";
+import type { RunContext } from "../context/observer.js";
 import type { CodePlace } from "../context/place.js";
 import { inOrder, insertionsFor, whereOf } from "./sites.js";
 
@@ -87,7 +87,7 @@ function plain(message: string): string {
 }
 
 /** The classes of a file that the run has. */
-export function classesAt({ code }: Scene, { path }: CodePlace): ClassFile[] {
+export function classesAt({ code }: RunContext, { path }: CodePlace): ClassFile[] {
   const classes = code.classesIn(path);
   if (classes.length === 0) throw new Failure("invalid_arguments", `${path} is not on this run's class path.`);
   return classes;
@@ -98,9 +98,9 @@ function firstToken(document: Document, line: number): number {
 }
 
 /** Compiles probes into one file. */
-export async function compileWith(scene: Scene, probes: Probe[]): Promise<Planted> {
-  const own = classesAt(scene, probes[0]!.place)[0]!;
-  const [document, javac] = [scene.code.documentOf(own), await scene.compilerFor(own)];
+export async function compileWith(context: RunContext, probes: Probe[]): Promise<Planted> {
+  const own = classesAt(context, probes[0]!.place)[0]!;
+  const [document, javac] = [context.code.documentOf(own), await context.compilerFor(own)];
   const offsets = probes.map(({ place }) => firstToken(document, place.line));
   const found = await javac.sites(document.text, offsets);
   const attempts = probes.map((probe, index) => {
@@ -149,17 +149,17 @@ function withProbes(original: string, attempts: Attempt[]): { text: string; span
 }
 
 /** Replaces classes in the run's copy. Returns, for each probe, where it runs if that is not simply before its line. */
-export async function plant(scene: Scene, probes: Probe[]): Promise<(string | undefined)[]> {
+export async function plant(context: RunContext, probes: Probe[]): Promise<(string | undefined)[]> {
   const wheres = new Map<Probe, string | undefined>();
   for (const inFile of groupBy(probes, ({ place }) => place.path).values()) {
-    const { classes, sites } = await compileWith(scene, inFile);
-    const own = classesAt(scene, inFile[0]!.place)[0]!;
+    const { classes, sites } = await compileWith(context, inFile);
+    const own = classesAt(context, inFile[0]!.place)[0]!;
     const folder = own.path.slice(0, -`${own.name}.class`.length);
     for (const [path, bytes] of classes) {
-      writeFileSync(join(scene.stage.copy.base, folder, path), bytes);
-      scene.stage.changed.push(folder + path);
+      writeFileSync(join(context.runFolder.copy.base, folder, path), bytes);
+      context.runFolder.changed.push(folder + path);
     }
-    const lineOf = ({ start }: Site): number => scene.code.documentOf(own).positionAt(start).line + 1;
+    const lineOf = ({ start }: Site): number => context.code.documentOf(own).positionAt(start).line + 1;
     inFile.forEach((probe, index) => wheres.set(probe, whereOf(sites[index]!, lineOf(sites[index]!))));
   }
   return probes.map((probe) => wheres.get(probe));

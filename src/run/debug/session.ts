@@ -1,12 +1,12 @@
 import { settlesWithin } from "../../base/abort.js";
 import { asFailure, Failure } from "../../base/errors.js";
-import type { Observer, Scene } from "../context/observer.js";
+import type { Observer, RunContext } from "../context/observer.js";
 import type { Breakpoint } from "../context/place.js";
 import type { News, Stopped } from "../jvm/debug-facts.js";
 import type { Jvm } from "../jvm/jvm.js";
 import { Breakpoints } from "./breakpoints.js";
 import { Expressions } from "./expressions.js";
-import { Link } from "./link.js";
+import { DebuggerConnection } from "./link.js";
 import { Stop } from "./stop.js";
 
 const deadlockPollMs = 1000;
@@ -17,7 +17,7 @@ export class DebugSession implements Observer {
   /** Resolves once the breakpoints have been checked and the JVM is on its way. */
   readonly begun: Promise<void>;
   private held: Stop | undefined;
-  private readonly link: Link;
+  private readonly link: DebuggerConnection;
   private readonly expressions: Expressions;
   private readonly waiters = new Set<() => void>();
   private begin!: () => void;
@@ -27,27 +27,27 @@ export class DebugSession implements Observer {
   private calls = 0;
 
   constructor(
-    readonly scene: Scene,
+    readonly context: RunContext,
     private readonly first: Breakpoint[],
     private readonly idleSeconds: number,
   ) {
-    this.link = new Link(
-      scene,
+    this.link = new DebuggerConnection(
+      context,
       () => this.breakpoints.wishes,
       (news) => this.hear(news),
     );
-    this.breakpoints = new Breakpoints(scene, this.link);
-    this.expressions = new Expressions(scene, this.link);
+    this.breakpoints = new Breakpoints(context, this.link);
+    this.expressions = new Expressions(context, this.link);
     this.begun = new Promise((resolve) => (this.begin = resolve));
     this.rest();
   }
 
   get stop(): Stop | undefined {
-    return this.scene.run.isRunning && this.link.isConnected ? this.held : undefined;
+    return this.context.run.isRunning && this.link.isConnected ? this.held : undefined;
   }
 
   prepare(): Promise<void> {
-    return "port" in this.scene.run.order ? this.breakpoints.add(this.first) : this.breakpoints.plant(this.first);
+    return "port" in this.context.run.order ? this.breakpoints.add(this.first) : this.breakpoints.plant(this.first);
   }
 
   async next(): Promise<{ options: string[]; request: object }> {
@@ -68,7 +68,7 @@ export class DebugSession implements Observer {
 
   /** Lasts until the JVM ends or the run is stopped. */
   async attach(port: number): Promise<void> {
-    const { signal } = this.scene.run.stopping;
+    const { signal } = this.context.run.stopping;
     const attaching = this.link.attach(port).catch((error: Error) => {
       const hint = `Start it with -agentlib:jdwp=transport=dt_socket,server=y,suspend=n,address=127.0.0.1:${port}.`;
       const cause = error.message.replace(/^.*Exception: /, "");
@@ -97,7 +97,7 @@ export class DebugSession implements Observer {
 
   /** Until it stops or ends. A deadlock stops it too. */
   async wait(ms: number, signal: AbortSignal): Promise<void> {
-    const { run } = this.scene;
+    const { run } = this.context;
     for (const end = Date.now() + ms; run.isRunning && !this.stop && Date.now() < end; signal.throwIfAborted()) {
       const news = Promise.race([this.change(), run.ended]);
       if (await settlesWithin(news, Math.min(deadlockPollMs, end - Date.now()))) continue;
@@ -106,9 +106,9 @@ export class DebugSession implements Observer {
   }
 
   async pause(): Promise<void> {
-    while (!this.stop && this.scene.run.isRunning) {
+    while (!this.stop && this.context.run.isRunning) {
       if (this.link.isConnected && (await this.link.ask("pause", {})))
-        return this.hold(await Stop.ofPause(this.scene, this.link, this.expressions));
+        return this.hold(await Stop.ofPause(this.context, this.link, this.expressions));
       // It is starting, or at a breakpoint whose condition is being checked.
       await settlesWithin(this.change(), 50);
       await this.deciding;
@@ -134,7 +134,7 @@ export class DebugSession implements Observer {
 
   requireStop(): Stop {
     if (this.stop) return this.stop;
-    const { id, isRunning } = this.scene.run;
+    const { id, isRunning } = this.context.run;
     throw new Failure(
       "invalid_arguments",
       isRunning ? `${id} is running. Pause it, or wait for a breakpoint.` : `${id} has ended.`,
@@ -142,7 +142,7 @@ export class DebugSession implements Observer {
   }
 
   private rest(): void {
-    const { run } = this.scene;
+    const { run } = this.context;
     const forgotten = new Failure("cancelled", `${run.id} was ended after ${this.idleSeconds} s without a call.`);
     if (run.isRunning) this.idle = setTimeout(() => run.stopping.abort(forgotten), this.idleSeconds * 1000).unref();
   }
@@ -164,15 +164,15 @@ export class DebugSession implements Observer {
   private hear(news: News): void {
     if (news.kind === "gone") this.wake();
     if (news.kind !== "stopped") return;
-    this.scene.run.jvm?.catchUp();
+    this.context.run.jvm?.catchUp();
     this.deciding = this.decide(news).catch((error: unknown) => {
-      if (this.link.isConnected) this.scene.run.stopping.abort(asFailure(error));
+      if (this.link.isConnected) this.context.run.stopping.abort(asFailure(error));
     });
   }
 
   /** A condition that cannot be worked out stops the JVM, and the answer says why. */
   private async decide(news: Stopped): Promise<void> {
-    const stop = new Stop(this.scene, this.link, this.expressions, news);
+    const stop = new Stop(this.context, this.link, this.expressions, news);
     for (const id of news.ids.filter((each) => this.breakpoints.all.has(each))) {
       const [code, breakpoint] = [this.breakpoints.conditionOf(id), this.breakpoints.all.get(id)!];
       const result =

@@ -1,11 +1,11 @@
 import { Failure } from "../../base/errors.js";
 import { some } from "../../base/words.js";
-import type { Scene } from "../context/observer.js";
+import type { RunContext } from "../context/observer.js";
 import type { Breakpoint } from "../context/place.js";
 import type { Evaluated, FrameFacts, HeldThread, Stopped } from "../jvm/debug-facts.js";
 import type { StackFrame } from "../jvm/facts.js";
-import type { Expressions, Question } from "./expressions.js";
-import type { Link } from "./link.js";
+import type { ExpressionRequest, Expressions } from "./expressions.js";
+import type { DebuggerConnection } from "./link.js";
 
 /** Which frame a caller means. By default the stopped thread's innermost one in the project's code. */
 export interface Focus {
@@ -14,7 +14,7 @@ export interface Focus {
   frame?: number | undefined;
 }
 
-export interface Look {
+export interface StopState {
   thread: { id: number; name: string };
   stack: StackFrame[];
   index: number;
@@ -30,22 +30,22 @@ export class Stop {
   deadlocked: HeldThread[] | undefined;
 
   constructor(
-    private readonly scene: Scene,
-    private readonly link: Link,
+    private readonly context: RunContext,
+    private readonly link: DebuggerConnection,
     private readonly expressions: Expressions,
     readonly news: Omit<Stopped, "kind" | "ids">,
   ) {}
 
   /** It is taken to be in the thread that is most likely of interest. */
-  static async ofPause(scene: Scene, link: Link, expressions: Expressions): Promise<Stop> {
+  static async ofPause(context: RunContext, link: DebuggerConnection, expressions: Expressions): Promise<Stop> {
     const threads = await link.ask("threads", {});
     const weight = ({ isDeadlocked, frames, state, name }: HeldThread): number =>
       8 * Number(isDeadlocked) +
-      4 * Number(scene.code.framesOf(frames).length > 0) +
+      4 * Number(context.code.framesOf(frames).length > 0) +
       2 * Number(state === "RUNNABLE" && frames.length > 0) +
       (3 * Number(name === "main")) / 2;
     const { id, name } = threads.reduce((a, b) => (weight(b) > weight(a) ? b : a));
-    const stop = new Stop(scene, link, expressions, { thread: id, name });
+    const stop = new Stop(context, link, expressions, { thread: id, name });
     return Object.assign(stop, { deadlocked: threads.filter(({ isDeadlocked }) => isDeadlocked) });
   }
 
@@ -60,7 +60,7 @@ export class Stop {
   }
 
   /** By its name or its id. */
-  async threadNamed(given: string | undefined): Promise<Look["thread"]> {
+  async threadNamed(given: string | undefined): Promise<StopState["thread"]> {
     if (given === undefined) return { id: this.news.thread, name: this.news.name };
     const threads = await this.threads();
     const found = threads.filter(({ name, id }) => name === given || String(id) === given);
@@ -69,7 +69,7 @@ export class Stop {
     throw new Failure("invalid_arguments", `Give the name or id of one of these threads: ${some(choice, 30)}.`);
   }
 
-  async look(focus: Focus = {}): Promise<Look> {
+  async look(focus: Focus = {}): Promise<StopState> {
     const thread = await this.threadNamed(focus.thread);
     const stack = await this.link.ask("frames", { thread: String(thread.id) });
     // A step or a breakpoint in a library has stopped where the caller wanted.
@@ -79,7 +79,7 @@ export class Stop {
       (isMeant
         ? 0
         : Math.max(
-            stack.findIndex((each) => this.scene.code.frameOf(each)),
+            stack.findIndex((each) => this.context.code.frameOf(each)),
             0,
           ));
     if (index >= stack.length) throw new Failure("invalid_arguments", `${thread.name} has ${stack.length} frames.`);
@@ -87,7 +87,7 @@ export class Stop {
     return { thread, stack, index, frame };
   }
 
-  async evaluate(question: Question, focus: Focus = {}): Promise<Evaluated> {
+  async evaluate(question: ExpressionRequest, focus: Focus = {}): Promise<Evaluated> {
     const { thread, index, frame } = await this.look(focus);
     return this.expressions.evaluate(thread.id, index, frame, question);
   }

@@ -1,18 +1,18 @@
 import { limits } from "../../base/limits.js";
-import type { Observer, Scene } from "../context/observer.js";
+import type { Observer, RunContext } from "../context/observer.js";
 import { symbolOfTest } from "../context/run.js";
 import type { News, Wish } from "../jvm/debug-facts.js";
 import type { Jvm } from "../jvm/jvm.js";
-import { Link } from "./link.js";
+import { DebuggerConnection } from "./link.js";
 
 /** Keeps the variables of the project's frames at throws: those that fail a test or a program, and those of some types. */
 export class Throwing implements Observer {
-  private readonly link: Link;
+  private readonly link: DebuggerConnection;
   private readonly left: number[];
 
   /** `types` are binary names. */
   constructor(
-    private readonly scene: Scene,
+    private readonly context: RunContext,
     types: string[],
   ) {
     this.left = types.map(() => limits.namedThrows);
@@ -22,7 +22,7 @@ export class Throwing implements Observer {
       { id: "all", on: "exception", class: [] },
       ...named().filter(({ limit }) => limit !== "0"),
     ];
-    this.link = new Link(scene, wishes, (news) => this.hear(news));
+    this.link = new DebuggerConnection(context, wishes, (news) => this.hear(news));
   }
 
   async next(): Promise<{ options: string[] }> {
@@ -39,7 +39,7 @@ export class Throwing implements Observer {
 
   private hear(news: News): void {
     if (news.kind !== "thrown") return;
-    const { run, faults } = this.scene;
+    const { run, faults } = this.context;
     this.left[Number(news.id)]!--;
     run.jvm?.catchUp();
     const test = run.current && symbolOfTest(run.current);

@@ -1,4 +1,4 @@
-import type { Observer, Scene } from "../context/observer.js";
+import type { Observer, RunContext } from "../context/observer.js";
 import type { Watch } from "../context/place.js";
 import { symbolOfTest } from "../context/run.js";
 import type { RunEvent } from "../jvm/facts.js";
@@ -27,13 +27,13 @@ export class Watching implements Observer {
   private told = new Map<number, Extract<RunEvent, { kind: "tally" }>>();
 
   constructor(
-    private readonly scene: Scene,
+    private readonly context: RunContext,
     private readonly watches: Watch[],
   ) {}
 
   async prepare(): Promise<void> {
-    const wheres = await plant(this.scene, this.watches.map(probeFor));
-    this.scene.run.watched = this.watches.map(({ place: { at }, when }, index) => ({
+    const wheres = await plant(this.context, this.watches.map(probeFor));
+    this.context.run.watched = this.watches.map(({ place: { at }, when }, index) => ({
       ...{ at, when, where: wheres[index] },
       ...{ hits: [], reached: 0, matched: 0, undecided: 0 },
     }));
@@ -41,13 +41,13 @@ export class Watching implements Observer {
 
   next(): Promise<{ request: object }> {
     this.told = new Map();
-    const limits = this.watches.map(({ limit }, index) => limit - this.scene.run.watched[index]!.hits.length);
+    const limits = this.watches.map(({ limit }, index) => limit - this.context.run.watched[index]!.hits.length);
     return Promise.resolve({ request: { watch: limits.map(String) } });
   }
 
   onEvent(event: RunEvent): void {
     if (event.kind !== "hit" && event.kind !== "tally") return;
-    const { run, faults } = this.scene;
+    const { run, faults } = this.context;
     const watched = run.watched[event.id]!;
     if (event.kind === "hit") {
       const { expressions } = this.watches[event.id]!;

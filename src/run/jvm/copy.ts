@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { codeOf } from "../../base/errors.js";
-import { relocated, stampOf, type Item, type Layout } from "./layout.js";
+import { relocated, stampOf, type CopyLayout, type Item } from "./layout.js";
 import { linkStampOf, type SharedFiles } from "./shared-files.js";
 
 /** How long the copying goes on before other work gets a turn. */
@@ -41,7 +41,7 @@ export class Copy {
   ) {}
 
   /** Returns the paths that it wrote or removed. */
-  async update(layout: Layout): Promise<string[]> {
+  async update(layout: CopyLayout): Promise<string[]> {
     if (!fs.existsSync(this.base)) this.held.clear();
     fs.mkdirSync(this.base, { recursive: true });
     const changed = [...this.held.keys()].filter((path) => !layout.has(path)).reverse();

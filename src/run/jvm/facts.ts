@@ -87,11 +87,11 @@ export interface FoundClass {
   hasTestMethods?: boolean;
 }
 
-export type Outcome = "passed" | "failed" | "skipped";
+export type TestOutcome = "passed" | "failed" | "skipped";
 
 export type RunEvent =
   | ({ kind: "started" } & TestName)
-  | ({ kind: "ended"; outcome: Outcome; ms: number; error?: Thrown[]; output?: string } & TestName)
+  | ({ kind: "ended"; outcome: TestOutcome; ms: number; error?: Thrown[]; output?: string } & TestName)
   | ({ kind: "used" } & Used)
   | ({ kind: "found" } & FoundClass)
   | { kind: "began" | "done" }

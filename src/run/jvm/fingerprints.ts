@@ -5,7 +5,7 @@ import { posix, relative, sep } from "node:path";
 import { groupBy } from "../../base/collections.js";
 import { isInside } from "../../base/folders.js";
 import type { ClassFacts, Part } from "./facts.js";
-import { stampOf, type FileItem, type Layout } from "./layout.js";
+import { stampOf, type CopyLayout, type FileItem } from "./layout.js";
 import type { Programs } from "./programs.js";
 
 /** The digest of a file that changed while it was looked at. It equals none, not even itself. */
@@ -15,7 +15,7 @@ export const unsteady = "unsteady";
 export type Environment = Record<string, string | undefined>;
 
 /** Digests of all of a project's files, by their paths from the root. */
-export interface Snapshot {
+export interface ProjectDigests {
   /** For each Java file, a digest of the classes that it compiles to. */
   code: Map<string, string>;
   files: Map<string, string>;
@@ -54,7 +54,7 @@ export class Digests {
   }
 
   /** For the class files at these paths of a layout. They are read in the copy at `base`, if there is one. */
-  async of(layout: Layout, classFiles: string[], env: Environment, base?: string): Promise<Fingerprints> {
+  async of(layout: CopyLayout, classFiles: string[], env: Environment, base?: string): Promise<Fingerprints> {
     const files = classFiles.flatMap((path) => {
       const item = layout.get(path);
       if (item?.kind !== "file") return [];
@@ -79,7 +79,7 @@ export class Fingerprints {
   private children: Map<string, string[]> | undefined;
 
   constructor(
-    private readonly layout: Layout,
+    private readonly layout: CopyLayout,
     private readonly byPath: Map<string, ClassFacts>,
     private readonly digests: Pick<Digests, "hashOf">,
     private readonly env: Environment,
@@ -145,7 +145,7 @@ export class Fingerprints {
   }
 
   /** `classes` are those that these fingerprints were made for. */
-  snapshot(root: string, classes: { path: string; source: string }[]): Snapshot {
+  snapshot(root: string, classes: { path: string; source: string }[]): ProjectDigests {
     const code = new Map<string, string>();
     for (const [source, own] of groupBy(classes, (each) => each.source)) {
       const parts = own

@@ -21,7 +21,7 @@ export interface FileItem {
 export type Item = FileItem | { kind: "folder" } | { kind: "link"; target: string };
 
 /** What a run's copy holds, by relative path with forward slashes. A folder comes before what is in it. */
-export type Layout = Map<string, Item>;
+export type CopyLayout = Map<string, Item>;
 
 export function stampOf(stats: Stats | undefined): string {
   return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs} ${stats.mode}` : "";
@@ -49,7 +49,7 @@ export function relocated(content: Buffer, from: string, to: string): Buffer {
 }
 
 /** Adds the folders above it too. */
-export function place(layout: Layout, path: string, item: Item): void {
+export function place(layout: CopyLayout, path: string, item: Item): void {
   const folder = path.slice(0, Math.max(path.lastIndexOf("/"), 0));
   if (folder && layout.get(folder)?.kind !== "folder") place(layout, folder, { kind: "folder" });
   layout.set(path, item);

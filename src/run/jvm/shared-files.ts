@@ -2,7 +2,7 @@ import { constants, copyFileSync, linkSync, statSync, type Stats } from "node:fs
 import { join } from "node:path";
 import { remove } from "../../base/files.js";
 import { privateFolder, rootKey } from "../../base/folders.js";
-import type { FileItem, Layout } from "./layout.js";
+import type { CopyLayout, FileItem } from "./layout.js";
 
 /** A new hard link changes a file's change time, so this stamp goes without it. */
 export function linkStampOf(stats: Stats | undefined): string {
@@ -33,7 +33,7 @@ export class SharedFiles {
   }
 
   /** Removes the copies of files that the project no longer has. */
-  keepOnly(layout: Layout): void {
+  keepOnly(layout: CopyLayout): void {
     if (this.held.size === 0) return;
     const wanted = new Set([...layout.values()].map((item) => item.kind === "file" && item.isShared && item.source));
     for (const source of this.held.keys())

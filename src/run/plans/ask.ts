@@ -15,9 +15,9 @@ import { requestLine } from "../../jdtls/facts.js";
 import type { Built } from "../context/built.js";
 import { toolNames, ToolStart, type ToolSetting } from "../context/tool-start.js";
 import type { Fingerprints } from "../jvm/fingerprints.js";
-import { contentItem, type Layout } from "../jvm/layout.js";
+import { contentItem, type CopyLayout } from "../jvm/layout.js";
 import type { Programs } from "../jvm/programs.js";
-import type { Stage } from "../jvm/stages.js";
+import type { RunFolder } from "../jvm/run-folders.js";
 import type { ToolAnswer } from "./answer.js";
 import { gradleAnswer, type GradleProject } from "./gradle.js";
 import { knownSteps } from "./known-steps.js";
@@ -26,16 +26,16 @@ import { mavenAnswer, type MavenModule } from "./maven.js";
 import { classesDigest, type PlannedItem, type RunPlan } from "./plan.js";
 import type { Fork } from "./surefire.js";
 
-export interface Question {
+export interface PlanRequest {
   setting: ToolSetting;
   programs: Programs;
   build: RuntimeBuild;
   built: Built;
   key: string;
   /** The user's files, which the stage holds along with the classes, and their digests. */
-  tree: Layout;
+  tree: CopyLayout;
   now: Fingerprints;
-  stage: Stage;
+  runFolder: RunFolder;
   env: NodeJS.ProcessEnv;
   signal: AbortSignal;
 }
@@ -46,9 +46,9 @@ const toolFiles = /(^|\/)(\.gradle|\.kotlin|\.git|surefire\w*|(surefire|failsafe
 /** Reading these says where things are, and tells no secret. */
 const harmlessVariables = /^(HOME|PATH|USER|USERNAME|USERPROFILE|LANG|CI|\w*_HOME(_\w+)?)$/;
 
-export async function askForPlan(question: Question): Promise<RunPlan> {
-  const { setting, build, built, key, tree, now, stage, env, signal } = question;
-  const tool = new ToolStart(setting, build, stage, env);
+export async function askForPlan(question: PlanRequest): Promise<RunPlan> {
+  const { setting, build, built, key, tree, now, runFolder, env, signal } = question;
+  const tool = new ToolStart(setting, build, runFolder, env);
   try {
     const recording = await recordReads(setting.config, setting.jdks, tool.folder);
     // The run is too short for the optimising compiler to pay.
@@ -70,7 +70,7 @@ export async function askForPlan(question: Question): Promise<RunPlan> {
     const outputs = hasFailed ? new Map<string, PlannedItem>() : await outputsOf(question, answer, hasSecrets);
     const differences = hasFailed ? [reason] : answer.differences;
     const names = [
-      ...inputNames(question, reads ?? everythingIn(tree, stage), outputs),
+      ...inputNames(question, reads ?? everythingIn(tree, runFolder), outputs),
       ...variables.map((name) => `env:${name.replace("*", "")}`),
     ];
     return {
@@ -90,9 +90,11 @@ export async function askForPlan(question: Question): Promise<RunPlan> {
 }
 
 /** The same data with the mirror's paths in place of the copy's. */
-function inMirror<T>(data: T, { stage, setting }: Question): T {
+function inMirror<T>(data: T, { runFolder, setting }: PlanRequest): T {
   const inJson = (path: string): string => JSON.stringify(path).slice(1, -1);
-  return JSON.parse(JSON.stringify(data).replaceAll(inJson(stage.copy.base), () => inJson(setting.mirror.base))) as T;
+  return JSON.parse(
+    JSON.stringify(data).replaceAll(inJson(runFolder.copy.base), () => inJson(setting.mirror.base)),
+  ) as T;
 }
 
 function summaryOf(output = ""): string {
@@ -102,7 +104,7 @@ function summaryOf(output = ""): string {
   return clip(lines.slice(0, 3).join(" ").replace(/\s+/g, " "), 300);
 }
 
-async function askMaven(question: Question, tool: ToolStart, jvmOptions: string[]): Promise<ToolAnswer> {
+async function askMaven(question: PlanRequest, tool: ToolStart, jvmOptions: string[]): Promise<ToolAnswer> {
   const { setting, programs, build, built, signal } = question;
   const agent = `-javaagent:${await programs.runner()}=${requestLine({ describe: tool.folder })}`;
   const command = await tool.maven({ plan: "yes", agent, ...knownSteps.maven }, jvmOptions, ["test"]);
@@ -122,7 +124,7 @@ async function askMaven(question: Question, tool: ToolStart, jvmOptions: string[
   return answer;
 }
 
-async function askGradle(question: Question, tool: ToolStart, jvmOptions: string[]): Promise<ToolAnswer> {
+async function askGradle(question: PlanRequest, tool: ToolStart, jvmOptions: string[]): Promise<ToolAnswer> {
   const { setting, build, signal } = question;
   const request = { ...knownSteps.gradle, jdks: setting.jdks.installed.map(({ major }) => major) };
   const command = tool.gradle("plan", request, jvmOptions, ["--no-build-cache", "javaLspPrepare", "javaLspPlan"]);
@@ -133,13 +135,13 @@ async function askGradle(question: Question, tool: ToolStart, jvmOptions: string
 }
 
 /** What the steps wrote, but for sources, classes and the modules' jars, for which javac's classes stand. */
-async function outputsOf(question: Question, answer: ToolAnswer, hasSecrets: boolean): Promise<RunPlan["outputs"]> {
-  const { setting, build, built, tree, stage } = question;
-  const { base } = stage.copy;
+async function outputsOf(question: PlanRequest, answer: ToolAnswer, hasSecrets: boolean): Promise<RunPlan["outputs"]> {
+  const { setting, build, built, tree, runFolder } = question;
+  const { base } = runFolder.copy;
   const jars = new Set(build.steps.flatMap(({ reported }) => reported.products ?? []));
   const exists = (absolute: string): boolean => tree.has(built.placeOf(absolute) ?? "");
   const outputs: RunPlan["outputs"] = new Map();
-  for (const { path, stats } of await stage.copy.written()) {
+  for (const { path, stats } of await runFolder.copy.written()) {
     const absolute = join(setting.mirror.base, path);
     const source = stats.isFile() ? built.placeOf(answer.sourceOf(absolute, exists) ?? "") : undefined;
     const isCopy = source !== undefined && tree.get(source)?.kind === "file";
@@ -160,14 +162,14 @@ async function outputsOf(question: Question, answer: ToolAnswer, hasSecrets: boo
 type PathReads = Pick<Reads, "files" | "probed" | "listed" | "passed">;
 
 /** For when recording has failed. */
-function everythingIn(tree: Layout, { copy }: Stage): PathReads {
+function everythingIn(tree: CopyLayout, { copy }: RunFolder): PathReads {
   const pathsOf = (wanted: string): string[] =>
     [...tree].flatMap(([path, { kind }]) => (kind === wanted ? join(copy.base, path) : []));
   return { files: pathsOf("file"), listed: pathsOf("folder"), probed: [], passed: [] };
 }
 
-function inputNames({ built, stage }: Question, reads: PathReads, outputs: RunPlan["outputs"]): Set<string> {
-  const { base } = stage.copy;
+function inputNames({ built, runFolder }: PlanRequest, reads: PathReads, outputs: RunPlan["outputs"]): Set<string> {
+  const { base } = runFolder.copy;
   const buildDirs = built.runtime.buildDirs.map((folder) => built.pathIn(base, folder));
   const copied = new Set([...outputs.values()].flatMap((item) => (item.kind === "copy" ? item.of : [])));
   const named = (paths: string[], kind: string): string[] =>

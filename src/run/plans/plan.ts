@@ -9,7 +9,7 @@ import { pathsOf, type Launch } from "../../build/launch.js";
 import type { RuntimeBuild } from "../../build/runtime.js";
 import type { Built } from "../context/built.js";
 import { Fingerprints, shortHash, unsteady, type Digests } from "../jvm/fingerprints.js";
-import type { FileItem, Layout } from "../jvm/layout.js";
+import type { CopyLayout, FileItem } from "../jvm/layout.js";
 
 /** What the build tool left at a path of the copy: a folder, a file, or the unchanged copy of another path. */
 export type PlannedItem = { kind: "folder" } | FileItem | { kind: "copy"; of: string };
@@ -32,7 +32,7 @@ export interface RunPlan {
 }
 
 /** The digests of a plan's inputs, for the user's files without the Java sources that javac compiles. */
-export function inputDigests(built: Built, tree: Layout, digests: Digests, env: NodeJS.ProcessEnv): Fingerprints {
+export function inputDigests(built: Built, tree: CopyLayout, digests: Digests, env: NodeJS.ProcessEnv): Fingerprints {
   const layout = new Map(tree);
   const top = built.placeOf(built.mirror.root)!;
   for (const source of built.units().keys()) layout.delete(posix.join(top, source));

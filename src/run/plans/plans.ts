@@ -9,9 +9,9 @@ import type { RuntimeBuild } from "../../build/runtime.js";
 import type { Built } from "../context/built.js";
 import { gradleScript, type ToolSetting } from "../context/tool-start.js";
 import { Digests, shortHash } from "../jvm/fingerprints.js";
-import type { Layout } from "../jvm/layout.js";
+import type { CopyLayout } from "../jvm/layout.js";
 import type { Programs } from "../jvm/programs.js";
-import type { Stages } from "../jvm/stages.js";
+import type { RunFolders } from "../jvm/run-folders.js";
 import { askForPlan } from "./ask.js";
 import { knownSteps } from "./known-steps.js";
 import { descriptorsOf, inputDigests, isCurrent, type RunPlan } from "./plan.js";
@@ -32,7 +32,7 @@ export class RunPlans {
     readonly folder: string,
     private readonly setting: ToolSetting,
     private readonly programs: Programs,
-    private readonly stages: Stages,
+    private readonly runFolders: RunFolders,
     private readonly signal: AbortSignal,
   ) {
     this.digests = new Digests(programs);
@@ -55,10 +55,10 @@ export class RunPlans {
   async planFor(
     build: RuntimeBuild,
     built: Built,
-    tree: Layout,
+    tree: CopyLayout,
     env: NodeJS.ProcessEnv,
   ): Promise<RunPlan | { work: Promise<void> }> {
-    const { setting, programs, stages, signal } = this;
+    const { setting, programs, runFolders, signal } = this;
     const [key, now] = [this.keyOf(build, built), inputDigests(built, tree, this.digests, env)];
     const plan = this.plansOf(build).find((each) => isCurrent(each, key, built, now));
     if (plan) return plan;
@@ -68,10 +68,10 @@ export class RunPlans {
       addClasses(layout, built, sets);
       // This settles the list of classes, which is used after javac may have gone on.
       built.classesOf(sets.map(({ id }) => id));
-      const taking = stages.takeWith(layout);
-      const work = taking.then(async (stage) => {
-        const asking = askForPlan({ setting, programs, build, built, key, tree, now, stage, env, signal });
-        this.keep(build, await asking.finally(() => stages.release(stage, stage.copy.tidy())));
+      const taking = runFolders.takeWith(layout);
+      const work = taking.then(async (runFolder) => {
+        const asking = askForPlan({ setting, programs, build, built, key, tree, now, runFolder, env, signal });
+        this.keep(build, await asking.finally(() => runFolders.release(runFolder, runFolder.copy.tidy())));
       });
       const ended = work.finally(() => this.pending.delete(build.folder));
       // Whoever waits for it gets the error, and there may be nobody.

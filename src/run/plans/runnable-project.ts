@@ -5,13 +5,13 @@ import type { SourceSet } from "../../build/source-set.js";
 import { statOrNothing } from "../../files/stamp.js";
 import type { Built } from "../context/built.js";
 import { addFolder, type UserTree } from "../context/tree.js";
-import { fileItem, place, type Layout } from "../jvm/layout.js";
+import { fileItem, place, type CopyLayout } from "../jvm/layout.js";
 import type { RunPlan } from "./plan.js";
 
 /** A build with the parts of its plan that runs use. */
 export type PlannedBuild = RuntimeBuild & Pick<RunPlan, "launches" | "differences" | "checks" | "outputs">;
 
-export function addClasses(layout: Layout, built: Built, sets: SourceSet[]): void {
+export function addClasses(layout: CopyLayout, built: Built, sets: SourceSet[]): void {
   for (const { id } of sets) addFolder(layout, built.classFolderOf(id), built.outputOf(id)?.classes ?? "");
 }
 
@@ -33,7 +33,7 @@ export class RunnableProject {
   }
 
   /** What a copy must hold for these to run directly: the user's files, and what the build would put there. */
-  layoutFor(launches: Launch[]): Layout {
+  layoutFor(launches: Launch[]): CopyLayout {
     const { built } = this;
     const layout = new Map(this.tree.layout);
     const isGenerated = (absolute: string): boolean => built.runtime.buildDirs.some((each) => isInside(each, absolute));

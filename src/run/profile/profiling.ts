@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { remove } from "../../base/files.js";
 import { some } from "../../base/words.js";
 import type { Launch } from "../../build/launch.js";
-import type { Observer, Scene } from "../context/observer.js";
+import type { Observer, RunContext } from "../context/observer.js";
 import { recordingSettings, type ProfileKind } from "../jvm/recording.js";
 import { samplesOf, type Sample } from "./profile.js";
 import type { Profiles } from "./profiles.js";
@@ -14,15 +14,15 @@ export class Profiling implements Observer {
   private readonly repository: string;
 
   constructor(
-    private readonly scene: Scene,
+    private readonly context: RunContext,
     private readonly kind: ProfileKind,
     private readonly profiles: Profiles,
   ) {
-    this.repository = join(scene.stage.work, "recorder");
+    this.repository = join(context.runFolder.work, "recorder");
   }
 
   next({ jdk }: Launch): Promise<{ options: string[]; request: object }> {
-    const recording = join(this.scene.stage.work, `${this.scene.run.id}-${this.files.length}.jfr`);
+    const recording = join(this.context.runFolder.work, `${this.context.run.id}-${this.files.length}.jfr`);
     this.files.push(recording);
     return Promise.resolve({
       options: [
@@ -35,7 +35,7 @@ export class Profiling implements Observer {
   }
 
   async finish(): Promise<void> {
-    const { run, code } = this.scene;
+    const { run, code } = this.context;
     const written = this.files.filter((file) => statSync(file, { throwIfNoEntry: false })?.size);
     try {
       if (written.length < this.files.length)

@@ -11,12 +11,12 @@ import type { Unit } from "../../compile/units.js";
 import type { Built } from "../context/built.js";
 import type { ClassFile } from "../context/code.js";
 import { commandOf, requestOf, setupOf, type Prepared } from "../context/commands.js";
-import type { Step } from "../context/run.js";
+import type { TestSelection } from "../context/run.js";
 import type { FoundClass } from "../jvm/facts.js";
 import { shortHash } from "../jvm/fingerprints.js";
 import { Jvm } from "../jvm/jvm.js";
 import type { Programs } from "../jvm/programs.js";
-import type { Stage } from "../jvm/stages.js";
+import type { RunFolder } from "../jvm/run-folders.js";
 
 export interface Candidate extends ClassFile {
   /** The top-level class around it. */
@@ -60,7 +60,7 @@ export function discoveryKeys(built: Built, launch: Launch): DiscoveryKeys {
       : (whole ??= shortHash([...units.values()].map(declarationsOf).sort().join())));
 }
 
-export class Discovery {
+export class TestDiscovery {
   /** By launch and top-level class. */
   private readonly known = new Map<string, FoundClass & { key: string }>();
 
@@ -85,15 +85,15 @@ export class Discovery {
 
   /** A class for which the JVM gives no answer counts as a test whose reach is unknown. */
   async discover(
-    { programs, stage, signal }: { programs: Programs; stage: Stage; signal: AbortSignal },
+    { programs, runFolder, signal }: { programs: Programs; runFolder: RunFolder; signal: AbortSignal },
     prepared: Prepared,
-    step: Step,
+    step: TestSelection,
   ): Promise<void> {
     const unanswered = new Set(step.owners.keys());
     let jvm: Jvm | undefined;
     try {
       const tuning = { jvmArgs: [], isShort: true, isRecorded: false };
-      const started = (jvm = new Jvm(await commandOf(programs, stage, prepared, tuning), stage.work));
+      const started = (jvm = new Jvm(await commandOf(programs, runFolder, prepared, tuning), runFolder.work));
       const done = new Promise((resolve) => {
         started.ask({ ...requestOf(step, prepared), discover: "yes" }, [], (event) => {
           if (event.kind === "found") this.note(step.launch, prepared.keys, event);

@@ -4,14 +4,14 @@ import type { Launch } from "../../build/launch.js";
 import { headOf } from "../../files/git.js";
 import type { ClassFile } from "../context/code.js";
 import { setupOf } from "../context/commands.js";
-import type { Run, Step } from "../context/run.js";
+import type { Run, TestSelection } from "../context/run.js";
 import type { TestName } from "../jvm/facts.js";
-import { Digests, type Environment, type Fingerprints, type Snapshot } from "../jvm/fingerprints.js";
-import type { Layout } from "../jvm/layout.js";
+import { Digests, type Environment, type Fingerprints, type ProjectDigests } from "../jvm/fingerprints.js";
+import type { CopyLayout } from "../jvm/layout.js";
 import type { Programs } from "../jvm/programs.js";
 import type { RunnableProject } from "../plans/runnable-project.js";
 import { Records, type Checked, type LastRun } from "./records.js";
-import { unknownUse, type Trace } from "./trace.js";
+import { unknownUse, type UsageTrace } from "./trace.js";
 
 export interface FailedTest extends TestName {
   launch: string;
@@ -31,7 +31,7 @@ export interface Recorded {
 const saveDelayMs = 10_000;
 
 /** What earlier runs have shown: which tests fail, what each class used, and what the files were when it last ran. */
-export class History {
+export class TestHistory {
   /** The tests that failed when they last ran. */
   failures: FailedTest[] = [];
   /** Why records could not be made or read. The next run that leaves whole records clears it. */
@@ -51,7 +51,7 @@ export class History {
   }
 
   /** Call it at the end of every test run, before `record`. `wholes` are the steps that came to their end. */
-  noteOutcomes({ results, current, failure }: Run, wholes: Step[]): void {
+  noteOutcomes({ results, current, failure }: Run, wholes: TestSelection[]): void {
     const keyOf = ({ launch, type, method }: FailedTest): string => `${launch} ${type} ${method}`;
     const ran = new Set(results.map(keyOf));
     const ranWhole = ({ launch, owner }: FailedTest): boolean =>
@@ -71,10 +71,10 @@ export class History {
    */
   async record(
     run: Run,
-    step: Step,
-    trace: Trace,
+    step: TestSelection,
+    trace: UsageTrace,
     classes: ClassFile[],
-    layout: Layout,
+    layout: CopyLayout,
     base: string,
     env: Environment = process.env,
   ): Promise<void> {
@@ -90,7 +90,7 @@ export class History {
       );
       const records = new Map<string, { uses: Set<string>; tests: number; hasFailed: boolean }>();
       const lastRuns = new Map<string, LastRun>();
-      let snapshot: Snapshot | undefined;
+      let snapshot: ProjectDigests | undefined;
       for (const owner of owners) {
         const own = results.get(owner) ?? [];
         const hasFailed = own.some(({ outcome }) => outcome === "failed");
@@ -115,12 +115,15 @@ export class History {
    * For steps that Maven or Gradle is about to run, without our agent. It takes digests of the files as they are now, and
    * gives a function that notes them for the classes that have passed in the steps that came to their end.
    */
-  async preparePasses(project: RunnableProject, steps: Step[]): Promise<(run: Run, ended: Step[]) => void> {
+  async preparePasses(
+    project: RunnableProject,
+    steps: TestSelection[],
+  ): Promise<(run: Run, ended: TestSelection[]) => void> {
     const layout = steps.length > 0 ? project.layoutFor(steps.map(({ launch }) => launch)) : new Map<string, never>();
-    const snapshots = new Map<Launch, Snapshot | undefined>();
+    const snapshots = new Map<Launch, ProjectDigests | undefined>();
     for (const { launch } of steps) {
       const classes = project.built.classesOf(launch.sets);
-      const taking = async (): Promise<Snapshot> =>
+      const taking = async (): Promise<ProjectDigests> =>
         (await this.fingerprints(launch, classes, layout, {})).snapshot(this.root, classes);
       snapshots.set(launch, await this.attempt(taking));
     }
@@ -145,7 +148,7 @@ export class History {
   check(
     launch: Launch,
     classes: ClassFile[],
-    layout: Layout,
+    layout: CopyLayout,
     env: Environment = process.env,
   ): Promise<Recorded | undefined> {
     return this.attempt(async () => {
@@ -168,7 +171,7 @@ export class History {
   private fingerprints(
     launch: Launch,
     classes: ClassFile[],
-    layout: Layout,
+    layout: CopyLayout,
     env: Environment,
     base?: string,
   ): Promise<Fingerprints> {

@@ -4,7 +4,7 @@ import { deserialize, serialize } from "node:v8";
 import { writeWhole } from "../../base/files.js";
 import { privateFolder } from "../../base/folders.js";
 import { digestOf } from "../../base/java-programs.js";
-import { unsteady, type Fingerprints, type Snapshot } from "../jvm/fingerprints.js";
+import { unsteady, type Fingerprints, type ProjectDigests } from "../jvm/fingerprints.js";
 
 /** What a test class used in one whole run of it. */
 interface Stored {
@@ -14,7 +14,7 @@ interface Stored {
   hasFailed: boolean;
 }
 
-interface Shelf {
+interface LaunchRecords {
   /** A digest of the JVM, its options and the libraries. */
   setup: string;
   /** Each a name and its digest at the time. */
@@ -38,12 +38,12 @@ export interface LastRun {
   /** Whether that run left the class's newest record. */
   isTraced: boolean;
   /** The project's files at the time. They are kept only where no record proves a pass. */
-  files?: Snapshot;
+  files?: ProjectDigests;
 }
 
 interface Saved {
   format: string;
-  shelves: Map<string, Shelf>;
+  shelves: Map<string, LaunchRecords>;
   /** By launch, then by test class. */
   lastRuns: Map<string, Map<string, LastRun>>;
   firstCommit?: string;
@@ -129,7 +129,7 @@ export class Records {
     this.isSaved = true;
   }
 
-  private get shelves(): Map<string, Shelf> {
+  private get shelves(): Map<string, LaunchRecords> {
     return this.saved.shelves;
   }
 
@@ -156,7 +156,7 @@ function format(): string {
 }
 
 /** Drops the entries that no record has any more. The order of the others stays. */
-function compact(shelf: Shelf): void {
+function compact(shelf: LaunchRecords): void {
   const records = [...shelf.byTest.values()].flat();
   const isUsed = new Uint8Array(shelf.entries.length);
   for (const { uses } of records) for (const index of uses) isUsed[index] = 1;

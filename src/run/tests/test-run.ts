@@ -4,16 +4,16 @@ import { Failure } from "../../base/errors.js";
 import { remove } from "../../base/files.js";
 import { pathsOf } from "../../build/launch.js";
 import { commandOf, jacocoIncludes, requestOf, type Prepared, type Tuning } from "../context/commands.js";
-import { Exchange } from "../context/exchange.js";
-import { framesText } from "../context/faults.js";
-import { wishesOf, type Observer, type Scene } from "../context/observer.js";
-import { symbolOfTest, type Step, type TestOrder, type TestResult } from "../context/run.js";
+import { JvmExchange } from "../context/exchange.js";
+import { framesText } from "../context/failure-formatter.js";
+import { jvmSettingsOf, type Observer, type RunContext } from "../context/observer.js";
+import { symbolOfTest, type TestResult, type TestRunRequest, type TestSelection } from "../context/run.js";
 import type { FoundClass, RunEvent } from "../jvm/facts.js";
 import type { Jvm, JvmCommand } from "../jvm/jvm.js";
 import { jacocoJars } from "../jvm/programs.js";
-import type { Stage } from "../jvm/stages.js";
+import type { RunFolder } from "../jvm/run-folders.js";
 import { coverageOf } from "./coverage.js";
-import { Trace } from "./trace.js";
+import { UsageTrace } from "./trace.js";
 
 /** Up to so many classes count as a short run. */
 const shortRun = 20;
@@ -22,7 +22,7 @@ const shutdownMs = 10_000;
 /** The direct way to run tests: our runner in JVMs that are started as the build would, one after the other. */
 export class TestRun {
   /** What each JVM's classes used. */
-  readonly traces: { step: Step; trace: Trace }[] = [];
+  readonly traces: { step: TestSelection; trace: UsageTrace }[] = [];
   /** What the frameworks found in each class. */
   readonly found: { prepared: Prepared; found: FoundClass }[] = [];
   /** The JVM that the next run is likely to want. */
@@ -30,16 +30,16 @@ export class TestRun {
   private last: Jvm | undefined;
 
   constructor(
-    private readonly scene: Scene,
-    private readonly order: TestOrder,
+    private readonly context: RunContext,
+    private readonly order: TestRunRequest,
     private readonly observers: Observer[],
   ) {}
 
   /** `prepared` has an element for each step. */
-  async execute(steps: Step[], prepared: Prepared[]): Promise<void> {
-    const [{ run, stage, programs }, { order }] = [this.scene, this];
+  async execute(steps: TestSelection[], prepared: Prepared[]): Promise<void> {
+    const [{ run, runFolder, programs }, { order }] = [this.context, this];
     const [agent, core] = order.coverage ? await prepared[0]!.fetch(jacocoJars) : [];
-    const data = join(stage.work, "jacoco.exec");
+    const data = join(runFolder.work, "jacoco.exec");
     remove(data);
     // Other options may change what runs, and JaCoCo changes the classes.
     const isRecorded = !agent && order.jvmArgs.length === 0;
@@ -52,7 +52,7 @@ export class TestRun {
       const { isolatesClasses } = step.launch.tests!;
       const isShort = !order.profile && (isolatesClasses === true || step.owners.size <= shortRun);
       const tuning = { jvmArgs, isShort, isRecorded, keepsJacoco: !agent };
-      if (isRecorded) this.next = await commandOf(programs, stage, each, { ...tuning, isShort: true });
+      if (isRecorded) this.next = await commandOf(programs, runFolder, each, { ...tuning, isShort: true });
       const groups = isolatesClasses ? [...step.owners].map((owner) => new Map([owner])) : [step.owners];
       for (const owners of groups) {
         await this.runIn(tuning, each, { ...step, owners });
@@ -65,7 +65,7 @@ export class TestRun {
       programs.lines(
         core,
         [data],
-        paths.map((path) => join(stage.copy.base, path)),
+        paths.map((path) => join(runFolder.copy.base, path)),
       ),
     );
   }
@@ -77,7 +77,7 @@ export class TestRun {
 
   /** Probes and the quick compiler slow code down. A class of the last JVM that hit its own time limit runs without them. */
   private async repeatTimedOut(tuning: Tuning, prepared: Prepared): Promise<void> {
-    const { results } = this.scene.run;
+    const { results } = this.context.run;
     const last = this.traces.at(-1)!;
     const { launch, owners } = last.step;
     const isOwn = (result: TestResult): boolean => result.launch === launch.id && owners.has(result.owner);
@@ -86,7 +86,7 @@ export class TestRun {
     const others = results.filter((result) => !isOwn(result) || !late.has(result.owner));
     results.length = 0;
     for (const result of others) results.push(result);
-    const part = (isLate: boolean): Step => ({
+    const part = (isLate: boolean): TestSelection => ({
       launch,
       owners: new Map([...owners].filter(([owner]) => late.has(owner) === isLate)),
     });
@@ -94,10 +94,10 @@ export class TestRun {
     await this.runIn({ ...tuning, isShort: false, isRecorded: false }, prepared, part(true));
   }
 
-  private async runIn(tuning: Tuning, prepared: Prepared, step: Step): Promise<void> {
-    const { run, stage, faults, programs } = this.scene;
+  private async runIn(tuning: Tuning, prepared: Prepared, step: TestSelection): Promise<void> {
+    const { run, runFolder, faults, programs } = this.context;
     await this.awaitExit();
-    const { options, request } = await wishesOf(this.observers, step.launch);
+    const { options, request } = await jvmSettingsOf(this.observers, step.launch);
     // The code of a watch calls our runner, which is in no named module.
     const reads = prepared.modules.map((name) => `--add-reads=${name}=ALL-UNNAMED`);
     const observed = {
@@ -108,13 +108,13 @@ export class TestRun {
     };
     const command = await commandOf(
       programs,
-      stage,
+      runFolder,
       prepared,
       options.length > 0 || (this.observers.length > 0 && reads.length > 0) ? observed : tuning,
     );
     run.stopping.signal.throwIfAborted();
-    const { jvm, isSpare } = stage.jvmFor(command);
-    const trace = new Trace();
+    const { jvm, isSpare } = runFolder.jvmFor(command);
+    const trace = new UsageTrace();
     this.last = jvm;
     run.current = undefined;
     const onEvent = (event: RunEvent): void => {
@@ -142,8 +142,8 @@ export class TestRun {
       );
       run.stopping.abort(new Failure("run_failed", message, { cause: "out_of_memory", runId: run.id }));
     };
-    const changed = isSpare ? classNames(stage, prepared) : [];
-    const end = await new Exchange(run, jvm, faults, this.observers).ask(
+    const changed = isSpare ? classNames(runFolder, prepared) : [];
+    const end = await new JvmExchange(run, jvm, faults, this.observers).ask(
       { ...requestOf(step, prepared), ...request },
       changed,
       onEvent,
@@ -160,7 +160,7 @@ function hasTimedOut({ fault }: TestResult): boolean {
 }
 
 /** The internal names of the classes that changed on the stage. */
-function classNames({ changed, copy }: Stage, { launch, classPath, relocate }: Prepared): string[] {
+function classNames({ changed, copy }: RunFolder, { launch, classPath, relocate }: Prepared): string[] {
   const entries = [...classPath, ...pathsOf(launch).map(relocate)];
   const folders = entries.map((entry) => `${relative(copy.base, entry).split(sep).join("/")}/`);
   return changed

@@ -7,8 +7,8 @@ import { Failure } from "../../base/errors.js";
 import { some } from "../../base/words.js";
 import { BuildRun } from "../by-build/build-run.js";
 import type { Prepared } from "../context/commands.js";
-import type { Observer, Scene } from "../context/observer.js";
-import type { Run, Step, TestOrder } from "../context/run.js";
+import type { Observer, RunContext } from "../context/observer.js";
+import type { Run, TestRunRequest, TestSelection } from "../context/run.js";
 import type { ToolSetting } from "../context/tool-start.js";
 import type { RunnableProject } from "../plans/runnable-project.js";
 import { TestRun } from "./test-run.js";
@@ -16,26 +16,26 @@ import { TestRun } from "./test-run.js";
 export class Tests {
   readonly direct: TestRun;
   /** The steps that a build tool ran to their end. */
-  readonly byBuild: Step[] = [];
+  readonly byBuild: TestSelection[] = [];
   /** The classes and tasks in which the direct run found no test, where the build might. */
   private doubtful: { owner: string; key: string }[] = [];
 
   /** `unrun` keeps, between runs, the classes and tasks in which the build tool was seen to find no test either. */
   constructor(
-    private readonly scene: Scene,
-    private readonly order: TestOrder,
+    private readonly context: RunContext,
+    private readonly order: TestRunRequest,
     observers: Observer[],
     private readonly setting: ToolSetting,
     private readonly unrun: Set<string>,
   ) {
-    this.direct = new TestRun(scene, order, observers);
+    this.direct = new TestRun(context, order, observers);
   }
 
   /** `prepared` has an element for each step. */
   async execute(project: RunnableProject, prepared: Prepared[]): Promise<void> {
-    const [{ run }, { steps, byBuild }] = [this.scene, this.order];
+    const [{ run }, { steps, byBuild }] = [this.context, this.order];
     const direct = steps.filter(({ launch }) => !byBuild.has(launch.build ?? ""));
-    const preparedOf = (step: Step): Prepared => prepared[steps.indexOf(step)]!;
+    const preparedOf = (step: TestSelection): Prepared => prepared[steps.indexOf(step)]!;
     const doubt = direct.length > 0 ? await this.runDirectly(direct, direct.map(preparedOf)) : undefined;
     if (doubt !== undefined) {
       this.direct.traces.length = 0;
@@ -47,7 +47,7 @@ export class Tests {
       if (reason === undefined || own.length === 0) continue;
       run.ranBy ??= { tool: build.kind, reason };
       await this.direct.awaitExit();
-      await new BuildRun(this.scene, this.setting, build, own, project.env).execute();
+      await new BuildRun(this.context, this.setting, build, own, project.env).execute();
       this.byBuild.push(...own);
     }
     const hasResult = (name: string): boolean =>
@@ -58,7 +58,7 @@ export class Tests {
   }
 
   /** Resolves with the reason if the build tool must take over. */
-  private async runDirectly(steps: Step[], prepared: Prepared[]): Promise<string | undefined> {
+  private async runDirectly(steps: TestSelection[], prepared: Prepared[]): Promise<string | undefined> {
     const mayFallBack = this.order.mayFallBack && steps.every(({ launch }) => launch.build !== undefined);
     try {
       await this.direct.execute(steps, prepared);
@@ -70,7 +70,7 @@ export class Tests {
       if (!mayFallBack || !isOurs) throw error;
       return `because the direct run failed (${error.message.split("\n", 1)[0]!.slice(0, 200)})`;
     }
-    const { results } = this.scene.run;
+    const { results } = this.context.run;
     const isEmpty = ({ launch }: Prepared): boolean =>
       this.order.scope === "all" &&
       launch.tests!.needsTests === true &&
@@ -98,7 +98,7 @@ export class Tests {
   }
 
   private reportUnrun(): void {
-    const { run } = this.scene;
+    const { run } = this.context;
     const silent = this.silentClasses().filter(({ owner }) => !run.results.some((result) => result.owner === owner));
     if (silent.length === 0) return;
     const isAsBuilt = silent.every(({ key }) => this.unrun.has(key));
@@ -110,7 +110,7 @@ export class Tests {
 }
 
 /** A name that finds nothing must not pass for a success. */
-function requireMatches(run: Run, { names, steps, scope }: TestOrder): void {
+function requireMatches(run: Run, { names, steps, scope }: TestRunRequest): void {
   const { results } = run;
   const found = results.map(({ type, method }) => `${type}#${method?.replace(/\(.*/s, "") ?? ""}`);
   const unmatched = names.filter(({ pattern }) => {

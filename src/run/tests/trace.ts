@@ -21,7 +21,7 @@ const failurePrefix = "#failed ";
 
 type Code = Pick<Fingerprints, "implied" | "needsInstance">;
 
-export class Trace {
+export class UsageTrace {
   /** The agent's numbers index these. */
   private readonly names: string[] = [];
   /** By name: the members, in batches, each with the number of the period that brought it. */

@@ -5,7 +5,7 @@ import { Failure, messageOf } from "../../base/errors.js";
 import { some } from "../../base/words.js";
 import { guardPath } from "../../files/path-guard.js";
 import type { RootState } from "../state/root-state.js";
-import { History, type Entry } from "./history.js";
+import { UndoHistory, type HistoryEntry } from "./history.js";
 import { rollBack, settleUnfinished, witnessOf } from "./recovery.js";
 import { contentAt, isSame, Overtaken, perform, type FileChange } from "./transition.js";
 
@@ -39,22 +39,22 @@ export function requireUnchanged(root: string, files: FileChange[], since: strin
 }
 
 /** Writes all of a change or none of it, and returns its id. It never yields, so no other call sees it half done. */
-export function commit(rootState: RootState, change: Omit<Entry, "id" | "at">): string {
+export function commit(rootState: RootState, change: Omit<HistoryEntry, "id" | "at">): string {
   const { root } = rootState.config;
   requireWritable(rootState);
   settleUnfinished(rootState);
   requireUnchanged(root, change.files, "while the change was being worked out");
   // Replacing a file would succeed where writing to it is forbidden.
   for (const { path, before } of change.files) if (before) accessSync(join(root, path), constants.W_OK);
-  const history = new History(rootState.stateFolder);
+  const history = new UndoHistory(rootState.stateFolder);
   const entry = history.begin(change);
-  const witness = witnessOf(rootState);
+  const recoveryLog = witnessOf(rootState);
   const begun = new Set<string>();
   try {
-    witness.begin(entry);
+    recoveryLog.begin(entry);
     perform(root, entry, (path, replacement) => {
       begun.add(path);
-      witness.note(path, replacement);
+      recoveryLog.note(path, replacement);
     });
     history.finish(entry);
   } catch (error) {
@@ -68,7 +68,7 @@ export function commit(rootState: RootState, change: Omit<Entry, "id" | "at">): 
     throw new Failure("io_error", `Writing failed (${messageOf(error)}). ${takeBack(rootState, entry)}`);
   }
   try {
-    witness.dismiss();
+    recoveryLog.dismiss();
     history.trim();
   } catch (error) {
     // The change stands, so its id must reach the caller.
@@ -77,7 +77,7 @@ export function commit(rootState: RootState, change: Omit<Entry, "id" | "at">): 
   return entry.id;
 }
 
-function takeBack(rootState: RootState, entry: Entry, isOwn?: (path: string) => boolean): string {
+function takeBack(rootState: RootState, entry: HistoryEntry, isOwn?: (path: string) => boolean): string {
   try {
     rollBack(rootState, entry, isOwn);
     return "Every file is as it was.";

@@ -27,7 +27,7 @@ const stored = z.object({
   prune: folders,
 });
 
-export interface Entry extends Transition {
+export interface HistoryEntry extends Transition {
   id: string;
   title: string;
   /** An ISO time. */
@@ -37,7 +37,7 @@ export interface Entry extends Transition {
 }
 
 /** The applied changes of one root, a file each. A change starts as the journal, and is renamed once it is complete. */
-export class History {
+export class UndoHistory {
   private readonly folder: string;
   private readonly journal: string;
 
@@ -53,11 +53,11 @@ export class History {
   }
 
   /** The change that was begun and neither finished nor taken back. */
-  get unfinished(): Entry | undefined {
+  get unfinished(): HistoryEntry | undefined {
     return fs.existsSync(this.journal) ? read(this.journal) : undefined;
   }
 
-  entry(id: string): Entry {
+  entry(id: string): HistoryEntry {
     return read(this.fileOf(id));
   }
 
@@ -69,7 +69,7 @@ export class History {
     }
   }
 
-  begin(change: Omit<Entry, "id" | "at">): Entry {
+  begin(change: Omit<HistoryEntry, "id" | "at">): HistoryEntry {
     // The random part keeps an id from meaning another change after the history was deleted.
     const id = `c${serial(this.ids[0] ?? "c0") + 1}-${randomBytes(2).toString("hex")}`;
     const entry = { id, at: new Date().toISOString(), ...change };
@@ -81,7 +81,7 @@ export class History {
     return entry;
   }
 
-  finish({ id }: Entry): void {
+  finish({ id }: HistoryEntry): void {
     rename(this.journal, this.fileOf(id));
   }
 
@@ -99,7 +99,7 @@ export class History {
   }
 
   /** Keeps the journal under a name that nothing reads or trims, and returns that. */
-  setAside({ id }: Entry): string {
+  setAside({ id }: HistoryEntry): string {
     const file = join(this.folder, `interrupted-${id}.json`);
     rename(this.journal, file);
     return file;
@@ -114,7 +114,7 @@ function serial(id: string): number {
   return parseInt(id.slice(1));
 }
 
-function read(file: string): Entry {
+function read(file: string): HistoryEntry {
   try {
     const data = JSON.parse(fs.readFileSync(file, "utf8")) as { version?: unknown };
     if (data.version === version) return stored.parse(data);

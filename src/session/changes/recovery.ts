@@ -3,46 +3,50 @@ import { messageOf } from "../../base/errors.js";
 import { remove } from "../../base/files.js";
 import { some } from "../../base/words.js";
 import type { RootState } from "../state/root-state.js";
-import { History, type Entry } from "./history.js";
+import { UndoHistory, type HistoryEntry } from "./history.js";
+import { RecoveryLog } from "./recovery-log.js";
 import { contentAt, inverse, isSame, perform, temporaryOf } from "./transition.js";
-import { Witness } from "./witness.js";
 
-export function witnessOf({ config, stateFolder, ownFolders }: RootState): Witness {
-  return new Witness(config.root, stateFolder, ownFolders);
+export function witnessOf({ config, stateFolder, ownFolders }: RootState): RecoveryLog {
+  return new RecoveryLog(config.root, stateFolder, ownFolders);
 }
 
-function reachedBy(root: string, { files }: Entry): Entry["files"] {
+function reachedBy(root: string, { files }: HistoryEntry): HistoryEntry["files"] {
   return files.filter(({ path, after }) => isSame(contentAt(root, path), after));
 }
 
-function removeTemporaries(root: string, { files }: Entry): void {
+function removeTemporaries(root: string, { files }: HistoryEntry): void {
   for (const { path } of files) if (existsSync(temporaryOf(root, path))) remove(temporaryOf(root, path));
 }
 
 /** Takes back what a change has written so far. `isOwn` must leave out what someone else may have written. */
-export function rollBack(rootState: RootState, entry: Entry, isOwn: (path: string) => boolean = () => true): void {
+export function rollBack(
+  rootState: RootState,
+  entry: HistoryEntry,
+  isOwn: (path: string) => boolean = () => true,
+): void {
   const { root } = rootState.config;
   removeTemporaries(root, entry);
   perform(root, inverse({ ...entry, files: reachedBy(root, entry).filter(({ path }) => isOwn(path)) }));
-  new History(rootState.stateFolder).abandon();
+  new UndoHistory(rootState.stateFolder).abandon();
   witnessOf(rootState).dismiss();
 }
 
 /** Settles a change that a kill cut short. It is taken back only if nothing at all was touched since. */
 export function settleUnfinished(rootState: RootState): void {
   const { config, stateFolder, log } = rootState;
-  const history = new History(stateFolder);
+  const history = new UndoHistory(stateFolder);
   const entry = history.unfinished;
   if (!entry) return;
   const reached = reachedBy(config.root, entry).map(({ path }) => path);
-  const witness = witnessOf(rootState);
-  if (reached.length === 0 || witness.vouchesFor(entry)) {
+  const recoveryLog = witnessOf(rootState);
+  if (reached.length === 0 || recoveryLog.vouchesFor(entry)) {
     rollBack(rootState, entry);
     return log.warn({ change: entry.title, restored: reached }, "took back an unfinished change");
   }
   removeTemporaries(config.root, entry);
   const journal = history.setAside(entry);
-  witness.dismiss();
+  recoveryLog.dismiss();
   const others = entry.files.map(({ path }) => path).filter((path) => !reached.includes(path));
   const rest = others.length > 0 ? `, and ${some(others)} do not` : "";
   const cause = "The project has changed since, so nothing was taken back";
@@ -57,7 +61,7 @@ export function settleUnfinished(rootState: RootState): void {
 export function recoverInterruptedChange(rootState: RootState): void {
   try {
     if (!rootState.config.settings.JAVA_LSP_MCP_READ_ONLY) settleUnfinished(rootState);
-    else if (new History(rootState.stateFolder).unfinished) {
+    else if (new UndoHistory(rootState.stateFolder).unfinished) {
       rootState.log.warn("a change was interrupted; start once without --read-only to settle it");
     }
   } catch (error) {

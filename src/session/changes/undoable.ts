@@ -1,8 +1,8 @@
 import { Failure } from "../../base/errors.js";
-import { historyLimits, type Entry, type History } from "./history.js";
+import { historyLimits, type HistoryEntry, type UndoHistory } from "./history.js";
 
 /** The change with this id, or else the newest that still stands and is no undo itself. */
-export function undoable(history: History, wanted: string | undefined): Entry {
+export function undoable(history: UndoHistory, wanted: string | undefined): HistoryEntry {
   const { ids } = history;
   if (wanted !== undefined && !ids.includes(wanted)) {
     const newest = ids

@@ -1,4 +1,4 @@
-import type { Fault, Module } from "../../build/module.js";
+import type { ImportFault, Module } from "../../build/module.js";
 import {
   borrowedJdkFaults,
   foreignSources,
@@ -16,7 +16,7 @@ import { importedProjects, moduleOfImported } from "./imported.js";
 /** Follows what one jdtls makes of the plan. */
 export class Importer {
   /** Faults that jdtls does not keep as diagnostics. They last until it restarts. */
-  readonly lasting: Fault[] = [];
+  readonly lasting: ImportFault[] = [];
   private imported: Module[] = [];
   private hasErrors = false;
 

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { messageOf } from "../../base/errors.js";
 import { privateFolder } from "../../base/folders.js";
-import type { Fault } from "../../build/module.js";
+import type { ImportFault } from "../../build/module.js";
 import { fetchLombok } from "../../jdtls/fetch-lombok.js";
 import { lombokPin, vendoredLombok } from "../../jdtls/pin.js";
 
@@ -10,7 +10,7 @@ import { lombokPin, vendoredLombok } from "../../jdtls/pin.js";
  * Lombok works by patching the compiler from a Java agent. The agent must suit jdtls and its JVM, so it is the pinned
  * release whichever one the project builds with.
  */
-export async function lombokAgent(cacheFolder: string): Promise<{ jvmArgs: string[]; faults: Fault[] }> {
+export async function lombokAgent(cacheFolder: string): Promise<{ jvmArgs: string[]; faults: ImportFault[] }> {
   const jar = existsSync(vendoredLombok) ? vendoredLombok : join(privateFolder(cacheFolder), basename(vendoredLombok));
   try {
     await fetchLombok(lombokPin, jar);

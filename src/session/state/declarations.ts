@@ -5,14 +5,14 @@ import { privateFolder } from "../../base/folders.js";
 import { parseJson } from "../../base/json.js";
 import { limits } from "../../base/limits.js";
 import { productVersion } from "../../base/package.js";
-import type { Shelf } from "../../files/shelf.js";
+import type { RepositoryCache } from "../../files/repository-cache.js";
 
 /** The names that sources declare, by the hash of their content. Restarts, branches and worktrees share it. */
 export class DeclarationIndex {
   private loaded: Map<string, string> | undefined;
   private hasNews = false;
 
-  constructor(private readonly shelf: Shelf) {}
+  constructor(private readonly shelf: RepositoryCache) {}
 
   get(key: string): string | undefined {
     return this.entries.get(key);

@@ -5,11 +5,11 @@ import { privateFolder, rootCache, rootState } from "../../base/folders.js";
 import { chooseJdks, type Jdks } from "../../base/jdks.js";
 import type { Logger } from "../../base/log.js";
 import { Warnings } from "../../base/warnings.js";
-import { Readings } from "../../build/readings.js";
+import { BuildModelCache } from "../../build/model-cache.js";
 import { Baseline } from "../../compile/baseline.js";
-import { Judge } from "../../compile/judge.js";
+import { IncrementalCompiler } from "../../compile/incremental-compiler.js";
 import { Mirror } from "../../files/mirror.js";
-import { Shelf } from "../../files/shelf.js";
+import { RepositoryCache } from "../../files/repository-cache.js";
 import { Sync } from "../../files/sync.js";
 import { DataFolder } from "../../jdtls/data-folder.js";
 import { pin } from "../../jdtls/pin.js";
@@ -29,10 +29,10 @@ export class RootState {
   readonly data: DataFolder;
   readonly mirror: Mirror;
   readonly sync: Sync;
-  readonly readings: Readings;
-  readonly judge: Judge;
+  readonly buildModels: BuildModelCache;
+  readonly compiler: IncrementalCompiler;
   readonly runs: Runs;
-  readonly shelf: Shelf;
+  readonly repositoryCache: RepositoryCache;
   readonly declarations: DeclarationIndex;
   readonly baseline: Baseline;
 
@@ -51,12 +51,18 @@ export class RootState {
     this.mirror = new Mirror(join(this.cacheFolder, "mirror"), root);
     this.ownFolders = [...[folders.config, folders.state, folders.cache].map(real), dataFolder];
     this.sync = new Sync(root, this.mirror, this.ownFolders);
-    this.shelf = new Shelf(config);
-    this.declarations = new DeclarationIndex(this.shelf);
+    this.repositoryCache = new RepositoryCache(config);
+    this.declarations = new DeclarationIndex(this.repositoryCache);
     this.baseline = new Baseline(join(this.cacheFolder, "baseline"));
     this.mirror.beforeChange = (path, read) => this.baseline.keepOriginal(path, read);
-    this.readings = new Readings(this.mirror, this.sync, this.jdks, config, this.shelf);
-    this.judge = new Judge(join(this.cacheFolder, "javac"), this.mirror, config, log, this.shelf);
+    this.buildModels = new BuildModelCache(this.mirror, this.sync, this.jdks, config, this.repositoryCache);
+    this.compiler = new IncrementalCompiler(
+      join(this.cacheFolder, "javac"),
+      this.mirror,
+      config,
+      log,
+      this.repositoryCache,
+    );
     this.runs = new Runs(this);
   }
 }

@@ -10,8 +10,8 @@ import type { DebugSession } from "../../run/debug/session.js";
 import type { RunnableProject } from "../../run/plans/runnable-project.js";
 import type { View } from "../../session/view.js";
 import { listOf, ordinal, text } from "../kit/arguments.js";
-import { defineTool, type Answer, type Arguments } from "../kit/define.js";
-import { runData, runOptions, runsCode, started, waitMsOf, type Choice, type Daemon } from "../runs/kit.js";
+import { defineTool, type Answer, type ToolArguments } from "../kit/define.js";
+import { runData, runOptions, runsCode, started, waitMsOf, type Choice, type ToolContext } from "../runs/kit.js";
 import { mainAnswer, mainShape, programInput } from "../runs/run.js";
 import { testAnswer, testShape } from "../runs/test.js";
 import { stopAnswer, stopShape, threadsAnswer, threadShape } from "./stop-answer.js";
@@ -60,7 +60,7 @@ const input = {
   waitSeconds: z.int().min(0).max(3600).optional(),
 };
 
-type Given = Arguments<typeof input>;
+type Given = ToolArguments<typeof input>;
 
 const output = testShape
   .partial()
@@ -109,9 +109,9 @@ async function chosen(view: View, project: RunnableProject, given: Given): Promi
 }
 
 /** Does what the action says. Returns whether the JVM is then to be waited for. */
-async function act(session: DebugSession, given: Given, { workspace, call }: Daemon): Promise<boolean> {
+async function act(session: DebugSession, given: Given, { workspace, call }: ToolContext): Promise<boolean> {
   const { action, thread, libraries = false } = given;
-  const { run, code } = session.scene;
+  const { run, code } = session.context;
   if (action === "stop") run.stopping.abort(new Failure("cancelled", "The run was stopped."));
   if (action === "stop") await run.ended;
   if (!run.isRunning) return false;
@@ -140,9 +140,9 @@ async function act(session: DebugSession, given: Given, { workspace, call }: Dae
   return action in steps || ["start", "attach", "continue", "status"].includes(action);
 }
 
-async function answerOf(session: DebugSession, given: Given, { workspace, call }: Daemon): Promise<Result> {
+async function answerOf(session: DebugSession, given: Given, { workspace, call }: ToolContext): Promise<Result> {
   const { action, thread, frame } = given;
-  const { run, faults } = session.scene;
+  const { run, faults } = session.context;
   const answer = (data: z.input<typeof output>, lines: string[]): Result => ({
     data: () => ({ ...runData(run, false), ...data }),
     text: () => lines.join("\n"),
@@ -213,7 +213,7 @@ export const debug = defineTool({
     const session = runs.session(
       isNew ? (await started(daemon, { jvmArgs: given.jvmArgs, timeoutSeconds: 86_400 }, choose)).id : given.runId,
     );
-    const { run } = session.scene;
+    const { run } = session.context;
     return session.attend(async () => {
       try {
         await Promise.race([session.begun, run.ended]);

@@ -7,12 +7,12 @@ import { profileKinds, type ProfileKind, type RecordedStacks } from "../../run/j
 import { samplesOf, type Profile } from "../../run/profile/profile.js";
 import { ordinal, text } from "../kit/arguments.js";
 import { defineTool } from "../kit/define.js";
-import { runsCode, type Daemon } from "../runs/kit.js";
+import { runsCode, type ToolContext } from "../runs/kit.js";
 import { profileAnswer, profileShape } from "../runs/profile-answer.js";
 
 /** What was recorded elsewhere is put into the terms of today's sources. */
 function fromStacks(
-  { workspace, call }: Daemon,
+  { workspace, call }: ToolContext,
   kind: ProfileKind,
   recorded: RecordedStacks,
   subject: string,
@@ -23,7 +23,7 @@ function fromStacks(
   });
 }
 
-async function ofFile(daemon: Daemon, file: string, kind: ProfileKind): Promise<Profile> {
+async function ofFile(daemon: ToolContext, file: string, kind: ProfileKind): Promise<Profile> {
   const { runs, config } = daemon.workspace.rootState;
   const recorded = await runs.profiles.read(join(config.root, guardPath(config.root, file)), file, kind);
   daemon.call.warnings.add(
@@ -33,7 +33,7 @@ async function ofFile(daemon: Daemon, file: string, kind: ProfileKind): Promise<
   return fromStacks(daemon, kind, recorded, file);
 }
 
-function kept({ workspace }: Daemon, id: string): Profile {
+function kept({ workspace }: ToolContext, id: string): Profile {
   const { profiles } = workspace.rootState.runs;
   const profile = profiles.get(id);
   if (profile) return profile;

@@ -32,12 +32,12 @@ export const threadShape = z.object({
 });
 
 export function threadsAnswer(
-  { scene }: DebugSession,
+  { context }: DebugSession,
   threads: HeldThread[],
 ): { data: z.input<typeof threadShape>[]; lines: string[] } {
   return {
-    data: threads.map((each) => ({ ...each, frames: scene.code.framesOf(each.frames).slice(0, 10) })),
-    lines: scene.faults.threadsText(threads),
+    data: threads.map((each) => ({ ...each, frames: context.code.framesOf(each.frames).slice(0, 10) })),
+    lines: context.faults.threadsText(threads),
   };
 }
 
@@ -65,7 +65,7 @@ export async function stopAnswer(
   warn: (message: string) => void,
 ): Promise<{ data: z.input<typeof stopShape>; lines: string[] }> {
   const stop = session.requireStop();
-  const { run, code, faults } = session.scene;
+  const { run, code, faults } = session.context;
   const { thread, stack, index, frame } = await stop.look(focus);
   const numbered = stack.map((each, place) => ({
     number: place + 1,

@@ -3,13 +3,13 @@ import { unlessAborted } from "../../base/abort.js";
 import { asFailure, Failure, messageOf } from "../../base/errors.js";
 import { limits } from "../../base/limits.js";
 import type { Call } from "../../session/state/call.js";
-import type { Fault, FromThread, Produced, Question, Registration, ToThread } from "./messages.js";
+import type { ExtensionError, ExtensionRequest, FromThread, Produced, Registration, ToThread } from "./messages.js";
 
 /** The daemon's side of one call. */
-export interface Counterpart {
+export interface ExtensionCall {
   root: string;
   call: Pick<Call, "signal" | "progress" | "warnings">;
-  answer(question: Question): Promise<unknown>;
+  answer(question: ExtensionRequest): Promise<unknown>;
 }
 
 class Thread {
@@ -24,7 +24,7 @@ class Thread {
       env: { ...process.env, JAVA_LSP_MCP_TOKEN: "" },
       resourceLimits: { maxOldGenerationSizeMb: limits.extensionHeapMb },
     });
-    const die = (fault: Fault): void => {
+    const die = (fault: ExtensionError): void => {
       this.isAlive = false;
       this.listener({ kind: "failed", fault });
     };
@@ -58,8 +58,8 @@ export class Host {
     return this.loaded(this.spare, "invalid_config");
   }
 
-  async run({ module, key, name }: Registration, args: unknown, counterpart: Counterpart): Promise<Produced> {
-    const { root, call } = counterpart;
+  async run({ module, key, name }: Registration, args: unknown, extensionCall: ExtensionCall): Promise<Produced> {
+    const { root, call } = extensionCall;
     if (this.running >= limits.extensionCalls)
       throw new Failure("busy", `${limits.extensionCalls} calls of extensions are already running.`);
     const spare = this.spare?.isAlive ? this.spare : undefined;
@@ -74,7 +74,7 @@ export class Host {
           isOver ||= message.kind === "done" || message.kind === "failed";
           if (message.kind === "done") resolve(message);
           else if (message.kind === "failed") reject(failureOf(message.fault, name, module));
-          else serve(thread, message, counterpart);
+          else serve(thread, message, extensionCall);
         };
       });
       thread.send({ kind: "run", key, args, root });
@@ -106,12 +106,12 @@ export class Host {
   }
 }
 
-function serve(thread: Thread, message: FromThread, counterpart: Counterpart): void {
-  if (message.kind === "warn") counterpart.call.warnings.add("extension", message.message);
-  if (message.kind === "progress") counterpart.call.progress(message.message);
+function serve(thread: Thread, message: FromThread, extensionCall: ExtensionCall): void {
+  if (message.kind === "warn") extensionCall.call.warnings.add("extension", message.message);
+  if (message.kind === "progress") extensionCall.call.progress(message.message);
   if (message.kind !== "ask") return;
   const { id, question } = message;
-  counterpart.answer(question).then(
+  extensionCall.answer(question).then(
     (value) => thread.send({ kind: "reply", id, value }),
     (error: unknown) => {
       const { type, message, details } = asFailure(error);
@@ -121,7 +121,7 @@ function serve(thread: Thread, message: FromThread, counterpart: Counterpart): v
 }
 
 /** A failure of one of our tools passes through, so that `initializing` still means "ask again". */
-function failureOf({ type, message, details, stack }: Fault, name: string, module: string): Failure {
+function failureOf({ type, message, details, stack }: ExtensionError, name: string, module: string): Failure {
   if (type) return new Failure(type, message, details);
   const place = /^\s+at .*?([^/\\(]+:\d+):\d+\)?$/m.exec(stack ?? "")?.[1];
   return new Failure("extension_failed", `${name}, of ${module}, failed${place ? ` at ${place}` : ""}: ${message}`);

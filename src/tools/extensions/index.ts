@@ -1,49 +1,53 @@
 import { Failure, messageOf } from "../../base/errors.js";
 import { Warnings } from "../../base/warnings.js";
 import type { Tool } from "../kit/define.js";
-import type { Offer } from "../offer.js";
 import { perform } from "../pipeline.js";
-import { counterpartOf } from "./counterpart.js";
+import type { ToolRegistry } from "../registry.js";
+import { extensionCallOf } from "./extension-call.js";
 import { Host } from "./host.js";
 import type { Registration } from "./messages.js";
 import { extensionChange, extensionTool } from "./tools.js";
 
 /** Loads the modules, and has each add to the offer or take from it in turn. */
-export async function extend(offer: Offer, modules: string[]): Promise<void> {
+export async function extend(registry: ToolRegistry, modules: string[]): Promise<void> {
   const host = new Host(modules);
-  const ours = new Map(offer.tools);
+  const ours = new Map(registry.tools);
   /** A removed tool of ours is hidden from clients alone. */
-  const toolNamed = (name: string): Tool => offer.tools.get(name) ?? ours.get(name) ?? offer.tool(name);
+  const toolNamed = (name: string): Tool => registry.tools.get(name) ?? ours.get(name) ?? registry.tool(name);
   for (const registration of await host.load()) {
     try {
-      carryOut(offer, host, registration, toolNamed);
+      carryOut(registry, host, registration, toolNamed);
     } catch (error) {
       throw new Failure("invalid_config", `The extension ${registration.module} did not load: ${messageOf(error)}`);
     }
   }
 }
 
-function carryOut(offer: Offer, host: Host, act: Registration, toolNamed: (name: string) => Tool): void {
+function carryOut(registry: ToolRegistry, host: Host, act: Registration, toolNamed: (name: string) => Tool): void {
   switch (act.verb) {
     case "addTool":
     case "addChange": {
-      const replaced = offer.tools.get(act.name);
+      const replaced = registry.tools.get(act.name);
       const make = act.verb === "addTool" ? extensionTool : extensionChange;
-      return offer.put(make(host, act, (name) => (name === act.name && replaced) || toolNamed(name)));
+      return registry.put(make(host, act, (name) => (name === act.name && replaced) || toolNamed(name)));
     }
     case "addResource": {
       const { uri, name, description, mimeType } = act;
-      return void offer.resources.set(uri, {
+      return void registry.resources.set(uri, {
         ...{ uri, name, description, mimeType },
         read: (value, workspace, caller) =>
           perform(workspace, uri, caller, async (call) => {
-            const produced = await host.run(act, value, counterpartOf(workspace, call, { toolNamed, mayWrite: false }));
+            const produced = await host.run(
+              act,
+              value,
+              extensionCallOf(workspace, call, { toolNamed, mayWrite: false }),
+            );
             return { data: () => ({}), text: () => produced.value as string };
           }),
       });
     }
     case "addPrompt":
-      return void offer.prompts.set(act.name, {
+      return void registry.prompts.set(act.name, {
         ...{ name: act.name, description: act.description, arguments: act.arguments },
         text: async (args, signal) => {
           const call = { signal, progress: () => undefined, warnings: new Warnings() };
@@ -51,7 +55,9 @@ function carryOut(offer: Offer, host: Host, act: Registration, toolNamed: (name:
         },
       });
     default: {
-      const from = { removeTool: offer.tools, removeResource: offer.resources, removePrompt: offer.prompts }[act.verb];
+      const from = { removeTool: registry.tools, removeResource: registry.resources, removePrompt: registry.prompts }[
+        act.verb
+      ];
       if (!from.delete(act.name)) throw new Error(`${act.verb}: there is no ${act.name}`);
     }
   }

@@ -34,7 +34,7 @@ export type Act =
 /** `key` names the act's function in every thread. */
 export type Registration = Act & { module: string; key: string };
 
-export interface Fault {
+export interface ExtensionError {
   type?: ErrorType;
   message: string;
   details?: Record<string, unknown>;
@@ -47,16 +47,16 @@ export interface Produced {
   lines?: string[];
 }
 
-export type Question = { tool: string; args: unknown } | { path: string };
+export type ExtensionRequest = { tool: string; args: unknown } | { path: string };
 
 export type ToThread =
   | { kind: "run"; key: string; args: unknown; root: string }
-  | { kind: "reply"; id: number; value?: unknown; fault?: Fault };
+  | { kind: "reply"; id: number; value?: unknown; fault?: ExtensionError };
 
 export type FromThread =
   | { kind: "loading"; module: string }
   | { kind: "loaded"; registrations: Registration[] }
-  | { kind: "ask"; id: number; question: Question }
+  | { kind: "ask"; id: number; question: ExtensionRequest }
   | { kind: "warn" | "progress"; message: string }
   | ({ kind: "done" } & Produced)
-  | { kind: "failed"; fault: Fault };
+  | { kind: "failed"; fault: ExtensionError };

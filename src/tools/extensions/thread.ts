@@ -6,7 +6,7 @@ import { Failure, messageOf } from "../../base/errors.js";
 import { limits } from "../../base/limits.js";
 import type { Context, Data, Extension } from "../../extension.js";
 import { apiFor, type Handler } from "./api.js";
-import type { Fault, FromThread, Question, Registration, ToThread } from "./messages.js";
+import type { ExtensionError, ExtensionRequest, FromThread, Registration, ToThread } from "./messages.js";
 
 // The daemon's stdout belongs to results.
 globalThis.console = new Console(process.stderr);
@@ -21,7 +21,7 @@ function send(message: FromThread): void {
   port.postMessage(JSON.parse(JSON.stringify(message)));
 }
 
-function faultOf(error: unknown): Fault {
+function faultOf(error: unknown): ExtensionError {
   if (error instanceof Failure) return { type: error.type, message: error.message, details: error.details };
   return { message: messageOf(error), stack: error instanceof Error ? error.stack : undefined };
 }
@@ -50,7 +50,7 @@ async function run({ key, args, root }: Extract<ToThread, { kind: "run" }>): Pro
   let isOver = false;
   /** What an ended call has left running must not speak for the next. */
   const say = (message: FromThread): void => void (isOver || send(message));
-  const ask = <T>(question: Question): Promise<T> =>
+  const ask = <T>(question: ExtensionRequest): Promise<T> =>
     new Promise((resolve, reject) => {
       asked.set(++lastId, ({ value, fault }) =>
         fault ? reject(new Failure(fault.type!, fault.message, fault.details)) : resolve(value as T),

@@ -7,7 +7,7 @@ import { paging, type Paging } from "../kit/arguments.js";
 import { defineTool, type Answer, type Tool } from "../kit/define.js";
 import { listAnswer, pageOf } from "../kit/pages.js";
 import { change, changeShape, changing } from "../refactor/change.js";
-import { counterpartOf, type Rights } from "./counterpart.js";
+import { extensionCallOf, type Rights } from "./extension-call.js";
 import type { Host } from "./host.js";
 import type { Produced, Registration, ToolEntry } from "./messages.js";
 
@@ -42,7 +42,7 @@ export function extensionTool(host: Host, entry: Entry, toolNamed: Rights["toolN
       const produced = await host.run(
         entry,
         own(args),
-        counterpartOf(workspace, call, { toolNamed, mayWrite: !readOnly }),
+        extensionCallOf(workspace, call, { toolNamed, mayWrite: !readOnly }),
       );
       return (paged ? pagedAnswer(name, produced, args) : wholeAnswer(produced)) as Answer<never>;
     },
@@ -83,8 +83,8 @@ export function extensionChange(host: Host, entry: Entry, toolNamed: Rights["too
     run: async (args, { workspace, call }) => {
       const seen = new Map<string, string>();
       const onRead = (path: string, text: string): void => void seen.set(path, seen.get(path) ?? text);
-      const counterpart = counterpartOf(workspace, call, { toolNamed, mayWrite: false, onRead });
-      const { title = name, files } = (await host.run(entry, own(args), counterpart)).value as Change;
+      const extensionCall = extensionCallOf(workspace, call, { toolNamed, mayWrite: false, onRead });
+      const { title = name, files } = (await host.run(entry, own(args), extensionCall)).value as Change;
       return workspace.change(call, (draft) =>
         change(draft, args, (rewrite) => {
           replaceFiles(rewrite, files, seen);

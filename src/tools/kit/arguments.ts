@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { limits } from "../../base/limits.js";
 import type { Pointer } from "../../java/symbols/locate.js";
-import type { Arguments } from "./define.js";
+import type { ToolArguments } from "./define.js";
 
 /** `tools/list` leaves out this bound and the length of texts, which would only cost tokens. */
 export const unbounded = 1_000_000_000;
@@ -31,9 +31,9 @@ export const paging = {
   limit: z.int().min(1).max(limits.pageItems).optional(),
 };
 
-export type Paging = Arguments<typeof paging>;
+export type Paging = ToolArguments<typeof paging>;
 
 /** Callers count from one, and everything below the tools from zero. */
-export function pointerOf({ symbol, frame, file, line, character, name }: Arguments<typeof target>): Pointer {
+export function pointerOf({ symbol, frame, file, line, character, name }: ToolArguments<typeof target>): Pointer {
   return { symbol, frame, file, name, line: line && line - 1, character: character && character - 1 };
 }

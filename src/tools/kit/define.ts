@@ -27,7 +27,7 @@ export interface Annotations {
   openWorldHint?: boolean;
 }
 
-export type Arguments<Input extends z.ZodRawShape> = z.output<z.ZodObject<Input>>;
+export type ToolArguments<Input extends z.ZodRawShape> = z.output<z.ZodObject<Input>>;
 
 interface Definition<Effect extends keyof Subjects, Input extends z.ZodRawShape, Output extends z.ZodObject> {
   name: string;
@@ -38,12 +38,15 @@ interface Definition<Effect extends keyof Subjects, Input extends z.ZodRawShape,
   /** It runs the project's code, so a read-only daemon does not have it. */
   runsCode?: boolean;
   /** For a read that, with these arguments, asks javac and not jdtls. */
-  needsOnlyJavac?(args: Arguments<Input>): boolean;
+  needsOnlyJavac?(args: ToolArguments<Input>): boolean;
   /** For a read that our parser can often answer alone. */
   mayNeedOnlyText?: boolean;
   input: Input;
   output: Output;
-  run(args: Arguments<Input>, subject: Subjects[Effect]): Promise<Answer<z.input<Output>>> | Answer<z.input<Output>>;
+  run(
+    args: ToolArguments<Input>,
+    subject: Subjects[Effect],
+  ): Promise<Answer<z.input<Output>>> | Answer<z.input<Output>>;
 }
 
 export interface Tool {
@@ -73,9 +76,9 @@ export function defineTool<Effect extends keyof Subjects, Input extends z.ZodRaw
     output: output.extend({ warnings: z.array(z.string()).optional(), warningCodes: z.array(z.string()).optional() }),
     run: async (args, workspace, call) => {
       const job = async (subject: unknown): Promise<Answer> =>
-        definition.run(args as Arguments<Input>, subject as Subjects[Effect]);
+        definition.run(args as ToolArguments<Input>, subject as Subjects[Effect]);
       if (effect === "daemon") return job({ workspace, call });
-      if (definition.needsOnlyJavac?.(args as Arguments<Input>)) return workspace.judge(call, job);
+      if (definition.needsOnlyJavac?.(args as ToolArguments<Input>)) return workspace.judge(call, job);
       if (definition.mayNeedOnlyText) return workspace.skim(call, job);
       return effect === "read" ? workspace.read(call, job) : workspace.change(call, job);
     },

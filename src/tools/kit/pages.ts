@@ -37,7 +37,7 @@ export function pageEnd(total: number, offset: number, shown: number): string[] 
   return offset > 0 && shown === 0 ? [`Nothing at offset=${offset}; the list ends at ${total}.`] : [];
 }
 
-export interface Layout<T> {
+export interface ListFormat<T> {
   heading: string;
   /** A title that is printed once over each run of items, such as their file. */
   group?: (item: T) => string;
@@ -48,7 +48,7 @@ export interface Layout<T> {
   defaultLimit?: number;
 }
 
-export function pageText<T>(all: readonly T[], paging: Paging, layout: Layout<T>): string {
+export function pageText<T>(all: readonly T[], paging: Paging, layout: ListFormat<T>): string {
   const { heading, group, line, notes = [], defaultLimit } = layout;
   const { items, offset } = page(all, { ...paging, limit: paging.limit ?? defaultLimit });
   const lines = [heading];
@@ -70,7 +70,7 @@ export function pageText<T>(all: readonly T[], paging: Paging, layout: Layout<T>
 export function listAnswer<T, Item, Extra extends object = object>(
   all: readonly T[],
   paging: Paging,
-  layout: Layout<T> & { item: (item: T) => Item; extra?: Extra },
+  layout: ListFormat<T> & { item: (item: T) => Item; extra?: Extra },
 ): Answer<Page<Item> & Extra> {
   return {
     data: () => {

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Query } from "../../java/uses/search.js";
 import type { Sources } from "../../session/sources.js";
 import { text } from "./arguments.js";
-import type { Arguments } from "./define.js";
+import type { ToolArguments } from "./define.js";
 
 export const searching = {
   pattern: text.describe("A Java expression or statement"),
@@ -10,6 +10,6 @@ export const searching = {
   path: text.optional().describe("Only in this file or folder"),
 };
 
-export function queryOf(view: Sources, { pattern, where = {}, path }: Arguments<typeof searching>): Query {
+export function queryOf(view: Sources, { pattern, where = {}, path }: ToolArguments<typeof searching>): Query {
   return { pattern, where, folder: path === undefined ? "" : view.existingPath(path) };
 }

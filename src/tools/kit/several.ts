@@ -3,11 +3,11 @@ import { Failure } from "../../base/errors.js";
 import { limits } from "../../base/limits.js";
 import type { Pointer } from "../../java/symbols/locate.js";
 import { pointerOf, text, type target } from "./arguments.js";
-import type { Answer, Arguments } from "./define.js";
+import type { Answer, ToolArguments } from "./define.js";
 
 export const several = { symbols: z.array(text).min(1).max(limits.symbols).optional().describe("Several at once") };
 
-type Targets = Arguments<typeof target & typeof several>;
+type Targets = ToolArguments<typeof target & typeof several>;
 
 export function pointersOf({ symbols, ...args }: Targets): Pointer[] {
   const pointer = pointerOf(args);

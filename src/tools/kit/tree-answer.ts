@@ -2,8 +2,8 @@ import { posix } from "node:path";
 import { z } from "zod";
 import { limits } from "../../base/limits.js";
 import { count, some } from "../../base/words.js";
+import type { HierarchyTree, TreeNode } from "../../java/hierarchy/tree.js";
 import type { SymbolSummary } from "../../java/symbols/findings.js";
-import type { Tree, TreeNode } from "../../java/hierarchy/tree.js";
 import type { Paging } from "./arguments.js";
 import type { Answer } from "./define.js";
 import { flowchart } from "./mermaid.js";
@@ -51,7 +51,7 @@ function diagramOf(root: SymbolSummary, rows: Row[]): string {
 /** One or two trees from one root, as a paged list of their nodes or as a diagram. */
 export function treeAnswer(
   root: SymbolSummary,
-  trees: [Direction, Tree][],
+  trees: [Direction, HierarchyTree][],
   args: Paging & { diagram?: boolean | undefined },
 ): Answer<z.input<typeof treeShape>> {
   const rows = trees.flatMap(([direction, { nodes }]) => nodes.map((node): Row => ({ ...node, direction })));

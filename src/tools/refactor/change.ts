@@ -9,7 +9,7 @@ import { tryOut, type Trial } from "../../java/refactor/steps/trial.js";
 import type { Mention } from "../../java/uses/mentions.js";
 import type { Draft } from "../../session/draft.js";
 import { paging, text } from "../kit/arguments.js";
-import type { Answer, Arguments } from "../kit/define.js";
+import type { Answer, ToolArguments } from "../kit/define.js";
 import { pageText } from "../kit/pages.js";
 import { problemsText } from "../kit/problem-text.js";
 import { diagnosticData, diagnosticShape, locatedData, locatedShape, positionText } from "../kit/shapes.js";
@@ -48,7 +48,7 @@ const summaryBytes = 3000;
 /** The one path of every refactoring: work it out, compile it, and write it only if told to and if it is sound. */
 export async function change(
   draft: Draft,
-  { apply = false, force = false, offset = 0 }: Arguments<typeof changing>,
+  { apply = false, force = false, offset = 0 }: ToolArguments<typeof changing>,
   refactoring: Refactoring,
 ): Promise<Answer<ChangeData>> {
   if (apply) draft.requireWritable();

@@ -2,10 +2,10 @@ import { z } from "zod";
 import { Failure } from "../../base/errors.js";
 import { count } from "../../base/words.js";
 import type { ActionInput } from "../../java/refactor/operations/actions/action.js";
-import type { Extent } from "../../java/refactor/operations/actions/selection.js";
 import { listActions, runAction } from "../../java/refactor/operations/actions/index.js";
+import type { Extent } from "../../java/refactor/operations/actions/selection.js";
 import { ordinal, paging, pointerOf, target, text } from "../kit/arguments.js";
-import { defineTool, type Arguments } from "../kit/define.js";
+import { defineTool, type ToolArguments } from "../kit/define.js";
 import { listAnswer, pageOf } from "../kit/pages.js";
 import { change, changeShape, changing } from "./change.js";
 import type { ChangeTool } from "./define.js";
@@ -19,7 +19,7 @@ const selecting = {
   endCharacter: ordinal.optional(),
 };
 
-function extentOf(args: Arguments<typeof selecting>): Extent {
+function extentOf(args: ToolArguments<typeof selecting>): Extent {
   const { code, endLine, endCharacter } = args;
   return { ...pointerOf(args), code, endLine: endLine && endLine - 1, endCharacter: endCharacter && endCharacter - 1 };
 }
@@ -57,7 +57,7 @@ const tool = defineTool({
 
 export const codeAction: ChangeTool = {
   ...tool,
-  step: (args: Arguments<typeof selecting> & ActionInput & { action?: string }) => {
+  step: (args: ToolArguments<typeof selecting> & ActionInput & { action?: string }) => {
     const { action } = args;
     if (action === undefined) throw new Failure("invalid_arguments", "action: required in a batch.");
     return (rewrite) => runAction(rewrite, extentOf(args), action, args);

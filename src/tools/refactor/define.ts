@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { Refactoring } from "../../java/refactor/steps/step.js";
-import { defineTool, type Annotations, type Arguments, type Tool } from "../kit/define.js";
+import { defineTool, type Annotations, type Tool, type ToolArguments } from "../kit/define.js";
 import { change, changeShape, changing } from "./change.js";
 
 /** A tool that changes code, and can be a step of java_batch. */
@@ -14,7 +14,7 @@ export function defineChange<Input extends z.ZodRawShape>(definition: {
   description: string;
   annotations?: Annotations;
   input: Input;
-  step: (args: Arguments<Input>) => Refactoring;
+  step: (args: ToolArguments<Input>) => Refactoring;
 }): ChangeTool {
   const { input, step } = definition;
   const tool = defineTool({
@@ -22,7 +22,7 @@ export function defineChange<Input extends z.ZodRawShape>(definition: {
     effect: "change",
     input: { ...input, ...changing },
     output: changeShape,
-    run: (args, draft) => change(draft, args as Arguments<typeof changing>, step(args as Arguments<Input>)),
+    run: (args, draft) => change(draft, args as ToolArguments<typeof changing>, step(args as ToolArguments<Input>)),
   });
   return { ...tool, step };
 }

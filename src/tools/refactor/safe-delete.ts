@@ -1,9 +1,9 @@
 import { Failure } from "../../base/errors.js";
 import { limits } from "../../base/limits.js";
-import type { Use } from "../../java/symbols/findings.js";
 import { safeDelete as deleteUnused } from "../../java/refactor/operations/safe-delete.js";
+import type { Use } from "../../java/symbols/findings.js";
 import { pointerOf, target } from "../kit/arguments.js";
-import { defineTool, type Arguments } from "../kit/define.js";
+import { defineTool, type ToolArguments } from "../kit/define.js";
 import { pageText, tally } from "../kit/pages.js";
 import { fileText, useData, useText } from "../kit/shapes.js";
 import { change, changeShape, changing } from "./change.js";
@@ -31,5 +31,5 @@ const tool = defineTool({
 /** In a batch its users may go too. Those that stay no longer compile, or show as a hazard. */
 export const safeDelete: ChangeTool = {
   ...tool,
-  step: (args: Arguments<typeof target>) => (rewrite) => deleteUnused(rewrite, pointerOf(args), () => undefined),
+  step: (args: ToolArguments<typeof target>) => (rewrite) => deleteUnused(rewrite, pointerOf(args), () => undefined),
 };

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { z } from "zod";
 import { some } from "../../base/words.js";
-import type { Frame, Variables } from "../../run/context/findings.js";
+import type { SourceFrame, Variables } from "../../run/context/findings.js";
 
 const values = z.record(z.string(), z.string()).optional();
 
@@ -28,7 +28,7 @@ export function variableLines(variables: Partial<Variables>, most = 12): string[
 }
 
 /** `told` has the paths that the page has printed already. Those go by their file's name. */
-export function frameLines(frames: Frame[], told: Set<string>): string[] {
+export function frameLines(frames: SourceFrame[], told: Set<string>): string[] {
   return frames.flatMap((frame) => {
     const name = told.has(frame.path) ? posix.basename(frame.path) : frame.path;
     told.add(frame.path);

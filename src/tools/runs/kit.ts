@@ -4,14 +4,14 @@ import { Failure } from "../../base/errors.js";
 import { limits } from "../../base/limits.js";
 import { count, some } from "../../base/words.js";
 import { Broken } from "../../java/runs/runnable.js";
-import type { Order, Run } from "../../run/context/run.js";
+import type { Run, RunRequest } from "../../run/context/run.js";
 import { toolNames } from "../../run/context/tool-start.js";
 import type { RunnableProject } from "../../run/plans/runnable-project.js";
 import type { Call } from "../../session/state/call.js";
 import type { View } from "../../session/view.js";
 import type { Workspace } from "../../session/workspace.js";
 import { text } from "../kit/arguments.js";
-import type { Arguments } from "../kit/define.js";
+import type { ToolArguments } from "../kit/define.js";
 import { problemsText } from "../kit/problem-text.js";
 import { diagnosticData } from "../kit/shapes.js";
 import { findingsOf, findingsShape, inspectionOf, inspectionOptions } from "./findings.js";
@@ -46,16 +46,16 @@ export const runsCode = {
   annotations: { readOnlyHint: false, destructiveHint: false, openWorldHint: true },
 } as const;
 
-type Options = Arguments<typeof runOptions>;
+type Options = ToolArguments<typeof runOptions>;
 type Without<Each> = Each extends unknown ? Omit<Each, "jvmArgs" | "timeoutSeconds"> : never;
-export type Choice = Without<Order>;
+export type Choice = Without<RunRequest>;
 
 export type Chooser = (view: View, project: RunnableProject) => Promise<Choice>;
 
 /** With `asksTool: false`, the build tool is to run everything, so it need not be asked how it would. */
 type StartOptions = Pick<Options, "jvmArgs" | "timeoutSeconds" | "env"> & { asksTool?: boolean };
 
-export interface Daemon {
+export interface ToolContext {
   workspace: Workspace;
   call: Call;
 }
@@ -71,7 +71,7 @@ export function findingsIn(run: Run, { rootState }: Workspace): ReturnType<typeo
 
 /** The run that a call starts or asks for, once it has ended or the wait is over. One that broke off is thrown. */
 export async function awaitedRun(
-  daemon: Daemon,
+  daemon: ToolContext,
   options: Options & StartOptions,
   choose: Chooser,
   detailsOf: (run: Run) => object = () => ({}),
@@ -100,7 +100,7 @@ export async function awaitedRun(
   throw new Failure(type, [message, ...lines, ...wayLines(run)].join("\n"), { ...details, ...data, ...detailsOf(run) });
 }
 
-export async function started({ workspace, call }: Daemon, options: StartOptions, choose: Chooser): Promise<Run> {
+export async function started({ workspace, call }: ToolContext, options: StartOptions, choose: Chooser): Promise<Run> {
   const { jvmArgs = [], timeoutSeconds } = options;
   // A job may be run again, or end after its caller has given up.
   const begun: Run[] = [];

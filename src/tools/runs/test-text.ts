@@ -1,7 +1,14 @@
 import { groupBy } from "../../base/collections.js";
 import { clip, count, some } from "../../base/words.js";
 import { withShortHead } from "../../run/context/causes.js";
-import { inOrder, runInOf, symbolOfTest, type Fault, type Run, type TestResult } from "../../run/context/run.js";
+import {
+  inOrder,
+  runInOf,
+  symbolOfTest,
+  type FailureDetails,
+  type Run,
+  type TestResult,
+} from "../../run/context/run.js";
 import type { Paging } from "../kit/arguments.js";
 import { pageBytes, pageEnd } from "../kit/pages.js";
 import { frameLines, indented } from "./frames.js";
@@ -14,7 +21,10 @@ function titleOf(result: TestResult): string {
   return `${symbolOfTest(result)}${result.label ? ` ${clip(result.label.replace(/\s+/g, " "), 100)}` : ""}${runIn ? ` (in ${runIn})` : ""}`;
 }
 
-export function faultText({ message, expected, actual, frames, output }: Fault, told = new Set<string>()): string {
+export function faultText(
+  { message, expected, actual, frames, output }: FailureDetails,
+  told = new Set<string>(),
+): string {
   // Most messages hold both sides.
   const isTold =
     expected === undefined ||

@@ -4,7 +4,7 @@ import type { Effects } from "../../flow/effects.js";
 import { eagerReceivers } from "./differences.js";
 import { FlowComparison } from "./flow.js";
 import { initializationHazards } from "./initialization.js";
-import type { Member, Pairing } from "./pairing.js";
+import type { PairedMember, Pairing } from "./pairing.js";
 import { changedOverrides, reboundNames } from "./rebinding.js";
 
 /** What a change promises, and what the check cannot see for itself. */
@@ -22,7 +22,7 @@ export interface Intent {
   reshapes?: { name: Span; slots: number[]; functionFiles: string[]; isRetyped: boolean };
 }
 
-export interface Findings {
+export interface ComparisonResult {
   hazards: string[];
   /** The members that would do something else, as they were before. */
   altered: Code[];
@@ -38,12 +38,12 @@ export class Comparison {
     private readonly intent: Intent,
   ) {
     const { name, slots = [], isRetyped = false } = intent.reshapes ?? {};
-    const isIt = ({ code }: Member): boolean =>
+    const isIt = ({ code }: PairedMember): boolean =>
       code.document.path === name?.document.path && part(code, "name")?.start === name.start;
     this.flow = new FlowComparison(pairing, effects, { id: pairing.members.before.find(isIt)?.id, slots, isRetyped });
   }
 
-  findings(): Findings {
+  findings(): ComparisonResult {
     const { pairing, effects, intent } = this;
     const overrides = changedOverrides(pairing, intent.overrides ?? false);
     const hazards = [...overrides, ...initializationHazards(pairing, effects)];
@@ -71,7 +71,7 @@ export class Comparison {
     return { hazards: [...new Set(hazards)], altered };
   }
 
-  private bindingHazards(before: Member, after: Member): string[] {
+  private bindingHazards(before: PairedMember, after: PairedMember): string[] {
     const isStable = (code: Code): boolean => {
       const { reads, writes, creates } = this.effects.of(code);
       return reads.size + writes.size === 0 && !creates;

@@ -2,7 +2,7 @@ import { groupBy } from "../../../base/collections.js";
 import { clip } from "../../../base/words.js";
 import { around, isDeferred, part, variableOf, within, type Code } from "../../flow/code.js";
 import { isCall } from "../../flow/effects.js";
-import { covers, type Account, type Step } from "../../flow/trace.js";
+import { covers, type Account, type TraceStep } from "../../flow/trace.js";
 import { placeText } from "../../symbols/identifiers.js";
 import { textOf } from "../../symbols/source.js";
 
@@ -10,7 +10,7 @@ export function quoted(code: Code): string {
   return `\`${clip(textOf(code).replace(/\s+/g, " "), 70)}\` at ${placeText(code)}`;
 }
 
-const frameOf = ({ guards }: Step): string => guards.map((guard) => guard.split(" ")[0]).join();
+const frameOf = ({ guards }: TraceStep): string => guards.map((guard) => guard.split(" ")[0]).join();
 
 /** Words for the first way in which two traces of a member differ. Places are those of the code before, where it has one. */
 export function firstDifference(before: Account, after: Account): string {
@@ -57,12 +57,12 @@ export function exposedRisk(before: Account, after: Account): string | undefined
 
 /** For changes that rebuild the flow on purpose: the effects within one statement still keep their order. */
 export function swappedOperands(before: Account, after: Account): string[] {
-  const sequences = ({ steps }: Account): Step[][] => {
-    const holderOf = ({ code }: Step): Code | undefined =>
+  const sequences = ({ steps }: Account): TraceStep[][] => {
+    const holderOf = ({ code }: TraceStep): Code | undefined =>
       around(code).find((each) => each.kind.endsWith("Statement") || each.parent?.kind === "ConditionalExpression");
     return [...groupBy(steps, holderOf).values()];
   };
-  const actions = (steps: Step[]): string[] =>
+  const actions = (steps: TraceStep[]): string[] =>
     steps.map(({ action, code }) => action + textOf(code).replace(/\s/g, ""));
   const later = sequences(after).map((steps) => actions(steps).filter((each) => each.startsWith("call")));
   const [exact, mixed] = [new Set(later.map(String)), new Set(later.map((each) => String(each.toSorted())))];

@@ -2,16 +2,16 @@ import { groupBy } from "../../../base/collections.js";
 import { some } from "../../../base/words.js";
 import { is, labelOf, part, variableOf, within, type Code, type Referent } from "../../flow/code.js";
 import { isCall, type Effects } from "../../flow/effects.js";
-import type { Reading } from "../../flow/machine.js";
+import type { TraceOptions } from "../../flow/machine.js";
 import { traceOf } from "../../flow/statements.js";
 import type { Account } from "../../flow/trace.js";
 import { Values } from "../../flow/values.js";
 import { placeText } from "../../symbols/identifiers.js";
 import { exposedRisk, firstDifference, swappedOperands } from "./differences.js";
-import type { Member, Pairing, Side } from "./pairing.js";
+import type { PairedMember, Pairing, Side } from "./pairing.js";
 import { ownCode } from "./rebinding.js";
 
-export interface Outcome {
+export interface MemberComparison {
   difference: string | undefined;
   /** It took the code of methods or constants that both sides have. */
   isLookedThrough: boolean;
@@ -29,7 +29,7 @@ export class FlowComparison {
     this.values = new Values(!reshaped.isRetyped);
   }
 
-  compare(before: Member, after: Member): Outcome {
+  compare(before: PairedMember, after: PairedMember): MemberComparison {
     const [old, now] = [ownCode(before), ownCode(after)];
     // Code that compiles on one side only is for the compiler to report, or is broken between the steps of a batch.
     if (unbound(now) !== unbound(old)) return { difference: undefined, isLookedThrough: false };
@@ -42,8 +42,8 @@ export class FlowComparison {
   }
 
   /** All that is asked of the flow where it is rebuilt on purpose. */
-  swaps(before: Member, after: Member): string[] {
-    const accountOf = (side: Side, { code }: Member): Account =>
+  swaps(before: PairedMember, after: PairedMember): string[] {
+    const accountOf = (side: Side, { code }: PairedMember): Account =>
       traceOf(
         code,
         this.reading(side, () => undefined),
@@ -57,10 +57,14 @@ export class FlowComparison {
   }
 
   /** Looks through what only one side declares, and through what `lost` says that one side names more often. */
-  private attempt(before: Member, after: Member, lost: (id: string) => number): Outcome & { isBlocked: boolean } {
+  private attempt(
+    before: PairedMember,
+    after: PairedMember,
+    lost: (id: string) => number,
+  ): MemberComparison & { isBlocked: boolean } {
     let blocked: string | undefined;
     const expansion =
-      (side: Side): Reading["expansionOf"] =>
+      (side: Side): TraceOptions["expansionOf"] =>
       (referent, isDispatched) => {
         const known = this.pairing.memberOf(side, referent);
         const [isAlone, surplus] = [known?.partners.length === 0, lost(this.pairing.identify(side, referent))];
@@ -92,7 +96,7 @@ export class FlowComparison {
     return pairing.members[side].flatMap(({ code, owner }) => (owner ? [] : within(code))).find(overrides)?.referent;
   }
 
-  private reading(side: Side, expansionOf: Reading["expansionOf"]): Reading {
+  private reading(side: Side, expansionOf: TraceOptions["expansionOf"]): TraceOptions {
     const { pairing, values, effects } = this;
     const { id, slots } = this.reshaped;
     const identify = (referent: Referent): string => pairing.identify(side, referent);

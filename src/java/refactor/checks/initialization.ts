@@ -1,3 +1,4 @@
+import type { Identify } from "../../flow/code.js";
 import {
   assignedBy,
   initializersOf,
@@ -9,17 +10,16 @@ import {
   within,
   type Code,
 } from "../../flow/code.js";
-import type { Identify } from "../../flow/code.js";
 import { isCall, type Effects } from "../../flow/effects.js";
 import { places } from "../../flow/library-effects.js";
 import { quoted } from "./differences.js";
-import type { Member, Pairing } from "./pairing.js";
+import type { PairedMember, Pairing } from "./pairing.js";
 
 /** What goes with a member that is deleted or changes its class: the time at which initializers run, if at all. */
 export function initializationHazards(pairing: Pairing, effects: Effects): string[] {
   const identify: Identify = (referent) => pairing.identify("before", referent);
   /** It does more than fill the class's own fields. */
-  const isNoticeable = ({ code }: Member, side: "before" | "after"): boolean => {
+  const isNoticeable = ({ code }: PairedMember, side: "before" | "after"): boolean => {
     const initializers = initializersOf(code, true);
     const own = new Set([
       places.contents,

@@ -3,12 +3,16 @@ import type { Resolver } from "../../../session/resolver.js";
 import { readCode, within, type Code, type Referent } from "../../flow/code.js";
 import { Effects } from "../../flow/effects.js";
 import type { FileStep } from "../engine/rewrite.js";
-import { Comparison, type Findings, type Intent } from "./comparison.js";
+import { Comparison, type ComparisonResult, type Intent } from "./comparison.js";
 import { Pairing } from "./pairing.js";
 import { reachOf } from "./reach.js";
 
 /** Binds what a step can reach as it was. The result does the same for the staged files, and compares the two. */
-export async function meaningBefore(view: Resolver, all: FileStep[], intent: Intent): Promise<() => Promise<Findings>> {
+export async function meaningBefore(
+  view: Resolver,
+  all: FileStep[],
+  intent: Intent,
+): Promise<() => Promise<ComparisonResult>> {
   const steps = all.filter(({ from, to }) => isJava(from ?? to!));
   const { others, isRelevant, changesTypes } = reachOf(view, steps, intent.reshapes?.functionFiles ?? []);
   const read = (paths: (string | undefined)[]): Promise<Code[]> => {

@@ -4,13 +4,13 @@ import { isClass, membersOf, type Code, type Referent } from "../../flow/code.js
 export type Side = "before" | "after";
 
 /** A type or member outside any code, with the one or ones that it is on the other side. */
-export interface Member {
+export interface PairedMember {
   code: Code;
-  owner: Member | undefined;
+  owner: PairedMember | undefined;
   id: string;
   /** The id of its owner, or the path that its file has afterwards. */
   home: () => string;
-  partners: Member[];
+  partners: PairedMember[];
 }
 
 function keyOf({ kind, path, type, name, parameters, start }: Omit<Referent, "overrides" | "modifiers">): string {
@@ -19,13 +19,14 @@ function keyOf({ kind, path, type, name, parameters, start }: Omit<Referent, "ov
     : `${path} ${type ?? start}#${name}(${parameters?.join() ?? "-"})`;
 }
 
-const kindOf = ({ code }: Member): string => code.referent?.kind ?? code.kind;
-const nameOf = (member: Member): string => (kindOf(member) === "constructor" ? "" : (member.code.referent?.name ?? ""));
-const shapeOf = ({ code }: Member): string =>
+const kindOf = ({ code }: PairedMember): string => code.referent?.kind ?? code.kind;
+const nameOf = (member: PairedMember): string =>
+  kindOf(member) === "constructor" ? "" : (member.code.referent?.name ?? "");
+const shapeOf = ({ code }: PairedMember): string =>
   code.referent?.parameters?.map((type) => type.replace(/.*\./, "")).join() ?? "";
 
 /** What makes two declarations the same one, from the surest sign to the weakest. */
-const signs: ((member: Member) => string)[] = [
+const signs: ((member: PairedMember) => string)[] = [
   (member) => [member.home(), kindOf(member), nameOf(member), shapeOf(member)].join(" "),
   // Its parameters changed, or their types were renamed.
   (member) => [member.home(), kindOf(member), nameOf(member)].join(" "),
@@ -37,8 +38,8 @@ const signs: ((member: Member) => string)[] = [
 
 /** Tells which declaration before a change is which after it. No refactoring has to say so. */
 export class Pairing {
-  readonly members: Record<Side, Member[]>;
-  private readonly byKey: Record<Side, Map<string, Member>>;
+  readonly members: Record<Side, PairedMember[]>;
+  private readonly byKey: Record<Side, Map<string, PairedMember>>;
   private readonly typeIds: Record<Side, Map<string, string>>;
 
   constructor(
@@ -47,18 +48,18 @@ export class Pairing {
     pathAfter: (path: string) => string | undefined,
     changesReceiver: boolean,
   ) {
-    const listed = (side: Side, code: Code, owner?: Member): Member[] => {
+    const listed = (side: Side, code: Code, owner?: PairedMember): PairedMember[] => {
       const { referent, document, start } = code;
       const path = (side === "before" && pathAfter(document.path)) || document.path;
       const id = `${side} ${referent ? keyOf(referent) : `${document.path} ${start}`}`;
-      const member: Member = { code, owner, id, home: () => owner?.id ?? path, partners: [] };
+      const member: PairedMember = { code, owner, id, home: () => owner?.id ?? path, partners: [] };
       return [member, ...(isClass(code) ? membersOf(code).flatMap((each) => listed(side, each, member)) : [])];
     };
     const both = <T>(make: (side: Side) => T): Record<Side, T> => ({ before: make("before"), after: make("after") });
     this.members = both((side) => ({ before, after })[side].flatMap((type) => listed(side, type)));
     this.pair(isClassMember, signs);
     this.pair((member) => !isClassMember(member), changesReceiver ? signs.slice(0, 1) : signs);
-    const named = (side: Side): [Referent, Member][] =>
+    const named = (side: Side): [Referent, PairedMember][] =>
       this.members[side].flatMap((member) => (member.code.referent ? [[member.code.referent, member]] : []));
     this.byKey = both((side) => new Map(named(side).map(([referent, member]) => [keyOf(referent), member])));
     this.typeIds = both(
@@ -66,7 +67,7 @@ export class Pairing {
     );
   }
 
-  memberOf(side: Side, referent: Referent): Member | undefined {
+  memberOf(side: Side, referent: Referent): PairedMember | undefined {
     return this.byKey[side].get(keyOf(referent));
   }
 
@@ -86,8 +87,9 @@ export class Pairing {
   }
 
   /** A type's pairing settles the homes of those in it, so each success starts over with the surest sign. */
-  private pair(isWanted: (member: Member) => boolean, allowed: typeof signs): void {
-    const open = (side: Side): Member[] => this.members[side].filter((each) => isWanted(each) && !each.partners[0]);
+  private pair(isWanted: (member: PairedMember) => boolean, allowed: typeof signs): void {
+    const open = (side: Side): PairedMember[] =>
+      this.members[side].filter((each) => isWanted(each) && !each.partners[0]);
     for (let level = 0; level < allowed.length; level++) {
       const sign = allowed[level]!;
       const later = groupBy(open("after"), sign);
@@ -109,6 +111,6 @@ export class Pairing {
   }
 }
 
-function isClassMember({ code }: Member): boolean {
+function isClassMember({ code }: PairedMember): boolean {
   return isClass(code);
 }

@@ -10,7 +10,7 @@ import { looseDocument } from "../engine/edits.js";
 import type { FileStep } from "../engine/rewrite.js";
 
 /** The code whose meaning a change could alter. Only that is bound, before and after. */
-export interface Reach {
+export interface AffectedCode {
   /** Files that are not edited. */
   others: string[];
   isRelevant: Relevance;
@@ -30,7 +30,7 @@ function onOneSide<T>(before: T[], after: T[], keyOf: (item: T) => string): T[] 
 }
 
 /** A body matters if its text changes, or if it holds a name whose declaration or import does. Ask before staging. */
-export function reachOf(view: Sources, steps: FileStep[], functionFiles: string[]): Reach {
+export function reachOf(view: Sources, steps: FileStep[], functionFiles: string[]): AffectedCode {
   const [shared, local] = [new Set<string>(), new Set<string>()];
   const [bodies, wholeFiles] = [new Set<string>(), new Set<string | undefined>()];
   let changesTypes = false;

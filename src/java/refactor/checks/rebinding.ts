@@ -2,10 +2,10 @@ import { groupBy } from "../../../base/collections.js";
 import { some } from "../../../base/words.js";
 import { is, isClass, labelOf, membersOf, within, type Code, type Referent } from "../../flow/code.js";
 import { placeText } from "../../symbols/identifiers.js";
-import type { Member, Pairing, Side } from "./pairing.js";
+import type { PairedMember, Pairing, Side } from "./pairing.js";
 
 /** A member's code with what its declaration shares with others, and without a type's members. */
-export function ownCode({ code }: Member): Code[] {
+export function ownCode({ code }: PairedMember): Code[] {
   const members = new Set(isClass(code) ? membersOf(code) : []);
   const isApart = (each: Code): boolean =>
     members.has(each) || (each.kind === "FieldDeclaration" && each.parent === code);
@@ -16,13 +16,13 @@ export function ownCode({ code }: Member): Code[] {
 /** The names in a member that keep their spelling, or follow a rename, and come to mean something else. */
 export function reboundNames(
   pairing: Pairing,
-  before: Member,
-  after: Member,
+  before: PairedMember,
+  after: PairedMember,
   isWanted: (side: Side, name: Referent) => boolean,
 ): string[] {
   const idOf = (side: Side, referent: Referent): string =>
     referent.start === undefined ? pairing.identify(side, referent) : `local ${referent.kind} ${referent.name}`;
-  const uses = (side: Side, member: Member): Map<string, Code[]> => {
+  const uses = (side: Side, member: PairedMember): Map<string, Code[]> => {
     const names = ownCode(member).filter(
       ({ kind, referent }) => kind === "SimpleName" && referent && isWanted(side, referent),
     );
@@ -56,7 +56,7 @@ export function reboundNames(
 
 /** `isMeant`: new methods are there to override. */
 export function changedOverrides(pairing: Pairing, isMeant: boolean): string[] {
-  const idsOf = (side: Side, { code }: Member): Set<string> =>
+  const idsOf = (side: Side, { code }: PairedMember): Set<string> =>
     new Set(code.referent?.overrides.map((each) => pairing.identify(side, each)));
   const isOneSided = (side: Side, method: Referent): boolean => pairing.memberOf(side, method)?.partners.length === 0;
   const differences = (

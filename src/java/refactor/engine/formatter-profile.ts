@@ -7,7 +7,7 @@ import { buildFile } from "../../uses/mentions.js";
 
 export const settingPrefix = "org.eclipse.jdt.core.formatter.";
 
-export interface Profile {
+export interface FormatterProfile {
   path: string;
   settings: Record<string, string>;
   isNamedByBuild?: boolean;
@@ -37,7 +37,7 @@ function exportedAt(draft: Draft, path: string): Record<string, string> | undefi
   }
 }
 
-function exportedProfiles(draft: Draft): Profile[] {
+function exportedProfiles(draft: Draft): FormatterProfile[] {
   const paths = [...draft.files.keys()].sort(compareText);
   return paths.flatMap((path) => {
     const settings = path.endsWith(".xml") && !path.includes("src/test/") && exportedAt(draft, path);
@@ -49,7 +49,7 @@ function exportedProfiles(draft: Draft): Profile[] {
   });
 }
 
-function projectSettings(draft: Draft, folder: string): Profile | undefined {
+function projectSettings(draft: Draft, folder: string): FormatterProfile | undefined {
   const path = posix.join(folder, ".settings/org.eclipse.jdt.core.prefs");
   const lines = draft.bytes(path)?.toString("latin1").split(/\r?\n/) ?? [];
   const settings = formatterSettings(lines.map((line) => line.replaceAll("\\", "").split(/\s*=\s*/)));
@@ -58,8 +58,8 @@ function projectSettings(draft: Draft, folder: string): Profile | undefined {
 }
 
 /** A profile that the build names goes first, then Eclipse's project settings, then any exported profile. */
-export function profileOf(draft: Draft, source: string): Profile | undefined {
-  const sharedFolders = ({ path }: Profile): number =>
+export function profileOf(draft: Draft, source: string): FormatterProfile | undefined {
+  const sharedFolders = ({ path }: FormatterProfile): number =>
     path.split("/").findIndex((name, index) => name !== source.split("/")[index]);
   const exported = draft
     .remember("formatter profiles", () => exportedProfiles(draft))

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { shell } from "../../../base/shell.js";
 import type { FormatPlugin } from "../../../build/tools/report.js";
 import type { Draft } from "../../../session/draft.js";
-import type { Profile } from "./formatter-profile.js";
+import type { FormatterProfile } from "./formatter-profile.js";
 
 export interface OwnFormatter {
   name: string;
@@ -34,7 +34,11 @@ function laysOutJava({ id, settings }: FormatPlugin): boolean {
 }
 
 /** The formatter that a file's build has, unless it is Eclipse's with `profile`, which jdtls follows just as well. */
-export function ownFormatterOf(draft: Draft, path: string, profile: Profile | undefined): OwnFormatter | undefined {
+export function ownFormatterOf(
+  draft: Draft,
+  path: string,
+  profile: FormatterProfile | undefined,
+): OwnFormatter | undefined {
   const [set] = draft.project.setsAround(path);
   const plugin = set?.formatPlugins?.find(laysOutJava);
   if (!set || !plugin) return undefined;

@@ -2,7 +2,7 @@ import { Failure } from "../../../base/errors.js";
 import { Uncompilable } from "../../../session/draft.js";
 import type { Code } from "../../flow/code.js";
 import type { Mention } from "../../uses/mentions.js";
-import type { Findings, Intent } from "../checks/comparison.js";
+import type { ComparisonResult, Intent } from "../checks/comparison.js";
 import { meaningBefore } from "../checks/meaning.js";
 import type { Mark, Rewrite } from "../engine/rewrite.js";
 
@@ -65,7 +65,12 @@ export function unlessRefused(error: unknown): undefined {
 }
 
 /** Compares the change so far with the state at a mark, and leaves it staged. After the last step, javac starts meanwhile. */
-export async function checked(rewrite: Rewrite, start: Mark, intent: Intent, isLast: boolean): Promise<Findings> {
+export async function checked(
+  rewrite: Rewrite,
+  start: Mark,
+  intent: Intent,
+  isLast: boolean,
+): Promise<ComparisonResult> {
   const { draft } = rewrite;
   const [steps, end] = [rewrite.since(start), rewrite.mark()];
   let compare;

@@ -13,27 +13,27 @@ import type { Project } from "../build/project/project.js";
 import type { SourceSet } from "../build/source-set.js";
 import { isJar } from "../files/exclusions.js";
 import type { Mirror } from "../files/mirror.js";
-import type { Shelf } from "../files/shelf.js";
+import type { RepositoryCache } from "../files/repository-cache.js";
 import { statOrNothing } from "../files/stamp.js";
 import { assignmentsOf, type Assignments } from "./assignments.js";
-import type { Bench } from "./bench.js";
-import { pass, type Verdict } from "./pass.js";
+import type { CompileContext } from "./context.js";
+import { pass, type CompileResult } from "./pass.js";
 import { JavacServer } from "./server.js";
 import { foldersOf, type SetState } from "./set-state.js";
 import { SharedClasses } from "./shared-classes.js";
-import { Snapshot } from "./snapshot.js";
+import { SourceSnapshot } from "./snapshot.js";
 import type { Unit } from "./units.js";
 
 interface Memory {
   states: Map<string, SetState>;
-  snapshot: Snapshot;
+  snapshot: SourceSnapshot;
 }
 
 /** From this many files, a compile leaves the heap far larger than later ones need. */
 const largeCompile = 100;
 
 /** Gives javac's verdicts for one root, in the order asked. It keeps a javac for each JDK until a lull. */
-export class Judge {
+export class IncrementalCompiler {
   /** What it is doing, for a caller that waits. */
   phase = "compiling";
   private memory: Memory | undefined;
@@ -49,7 +49,7 @@ export class Judge {
     private readonly mirror: Mirror,
     private readonly config: Config,
     private readonly log: Logger,
-    shelf: Shelf,
+    shelf: RepositoryCache,
   ) {
     this.shared = new SharedClasses(shelf, folder, [folder, mirror.root, config.root + sep]);
     this.record = join(folder, "state");
@@ -60,7 +60,7 @@ export class Judge {
   }
 
   /** The verdict on the mirror as it is at this call. The mirror may change as soon as the call has returned. */
-  verdict(project: Project): Promise<Verdict> {
+  verdict(project: Project): Promise<CompileResult> {
     if (!existsSync(this.folder)) this.forget();
     const memory = (this.memory ??= this.recall());
     const assignments = assignmentsOf(project, this.mirror);
@@ -114,7 +114,7 @@ export class Judge {
     clearTimeout(this.idle);
   }
 
-  private async compile({ states, snapshot }: Memory, assignments: Assignments): Promise<Verdict> {
+  private async compile({ states, snapshot }: Memory, assignments: Assignments): Promise<CompileResult> {
     const stamps = new Map<string, string>();
     const stampOf = (file: string): string => {
       if (!stamps.has(file)) {
@@ -125,13 +125,13 @@ export class Judge {
       }
       return stamps.get(file)!;
     };
-    const bench: Bench = {
+    const context: CompileContext = {
       ...{ folder: this.folder, mirror: this.mirror, snapshot, states, stampOf },
       assignments: new Map(assignments.sets.map((each) => [each.set.id, each])),
       serverFor: ({ jdk }) => this.serverFor(jdk),
     };
     const began = performance.now();
-    const verdict = await pass(bench, assignments, ({ id }: SourceSet) => (this.phase = `compiling ${id}`));
+    const verdict = await pass(context, assignments, ({ id }: SourceSet) => (this.phase = `compiling ${id}`));
     this.log.debug({ compiled: verdict.compiled, ms: Math.round(performance.now() - began) }, "javac judged");
     return verdict;
   }
@@ -180,10 +180,10 @@ export class Judge {
   }
 
   private recall(): Memory {
-    const snapshot = new Snapshot(this.folder, this.mirror);
+    const snapshot = new SourceSnapshot(this.folder, this.mirror);
     if (existsSync(this.record) && readFileSync(this.record, "utf8") === this.format) {
       const { states, hashes } = deserialize(readFileSync(`${this.record}.data`)) as Pick<Memory, "states"> &
-        Pick<Snapshot, "hashes">;
+        Pick<SourceSnapshot, "hashes">;
       return { states, snapshot: Object.assign(snapshot, { hashes }) };
     }
     remove(this.folder);

@@ -5,7 +5,7 @@ import type { Config } from "../base/config.js";
 import { privateFolder, rootCache, rootKey } from "../base/folders.js";
 
 /** Where the worktrees of one git repository keep what they can share. Outside git it is the root's own. */
-export class Shelf {
+export class RepositoryCache {
   private found: { folder: string; isShared: boolean } | undefined;
 
   constructor(private readonly config: Config) {}

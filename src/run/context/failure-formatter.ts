@@ -5,18 +5,18 @@ import type { FrameFacts } from "../jvm/debug-facts.js";
 import type { ThreadFacts, Thrown } from "../jvm/facts.js";
 import { causesText } from "./causes.js";
 import { frameText, type RunningCode } from "./code.js";
-import { variablesOf, type Frame } from "./findings.js";
-import type { Fault } from "./run.js";
+import { variablesOf, type SourceFrame } from "./findings.js";
+import type { FailureDetails } from "./run.js";
 
 const mostFrames = 6;
 const mostThreads = 8;
 
-export function framesText(frames: Frame[]): string[] {
+export function framesText(frames: SourceFrame[]): string[] {
   return frames.map(({ path, line, code }) => `  ${path}:${line} ${code}`);
 }
 
 /** Puts what a JVM reports into the project's terms. */
-export class Faults {
+export class FailureFormatter {
   /** Drops colour codes, and rewrites the copy's paths to the user's. */
   readonly translate: (text: string) => string;
 
@@ -27,7 +27,7 @@ export class Faults {
     this.translate = (text) => toUserPaths(stripVTControlCharacters(text));
   }
 
-  of(chain: Thrown[], output = ""): Fault {
+  of(chain: Thrown[], output = ""): FailureDetails {
     const { expected, actual } = chain.find((each) => each.expected !== undefined && each.actual !== undefined) ?? {};
     const state = this.stateOf(JSON.parse(chain.findLast((each) => each.state)?.state ?? "[]") as FrameFacts[]);
     const frames = [...state, ...[...chain].reverse().flatMap((each) => this.code.framesOf(each.frames))];
@@ -35,7 +35,7 @@ export class Faults {
     const suppressed = chain
       .flatMap((each) => each.suppressed ?? [])
       .flatMap((causes) => causes.toReversed().flatMap((each) => this.code.framesOf(each.frames))[0] ?? []);
-    const placeOf = ({ path, line }: Frame): string => `${path}:${line}`;
+    const placeOf = ({ path, line }: SourceFrame): string => `${path}:${line}`;
     return {
       message: causesText(chain, this.translate),
       type: chain[0]!.type,
@@ -46,7 +46,7 @@ export class Faults {
   }
 
   /** Frames with their variables. An object's fields stand at the first of its frames. */
-  stateOf(frames: FrameFacts[]): Frame[] {
+  stateOf(frames: FrameFacts[]): SourceFrame[] {
     return frames.flatMap((each, index) => {
       const isTold = frames
         .slice(0, index)
@@ -84,7 +84,7 @@ export class Faults {
 }
 
 /** Where it was thrown, and the test's own line. */
-function shortened(frames: Frame[]): Frame[] {
+function shortened(frames: SourceFrame[]): SourceFrame[] {
   return frames.length > mostFrames ? [...frames.slice(0, mostFrames - 2), ...frames.slice(-2)] : frames;
 }
 

@@ -4,13 +4,13 @@ import type { Mirror } from "../files/mirror.js";
 import type { Assignment } from "./assignments.js";
 import type { JavacServer } from "./server.js";
 import { foldersOf, type SetState } from "./set-state.js";
-import type { Snapshot } from "./snapshot.js";
+import type { SourceSnapshot } from "./snapshot.js";
 
 /** What the compile of any source set may draw on. */
-export interface Bench {
+export interface CompileContext {
   folder: string;
   mirror: Mirror;
-  snapshot: Snapshot;
+  snapshot: SourceSnapshot;
   assignments: Map<string, Assignment>;
   states: Map<string, SetState>;
   /** Changes when a library does. */
@@ -18,8 +18,8 @@ export interface Bench {
   serverFor: (set: SourceSet) => Promise<JavacServer>;
 }
 
-export function classesOf(bench: Bench, id: string): string {
-  const { classes } = foldersOf(bench.folder, id);
+export function classesOf(context: CompileContext, id: string): string {
+  const { classes } = foldersOf(context.folder, id);
   mkdirSync(classes, { recursive: true });
   return classes;
 }

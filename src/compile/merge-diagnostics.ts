@@ -1,10 +1,10 @@
 import type { Project } from "../build/project/project.js";
-import type { Verdict } from "./pass.js";
+import type { CompileResult } from "./pass.js";
 import { inOrder, type Problem } from "./problem.js";
 import { problemAt } from "./problems.js";
 
 /** Whether jdtls must be asked too: for an Eclipse project, whose compiler it has, or for what javac could not judge. */
-export function needsEclipse(project: Project, { unjudged }: Verdict): boolean {
+export function needsEclipse(project: Project, { unjudged }: CompileResult): boolean {
   return unjudged.size > 0 || project.modules.some(({ kind }) => kind === "eclipse");
 }
 
@@ -16,7 +16,7 @@ export function buildErrors(project: Project): Problem[] {
 }
 
 /** Each file's errors from the compiler that judges it, and the warnings of both. */
-export function ruling(project: Project, verdict: Verdict, eclipse: Problem[]): Problem[] {
+export function mergeDiagnostics(project: Project, verdict: CompileResult, eclipse: Problem[]): Problem[] {
   const isEclipses = (path: string): boolean =>
     verdict.unjudged.has(path) || project.moduleOf(path)?.kind === "eclipse";
   const lineOf = ({ path, range }: Problem): string => `${range.start.line} ${path}`;

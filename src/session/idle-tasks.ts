@@ -12,7 +12,7 @@ const [mostTries, mostFiles] = [2, 2500];
 const growth = 1.5;
 
 /** What each run of jdtls needs done, and what waits for a lull so that it does not slow the first answers. */
-export class Chores {
+export class IdleTasks {
   private timer: NodeJS.Timeout | undefined;
   /** jdtls's megabytes after it was last tidied. */
   private readonly tidied = new WeakMap<Session, number>();
@@ -42,7 +42,7 @@ export class Chores {
       const pass = await this.lock.enter("shared", undefined, () => wanted.abort());
       try {
         if (this.idleSession() !== session) return;
-        if (!this.rootState.baseline.javac) session.judge();
+        if (!this.rootState.baseline.javac) session.startCompile();
         await session.problems(wanted.signal);
       } finally {
         pass.release();

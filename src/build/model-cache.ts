@@ -13,35 +13,35 @@ import { remove, writeWhole } from "../base/files.js";
 import { privateFolder, rootKey } from "../base/folders.js";
 import type { Jdks } from "../base/jdks.js";
 import { textIn, type Mirror } from "../files/mirror.js";
-import type { Shelf } from "../files/shelf.js";
+import type { RepositoryCache } from "../files/repository-cache.js";
 import type { Sync } from "../files/sync.js";
 import { emptyPom, fetchJars } from "./artifacts.js";
 import { Asker, type ToolBuild } from "./asking.js";
+import type { CachedBuildModel, Leftovers } from "./cached-model.js";
 import { generating } from "./generators.js";
 import { DiskState, MirrorState } from "./input-states.js";
 import { changeable, includeSource, inputsOf, lookedAt, stillHold, type Input } from "./inputs.js";
 import { runMaven } from "./maven/run.js";
-import type { Leftovers, Reading } from "./reading.js";
 import { seal, unseal, type Sealed } from "./sealed.js";
-import { SharedReadings } from "./shared-readings.js";
+import { SharedBuildModels } from "./shared-models.js";
 import type { ReportedProject } from "./tools/report.js";
 
-export type { Reading, ToolBuild };
+export type { CachedBuildModel, ToolBuild };
 
 /** The leftovers must be cleared even when the variables have changed, so they lie outside the seal. */
 type Stored = Leftovers & { sealed?: Sealed };
 
 /** What is known of a build's last run. */
-type Last = Leftovers & Partial<Reading>;
+type Last = Leftovers & Partial<CachedBuildModel>;
 
 /** Each run but the last has found more files that the mirror lacked, or has seen the tree change under it. */
 const mostRuns = 6;
 
-export class Readings {
+export class BuildModelCache {
   /** By the build's folder, each with those of its inputs outside the mirror that every call checks. */
-  private readonly held = new Map<string, { reading: Reading; watched: Input[] }>();
+  private readonly held = new Map<string, { reading: CachedBuildModel; watched: Input[] }>();
   private readonly disk = new DiskState();
-  private readonly shared: SharedReadings;
+  private readonly shared: SharedBuildModels;
   private readonly asker: Asker;
 
   constructor(
@@ -49,9 +49,9 @@ export class Readings {
     private readonly sync: Sync,
     private readonly jdks: Jdks,
     private readonly config: Config,
-    shelf: Shelf,
+    shelf: RepositoryCache,
   ) {
-    this.shared = new SharedReadings(shelf, mirror);
+    this.shared = new SharedBuildModels(shelf, mirror);
     this.asker = new Asker(mirror, sync, jdks, config);
     sync.hasOtherChanges = () => this.areOutdated;
   }
@@ -80,7 +80,7 @@ export class Readings {
     await this.sync.wantOnly(folders);
   }
 
-  async read(build: ToolBuild, signal: AbortSignal, onRun: () => void): Promise<Reading> {
+  async read(build: ToolBuild, signal: AbortSignal, onRun: () => void): Promise<CachedBuildModel> {
     const held = this.held.get(build.folder)?.reading;
     if (held && this.holds(build, held)) return held;
     const last = held ?? this.load(build);
@@ -100,7 +100,12 @@ export class Readings {
     });
   }
 
-  private async renew(build: ToolBuild, first: Last, signal: AbortSignal, onRun: () => void): Promise<Reading> {
+  private async renew(
+    build: ToolBuild,
+    first: Last,
+    signal: AbortSignal,
+    onRun: () => void,
+  ): Promise<CachedBuildModel> {
     const { mirror, sync } = this;
     // What the last run generated is about to be cleared.
     this.store(build, { ...first, setup: "" });
@@ -123,7 +128,7 @@ export class Readings {
     }
   }
 
-  private async borrow(build: ToolBuild, last: Last): Promise<Reading | undefined> {
+  private async borrow(build: ToolBuild, last: Last): Promise<CachedBuildModel | undefined> {
     const { mirror, sync } = this;
     const key = this.sharingKeyOf(build);
     for (const { reading, copyFiles } of key === undefined ? [] : this.shared.under(key)) {
@@ -140,7 +145,7 @@ export class Readings {
     return undefined;
   }
 
-  private async run(build: ToolBuild, last: Last, signal: AbortSignal, isFirst: boolean): Promise<Reading> {
+  private async run(build: ToolBuild, last: Last, signal: AbortSignal, isFirst: boolean): Promise<CachedBuildModel> {
     const { mirror, sync, jdks, config, asker } = this;
     const { folder } = build;
     const scratch = mkdtempSync(join(this.folder, "run-"));
@@ -160,7 +165,7 @@ export class Readings {
     return { ...refusal, key: randomUUID(), setup, inputs, variables, isRecorded, report, outputs, filled };
   }
 
-  private holds(build: ToolBuild, { setup, inputs }: Reading): boolean {
+  private holds(build: ToolBuild, { setup, inputs }: CachedBuildModel): boolean {
     return setup === this.asker.setupOf(build) && stillHold(inputs, new MirrorState(this.mirror), this.disk);
   }
 
@@ -176,7 +181,7 @@ export class Readings {
     const text = textIn(this.folder, this.fileNameOf(build));
     const { sealed, ...leftovers } = (text ? JSON.parse(text) : { outputs: [], filled: [] }) as Stored;
     const json = sealed && unseal(sealed, process.env);
-    return json ? (JSON.parse(json) as Reading) : leftovers;
+    return json ? (JSON.parse(json) as CachedBuildModel) : leftovers;
   }
 
   private store<T extends Last>(build: ToolBuild, last: T): T {
@@ -196,7 +201,7 @@ export class Readings {
   }
 
   /** The tools clean their caches from time to time. */
-  private isComplete({ report, failure, isRecorded }: Reading): boolean {
+  private isComplete({ report, failure, isRecorded }: CachedBuildModel): boolean {
     const isWhole = ({ missing, failed, unread, coordinates }: ReportedProject): boolean =>
       !unread &&
       Object.keys({ ...missing, ...failed }).length === 0 &&
@@ -205,6 +210,6 @@ export class Readings {
   }
 }
 
-function isReading(last: Last): last is Reading {
+function isReading(last: Last): last is CachedBuildModel {
   return last.key !== undefined;
 }

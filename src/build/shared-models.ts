@@ -5,17 +5,17 @@ import { childrenOf, privateFolder } from "../base/folders.js";
 import { isProcessorOutput } from "../files/exclusions.js";
 import { filesBelow } from "../files/listing.js";
 import { textIn, type Mirror } from "../files/mirror.js";
-import { withoutPlaces, withPlaces, type Shelf } from "../files/shelf.js";
-import type { Reading } from "./reading.js";
+import { withoutPlaces, withPlaces, type RepositoryCache } from "../files/repository-cache.js";
+import type { CachedBuildModel } from "./cached-model.js";
 import { seal, secretsOf, unseal, type Sealed } from "./sealed.js";
 
 /** For each repository. */
 const mostKept = 12;
 
 /** The reports of a repository's builds, with what their tools wrote, for its other worktrees and branches. */
-export class SharedReadings {
+export class SharedBuildModels {
   constructor(
-    private readonly shelf: Shelf,
+    private readonly shelf: RepositoryCache,
     private readonly mirror: Mirror,
   ) {}
 
@@ -23,21 +23,21 @@ export class SharedReadings {
    * Those that were made with the present values of their variables, the newest first. `copyFiles` puts into the mirror
    * what a run of the tool would.
    */
-  *under(key: string): Generator<{ reading: Reading; copyFiles: () => void }> {
+  *under(key: string): Generator<{ reading: CachedBuildModel; copyFiles: () => void }> {
     const { root } = this.mirror;
     for (const folder of this.all.filter((each) => textIn(each, "key") === key)) {
       const text = textIn(folder, "reading.json");
       const json = text && unseal(JSON.parse(text) as Sealed, process.env);
       if (!json) continue;
       yield {
-        reading: JSON.parse(withPlaces(json, [root])) as Reading,
+        reading: JSON.parse(withPlaces(json, [root])) as CachedBuildModel,
         copyFiles: () => cpSync(join(folder, "files"), root, { recursive: true, mode: constants.COPYFILE_FICLONE }),
       };
     }
   }
 
   /** An entry appears whole, so daemons need no lock. */
-  keep(key: string, reading: Reading, runFolders: string): void {
+  keep(key: string, reading: CachedBuildModel, runFolders: string): void {
     const { mirror } = this;
     const text = withoutPlaces(JSON.stringify(reading), [mirror.root]);
     // Any other path into the mirror lies above the root. Those of the run's own folder mean nothing once it is over.

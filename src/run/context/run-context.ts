@@ -1,22 +1,22 @@
 import { join } from "node:path";
 import type { Launch } from "../../build/launch.js";
 import type { SourceSet } from "../../build/source-set.js";
-import type { Judge } from "../../compile/judge.js";
+import type { IncrementalCompiler } from "../../compile/incremental-compiler.js";
 import type { Built } from "./built.js";
 import { RunningCode } from "./code.js";
-import { Faults } from "./faults.js";
-import { LoneCompile } from "./lone-compile.js";
-import type { Scene } from "./observer.js";
+import { FailureFormatter } from "./failure-formatter.js";
+import type { RunContext } from "./observer.js";
+import { ProbeCompiler } from "./probe-compiler.js";
 
 /** The stage must be set already. */
-export function sceneOf(
-  given: Pick<Scene, "run" | "stage" | "programs">,
+export function runContextOf(
+  given: Pick<RunContext, "run" | "runFolder" | "programs">,
   built: Built,
   launches: Launch[],
-  judge: Pick<Judge, "withJavac">,
-): Scene {
-  const [{ mirror }, { stage, programs }] = [built, given];
-  const { base } = stage.copy;
+  compiler: Pick<IncrementalCompiler, "withJavac">,
+): RunContext {
+  const [{ mirror }, { runFolder, programs }] = [built, given];
+  const { base } = runFolder.copy;
   const ids = launches.flatMap(({ sets }) => sets);
   // Generated sources are not copied.
   const code = new RunningCode(built.classesOf(ids), [join(base, ...mirror.above), mirror.root]);
@@ -30,10 +30,16 @@ export function sceneOf(
   return {
     ...given,
     code,
-    faults: new Faults(code, (text) => mirror.translate(text.replaceAll(base, () => mirror.base))),
+    faults: new FailureFormatter(code, (text) => mirror.translate(text.replaceAll(base, () => mirror.base))),
     compilerFor: async (file) => {
       const classPath = [...classPathOf(file.set), await programs.runner()];
-      return new LoneCompile(judge, file.set, code.documentOf(file).uri, classPath, join(stage.work, "probes"));
+      return new ProbeCompiler(
+        compiler,
+        file.set,
+        code.documentOf(file).uri,
+        classPath,
+        join(runFolder.work, "probes"),
+      );
     },
   };
 }

@@ -7,23 +7,23 @@ import { processorKindOf } from "../../build/processors.js";
 import { filesOn, type SourceSet } from "../../build/source-set.js";
 import { digest } from "../../compile/assignments.js";
 import type { CompileRequest, JavacDiagnostic, Site } from "../../compile/facts.js";
+import type { IncrementalCompiler } from "../../compile/incremental-compiler.js";
 import { goOn } from "../../compile/invocation.js";
-import type { Judge } from "../../compile/judge.js";
 import { JavacFailed, type JavacServer } from "../../compile/server.js";
 
-export interface Outcome {
+export interface ProbeCompileResult {
   errors: JavacDiagnostic[];
   /** By path below the class folder. */
   classes: Map<string, Buffer>;
 }
 
 /** Compiles another text for one file of a run, against that run's classes. No verdict is touched by it. */
-export class LoneCompile {
+export class ProbeCompiler {
   private readonly request: Omit<CompileRequest, "text">;
 
   /** `classPath` has the set's own classes first. Like a run, it knows no modules. */
   constructor(
-    private readonly judge: Pick<Judge, "withJavac">,
+    private readonly compiler: Pick<IncrementalCompiler, "withJavac">,
     private readonly set: SourceSet,
     file: string,
     classPath: string[],
@@ -55,7 +55,7 @@ export class LoneCompile {
     return this.inTurn((javac) => javac.sites({ ...this.request, text, at: offsets.map(String) }));
   }
 
-  compile(text: string): Promise<Outcome> {
+  compile(text: string): Promise<ProbeCompileResult> {
     return this.inTurn(async (javac) => {
       const answer = await javac.compile({ ...this.request, text });
       if ("rejected" in answer) throw new JavacFailed(answer.rejected);
@@ -77,7 +77,7 @@ export class LoneCompile {
       for (const folder of [classes, generated]) mkdirSync(folder, { recursive: true });
       return work(javac);
     };
-    return this.judge.withJavac(this.set.jdk, prepared).catch((error: unknown) => {
+    return this.compiler.withJavac(this.set.jdk, prepared).catch((error: unknown) => {
       throw error instanceof JavacFailed ? new Failure("run_failed", `javac failed: ${error.message}`) : error;
     });
   }

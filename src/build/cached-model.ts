@@ -1,5 +1,5 @@
 import type { Inputs } from "./inputs.js";
-import type { Refusal, Report } from "./tools/report.js";
+import type { BuildReport, Refusal } from "./tools/report.js";
 
 /** What a run of a build tool left in the mirror. Paths are relative to the root. */
 export interface Leftovers {
@@ -10,7 +10,7 @@ export interface Leftovers {
 }
 
 /** What a build tool said about one build, and what that depends on. */
-export interface Reading extends Partial<Refusal>, Leftovers {
+export interface CachedBuildModel extends Partial<Refusal>, Leftovers {
   /** Each run of the tool gets a new one. */
   key: string;
   /** A hash of how the tool was started. */
@@ -21,5 +21,5 @@ export interface Reading extends Partial<Refusal>, Leftovers {
   /** False if what the tool read could not be recorded. Such a reading does not outlast a restart. */
   isRecorded: boolean;
   /** After a failure, the last good one if there is any. */
-  report?: Report;
+  report?: BuildReport;
 }

@@ -10,8 +10,8 @@ import { isJava, sizeLimitOf } from "../files/exclusions.js";
 import { Ignored } from "../files/ignored.js";
 import { entryOf, type MirrorFile } from "../files/mirror.js";
 import { Tree, type TreeFile } from "../files/tree.js";
-import { layoutOf, type Layout } from "./glance-layout.js";
 import { Premature } from "./premature.js";
+import { layoutOf, type SourceLayout } from "./source-layout.js";
 import type { Call } from "./state/call.js";
 import type { RootState } from "./state/root-state.js";
 import { View } from "./view.js";
@@ -43,7 +43,7 @@ class UnreadFile implements MirrorFile {
 }
 
 /** Answers from the user's tree and our parser alone, for when the mirror is not there yet or is in use. */
-export class Glance {
+export class SyntaxOnlyReader {
   readonly files = new Map<string, MirrorFile>();
   readonly documents: Documents;
   private readonly tree: Tree;
@@ -71,7 +71,9 @@ export class Glance {
       const { sourceChanges } = tree;
       const warnings = new Warnings(project?.problems ?? warningsOf(languageFaults(foreignSources(files, []))));
       const layout = layoutOf(rootState.config.root, files, project);
-      const value = await job(new GlanceView(rootState, { ...call, warnings }, this, layout, project !== undefined));
+      const value = await job(
+        new SyntaxOnlyView(rootState, { ...call, warnings }, this, layout, project !== undefined),
+      );
       // Half of a branch switch is a state that the tree was never in.
       this.refresh();
       return tree.sourceChanges === sourceChanges ? { value, warnings } : undefined;
@@ -94,14 +96,14 @@ export class Glance {
 }
 
 /** It has no session, so whatever needs a compiler or the build model is premature. */
-class GlanceView extends View {
+class SyntaxOnlyView extends View {
   private readonly own = new LRUCache<string, object>({ max: 24 });
 
   constructor(
     rootState: RootState,
     call: Call,
-    private readonly glance: Glance,
-    private readonly layout: Layout,
+    private readonly glance: SyntaxOnlyReader,
+    private readonly layout: SourceLayout,
     private readonly isModelKnown: boolean,
   ) {
     super(rootState, undefined, call);

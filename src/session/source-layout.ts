@@ -7,7 +7,7 @@ import { reactorOf } from "../files/pom.js";
 import { isUnder } from "../files/source-roots.js";
 
 /** What is known of the sources without asking a build tool. */
-export interface Layout {
+export interface SourceLayout {
   /** Every file that may be compiled, sorted. */
   sources: string[];
   /** Whether it is compiled, and is read as the text that it has in UTF-8. */
@@ -24,7 +24,11 @@ function isAscii(text: string): boolean {
 }
 
 /** Without a project, only the usual roots of the modules that a build lists are sure, and what no build holds. */
-export function layoutOf(root: string, files: ReadonlyMap<string, MirrorFile>, project: Project | undefined): Layout {
+export function layoutOf(
+  root: string,
+  files: ReadonlyMap<string, MirrorFile>,
+  project: Project | undefined,
+): SourceLayout {
   const builds = buildsAmong(files);
   const buildOf = (path: string): Build | undefined => builds.find(({ folder }) => isUnder(folder, path));
   const paths = [...files.keys()];

@@ -6,11 +6,11 @@ import { privateFolder } from "../../base/folders.js";
 import { limits } from "../../base/limits.js";
 import { Copy } from "./copy.js";
 import { Jvm, type JvmCommand } from "./jvm.js";
-import type { Layout } from "./layout.js";
+import type { CopyLayout } from "./layout.js";
 import { SharedFiles } from "./shared-files.js";
 
 /** Where one run at a time takes place: a copy of the project, and a JVM that was started ahead in it. */
-export class Stage {
+export class RunFolder {
   readonly copy: Copy;
   state: "free" | "busy" | Promise<void> = "free";
   /** The paths that changed since the spare JVM started. */
@@ -35,7 +35,7 @@ export class Stage {
     return existsSync(join(this.folder, "work", "set"));
   }
 
-  async set(layout: Layout): Promise<void> {
+  async set(layout: CopyLayout): Promise<void> {
     writeFileSync(join(this.work, "set"), "");
     const changed = await this.copy.update(layout);
     this.changed = [...this.changed, ...changed];
@@ -73,8 +73,8 @@ export class Stage {
 }
 
 /** The stages of one root. Runs that follow each other share the first. */
-export class Stages {
-  private all: Stage[] = [];
+export class RunFolders {
+  private all: RunFolder[] = [];
   private isCleared = false;
   private readonly shared: SharedFiles;
 
@@ -82,29 +82,29 @@ export class Stages {
     this.shared = new SharedFiles(join(folder, "ignored"));
   }
 
-  private async take(): Promise<Stage> {
+  private async take(): Promise<RunFolder> {
     for (;;) {
-      const stage = this.all.find(({ state }) => state !== "busy") ?? this.add();
-      if (stage.state === "free") return Object.assign(stage, { state: "busy" });
-      await stage.state;
+      const runFolder = this.all.find(({ state }) => state !== "busy") ?? this.add();
+      if (runFolder.state === "free") return Object.assign(runFolder, { state: "busy" });
+      await runFolder.state;
     }
   }
 
   /** Takes a stage and brings its copy to the layout. */
-  async takeWith(layout: Layout): Promise<Stage> {
-    const stage = await this.take();
-    await stage.set(layout).catch((error: Error) => {
-      this.release(stage, Promise.reject(error));
+  async takeWith(layout: CopyLayout): Promise<RunFolder> {
+    const runFolder = await this.take();
+    await runFolder.set(layout).catch((error: Error) => {
+      this.release(runFolder, Promise.reject(error));
       throw error;
     });
-    return stage;
+    return runFolder;
   }
 
   /** Frees a stage once `clearing` is done. One that could not be cleared is not used again. */
-  release(stage: Stage, clearing: Promise<void>): void {
-    stage.state = clearing.then(
-      () => void (stage.state = "free"),
-      () => void (this.all = this.all.filter((each) => each !== stage)),
+  release(runFolder: RunFolder, clearing: Promise<void>): void {
+    runFolder.state = clearing.then(
+      () => void (runFolder.state = "free"),
+      () => void (this.all = this.all.filter((each) => each !== runFolder)),
     );
   }
 
@@ -114,7 +114,7 @@ export class Stages {
   }
 
   dropSpares(): void {
-    for (const stage of this.all) stage.dropSpare();
+    for (const runFolder of this.all) runFolder.dropSpare();
   }
 
   clear(): void {
@@ -124,14 +124,14 @@ export class Stages {
     remove(this.folder);
   }
 
-  private add(): Stage {
+  private add(): RunFolder {
     if (this.all.length >= limits.runs)
       throw new Failure("busy", `${limits.runs} runs are under way. Wait for one, or end it with runId and cancel.`);
     if (!this.isCleared) this.clear();
     let number = 1;
     while (this.all.some(({ folder }) => folder === join(this.folder, String(number)))) number++;
     remove(join(this.folder, String(number)));
-    this.all.push(new Stage(join(this.folder, String(number)), this.shared));
+    this.all.push(new RunFolder(join(this.folder, String(number)), this.shared));
     return this.all.at(-1)!;
   }
 }

@@ -8,7 +8,7 @@ import type { ChangeTool } from "./refactor/define.js";
 import { resources, type Resource } from "./resources.js";
 
 /** The tools, resources and prompts of one endpoint: ours, as extensions have left them. */
-export class Offer {
+export class ToolRegistry {
   readonly tools = new Map<string, Tool>();
   readonly resources = new Map<string, Resource>(resources.map((resource) => [resource.uri, resource]));
   readonly prompts = new Map<string, Prompt>(prompts.map((prompt) => [prompt.name, prompt]));

@@ -5,7 +5,7 @@ import type { Call } from "../../session/state/call.js";
 import type { Workspace } from "../../session/workspace.js";
 import type { Tool } from "../kit/define.js";
 import { runTool } from "../pipeline.js";
-import type { Counterpart } from "./host.js";
+import type { ExtensionCall } from "./host.js";
 
 export interface Rights {
   toolNamed(name: string): Tool;
@@ -20,7 +20,7 @@ function couldWrite({ annotations, input }: Tool, args: unknown): boolean {
 }
 
 /** Answers what an extension asks, within the time of its own call. */
-export function counterpartOf(workspace: Workspace, call: Call, rights: Rights): Counterpart {
+export function extensionCallOf(workspace: Workspace, call: Call, rights: Rights): ExtensionCall {
   /** Work may cancel its own call on the way, which must not end the extension's. */
   const within = async <T>(work: (inner: Call) => Promise<T>): Promise<T> => {
     const ending = new AbortController();

@@ -5,7 +5,7 @@ import { remove } from "../../base/files.js";
 import { headOf } from "../../files/git.js";
 import { statOrNothing } from "../../files/stamp.js";
 import { Tree } from "../../files/tree.js";
-import type { Entry } from "./history.js";
+import type { HistoryEntry } from "./history.js";
 import { contentAt, isSame, temporaryOf } from "./transition.js";
 
 /**
@@ -13,7 +13,7 @@ import { contentAt, isSame, temporaryOf } from "./transition.js";
  * the change began, and which file was put in each place. Equal content proves nothing, since a user who finishes a
  * rename by hand types the same text.
  */
-export class Witness {
+export class RecoveryLog {
   private readonly file: string;
 
   constructor(
@@ -24,7 +24,7 @@ export class Witness {
     this.file = join(stateFolder, "witness");
   }
 
-  begin(entry: Entry): void {
+  begin(entry: HistoryEntry): void {
     writeFileSync(this.file, `${this.surroundings(entry)}\n`, { mode: 0o600, flush: true });
   }
 
@@ -34,9 +34,9 @@ export class Witness {
   }
 
   /** Whether all that differs from the start of the change is its own doing. */
-  vouchesFor(entry: Entry): boolean {
+  vouchesFor(entry: HistoryEntry): boolean {
     const [surroundings, ...steps] = existsSync(this.file) ? readFileSync(this.file, "utf8").split("\n") : [];
-    const isAccountedFor = ({ path, before, after }: Entry["files"][number]): boolean => {
+    const isAccountedFor = ({ path, before, after }: HistoryEntry["files"][number]): boolean => {
       const content = contentAt(this.root, path);
       if (isSame(content, before)) return true;
       return isSame(content, after) && steps.includes(stepOf(path, after ? join(this.root, path) : undefined));
@@ -48,7 +48,7 @@ export class Witness {
     remove(this.file);
   }
 
-  private surroundings({ id, files }: Entry): string {
+  private surroundings({ id, files }: HistoryEntry): string {
     const tree = new Tree(this.root, this.ownFolders);
     tree.scan();
     const own = new Set(files.flatMap(({ path }) => [join(this.root, path), temporaryOf(this.root, path)]));

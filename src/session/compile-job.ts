@@ -1,20 +1,20 @@
 import type { Project } from "../build/project/project.js";
 import { handover } from "../compile/handover.js";
-import type { Verdict } from "../compile/pass.js";
+import { buildErrors } from "../compile/merge-diagnostics.js";
+import type { CompileResult } from "../compile/pass.js";
 import { inOrder } from "../compile/problem.js";
-import { buildErrors } from "../compile/rulings.js";
 import type { Documents } from "../files/documents.js";
 import { withCauses } from "./causes.js";
 import type { RootState } from "./state/root-state.js";
 
 /** javac's work on one revision of the mirror. It starts at once, and needs no lock. */
-export class Judgement {
-  readonly verdict: Promise<Verdict>;
+export class CompileJob {
+  readonly verdict: Promise<CompileResult>;
   isSettled = false;
   hasFailed = false;
   /** The generated sources that jdtls has yet to be given. */
-  news: Map<string, Buffer | null> | undefined;
-  private withCauses: Verdict | undefined;
+  pendingGeneratedFiles: Map<string, Buffer | null> | undefined;
+  private withCauses: CompileResult | undefined;
 
   /** `currentProject` gives nothing once the files have moved on. */
   constructor(
@@ -22,9 +22,9 @@ export class Judgement {
     project: Project,
     currentProject: () => Project | undefined,
   ) {
-    const { judge, baseline, mirror } = rootState;
+    const { compiler, baseline, mirror } = rootState;
     const errors = buildErrors(project);
-    this.verdict = judge
+    this.verdict = compiler
       .verdict(project)
       .then((given) => (errors.length > 0 ? { ...given, problems: inOrder([...errors, ...given.problems]) } : given));
     baseline.javac ??= this.verdict;
@@ -32,7 +32,7 @@ export class Judgement {
       (given) => {
         const current = currentProject();
         this.isSettled = true;
-        this.news = current && handover(current, mirror, given);
+        this.pendingGeneratedFiles = current && handover(current, mirror, given);
       },
       () => {
         this.hasFailed = true;
@@ -42,7 +42,7 @@ export class Judgement {
   }
 
   /** The verdict with the causes of its errors. */
-  explain(verdict: Verdict, project: Project, documents: Documents): Verdict {
+  explain(verdict: CompileResult, project: Project, documents: Documents): CompileResult {
     const { mirror } = this.rootState;
     return (this.withCauses ??= { ...verdict, problems: withCauses(verdict.problems, project, mirror, documents) });
   }

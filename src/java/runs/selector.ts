@@ -4,7 +4,7 @@ import { nearNames } from "../../base/near-names.js";
 import { clip } from "../../base/words.js";
 import { admitsClass, quoteRegExp, type Launch } from "../../build/launch.js";
 import type { ClassFile } from "../../run/context/code.js";
-import { patternOf, type Step, type TestOrder, type TestPattern } from "../../run/context/run.js";
+import { patternOf, type TestPattern, type TestRunRequest, type TestSelection } from "../../run/context/run.js";
 import type { RunnableProject } from "../../run/plans/runnable-project.js";
 import { candidatesOf, type Candidate as Class } from "../../run/tests/discovery.js";
 import type { FailedTest } from "../../run/tests/history.js";
@@ -16,11 +16,11 @@ interface Candidate extends Class {
 }
 
 /** Gathers the tests of a run from the classes that the build's test tasks look at. */
-export class Picker {
-  readonly names: TestOrder["names"] = [];
+export class TestSelector {
+  readonly names: TestRunRequest["names"] = [];
   private readonly launches: Launch[];
   private readonly candidates: Candidate[];
-  private readonly picked = new Map<Launch, Step["owners"]>();
+  private readonly picked = new Map<Launch, TestSelection["owners"]>();
 
   constructor(private readonly project: RunnableProject) {
     this.launches = project.launches.filter(({ tests }) => tests);
@@ -29,7 +29,7 @@ export class Picker {
     );
   }
 
-  get steps(): Step[] {
+  get steps(): TestSelection[] {
     const chosen = this.launches.filter((launch) => this.picked.has(launch));
     return chosen.map((launch) => ({ launch, owners: new Map([...this.picked.get(launch)!].sort()) }));
   }
@@ -38,7 +38,7 @@ export class Picker {
    * The same for a choice that includes the tests which only the build knows. The build tool is then told which classes
    * to skip, and runs everything else.
    */
-  get stepsWithOthers(): Step[] {
+  get stepsWithOthers(): TestSelection[] {
     return this.steps.map((step) => {
       const own = this.candidates.filter(({ launch }) => launch === step.launch);
       const isNamed = own.some((each) => step.owners.get(each.owner)?.classes.includes(each.name) && !isUsual(each));
@@ -194,7 +194,7 @@ export class Picker {
     this.add({ launch, owner: type, name: type }, method === undefined ? undefined : { type, method });
   }
 
-  private ownersOf(launch: Launch): Step["owners"] {
+  private ownersOf(launch: Launch): TestSelection["owners"] {
     if (!this.picked.has(launch)) this.picked.set(launch, new Map());
     return this.picked.get(launch)!;
   }

@@ -1,0 +1,10 @@
+import type { UserConfig } from "../../base/config.js";
+import { ToolRegistry } from "../registry.js";
+
+/** Ours, as the extensions that the user's settings name have left it. */
+export async function loadOffer({ settings }: UserConfig): Promise<ToolRegistry> {
+  const registry = new ToolRegistry();
+  const modules = settings.JAVA_LSP_MCP_EXTENSIONS;
+  if (modules.length > 0) await (await import("./index.js")).extend(registry, modules);
+  return registry;
+}
