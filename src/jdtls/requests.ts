@@ -26,7 +26,6 @@ export const requests = {
   hover: plain<At, lsp.Hover | null>("textDocument/hover"),
   documentSymbols: plain<lsp.DocumentSymbolParams, lsp.DocumentSymbol[]>("textDocument/documentSymbol"),
   classText: plain<{ uri: string }, string>("java/classFileContents"),
-  references: search<lsp.ReferenceParams, lsp.Location[] | null>("textDocument/references"),
   implementations: search<At, lsp.Location[] | null>("textDocument/implementation"),
   types: search<{ query: string; sourceOnly: boolean }, lsp.SymbolInformation[]>("java/searchSymbols"),
   callItem: search<At, lsp.CallHierarchyItem[] | null>("textDocument/prepareCallHierarchy"),

@@ -21,6 +21,9 @@ export interface StartRequest {
   onPhase: (phase: string) => void;
 }
 
+/** A start that would fail in the same way again. It is repeated only by a call of `start`. */
+export class PermanentFailure extends Failure {}
+
 const startAttempts = 3;
 const longestRetryWaitMs = 15_000;
 const stableAfterMs = 60_000;
@@ -96,11 +99,12 @@ export class Supervisor<T extends Supervised> extends EventEmitter<{ state: [Sta
         const failure = asFailure(error);
         this.lastError = failure.message;
         this.log.error({ attempt, cause: failure.message }, "jdtls did not start");
-        const isRefusal = failure.type === "limit_exceeded" || failure.type === "invalid_arguments";
+        const isPermanent = failure instanceof PermanentFailure;
+        const isRefusal = isPermanent || failure.type === "limit_exceeded" || failure.type === "invalid_arguments";
         if (attempt < startAttempts && !isRefusal) continue;
         // A root without Java may have a source by the next call.
         const waitMs = failure.type === "invalid_arguments" ? 0 : Date.now() - this.changedAt;
-        this.retryAt = Date.now() + Math.min(waitMs, longestRetryWaitMs);
+        this.retryAt = isPermanent ? Infinity : Date.now() + Math.min(waitMs, longestRetryWaitMs);
         this.enter("failed", "failed");
         throw isRefusal ? failure : new Failure("project_startup_failed", failure.message);
       }

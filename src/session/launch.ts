@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Config } from "../base/config.js";
 import { Failure, messageOf } from "../base/errors.js";
 import { remove } from "../base/files.js";
 import { privateFolder } from "../base/folders.js";
 import { productVersion } from "../base/package.js";
 import { clip } from "../base/words.js";
-import type { ImportFault } from "../build/module.js";
 import { planImport } from "../build/project/plan.js";
 import { writeOwnFiles } from "../files/own-files.js";
 import { bundleJar } from "../jdtls/bundle.js";
@@ -15,7 +15,7 @@ import { jdtlsCommandLine } from "../jdtls/command-line.js";
 import { compilerPreferences, preferencesFile } from "../jdtls/initialize.js";
 import { pin } from "../jdtls/pin.js";
 import { JdtlsProcess } from "../jdtls/process.js";
-import type { StartRequest } from "../jdtls/supervisor.js";
+import { PermanentFailure, type StartRequest } from "../jdtls/supervisor.js";
 import { lackOfRoom } from "./disk-room.js";
 import { Importer } from "./import/importer.js";
 import { lombokAgent } from "./import/lombok.js";
@@ -88,20 +88,20 @@ export async function launch(
     const announce = (): void => void (plan.builds.some(({ kind }) => kind === "eclipse") || onEarly(session));
     announce();
     const jar = await bundle;
+    if (typeof jar !== "string") throw bundleFailure(config, jar.failure);
     const importErrors = await client.initialize(
-      { folder: mirror.base, buildFiles: plan.buildFiles, bundles: typeof jar === "string" ? [jar] : [], settings },
+      { folder: mirror.base, buildFiles: plan.buildFiles, bundles: [jar], settings },
       onPhase,
     );
-    const lack =
-      typeof jar === "string"
-        ? await client.facts("names", { name: "", isEarly: "yes" }).then(() => undefined, whyRejected)
-        : jar.failure;
-    importer.lasting.push(...lombok.faults, ...(lack === undefined ? [] : [bundleFault(lack)]));
+    // jdtls starts even if a bundle does not load, so ours is asked a question that costs nothing.
+    await client.facts("names", { name: "", isEarly: "yes" }).catch((error: unknown) => {
+      throw error instanceof Rejected ? bundleFailure(config, error.reason) : error;
+    });
+    importer.lasting.push(...lombok.faults);
     if (importErrors.length > 0) {
       const failure = [...importErrors, ...data.loggedErrors()].join("; ");
       importer.lasting.push({ message: `The import failed: ${mirror.translate(failure)}` });
     }
-    session.hasBundle = lack === undefined;
     session.imported(warm ? changes : []);
     announce();
     onPhase("indexing");
@@ -114,6 +114,7 @@ export async function launch(
   } catch (error) {
     abandon();
     const reason = await jvm.ended;
+    if (error instanceof PermanentFailure) throw error;
     const cause = error instanceof Interrupted ? `jdtls ${reason}` : messageOf(error);
     throw new Failure("project_startup_failed", mirror.translate([cause, ...data.loggedErrors()].join("\n")));
   } finally {
@@ -121,13 +122,14 @@ export async function launch(
   }
 }
 
-function whyRejected(error: unknown): string {
-  if (error instanceof Rejected) return error.reason;
-  throw error;
-}
-
-function bundleFault(reason: string): ImportFault {
-  const lost =
-    "Uses and implementations come from its own search, which misses some, and their filters, java_search, java_rewrite and the restructuring actions do not work. Changes are not checked for their meaning, and may leave imports to be fixed";
-  return { message: `Our bundle does not run in this jdtls. ${lost}: ${clip(reason, 200)}`, sparesVerdict: true };
+/** Another jdtls will fail again in the same way. With the one that ships, the cause may pass, as a full disk does. */
+function bundleFailure({ settings }: Config, cause: string): Error {
+  const inUse = (["JDTLS_HOME", "JDTLS_COMMAND"] as const).filter((name) => settings[name]).join(" and ");
+  const problem = "cannot compile or load java-lsp-mcp's plug-in";
+  if (!inUse) return new Error(`jdtls ${problem}: ${clip(cause, 600)}`);
+  const remedy = `Unset ${inUse} to use the version that ships (${pin.version}), and start the daemon again.`;
+  return new PermanentFailure(
+    "project_startup_failed",
+    `The jdtls of ${inUse} ${problem}. ${remedy}\nCause: ${clip(cause, 600)}`,
+  );
 }

@@ -13,19 +13,18 @@ export class Resolver extends Sources {
     return requests[name].isSearch ? this.session.searches.run("exclusive", send, this.call.signal) : send();
   }
 
-  /** False in a jdtls that could not load our bundle. */
-  get hasFacts(): boolean {
+  /** Makes a call that came early in a start wait until our bundle sees every file, the generated ones too. */
+  requireBindings(): void {
     if (!this.session.canBind) throw new Premature();
-    return this.session.hasBundle;
   }
 
   async facts<Verb extends keyof Questions>(
     verb: Verb,
     fields: Questions[Verb]["fields"] & { file: string[]; skip: string[] },
   ): Promise<Facts<Questions[Verb]["fact"]>> {
-    const { searches, client, early, canBind } = this.session;
+    const { searches, client, early } = this.session;
     const { signal } = this.call;
-    if (!canBind) throw new Premature();
+    this.requireBindings();
     const ask = (): Promise<Facts<Questions[Verb]["fact"]>> =>
       client.facts(verb, { ...fields, isEarly: early && "yes" }, signal);
     // One file takes no time, and need not wait for a search.

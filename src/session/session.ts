@@ -49,7 +49,6 @@ export class Session implements Supervised {
   readonly searches = new ReadWriteLock();
   /** Set while a build tool is being asked again, which holds up every call. */
   importPhase: string | undefined;
-  hasBundle = false;
   /** Until jdtls has indexed the project: how far it is, the lock of the calls meanwhile, and what it has yet to be told. */
   early: { stage: StartStage; lock: ReadWriteLock; events: MirrorChange[] } | undefined = {
     stage: "model",

@@ -27,7 +27,8 @@ export function typeTree(
   const found = summaryOf(targetOf(type));
   return view.cached(`${direction} ${depth} ${type.document.uri} ${found.symbol}`, async () => {
     if (direction === "subtypes") refuseObject(found.symbol);
-    const isBound = direction === "subtypes" && view.hasFacts;
+    const isBound = direction === "subtypes";
+    if (isBound) view.requireBindings();
     const expand = async (): Promise<Branch[]> => {
       const own = isBound ? await subtypeBranches(view, type) : [];
       if (isBound && type.document.library === undefined) return own;

@@ -84,7 +84,7 @@ export async function resolve(view: Resolver, origin: Span): Promise<Target[]> {
   // In decompiled text jdtls finds the class, but often not the member.
   const isInLibrary =
     origin.document.library === undefined && places.some(({ document }) => document.library !== undefined);
-  const binding = isInLibrary && view.hasFacts ? await bindingAt(view, origin) : undefined;
+  const binding = isInLibrary ? await bindingAt(view, origin) : undefined;
   const bound = binding && (await declaredOf(view, binding));
   return bound ? [{ ...targetOf(bound), origin }] : places.map((place) => ({ ...targetAt(place), origin }));
 }

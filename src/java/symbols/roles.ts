@@ -74,7 +74,7 @@ export async function isOverride(view: Resolver, method: Declared, byCompiler?: 
   const isMarked = annotationsOf(method.declaration).includes("Override");
   if (isMarked || isAccessor || objectMethods.has(`${name}/${parameters.length}`)) return true;
   if (parent?.supertypes.length === 0) return false;
-  return byCompiler ?? (!view.hasFacts || (await overriddenMethods(view, method)).length > 0);
+  return byCompiler ?? (await overriddenMethods(view, method)).length > 0;
 }
 
 /** All that a method of the workspace overrides or implements, the nearest first. */

@@ -47,11 +47,6 @@ export class Census {
   /** Takes the next files in. Callers may do so side by side. */
   async advance(view: Resolver): Promise<void> {
     const { names, pending } = this;
-    if (!view.hasFacts) {
-      for (const { severity, path } of await view.problems())
-        if (severity === "error" && pending.includes(path)) this.broken.add(path);
-      return void pending.splice(0);
-    }
     // An annotation's one argument is its `value`, without saying so.
     const namesIn = (text: string): string[] =>
       [...(text.match(words) ?? []), ...(text.includes("@") ? ["value"] : [])].filter((word) => names.has(word));
@@ -113,7 +108,7 @@ function count(view: Sources, tally: Tally, home: string, use: Span): void {
   else tally[view.project.isTest(path) ? "inTests" : "inMain"] = true;
 }
 
-/** For a declaration that the compiler did not bind, and in a jdtls without our bundle. */
+/** For a declaration that the compiler did not bind. */
 async function searched(view: Resolver, declared: Declared): Promise<Tally> {
   const tally = newTally();
   for (const use of await useSpans(view, targetOf(declared)))

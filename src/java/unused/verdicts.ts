@@ -113,7 +113,6 @@ function doubtAboutInheritance(view: Sources, { document, declaration }: Declare
 /** Whether working out a field's initial value does more than give it. */
 async function hasEffectInValue(view: Resolver, { document, declaration }: Declared): Promise<boolean> {
   if (!/[(=+-]/.test(document.text.slice(declaration.headerEnd, declaration.end).replace("=", ""))) return false;
-  if (!view.hasFacts) return true;
   const types = await readCode(view, [document.path], () => false);
   const field = types
     .flatMap((type) => within(type))

@@ -15,7 +15,7 @@ import {
   type SymbolSummary,
 } from "../symbols/findings.js";
 import { targetAt, targetOf, type Target } from "../symbols/locate.js";
-import { at, libraryTypeName, spanOf } from "../symbols/lsp.js";
+import { at, libraryTypeName } from "../symbols/lsp.js";
 import { outlineOf, type Declared } from "../symbols/source.js";
 import { lastSegment } from "../symbols/symbol-name.js";
 import { filesWithWord } from "../symbols/words.js";
@@ -34,10 +34,10 @@ export function implementations(view: Resolver, { place, declared, label }: Targ
     const isOfObject = label.startsWith("java.lang.Object#");
     if (isOfObject)
       view.warn("partial_answer", "Overrides of java.lang.Object's methods are listed for the workspace only.");
-    const needsSearch = !isOfObject && (place.document.library !== undefined || !view.hasFacts);
+    const needsSearch = !isOfObject && place.document.library !== undefined;
     const found = [
-      ...(view.hasFacts ? await inWorkspace(view, declared) : []),
-      ...(needsSearch ? await searched(view, place, declared) : []),
+      ...(await inWorkspace(view, declared)),
+      ...(needsSearch ? await inLibraries(view, place, declared) : []),
     ];
     // jdtls counts a method with a body as its own implementation.
     const self = [label, label.replace(/\(.*/, "")];
@@ -143,13 +143,11 @@ function filesBelow(view: Sources, name: string, isDirect: boolean): string[] {
 }
 
 /** Only jdtls's index knows the implementations inside libraries. */
-async function searched(view: Resolver, place: Span, { declaration }: Declared): Promise<SymbolSummary[]> {
+async function inLibraries(view: Resolver, place: Span, { declaration }: Declared): Promise<SymbolSummary[]> {
   const found: SymbolSummary[] = [];
-  for (const location of (await view.request("implementations", at(place))) ?? []) {
-    const { uri, range } = location;
-    if (view.pathOf(uri) !== undefined)
-      found.push(...(view.hasFacts ? [] : [declarationAt(await spanOf(view, location))]));
-    else if (isType(declaration)) found.push(summaryInLibrary(uri, libraryTypeName(uri), "class", range));
+  for (const { uri, range } of (await view.request("implementations", at(place))) ?? []) {
+    if (view.pathOf(uri) !== undefined) continue;
+    if (isType(declaration)) found.push(summaryInLibrary(uri, libraryTypeName(uri), "class", range));
     else found.push(summaryInLibrary(uri, `${libraryTypeName(uri)}#${declaration.name}`, "method", range));
   }
   return found;

@@ -15,9 +15,9 @@ import {
 } from "../symbols/bindings.js";
 import { compareRanges, rangeKey, useOf, type Use } from "../symbols/findings.js";
 import type { Target } from "../symbols/locate.js";
-import { at, identifierIn, spanOf } from "../symbols/lsp.js";
+import { identifierIn } from "../symbols/lsp.js";
 import { symbolOf } from "../symbols/naming.js";
-import { isInComment, isInImport, textOf } from "../symbols/source.js";
+import { textOf } from "../symbols/source.js";
 import { filesWithWord } from "../symbols/words.js";
 import { isType, lineage } from "../syntax/declaration.js";
 
@@ -28,7 +28,7 @@ export interface References {
   overrides: Use[];
   /** Links in Javadoc, which no compiler checks. */
   docLinks: Use[];
-  /** In the code that holds the name. Undefined in a jdtls without our bundle. */
+  /** The errors in the code that holds the name. Undefined if no code had to be bound. */
   errors: BindingError[] | undefined;
 }
 
@@ -102,7 +102,7 @@ async function placesAndOverrides(
 ): Promise<{ places: UsePlace[]; errors?: BindingError[] }> {
   const { declared, place, origin } = target;
   if (declared?.use === null || declared?.declaration.name === "") return { places: [] };
-  if (!view.hasFacts) return { places: await searchedPlaces(view, target) };
+  view.requireBindings();
   // jdtls leads from a call of a member that Lombok generates to the field that causes it.
   const isPointedAtOther =
     origin.document.library === undefined && !["this", "super", textOf(place)].includes(textOf(origin));
@@ -162,16 +162,4 @@ function mayBeOwn({ receiver = [] }: Bound<NameFact>, own: Bound<NameFact>): boo
 async function nameOf(view: Resolver, binding: Binding): Promise<string> {
   const declared = await declaredOf(view, binding);
   return declared ? symbolOf(declared) : `${binding.type}#${binding.name}`;
-}
-
-/** For a jdtls in which our bundle does not run. */
-async function searchedPlaces(view: Resolver, { origin }: Target): Promise<UsePlace[]> {
-  const params = { ...at(origin), context: { includeDeclaration: false } };
-  const places: UsePlace[] = [];
-  for (const location of (await view.request("references", params)) ?? []) {
-    if (view.pathOf(location.uri) === undefined) continue;
-    const place = identifierIn(await spanOf(view, location), textOf(origin));
-    places.push({ ...place, kind: isInComment(place) ? "javadoc" : isInImport(place) ? "import" : undefined });
-  }
-  return places;
 }

@@ -18,15 +18,9 @@ export interface Query {
 
 export type Match = MatchFact & Span;
 
-export function requireBundle(view: Resolver): void {
-  if (view.hasFacts) return;
-  throw new Failure("language_server_failed", "This needs our bundle, which does not run in this jdtls.");
-}
-
 /** The code that fits a pattern, as the compiler binds it, and the files that hold all of the pattern's words. */
 export async function matchCode(view: Resolver, query: Query): Promise<{ matches: Match[]; paths: string[] }> {
   const { pattern, where, folder } = query;
-  requireBundle(view);
   const { java, as, holes, lists } = patternOf(pattern);
   const typed = Object.keys(where).map((hole) => hole.replace(/\.\.\.$/, ""));
   const unknown = typed.find((hole) => !holes.includes(hole));

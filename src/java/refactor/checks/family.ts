@@ -8,8 +8,7 @@ import { isVirtual, overriddenMethods } from "../../symbols/roles.js";
 /** The declaration that a method's overrides start from. Anything else is its own. */
 export async function topOf(view: Resolver, target: Target): Promise<Target> {
   const { declared, label } = target;
-  const above =
-    declared && isVirtual(declared.declaration) && view.hasFacts ? await overriddenMethods(view, declared) : [];
+  const above = declared && isVirtual(declared.declaration) ? await overriddenMethods(view, declared) : [];
   const foreign = above.find(({ uri = "" }) => view.pathOf(uri) === undefined);
   const top = foreign ?? above.find(({ overrides = [] }) => overrides.length === 0);
   const found = top && (await declaredOf(view, top));

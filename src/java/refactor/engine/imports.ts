@@ -16,13 +16,13 @@ export function importKey({ name, isStatic }: Importable): string {
   return `${isStatic ? "static " : ""}${name}`;
 }
 
-/** What the compiler says of each file's imports and simple names. Without our bundle it says nothing. */
+/** What the compiler says of each file's imports and simple names. */
 export async function importFacts(
   view: Resolver,
   paths: string[],
   within?: string[],
 ): Promise<Map<string, (ImportFact & Span)[]>> {
-  if (!view.hasFacts || paths.length === 0) return new Map();
+  if (paths.length === 0) return new Map();
   const { facts } = await bindFiles(view, "imports", { within }, paths, () => true);
   return groupBy(facts, ({ document }) => document.path);
 }

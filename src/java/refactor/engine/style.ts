@@ -56,7 +56,6 @@ function habitsOf(document: Document): Record<string, string> {
 
 /** The settings stay in force until the next call. */
 export async function setStyle(draft: Draft, settings: Record<string, string>): Promise<void> {
-  if (!draft.hasFacts) return;
   await draft.facts("style", { key: Object.keys(settings), value: Object.values(settings), file: [], skip: [] });
 }
 

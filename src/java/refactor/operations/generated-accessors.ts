@@ -37,7 +37,7 @@ export async function derivedFrom(draft: Draft, { declared }: Target, newName: s
   await draft.stage(new Map([[path, original]]));
   for (const { owner, name, replacement } of replacements(before, after)) {
     derived.names.set(name, replacement);
-    const facts = draft.hasFacts ? await namesIn(draft, name, filesWithWord(draft, name)) : [];
+    const facts = await namesIn(draft, name, filesWithWord(draft, name));
     const uses = facts.filter((fact) =>
       [fact.binding, ...overriddenBy(fact)].some(
         ({ type, kind }) => type === owner.symbol && (kind === "method") === owner.isMethod,

@@ -74,12 +74,7 @@ export async function checked(
   const { draft } = rewrite;
   const [steps, end] = [rewrite.since(start), rewrite.mark()];
   let compare;
-  if (intent.keeps !== "nothing" && !draft.hasFacts) {
-    draft.warn(
-      "check_behaviour",
-      "This jdtls cannot load our bundle, so the change is compiled but not checked for a change of meaning.",
-    );
-  } else if (intent.keeps !== "nothing") {
+  if (intent.keeps !== "nothing") {
     try {
       await rewrite.reset(start);
       compare = await meaningBefore(draft, steps, intent);

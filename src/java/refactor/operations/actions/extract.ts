@@ -52,8 +52,7 @@ export function codeExtractions(place: Span, kinds?: (string | undefined)[]): Ac
       } catch (error) {
         // jdtls declines some expressions that would overtake another.
         unlessRefused(error);
-        const mended =
-          rewrite.since(start).length === 0 && rewrite.draft.hasFacts && (await mend().catch(unlessRefused));
+        const mended = rewrite.since(start).length === 0 && (await mend().catch(unlessRefused));
         if (!mended) throw error;
         return mended;
       }

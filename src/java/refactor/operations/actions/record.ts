@@ -9,7 +9,6 @@ import { isInComment, type Declared } from "../../../symbols/source.js";
 import { lineage, type Declaration } from "../../../syntax/declaration.js";
 import { findMentions, spellings } from "../../../uses/mentions.js";
 import { useSpans } from "../../../uses/references.js";
-import { requireBundle } from "../../../uses/search.js";
 import type { Rewrite } from "../../engine/rewrite.js";
 import type { Proposal } from "../../steps/step.js";
 import type { Action } from "./action.js";
@@ -27,7 +26,6 @@ export function recordConversion(type: Declared): Action[] {
 async function convert(rewrite: Rewrite, type: Declared): Promise<Proposal> {
   const { draft } = rewrite;
   const { document, declaration } = type;
-  requireBundle(draft);
   const parts = await recordPartsOf(draft, type);
   const targetFor = (member: Declaration): ReturnType<typeof targetOf> => targetOf({ document, declaration: member });
   const isWithin = (use: Span, { start, end }: Declaration): boolean =>

@@ -4,7 +4,6 @@ import type { RestructureFact, RestructureFields } from "../../../../jdtls/edit-
 import type { Draft } from "../../../../session/draft.js";
 import { symbolOf } from "../../../symbols/naming.js";
 import { declaredAt, type Declared } from "../../../symbols/source.js";
-import { requireBundle } from "../../../uses/search.js";
 import { dropOrphanedImports } from "../../engine/imports.js";
 import type { Rewrite } from "../../engine/rewrite.js";
 import { mended, warnOfLostComments } from "./mending.js";
@@ -27,7 +26,6 @@ export async function restructure(
   fields: Omit<RestructureFields, "at">,
 ): Promise<Restructured> {
   const { draft } = rewrite;
-  requireBundle(draft);
   const at = members.map(({ declaration }) => String(declaration.nameStart));
   const answer = await draft.facts("restructure", { ...fields, at, file: [members[0]!.document.uri], skip: [] });
   const facts = answer.facts.map((fact): Fact => {

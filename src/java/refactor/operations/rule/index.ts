@@ -1,7 +1,7 @@
 import { groupBy } from "../../../../base/collections.js";
 import { clip, count, some } from "../../../../base/words.js";
 import { outlineOf } from "../../../symbols/source.js";
-import { matchCode, requireBundle, type Match, type Query } from "../../../uses/search.js";
+import { matchCode, type Match, type Query } from "../../../uses/search.js";
 import { errorsOf } from "../../engine/errors.js";
 import { importNames, type Written } from "../../engine/import-names.js";
 import { usedImports } from "../../engine/imports.js";
@@ -20,7 +20,6 @@ export interface Rule extends Query {
 /** Replaces all code that fits a pattern. */
 export async function rewriteByRule(rewrite: Rewrite, rule: Rule): Promise<Proposal> {
   const { draft } = rewrite;
-  requireBundle(draft);
   const imports = rule.imports.map((line) => line.replace(/^\s*(import\s+)?(static\s+)?|\s*;?\s*$/g, ""));
   const template = await templateOf(draft, rule.pattern, rule.replacement, imports);
   const { matches, paths } = await matchCode(draft, rule);
