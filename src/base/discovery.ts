@@ -51,7 +51,7 @@ function liveDaemon(folders: Folders, file: string): Discovery | undefined {
   try {
     const found: unknown = JSON.parse(readFileSync(file, "utf8"));
     if (!isObject(found) || !["root", "url", "version"].every((key) => typeof found[key] === "string")) return;
-    const daemon = { background: false, readOnly: false, settings: {}, ...found } as Discovery;
+    const daemon = found as unknown as Discovery;
     const holder = lockHolder(daemonLock(folders, daemon.root));
     return holder !== undefined && holder === daemon.pid ? daemon : undefined;
   } catch {

@@ -1,12 +1,11 @@
 import { randomBytes } from "node:crypto";
-import { closeSync, existsSync, readFileSync, rmSync, statSync } from "node:fs";
+import { closeSync, existsSync, rmSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { codeOf } from "./errors.js";
 import { openLocked } from "./file-lock.js";
 import { remove } from "./files.js";
 import { childrenOf, privateFolder } from "./folders.js";
-import { commandLineOf } from "./processes.js";
 
 export type LockResult = { release: () => void } | { holder: number };
 
@@ -57,14 +56,11 @@ export function isHeldFromAfar(folder: string): boolean {
 
 function liveClaim(folder: string): string | undefined {
   const names = childrenOf(folder).map((claim) => basename(claim));
-  return names.find((name) => /^\d+(-\d+-\w+)?$/.test(name) && name !== ownClaim && isLive(join(folder, name)));
+  return names.find((name) => /^\d+-\d+-\w+$/.test(name) && name !== ownClaim && isLive(join(folder, name)));
 }
 
 function isLive(claim: string): boolean {
   try {
-    const pid = Number(basename(claim));
-    // A daemon of an earlier release locks nothing. Its claim is named by its pid alone, and holds its command line.
-    if (pid && readFileSync(claim, "utf8") === commandLineOf(pid)) return true;
     const descriptor = openLocked(claim, "shared");
     if (descriptor === undefined) return true;
     rmSync(claim, { force: true });

@@ -92,7 +92,7 @@ describe("the lock", () => {
   );
 
   test("ignores a claim whose pid now belongs to another program", () => {
-    const folder = write(scratch("lock"), { [process.ppid]: "node main.js serve" });
+    const folder = write(scratch("lock"), { [`${process.ppid}-0-dead`]: "" });
     expect(lockHolder(folder)).toBeUndefined();
     expect(readdirSync(folder)).toEqual([]);
   });
