@@ -74,7 +74,14 @@ function entryData(view: Sources, entry: PathEntry): Entry {
 function described(view: Sources, set: SourceSet): Described {
   const { id, module, folder, test, level, jdk, compiler, encoding, options, roots, resources } = set;
   return {
-    ...{ name: id, module, folder, test, level, jdk: { home: jdk.home, version: jdk.major }, compiler, encoding },
+    name: id,
+    module,
+    folder,
+    test,
+    level,
+    jdk: { home: jdk.home, version: jdk.major },
+    compiler,
+    encoding,
     options: options.map((option) => view.translate(option)),
     roots: roots.map((root) => ({
       folder: root.folder,

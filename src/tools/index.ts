@@ -26,8 +26,18 @@ import { workspaceSymbols } from "./workspace-symbols.js";
 export function tools(batch: Tool): Record<Exclude<ToolGroup, "extensions"> | "always", Tool[]> {
   return {
     find: [
-      ...[references, definition, typeDefinition, implementation, hover, documentSymbols, workspaceSymbols],
-      ...[search, source, callHierarchy, typeHierarchy, unused],
+      references,
+      definition,
+      typeDefinition,
+      implementation,
+      hover,
+      documentSymbols,
+      workspaceSymbols,
+      search,
+      source,
+      callHierarchy,
+      typeHierarchy,
+      unused,
     ],
     change: [...refactorings, batch, undo],
     verdict: [diagnostics, classpath],

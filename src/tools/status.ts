@@ -65,7 +65,13 @@ function statusOf(
     lastError,
     sourceRoots: [...filled].sort(),
     modules: (project?.modules ?? []).map(({ name, folder, kind, level, jdk, dependsOn, libraries, sources }) => ({
-      ...{ name, folder, kind, level, jdk, dependsOn, libraries: libraries.length },
+      name,
+      folder,
+      kind,
+      level,
+      jdk,
+      dependsOn,
+      libraries: libraries.length,
       sourceRoots: sources
         .filter((root) => filled.has(root.folder))
         .map(({ folder, test, encoding }) => ({ folder, test, encoding })),

@@ -35,7 +35,9 @@ export class Pool {
     const settings = { ...this.config.settings, JAVA_LSP_WORKSPACE_ROOT: root };
     const member = this.members.get(root) ?? {
       route: new LocalRoute({ ...this.config, settings, root }, this.lifetime.signal),
-      ...{ calls: 0, usedAt: 0, isOurs: false },
+      calls: 0,
+      usedAt: 0,
+      isOurs: false,
     };
     this.members.set(root, member);
     member.calls++;

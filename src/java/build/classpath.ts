@@ -89,12 +89,10 @@ function setOfEclipse(
 ): SourceSet {
   return {
     ...bareSet({ home: jdk, major: jdkAt(jdk)?.major ?? level }, name, folder, []),
-    ...{
-      roots: sources,
-      level,
-      compiler: "eclipse",
-      encoding: view.project.encodingOf(`${sources[0]?.folder}/A.java`),
-    },
+    roots: sources,
+    level,
+    compiler: "eclipse",
+    encoding: view.project.encodingOf(`${sources[0]?.folder}/A.java`),
     classPath: [...dependsOn.map((other) => ({ set: `${other}:main` })), ...libraries.map((file) => ({ file }))],
     processorPath: processors.map((file) => ({ file })),
   };

@@ -33,7 +33,9 @@ export async function reviewOf(view: View, changes: Changes): Promise<Reviewed[]
     const { path } = declared.document;
     const isApi = !view.project.isTest(path) && isPublicApi((before ?? after)!.declaration);
     const item: Reviewed = {
-      ...{ symbol: symbolOf(declared), kind: declared.declaration.kind, path },
+      symbol: symbolOf(declared),
+      kind: declared.declaration.kind,
+      path,
       change: !before ? "added" : after ? "changed" : "removed",
       line: after && summaryOf(targetOf(after)).range.start.line,
       apiBreak: isApi ? apiBreakOf(change) : undefined,

@@ -89,15 +89,14 @@ export function hotSpotsOf({ samples, kind }: Profile): HotSpots {
     [...spots.values()].sort((a, b) => b.self - a.self || b.total - a.total || compareText(a.symbol, b.symbol));
   const ranked = isForeign ? samples : own;
   return {
-    ...{
-      count: sum(samples, "count"),
-      amount: sum(samples, "amount"),
-      cut: sum(
-        samples.filter(({ isCut }) => isCut),
-        "amount",
-      ),
-    },
+    count: sum(samples, "count"),
+    amount: sum(samples, "amount"),
+    cut: sum(
+      samples.filter(({ isCut }) => isCut),
+      "amount",
+    ),
     ranked: { count: sum(ranked, "count"), amount: sum(ranked, "amount"), isForeign },
-    ...{ methods: inOrder(methods), lines: inOrder(lines) },
+    methods: inOrder(methods),
+    lines: inOrder(lines),
   };
 }

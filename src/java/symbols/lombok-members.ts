@@ -43,8 +43,17 @@ function memberOf({ document, declaration: parent }: Declared, symbol: DocumentS
   const result = symbol.detail?.replace(/^\s*:\s*/, "") ?? "";
   const declaration: Declaration = {
     ...(cause ?? { docStart: start, start, headerEnd: end, end }),
-    ...{ kind, name, nameStart: start, nameEnd: end, parent, type: result.replace(/<.*>/, "") || undefined },
-    ...{ modifiers: [], annotations: [], typeParameters: [], supertypes: [], children: [] },
+    kind,
+    name,
+    nameStart: start,
+    nameEnd: end,
+    parent,
+    type: result.replace(/<.*>/, "") || undefined,
+    modifiers: [],
+    annotations: [],
+    typeParameters: [],
+    supertypes: [],
+    children: [],
     parameters: isCallable({ kind }) ? (erased.match(/[^,\s]+/g) ?? []).map((type) => ({ type, name: "" })) : undefined,
     typeName: isType({ kind }) ? `${parent.typeName}.${name}` : undefined,
   };

@@ -34,7 +34,10 @@ function carryOut(registry: ToolRegistry, host: Host, act: Registration, toolNam
     case "addResource": {
       const { uri, name, description, mimeType } = act;
       return void registry.resources.set(uri, {
-        ...{ uri, name, description, mimeType },
+        uri,
+        name,
+        description,
+        mimeType,
         read: (value, workspace, caller) =>
           perform(workspace, uri, caller, async (call) => {
             const produced = await host.run(
@@ -48,7 +51,9 @@ function carryOut(registry: ToolRegistry, host: Host, act: Registration, toolNam
     }
     case "addPrompt":
       return void registry.prompts.set(act.name, {
-        ...{ name: act.name, description: act.description, arguments: act.arguments },
+        name: act.name,
+        description: act.description,
+        arguments: act.arguments,
         text: async (args, signal) => {
           const call = { signal, progress: () => undefined, warnings: new Warnings() };
           return (await host.run(act, args, { root: "", call, answer: () => Promise.resolve() })).value as string;

@@ -76,7 +76,12 @@ export function treeAnswer(
     notes,
     item: ({ found, direction, depth, parent, calls, note, mark }) => ({
       ...declarationData(found),
-      ...{ direction, depth, parent: parent!.symbol, calls: calls?.map(locatedData), note, mark },
+      direction,
+      depth,
+      parent: parent!.symbol,
+      calls: calls?.map(locatedData),
+      note,
+      mark,
     }),
     extra: { symbol: root.symbol, truncated, diagram },
   });

@@ -65,7 +65,11 @@ export function profileAnswer(profile: Profile, earlier?: Profile): { data: Data
     (each) => methods.length > 0 && !methods.includes(each) && share(each.total) >= 0.1,
   );
   const data: Data = {
-    ...{ id, kind, samples: spots.count, tooFew: isTooFew(spots), amount: Math.round(spots.amount) },
+    id,
+    kind,
+    samples: spots.count,
+    tooFew: isTooFew(spots),
+    amount: Math.round(spots.amount),
     unit: kind === "alloc" ? "bytes" : "ms",
     methods: [...methods, ...callers.sort((a, b) => b.total - a.total).slice(0, 5)].map((each) => ({
       symbol: each.symbol,
@@ -79,7 +83,8 @@ export function profileAnswer(profile: Profile, earlier?: Profile): { data: Data
         : [];
     }),
     comparison: earlier && comparisonOf(spots, earlier),
-    ...{ flameGraph, resource: profilePrefix + id },
+    flameGraph,
+    resource: profilePrefix + id,
   };
   return { data, lines: linesOf(data, spots) };
 }

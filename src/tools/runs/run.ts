@@ -30,7 +30,10 @@ export function mainAnswer(run: Run, workspace: Workspace): Answer<z.input<typeo
   const state = run.isRunning ? "is still running" : run.failure ? "was cancelled" : `ended with exit code ${exitCode}`;
   return {
     data: () => ({
-      ...{ ...runData(run, exitCode !== 0), ...findings.data, exitCode, output },
+      ...runData(run, exitCode !== 0),
+      ...findings.data,
+      exitCode,
+      output,
       exception: fault && { message: fault.message, frames: fault.frames },
     }),
     text: () =>

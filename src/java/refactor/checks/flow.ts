@@ -103,7 +103,11 @@ export class FlowComparison {
     const isNew = (field: Referent): boolean =>
       side === "after" && pairing.memberOf(side, field)?.partners.length === 0;
     return {
-      ...{ values, effects, identify, expansionOf, skipsNewArguments: side === "after" },
+      values,
+      effects,
+      identify,
+      expansionOf,
+      skipsNewArguments: side === "after",
       identifyType: (name) => pairing.identifyType(side, name),
       isTemporary: (field) => isNew(field) && !(is("static", field) && is("final", field)),
       slotsOf: (method) => {
