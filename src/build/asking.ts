@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { Config } from "../base/config.js";
 import { childrenOf, isInside } from "../base/folders.js";
@@ -8,8 +8,8 @@ import type { Mirror } from "../files/mirror.js";
 import { statOrNothing } from "../files/stamp.js";
 import type { Sync } from "../files/sync.js";
 import { gradleArguments } from "./gradle/command.js";
-import { initScript } from "./gradle/init-script.js";
 import { runGradle } from "./gradle/run.js";
+import { gradleScript } from "./gradle/scripts.js";
 import { hashOfJson } from "./input-states.js";
 import { mavenArguments } from "./maven/command.js";
 import { runMaven, type MavenBuild } from "./maven/run.js";
@@ -72,7 +72,7 @@ export class Asker {
       digestOf({ name: "reads" }),
       kind === "maven"
         ? [digestOf({ name: "maven" }), installedMaven()?.start, mavenArguments(config)]
-        : [initScript, installedGradle(undefined), gradleArguments(config)],
+        : [readFileSync(gradleScript("model"), "utf8"), installedGradle(undefined), gradleArguments(config)],
     ]);
     if (kind === "gradle") return this.tools[kind];
     const { top, poms } = this.mavenBuildOf(build);

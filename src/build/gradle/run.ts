@@ -14,8 +14,7 @@ import {
 import type { BuildReport, Refusal, ReportedProject } from "../tools/report.js";
 import { failureOf, type ToolRun } from "../tools/tool-run.js";
 import { gradleCommand } from "./command.js";
-import { fetchScript } from "./fetch-script.js";
-import { initScript } from "./init-script.js";
+import { gradleScript } from "./scripts.js";
 
 /** Asks the wrapper's Gradle, or the installed one where that cannot be had. */
 export async function runGradle(run: ToolRun): Promise<BuildReport | Refusal> {
@@ -45,7 +44,8 @@ async function attempt(
   const { oldest, newest } = javaRangeOf(version);
   if (!jdk) return { unavailable: `${name} needs a JDK from ${oldest} to ${newest}, which is not installed` };
   const [script, output] = [join(scratch, "model.gradle"), mkdtempSync(join(scratch, "model-"))];
-  writeFileSync(script, run.fetch ? fetchScript : initScript);
+  // Gradle gets a copy in the scratch folder, where reads are not recorded. The script's text counts in `setupOf`.
+  writeFileSync(script, readFileSync(gradleScript(run.fetch ? "fetch" : "model")));
   const tasks = run.fetch ? [":javaLspFetch"] : [":javaLspGenerate", ":javaLspModel"];
   // Gradle does not read a task's input if it remembers the file's hash, and the input would then not be recorded.
   const cache = join(run.folder, ".gradle");

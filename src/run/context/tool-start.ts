@@ -5,8 +5,8 @@ import { Failure } from "../../base/errors.js";
 import { compiled } from "../../base/java-programs.js";
 import { jdkAt, type Jdk, type Jdks } from "../../base/jdks.js";
 import { buildJdk } from "../../base/levels.js";
-import { packageFolder } from "../../base/package.js";
 import { gradleCommand } from "../../build/gradle/command.js";
+import { gradleScript } from "../../build/gradle/scripts.js";
 import { extensionProgram, mavenCommand, reactorPom } from "../../build/maven/command.js";
 import type { RuntimeBuild } from "../../build/runtime.js";
 import {
@@ -33,10 +33,6 @@ export interface ToolSetting {
 }
 
 export const toolNames = { maven: "Maven", gradle: "Gradle" } as const;
-
-export function gradleScript(name: "plan" | "tests"): string {
-  return join(packageFolder, "src", "jvm", "gradle", `${name}.gradle`);
-}
 
 /** The JDK that the caller's JAVA_HOME names, where the daemon's names another. */
 export function callersJdk({ config }: ToolSetting, env: NodeJS.ProcessEnv): Jdk | undefined {
