@@ -19,11 +19,25 @@ export function rootsAmong(mirror: Mirror, isWanted: (path: string) => boolean):
 /** A source set that is known by its roots alone. */
 export function bareSet(jdk: Jdk, module: string, folder: string, roots: string[], name = "main"): SourceSet {
   return {
-    ...{ id: `${module}:${name}`, name, module, kind: "plain", folder, buildFolder: folder, buildFile: folder },
+    id: `${module}:${name}`,
+    name,
+    module,
+    kind: "plain",
+    folder,
+    buildFolder: folder,
+    buildFile: folder,
     test: false,
     roots: roots.map((root) => ({ folder: root, test: looksLikeTests(root), encoding: defaultEncoding })),
-    ...{ resources: [], encoding: defaultEncoding, level: jdk.major, jdk, compiler: "javac", options: ["-g"] },
-    ...{ classPath: [], processorPath: [], modulePath: "none", patches: [] },
+    resources: [],
+    encoding: defaultEncoding,
+    level: jdk.major,
+    jdk,
+    compiler: "javac",
+    options: ["-g"],
+    classPath: [],
+    processorPath: [],
+    modulePath: "none",
+    patches: [],
     generatedSources: posix.join(folder, ".apt_generated"),
   };
 }

@@ -62,7 +62,12 @@ export function setsOfReport(mirror: Mirror, jdks: Jdks, reported: Reported): So
     const generatedSources =
       mirror.pathsAmong([set.generatedSources ?? ""])[0] ?? posix.join(folder, "build/generated");
     return {
-      ...{ id, name: set.name, module: names.get(project)!, kind: build.kind, folder, buildFolder: build.folder },
+      id,
+      name: set.name,
+      module: names.get(project)!,
+      kind: build.kind,
+      folder,
+      buildFolder: build.folder,
       buildFile: mirror.files.has(buildFile) ? buildFile : build.file,
       gradlePath: project.path,
       test,
@@ -71,7 +76,11 @@ export function setsOfReport(mirror: Mirror, jdks: Jdks, reported: Reported): So
         .filter((root) => !isProcessorOutput(root))
         .map((root) => ({ folder: root, test, encoding, including, excluding })),
       resources: mirror.pathsAmong(set.resources),
-      ...{ encoding, level, jdk, compiler, options },
+      encoding,
+      level,
+      jdk,
+      compiler,
+      options,
       insteadOf,
       classPath: visible,
       processorPath: processorPath ? entries(processorPath) : searchesClassPath(options, jdk.major) ? visible : [],

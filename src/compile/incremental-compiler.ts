@@ -126,7 +126,11 @@ export class IncrementalCompiler {
       return stamps.get(file)!;
     };
     const context: CompileContext = {
-      ...{ folder: this.folder, mirror: this.mirror, snapshot, states, stampOf },
+      folder: this.folder,
+      mirror: this.mirror,
+      snapshot,
+      states,
+      stampOf,
       assignments: new Map(assignments.sets.map((each) => [each.set.id, each])),
       serverFor: ({ jdk }) => this.serverFor(jdk),
     };

@@ -55,13 +55,18 @@ export class JavacServer {
       throw new JavacFailed(messageOf(error));
     });
     const args = [
-      ...["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms32m", "-XX:+ExitOnOutOfMemoryError"],
+      "-XX:TieredStopAtLevel=1",
+      "-XX:+UseSerialGC",
+      "-Xms32m",
+      "-XX:+ExitOnOutOfMemoryError",
       ...heapOptions(jdk.major),
       // A collection then frees what a large compile has left in soft caches.
       "-XX:SoftRefLRUPolicyMSPerMB=50",
-      ...["-Duser.language=en", "-Dfile.encoding=UTF-8"],
+      "-Duser.language=en",
+      "-Dfile.encoding=UTF-8",
       ...(jdk.major > 8 ? opening("--add-opens") : []),
-      ...["-cp", [classes, ...(jdk.major > 8 ? [] : [join(jdk.home, "lib", "tools.jar")])].join(delimiter)],
+      "-cp",
+      [classes, ...(jdk.major > 8 ? [] : [join(jdk.home, "lib", "tools.jar")])].join(delimiter),
       "javalspmcp.CompileServer",
     ];
     const env = { ...process.env, JAVA_LSP_MCP_TOKEN: undefined };

@@ -67,7 +67,10 @@ export class Ignored {
     this.isReviewed = false;
     const git = (...args: string[]): string =>
       spawnSync("git", ["--no-optional-locks", ...args], {
-        ...{ cwd: this.root, encoding: "utf8", maxBuffer: 2 ** 28, windowsHide: true },
+        cwd: this.root,
+        encoding: "utf8",
+        maxBuffer: 2 ** 28,
+        windowsHide: true,
       }).stdout ?? "";
     const options = ["--ignored=matching", "--untracked-files=normal", "--ignore-submodules", "--no-renames"];
     const entries = git("status", "--porcelain", "-z", ...options, "--", ".")

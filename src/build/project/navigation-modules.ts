@@ -48,7 +48,12 @@ export function navigationModules(mirror: Mirror, sets: SourceSet[]): OwnModule[
         : folder;
     const options = members.flatMap((set) => set.options);
     return {
-      ...{ name, folder, location, kind, buildFolder, gradlePath },
+      name,
+      folder,
+      location,
+      kind,
+      buildFolder,
+      gradlePath,
       dependsOn: itemsOf(members),
       sources: [
         ...sources,

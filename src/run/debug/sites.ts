@@ -70,13 +70,13 @@ export function insertionsFor(site: Site, code: string, text: string): Insertion
 export function whereOf({ role, test }: Site, line: number): string | undefined {
   if (test) return "before each test of the loop";
   return {
-    ...{
-      statement: undefined,
-      entry: "on entry",
-      lambda: "in the lambda",
-      around: `before its statement, at line ${line}`,
-    },
-    ...{ round: "at the start of each round", body: "at the start of the body" },
-    ...{ block: "at the start of the block", end: "at the end of the block" },
+    statement: undefined,
+    entry: "on entry",
+    lambda: "in the lambda",
+    around: `before its statement, at line ${line}`,
+    round: "at the start of each round",
+    body: "at the start of the body",
+    block: "at the start of the block",
+    end: "at the end of the block",
   }[role];
 }

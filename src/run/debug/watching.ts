@@ -34,8 +34,13 @@ export class Watching implements Observer {
   async prepare(): Promise<void> {
     const wheres = await plant(this.context, this.watches.map(probeFor));
     this.context.run.watched = this.watches.map(({ place: { at }, when }, index) => ({
-      ...{ at, when, where: wheres[index] },
-      ...{ hits: [], reached: 0, matched: 0, undecided: 0 },
+      at,
+      when,
+      where: wheres[index],
+      hits: [],
+      reached: 0,
+      matched: 0,
+      undecided: 0,
     }));
   }
 

@@ -38,8 +38,12 @@ const events: Record<ProfileKind, Record<string, Record<string, string>>> = {
   alloc: { ObjectAllocationSample: { throttle: "1000/s" } },
   lock: { JavaMonitorEnter: { threshold: "0 ms" }, ThreadPark: { threshold: "0 ms" } },
   wall: {
-    ...{ ExecutionSample: sampled, NativeMethodSample: sampled },
-    ...{ JavaMonitorEnter: timed, JavaMonitorWait: timed, ThreadPark: timed, ThreadSleep: timed },
+    ExecutionSample: sampled,
+    NativeMethodSample: sampled,
+    JavaMonitorEnter: timed,
+    JavaMonitorWait: timed,
+    ThreadPark: timed,
+    ThreadSleep: timed,
   },
 };
 

@@ -28,7 +28,8 @@ export class Profiling implements Observer {
       options: [
         `-XX:FlightRecorderOptions=stackdepth=512,repository="${this.repository}"`,
         // Without these, time in inlined code goes to the nearest safepoint.
-        ...["-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"],
+        "-XX:+UnlockDiagnosticVMOptions",
+        "-XX:+DebugNonSafepoints",
       ],
       request: { recording, setting: recordingSettings(this.kind, jdk.major) },
     });
