@@ -7,7 +7,7 @@ import { clip } from "../base/words.js";
 import type { BuildReport, Refusal } from "./tools/report.js";
 import type { ToolRun } from "./tools/tool-run.js";
 
-type Errand = Pick<ToolRun, "scratch" | "fetch">;
+type FetchRun = Pick<ToolRun, "scratch" | "fetch">;
 
 /**
  * The jars for these coordinates, in their order. The build tool puts them into its own cache, and we remember where.
@@ -15,7 +15,7 @@ type Errand = Pick<ToolRun, "scratch" | "fetch">;
 export async function fetchJars(
   wanted: string[],
   cacheFolder: string,
-  ask: (errand: Errand) => Promise<BuildReport | Refusal>,
+  ask: (run: FetchRun) => Promise<BuildReport | Refusal>,
 ): Promise<string[]> {
   const file = join(privateFolder(cacheFolder), "jars.json");
   const known = (existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : {}) as Record<string, string>;

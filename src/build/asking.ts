@@ -32,7 +32,7 @@ export interface ModelAnswer {
   /** What the tool read, and what we did to start it. */
   reads: Reads;
   isRecorded: boolean;
-  /** Whether it may have read more than that. */
+  /** Whether the tool may have read more than `reads` lists. */
   isPartial: boolean;
 }
 
@@ -58,12 +58,12 @@ export class Asker {
     private readonly config: Config,
   ) {}
 
-  /** Has the installed tools looked up again. */
+  /** Makes the next `setupOf` look for the installed tools again. */
   forget(): void {
     this.tools = {};
   }
 
-  /** A hash of how the tool would be started: which one, with what of ours, and on which poms. */
+  /** A hash of how the tool would be started: its installation, our extension or script, its arguments and the poms. */
   setupOf(build: ToolBuild): string {
     const { jdks, config, mirror } = this;
     const { kind } = build;
@@ -96,7 +96,7 @@ export class Asker {
     const reads = recorded ?? nothing;
     // The mirror is no git repository, so git finds nothing to read.
     const isPartial = !recorded || reads.programs.some((program) => program !== "git");
-    // Our own programs and jdtls's Maven lie there. These folders may be links.
+    // Our own programs and jdtls's Maven lie in the cache, and are no inputs. These folders may be links.
     const own = [
       config.folders.cache,
       ...childrenOf(config.folders.cache).filter((each) => /[\\/](classes|jdtls)$/.test(each)),
@@ -125,7 +125,10 @@ export class Asker {
     return statOrNothing(path === undefined ? absolute : join(this.config.root, path))?.isFile() ?? false;
   }
 
-  /** We read most of these ourselves, as the tool's script would. The rest count even if recording fails. */
+  /**
+   * The files that are always inputs. We read most of them ourselves, in place of the tool's start script. The rest
+   * must count even if recording fails.
+   */
   private startFilesOf(build: ToolBuild): string[] {
     const own = this.mirror.absolute(build.file);
     if (build.kind === "maven") {

@@ -18,8 +18,8 @@ export interface CachedBuildModel extends Partial<Refusal>, Leftovers {
   inputs: Inputs;
   /** The names of the environment variables that it depends on. `differingVariables` compares their values. */
   variables: string[];
-  /** False if what the tool read could not be recorded. Such a reading does not outlast a restart. */
+  /** False if what the tool read could not be recorded. Such a model is not used after a restart. */
   isRecorded: boolean;
-  /** After a failure, the last good one if there is any. */
+  /** After a failure, this is the last good report, if there is one. */
   report?: BuildReport;
 }

@@ -1,6 +1,6 @@
 /**
- * What one reading of a build depends on. The record of the tool's run says which paths it read, probed and listed.
- * Each is kept with its state at the time, and the reading holds for as long as every state is the same.
+ * What a build's model depends on. The record of the tool's run says which paths it read, probed and listed. Each is
+ * kept with its state at the time, and the model stays valid for as long as every state is the same.
  *
  * Where the record cannot be complete, because it failed or the tool started another program, whole folders count as
  * well: every file in them but the Java sources.
@@ -40,7 +40,7 @@ export interface FinishedRun {
   reads: Reads;
   /** Whether `reads` lacks something. */
   isPartial: boolean;
-  /** After a failure, the last good one. */
+  /** After a failure, this is the last good report. */
   report?: BuildReport;
   /** The build's output folders, and those of them that its generators and other compilers filled. */
   outputs: string[];
@@ -127,7 +127,10 @@ function stateOfTrees({ folders, except }: Trees, state: MirrorState): string {
   return hashOfJson([...state.hashes].flatMap(([path, hash]) => (counts(path) ? `${path} ${hash}` : [])).sort());
 }
 
-/** A generator's program is taken to leave other modules' resources alone, unless its arguments name them. */
+/**
+ * The folders that count when the record is incomplete. A program that a generator starts is assumed not to read other
+ * modules' resources, unless its arguments name them.
+ */
 function wholeBuild({ folder, report, reads }: FinishedRun, mirror: Mirror): Trees {
   const projects = report?.projects ?? [];
   const idle = projects.some(({ hasGenerators }) => hasGenerators)

@@ -58,7 +58,7 @@ export interface Launch {
   jvmArgs: string[];
   /** What Surefire sets inside the running JVM. */
   late?: { properties: Record<string, string>; assertions: boolean };
-  /** Laid over the caller's. Undefined removes a variable. */
+  /** Variables that override the caller's. Undefined removes a variable. */
   env: Record<string, string | undefined>;
   /** What the build does and a direct run does not. With any of these, the build tool runs the tests. */
   differences: string[];
@@ -68,7 +68,7 @@ export interface Launch {
   tests?: TestSettings;
 }
 
-/** A launch as a build tool gives it, before our source sets stand for its folders. */
+/** A launch as a build tool reports it, before its class folders are mapped to our source sets. */
 export interface ReportedLaunch extends Omit<Launch, "id" | "build" | "own" | "sets" | "jdk"> {
   name: string;
   /** The folder of its module. */

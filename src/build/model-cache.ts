@@ -1,9 +1,9 @@
 /**
- * Keeps each build's reading until something that its tool read changes, also across restarts, branches and worktrees.
+ * Keeps each build's model until something that its tool read changes, also across restarts, branches and worktrees.
  *
- * A reading is looked for in memory, then beside the mirror, then among those of the repository's other worktrees. If
- * none holds, the tool runs. It may look for a file that the user has and the mirror lacks. That file is then mirrored,
- * the new reading no longer holds, and the tool runs again.
+ * A model is looked for in memory, then beside the mirror, then among those of the repository's other worktrees. If
+ * none is still valid, the tool runs. It may look for a file that the user has and the mirror lacks. That file is then
+ * mirrored, which makes the new model invalid, and the tool runs again.
  */
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdtempSync } from "node:fs";
@@ -28,18 +28,21 @@ import type { ReportedProject } from "./tools/report.js";
 
 export type { CachedBuildModel, ToolBuild };
 
-/** The leftovers must be cleared even when the variables have changed, so they lie outside the seal. */
+/** The leftovers must be cleared even when the variables have changed, so they are stored outside the sealed text. */
 type Stored = Leftovers & { sealed?: Sealed };
 
 /** What is known of a build's last run. */
 type Last = Leftovers & Partial<CachedBuildModel>;
 
-/** Each run but the last has found more files that the mirror lacked, or has seen the tree change under it. */
+/**
+ * The limit on runs for one model. The tool runs again if it looked for files that the mirror lacked, or if the tree
+ * changed while it ran.
+ */
 const mostRuns = 6;
 
 export class BuildModelCache {
   /** By the build's folder, each with those of its inputs outside the mirror that every call checks. */
-  private readonly held = new Map<string, { reading: CachedBuildModel; watched: Input[] }>();
+  private readonly held = new Map<string, { model: CachedBuildModel; watched: Input[] }>();
   private readonly disk = new DiskState();
   private readonly shared: SharedBuildModels;
   private readonly asker: Asker;
@@ -49,9 +52,9 @@ export class BuildModelCache {
     private readonly sync: Sync,
     private readonly jdks: Jdks,
     private readonly config: Config,
-    shelf: RepositoryCache,
+    repositoryCache: RepositoryCache,
   ) {
-    this.shared = new SharedBuildModels(shelf, mirror);
+    this.shared = new SharedBuildModels(repositoryCache, mirror);
     this.asker = new Asker(mirror, sync, jdks, config);
     sync.hasOtherChanges = () => this.areOutdated;
   }
@@ -65,10 +68,10 @@ export class BuildModelCache {
 
   /** Whether a tool read this Java source. */
   haveRead(path: string): boolean {
-    return [...this.held.values()].some(({ reading }) => includeSource(reading.inputs, path));
+    return [...this.held.values()].some(({ model }) => includeSource(model.inputs, path));
   }
 
-  /** Has failures tried again, since their cause may have been the network. */
+  /** Makes failed builds run again, since the cause may have been the network. */
   forget(): void {
     this.held.clear();
     this.asker.forget();
@@ -81,13 +84,13 @@ export class BuildModelCache {
   }
 
   async read(build: ToolBuild, signal: AbortSignal, onRun: () => void): Promise<CachedBuildModel> {
-    const held = this.held.get(build.folder)?.reading;
+    const held = this.held.get(build.folder)?.model;
     if (held && this.holds(build, held)) return held;
     const last = held ?? this.load(build);
-    const isKept = !held && isReading(last) && this.isComplete(last) && this.holds(build, last);
-    const reading = isKept ? last : await this.renew(build, last, signal, onRun);
-    this.held.set(build.folder, { reading, watched: changeable(reading.inputs) });
-    return reading;
+    const isKept = !held && isModel(last) && this.isComplete(last) && this.holds(build, last);
+    const model = isKept ? last : await this.renew(build, last, signal, onRun);
+    this.held.set(build.folder, { model, watched: changeable(model.inputs) });
+    return model;
   }
 
   /** Jars that a run needs, through the repositories of a build or, for a plain folder, Maven's usual ones. */
@@ -109,38 +112,38 @@ export class BuildModelCache {
     const { mirror, sync } = this;
     // What the last run generated is about to be cleared.
     this.store(build, { ...first, setup: "" });
-    // Whatever was worked out for this revision used the last reading.
+    // Whatever was worked out for this revision used the old model.
     mirror.revision++;
     const borrowed = await this.borrow(build, first);
     for (let runs = 0, last: Last = borrowed ?? first; ; runs++) {
       if (runs === 0 && borrowed && this.holds(build, borrowed)) return this.store(build, borrowed);
       onRun();
-      const reading = await this.run(build, last, signal, runs === 0);
-      last = this.store(build, reading);
-      await sync.want(build.folder, lookedAt(reading, mirror), "also");
-      const holds = this.holds(build, reading);
+      const model = await this.run(build, last, signal, runs === 0);
+      last = this.store(build, model);
+      await sync.want(build.folder, lookedAt(model, mirror), "also");
+      const holds = this.holds(build, model);
       if (!holds && runs + 1 < mostRuns) continue;
       // After a failure, the last good report still needs its files.
-      if (reading.failure === undefined) await sync.want(build.folder, lookedAt(reading, mirror), "only");
+      if (model.failure === undefined) await sync.want(build.folder, lookedAt(model, mirror), "only");
       const key = this.sharingKeyOf(build);
-      if (holds && key !== undefined && this.isComplete(reading)) this.shared.keep(key, reading, this.folder);
-      return reading;
+      if (holds && key !== undefined && this.isComplete(model)) this.shared.keep(key, model, this.folder);
+      return model;
     }
   }
 
   private async borrow(build: ToolBuild, last: Last): Promise<CachedBuildModel | undefined> {
     const { mirror, sync } = this;
     const key = this.sharingKeyOf(build);
-    for (const { reading, copyFiles } of key === undefined ? [] : this.shared.under(key)) {
-      if (!this.isComplete(reading)) continue;
-      // It must be compared with files that the mirror may lack so far.
-      await sync.want(build.folder, lookedAt(reading, mirror), "also");
-      if (!this.holds(build, reading)) continue;
+    for (const { model, copyFiles } of key === undefined ? [] : this.shared.under(key)) {
+      if (!this.isComplete(model)) continue;
+      // The model's inputs must be compared with files that the mirror may still lack.
+      await sync.want(build.folder, lookedAt(model, mirror), "also");
+      if (!this.holds(build, model)) continue;
       const { filled } = await generating(mirror, sync, build.folder, last, () => {
         copyFiles();
-        return Promise.resolve({ result: reading.report! });
+        return Promise.resolve({ result: model.report! });
       });
-      return { ...reading, filled };
+      return { ...model, filled };
     }
     return undefined;
   }
@@ -186,12 +189,15 @@ export class BuildModelCache {
 
   private store<T extends Last>(build: ToolBuild, last: T): T {
     const { outputs, filled } = last;
-    const sealed = isReading(last) ? seal(JSON.stringify(last), last.variables, process.env) : undefined;
+    const sealed = isModel(last) ? seal(JSON.stringify(last), last.variables, process.env) : undefined;
     writeWhole(join(this.folder, this.fileNameOf(build)), JSON.stringify({ outputs, filled, sealed } satisfies Stored));
     return last;
   }
 
-  /** Undefined for a build that reaches outside the root. Gradle names a project by its folder unless it is told a name. */
+  /**
+   * The key under which worktrees share a model. Undefined for a build that reaches outside the root. It includes the
+   * folder's name where Gradle names the project after its folder.
+   */
   private sharingKeyOf(build: ToolBuild): string | undefined {
     const { mirror, sync } = this;
     if (sync.outside.files.length + sync.outside.folders.length > 0) return undefined;
@@ -200,7 +206,10 @@ export class BuildModelCache {
     return `${build.file} ${name} ${mirror.files.get(build.file)?.hash} ${this.asker.setupOf(build)}`;
   }
 
-  /** The tools clean their caches from time to time. */
+  /**
+   * Whether the model was recorded, has no failures, and its jars still exist. The tools clean their caches from time
+   * to time.
+   */
   private isComplete({ report, failure, isRecorded }: CachedBuildModel): boolean {
     const isWhole = ({ missing, failed, unread, coordinates }: ReportedProject): boolean =>
       !unread &&
@@ -210,6 +219,6 @@ export class BuildModelCache {
   }
 }
 
-function isReading(last: Last): last is CachedBuildModel {
+function isModel(last: Last): last is CachedBuildModel {
   return last.key !== undefined;
 }

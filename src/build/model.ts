@@ -20,7 +20,7 @@ export interface BuildModel {
   /** In the order of the build. */
   sets: SourceSet[];
   faults: ImportFault[];
-  /** Choices that the status tells of. */
+  /** Notes for the status, such as which tool read each build. */
   notes: string[];
   /** Where missing dependencies will lie once they are installed. */
   awaited: string[];
@@ -37,7 +37,7 @@ export interface ModelInputs {
 
 const toolNames = { maven: "Maven", gradle: "Gradle" };
 
-/** Runs the tool of each build whose files have changed. All else is quick. */
+/** Reads the model of all builds. It runs the tool of each build whose inputs have changed; the rest is quick. */
 export async function readModel(
   { mirror, jdks, sync, buildModels, log }: ModelInputs,
   builds: Build[],
@@ -160,7 +160,8 @@ function faultsOf(mirror: Mirror, project: ReportedProject, folder: string): Imp
     ...Object.entries(failed).map(([step, reason]) => ({
       message: `What ${step} generates for ${name} may be missing or old: ${brief(reason)}`,
       cause: { title: `${step} did not run`, folder, hidesAnyName: true },
-      // It cannot unpack a sibling that we never package, and it reads nothing that an edit could break.
+      // This plugin cannot unpack a sibling module, since we never package one, and it reads nothing that an edit could
+      // break.
       isQuiet: step.startsWith("maven-dependency-plugin:"),
     })),
   ];

@@ -30,7 +30,7 @@ export interface Module {
   level: number;
   /** The home of the JDK that it is compiled against. */
   jdk: string | undefined;
-  /** These three hold absolute paths. */
+  /** These two hold absolute paths. */
   libraries: string[];
   processors: string[];
 }
@@ -66,7 +66,7 @@ export interface ImportFault {
   cause?: { title: string; folder: string; hidesAnyName?: boolean };
   /** What the user's own build fails on. `line` is one-based. */
   errors?: { path: string; line?: number; message: string }[];
-  /** It is jdtls's alone, and leaves javac's verdict whole. */
+  /** The fault concerns only jdtls, so javac's result is still complete. */
   sparesVerdict?: boolean;
   /** It shows only in the status, and as the cause of errors. */
   isQuiet?: boolean;
@@ -74,7 +74,7 @@ export interface ImportFault {
 
 export const defaultEncoding = "UTF-8";
 
-/** Judges by name, where no build says. */
+/** Guesses from the folder's name, for when no build says which roots hold tests. */
 export function looksLikeTests(folder: string): boolean {
   return /(^|\/)(tests?|it|\w+Tests?|testFixtures|[\w-]*test-sources|(src|integration|unit)[-_]tests?)(\/|$)/.test(
     folder,

@@ -12,7 +12,7 @@ export type ProcessorKind = "lombok" | "generator" | "none";
 
 const known = new LRUCache<string, ProcessorKind>({ max: 10_000 });
 
-/** What a jar or folder offers, by its service entry. */
+/** The kind of processor that a jar or folder offers, according to its META-INF/services entry. */
 export function processorKindOf(path: string): ProcessorKind {
   const stats = statOrNothing(path);
   if (!stats?.isFile()) return existsSync(join(path, processorService)) ? "generator" : "none";

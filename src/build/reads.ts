@@ -36,7 +36,7 @@ export interface Recording {
   finish(): Reads | undefined;
 }
 
-/** They read nothing of a project. The tools run them to learn about the machine. */
+/** Programs that read nothing of a project. The build tools run them to learn about the machine. */
 const harmlessPrograms = new Set(["uname", "stty", "tty", "getconf", "ldd", "java_home", "sw_vers", "sysctl", "chmod"]);
 
 /** What Gradle keeps for itself in its user home. */

@@ -112,7 +112,10 @@ function packagingOf({ descriptorRoot, sets }: ReportedProject): ReportedSet[] {
   return [{ ...main, ...roots, name: "descriptor", arguments: line, compiler: "javac", isVersioned: true }];
 }
 
-/** What stands for a file on a path of the build. Nothing is compiled there, so our source sets stand for its output. */
+/**
+ * The entries for one file on a class path of the build. The build tool compiles nothing in the mirror, so its output
+ * folders and jars are replaced by our source sets.
+ */
 function entriesFor(
   mirror: Mirror,
   { report, filled }: Reported,
@@ -126,7 +129,7 @@ function entriesFor(
     (step.project !== user.project || step.set.output !== user.set.output || steps.indexOf(step) < steps.indexOf(user));
   const makers = steps.filter(({ set }) => set.output === file || set.products?.includes(file));
   if (!maker && makers.length === 0) return [{ file, coordinates: user.project.coordinates[file] }];
-  // A shaded jar, say, is no compile step's product.
+  // A jar that no compile step lists as its product, such as a shaded one, stands for its project's main set.
   const found =
     makers.length === 0 && file.endsWith(".jar")
       ? steps.filter(({ project, set }) => project === maker && set.name === "main")

@@ -1,6 +1,7 @@
 /**
- * Stores a text that was made under an environment, with no variable's value in clear. A salted hash stands for the
- * values, and wherever the text holds one, a numbered mark takes its place. Only the same values open it again.
+ * Stores a text that may contain the values of environment variables, without storing those values. Each value in the
+ * text is replaced by a numbered placeholder, and a salted hash of the values is kept. The text can be restored only in
+ * an environment with the same values.
  */
 import { createHmac, randomBytes } from "node:crypto";
 import { valuesIn } from "./variables.js";

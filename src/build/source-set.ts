@@ -6,7 +6,7 @@ import type { FormatPlugin } from "./tools/report.js";
 export type PathEntry = { file: string; coordinates?: string } | { set: string };
 
 /**
- * One run of javac in the project's build. The list of these is the build model: the verdict, jdtls's projects and
+ * One run of javac in the project's build. The list of these is the build model: our compiles, jdtls's projects and
  * java_classpath all derive from it. Folders are relative to the root, which is ".".
  */
 export interface SourceSet {
@@ -15,7 +15,7 @@ export interface SourceSet {
   name: string;
   module: string;
   kind: "maven" | "gradle" | "plain";
-  /** The module's. */
+  /** The module's folder. */
   folder: string;
   /** The outermost build that holds it. */
   buildFolder: string;
@@ -30,9 +30,9 @@ export interface SourceSet {
   jdk: Jdk;
   /** Set when the build would not get that JDK: the version that it would compile with, or the toolchain that it lacks. */
   insteadOf?: { major: number; isToolchain: boolean };
-  /** The one that the build uses, such as "javac" or "eclipse". */
+  /** The compiler that the build uses, such as "javac" or "eclipse". */
   compiler: string;
-  /** javac's, without the paths and the encoding. */
+  /** javac's options, without the paths and the encoding. */
   options: string[];
   classPath: PathEntry[];
   /** Where javac looks for processors and plugins. Empty if it does not. */

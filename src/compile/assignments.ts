@@ -9,7 +9,9 @@ import { isUnder } from "../files/source-roots.js";
 export interface Assignment {
   set: SourceSet;
   files: Map<string, string>;
-  /** What its patterns leave out. Maven has javac compile such a file all the same if another one needs it. */
+  /**
+   * The files that the set's patterns exclude. Under Maven, javac still compiles such a file if another one needs it.
+   */
   spare: Map<string, string>;
   /** A digest of its resources, which processors may read. */
   resources: string;
@@ -17,7 +19,7 @@ export interface Assignment {
 
 export interface Assignments {
   sets: Assignment[];
-  /** Lombok finds these by going up from each source. */
+  /** The lombok.config files. Lombok finds them by going up from each source. */
   configs: Map<string, string>;
 }
 

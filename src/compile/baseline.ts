@@ -13,19 +13,20 @@ export class Baseline {
   javac: Promise<CompileResult> | undefined;
   eclipse: Problem[] | undefined;
   /**
-   * Until Eclipse's compiler has had its say: what the sources that changed held at first, or null for a new one. No
-   * sync need wait for that compiler, which is shown these when its baseline is asked for.
+   * The first content of the sources that have changed, or null for a new one. It is kept until Eclipse's compiler has
+   * produced its baseline. That compiler is given these contents when the baseline is asked for, so no sync has to wait
+   * for it.
    */
   originals = new Map<string, Buffer | null>();
 
   constructor(private readonly file: string) {}
 
-  /** For a source that is about to change. */
+  /** Call this just before a source changes. */
   keepOriginal(path: string, read: () => Buffer | null): void {
     if (this.javac && !this.eclipse && !this.originals.has(path)) this.originals.set(path, read());
   }
 
-  /** Takes up what a daemon left that ended because it was idle. */
+  /** Loads the baseline that a daemon saved when it exited because it was idle. */
   recall(): void {
     if (!existsSync(this.file)) return;
     const bytes = readFileSync(this.file);

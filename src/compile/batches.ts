@@ -1,3 +1,14 @@
+/**
+ * Chooses the files of a source set that javac must compile, and which of them must be compiled together.
+ *
+ * The first batch holds the edited files, and those affected by API changes in upstream source sets. Compiling a batch
+ * may change the API of its classes, and the files that this affects (units.ts) form the next batch. All other files
+ * are represented by their class files.
+ *
+ * Where a class file cannot stand for a source, the source joins the batch: module-info.java, files that declare the
+ * same class, and files with an unresolved type in their API. If a batch holds any input of an annotation processor, it
+ * gets all of them. A "spare" file is one that Maven's patterns exclude; it is compiled only if another file needs it.
+ */
 import { posix } from "node:path";
 import { groupBy } from "../base/collections.js";
 import type { Assignment } from "./assignments.js";
@@ -5,7 +16,7 @@ import { descriptorAmong } from "./module-path.js";
 import { isJavacError, type SetState } from "./set-state.js";
 import { has, isAffected, isClaimed, simpleName, type ApiChange, type Unit } from "./units.js";
 
-/** Decides which files of a source set javac must see, and which of them together. */
+/** Chooses the batches for one compile of one source set. */
 export class Batches {
   private regenerates = false;
   private readonly triedSpares = new Set<string>();
@@ -25,7 +36,7 @@ export class Batches {
     return this.where((unit, path) => !unit.isGenerated && !files.has(path) && !isNeeded(path, unit));
   }
 
-  /** The files that were edited, and those that the changes reach. */
+  /** The files that were edited, and those that the API changes affect. */
   first(changes: ApiChange[]): Set<string> {
     const { assignment, state } = this;
     const { files, spare, resources } = assignment;
@@ -34,7 +45,7 @@ export class Batches {
     );
     if (state.claims.length > 0 && resources !== state.resources) this.regenerate();
     const due = new Set([...edited.map(([path]) => path), ...this.affectedBy(changes), ...this.awaitedSpares()]);
-    // Nothing says which file an error without a place came from.
+    // An error without a position cannot be traced to a file, so every file is compiled again.
     const isAllDue = (due.size > 0 || changes.length > 0) && state.problems.some(isJavacError);
     return isAllDue ? new Set([...due, ...this.where((unit) => !unit.syntax)]) : due;
   }
@@ -47,7 +58,7 @@ export class Batches {
     return new Set(this.regenerates ? [...due, ...this.where((unit) => this.feedsProcessors(unit))] : due);
   }
 
-  /** What must follow a batch. */
+  /** The files to compile after `batch`, which caused these API changes. */
   next(batch: Set<string>, changes: ApiChange[]): Set<string> {
     const { units } = this.state;
     const isNew = (path: string): boolean =>
@@ -58,7 +69,7 @@ export class Batches {
     return new Set([...[...this.affectedBy(changes)].filter(isNew), ...again, ...this.awaitedSpares()]);
   }
 
-  /** The due files with all that javac must see beside them. */
+  /** The `due` files, together with all that javac must compile in the same batch. */
   completed(due: Iterable<string>): Set<string> {
     const { units } = this.state;
     const batch = new Set(due);
@@ -78,7 +89,10 @@ export class Batches {
     return new Set(this.where(({ isStub }) => isStub));
   }
 
-  /** Whether processors read the file or wrote it. One that asks for everything counts once it has written something. */
+  /**
+   * Whether processors read the file or wrote it. A processor that asks for all annotations counts as reading every
+   * file once something has been generated.
+   */
   feedsProcessors(unit: Unit): boolean {
     const { claims, generated } = this.state;
     if (claims.includes("*") && generated.length > 0) return true;
@@ -123,13 +137,13 @@ export class Batches {
       .filter((same) => same.length > 1);
     // javac enters only the first of two classes of one name, so the second file seems to declare none.
     const shadowed = this.where(({ problems }) => problems.some(({ code }) => code === "compiler.err.duplicate.class"));
-    const isMet = ({ classes }: Unit): boolean =>
+    const isUsed = ({ classes }: Unit): boolean =>
       classes.some(({ name }) => compiled.some(({ uses, names }) => has(uses, name) || has(names, simpleName(name))));
-    const unsound = this.where((unit) => unit.isUnsound && !unit.syntax && isMet(unit));
+    const unsound = this.where((unit) => unit.isUnsound && !unit.syntax && isUsed(unit));
     return [...twins.flat().map(({ path }) => path), ...shadowed, ...unsound];
   }
 
-  /** Excluded files that bear the name of a class which javac could not find. */
+  /** The spare files that are named like a class that javac could not find. */
   private awaitedSpares(): string[] {
     const { units } = this.state;
     const { spare } = this.assignment;

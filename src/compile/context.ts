@@ -13,7 +13,7 @@ export interface CompileContext {
   snapshot: SourceSnapshot;
   assignments: Map<string, Assignment>;
   states: Map<string, SetState>;
-  /** Changes when a library does. */
+  /** A text for a library that changes when the library does. */
   stampOf: (file: string) => string;
   serverFor: (set: SourceSet) => Promise<JavacServer>;
 }

@@ -1,8 +1,8 @@
 /** What the compile server is asked and what it answers. Paths are absolute. src/jvm/javac is the other side. */
 export interface CompileRequest {
-  /** Stands for the paths and options. While it is the same, the jars stay open. */
+  /** Identifies the paths and options. While it stays the same, the server keeps the jars open. */
   key: string;
-  /** Likewise for the processors' classes. */
+  /** Identifies the processors. While it stays the same, the server keeps their classes loaded. */
   processorKey: string;
   option: string[];
   encoding: string;
@@ -17,24 +17,27 @@ export interface CompileRequest {
   stale: string[];
   /** Go on with what the parser could make of files with syntax errors. */
   despiteSyntax?: "yes";
-  /** In place of the content of its one file. */
+  /** A text to compile in place of the content of the request's one file. */
   text?: string;
 }
 
 /** A place at which code can be put so that it runs when a line does. Numbers are offsets. */
 export interface Site {
-  /** The lines that it serves, by the offsets that were asked for. */
+  /** The lines that this site is for, each given by the offset that the request had for it. */
   asked: number[];
   /**
    * Before a statement that starts on the line or lies around it, in a lambda without a block, on a method's entry, in
    * each round of a loop with a test, at the start of a body or of another block, or at a block's end.
    */
   role: "statement" | "around" | "lambda" | "entry" | "round" | "body" | "block" | "end";
-  /** How: as it is, in braces with what follows, before a value that needs a keyword or none, or as an initializer. */
+  /**
+   * How the code is put there: as it is ("insert"), in braces with the statement that follows ("wrap"), in a block with
+   * a value that then needs a keyword ("return", "yield") or none ("effect"), or as an initializer.
+   */
   form: "insert" | "wrap" | "return" | "yield" | "effect" | "member" | "static";
   start: number;
   end?: number;
-  /** What orders the sites of a line. */
+  /** The offset by which the sites of one line are ordered. */
   anchor: number;
   /** A loop's condition, unless it is always true. */
   test?: { start: number; end: number };
@@ -60,15 +63,15 @@ export interface JavacDiagnostic {
   end: number;
 }
 
-/** Digests of what other files can tell of a class. */
+/** Digests of the parts of a class that other files can depend on. */
 export interface ClassApi {
   /** The binary name, or "module-info". */
   name: string;
-  /** What matters to all code that meets the class. */
+  /** A digest of what matters to all code that uses the class. */
   shape: string;
-  /** By name: what matters to code that names the member. */
+  /** By member name, a digest of what matters to code that names the member. */
   members: Record<string, string>;
-  /** The direct ones outside the JDK, by binary name. */
+  /** The direct supertypes outside the JDK, by binary name. */
   supertypes: string[];
   isAbstract: boolean;
 }
@@ -79,7 +82,10 @@ export interface UnitFacts {
   classFiles: string[];
   /** Its API holds an unresolved type, so its class files tell less than its source. */
   isUnsound: boolean;
-  /** These three are words with a space on both sides: the classes that it meets, those that it extends, and its names. */
+  /**
+   * These three are lists of words, each with a space on both sides: the classes that the file uses, those that it
+   * extends, and the names that occur in it.
+   */
   uses: string;
   supertypes: string;
   names: string;
@@ -89,7 +95,7 @@ export interface UnitFacts {
 export interface Compiled {
   units: UnitFacts[];
   diagnostics: JavacDiagnostic[];
-  /** After an error the class files have no code. */
+  /** True after an error. The class files are then stubs without code. */
   isStubbed: boolean;
   /** The files that processors wrote. */
   generated: string[];

@@ -9,8 +9,8 @@ export const lagging =
   "An annotation processor of this build is still running, so what it generates may be old or missing. Ask again.";
 
 /**
- * jdtls runs processors only from jars. For one that is a module of the build, it gets what javac had it generate. These
- * are the files that the mirror must gain or, where null, lose.
+ * jdtls runs processors only from jars. When a processor is a module of the build, jdtls is given the sources that it
+ * generated under javac. Returns the files to write to the mirror or, where null, to remove.
  */
 export function handover(project: Project, mirror: Mirror, { generated }: CompileResult): Map<string, Buffer | null> {
   const folders = project.plan.modules

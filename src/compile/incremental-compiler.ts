@@ -1,3 +1,13 @@
+/**
+ * Compiles the project with javac, and on each request compiles only the files whose result may have changed.
+ *
+ * A request first copies the changed sources out of the mirror (snapshot.ts), so that the mirror may change while javac
+ * runs. It then goes through the source sets in build order (pass.ts). Within a set, files are compiled in batches
+ * (set-compile.ts, batches.ts) by a resident javac (server.ts).
+ *
+ * What is known of each set is saved when the daemon stops, and a large compile is shared with the repository's other
+ * worktrees (shared-classes.ts). After an unexpected failure, all of it is dropped.
+ */
 import { existsSync, readFileSync } from "node:fs";
 import { join, sep } from "node:path";
 import { deserialize, serialize } from "node:v8";
@@ -29,12 +39,12 @@ interface Memory {
   snapshot: SourceSnapshot;
 }
 
-/** From this many files, a compile leaves the heap far larger than later ones need. */
+/** A compile of this many files or more leaves the heap far larger than later compiles need. */
 const largeCompile = 100;
 
-/** Gives javac's verdicts for one root, in the order asked. It keeps a javac for each JDK until a lull. */
+/** Compiles one root, one request at a time. It keeps a javac running for each JDK until it has been idle a while. */
 export class IncrementalCompiler {
-  /** What it is doing, for a caller that waits. */
+  /** What the compiler is doing, as a progress message for a caller that waits. */
   phase = "compiling";
   private memory: Memory | undefined;
   private readonly servers = new Map<string, JavacServer>();
@@ -49,9 +59,9 @@ export class IncrementalCompiler {
     private readonly mirror: Mirror,
     private readonly config: Config,
     private readonly log: Logger,
-    shelf: RepositoryCache,
+    repositoryCache: RepositoryCache,
   ) {
-    this.shared = new SharedClasses(shelf, folder, [folder, mirror.root, config.root + sep]);
+    this.shared = new SharedClasses(repositoryCache, folder, [folder, mirror.root, config.root + sep]);
     this.record = join(folder, "state");
   }
 
@@ -59,7 +69,7 @@ export class IncrementalCompiler {
     return [...this.servers.values()].flatMap(({ pid }) => pid ?? []);
   }
 
-  /** The verdict on the mirror as it is at this call. The mirror may change as soon as the call has returned. */
+  /** Compiles the mirror as it is at this call. The mirror may change as soon as the call has returned. */
   verdict(project: Project): Promise<CompileResult> {
     if (!existsSync(this.folder)) this.forget();
     const memory = (this.memory ??= this.recall());
@@ -89,18 +99,21 @@ export class IncrementalCompiler {
     return verdict;
   }
 
-  /** What the last verdict left of a source set. It holds still while the mirror does, once that verdict is in. */
+  /**
+   * The classes and units of a source set after the last compile. Once that compile has ended, they stay the same until
+   * the mirror changes.
+   */
   outputOf(id: string): { classes: string; units: ReadonlyMap<string, Unit> } | undefined {
     const state = this.memory?.states.get(id);
     return state && { classes: foldersOf(this.folder, id).classes, units: state.units };
   }
 
-  /** Lends the resident javac between two verdicts. */
+  /** Runs `work` with the resident javac, between two compiles. */
   withJavac<T>(jdk: Jdk, work: (server: JavacServer) => Promise<T>): Promise<T> {
     return this.inTurn(async () => work(await this.serverFor(jdk)));
   }
 
-  /** Has the next verdict start from nothing. */
+  /** Makes the next compile start from scratch. */
   forget(): void {
     this.memory = undefined;
     remove(this.record);
@@ -175,7 +188,7 @@ export class IncrementalCompiler {
     return `${productVersion} ${process.version} ${digestOf({ name: "javac" })}`;
   }
 
-  /** The record is written only at an orderly stop, so it never vouches for half a compile. */
+  /** Saves the state. That happens only at an orderly stop, so the saved state never describes half a compile. */
   private remember(): void {
     if (!this.memory || !existsSync(this.folder)) return;
     const { states, snapshot } = this.memory;

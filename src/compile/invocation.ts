@@ -70,7 +70,7 @@ export async function invocationOf(context: CompileContext, assignment: Assignme
     assignment,
     visible.filter((entry) => "set" in entry || existsSync(entry.file)),
   );
-  // Warnings become errors on our side, so that the classes are still written.
+  // We turn warnings into errors ourselves instead of passing -Werror, so that javac still writes the classes.
   const given = set.options.filter((each) => each !== "-Werror" && (processes || !/^-(proc:|A)/.test(each)));
   const option = [
     ...given.map((each) => relocated(context, each)),

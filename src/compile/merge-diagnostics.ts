@@ -3,7 +3,10 @@ import type { CompileResult } from "./pass.js";
 import { inOrder, type Problem } from "./problem.js";
 import { problemAt } from "./problems.js";
 
-/** Whether jdtls must be asked too: for an Eclipse project, whose compiler it has, or for what javac could not judge. */
+/**
+ * Whether jdtls must be asked too: for an Eclipse project, which its compiler builds, or for files that javac failed to
+ * check.
+ */
 export function needsEclipse(project: Project, { unjudged }: CompileResult): boolean {
   return unjudged.size > 0 || project.modules.some(({ kind }) => kind === "eclipse");
 }
@@ -15,18 +18,17 @@ export function buildErrors(project: Project): Problem[] {
   );
 }
 
-/** Each file's errors from the compiler that judges it, and the warnings of both. */
-export function mergeDiagnostics(project: Project, verdict: CompileResult, eclipse: Problem[]): Problem[] {
-  const isEclipses = (path: string): boolean =>
-    verdict.unjudged.has(path) || project.moduleOf(path)?.kind === "eclipse";
+/** Each file's errors from the compiler that is responsible for it, and the warnings of both compilers. */
+export function mergeDiagnostics(project: Project, result: CompileResult, eclipse: Problem[]): Problem[] {
+  const isEclipses = (path: string): boolean => result.unjudged.has(path) || project.moduleOf(path)?.kind === "eclipse";
   const lineOf = ({ path, range }: Problem): string => `${range.start.line} ${path}`;
   const kept = eclipse.filter(
     ({ path, severity }) => isEclipses(path) || (severity !== "error" && path.endsWith(".java")),
   );
-  if (kept.length === 0) return verdict.problems;
+  if (kept.length === 0) return result.problems;
   const told = new Set(kept.map(lineOf));
   return inOrder([
-    ...verdict.problems.filter((problem) => problem.severity === "error" || !told.has(lineOf(problem))),
+    ...result.problems.filter((problem) => problem.severity === "error" || !told.has(lineOf(problem))),
     ...kept,
   ]);
 }

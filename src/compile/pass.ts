@@ -1,3 +1,11 @@
+/**
+ * One pass of the compiler over all source sets, in build order. A set is compiled from scratch if its key has changed,
+ * which covers its options, libraries, processors and module descriptors. It is skipped if neither its sources nor the
+ * API of an upstream set changed. Otherwise it is compiled incrementally (set-compile.ts).
+ *
+ * A set that javac cannot compile at all is a "gap", and so is every set downstream of it. The result says so in its
+ * caveats.
+ */
 import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
@@ -22,29 +30,32 @@ export interface CompileResult {
   problems: Problem[];
   /** Why there may be more errors than these. */
   caveats: string[];
-  /** The files that javac could not judge. */
+  /** The files that javac failed to check. Eclipse's compiler checks them instead. */
   unjudged: Set<string>;
-  /** The versions of the JDKs whose javac judged. */
+  /** The versions of the JDKs whose javac was used. */
   jdks: number[];
   /** What the processors that are modules of the build wrote, by path. */
   generated: Map<string, Buffer>;
   files: number;
-  /** How many of them this pass had to compile. */
+  /** How many of the files this pass had to compile. */
   compiled: number;
   at: Date;
 }
 
-/** These stand for Groovy sources, which are not judged. Made without compiled Java, they lack some imports. */
+/**
+ * Stubs that stand for Groovy sources, whose errors are not reported. They are made without compiled Java, so they lack
+ * some imports.
+ */
 const groovyStub = /(^|\/)groovy-stubs\//;
 
 /** Why a source set has no classes. */
 interface Gap {
   reason: string;
-  /** The build itself stops there, so nobody need judge in javac's place. */
+  /** The user's build stops there too, so Eclipse's compiler need not check the set in javac's place. */
   stopsBuild: boolean;
 }
 
-/** Goes through the source sets in the order of the build. `onWork` comes before anything on disk changes. */
+/** Compiles the source sets in build order. `onWork` is called before anything of a set changes on disk. */
 export async function pass(
   context: CompileContext,
   { sets, configs }: Assignments,
@@ -112,10 +123,10 @@ export async function pass(
       apiStamp: own.length > 0 || state !== old ? randomUUID() : state.apiStamp,
     });
   }
-  const judged = sets
+  const checked = sets
     .filter(({ set, files }) => states.has(set.id) && files.size > 0 && !set.isPackaging)
     .map(({ set }) => set);
-  const problems = [...rejections, ...judged.flatMap((set) => problemsOfSet(context, set))];
+  const problems = [...rejections, ...checked.flatMap((set) => problemsOfSet(context, set))];
   const unjudged = sets
     .filter(({ set }) => gaps.get(set.id)?.stopsBuild === false)
     .flatMap(({ files }) => [...files.keys()]);
@@ -127,12 +138,12 @@ export async function pass(
         ({ path, range, message }) => `${path} ${range.start.line} ${range.start.character} ${message}`,
       ),
     ),
-    caveats: caveatsOf(context, judged, gaps),
+    caveats: caveatsOf(context, checked, gaps),
     unjudged: new Set(unjudged),
-    jdks: [...new Set(judged.map(({ jdk }) => jdk.major))].sort((a, b) => a - b),
+    jdks: [...new Set(checked.map(({ jdk }) => jdk.major))].sort((a, b) => a - b),
     files: new Set(sets.flatMap(({ files }) => [...files.keys()])).size,
     generated: new Map(
-      judged.filter((set) => toolSetsOf(context, set).length > 0).flatMap((set) => generatedBy(context, set)),
+      checked.filter((set) => toolSetsOf(context, set).length > 0).flatMap((set) => generatedBy(context, set)),
     ),
     compiled,
     at: new Date(),
@@ -147,7 +158,10 @@ function generatedBy({ states, folder }: CompileContext, { id, generatedSources 
   ]);
 }
 
-/** An error in code that meets a class of which javac has only a part may be none of that code's own. */
+/**
+ * The problems of a source set. An error in code that uses a class that javac knows only in part may not be that code's
+ * fault, so it gets a cause.
+ */
 function problemsOfSet({ states, assignments }: CompileContext, set: SourceSet): Problem[] {
   const { units, problems } = states.get(set.id)!;
   const withErrors = [...units].flatMap(([path, unit]) =>
@@ -178,12 +192,12 @@ function problemsOfSet({ states, assignments }: CompileContext, set: SourceSet):
   return [...problems, ...withErrors.flatMap((unit) => marked(unit))];
 }
 
-function caveatsOf({ states }: CompileContext, judged: SourceSet[], gaps: Map<string, Gap>): string[] {
-  const unparsed = judged.flatMap(({ id }) =>
+function caveatsOf({ states }: CompileContext, checked: SourceSet[], gaps: Map<string, Gap>): string[] {
+  const unparsed = checked.flatMap(({ id }) =>
     [...states.get(id)!.units].flatMap(([path, { syntax }]) => (syntax ? path : [])),
   );
   const foreign = groupBy(
-    judged.filter(({ compiler }) => compiler !== "javac"),
+    checked.filter(({ compiler }) => compiler !== "javac"),
     ({ compiler }) => compiler,
   );
   return [

@@ -68,7 +68,7 @@ export function problemsOf(held: Map<string, Diagnostic[]>, mirror: Mirror, docu
   return files.sort((a, b) => compareText(a.path, b.path)).flatMap(({ problems }) => problems);
 }
 
-/** What tells a problem from others when lines or files move, from the surest sign to the weakest. */
+/** Keys that identify a problem even when lines or files move, from the strictest to the loosest. */
 const identities: ((problem: Problem) => string)[] = [
   ({ path, message, lineText }) => `${path}\0${message}\0${lineText}`,
   ({ path, message, lineText }) => `${path.slice(path.lastIndexOf("/") + 1)}\0${message}\0${lineText}`,

@@ -1,3 +1,10 @@
+/**
+ * The client of the compile server, a JVM that keeps javac warm (src/jvm/javac/CompileServer.java).
+ *
+ * A request is one line on the server's stdin, in the form of a URL's query, whose field `do` names the operation. The
+ * answer is one line on its stdout: "answer:" followed by JSON. Other lines are ignored. facts.ts has the types of
+ * both. A server that crashes or exceeds the time limit is killed, and the request fails with `JavacFailed`.
+ */
 import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
@@ -14,7 +21,7 @@ export class JavacFailed extends Error {}
 
 const mark = "answer:";
 
-/** Lombok and Error Prone reach into these, and so do we. */
+/** The internal packages of javac that Lombok, Error Prone and our server use. */
 const javacPackages = "api code comp file jvm main model parser processing tree util".split(" ");
 
 function opening(flag: string): string[] {
@@ -29,7 +36,7 @@ export function serverProgram(jdk: Jdk): Program {
 
 /** One resident javac. It takes one request at a time. */
 export class JavacServer {
-  /** Resolves with why it ended. */
+  /** Resolves with the reason when the process ends. */
   readonly ended: Promise<string>;
   private onAnswer: (line: string) => void = () => undefined;
   private stderrTail = "";

@@ -1,3 +1,10 @@
+/**
+ * Brings one source set's classes and problems up to date, with the same result as compiling all of its files.
+ *
+ * It compiles one batch after another (batches.ts) until no API change affects a further file. A file with a syntax
+ * error is taken out of its batch, and the rest is compiled again. After any other error javac writes no classes, so
+ * the compile server writes stubs without code. Once the set has no errors, the stubbed files are compiled again.
+ */
 import { randomUUID } from "node:crypto";
 import { join, posix, relative, sep } from "node:path";
 import { groupBy } from "../base/collections.js";
@@ -16,11 +23,14 @@ import { apisOf, changesBetween, type ApiChange, type Unit } from "./units.js";
 /** javac does not accept the set's options, so the build fails before it reads a source. */
 export class OptionsRejected extends Error {}
 
-/** After so many rounds the files are taken together, which ends constants that chase each other. */
+/**
+ * After this many rounds, each batch also holds all files of the earlier ones. Otherwise constants that depend on each
+ * other could cause rounds without end.
+ */
 const separateRounds = 4;
 const unknownOptions = "compiler.warn.proc.unmatched.processor.options";
 
-/** Brings one source set's classes and problems up to date, compiling as few files as give javac's whole answer. */
+/** One compile of one source set. */
 export class SetCompile {
   /** How many files javac was given. */
   compiled = 0;
@@ -47,7 +57,8 @@ export class SetCompile {
       for (const path of batch) done.add(path);
       due = batches.next(batch, changes);
       if (due.size === 0) due = batches.affectedBy(this.drop(batches.gone()));
-      // Generating code finds a few errors more, and processors must be able to run.
+      // Stubs are replaced by real classes, since generating code finds a few more errors, and processors must be able
+      // to run.
       if (due.size === 0 && mayFillStubs && !hasErrors(state)) [due, mayFillStubs] = [batches.stubs(), false];
     }
     state.resources = this.assignment.resources;
@@ -114,7 +125,7 @@ export class SetCompile {
     return changesBetween(before, apisOf([...replaced].map((path) => state.units.get(path))));
   }
 
-  /** Returns the paths of the units. */
+  /** Stores javac's answer in the set's state, and returns the paths of the units. */
   private record(
     { units, diagnostics, isStubbed, generated, claims }: Compiled,
     asked: Set<string>,

@@ -11,11 +11,11 @@ export interface SetState {
   sources: string;
   resources: string;
   units: Map<string, Unit>;
-  /** Those that belong to no file. */
+  /** The problems that belong to no file. */
   problems: Problem[];
   /** The annotations that its processors ask for. */
   claims: string[];
-  /** The files that they wrote. */
+  /** The files that its processors wrote. */
   generated: string[];
   /** Changes with its class files. */
   stamp: string;

@@ -13,13 +13,13 @@ type Stored = [string, Omit<SetState, "units"> & { units: [string, Unit][] }][];
 const copying = { recursive: true, mode: constants.COPYFILE_FICLONE };
 
 /**
- * The outcome of a whole compile, for the repository's other worktrees. Each file in it is known by its content, so one
- * that starts from it compiles what differs, as after a restart.
+ * The result of a whole compile, stored for the repository's other worktrees. It has the content hash of each source,
+ * so a worktree that starts from it compiles only what differs, as after a restart.
  */
 export class SharedClasses {
-  /** `folder` is javac's, and `places` are those that the states may name. */
+  /** `folder` is the compiler's output folder. `places` are the worktree's own folders, which the states may name. */
   constructor(
-    private readonly shelf: RepositoryCache,
+    private readonly repositoryCache: RepositoryCache,
     private readonly folder: string,
     private readonly places: string[],
   ) {}
@@ -31,7 +31,7 @@ export class SharedClasses {
     try {
       const stored = JSON.parse(withPlaces(textIn(source, "states.json"), this.places)) as Stored;
       cpSync(join(source, "sets"), join(this.folder, "sets"), copying);
-      // An entry is moved away before it is deleted, so one that is still there was whole.
+      // An entry is moved away before it is deleted, so if it is still there, the copy is complete.
       if (existsSync(source))
         return new Map(stored.map(([id, state]) => [id, { ...state, units: new Map(state.units) }]));
     } catch (error) {
@@ -41,17 +41,17 @@ export class SharedClasses {
     return undefined;
   }
 
-  /** javac's folder must hold still meanwhile. */
+  /** Stores the classes and their states. The compiler's output folder must not change meanwhile. */
   async give(format: string, states: Map<string, SetState>): Promise<void> {
-    if (!this.shelf.isShared) return;
+    if (!this.repositoryCache.isShared) return;
     const stored: Stored = [...states].map(([id, state]) => [id, { ...state, units: [...state.units] }]);
-    const draft = await mkdtemp(join(privateFolder(this.shelf.pathOf()), "draft-"));
+    const draft = await mkdtemp(join(privateFolder(this.repositoryCache.pathOf()), "draft-"));
     try {
       const older = this.all;
       await cp(join(this.folder, "sets"), join(draft, "sets"), copying);
       await writeFile(join(draft, "states.json"), withoutPlaces(JSON.stringify(stored), this.places));
       await writeFile(join(draft, "format"), format);
-      await rename(draft, join(privateFolder(this.shelf.pathOf("classes")), `${Date.now()}-${process.pid}`));
+      await rename(draft, join(privateFolder(this.repositoryCache.pathOf("classes")), `${Date.now()}-${process.pid}`));
       for (const old of older) await rename(old, draft).then(() => rm(draft, { recursive: true }));
     } finally {
       await rm(draft, { recursive: true, force: true });
@@ -63,6 +63,6 @@ export class SharedClasses {
   }
 
   private get all(): string[] {
-    return childrenOf(this.shelf.pathOf("classes"));
+    return childrenOf(this.repositoryCache.pathOf("classes"));
   }
 }

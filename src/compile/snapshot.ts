@@ -3,10 +3,10 @@ import { dirname, join, relative, sep } from "node:path";
 import { remove, rename } from "../base/files.js";
 import type { Mirror } from "../files/mirror.js";
 
-/** javac's own copy of the sources. It holds still during a compile, so no other call need wait for one. */
+/** javac's own copy of the sources. It does not change during a compile, so a sync need not wait for javac. */
 export class SourceSnapshot {
   readonly root: string;
-  /** The hashes of what it holds once all that was taken has been laid down. */
+  /** The hashes of its files, once every step that `take` returned has run. */
   hashes = new Map<string, string>();
   private taken = 0;
 
@@ -25,7 +25,10 @@ export class SourceSnapshot {
     return relative(this.root, absolute).split(sep).join("/");
   }
 
-  /** Copies what is new from the mirror at once, and returns the step that lays it down. Those steps must run in order. */
+  /**
+   * Copies the changed files from the mirror to a temporary folder at once, and returns a step that moves them into the
+   * snapshot. Those steps must run in order.
+   */
   take(wanted: Map<string, string>): () => void {
     const incoming = join(this.folder, `incoming-${++this.taken}`);
     const gone = [...this.hashes.keys()].filter((path) => !wanted.has(path));

@@ -5,21 +5,21 @@ import type { Problem } from "./problem.js";
 export interface Unit extends Omit<UnitFacts, "path"> {
   hash: string;
   problems: Problem[];
-  /** javac found errors in it. A warning under -Werror is none. */
+  /** Whether javac found errors in it. A warning under -Werror does not count. */
   hasErrors: boolean;
-  /** It was compiled beside an error, so its class files have no code. */
+  /** Its batch had an error, so its class files are stubs without code. */
   isStub: boolean;
   /** It has syntax errors. Its classes are those of an earlier text, or what the parser could make of this one. */
   syntax?: "outdated" | "recovered";
   isGenerated?: boolean;
 }
 
-/** What became of a class that other files can name. */
+/** A change to a class that other files can name. */
 export interface ApiChange {
   name: string;
-  /** It came, went or changed its shape. */
+  /** The class was added or removed, or its shape changed. */
   isWhole: boolean;
-  /** The names that may now mean something else: those of changed members, or of a class that came or went. */
+  /** The names that may now mean something else: those of changed members, or of an added or removed class. */
   names: string[];
   cameOrWent?: boolean;
 }
@@ -54,17 +54,17 @@ export function has(words: string, word: string): boolean {
 /** Loops, try statements and implicit constructors call these without naming them. */
 const implicit = ["iterator", "close", "<init>"];
 
-/** Whether javac may now say something else of a file. It errs on the side of yes. */
+/** Whether the changes may alter javac's result for a file. In doubt, the answer is yes. */
 export function isAffected(unit: Unit, changes: ApiChange[]): boolean {
   if (unit.syntax || changes.length === 0) return false;
   if (unit.hasErrors) return true;
   return changes.some(({ name, isWhole, names, cameOrWent }) => {
     if (name === "module-info") return true;
-    const meets = has(unit.uses, name) || has(unit.names, simpleName(name));
+    const usesClass = has(unit.uses, name) || has(unit.names, simpleName(name));
     // An import on demand needs its package to hold a class.
-    if (cameOrWent) return meets || has(unit.names, `${packageOfClass(name)}.*`);
+    if (cameOrWent) return usesClass || has(unit.names, `${packageOfClass(name)}.*`);
     return (
-      meets &&
+      usesClass &&
       (isWhole || has(unit.supertypes, name) || names.some((each) => implicit.includes(each) || has(unit.names, each)))
     );
   });

@@ -68,7 +68,7 @@ export class Document {
   }
 }
 
-/** A stretch of a document, by offsets. */
+/** A range of a document, by offsets. */
 export interface Span {
   document: Document;
   start: number;

@@ -36,8 +36,8 @@ export function zoneWithin(zone: Zone, names: ReadonlySet<string>): Zone {
 }
 
 /**
- * The zone of a subfolder, or undefined to leave it out. `target`, `build` and the like are also package names, so
- * each is judged by what stands beside it.
+ * The zone of a subfolder, or undefined to leave it out. `target`, `build` and the like are also package names, so the
+ * entries beside the folder decide.
  */
 export function zoneOfSubfolder(zone: Zone, path: string, siblings: ReadonlySet<string>): Zone | undefined {
   const name = path.slice(path.lastIndexOf("/") + 1);

@@ -13,14 +13,14 @@ function stampOf(path: string): string {
 export class ExternalFiles {
   private stamps: [string, string][] = [];
 
-  /** `record` carries the stamps to the next start. */
+  /** `record` is the file that keeps the stamps for the next start. */
   constructor(private readonly record: string) {}
 
   get haveChanged(): boolean {
     return this.stamps.some(([path, stamp]) => stampOf(path) !== stamp);
   }
 
-  /** Takes up the stamps of the last run. */
+  /** Loads the stamps of the last run. */
   recall(): void {
     const lines = existsSync(this.record) ? readFileSync(this.record, "utf8").split("\n").filter(Boolean) : [];
     this.stamps = lines.map((line) => line.split("\0") as [string, string]);

@@ -9,11 +9,14 @@ const conventional =
   /(^|\/)(src|libs?|jars?|gradle|buildSrc|\.mvn|\.settings)(\/|$)|\.(java|jar|properties|xml|gradle|kts|toml|config|project|classpath|factorypath)$/;
 const buildScript = /(^|\/)(pom\.xml|\.classpath|[^/]+\.gradle(\.kts)?)$/;
 
-/** Decides which of the things that git ignores are left out: those that the build has no use for. */
+/** Decides which git-ignored files and folders are left out of the mirror: those that the build does not use. */
 export class Ignored {
   private byGit = new Set<string>();
   private askedInScan: number | undefined;
-  /** Those that a build script spells. A module or a folder of jars must be there before a model can name it. */
+  /**
+   * The ignored paths whose names occur in a build script. A module or a folder of jars must be in the mirror before
+   * the build model can name it.
+   */
   private spelled = new Set<string>();
   private byModel: string[];
   private isReviewed = true;
@@ -33,7 +36,7 @@ export class Ignored {
     return this.byGit.has(path) && !this.spelled.has(path) && !this.isNamed(path);
   }
 
-  /** After a scan: whether its verdicts may have been wrong, given the files that it found changed. */
+  /** Call this after a scan. True if the changed files alter what is left out, so that the scan must be repeated. */
   review(changed: ReadonlySet<string>, files: ReadonlyMap<string, unknown>, scan: number): boolean {
     const paths = [...changed];
     const stateOf = (): string => JSON.stringify([[...this.byGit], [...this.spelled]]);
@@ -48,7 +51,7 @@ export class Ignored {
     return stateOf() !== before;
   }
 
-  /** Takes the files and folders that the build model names. True if that lets something in. */
+  /** Records the files and folders that the build model names. True if one of them was left out until now. */
   name(paths: string[]): boolean {
     const wasOut = [...this.byGit].filter((path) => !conventional.test(path) && !this.isNamed(path));
     const named = [...new Set(paths)].filter((path) => !conventional.test(path));

@@ -52,7 +52,7 @@ export class Mirror {
   readonly keptFolders = new Set<string>();
   /** Rises with every change. */
   revision = 0;
-  /** Hears of a source of the user's just before it changes, with a way to read what it held. */
+  /** Called just before one of the user's sources changes in the mirror. `read` gives its old content. */
   beforeChange: (path: string, read: () => Buffer | null) => void = () => undefined;
   private changes: MirrorChange[] = [];
   private mtimeMs = 0;
@@ -122,7 +122,7 @@ export class Mirror {
     const existing = fs.statSync(absolute, { throwIfNoEntry: false });
     if (known || !existing?.isFile() || !fs.readFileSync(absolute).equals(content)) {
       if (!generated) this.announce(path);
-      // Should the write fail, the entry must not vouch for what is left.
+      // Should the write fail, the old hash would no longer describe the file.
       if (known) known.hash = "";
       this.makeFolder(posix.dirname(path));
       // A new inode, because the JVM may have the old jar mapped.
@@ -133,7 +133,7 @@ export class Mirror {
     this.files.set(path, entryOf(path, content, hash, generated));
   }
 
-  /** Takes note of a source that was generated in the mirror. True if that is news. */
+  /** Registers a source that was generated in the mirror. True if it is new or has changed. */
   adopt(path: string, isUnknownToJdtls = false): boolean {
     const content = fs.readFileSync(this.absolute(path));
     const hash = hashOf(content);

@@ -6,7 +6,7 @@ import { isInside } from "../base/folders.js";
 import { shell } from "../base/shell.js";
 import { isWorktree } from "./worktrees.js";
 
-/** The absolute path that a caller's `file` spells, by its text alone. */
+/** The absolute path for a caller's `file`, worked out from its text without looking at the disk. */
 export function spelledPath(root: string, given: string, paths: PlatformPath = nodePath): string {
   if (given.includes("\0")) throw new Failure("invalid_arguments", "A path cannot hold a NUL character.");
   // One letter before the colon is a drive, not a scheme.

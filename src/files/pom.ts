@@ -11,7 +11,7 @@ export interface Pom {
   folder: string;
   artifactId?: string;
   parent?: { artifactId?: string; file: string };
-  /** Their poms. */
+  /** The poms of its modules. */
   modules: string[];
   /** Artifact ids, of imported BOMs too. */
   dependencies: string[];

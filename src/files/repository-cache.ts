@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import type { Config } from "../base/config.js";
 import { privateFolder, rootCache, rootKey } from "../base/folders.js";
 
-/** Where the worktrees of one git repository keep what they can share. Outside git it is the root's own. */
+/** The cache folder that the worktrees of one git repository share. Outside git, the root has one of its own. */
 export class RepositoryCache {
   private found: { folder: string; isShared: boolean } | undefined;
 
@@ -28,7 +28,7 @@ export class RepositoryCache {
     const [common = "", prefix = ""] = stdout.split(/\r?\n/);
     const repository = realpathSync.native(resolve(root, common));
     const folder = privateFolder(join(folders.cache, "repositories", rootKey(repository)));
-    // By this mark it is removed once the repository is gone.
+    // This file lets the cache's clean-up remove the folder once the repository is gone.
     writeFileSync(join(folder, "root"), repository);
     return (this.found = { folder: join(folder, rootKey(`/${prefix}top`)), isShared: true });
   }
@@ -37,7 +37,10 @@ export class RepositoryCache {
 const markOf = (index: number): string => `\\u0001${index}`;
 const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
 
-/** Puts marks into JSON text for the folders that differ between worktrees. A folder must come before any that holds it. */
+/**
+ * Replaces the folders that differ between worktrees by placeholders in JSON text. In `places`, a folder must come
+ * before any that contains it.
+ */
 export function withoutPlaces(json: string, places: string[]): string {
   return places.reduce((text, place, index) => text.replaceAll(inJson(place), markOf(index)), json);
 }

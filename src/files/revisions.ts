@@ -17,7 +17,7 @@ const pathsPerCommand = 100;
 const textOf = async (root: string, args: string[]): Promise<string> => String(await git(root, args)).trim();
 
 /**
- * The files under the root that differ from where HEAD parted from `base`: committed or not, new, deleted, and in
+ * The files under the root that differ from the merge base of HEAD and `base`: committed or not, new, deleted, and in
  * submodules.
  */
 export async function changedSince(root: string, base = "HEAD"): Promise<ChangedFile[]> {
@@ -70,8 +70,8 @@ export async function changedFrom(root: string, commit: string | undefined): Pro
 }
 
 /**
- * The paths that git would store as the commit has them: an edit took a commit back, or changed only what git converts,
- * such as line endings.
+ * The paths whose content git would store exactly as the commit has it. That happens when an edit reverted a later
+ * commit, or changed only what git converts, such as line endings.
  */
 async function unchangedAmong(root: string, commit: string, paths: string[]): Promise<Set<string>> {
   const same = new Set<string>();

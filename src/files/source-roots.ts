@@ -8,11 +8,14 @@ export interface SourceFile {
 /** Whether `path` is `folder` or lies in it. Both are relative to the root, which is ".". */
 export function isUnder(folder: string, path: string): boolean {
   if (!/^[./]+$/.test(folder)) return path === folder || path.startsWith(`${folder}/`);
-  // The root and its ancestors hold whatever climbs no higher than they do.
+  // The root or one of its ancestors holds every path that has no more leading ".." than it has.
   return !`${path}/`.startsWith(folder === "." ? "../" : `${folder}/../`);
 }
 
-/** The way from a folder to a path. Both are relative to the root, and `above` names the folders down to the root. */
+/**
+ * The relative path from `folder` to `path`. Both are relative to the root, and `above` names the folders down to the
+ * root.
+ */
 export function pathFrom(folder: string, path: string, above: string[]): string {
   return posix.relative(posix.join("/", ...above, folder), posix.join("/", ...above, path));
 }

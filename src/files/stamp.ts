@@ -7,7 +7,7 @@ import { statSync, type Stats } from "node:fs";
 export class Stamp {
   size = 0;
   links = 1;
-  /** Whether the last look differed from the one before. */
+  /** Whether the last `update` found another `stat` result than the one before. */
   hasMoved = false;
   private ino = -1;
   private mtimeMs = 0;
@@ -20,7 +20,7 @@ export class Stamp {
     return this.ino !== -1;
   }
 
-  /** Looks again. True if the content may differ from what was read after the last look. */
+  /** Calls `stat` again. True if the content may differ from what was read after the last update. */
   update(now: number): boolean {
     const stats = statOrNothing(this.absolute);
     const { size = 0, ino = -1, mtimeMs = 0, ctimeMs = 0, nlink = 1 } = stats ?? {};
@@ -28,13 +28,14 @@ export class Stamp {
     this.hasMoved = !same;
     if (same && this.trusted) return false;
     Object.assign(this, { size, ino, mtimeMs, ctimeMs, links: nlink });
-    // A second edit within one tick of the file system's clock leaves the same times, so a young stamp proves nothing.
+    // A second edit within one tick of the file system's clock leaves the same times, so a stamp is not trusted until
+    // it is older than a tick.
     const tickMs = ctimeMs % 10 === 0 ? 2500 : 50;
     this.trusted = now - ctimeMs > tickMs;
     return true;
   }
 
-  /** Has the next look count as a change. */
+  /** Makes the next `update` report a change. */
   distrust(): void {
     this.trusted = false;
   }

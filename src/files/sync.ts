@@ -1,3 +1,13 @@
+/**
+ * Keeps the mirror equal to the user's tree. There is no file watcher: calls scan the tree with `stat` (tree.ts), which
+ * yields "suspects", the paths that may have changed. `isBehind` hashes the suspects and compares them with the mirror.
+ * `apply` copies those that differ, scans again, and repeats until a scan finds no difference in the code.
+ *
+ * The mirror differs from the tree on purpose in three cases:
+ * - Staged files hold a change that is being tried out. The next `apply` restores them.
+ * - Filled folders hold what the build's generators wrote in the mirror. The tree's version of them is ignored.
+ * - Kept sources are generated ones that a clean removed from the tree.
+ */
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
@@ -15,9 +25,9 @@ import { isUnder } from "./source-roots.js";
 import { Tree } from "./tree.js";
 import { Wanted, type LookedAt, type OuterPlaces } from "./wanted.js";
 
-/** How often a sync starts over because the tree changed under it. */
+/** How often a sync starts over when the tree changes while it copies. */
 const passes = 5;
-/** How long it copies before other work gets a turn. */
+/** How long a sync copies before it lets the event loop run other work. */
 const turnMs = 4;
 
 /** Brings the mirror to the state of the user's tree, by content hash. */
@@ -25,9 +35,9 @@ export class Sync {
   /** What is mirrored from above the root. */
   outside: Outside = { files: [], folders: [], poms: [] };
   readonly external: ExternalFiles;
-  /** False after a sync during which the code never held still. A log that grows does not count. */
+  /** False after a sync during which the code kept changing. Other files, such as a growing log, do not count. */
   isSettled = true;
-  /** Whether something else has changed that the import depends on. It is asked with every scan. */
+  /** Whether something outside the tree has changed that the import depends on. Every scan calls this. */
   hasOtherChanges: () => boolean = () => false;
   private tree: Tree;
   private wanted: Wanted;
@@ -36,13 +46,13 @@ export class Sync {
   /** Files in which the mirror differs from the tree on purpose, until the next sync. */
   private readonly staged = new Set<string>();
   private ignored: Ignored;
-  /** Generated sources that the tree has lost to a clean, and the mirror keeps. */
+  /** Generated sources that a clean has removed from the tree, and that the mirror keeps. */
   private readonly kept = new Set<string>();
-  /** Folders that generators filled in the mirror. What the tree holds there does not count. */
+  /** Folders that generators filled in the mirror. What the tree holds there is ignored. */
   private filled: string[] = [];
   private scannedAt = -Infinity;
   private externalChanged = false;
-  /** Stays set until a sync has settled, whatever the files that set it hold by then. */
+  /** Whether a difference was found. It stays set until a sync completes, even if the files are changed back. */
   private differs = false;
   private readonly unreadable = new Map<string, string>();
 
@@ -98,7 +108,7 @@ export class Sync {
       else mirror.remove(path);
     }
     await this.apply();
-    // The import that follows takes long, so calls that wait for it look again.
+    // The import that follows takes long, so the calls that wait for it must scan again.
     this.scannedAt = -Infinity;
   }
 
@@ -111,7 +121,7 @@ export class Sync {
     return this.externalChanged || (this.differs ||= this.findsDifference() || this.foldersDiffer);
   }
 
-  /** Mirrors what git ignores among the files and folders that the build model names. True if there was any. */
+  /** Mirrors the git-ignored files and folders among those that the build model names. True if there were any. */
   async include(paths: string[]): Promise<boolean> {
     if (!this.ignored.name(paths)) return false;
     this.tree.scanAnew();
@@ -133,24 +143,24 @@ export class Sync {
     if (entries.length < Object.keys(this.wanted.all).length) await this.replaceWanted(Object.fromEntries(entries));
   }
 
-  /** For a file that is about to get other content in the mirror than it has in the tree. The next sync undoes that. */
+  /** Marks a file that is about to get other content in the mirror than in the tree. The next sync restores it. */
   stage(path: string): void {
     this.staged.add(path);
     this.suspect(path);
   }
 
-  /** Has the next sync compare this path, whatever `stat` says of it. */
+  /** Makes the next sync compare this path, whatever `stat` says of it. */
   suspect(path: string): void {
     this.tree.suspects.add(path);
   }
 
-  /** The files of the tree that may differ from the mirror now. It leaves them for the next sync. */
+  /** The files of the tree that may differ from the mirror now. They remain suspects for the next sync. */
   suspectsNow(): string[] {
     this.tree.scan();
     return [...this.tree.suspects].filter((path) => this.tree.files.get(path)?.generated === false);
   }
 
-  /** Has the next sync copy a file again that something has changed in the mirror. */
+  /** Makes the next sync copy a file again that a build tool has changed in the mirror. */
   restore(path: string): void {
     this.mirror.remove(path);
     this.suspect(path);
@@ -177,15 +187,17 @@ export class Sync {
   }
 
   /**
-   * Copying takes time, and half of a branch switch is a state that the tree was never in. So it ends with a scan that
-   * finds nothing left to copy.
+   * Copies the differences into the mirror. Copying takes time, so the result could mix two states of the tree, such as
+   * half of a branch switch. It therefore repeats until a scan finds nothing left to copy.
    */
   async apply(): Promise<void> {
     this.staged.clear();
     await this.applyAroundStaged();
   }
 
-  /** The same, but staged files stay. For use while a build is read, which a staged file may have caused. */
+  /**
+   * Like `apply`, but staged files stay. It is used while a build is read, since a staged file may have caused that.
+   */
   async applyAroundStaged(): Promise<void> {
     const isDue = (path: string): boolean => !this.staged.has(path);
     for (let pass = 0; pass < passes; pass++) {
@@ -255,11 +267,11 @@ export class Sync {
 
   private async copy(): Promise<void> {
     const { suspects, files } = this.tree;
-    // Deletions go first: a file may have given way to a folder, or to a name that differs only in case.
+    // Deletions go first: a file may have been replaced by a folder, or by a name that differs only in case.
     const paths = [...suspects]
       .filter((path) => !this.isFilled(path) && !this.staged.has(path))
       .sort((a, b) => Number(files.has(a)) - Number(files.has(b)));
-    // A kept folder may have given way to a file, and a file to one.
+    // A kept folder may have been replaced by a file, or a file by a kept folder.
     const folders = this.wantedFolders;
     this.mirror.keepFolders(new Set([...this.mirror.keptFolders].filter((folder) => folders.has(folder))));
     let turnEnd = performance.now() + turnMs;
@@ -276,7 +288,7 @@ export class Sync {
     this.mirror.keepFolders(folders);
   }
 
-  /** A kept source goes once its generator has run without writing it, or its module is gone. */
+  /** Removes a kept source once its generator has run without writing it, or its module is gone. */
   private dropOutlived(): void {
     if (this.kept.size === 0) return;
     const { files } = this.tree;

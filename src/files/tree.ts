@@ -1,3 +1,11 @@
+/**
+ * Finds what changed in the user's tree, without reading any file's content. The tree remembers the `stat` result of
+ * each folder and file (stamp.ts). A scan calls `stat` on all of them, lists a folder again only if its stamp changed,
+ * and adds each new, changed or missing file to `suspects`.
+ *
+ * Which entries belong to the tree depends on the folder's zone (exclusions.ts) and on git's ignore rules (ignored.ts).
+ * A path that a build tool has looked at is taken in spite of both (wanted.ts).
+ */
 import { readdirSync, realpathSync, type Dirent } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { codeOf, Failure } from "../base/errors.js";
@@ -38,10 +46,10 @@ class Folder extends Stamp {
   }
 }
 
-/** The user's files as `stat` last saw them. A scan lists again only the folders that changed. */
+/** The user's files as `stat` last saw them. */
 export class Tree {
   readonly files = new Map<string, TreeFile>();
-  /** Paths that may have been created, edited or deleted. Whoever settles one removes it. */
+  /** Paths that may have been created, edited or deleted. The caller removes a path once it has dealt with it. */
   readonly suspects = new Set<string>();
   /** The folders whose existence a build tool would notice, even if they are empty. */
   readonly wantedFolders = new Set<string>();
@@ -90,7 +98,7 @@ export class Tree {
     if (this.ignored?.review(this.suspects, this.files, this.scans)) this.scanAnew();
   }
 
-  /** Lists every folder again, for when something else is to be left out. */
+  /** Lists every folder again. It is needed when the rules for what is left out have changed. */
   scanAnew(): void {
     const distrust = (folder: Folder): void => {
       folder.distrust();
@@ -124,7 +132,7 @@ export class Tree {
     const folders: Folder[] = [];
     const seen: string[] = [];
     const isOutput = zone === "output" || zone === "generated";
-    // A build's output is ignored as a rule, and only its generated sources are taken.
+    // git usually ignores a build's output, but the generated sources in it are still taken.
     const isLeftOut = (path: string, within: Zone, isKnown: boolean): boolean =>
       within !== "output" && within !== "generated" && (this.ignored?.leavesOut(path, isKnown, this.scans) ?? false);
     for (const entry of entries) {
@@ -189,14 +197,14 @@ export class Tree {
     const target = { real: realpathSync.native(link), isFolder: stats.isDirectory() };
     // A jar is a dependency, and those may lie anywhere.
     if (isJar(path)) return target;
-    // So may a file that a build reads, such as one with local settings.
+    // A file that a build reads, such as one with local settings, may lie anywhere too.
     if (!target.isFolder && !isJava(path) && this.wanted?.isNamed(path)) return target;
     if (!isInside(this.root, target.real)) {
       if (target.isFolder || isJava(path)) folder.skipped.set(path, "is a symlink that leaves the root");
       return undefined;
     }
     const circular = isInside(target.real, join(this.root, path)) || folder.viaLinks.includes(target.real);
-    // A plain folder is read whole, so there the link would only declare its types twice.
+    // Without a build every source is compiled, so following the link would only declare its types twice.
     return circular || zone === "plain" ? undefined : target;
   }
 

@@ -20,7 +20,7 @@ export interface OuterPlaces {
   bare: string[];
 }
 
-/** The state of git, of Gradle and of an IDE. A tool that found a part of it in the mirror would be misled. */
+/** The state files of git, Gradle and IDEs. They are never mirrored, since a part of them would mislead a tool. */
 const neverGiven = /(^|\/)\.(git|gradle|kotlin|project|classpath|factorypath|settings)(\/|$)/;
 
 /** Gradle searches every folder above the root for these. `outsideOf` decides whether one belongs to the build. */
@@ -52,7 +52,7 @@ export class Wanted {
     return this.byBuild;
   }
 
-  /** True if that is a change. */
+  /** Stores the paths of all builds. True if they differ from the earlier ones. */
   replace(byBuild: Record<string, LookedAt>): boolean {
     const text = JSON.stringify(byBuild);
     if (text === JSON.stringify(this.byBuild)) return false;

@@ -6,8 +6,8 @@ const succeeded = 1;
 const withErrors = 2;
 
 /**
- * Compiles what changed. Afterwards `client.diagnostics` is the state of the whole workspace. A build that is cancelled
- * starts from nothing the next time.
+ * Compiles what changed. Afterwards `client.diagnostics` is the state of the whole workspace. After a cancelled build,
+ * the next one starts from scratch.
  */
 export async function build(client: JdtlsClient, signal?: AbortSignal): Promise<void> {
   const run = (clean: boolean): Promise<number> => client.request<number>("java/buildWorkspace", clean, signal);

@@ -34,7 +34,10 @@ export class ClassArchive {
     return this.draft ? 12_000 : 0;
   }
 
-  /** For when the JVM has ended. After anything but an orderly exit, the dump may have been cut short. */
+  /**
+   * Keeps the new archive once the JVM has ended. After anything but an orderly exit it may be incomplete, and is
+   * deleted.
+   */
   settle(wasOrderly: boolean): void {
     if (!this.draft || !existsSync(this.draft)) return;
     if (wasOrderly) rename(this.draft, this.file);

@@ -1,3 +1,11 @@
+/**
+ * The LSP connection to one jdtls process, over its stdin and stdout.
+ *
+ * Requests to our bundle (src/jvm/bundle) take a detour. `facts` stores the request under a made-up URI, and sends
+ * `java/classFileContents` for that URI. jdtls passes the URI to the bundle, which is registered as a content provider.
+ * The bundle fetches the request with a `workspace/executeClientCommand`, and returns its answer, as JSON, as the
+ * "content". Commands.java says why it is not a plain command.
+ */
 import { EventEmitter } from "node:events";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -68,7 +76,7 @@ export class JdtlsClient extends EventEmitter<Events> {
   private readonly whenLost = new Set<(error: Interrupted) => void>();
   private lost: Interrupted | undefined;
   private swallowed: { message: string } | undefined;
-  /** On its way out, jdtls ends the searches that are under way with empty lists. */
+  /** Set once jdtls is being stopped. It then answers running searches with empty lists, which must not be returned. */
   private stopping: Interrupted | undefined;
   private barriers = 0;
   private questions = 0;
@@ -81,7 +89,7 @@ export class JdtlsClient extends EventEmitter<Events> {
     super();
     const { stdout, stdin } = process.child;
     const reader = new StreamMessageReader(stdout);
-    // Its timer for a half-read message would repeat for ever after a kill.
+    // The reader's timer for a half-read message would repeat for ever after a kill.
     reader.partialMessageTimeout = 0;
     const connection = createMessageConnection(reader, new StreamMessageWriter(stdin));
     this.connection = connection;
@@ -126,15 +134,20 @@ export class JdtlsClient extends EventEmitter<Events> {
     return errors;
   }
 
-  /** Resolves once the projects are indexed. Until then only our bundle may be asked, and no file event is taken in. */
+  /**
+   * Resolves once the projects are indexed. Until then only our bundle may be asked, and jdtls handles no file event.
+   */
   async indexed(): Promise<void> {
     // jdtls starts on file events only after its first indexing.
     await this.filesChanged([]);
-    // Until now its reader thread may block for the length of the import, which would look like a hang.
+    // Until now jdtls's reader thread may block for the length of the import, which would look like a hang.
     this.watchdog.arm();
   }
 
-  /** The signal cancels the work in jdtls. Some work ignores that, so it is left to the watchdog and not waited for. */
+  /**
+   * Sends a request. The signal cancels the work in jdtls. Some work ignores cancellation, so the call returns at once
+   * and leaves that work to the watchdog.
+   */
   async request<T>(method: string, params: unknown, signal?: AbortSignal): Promise<T> {
     signal?.throwIfAborted();
     const source = new CancellationTokenSource();
@@ -216,8 +229,8 @@ export class JdtlsClient extends EventEmitter<Events> {
   }
 
   /**
-   * Resolves once jdtls has taken in the events. They wait in a queue that no request waits for, but a delete is always
-   * echoed as empty diagnostics, so the echo of a made-up last one shows that the queue has drained.
+   * Resolves once jdtls has handled the events. jdtls queues them, and no request waits for that queue. But it always
+   * answers a deletion with empty diagnostics, so we add the deletion of a made-up file, and wait for its diagnostics.
    */
   async filesChanged(events: FileEvent[]): Promise<void> {
     const marker = `barrier:/${++this.barriers}`;
@@ -226,7 +239,7 @@ export class JdtlsClient extends EventEmitter<Events> {
     await drained;
   }
 
-  /** Asks jdtls to save and exit, and kills it if it dawdles. True if it saved. */
+  /** Asks jdtls to save and exit, and kills it after the deadline. True if it saved. */
   async stop(deadlineMs: number): Promise<boolean> {
     this.stopping = new Interrupted("was stopped");
     const orderly = async (): Promise<void> => {
@@ -258,7 +271,7 @@ export class JdtlsClient extends EventEmitter<Events> {
   }
 }
 
-/** An internal error's message says nothing; the cause heads the stack trace in its data. */
+/** An internal error's message says nothing. The cause is the first line of the stack trace in its data. */
 function rejectionOf({ code, message, data }: ResponseError<unknown>): Rejected {
   return new Rejected(code, typeof data === "string" ? data.split("\n", 1)[0]! : message);
 }

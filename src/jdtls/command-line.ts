@@ -14,7 +14,7 @@ export interface CommandLine {
   program: string;
   args: string[];
   env: NodeJS.ProcessEnv;
-  /** Set when the process is a JVM that can fill it. */
+  /** The class archive that the JVM reads or writes, if it can use one. */
   archive?: ClassArchive;
 }
 
@@ -33,7 +33,7 @@ export async function jdtlsCommandLine(config: Config, options: LaunchOptions): 
   // -refresh shows jdtls the edits made while it was down.
   const areas = ["-configuration", configFolder, "-data", dataFolder, "-refresh"];
   const env: NodeJS.ProcessEnv = { ...process.env, JAVA_HOME: jdk.home };
-  // The first three would move jdtls from stdio to a socket; build scripts have no business with the last.
+  // The first three would move jdtls from stdio to a socket. The token must not reach the project's code.
   for (const name of ["CLIENT_PORT", "CLIENT_HOST", "socket.stream.debug", "JAVA_LSP_MCP_TOKEN"]) delete env[name];
 
   const program = config.settings.JDTLS_COMMAND;
@@ -69,7 +69,8 @@ function tuning(config: Config, jdk: Jdk): string[] {
   return [
     "-Djava.import.generatesMetadataFilesAtProjectRoot=false",
     "-DDetectVMInstallationsJob.disabled=true",
-    // Extracting all occurrences waits in this pool for searches that need it too, and on two cores it has one thread.
+    // "Extract all occurrences" waits in this pool for searches that need the pool too. On two cores it would have one
+    // thread, and deadlock.
     `-Djava.util.concurrent.ForkJoinPool.common.parallelism=${Math.max(3, availableParallelism() - 1)}`,
     "-Dfile.encoding=UTF-8",
     // Messages are matched and shown to agents, whatever the machine's language.

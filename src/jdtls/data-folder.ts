@@ -7,7 +7,7 @@ import { privateFolder } from "../base/folders.js";
 import { tryLock } from "../base/lock.js";
 import { commandLineOf, killGroup } from "../base/processes.js";
 
-/** jdtls's `-data` folder. jdtls would share it with a second JVM without complaint, so the lock is ours. */
+/** jdtls's `-data` folder. jdtls would share it with a second JVM without complaint, so we lock it ourselves. */
 export class DataFolder {
   private releaseLock: (() => void) | undefined;
 
@@ -40,8 +40,8 @@ export class DataFolder {
   }
 
   /**
-   * Whether the contents can be trusted: jdtls saved them in an orderly stop, for the same import. The seal is broken
-   * here, so whatever ends this run other than an orderly stop leads to a rebuild.
+   * Whether the contents can be trusted: jdtls saved them in an orderly stop, for the same import. This deletes the
+   * "seal" file that says so, so that any end of this run but an orderly stop leads to a rebuild.
    */
   unseal(fingerprint: string): boolean {
     const seal = join(this.path, "seal");

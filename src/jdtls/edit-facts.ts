@@ -5,15 +5,18 @@ interface Stretch {
   end: number;
 }
 
-/** Code whose `rank` is below the `slot` that it stands in needs parentheses, or braces if it is a statement. */
+/**
+ * `rank` is the precedence of the matched code, and `slot` the precedence that its place requires. Code whose rank is
+ * below its slot needs parentheses, or braces if it is a statement.
+ */
 export interface MatchFact {
   rank: number;
   slot: number;
-  /** Those around it, which `slot` then speaks of. */
+  /** The parentheses around the match, if any. `slot` then describes their place. */
   parentheses?: Stretch;
   /** A call without a qualifier. */
   isBareCall: boolean;
-  /** `acts` is set where working the code out calls or writes something. An empty list has an empty stretch. */
+  /** `acts` is set where evaluating the hole's code calls or writes something. An empty list has an empty range. */
   holes: (Stretch & { name: string; rank: number; acts: boolean })[];
 }
 
@@ -23,7 +26,10 @@ export interface ReplacementFact {
   rank: number;
 }
 
-/** What a simple name would mean: the same already, another thing, or nothing or a neighbour until it is imported. */
+/**
+ * What a simple name would mean here: the wanted declaration already ("visible"), another one ("taken"), nothing
+ * ("free"), or one from the same package or a star import, until it is imported ("shadowed").
+ */
 export type Standing = "visible" | "taken" | "free" | "shadowed";
 
 export interface Importable {
@@ -85,7 +91,7 @@ export interface RestructureFact {
   isStatic?: boolean;
   usesSuper?: boolean;
   locksClass?: boolean;
-  /** A field whose first value may depend on when it is worked out. */
+  /** A field whose initial value may depend on when it is evaluated. */
   isComputed?: boolean;
   /** A static field that is no constant. */
   isShared?: boolean;
@@ -96,7 +102,7 @@ type Code = { as: "statements" | "expression" };
 export interface EditQuestions {
   search: { fields: Code & { pattern: string; list: string[]; hole: string[]; type: string[] }; fact: MatchFact };
   replacement: { fields: Code & { replacement: string }; fact: ReplacementFact };
-  /** `within` has, for each file, the starts and ends of the stretches whose names are to be imported. */
+  /** `within` has, for each file, the starts and ends of the ranges whose names are to be imported. */
   imports: { fields: { within?: string[] }; fact: ImportFact };
   restructure: { fields: RestructureFields; fact: RestructureFact };
   style: { fields: { key: string[]; value: string[] }; fact: object };

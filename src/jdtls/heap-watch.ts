@@ -1,13 +1,13 @@
 /** Has the JVM write a line for each collection, such as `[900ms] GC(3) Pause Full (…) 99M->98M(99M) 12.345ms`. */
 export const gcLogFlag = "-Xlog:gc:stderr:uptimemillis";
 
-/** A run of full collections must be this long, both ways, before it is judged. */
+/** A series of full collections must reach both this count and this total pause before the heap counts as exhausted. */
 const shortestRun = { count: 8, ms: 5000 };
 const largestShare = 0.8;
 
 /**
- * Tells from the collector's log that the heap is spent. With a heap that is nearly full, the serial collector frees a
- * few bytes at a time for many minutes and never throws, and jdtls still answers probes in between.
+ * Tells from the collector's log that the heap is exhausted. With a heap that is nearly full, the serial collector
+ * frees a few bytes at a time for many minutes and never throws, and jdtls still answers probes in between.
  */
 export class HeapWatch {
   /** Whether the last run of full collections left next to no time for work. */

@@ -10,7 +10,7 @@ export interface ImportOptions {
   buildFiles: string[];
   /** The jars that extend it. */
   bundles: string[];
-  /** Laid over the base settings in order. Keys may be dotted or nested. */
+  /** These override the base settings, in order. Keys may be dotted or nested. */
   settings: JavaSettings[];
 }
 
@@ -46,7 +46,7 @@ export const compilerPreferences: Record<string, string> = {
   "org.eclipse.jdt.core.compiler.maxProblemPerUnit": "100000",
 };
 
-/** A properties file is Latin-1, and gives some marks a meaning. */
+/** A properties file is Latin-1, and some characters have a special meaning in it. */
 function escaped(text: string): string {
   return text.replace(/[^!-~]|[\\=:]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }

@@ -16,7 +16,7 @@ export function launcherJar(home: string): string | undefined {
   return jar ? join(plugins, jar) : undefined;
 }
 
-/** A start asks for the folder from several places at once. */
+/** The unpacking under way. Several parts of a start ask for the folder at once, and share it. */
 let unpacking: Promise<void> | undefined;
 
 /** The folder of the jdtls to run. The vendored one is unpacked into the cache on first use. */
@@ -31,14 +31,14 @@ export async function jdtlsHome({ settings, folders }: Config): Promise<string> 
   return realpathSync.native(home);
 }
 
-/** The folder appears whole, so neither a kill nor a second daemon can leave half of it. */
+/** The folder appears by an atomic rename, so neither a kill nor a second daemon can leave half of it. */
 export async function unpack(archive: string, home: string): Promise<void> {
   if (!existsSync(archive)) {
     throw new Failure("invalid_config", `${archive} is missing. Run fetch-jdtls.sh, or set JDTLS_HOME.`);
   }
   const draft = mkdtempSync(join(privateFolder(dirname(home)), "unpacking-"));
   try {
-    // In a thread, since it would hold up the first answers.
+    // This runs in a worker thread, since it would otherwise hold up the first answers.
     const options = { file: archive, cwd: draft, strict: true, preserveOwner: false, sync: true };
     const workerData = { tar: createRequire(import.meta.url).resolve("tar"), options };
     const code =

@@ -11,7 +11,7 @@ const outOfMemory = "ran out of memory (raise the limit with JDTLS_JVM_ARGS, suc
 /** The JVM as a process. It knows nothing of the protocol. */
 export class JdtlsProcess {
   readonly child: ChildProcessWithoutNullStreams;
-  /** Resolves with why it ended. */
+  /** Resolves with the reason when the process ends. */
   readonly ended: Promise<string>;
   private stderrTail = "";
   private killReason: string | undefined;
@@ -22,7 +22,8 @@ export class JdtlsProcess {
     cwd: string,
   ) {
     const { program, args, env } = commandLine;
-    // Its own group keeps a terminal's Ctrl-C from cutting an orderly stop short, and lets one kill reach a launcher's JVM.
+    // In a process group of its own, a terminal's Ctrl-C cannot cut an orderly stop short, and one kill also reaches a
+    // launcher's JVM.
     this.child = spawn(program, args, { env, cwd, detached: !isWindows, windowsHide: true }) as typeof this.child;
     this.child.stdin.on("error", () => undefined);
     const heap = new HeapWatch();

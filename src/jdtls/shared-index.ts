@@ -11,7 +11,7 @@ export interface LibraryIndex {
   index: string;
 }
 
-/** The two files may lie on different file systems. */
+/** The tolerance when the mtimes of an index and its library are compared. They may lie on different file systems. */
 const coarsestTickMs = 2000;
 
 /** Holds the indexes of JDKs and jars for all roots. jdtls publishes each by a rename, so two may build one at once. */

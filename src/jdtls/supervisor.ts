@@ -1,3 +1,11 @@
+/**
+ * Keeps exactly one jdtls running. `start` stops the present process, waits until it is gone, and starts a new one. A
+ * start is tried up to three times, from the second time on with cleared caches. If all tries fail, the state is
+ * "failed", and a later call to `ready` starts again.
+ *
+ * A process that ends by itself is restarted after a delay, which doubles with each crash in a row, up to ten seconds.
+ * The delay is reset once a process has run for a minute.
+ */
 import { EventEmitter } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
 import { asFailure, Failure } from "../base/errors.js";
@@ -14,7 +22,7 @@ export interface Supervised {
 export interface StartRequest {
   /** Discard what earlier runs stored. */
   clean: boolean;
-  /** False for another try after a start that failed. */
+  /** False when this is a retry after a start that failed. */
   isAsked: boolean;
   /** Fires when the start is no longer wanted. The starter then ends its process before it rejects. */
   signal: AbortSignal;
@@ -28,7 +36,7 @@ const startAttempts = 3;
 const longestRetryWaitMs = 15_000;
 const stableAfterMs = 60_000;
 
-/** Keeps exactly one jdtls running. Each start waits until the previous process is gone. */
+/** Starts, restarts and stops the instances that `starter` makes. */
 export class Supervisor<T extends Supervised> extends EventEmitter<{ state: [State] }> {
   state: State = "stopped";
   phase = "not started";
@@ -50,7 +58,9 @@ export class Supervisor<T extends Supervised> extends EventEmitter<{ state: [Sta
     super();
   }
 
-  /** The running instance, once there is one. A failed start is tried again after as long as it took. */
+  /**
+   * Waits for the running instance. A failed start is retried once as much time has passed as it took, at most 15 s.
+   */
   async ready(): Promise<T> {
     if (this.state === "failed" && Date.now() >= this.retryAt) this.start();
     for (;;) {
@@ -102,7 +112,7 @@ export class Supervisor<T extends Supervised> extends EventEmitter<{ state: [Sta
         const isPermanent = failure instanceof PermanentFailure;
         const isRefusal = isPermanent || failure.type === "limit_exceeded" || failure.type === "invalid_arguments";
         if (attempt < startAttempts && !isRefusal) continue;
-        // A root without Java may have a source by the next call.
+        // A root without Java may have a source by the next call, so that start is retried at once.
         const waitMs = failure.type === "invalid_arguments" ? 0 : Date.now() - this.changedAt;
         this.retryAt = isPermanent ? Infinity : Date.now() + Math.min(waitMs, longestRetryWaitMs);
         this.enter("failed", "failed");

@@ -4,8 +4,9 @@ import { settlesWithin } from "../base/abort.js";
 const longestWorkMs = 30 * 60_000;
 
 /**
- * Ends a jdtls that hangs. Slow work is told from a frozen JVM by a probe, which a live jdtls answers at once; a
- * deadlock behind a live connection shows as work that ignores its cancellation, or that never ends.
+ * Kills a jdtls that hangs. While a request is open, it sends probes, which a live jdtls answers at once however slow
+ * the work is. A probe without an answer means that the JVM is frozen. A deadlock in a JVM that still answers probes
+ * shows as work that ignores its cancellation, or that never ends.
  */
 export class Watchdog {
   private armed = false;

@@ -9,7 +9,7 @@ import { isJava } from "../files/exclusions.js";
 import type { Mirror } from "../files/mirror.js";
 import { isUnder } from "../files/source-roots.js";
 
-/** What a class gets when one of its supertypes is unknown. */
+/** The errors that javac reports in a class when one of its supertypes is unknown. */
 const inherited = /^compiler\.err\.(method\.does\.not\.override|cant\.resolve)/;
 
 /** Marks javac's errors that follow from a fault of the model. An error that may be the code's own stays unmarked. */
@@ -45,8 +45,8 @@ export function withCauses(problems: Problem[], project: Project, mirror: Mirror
         subject === undefined ? undefined : (byName.get(owner ? last : name) ?? byPackage ?? byImport ?? forAnyName);
       if (cause && owner) imported.set(last, cause);
       if (cause && /\b(extends|implements)\b/.test(lineText)) viaSupertype = cause;
-      const verdict = cause ?? (inherited.test(code) ? viaSupertype : undefined);
-      if (verdict) marked.set(problem, verdict);
+      const title = cause ?? (inherited.test(code) ? viaSupertype : undefined);
+      if (title) marked.set(problem, title);
     }
   }
   return problems.map((problem) => (marked.has(problem) ? { ...problem, cause: marked.get(problem)! } : problem));
@@ -78,7 +78,7 @@ function foreignNames(paths: string[], documents: Documents): [string, string][]
   });
 }
 
-/** The types in generated sources that an earlier build of the user's left, and no step that we ran gives to javac. */
+/** The types in generated sources that the user's own build left behind, and that belong to no source set of ours. */
 function unclaimedNames(project: Project, mirror: Mirror): [string, string][] {
   const { sets } = project.plan.model;
   const isUnclaimed = (path: string): boolean =>

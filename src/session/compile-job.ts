@@ -16,7 +16,7 @@ export class CompileJob {
   pendingGeneratedFiles: Map<string, Buffer | null> | undefined;
   private withCauses: CompileResult | undefined;
 
-  /** `currentProject` gives nothing once the files have moved on. */
+  /** `currentProject` returns undefined once the files have changed again. */
   constructor(
     private readonly rootState: RootState,
     project: Project,
@@ -41,7 +41,7 @@ export class CompileJob {
     );
   }
 
-  /** The verdict with the causes of its errors. */
+  /** The compile result, with each error that follows from a fault of the import marked with its cause. */
   explain(verdict: CompileResult, project: Project, documents: Documents): CompileResult {
     const { mirror } = this.rootState;
     return (this.withCauses ??= { ...verdict, problems: withCauses(verdict.problems, project, mirror, documents) });

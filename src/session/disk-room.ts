@@ -5,8 +5,8 @@ import { limits } from "../base/limits.js";
 import type { RootState } from "./state/root-state.js";
 
 /**
- * Set when a disk that jdtls writes to is nearly full. It carries on when it cannot write a class or an index, and then
- * reports errors that the code does not have, even after there is room again.
+ * Returns a failure when a disk that jdtls writes to is nearly full. jdtls carries on when it cannot write a class or
+ * an index, and then reports errors that the code does not have, even after there is room again.
  */
 export function lackOfRoom({ cacheFolder, data }: Pick<RootState, "cacheFolder" | "data">): Failure | undefined {
   for (const folder of [cacheFolder, data.path].filter(existsSync)) {

@@ -22,11 +22,14 @@ export class Uncompilable extends Failure {
   }
 }
 
-/** Calls whose staged files cost jdtls its import. They are run again, and would do so for ever. */
+/** Calls whose staged files forced jdtls to import again. Such a call is retried, and would force that for ever. */
 const outdating = new WeakSet<Call>();
 const configured = new WeakMap<Session, JavaSettings>();
 
-/** A view that has the mirror to itself, and so may try changes in it. Only `write` and `revert` touch the user's tree. */
+/**
+ * A view with exclusive access to the mirror, so that it may try changes there. Only `write` and `revert` touch the
+ * user's tree.
+ */
 export class Draft extends View {
   /** Puts contents into the mirror (null deletes) and tells jdtls. The next sync undoes whatever the tree does not hold. */
   async stage(contents: ReadonlyMap<string, Buffer | null>): Promise<void> {
@@ -66,7 +69,7 @@ export class Draft extends View {
     return this.session.client.diagnostics.get(this.rootState.mirror.absolute(path)) ?? [];
   }
 
-  /** For settings that only edits depend on. They stay in force. */
+  /** Sends jdtls settings that only edits depend on. They stay in force after the call. */
   async configure(settings: JavaSettings): Promise<void> {
     const known = configured.get(this.session) ?? {};
     if (Object.entries(settings).every(([key, value]) => JSON.stringify(known[key]) === JSON.stringify(value))) return;
@@ -74,7 +77,9 @@ export class Draft extends View {
     await this.session.client.configure(settings);
   }
 
-  /** A request during which jdtls may talk back: with messages for the user, or with questions that `answers` takes. */
+  /**
+   * Sends a request, collects the messages that jdtls shows meanwhile, and serves its client commands from `answers`.
+   */
   async converse<Name extends RequestName>(
     name: Name,
     params: ParamsOf<Name>,
@@ -93,7 +98,7 @@ export class Draft extends View {
     }
   }
 
-  /** The sources that the tree holds with another text than the mirror, which staged files do too. */
+  /** The sources whose text in the user's tree differs from that in the mirror. Staged files are among them. */
   sourcesEditedMeanwhile(): Map<string, string> {
     const edited = this.rootState.sync.suspectsNow().flatMap((path): [string, string][] => {
       const content = isJava(path) && this.project.sourceRootOf(path) !== undefined && contentAt(this.root, path);
@@ -122,7 +127,7 @@ export class Draft extends View {
     return entry;
   }
 
-  /** Like `write`, for the way back. */
+  /** Like `write`, but undoes an applied change. */
   revert(entry: HistoryEntry, title: string): string {
     this.call.signal.throwIfAborted();
     return commit(this.rootState, { title, undoes: entry.id, ...inverse(entry) });

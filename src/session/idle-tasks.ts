@@ -6,15 +6,21 @@ import type { RootState } from "./state/root-state.js";
 
 const compileAfterMs = 1500;
 const tidyAfterMs = 8000;
-/** A compile ahead of need gives way to a sync, and then starts from nothing. It is not worth more tries, or more files. */
+/**
+ * A background compile is cancelled by a sync, and must then start from scratch. So it is tried only this often, and
+ * only on projects of up to this many files.
+ */
 const [mostTries, mostFiles] = [2, 2500];
-/** By how much jdtls may grow before it is tidied again. */
+/** By what factor jdtls's memory may grow before its garbage is collected again. */
 const growth = 1.5;
 
-/** What each run of jdtls needs done, and what waits for a lull so that it does not slow the first answers. */
+/**
+ * Work that runs only while no call is active, so that it does not slow answers: the first compile after a start, and
+ * later saving the declaration index and shrinking jdtls's heap.
+ */
 export class IdleTasks {
   private timer: NodeJS.Timeout | undefined;
-  /** jdtls's megabytes after it was last tidied. */
+  /** jdtls's memory in megabytes after the last collection. */
   private readonly tidied = new WeakMap<Session, number>();
   private readonly tries = new WeakMap<Session, number>();
 
@@ -25,7 +31,7 @@ export class IdleTasks {
     private readonly idleSession: () => Session | undefined,
   ) {}
 
-  /** Starts the wait for a lull anew. */
+  /** Restarts the idle timer. */
   schedule(): void {
     clearTimeout(this.timer);
     const session = this.idleSession();
@@ -57,7 +63,7 @@ export class IdleTasks {
   private async tidy(session: Session): Promise<void> {
     this.rootState.declarations.save();
     const { child } = session.client.process;
-    // A launcher's pid is not the JVM's, and jcmd's signal would end it.
+    // With JDTLS_COMMAND the pid is a launcher's and not the JVM's, and jcmd's signal would end the launcher.
     if (!child.pid || this.rootState.config.settings.JDTLS_COMMAND) return;
     const memory = async (): Promise<number> => (await memoryOfTrees([child.pid!]))[0]!;
     if ((await memory()) <= (this.tidied.get(session) ?? -1) * growth) return;

@@ -15,7 +15,7 @@ export function checkIndexes(rootState: Pick<RootState, "config" | "jdks">, modu
   discardFaulty(indexesFor(rootState, modules));
 }
 
-/** Once jdtls has indexed: has any change to a library or its shared index lead to a new import. */
+/** Makes any later change to a library or its shared index cause a new import. Call it once jdtls has indexed. */
 export function watchLibraries(
   rootState: Pick<RootState, "config" | "jdks" | "sync">,
   project: Project,

@@ -3,7 +3,7 @@ export const stages = ["model", "import", "index"] as const;
 
 export type StartStage = (typeof stages)[number];
 
-/** A call that was tried ahead of the start's end needs more than there is. It waits, and starts over. */
+/** Thrown when a call that ran during the start needs a later stage of it. The call waits, and starts over. */
 export class Premature extends Error {}
 
 /** Whether a failure may only mean that a source has yet to be generated. */

@@ -1,15 +1,15 @@
 export type Access = "shared" | "exclusive";
 
 export interface Pass {
-  /** Turns an exclusive pass into a shared one, with no other writer in between. */
+  /** Downgrades an exclusive hold on the lock to a shared one, with no other writer in between. */
   share(): void;
   release(): void;
 }
 
-/** How long a writer waits before it asks readers to give way. */
+/** How long a writer waits before it asks the readers to release the lock. */
 const patienceMs = 250;
 
-/** A readers-writer lock that admits in order of arrival. With only exclusive passes it is a plain queue. */
+/** A readers-writer lock that is granted in order of arrival. With only exclusive access it is a plain queue. */
 export class ReadWriteLock {
   private readonly holders = new Set<{ access: Access; giveWay?: () => void }>();
   private readonly queue: { access: Access; admit: () => void }[] = [];
@@ -18,7 +18,7 @@ export class ReadWriteLock {
     return this.queue.length;
   }
 
-  /** `giveWay` is called when the pass is shared and keeps a writer waiting. */
+  /** `giveWay` is called when this holder has shared access and keeps a writer waiting. */
   enter(access: Access, signal?: AbortSignal, giveWay?: () => void): Promise<Pass> {
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();

@@ -4,7 +4,7 @@ import { stages, type StartStage } from "./premature.js";
 import { stillLoading, type Session } from "./session.js";
 import type { Call } from "./state/call.js";
 
-/** Lets calls wait for as much of a start as they need. */
+/** Lets each call wait until the start of jdtls has reached the stage that the call needs. */
 export class Readiness {
   /** The session whose jdtls is still importing or indexing. */
   starting: Session | undefined;

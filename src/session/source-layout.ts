@@ -10,7 +10,7 @@ import { isUnder } from "../files/source-roots.js";
 export interface SourceLayout {
   /** Every file that may be compiled, sorted. */
   sources: string[];
-  /** Whether it is compiled, and is read as the text that it has in UTF-8. */
+  /** Whether the file is certain to be compiled, and reading it as UTF-8 gives the right text. */
   isSure(path: string, text: string): boolean;
   /** Whether there may be generated sources that the tree lacks. */
   mayGenerate: boolean;
@@ -23,7 +23,10 @@ function isAscii(text: string): boolean {
   return Buffer.byteLength(text) === text.length;
 }
 
-/** Without a project, only the usual roots of the modules that a build lists are sure, and what no build holds. */
+/**
+ * Without a project, a file is certain to be compiled only if it lies outside every build, or in a usual source root of
+ * a module that its build lists.
+ */
 export function layoutOf(
   root: string,
   files: ReadonlyMap<string, MirrorFile>,

@@ -16,14 +16,17 @@ import type { Session } from "./session.js";
 import type { Call } from "./state/call.js";
 import type { RootState } from "./state/root-state.js";
 
-/** One text for each source, which tells of its content at a small cost. */
+/** An index that derives one short entry from each source, so that searches need not parse every file. */
 export interface FileIndex {
   derive: (text: string) => string;
-  /** It is the declaration index, which outlives the daemon. */
+  /** True for the declaration index, which is stored on disk and so outlives the daemon. */
   isStored?: boolean;
 }
 
-/** How long a search adds sources to its index. Past that it reads their text, which costs a twentieth as much. */
+/**
+ * How long a search may spend on adding sources to its index. After that it first checks the text for the clue, which
+ * costs a twentieth as much.
+ */
 const indexingMs = 20;
 
 const derived = new WeakMap<MirrorFile, Map<unknown, unknown>>();
@@ -52,7 +55,7 @@ export class Sources {
     return this.session.documents;
   }
 
-  /** Whether sources may have yet to be generated. */
+  /** Whether some generated sources may not exist yet. */
   protected get lacksGenerated(): boolean {
     return this.session.lacksGenerated;
   }
@@ -85,7 +88,10 @@ export class Sources {
     this.call.warnings.add(code, message);
   }
 
-  /** For a list of declarations ahead of the start's end. An empty one would read as "there are none", so it waits. */
+  /**
+   * Warns that a list of declarations lacks generated sources, during the start. An empty list would read as "there are
+   * none", so in that case the call waits for the start instead.
+   */
   warnOfUngenerated(isEmpty: boolean): void {
     if (!this.lacksGenerated) return;
     if (isEmpty) throw new Premature();
@@ -108,7 +114,7 @@ export class Sources {
     return value;
   }
 
-  /** Like `cached`, for what needs no request. */
+  /** Like `cached`, for a value that is computed synchronously. */
   remember<T extends object>(key: string, compute: () => T): T {
     const value = (this.answers.get(key) as T | undefined) ?? compute();
     this.answers.set(key, value);
@@ -131,7 +137,10 @@ export class Sources {
     return entry;
   }
 
-  /** The sources whose entries pass. One that has none yet is passed over if its text and its path lack the clue. */
+  /**
+   * The sources whose index entries satisfy `passes`. A source without an entry may be skipped if neither its text nor
+   * its path matches `clue`.
+   */
   sourcesWhere(index: FileIndex, clue: RegExp | undefined, passes: (entry: string, path: string) => boolean): string[] {
     let spentMs = 0;
     return this.sources.filter((path) => {
@@ -182,7 +191,7 @@ export class Sources {
     return this.rootState.mirror.translate(text);
   }
 
-  /** Guards a caller's path to an existing file or folder. The root is "". */
+  /** Checks a caller's path to an existing file or folder, and makes it relative to the root, which is "". */
   existingPath(given: string): string {
     const path = guardPath(this.root, given);
     if (existsSync(join(this.root, path)) || existsSync(this.rootState.mirror.absolute(path))) return path;
@@ -195,7 +204,7 @@ export class Sources {
     throw new Failure("file_not_found", `${given} does not exist.${near.length ? ` Did you mean ${some(near)}?` : ""}`);
   }
 
-  /** Guards and reads the Java file that a caller names. */
+  /** Checks the path of the Java file that a caller names, and reads the file. */
   javaFile(given: string): Document {
     const path = this.existingPath(given);
     if (!isJava(path) || statSync(join(this.root, path), { throwIfNoEntry: false })?.isFile() === false) {
@@ -204,7 +213,7 @@ export class Sources {
     return this.document(path);
   }
 
-  /** Whether jdtls compiles this document. For one that it does not, it answers with empty lists. */
+  /** Whether jdtls compiles this document. For any other document, jdtls answers with empty lists. */
   covers({ path, library, generated }: Document): boolean {
     if (library !== undefined) return true;
     return (generated || this.files.has(path)) && this.project.sourceRootOf(path) !== undefined;

@@ -18,9 +18,9 @@ import { View } from "./view.js";
 
 let versions = 0;
 
-/** A file that is read only if something is asked of it. */
+/** A file whose content is read only when its package or its use of Lombok is asked for. */
 class UnreadFile implements MirrorFile {
-  /** It stands for the content, as a hash would. */
+  /** A unique text for this version of the file, used in place of a hash of its content. */
   readonly hash = `version ${++versions}`;
   readonly generated: boolean;
   private read: MirrorFile | undefined;
@@ -57,7 +57,10 @@ export class SyntaxOnlyReader {
     this.documents = new Documents(root, { files: this.files, absolute, uriOf }, () => "UTF-8");
   }
 
-  /** Undefined unless the answer is the one that the synced mirror would give. Failures too are left to that. */
+  /**
+   * Runs the job on the user's tree. Returns undefined if the synced mirror might give another answer, or if the job
+   * fails; the caller then runs the job on the mirror.
+   */
   async read<T>(
     call: Call,
     project: Project | undefined,
@@ -74,7 +77,7 @@ export class SyntaxOnlyReader {
       const value = await job(
         new SyntaxOnlyView(rootState, { ...call, warnings }, this, layout, project !== undefined),
       );
-      // Half of a branch switch is a state that the tree was never in.
+      // If sources changed during the job, it may have seen a mix of two states, such as half of a branch switch.
       this.refresh();
       return tree.sourceChanges === sourceChanges ? { value, warnings } : undefined;
     } catch (error) {
@@ -95,14 +98,14 @@ export class SyntaxOnlyReader {
   }
 }
 
-/** It has no session, so whatever needs a compiler or the build model is premature. */
+/** A view without a session. Whatever needs a compiler or the build model throws `Premature`. */
 class SyntaxOnlyView extends View {
   private readonly own = new LRUCache<string, object>({ max: 24 });
 
   constructor(
     rootState: RootState,
     call: Call,
-    private readonly glance: SyntaxOnlyReader,
+    private readonly reader: SyntaxOnlyReader,
     private readonly layout: SourceLayout,
     private readonly isModelKnown: boolean,
   ) {
@@ -110,7 +113,7 @@ class SyntaxOnlyView extends View {
   }
 
   override get files(): ReadonlyMap<string, Readonly<MirrorFile>> {
-    return this.glance.files;
+    return this.reader.files;
   }
 
   override get sources(): string[] {
@@ -144,7 +147,7 @@ class SyntaxOnlyView extends View {
   }
 
   protected override get documents(): Documents {
-    return this.glance.documents;
+    return this.reader.documents;
   }
 
   protected override storeKeyOf(): undefined {

@@ -9,20 +9,23 @@ import { Resolver } from "./resolver.js";
 import { stillLoading } from "./session.js";
 import type { Call } from "./state/call.js";
 
-/** The call should let go of its lock, wait for this, and start over. */
+/** Thrown to make the call release its lock, wait for `work`, and start over. */
 export class Unready extends Error {
   constructor(readonly work: Promise<unknown>) {
     super("the call has to wait");
   }
 }
 
-/** How often a call starts over for javac. Steady edits could otherwise keep it from ever ending. */
+/** How often a call starts over to wait for javac. Without a limit, constant edits could keep it from ending. */
 const startsOver = 3;
 const waits = new WeakMap<Call, number>();
 
-/** All that a call can read: the synced files, jdtls, and javac's verdict. */
+/** All that a call can read: the synced files, jdtls, and javac's results. */
 export class View extends Resolver {
-  /** Has the call start over once javac is done, so that it holds up no other meanwhile. It must come before all else. */
+  /**
+   * Makes the call wait for javac without its lock and then start over, so that it blocks no other call meanwhile. A
+   * job must call this before it does anything else.
+   */
   awaitJavac(): void {
     const { verdict, isSettled } = this.session.startCompile();
     const waited = waits.get(this.call) ?? 0;
@@ -31,7 +34,7 @@ export class View extends Resolver {
     throw new Unready(verdict);
   }
 
-  /** Has javac start on the files as they are, for a `verdict` that is asked for later. */
+  /** Starts compiling the files as they are, so that a later `verdict()` has less to wait for. */
   beginVerdict(): void {
     this.session.startCompile();
   }
@@ -47,7 +50,7 @@ export class View extends Resolver {
     return this.rootState.runs;
   }
 
-  /** The classes behind the verdict. */
+  /** The class files that javac compiled from the present sources. */
   async built(): Promise<Built> {
     await this.session.verdict();
     return this.remember(
@@ -70,7 +73,7 @@ export class View extends Resolver {
     return project;
   }
 
-  /** Has the frameworks discover the classes of which it is not known whether they hold tests. */
+  /** Runs the test frameworks' discovery on the classes that are not yet known to hold tests or not. */
   async discoverTests(project: RunnableProject): Promise<void> {
     const { work } = await this.runs.preparation.discover(project);
     if (work) this.startOverAfter(work, "looking for test classes");
@@ -85,7 +88,7 @@ export class View extends Resolver {
     throw new Unready(inTime);
   }
 
-  /** The verdict from before the first edit. It must be asked for after today's. */
+  /** The compile result from before the first edit. Call `verdict()` first. */
   async baseline({ withWarnings = false } = {}): Promise<CompileResult> {
     const { baseline } = this.rootState;
     const verdict = await (baseline.javac ?? this.session.startCompile().verdict);

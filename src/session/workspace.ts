@@ -1,3 +1,16 @@
+/**
+ * Schedules the tool calls of one root. A call goes through these steps:
+ * 1. It waits until the start of jdtls has reached the stage that it needs (readiness.ts).
+ * 2. It takes the mirror's lock: shared for a read, exclusive for a change. While jdtls is still starting, the start
+ *    holds that lock, and calls use a lock of the session instead.
+ * 3. If the user's tree differs from the mirror, it takes the lock exclusively, syncs, and tells jdtls what changed.
+ * 4. It runs its job with a View (reads) or a Draft (changes).
+ *
+ * A call that cannot go on throws, releases the lock, and starts again at step 1. `Premature` means that it needs a
+ * later stage of the start. `Unready` means that it must wait for other work, such as a compile, or let a waiting
+ * writer go first. `Outdated` means that jdtls must import the project again. After any other `Interrupted` (jdtls
+ * died), the call is retried once. A job must therefore be safe to run several times.
+ */
 import { settlesWithin, unlessAborted } from "../base/abort.js";
 import type { Config } from "../base/config.js";
 import { Failure } from "../base/errors.js";
@@ -23,9 +36,9 @@ import { Unready, View } from "./view.js";
 
 const unsettled = "Files kept changing while they were read, so this may mix their states. Ask again when they rest.";
 
-/** How long a question for our parser waits for the mirror before it turns to the user's tree. */
-const skimAfterMs = 300;
-/** How often a call starts over to let a sync through. Steady edits could otherwise keep it from ever ending. */
+/** How long a call that needs only our parser waits for the mirror before it reads the user's tree directly. */
+const syntaxOnlyAfterMs = 300;
+/** How often a call starts over so that a sync can go first. Without a limit, constant edits could starve it. */
 const mostYields = 2;
 
 /** Runs calls against one root: each waits for jdtls, syncs, and gets a view. */
@@ -37,7 +50,7 @@ export class Workspace {
   private readonly readiness: Readiness;
   private activeCalls = 0;
   private readonly idleTasks: IdleTasks;
-  private glance: SyntaxOnlyReader | undefined;
+  private syntaxReader: SyntaxOnlyReader | undefined;
 
   constructor(config: Config, log: Logger) {
     this.rootState = new RootState(config, log);
@@ -66,7 +79,7 @@ export class Workspace {
     return this.supervisor.running ?? this.readiness.starting;
   }
 
-  /** Takes the data folder and starts jdtls in the background. */
+  /** Locks jdtls's data folder, recovers an interrupted change, and starts jdtls in the background. */
   async start(): Promise<void> {
     await this.rootState.data.claim();
     recoverInterruptedChange(this.rootState);
@@ -74,7 +87,7 @@ export class Workspace {
     this.supervisor.start();
   }
 
-  /** After an idle exit the user's work goes on, so what counts as a new error is kept. */
+  /** When the daemon exits because it is idle, the baseline of errors is saved, since the user's work goes on. */
   async stop({ isIdle = false } = {}): Promise<void> {
     const { baseline, declarations, log } = this.rootState;
     const save = async (): Promise<void> => {
@@ -86,7 +99,7 @@ export class Workspace {
     this.rootState.data.release();
   }
 
-  /** Whether jdtls got ready within the wait. To fail with "ask again" would have it restarted over and over. */
+  /** Returns whether jdtls got ready in time. An "ask again" failure would make callers restart it over and over. */
   async restart(clean: boolean, call: Call): Promise<boolean> {
     this.supervisor.start({ clean });
     try {
@@ -98,31 +111,34 @@ export class Workspace {
     }
   }
 
-  /** Answers from the disk as it is now, beside other reads. */
+  /** Runs a job on the files as they are on disk now. Several reads may run at the same time. */
   read<T>(call: Call, job: (view: View) => Promise<T> | T, from: StartStage = "import"): Promise<T> {
     return this.run(call, "shared", from, async (session, own) => job(new View(this.rootState, session, own)));
   }
 
-  /** Like `read`, for a job that asks javac alone, and so need not await jdtls. */
+  /** Like `read`, for a job that needs only javac, and so need not wait for jdtls. */
   judge<T>(call: Call, job: (view: View) => Promise<T> | T): Promise<T> {
     return this.read(call, job, "model");
   }
 
-  /** Like `read`, for a job that may need only the text of the sources. Then it waits for nothing. */
+  /** Like `read`, for a job that may need only the text of the sources. Such a job does not wait for the start. */
   async skim<T>(call: Call, job: (view: View) => Promise<T> | T): Promise<T> {
     const synced = this.session && this.judge(call, job);
-    if (synced && (await settlesWithin(synced, skimAfterMs))) return synced;
-    // A start that has failed must be heard of.
-    const glance =
-      this.supervisor.state === "failed" ? undefined : (this.glance ??= new SyntaxOnlyReader(this.rootState));
-    const quick = await glance?.read(call, this.session?.project, job);
+    if (synced && (await settlesWithin(synced, syntaxOnlyAfterMs))) return synced;
+    // After a failed start, the call must report that failure instead of answering from the sources.
+    const syntaxReader =
+      this.supervisor.state === "failed" ? undefined : (this.syntaxReader ??= new SyntaxOnlyReader(this.rootState));
+    const quick = await syntaxReader?.read(call, this.session?.project, job);
     if (!quick) return synced ?? this.judge(call, job);
     if (synced) call.cancel(new Failure("cancelled", "It was answered without the mirror."));
     call.warnings.addAll(quick.warnings);
     return quick.value;
   }
 
-  /** Runs alone. Since it is run again if jdtls dies, the job must write to the user's tree only as its last step. */
+  /**
+   * Runs a job with exclusive access. The job is run again if jdtls dies, so it must write to the user's tree only as
+   * its last step.
+   */
   change<T>(call: Call, job: (draft: Draft) => Promise<T> | T): Promise<T> {
     return this.run(call, "exclusive", "index", async (session, own) => job(new Draft(this.rootState, session, own)));
   }
@@ -137,7 +153,7 @@ export class Workspace {
       throw new Failure("busy", `${limits.waitingCalls} calls are already waiting. Ask again when some have ended.`);
     }
     const arrival = performance.now();
-    // Its signal also fires when one attempt is to give way.
+    // The job gets a copy of the call, whose signal also fires when the present attempt must make way for a writer.
     const own = { ...call };
     let [stage, deadline, attempt] = [from, Date.now() + this.waitMs, new AbortController()];
     let [interruptions, yields] = [0, 0];
@@ -153,7 +169,7 @@ export class Workspace {
         own.signal = (attempt = new AbortController()).signal;
         call.signal.throwIfAborted();
         try {
-          // The pass is held until the work has really ended, even when the caller has given up.
+          // The lock is held until the work has really ended, even when the caller has given up.
           const work = (): Promise<T> => this.runSynced(session, own, { access, arrival, giveWay }, job);
           return await this.unlessImporting(session, call, work);
         } catch (error) {
@@ -187,7 +203,10 @@ export class Workspace {
     return work.finally(() => clearInterval(timer));
   }
 
-  /** A build tool that runs again is waited for like the first import. The call is then cancelled, so it writes nothing. */
+  /**
+   * Limits the wait for a build tool that runs again, as for the first import. A call that runs out of time is
+   * cancelled, so that it writes nothing.
+   */
   private async unlessImporting<T>(session: Session, call: Call, work: () => Promise<T>): Promise<T> {
     const running = unlessAborted(work(), call.signal);
     const isInTime = await this.reporting(call, () => session.importPhase, settlesWithin(running, this.waitMs));
@@ -251,7 +270,7 @@ export class Workspace {
   }
 
   private async catchUp(session: Session): Promise<void> {
-    // What counts as a new error is measured from the files as they were before the first edit.
+    // New errors are measured against the files as they were before the first edit, so compile those first.
     if (!this.rootState.baseline.javac) session.startCompile();
     try {
       await this.rootState.sync.apply();
@@ -260,7 +279,7 @@ export class Workspace {
     }
   }
 
-  /** Causes that touch every answer. */
+  /** The warnings that every answer carries. */
   warnings(session: Session): Warning[] {
     const skipped = this.rootState.sync.skipped.map(([path, reason]) => `${path} ${reason}`);
     if (skipped.length === 0) return session.project.problems;

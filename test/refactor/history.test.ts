@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { Warnings } from "../../src/base/warnings.js";
 import { commit, throughLinks } from "../../src/session/changes/commit.js";
 import { History, historyLimits } from "../../src/session/changes/history.js";
-import { recoverInterruptedChange, witnessOf } from "../../src/session/changes/recovery.js";
+import { recoverInterruptedChange, recoveryLogOf } from "../../src/session/changes/recovery.js";
 import { inverse, perform, withFolders } from "../../src/session/changes/transition.js";
 import { undoable } from "../../src/session/changes/undoable.js";
 import { commitAll, edit, project, read, scratch, snapshot, write } from "../support/files.js";
@@ -77,7 +77,7 @@ describe("a change that was killed after its first files", () => {
     const { root, rootState, changeOf, history } = made;
     commitAll(root);
     const entry = history.begin(changeOf({ A: ["a", "x"], B: ["b", "y"], Gone: ["g", null] }));
-    const witness = witnessOf(rootState);
+    const witness = recoveryLogOf(rootState);
     witness.begin(entry);
     const step = (path, replacement) => {
       witness.note(path, replacement);
@@ -101,7 +101,11 @@ describe("a change that was killed after its first files", () => {
     ["one of its files was edited", (root) => write(root, { B: "mine" }), "A, Gone hold it, and B do not."],
     ["another file was edited", (root) => write(root, { Other: "uses x" }), "A, Gone hold it, and B do not."],
     ["the half was committed", (root) => commitAll(root), "A, Gone hold it, and B do not."],
-    ["its journal has no witness", (_, rootState) => witnessOf(rootState).dismiss(), "A, Gone hold it, and B do not."],
+    [
+      "its journal has no witness",
+      (_, rootState) => recoveryLogOf(rootState).dismiss(),
+      "A, Gone hold it, and B do not.",
+    ],
   ])("is left alone and told of when %s", (_, work, told) => {
     const { root, rootState, entry } = killed();
     work(root, rootState);

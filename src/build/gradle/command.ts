@@ -12,8 +12,8 @@ export interface GradleStart {
   config: Config;
   env: NodeJS.ProcessEnv;
   /**
-   * For the JVM that runs the build. Gradle forks that one, so they travel in JAVA_TOOL_OPTIONS, and every JVM that
-   * the build starts gets them too.
+   * Options for the JVM that runs the build. Gradle forks that JVM, so they are passed in JAVA_TOOL_OPTIONS, and every
+   * JVM that the build starts gets them too.
    */
   jvmOptions: string[];
   args: string[];
@@ -32,7 +32,7 @@ export function gradleCommand({ launcher, jdk, jdks, config, env, jvmOptions, ar
     args: [
       // By this size Gradle knows that the JVM is only its client, and forks one for the build.
       "-Xmx64m",
-      // The script hands both to xargs.
+      // Gradle's start script splits both variables with xargs, which honours quotes.
       ...quotedWords(`${env.JAVA_OPTS ?? ""} ${env.GRADLE_OPTS ?? ""}`, !isWindows),
       ...jvmOptions.filter((option) => option.startsWith("-D")),
       "-cp",
@@ -53,7 +53,7 @@ export function gradleCommand({ launcher, jdk, jdks, config, env, jvmOptions, ar
   };
 }
 
-/** The settings by which jdtls's users pass arguments to Gradle hold for our run of it too. */
+/** The Gradle arguments in the user's JDTLS_SETTINGS, which apply to our runs of Gradle too. */
 export function gradleArguments({ settings }: Config): string[] {
   type Given = { java?: { import?: { gradle?: { arguments?: string | string[]; offline?: { enabled?: boolean } } } } };
   const { arguments: given = [], offline } = (overlay({}, settings.JDTLS_SETTINGS) as Given).java?.import?.gradle ?? {};

@@ -16,7 +16,7 @@ import { failureOf, type ToolRun } from "../tools/tool-run.js";
 import { gradleCommand } from "./command.js";
 import { gradleScript } from "./scripts.js";
 
-/** Asks the wrapper's Gradle, or the installed one where that cannot be had. */
+/** Runs the wrapper's Gradle, or the installed one if the wrapper's is not available. */
 export async function runGradle(run: ToolRun): Promise<BuildReport | Refusal> {
   const wrapper = wrapperOf(run.folder);
   const byWrapper = wrapper?.launcher && (await attempt(run, wrapper.launcher, "the wrapper's"));
@@ -66,7 +66,7 @@ async function attempt(
     args: ["--quiet", "--continue", "--project-cache-dir", cache, "--init-script", script, ...tasks],
   });
   const said = (await failureOf(run, command)) ?? "";
-  // The root reports last, also after a generator has failed.
+  // The root project writes its report last, even after a generator has failed.
   if (existsSync(join(output, "root"))) {
     const projects = childrenOf(output).map((file) => JSON.parse(readFileSync(file, "utf8")) as ReportedProject);
     projects.sort((a, b) => compareText(a.path!, b.path!));

@@ -17,7 +17,7 @@ export interface MavenStart {
   /** The folder that may hold .mvn. */
   top: string;
   env: NodeJS.ProcessEnv;
-  /** They go before the user's, which therefore win. */
+  /** These go before the user's options, so the user's win. */
   jvmOptions: string[];
   args: string[];
 }
@@ -55,7 +55,7 @@ function jvmConfigOf(top: string): string {
   return existsSync(file) ? readFileSync(file, "utf8").replace(/^\uFEFF|(?<=^|\s)#.*/g, "") : "";
 }
 
-/** The settings by which jdtls's users direct Maven hold for our run of it. */
+/** The Maven arguments for the user's JDTLS_SETTINGS, which apply to our runs of Maven too. */
 export function mavenArguments({ settings }: Config): string[] {
   type Files = { userSettings?: string; globalSettings?: string };
   type Given = {

@@ -24,7 +24,7 @@ export interface MavenBuild {
   top: string;
 }
 
-/** Asks the Maven that the user would run. Where that cannot read the build, each newer one gets its turn. */
+/** Runs the Maven that the user would run. If that cannot read the build, each newer one is tried in turn. */
 export async function runMaven(run: ToolRun, build: MavenBuild): Promise<BuildReport | Refusal> {
   const wanted = wrappedVersion(build.top);
   let [best, tried] = [undefined as BuildReport | Refusal | undefined, ""];

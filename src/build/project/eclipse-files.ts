@@ -125,7 +125,7 @@ function compilerOptions({ syntaxLevel, processors, compilerArgs }: OwnModule, j
     "codegen.targetPlatform": version,
     release: when(false),
     processAnnotations: when(processors.length > 0),
-    // At any other level this silences the compiler.
+    // At any level but the newest, enabling previews makes the compiler report nothing.
     "problem.enablePreviewFeatures": when(compilerArgs.includes("--enable-preview") && level === newestLevel),
     "problem.reportPreviewFeatures": "ignore",
   };

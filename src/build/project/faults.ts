@@ -10,8 +10,15 @@ import type { Mirror } from "../../files/mirror.js";
 import { innermost, type ImportFault, type Module } from "../module.js";
 import type { SourceSet } from "../source-set.js";
 
-/** The errors that jdtls reports on projects as a whole. They bear on the verdict of the modules that it judges. */
-export function reportedFaults(mirror: Mirror, held: Map<string, Diagnostic[]>, judged: Module[]): ImportFault[] {
+/**
+ * The errors that jdtls reports on projects as a whole. They make the compile result incomplete only for
+ * `eclipseModules`, which jdtls checks in place of javac.
+ */
+export function reportedFaults(
+  mirror: Mirror,
+  held: Map<string, Diagnostic[]>,
+  eclipseModules: Module[],
+): ImportFault[] {
   return [...held].flatMap(([absolute, diagnostics]) => {
     const path = isJava(absolute) ? undefined : mirror.pathOf(absolute);
     if (path === undefined) return [];
@@ -21,7 +28,7 @@ export function reportedFaults(mirror: Mirror, held: Map<string, Diagnostic[]>, 
       .map(({ message }) => {
         const [text] = mirror.translate(typeof message === "string" ? message : message.value).split("\n", 1);
         const where = folder === "." ? "The project" : folder;
-        return { message: `${where}: ${clip(text!, 400)}`, sparesVerdict: !innermost(judged, folder) };
+        return { message: `${where}: ${clip(text!, 400)}`, sparesVerdict: !innermost(eclipseModules, folder) };
       });
   });
 }
@@ -53,7 +60,7 @@ export function languageFaults(foreign: string[]): ImportFault[] {
   }));
 }
 
-/** One message for each Java version that is wanted and cannot be had. */
+/** One fault for each Java version that a module needs and that is not installed, or that jdtls does not know. */
 export function jdkFaults(modules: Pick<Module, "name" | "level">[], jdks: Jdks): ImportFault[] {
   const installed = Math.max(...jdks.installed.map(({ major }) => major));
   const wanting = modules.filter(({ level }) => level > Math.min(installed, newestLevel));

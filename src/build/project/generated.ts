@@ -6,7 +6,9 @@ import { isUnder } from "../../files/source-roots.js";
 import type { Module, SourceRoot } from "../module.js";
 import { rootsAmong } from "../plain.js";
 
-/** The roots of the sources that the user's build wrote under `output`, for generators that no known root stands for. */
+/**
+ * The roots of the sources that the user's build wrote under `output`, for the generators that have no root in `known`.
+ */
 export function generatedRootsOf(mirror: Mirror, output: string, known: SourceRoot[], encoding: string): SourceRoot[] {
   const isUnclaimed = (path: string): boolean =>
     path.startsWith(`${output}/`) &&

@@ -11,8 +11,8 @@ import { filesOn, setsOn, type SourceSet } from "../source-set.js";
 import { generatedRootsOf } from "./generated.js";
 
 /**
- * The projects that jdtls navigates. javac gives the verdict, so these are as lenient as can be: a module's source sets
- * share one project at their highest level, and no option of the build can cost a reference.
+ * The projects that jdtls navigates. Compile errors come from javac, so these projects are as lenient as can be: a
+ * module's source sets share one project at their highest level, and no option of the build can hide a reference.
  */
 export function navigationModules(mirror: Mirror, sets: SourceSet[]): OwnModule[] {
   const nameOf = new Map<string, string>();
@@ -124,7 +124,7 @@ function shareTestCode(modules: OwnModule[]): void {
 
 /**
  * jdtls rejects every use of a module that it cannot resolve, such as a sibling that gets its name only as a jar. So a
- * project keeps its one module-info.java only if all that it depends on have theirs.
+ * project keeps its module-info.java only if all the projects that it depends on keep theirs.
  */
 function settleDescriptors(mirror: Mirror, modules: OwnModule[]): void {
   const descriptorRoot = ({ sources, syntaxLevel, sharesTests }: OwnModule): SourceRoot | undefined =>

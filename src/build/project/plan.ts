@@ -21,7 +21,7 @@ export interface ImportPlan {
   buildFiles: string[];
   settings: JavaSettings;
   usesLombok: boolean;
-  /** When it changes, jdtls must import from nothing. */
+  /** When this changes, jdtls must import from scratch. */
   fingerprint: string;
 }
 

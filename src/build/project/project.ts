@@ -11,7 +11,7 @@ import type { ImportPlan } from "./plan.js";
 
 type Owned = SourceRoot & { module: Module };
 
-/** What the import made of the tree. */
+/** The imported project: its modules, source roots and faults. */
 export class Project {
   /** Relative to the root. */
   readonly sourceRoots: string[];

@@ -54,7 +54,7 @@ export interface ReportedProject {
   coordinates: Record<string, string>;
   /** Dependencies that could not be resolved, each with the reason. */
   missing: Record<string, string>;
-  /** Where those will lie once they are installed. */
+  /** Where the missing dependencies will lie once they are installed. */
   awaited?: string[];
   /** Steps ahead of the compiler that failed or could not be run, each with the reason. */
   failed: Record<string, string>;

@@ -6,7 +6,7 @@ import type { Jdks } from "../../base/jdks.js";
 import { isWindows, killGroup } from "../../base/processes.js";
 import type { ToolCommand } from "./tool-command.js";
 
-/** One occasion of asking a build tool for its model. */
+/** One run of a build tool, to read its model or to fetch jars. */
 export interface ToolRun {
   /** The build, in the mirror. */
   folder: string;
@@ -17,7 +17,7 @@ export interface ToolRun {
   signal: AbortSignal;
   /** The environment that the tool starts from. */
   env: NodeJS.ProcessEnv;
-  /** Those that record what the tool reads. */
+  /** The JVM options that record what the tool reads. */
   jvmOptions?: string[];
   /** Jars to resolve in place of reading the model. The report then has one project, with their coordinates. */
   fetch?: string[];
@@ -25,7 +25,10 @@ export interface ToolRun {
 
 export class OutOfTime extends Error {}
 
-/** The end of the program's output if it fails. Nothing that it started outlives its time, an abort or the daemon. */
+/**
+ * Runs a program, and returns the end of its output if it fails. All of its processes are killed at the time limit, on
+ * an abort, and when the daemon exits.
+ */
 export async function failureOf(
   { folder, config, signal }: Pick<ToolRun, "folder" | "config" | "signal">,
   { program, args, env }: ToolCommand,
@@ -45,7 +48,7 @@ export async function failureOf(
   const seconds = config.settings.JAVA_LSP_MCP_BUILD_SECONDS;
   const kill = (): void => void (child.pid && killGroup(child.pid));
   process.once("exit", kill);
-  // Windows finds a tree by its top, whose pid may be a stranger's once it has ended.
+  // Windows kills a process tree by the pid of its top process, which may be reused once that process has ended.
   if (!isWindows) child.once("exit", kill);
   try {
     const closed = unlessAborted(once(child, "close"), signal);

@@ -2,13 +2,19 @@ import { join } from "node:path";
 import { Failure } from "../../base/errors.js";
 import type { RunContext } from "../context/observer.js";
 import type { Breakpoint, CodePlace } from "../context/place.js";
-import type { Wish } from "../jvm/debug-facts.js";
+import type { BreakpointRequest } from "../jvm/debug-facts.js";
 import { probeOfValue } from "./expressions.js";
 import type { DebuggerConnection } from "./link.js";
 import { classesAt, compileWith, guarded, plant, type Probe } from "./planter.js";
 
 /** The one breakpoint that all planted conditions share. */
-const halt: Wish = { id: "planted", on: "method", class: ["javalspmcp.Watch"], name: "halt", parameter: ["*"] };
+const halt: BreakpointRequest = {
+  id: "planted",
+  on: "method",
+  class: ["javalspmcp.Watch"],
+  name: "halt",
+  parameter: ["*"],
+};
 
 function isInSource(breakpoint: Breakpoint): breakpoint is Breakpoint & { place: CodePlace } {
   return "path" in breakpoint.place;
@@ -28,8 +34,8 @@ export class Breakpoints {
     private readonly link: DebuggerConnection,
   ) {}
 
-  get wishes(): Wish[] {
-    const own = [...this.all].flatMap(([id, each]) => (id.startsWith(halt.id) ? [] : this.wishOf(id, each)));
+  get requests(): BreakpointRequest[] {
+    const own = [...this.all].flatMap(([id, each]) => (id.startsWith(halt.id) ? [] : this.requestOf(id, each)));
     return this.planted > 0 ? [halt, ...own] : own;
   }
 
@@ -66,7 +72,7 @@ export class Breakpoints {
       await this.remove(({ place }) => place.at === each.place.at);
       const id = String(++this.made);
       this.all.set(id, each);
-      if (this.link.isConnected) await this.link.ask("break", this.wishOf(id, each));
+      if (this.link.isConnected) await this.link.ask("break", this.requestOf(id, each));
     }
   }
 
@@ -88,7 +94,7 @@ export class Breakpoints {
     throw new Failure("invalid_arguments", `${place.at} has no code to stop at.${hint}`);
   }
 
-  private wishOf(id: string, breakpoint: Breakpoint): Wish {
+  private requestOf(id: string, breakpoint: Breakpoint): BreakpointRequest {
     const { place, access } = breakpoint;
     const inFile = (own: CodePlace): string[] => classesAt(this.context, own).map(({ name }) => name);
     switch (place.kind) {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { asFailure, Failure } from "../../base/errors.js";
 import type { RunContext } from "../context/observer.js";
-import type { News, Verbs, Wish } from "../jvm/debug-facts.js";
+import type { DebuggerEvent, Verbs, BreakpointRequest } from "../jvm/debug-facts.js";
 import type { Debugger } from "../jvm/debugger.js";
 import type { Jvm } from "../jvm/jvm.js";
 
@@ -15,12 +15,12 @@ export class DebuggerConnection {
   /** `wishes` are set before a JVM runs. */
   constructor(
     private readonly context: RunContext,
-    private readonly wishes: () => Wish[],
-    private readonly onNews: (news: News) => void,
+    private readonly requests: () => BreakpointRequest[],
+    private readonly onEvent: (event: DebuggerEvent) => void,
   ) {}
 
   async ask<Verb extends keyof Verbs>(verb: Verb, fields: Verbs[Verb][0]): Promise<Verbs[Verb][1]> {
-    this.current ??= this.context.programs.debugger((news) => this.hear(news));
+    this.current ??= this.context.programs.debugger((event) => this.handleEvent(event));
     return (await this.current).ask(verb, fields);
   }
 
@@ -53,14 +53,14 @@ export class DebuggerConnection {
     const file = [...code.classes.values()].map(({ path }) => join(runFolder.copy.base, path));
     await how({ class: [...code.classes.keys()], file, runner: await programs.runner() });
     this.isConnected = true;
-    await Promise.all([...this.wishes().map((wish) => this.ask("break", wish)), this.ask("continue", {})]);
+    await Promise.all([...this.requests().map((request) => this.ask("break", request)), this.ask("continue", {})]);
   }
 
-  private hear(news: News): void {
+  private handleEvent(event: DebuggerEvent): void {
     const { run } = this.context;
-    if (news.kind === "gone") this.isConnected = false;
-    if (news.kind === "notice") run.notices.add("debugger", news.text);
-    if (news.kind === "failed") run.stopping.abort(new Failure("run_failed", `The debugger failed: ${news.error}`));
-    this.onNews(news);
+    if (event.kind === "gone") this.isConnected = false;
+    if (event.kind === "notice") run.notices.add("debugger", event.text);
+    if (event.kind === "failed") run.stopping.abort(new Failure("run_failed", `The debugger failed: ${event.error}`));
+    this.onEvent(event);
   }
 }

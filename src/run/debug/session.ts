@@ -2,7 +2,7 @@ import { settlesWithin } from "../../base/abort.js";
 import { asFailure, Failure } from "../../base/errors.js";
 import type { Observer, RunContext } from "../context/observer.js";
 import type { Breakpoint } from "../context/place.js";
-import type { News, Stopped } from "../jvm/debug-facts.js";
+import type { DebuggerEvent, Stopped } from "../jvm/debug-facts.js";
 import type { Jvm } from "../jvm/jvm.js";
 import { Breakpoints } from "./breakpoints.js";
 import { Expressions } from "./expressions.js";
@@ -33,8 +33,8 @@ export class DebugSession implements Observer {
   ) {
     this.link = new DebuggerConnection(
       context,
-      () => this.breakpoints.wishes,
-      (news) => this.hear(news),
+      () => this.breakpoints.requests,
+      (event) => this.handleEvent(event),
     );
     this.breakpoints = new Breakpoints(context, this.link);
     this.expressions = new Expressions(context, this.link);
@@ -99,8 +99,8 @@ export class DebugSession implements Observer {
   async wait(ms: number, signal: AbortSignal): Promise<void> {
     const { run } = this.context;
     for (const end = Date.now() + ms; run.isRunning && !this.stop && Date.now() < end; signal.throwIfAborted()) {
-      const news = Promise.race([this.change(), run.ended]);
-      if (await settlesWithin(news, Math.min(deadlockPollMs, end - Date.now()))) continue;
+      const changed = Promise.race([this.change(), run.ended]);
+      if (await settlesWithin(changed, Math.min(deadlockPollMs, end - Date.now()))) continue;
       if (this.link.isConnected && (await this.link.ask("deadlock", {}).catch(() => false))) await this.pause();
     }
   }
@@ -161,29 +161,29 @@ export class DebugSession implements Observer {
     this.wake();
   }
 
-  private hear(news: News): void {
-    if (news.kind === "gone") this.wake();
-    if (news.kind !== "stopped") return;
+  private handleEvent(event: DebuggerEvent): void {
+    if (event.kind === "gone") this.wake();
+    if (event.kind !== "stopped") return;
     this.context.run.jvm?.catchUp();
-    this.deciding = this.decide(news).catch((error: unknown) => {
+    this.deciding = this.decide(event).catch((error: unknown) => {
       if (this.link.isConnected) this.context.run.stopping.abort(asFailure(error));
     });
   }
 
   /** A condition that cannot be worked out stops the JVM, and the answer says why. */
-  private async decide(news: Stopped): Promise<void> {
-    const stop = new Stop(this.context, this.link, this.expressions, news);
-    for (const id of news.ids.filter((each) => this.breakpoints.all.has(each))) {
+  private async decide(event: Stopped): Promise<void> {
+    const stop = new Stop(this.context, this.link, this.expressions, event);
+    for (const id of event.ids.filter((each) => this.breakpoints.all.has(each))) {
       const [code, breakpoint] = [this.breakpoints.conditionOf(id), this.breakpoints.all.get(id)!];
       const result =
         code === undefined
           ? { value: "true" }
           : await stop.evaluate({ code, isCondition: true }).catch((error: Error) => ({ threw: error.message }));
       if ("value" in result && result.value !== "true") continue;
-      const threw = "threw" in result ? result.threw : news.threw;
+      const threw = "threw" in result ? result.threw : event.threw;
       return this.hold(Object.assign(stop, { breakpoint, doubt: threw && `Its condition failed: ${threw}` }));
     }
-    if (news.isStep) this.hold(stop);
+    if (event.isStep) this.hold(stop);
     else await this.link.ask("continue", { keepsStep: "yes" });
   }
 }

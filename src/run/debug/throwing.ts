@@ -1,7 +1,7 @@
 import { limits } from "../../base/limits.js";
 import type { Observer, RunContext } from "../context/observer.js";
 import { symbolOfTest } from "../context/run.js";
-import type { News, Wish } from "../jvm/debug-facts.js";
+import type { DebuggerEvent, BreakpointRequest } from "../jvm/debug-facts.js";
 import type { Jvm } from "../jvm/jvm.js";
 import { DebuggerConnection } from "./link.js";
 
@@ -16,13 +16,18 @@ export class Throwing implements Observer {
     types: string[],
   ) {
     this.left = types.map(() => limits.namedThrows);
-    const named = (): Wish[] =>
-      types.map((type, id): Wish => ({ id: `${id}`, on: "exception", class: [type], limit: `${this.left[id]}` }));
-    const wishes = (): Wish[] => [
+    const named = (): BreakpointRequest[] =>
+      types.map((type, id): BreakpointRequest => ({
+        id: `${id}`,
+        on: "exception",
+        class: [type],
+        limit: `${this.left[id]}`,
+      }));
+    const requests = (): BreakpointRequest[] => [
       { id: "all", on: "exception", class: [] },
       ...named().filter(({ limit }) => limit !== "0"),
     ];
-    this.link = new DebuggerConnection(context, wishes, (news) => this.hear(news));
+    this.link = new DebuggerConnection(context, requests, (event) => this.handleEvent(event));
   }
 
   async next(): Promise<{ options: string[] }> {
@@ -37,17 +42,17 @@ export class Throwing implements Observer {
     return this.link.close();
   }
 
-  private hear(news: News): void {
-    if (news.kind !== "thrown") return;
+  private handleEvent(event: DebuggerEvent): void {
+    if (event.kind !== "thrown") return;
     const { run, faults } = this.context;
-    this.left[Number(news.id)]!--;
+    this.left[Number(event.id)]!--;
     run.jvm?.catchUp();
     const test = run.current && symbolOfTest(run.current);
     run.throws.push({
-      exception: faults.translate(news.exception),
-      thread: news.thread,
+      exception: faults.translate(event.exception),
+      thread: event.thread,
       test,
-      frames: faults.stateOf(news.frames),
+      frames: faults.stateOf(event.frames),
     });
   }
 }

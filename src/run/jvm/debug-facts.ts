@@ -1,7 +1,7 @@
 import type { StackFrame, ThreadFacts } from "./facts.js";
 
 /** What the debugger is asked and what it tells. src/jvm/debugger is the other side. */
-export interface Wish {
+export interface BreakpointRequest {
   id: string;
   on: "line" | "method" | "field" | "exception";
   /** Binary names. Without any, the frames of every throw are left with our runner. */
@@ -46,7 +46,7 @@ export interface Stopped {
   newValue?: string;
 }
 
-export type News =
+export type DebuggerEvent =
   | Stopped
   | { kind: "thrown"; id: string; exception: string; thread: string; frames: FrameFacts[] }
   | { kind: "notice"; text: string }
@@ -73,7 +73,7 @@ export interface Verbs {
   listen: [object, string];
   accept: [Peer, string];
   attach: [Peer & { port: string }, string];
-  break: [Wish, true];
+  break: [BreakpointRequest, true];
   clear: [{ id: string }, boolean];
   continue: [{ keepsStep?: "yes" }, true];
   step: [{ thread: string; depth: "into" | "over" | "out"; anywhere?: "yes" }, true];

@@ -5,7 +5,7 @@ import { Failure } from "../../base/errors.js";
 import { javaOf, type Jdk } from "../../base/jdks.js";
 import { clip } from "../../base/words.js";
 import { requestLine } from "../../jdtls/facts.js";
-import type { News, Verbs } from "./debug-facts.js";
+import type { DebuggerEvent, Verbs } from "./debug-facts.js";
 
 interface Answer {
   kind: "answer";
@@ -25,7 +25,7 @@ export class Debugger {
   constructor(
     jdk: Jdk,
     classPath: string[],
-    private onNews: (news: News) => void,
+    private onEvent: (news: DebuggerEvent) => void,
   ) {
     const args = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms16m", "-cp", classPath.join(delimiter)];
     const env = { ...process.env, JAVA_LSP_MCP_TOKEN: undefined };
@@ -34,9 +34,9 @@ export class Debugger {
     let printed = "";
     this.child.stderr.setEncoding("utf8").on("data", (text: string) => (printed = (printed + text).slice(-300)));
     createInterface(this.child.stdout).on("line", (line) => {
-      const message = line.startsWith("{") ? (JSON.parse(line) as Answer | News) : undefined;
+      const message = line.startsWith("{") ? (JSON.parse(line) as Answer | DebuggerEvent) : undefined;
       if (message?.kind === "answer") this.waiting.shift()?.(message);
-      else if (message) this.onNews(message);
+      else if (message) this.onEvent(message);
     });
     this.ended = new Promise<string>((resolve) => {
       this.child.once("error", (error) => resolve(error.message));
@@ -44,7 +44,7 @@ export class Debugger {
     }).then((error) => {
       this.last = { kind: "answer", error };
       for (const resolve of this.waiting.splice(0)) resolve(this.last);
-      this.onNews({ kind: "failed", error });
+      this.onEvent({ kind: "failed", error });
     });
   }
 
@@ -57,7 +57,7 @@ export class Debugger {
   }
 
   close(): Promise<void> {
-    this.onNews = () => undefined;
+    this.onEvent = () => undefined;
     this.child.kill("SIGKILL");
     return this.ended;
   }

@@ -8,7 +8,7 @@ import { javaOf, type Jdk } from "../../base/jdks.js";
 import { clip } from "../../base/words.js";
 import { apiJars, type Framework } from "../../build/frameworks.js";
 import { asmJars } from "../../jdtls/install.js";
-import type { News } from "./debug-facts.js";
+import type { DebuggerEvent } from "./debug-facts.js";
 import { Debugger } from "./debugger.js";
 import type { ClassFacts, LineFacts } from "./facts.js";
 import type { RecordedStacks } from "./recording.js";
@@ -72,9 +72,9 @@ export class Programs {
     return this.ask([program, ...jars], ["javalspmcp.Lines", ...data], files);
   }
 
-  async debugger(onNews: (news: News) => void): Promise<Debugger> {
+  async debugger(onEvent: (news: DebuggerEvent) => void): Promise<Debugger> {
     const asm = await asmJars(this.config);
-    return new Debugger(this.jdk, [await this.make(serverSideProgram("debugger", this.jdk, asm)), ...asm], onNews);
+    return new Debugger(this.jdk, [await this.make(serverSideProgram("debugger", this.jdk, asm)), ...asm], onEvent);
   }
 
   /** `events` are the names of those to sum. */

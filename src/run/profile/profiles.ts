@@ -48,13 +48,13 @@ export class Profiles {
   }
 
   async record(
-    wish: { pid: number; kind: ProfileKind; seconds: number },
+    request: { pid: number; kind: ProfileKind; seconds: number },
     signal: AbortSignal,
   ): Promise<RecordedStacks> {
     const file = join(privateFolder(this.folder), `${randomUUID()}.jfr`);
     try {
-      await recordProcess(this.jdk, wish, file, signal);
-      return await this.read(file, `The recording of ${wish.pid}`, wish.kind);
+      await recordProcess(this.jdk, request, file, signal);
+      return await this.read(file, `The recording of ${request.pid}`, request.kind);
     } finally {
       for (const each of [file, `${file}.jfc`]) remove(each);
     }

@@ -1,3 +1,13 @@
+/**
+ * Writes a change to the user's tree, all of it or none.
+ * 1. The files must still hold the bytes that the change was worked out from.
+ * 2. The whole change, with each file's old and new content, is written to a journal (history.ts).
+ * 3. The files are replaced one by one (transition.ts). Each step is first noted in the recovery log.
+ * 4. The journal is renamed, and so becomes an entry of the undo history.
+ *
+ * If a step fails, the files written so far are restored. If the daemon is killed, the journal remains, and recovery.ts
+ * deals with it at the next start or change.
+ */
 import { accessSync, constants, lstatSync } from "node:fs";
 import { join, posix } from "node:path";
 import { groupBy } from "../../base/collections.js";
@@ -6,7 +16,7 @@ import { some } from "../../base/words.js";
 import { guardPath } from "../../files/path-guard.js";
 import type { RootState } from "../state/root-state.js";
 import { UndoHistory, type HistoryEntry } from "./history.js";
-import { rollBack, settleUnfinished, witnessOf } from "./recovery.js";
+import { rollBack, settleUnfinished, recoveryLogOf } from "./recovery.js";
 import { contentAt, isSame, Overtaken, perform, type FileChange } from "./transition.js";
 
 export function requireWritable({ config }: RootState): void {
@@ -38,7 +48,7 @@ export function requireUnchanged(root: string, files: FileChange[], since: strin
   throw new Failure("conflict", `${some(differing)} changed ${since}. Nothing was written.`, { files: differing });
 }
 
-/** Writes all of a change or none of it, and returns its id. It never yields, so no other call sees it half done. */
+/** Writes a change and returns its id. It is synchronous, so no other call sees the change half done. */
 export function commit(rootState: RootState, change: Omit<HistoryEntry, "id" | "at">): string {
   const { root } = rootState.config;
   requireWritable(rootState);
@@ -48,7 +58,7 @@ export function commit(rootState: RootState, change: Omit<HistoryEntry, "id" | "
   for (const { path, before } of change.files) if (before) accessSync(join(root, path), constants.W_OK);
   const history = new UndoHistory(rootState.stateFolder);
   const entry = history.begin(change);
-  const recoveryLog = witnessOf(rootState);
+  const recoveryLog = recoveryLogOf(rootState);
   const begun = new Set<string>();
   try {
     recoveryLog.begin(entry);
@@ -71,7 +81,7 @@ export function commit(rootState: RootState, change: Omit<HistoryEntry, "id" | "
     recoveryLog.dismiss();
     history.trim();
   } catch (error) {
-    // The change stands, so its id must reach the caller.
+    // The change has been applied, so its id must reach the caller despite this error.
     rootState.log.warn({ err: error }, "could not tidy the history");
   }
   return entry.id;

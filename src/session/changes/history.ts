@@ -52,7 +52,7 @@ export class UndoHistory {
     return names.flatMap((name) => /^(c\d+-\w+)\.json$/.exec(name)?.[1] ?? []).sort((a, b) => serial(b) - serial(a));
   }
 
-  /** The change that was begun and neither finished nor taken back. */
+  /** The change that was begun and neither finished nor rolled back. */
   get unfinished(): HistoryEntry | undefined {
     return fs.existsSync(this.journal) ? read(this.journal) : undefined;
   }
@@ -98,7 +98,7 @@ export class UndoHistory {
     remove(this.journal);
   }
 
-  /** Keeps the journal under a name that nothing reads or trims, and returns that. */
+  /** Renames the journal to a file that nothing reads or trims, and returns that file's path. */
   setAside({ id }: HistoryEntry): string {
     const file = join(this.folder, `interrupted-${id}.json`);
     rename(this.journal, file);

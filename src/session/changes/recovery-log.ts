@@ -9,9 +9,9 @@ import type { HistoryEntry } from "./history.js";
 import { contentAt, isSame, temporaryOf } from "./transition.js";
 
 /**
- * The evidence by which recovery tells its own half-done write from someone's work: how the rest of the tree stood when
- * the change began, and which file was put in each place. Equal content proves nothing, since a user who finishes a
- * rename by hand types the same text.
+ * Lets recovery tell our own half-done write from someone else's work. The first line is a hash of the rest of the tree
+ * when the change began. Each further line identifies the file that a step put in place. Equal content would prove
+ * nothing, since a user who finishes a rename by hand types the same text.
  */
 export class RecoveryLog {
   private readonly file: string;
@@ -28,12 +28,12 @@ export class RecoveryLog {
     writeFileSync(this.file, `${this.surroundings(entry)}\n`, { mode: 0o600, flush: true });
   }
 
-  /** Comes just before a step: the deletion of `path`, or the move of `replacement` to it. */
+  /** Records a step just before it is taken: the deletion of `path`, or the move of `replacement` to it. */
   note(path: string, replacement?: string): void {
     appendFileSync(this.file, `${stepOf(path, replacement)}\n`);
   }
 
-  /** Whether all that differs from the start of the change is its own doing. */
+  /** Whether the change itself made every difference between the tree now and the tree when it began. */
   vouchesFor(entry: HistoryEntry): boolean {
     const [surroundings, ...steps] = existsSync(this.file) ? readFileSync(this.file, "utf8").split("\n") : [];
     const isAccountedFor = ({ path, before, after }: HistoryEntry["files"][number]): boolean => {

@@ -1,3 +1,9 @@
+/**
+ * Recovers from a change that was interrupted, which shows as a journal left in the history's folder. If the change
+ * wrote nothing, or the recovery log proves that nobody has touched the project since, the change is rolled back.
+ * Otherwise a rollback could destroy someone's work, so the files stay as they are, the journal is set aside, and the
+ * next answer tells the user which files hold the change.
+ */
 import { existsSync } from "node:fs";
 import { messageOf } from "../../base/errors.js";
 import { remove } from "../../base/files.js";
@@ -7,7 +13,7 @@ import { UndoHistory, type HistoryEntry } from "./history.js";
 import { RecoveryLog } from "./recovery-log.js";
 import { contentAt, inverse, isSame, perform, temporaryOf } from "./transition.js";
 
-export function witnessOf({ config, stateFolder, ownFolders }: RootState): RecoveryLog {
+export function recoveryLogOf({ config, stateFolder, ownFolders }: RootState): RecoveryLog {
   return new RecoveryLog(config.root, stateFolder, ownFolders);
 }
 
@@ -19,7 +25,9 @@ function removeTemporaries(root: string, { files }: HistoryEntry): void {
   for (const { path } of files) if (existsSync(temporaryOf(root, path))) remove(temporaryOf(root, path));
 }
 
-/** Takes back what a change has written so far. `isOwn` must leave out what someone else may have written. */
+/**
+ * Restores the files that a change has written so far. `isOwn` must exclude those that someone else may have written.
+ */
 export function rollBack(
   rootState: RootState,
   entry: HistoryEntry,
@@ -29,17 +37,17 @@ export function rollBack(
   removeTemporaries(root, entry);
   perform(root, inverse({ ...entry, files: reachedBy(root, entry).filter(({ path }) => isOwn(path)) }));
   new UndoHistory(rootState.stateFolder).abandon();
-  witnessOf(rootState).dismiss();
+  recoveryLogOf(rootState).dismiss();
 }
 
-/** Settles a change that a kill cut short. It is taken back only if nothing at all was touched since. */
+/** Deals with a change that a kill interrupted. The change is rolled back only if nothing was touched since. */
 export function settleUnfinished(rootState: RootState): void {
   const { config, stateFolder, log } = rootState;
   const history = new UndoHistory(stateFolder);
   const entry = history.unfinished;
   if (!entry) return;
   const reached = reachedBy(config.root, entry).map(({ path }) => path);
-  const recoveryLog = witnessOf(rootState);
+  const recoveryLog = recoveryLogOf(rootState);
   if (reached.length === 0 || recoveryLog.vouchesFor(entry)) {
     rollBack(rootState, entry);
     return log.warn({ change: entry.title, restored: reached }, "took back an unfinished change");

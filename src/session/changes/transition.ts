@@ -11,7 +11,7 @@ export interface FileChange {
   path: string;
   before: Buffer | null;
   after: Buffer | null;
-  /** For when the file has to be made. One that exists keeps its own. */
+  /** The permissions for a file that has to be created. An existing file keeps its own. */
   mode?: number | undefined;
 }
 
@@ -41,7 +41,7 @@ export function isSame(a: Buffer | null, b: Buffer | null): boolean {
   return a && b ? a.equals(b) : a === b;
 }
 
-/** Whether a path that exists does so only because the file system is blind to case. */
+/** Whether a path exists only because the file system ignores case. */
 function isMiscased(root: string, path: string): boolean {
   const real = fs.realpathSync.native(join(root, path)).split(sep).reverse();
   const given = path.split("/").reverse();
@@ -49,7 +49,7 @@ function isMiscased(root: string, path: string): boolean {
   return index >= 0 && given[index]!.toLowerCase() === real[index]?.toLowerCase();
 }
 
-/** Null too for a name that is there only in another case. */
+/** A file's bytes. Null if it does not exist, or exists only under a name that differs in case. */
 export function contentAt(root: string, path: string): Buffer | null {
   const absolute = join(root, path);
   return statOrNothing(absolute)?.isFile() && !isMiscased(root, path) ? fs.readFileSync(absolute) : null;
@@ -60,7 +60,7 @@ export function modeAt(root: string, path: string): number | undefined {
   return mode === undefined ? undefined : mode & 0o7777;
 }
 
-/** Adds the folders that the files need, and those that they may leave empty, short of the `kept` ones. */
+/** Adds the folders that the files need, and those that they may leave empty, up to but not including `kept`. */
 export function withFolders(root: string, files: FileChange[], kept: readonly string[]): Transition {
   const above = (path: string): string[] => {
     const folder = posix.dirname(path);
@@ -76,7 +76,7 @@ export function withFolders(root: string, files: FileChange[], kept: readonly st
   return { files, make, prune: foldersOf(gone) };
 }
 
-/** A folder can take another case only if all that it holds moves along. */
+/** A folder's name can change case only if all the files in it are moved too. */
 function requireVacated(root: string, folder: string, gone: FileChange[]): void {
   const leaving = new Set(gone.map(({ path }) => join(root, path).toLowerCase()));
   const staying = fs.readdirSync(join(root, folder), { recursive: true, encoding: "utf8" }).find((name) => {
@@ -93,14 +93,14 @@ export function temporaryOf(root: string, path: string): string {
   return join(root, posix.dirname(path), ".java-lsp-mcp.tmp");
 }
 
-/** Someone else changed a file just as its turn came. It holds what they wrote. */
+/** Someone else edited a file just as we were about to replace it. The file keeps their edit. */
 export class Overtaken extends Error {
   constructor(readonly path: string) {
     super(`${path} was edited meanwhile`);
   }
 }
 
-/** Hears of each step before it is taken: a deletion, or the move of a finished file into place. */
+/** Called before each step: a deletion, or the move of a finished temporary file into place. */
 export type StepListener = (path: string, replacement?: string) => void;
 
 /** The only code that writes to the user's tree. Each file is replaced in one step, so none is ever half written. */
@@ -130,7 +130,10 @@ export function perform(root: string, { files, make, prune }: Transition, onStep
   }
 }
 
-/** Takes a step only on the very bytes that it expects. What was written to the file meanwhile is put back. */
+/**
+ * Takes a step only if the file holds exactly the expected bytes. The old file is kept open during the step, so that an
+ * edit that lands in it meanwhile is noticed and put back.
+ */
 function unlessEdited(root: string, { path, before }: FileChange, step: () => void): void {
   const mode = modeAt(root, path);
   // Windows does not replace a file that is open.

@@ -1,7 +1,7 @@
 import { Failure } from "../../base/errors.js";
 import { historyLimits, type HistoryEntry, type UndoHistory } from "./history.js";
 
-/** The change with this id, or else the newest that still stands and is no undo itself. */
+/** The change with this id, or else the newest that has not been undone and is not an undo itself. */
 export function undoable(history: UndoHistory, wanted: string | undefined): HistoryEntry {
   const { ids } = history;
   if (wanted !== undefined && !ids.includes(wanted)) {

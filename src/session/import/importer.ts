@@ -13,14 +13,14 @@ import type { JdtlsClient } from "../../jdtls/client.js";
 import type { RootState } from "../state/root-state.js";
 import { importedProjects, moduleOfImported } from "./imported.js";
 
-/** Follows what one jdtls makes of the plan. */
+/** Tracks the result of the import in one jdtls process: its modules and its faults. */
 export class Importer {
   /** Faults that jdtls does not keep as diagnostics. They last until it restarts. */
   readonly lasting: ImportFault[] = [];
   private imported: Module[] = [];
   private hasErrors = false;
 
-  /** Must be made before jdtls is initialized, to hear how the import went. */
+  /** Must be constructed before jdtls is initialized, to receive the status of the import. */
   constructor(
     private readonly rootState: RootState,
     private readonly client: JdtlsClient,

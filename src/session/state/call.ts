@@ -1,7 +1,7 @@
 import type { Failure } from "../../base/errors.js";
 import type { Warnings } from "../../base/warnings.js";
 
-/** One caller's side of a call. */
+/** What a job knows of its caller: how to cancel, report progress and add warnings. */
 export interface Call {
   /** Fires on a time-out or a disconnect. */
   signal: AbortSignal;

@@ -10,9 +10,9 @@ import type { RepositoryCache } from "../../files/repository-cache.js";
 /** The names that sources declare, by the hash of their content. Restarts, branches and worktrees share it. */
 export class DeclarationIndex {
   private loaded: Map<string, string> | undefined;
-  private hasNews = false;
+  private isDirty = false;
 
-  constructor(private readonly shelf: RepositoryCache) {}
+  constructor(private readonly repositoryCache: RepositoryCache) {}
 
   get(key: string): string | undefined {
     return this.entries.get(key);
@@ -22,19 +22,19 @@ export class DeclarationIndex {
     const { entries } = this;
     entries.set(key, names);
     if (entries.size > limits.files) entries.delete(entries.keys().next().value!);
-    this.hasNews = true;
+    this.isDirty = true;
   }
 
-  /** Of two daemons the later one wins, and what the other knew is parsed again. */
+  /** When two daemons save, the later one wins. The files that only the other had indexed are parsed again. */
   save(): void {
-    if (!this.hasNews) return;
+    if (!this.isDirty) return;
     privateFolder(dirname(this.file));
     writeWhole(this.file, JSON.stringify([...this.entries]), { fsync: false });
-    this.hasNews = false;
+    this.isDirty = false;
   }
 
   private get file(): string {
-    return this.shelf.pathOf(`declarations-${productVersion}.json`);
+    return this.repositoryCache.pathOf(`declarations-${productVersion}.json`);
   }
 
   private get entries(): Map<string, string> {

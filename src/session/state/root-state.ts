@@ -24,7 +24,7 @@ export class RootState {
   readonly stateFolder: string;
   /** The daemon's folders, which are no part of the project even where they lie inside the root. */
   readonly ownFolders: string[];
-  /** What the user must be told once. The next answer takes these along. */
+  /** Warnings that the user must be told once. The next answer carries them. */
   readonly notices = new Warnings();
   readonly data: DataFolder;
   readonly mirror: Mirror;
