@@ -8,7 +8,7 @@ import { nearNames } from "./near-names.js";
 import type { SettingKind } from "./setting-kinds.js";
 import { defaultSettings, settingKinds, settingNames, type Settings } from "./settings.js";
 
-/** All that does not depend on a project. */
+/** The configuration that does not depend on a project. */
 export interface UserConfig {
   folders: Folders;
   settings: Settings & typeof defaultSettings;
@@ -35,7 +35,7 @@ export function loadConfig(sources: ConfigSources = {}): Config {
   return { ...config, root: realRoot(config.settings.JAVA_LSP_WORKSPACE_ROOT ?? sources.defaultRoot ?? ".") };
 }
 
-/** Flag beats environment beats file. */
+/** A flag overrides the environment, and the environment overrides the config file. */
 export function loadUserConfig({ flags = {}, file, env = process.env }: ConfigSources = {}): UserConfig {
   const fromEnv = Object.fromEntries(settingNames.map((name) => [name, env[name] || undefined]));
   const given = { ...validate(fromEnv, "the environment", "."), ...validate(flags, "the command line", ".") };
@@ -44,7 +44,7 @@ export function loadUserConfig({ flags = {}, file, env = process.env }: ConfigSo
   return { folders: foldersOf(settings.JAVA_LSP_MCP_HOME), settings, file: path };
 }
 
-/** A file chosen by name must exist; the plain one need not. */
+/** A config file that JAVA_LSP_CONFIG_ENV names must exist. The default config.json is optional. */
 function usualFile(folder: string, name: string | undefined): string | undefined {
   if (!name) return [join(folder, "config.json")].find(existsSync);
   if (!/^[\w.-]+$/.test(name)) {

@@ -16,7 +16,7 @@ export interface Discovery {
   pid: number;
   startedAt: string;
   version: string;
-  /** Started by a client, which makes it exit when idle and lets others replace it. */
+  /** True if a client started the daemon. It then exits when idle, and another daemon may replace it. */
   background: boolean;
   readOnly: boolean;
   /** See `analysisDigests`. */
@@ -27,12 +27,12 @@ export function discoveryFile(folders: Folders, root: string): string {
   return join(folders.state, "daemons", `${rootKey(root)}.json`);
 }
 
-/** Held from before a daemon listens until its JVM is gone. */
+/** The lock that a daemon holds from before it listens until its JVM is gone. */
 export function daemonLock(folders: Folders, root: string): string {
   return join(rootState(folders, root), "lock");
 }
 
-/** A daemon looks for this file, since Windows has no signals and a pid may be of another container. */
+/** The file that asks a daemon to stop. Windows has no signals, and a pid may belong to another container. */
 export function stopRequestFile(folders: Folders, root: string): string {
   return join(rootState(folders, root), "stop");
 }
@@ -46,7 +46,10 @@ export function allDaemons(folders: Folders): Discovery[] {
   return files.flatMap((file) => liveDaemon(folders, file) ?? []);
 }
 
-/** A file counts only while its process holds the root's lock: by now, another program may have the port. */
+/**
+ * A discovery file is valid only while its process holds the root's lock. After that, another program may have the
+ * port.
+ */
 function liveDaemon(folders: Folders, file: string): Discovery | undefined {
   try {
     const found: unknown = JSON.parse(readFileSync(file, "utf8"));

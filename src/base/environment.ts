@@ -18,14 +18,14 @@ export function gitLocalVariables(env: NodeJS.ProcessEnv): string[] {
   return names.filter((name) => local.includes(name));
 }
 
-/** What code that is run may see of `env`. */
+/** The part of `env` that tests and programs may see: all but our token and git's per-repository variables. */
 export function environmentForRuns(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   // Windows ignores the case of names.
   const tokens = Object.keys(env).filter((name) => name.toUpperCase() === "JAVA_LSP_MCP_TOKEN");
   return without(env, [...tokens, ...gitLocalVariables(env)]);
 }
 
-/** Whether a process could be started with it. */
+/** Whether the value is a valid environment for a process. */
 export function isEnvironment(value: unknown): value is NodeJS.ProcessEnv {
   const isVariable = ([name, text]: [string, unknown]): boolean =>
     /^[^\0][^=\0]*$/.test(name) && typeof text === "string" && !text.includes("\0");

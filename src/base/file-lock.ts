@@ -23,7 +23,10 @@ export function openLocked(file: string, kind: "exclusive" | "shared"): number |
   }
 }
 
-/** Node has no flock. The lock belongs to the open file, so it stays when the program that took it ends. */
+/**
+ * Node has no flock call, so the flock program takes the lock. The lock belongs to the open file, and so outlasts that
+ * program.
+ */
 function flocked(descriptor: number, kind: "exclusive" | "shared"): number | undefined {
   const { status, error, stderr } = spawnSync("flock", [kind === "shared" ? "-s" : "-x", "-n", "3"], {
     env: { PATH: `/usr/bin:/bin:${process.env.PATH}` },

@@ -6,7 +6,10 @@ import { codeOf } from "./errors.js";
 const passing = new Set(["EBUSY", "EPERM", ...(process.platform === "win32" ? ["EACCES", "ENOTEMPTY"] : [])]);
 const pausesMs = [10, 20, 40, 80, 160, 320, 640, 1280];
 
-/** Takes a step again while its file is in use, for up to 2.5 s. It never yields, since its callers must not. */
+/**
+ * Retries a file operation for up to 2.5 s while the file is in use. It blocks, since its callers must not yield to the
+ * event loop.
+ */
 export function patiently<T>(step: () => T): T {
   for (const pauseMs of pausesMs) {
     try {
@@ -28,7 +31,7 @@ export function rename(from: string, to: string): void {
   patiently(() => renameSync(from, to));
 }
 
-/** Replaces a file in one step. */
+/** Replaces a file atomically. */
 export function writeWhole(file: string, content: string | Buffer, options?: writeFileAtomic.Options): void {
   patiently(() => writeFileAtomic.sync(file, content, options));
 }

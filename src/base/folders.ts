@@ -57,7 +57,7 @@ export function childrenOf(folder: string): string[] {
   return (existsSync(folder) ? readdirSync(folder) : []).sort().map((name) => join(folder, name));
 }
 
-/** The room on a folder's disk. Some virtual file systems give no sizes. */
+/** The free space on a folder's disk. Some virtual file systems report no sizes. */
 export function roomAt(folder: string): { freeMb: number; hasSizes: boolean } {
   const { blocks, bavail, bsize } = statfsSync(folder);
   return { freeMb: Math.floor((bavail * bsize) / 2 ** 20), hasSizes: blocks !== 0 };

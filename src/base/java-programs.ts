@@ -8,7 +8,9 @@ import { childrenOf, privateFolder } from "./folders.js";
 import { javacOf, type Jdk } from "./jdks.js";
 import { packageFolder } from "./package.js";
 
-/** One of our Java programs. They ship as source, since each must fit a JDK or a tool that is only known on the spot. */
+/**
+ * One of our Java programs. They ship as source, since each must fit a JDK or a tool that is known only at run time.
+ */
 export interface Program {
   /** Its folder in src/jvm. */
   name: string;
@@ -32,7 +34,7 @@ export function digestOf(program: Pick<Program, "name" | "without">): string {
     .slice(0, 16);
 }
 
-/** The folder of the program's classes, compiled on first use. It appears whole, so daemons can share it. */
+/** The folder of the program's classes, compiled on first use. It is created atomically, so daemons can share it. */
 export async function compiled(program: Program, cacheFolder: string): Promise<string> {
   const { name, jdk, options } = program;
   const shelf = privateFolder(join(cacheFolder, "classes"));

@@ -18,7 +18,7 @@ export interface Jdks {
   server: Jdk;
   /** Set by JAVA_EXECUTABLE. */
   project?: Jdk;
-  /** The one that JAVA_HOME or PATH gives a build. */
+  /** The JDK that a build would get from JAVA_HOME or PATH. */
   usual?: Jdk;
   installed: Jdk[];
 }
@@ -41,7 +41,9 @@ export function jdkAt(home: string): Jdk | undefined {
   return major ? { home: realpathSync(home), major: Number(major) } : undefined;
 }
 
-/** The `release` file spares starting a program. Some builds of Java 8, and conda-forge's of 11, have none. */
+/**
+ * Reading the `release` file avoids starting a JVM. Some builds of Java 8, and conda-forge's of 11, have no such file.
+ */
 function versionAt(home: string): string | undefined {
   const release = join(home, "release");
   if (existsSync(release)) return /^JAVA_VERSION="(.*)/m.exec(readFileSync(release, "utf8"))?.[1];
@@ -130,7 +132,7 @@ function configuredServer(home: string): Jdk {
   );
 }
 
-/** The newest that jdtls knows, else the oldest of the newer ones. */
+/** The JDK to run jdtls on: the newest version that jdtls supports, else the oldest of the later ones. */
 function bestServer(found: Jdk[], shelves: string[]): Jdk {
   const rank = ({ major }: Jdk): number => (major <= newestLevel ? newestLevel - major : major);
   const [best] = found.filter((jdk) => jdk.major >= oldestForServer).sort((a, b) => rank(a) - rank(b));

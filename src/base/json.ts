@@ -14,7 +14,7 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** A file that a person wrote. */
+/** Reads a JSON file that a person wrote, and reports a mistake in it as a failure of the given type. */
 export function readJsonFile(path: string, failure: ErrorType): unknown {
   try {
     return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path)));

@@ -20,13 +20,15 @@ export function buildJdk({ project, usual, server }: Jdks): Jdk {
   return project ?? usual ?? server;
 }
 
-/** One JDK of each version, the default first. With JAVA_EXECUTABLE, others serve only the levels that it cannot. */
+/**
+ * One JDK of each version, the default first. If JAVA_EXECUTABLE is set, other JDKs are used only for higher levels.
+ */
 export function runtimesOf({ project, server, installed }: Jdks): Jdk[] {
   const usable = installed.filter(({ major }) => major >= (project?.major ?? 8));
   return uniqueBy([project ?? server, ...usable], ({ major }) => major);
 }
 
-/** The oldest that reaches the level, else the newest. */
+/** The oldest JDK that supports the language level, else the newest JDK. */
 export function jdkForLevel(level: number, jdks: Jdks): Jdk {
   const sorted = runtimesOf(jdks).sort((a, b) => a.major - b.major);
   return sorted.find(({ major }) => major >= level) ?? sorted.at(-1)!;

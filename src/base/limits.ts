@@ -7,7 +7,7 @@ export const limits = {
   waitingCalls: 200,
   files: 200_000,
   javaFileBytes: 8 * MB,
-  /** Brackets within brackets in a source. */
+  /** How deeply brackets may be nested in a source file. */
   nesting: 500,
   otherFileBytes: 4 * MB,
   jarBytes: 512 * MB,
@@ -30,12 +30,12 @@ export const limits = {
   runs: 4,
   keptRuns: 20,
   runSeconds: 600,
-  /** For one JVM to find out which classes hold tests. */
+  /** The time that one JVM gets to find out which classes hold tests. */
   discoverySeconds: 60,
   copiedFileBytes: 512 * MB,
   programOutputBytes: 6 * KB,
   stdinBytes: 512 * KB,
-  /** In one run, and the expressions of each. */
+  /** The number of watches in one run, and of expressions in each watch. */
   watches: 20,
   defaultHits: 20,
   namedThrows: 3,
@@ -44,7 +44,7 @@ export const limits = {
   recordingSeconds: 120,
   recordingBytes: 512 * MB,
   impactSearches: 40,
-  /** Under way at once, with those that extensions make of each other. */
+  /** Calls of extensions that run at once, including those that extensions make to each other. */
   extensionCalls: 16,
   extensionLoadSeconds: 30,
   extensionHeapMb: 1024,

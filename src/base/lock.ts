@@ -1,3 +1,7 @@
+// A lock between processes, kept in a folder. Each process that wants it creates a file there, its claim, and locks
+// that file through the operating system. It then looks for other locked claims. If there is none, it holds the lock.
+// Otherwise it removes its claim and tries again after a random pause. So two processes can never both win, and the
+// lock of a killed process is free at once.
 import { randomBytes } from "node:crypto";
 import { closeSync, existsSync, rmSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
@@ -15,10 +19,7 @@ const ownClaim = `${process.pid}-${namespace}-${randomBytes(4).toString("hex")}`
 /** The descriptors of this process's claims, by path. */
 const held = new Map<string, number>();
 
-/**
- * Takes a lock between processes, or names its holder. Each contender locks a claim of its own and then looks for other
- * locked claims, so two can never both win, and a killed holder's lock is free at once.
- */
+/** Takes the lock, or returns the pid of the process that holds it. */
 export async function tryLock(folder: string): Promise<LockResult> {
   const claim = join(folder, ownClaim);
   const release = (): void => {
@@ -32,12 +33,12 @@ export async function tryLock(folder: string): Promise<LockResult> {
     privateFolder(folder);
     const descriptor = openLocked(claim, "exclusive");
     if (descriptor !== undefined) held.set(claim, descriptor);
-    // Before it was locked, another process may have taken it for dead.
+    // Before our claim was locked, another process may have removed it as a dead one.
     if (descriptor === undefined || !existsSync(claim)) continue;
     const holder = lockHolder(folder);
     if (holder === undefined) return { release };
     release();
-    // The other claim may be a contender's, which withdraws too.
+    // The other process may only be trying too, and then it also removes its claim.
     await delay(Math.random() * 20 * attempt);
     if (attempt >= 6 && lockHolder(folder) === holder) return { holder };
   }
@@ -49,7 +50,7 @@ export function lockHolder(folder: string): number | undefined {
   return name === undefined ? undefined : parseInt(name, 10);
 }
 
-/** Whether the holder runs in another PID namespace, where a signal to its pid would hit a stranger. */
+/** Whether the holder runs in another PID namespace, where a signal to its pid would reach an unrelated process. */
 export function isHeldFromAfar(folder: string): boolean {
   return (liveClaim(folder)?.split("-")[1] ?? namespace) !== namespace;
 }
@@ -66,13 +67,13 @@ function isLive(claim: string): boolean {
     rmSync(claim, { force: true });
     closeSync(descriptor);
   } catch (error) {
-    // It was withdrawn meanwhile. Windows says EPERM of a file that is being deleted.
+    // The claim was removed meanwhile. Windows reports EPERM for a file that is being deleted.
     if (codeOf(error) !== "ENOENT" && codeOf(error) !== "EPERM") throw error;
   }
   return false;
 }
 
-/** Runs `job` under the lock, unless it is held, by this process too. */
+/** Runs `job` under the lock. Returns undefined if any process holds the lock already, including this one. */
 export async function ifUnlocked<T>(folder: string, job: () => Promise<T>): Promise<T | undefined> {
   const isFree = !held.has(join(folder, ownClaim)) && lockHolder(folder) === undefined;
   const lock = isFree ? await tryLock(folder) : undefined;

@@ -24,7 +24,7 @@ function fromProc(): Row[] {
       const [, parent, kilobytes] = /^PPid:\s*(\d+).*^VmRSS:\s*(\d+)/ms.exec(status) ?? [];
       return kilobytes ? [[Number(name), Number(parent), Number(kilobytes)]] : [];
     } catch {
-      // It has ended meanwhile.
+      // The process has ended meanwhile.
       return [];
     }
   });

@@ -9,10 +9,12 @@ function output(program: string, args: string[]): string {
   return execFileSync(program, args, { encoding: "utf8", stdio: ["ignore", "pipe", "ignore"], windowsHide: true });
 }
 
-/** Undefined when no such process runs. Pids are reused, so compare this before trusting or ending one. */
+/**
+ * Undefined when no such process runs. Pids are reused, so check the command line before trusting or ending a process.
+ */
 export function commandLineOf(pid: number): string | undefined {
   try {
-    // On Windows the question below takes a second, so it is asked only of a process that exists.
+    // On Windows the query below takes a second, so first check that the process exists.
     process.kill(pid, 0);
     const query = `(Get-CimInstance Win32_Process -Filter 'ProcessId=${pid}').CommandLine`;
     const line =
@@ -27,7 +29,7 @@ export function commandLineOf(pid: number): string | undefined {
   }
 }
 
-/** The megabytes of this machine or container. */
+/** The memory of this machine or container, in megabytes. */
 export function machineMemory(): number {
   return Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2 ** 20;
 }
@@ -48,7 +50,7 @@ export function killGroup(pid: number): void {
     if (isWindows) output("taskkill", ["/pid", String(pid), "/t", "/f"]);
     else process.kill(-pid, "SIGKILL");
   } catch {
-    // It has already ended.
+    // The process has already ended.
   }
 }
 

@@ -1,4 +1,5 @@
-// Every `call` reads the settings, and loading a schema library would double its time.
+// Settings are parsed by hand, since every `call` command reads them and loading a schema library would double its
+// time.
 import { delimiter } from "node:path";
 import { isObject, parseJson } from "./json.js";
 

@@ -47,7 +47,7 @@ export const settingKinds = {
 
 export type Settings = { [Name in keyof typeof settingKinds]?: ReturnType<(typeof settingKinds)[Name]["read"]> };
 
-/** Undefined is all of them too. */
+/** The tool groups to list. Undefined means all of them. */
 export type Groups = Settings["JAVA_LSP_MCP_TOOLS"];
 
 export const settingNames = Object.keys(settingKinds) as (keyof Settings)[];

@@ -8,7 +8,7 @@ export interface Shell {
   inFolder(folder: string, line: string): string;
   /** The command for a build's wrapper script, such as `mvnw`. */
   wrapper(name: "mvnw" | "gradlew"): string;
-  /** These three give what stands between double quotes. */
+  /** `variable`, `contentOf` and `outputOf` return text for use between double quotes. */
   variable(name: string): string;
   contentOf(file: string): string;
   outputOf(words: string[]): string;
@@ -31,7 +31,10 @@ export const posixShell: Shell = {
 /** PowerShell takes typographic quotes for plain ones. */
 const single = (text: string): string => `'${text.replace(/['\u2018-\u201b]/g, "$&$&")}'`;
 
-/** It splits `-Da.b` at the dot, reads `1kb` and `0x10` as numbers, and keeps a bare `--` from npm's launchers. */
+/**
+ * Whether a word needs no quotes. PowerShell splits `-Da.b` at the dot, reads `1kb` and `0x10` as numbers, and does not
+ * pass a bare `--` to npm's launchers.
+ */
 const isBare = (word: string): boolean => /^(--?[a-z][\w-]*|[a-z./\\][\w./\\:-]*)$/i.test(word) && !/^\.\d/.test(word);
 
 export const powerShell: Shell = {
@@ -42,14 +45,14 @@ export const powerShell: Shell = {
   contentOf: (file) => `$(Get-Content -LiteralPath ${single(file)})`,
   outputOf: (words) => `$(${powerShell.line(words)})`,
   setVariable: (name, quotable) => `$env:${name} = "${quotable}"`,
-  // Version 5 drops the double quotes within an argument, and has another command by the name of curl.
+  // PowerShell 5 drops the double quotes within an argument, and its `curl` is another command.
   post: (options, body) => `${single(body)} | curl.exe ${options} -d '@-'`,
 };
 
-/** Git Bash and its kind set SHELL. */
+/** The user's shell. On Windows, Git Bash and similar POSIX shells set SHELL. */
 export const shell: Shell = process.platform === "win32" && !process.env.SHELL ? powerShell : posixShell;
 
-/** One word that is not the command's first. */
+/** Quotes one argument of a command. (PowerShell quotes a program's name differently.) */
 export function argument(word: string, of: Shell = shell): string {
   return of.line(["a", word]).slice(2);
 }

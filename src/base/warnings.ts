@@ -77,7 +77,7 @@ export class Warnings implements Iterable<Warning> {
   }
 }
 
-/** A warning as it heads an answer's text. */
+/** A warning as it is printed above an answer's text. */
 export function warningLine({ message }: Warning): string {
   return `Warning: ${clip(message, 600)}`;
 }

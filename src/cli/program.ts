@@ -24,7 +24,7 @@ const timeout = ["--timeout <seconds>", "give up after this long (default: wait 
 const format = (): Option =>
   new Option("--format <kind>", "sarif and github are for CI servers").choices(["text", "sarif", "github"]);
 
-/** Each command is loaded when it runs, so that none pays for the imports of another. */
+/** Declares the commands. Each command's module is loaded only when it runs, which keeps start-up short. */
 function declare(program: Command, defaultRoot: Root): void {
   const command = (usage: string, description: string): Command =>
     program.command(usage).description(description).option("--config <file>", "a JSON file of settings");
@@ -124,10 +124,10 @@ export async function runProgram(args: string[], defaultRoot?: string): Promise<
     .exitOverride();
   declare(program, defaultRoot);
   const [name] = args;
-  // For these, 1 means that the code is at fault.
+  // For these commands, exit code 1 means that the project's code is at fault, so our own failure exits with 2.
   const failureCode = ["check", "test", "script"].includes(name!) ? 2 : 1;
   process.stdout.on("error", (error) => {
-    // A reader such as `head` has seen enough. A daemon serves on without one.
+    // A reader such as `head` has closed the pipe. Only `serve` goes on without a reader.
     if (name !== "serve") process.exit(codeOf(error) === "EPIPE" ? undefined : failureCode);
   });
   try {

@@ -43,7 +43,7 @@ export async function startDaemon(config: Config, log: Logger, { background = fa
   };
   try {
     const url = await listen(http, config);
-    // Loading Express and the MCP SDK takes a while, which the JVM spends on its own start.
+    // Express and the MCP SDK take a while to load, so they load while the JVM starts.
     const app = workspace.start().then(() => appOf(workspace));
     http.on("request", (request, response) => {
       app.then((handle) => handle(request, response)).catch(() => response.destroy());

@@ -35,9 +35,9 @@ export function checkHostAndOrigin(allowedHosts: string[]): RequestHandler {
   };
 }
 
-/** `token` is asked on each request, so a rotated one takes effect at once. */
+/** `token` is called on each request, so a rotated token takes effect at once. */
 export function checkToken(token: () => string): RequestHandler {
-  // Digests have one length, so the comparison tells nothing of the token's.
+  // Digests all have the same length, so the comparison does not reveal the token's length.
   const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
   return (request, response, next) => {
     const given = /^Bearer +(\S+) *$/i.exec(request.headers.authorization ?? "")?.[1];

@@ -5,12 +5,14 @@ import type { UserConfig } from "../base/config.js";
 import { codeOf, Failure, messageOf } from "../base/errors.js";
 import { endpointUrl } from "./announce.js";
 
-/** With the usual 5 s, a client can reuse a connection just as it is closed. */
+/**
+ * Keeps connections open for long. With Node's default of 5 s, a client can reuse a connection just as it is closed.
+ */
 export function httpServer(): Server {
   return createServer({ keepAliveTimeout: 600_000 });
 }
 
-/** Gives the endpoint's URL. */
+/** Starts listening, and returns the endpoint's URL. */
 export async function listen(http: Server, { settings }: UserConfig): Promise<string> {
   const { JAVA_LSP_MCP_HOST: host, JAVA_LSP_MCP_PORT: port } = settings;
   try {

@@ -1,3 +1,7 @@
+// The MCP endpoint over Streamable HTTP. It is stateless: each POST is validated and gets its own server and transport
+// from the SDK. The reply is an event stream if the client accepts one, and plain JSON otherwise. Only the running
+// calls are remembered between requests, so that a cancellation can find them. Closing the connection cancels a call
+// too.
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import {
   CancelledNotificationSchema,
@@ -19,7 +23,9 @@ import type { RequestOptions, Service } from "./service.js";
 
 /** Serves each request with a server of its own, so that nothing is kept between requests. */
 export function mcpEndpoint(service: Service, usualGroups: Groups): RequestHandler {
-  /** Request ids are small counters, so a cancellation is matched by the id that `initialize` gave its client too. */
+  /**
+   * The running calls, by session id and request id. Request ids alone are small counters that clients have in common.
+   */
   const running = new Map<string, AbortController>();
   return async (request, response) => {
     const body: unknown = request.body;
@@ -62,7 +68,7 @@ export function mcpEndpoint(service: Service, usualGroups: Groups): RequestHandl
   };
 }
 
-/** Text says what is wrong with them. */
+/** Reads the options in the URL's query. Returns an error message if they are invalid. */
 function requestOptionsOf(
   { query: { format = "text", tools, root } }: Request,
   usualGroups: Groups,
@@ -75,7 +81,9 @@ function requestOptionsOf(
   return { json: format === "json", groups, root };
 }
 
-/** The SDK would call each of these a parse error or an internal one. */
+/**
+ * Finds what is wrong with a request. The SDK would report each of these faults as a parse error or an internal error.
+ */
 function faultOf(body: unknown): { code: number; message: string } | undefined {
   const messages = [body].flat();
   if (messages.length === 0 || messages.some((each) => !JSONRPCMessageSchema.safeParse(each).success)) {

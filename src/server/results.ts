@@ -24,7 +24,7 @@ export class ProtocolError extends Error {
   }
 }
 
-/** A tool, prompt or argument of the protocol that does not exist. */
+/** The error for a request that names a tool, prompt or argument that does not exist. */
 export function invalidParams(error: unknown): ProtocolError {
   return new ProtocolError(codes.invalidParams, asFailure(error).message, failureAnswer(error).data());
 }
@@ -64,7 +64,7 @@ export function toolResult(answer: Answer, json: boolean, isError = false): Tool
   };
 }
 
-/** As a result, the cause reaches the model. */
+/** Reports a failure as a tool's result and not as a protocol error, so that the model sees the cause. */
 export function failedResult(error: unknown, json: boolean): ToolResult {
   return toolResult(failureAnswer(error), json, true);
 }

@@ -6,10 +6,10 @@ import type { ToolResult } from "./results.js";
 
 /** What the query of a request's URL asks for. */
 export interface RequestOptions {
-  /** Data in place of text. */
+  /** Whether to answer with structured data in place of text. */
   json: boolean;
   groups: Groups;
-  /** For calls that name none. */
+  /** The root for calls that name none. */
   root?: string;
 }
 
@@ -28,7 +28,7 @@ export interface Service {
   read(uri: string, options: RequestOptions, caller: Caller): Promise<ResourceContents[]>;
 }
 
-/** A list is worked out once for each kind of wish. */
+/** Caches the list of tools for each combination of format and groups. */
 export function listing(list: (options: RequestOptions) => ListedTool[]): Service["tools"] {
   const lists = new Map<string, ListedTool[]>();
   return (options) => {

@@ -21,7 +21,7 @@ export interface ListedTool {
 
 export type Described = Pick<Tool, "name" | "description" | "effect" | "annotations" | "runsCode" | "input" | "output">;
 
-/** Bounds that no honest call meets are left out. */
+/** Converts a schema to JSON Schema, without the bounds that no reasonable call reaches. */
 function jsonSchema(schema: z.ZodObject, io: "input" | "output"): ObjectSchema {
   const converted = z.toJSONSchema(schema, {
     io,
@@ -38,7 +38,7 @@ function jsonSchema(schema: z.ZodObject, io: "input" | "output"): ObjectSchema {
   return converted as ObjectSchema;
 }
 
-/** A call that breaks one of these is told so by name. */
+/** Keywords that the list for models leaves out. A call that violates one gets an error that names it. */
 const enforced = ["minimum", "maximum", "minItems", "maxItems", "maxLength", "propertyNames"];
 
 /** Every byte of a model's list stays in its context, so an argument that tools share is described only once. */

@@ -34,7 +34,7 @@ const setShape = z.object({
 type Entry = z.infer<typeof entryShape>;
 type Described = z.infer<typeof setShape>;
 
-/** A longer list is asked for by module. */
+/** Up to this many source sets are shown in full. For more, the caller has to name a module. */
 const shownInFull = 3;
 
 export const classpath = defineTool({

@@ -24,7 +24,7 @@ export const documentSymbols = defineTool({
     return listAnswer(entries, args, {
       heading,
       line,
-      // Half an outline is of little use, so by default only the page's size cuts it.
+      // Half an outline is of little use, so by default only the page's size limit shortens it.
       defaultLimit: limits.pageItems,
       item: (entry) => ({ ...declarationData(entry), name: entry.name, depth: entry.depth }),
     });

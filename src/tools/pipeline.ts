@@ -1,3 +1,6 @@
+// The path of every tool call. `perform` sets up the call's time limit, cancellation and warnings. `runTool` validates
+// the arguments and runs the tool, which waits for as much of the workspace as it needs (kit/define.ts). The answer, or
+// the failure, is then logged and gets the call's warnings, and its text is cut to the size limit.
 import { asFailure, Failure } from "../base/errors.js";
 import { limits } from "../base/limits.js";
 import { warningLine, Warnings, withWarningFields, type Warning } from "../base/warnings.js";
@@ -19,7 +22,7 @@ export function callTool(workspace: Workspace, tool: Tool, args: unknown, caller
   return perform(workspace, tool.name, caller, (call) => runTool(workspace, tool, args, call));
 }
 
-/** The same within a call that is under way. */
+/** Runs a tool as part of a call that is already under way. A failure is thrown. */
 export function runTool(workspace: Workspace, tool: Tool, args: unknown, call: Call): Promise<Answer> {
   if (tool.runsCode && workspace.rootState.config.settings.JAVA_LSP_MCP_READ_ONLY)
     throw new Failure(
@@ -29,7 +32,7 @@ export function runTool(workspace: Workspace, tool: Tool, args: unknown, call: C
   return tool.run(validate(tool, args), workspace, call);
 }
 
-/** Gives work the time limit, the warnings, the log line and the error form of a call. */
+/** Runs `work` as a call: with a time limit, warnings and a log line, and with a failure turned into an outcome. */
 export async function perform(
   workspace: Workspace,
   name: string,

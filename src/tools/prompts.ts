@@ -7,7 +7,7 @@ export interface Prompt {
 
 const pathArgument = { name: "path", description: "A file or folder; default the whole project", required: false };
 
-/** As JSON, so that whatever the path holds reads as a value. */
+/** The path is quoted as JSON, so that the model reads it as a value whatever it holds. */
 function narrowedTo(argument: string, path: string | undefined): string {
   return path ? ` with ${argument}=${JSON.stringify(path)}` : "";
 }

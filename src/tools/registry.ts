@@ -7,16 +7,16 @@ import { batchOf } from "./refactor/batch.js";
 import type { ChangeTool } from "./refactor/define.js";
 import { resources, type Resource } from "./resources.js";
 
-/** The tools, resources and prompts of one endpoint: ours, as extensions have left them. */
+/** The tools, resources and prompts of one endpoint: the built-in ones, with the changes that extensions make. */
 export class ToolRegistry {
   readonly tools = new Map<string, Tool>();
   readonly resources = new Map<string, Resource>(resources.map((resource) => [resource.uri, resource]));
   readonly prompts = new Map<string, Prompt>(prompts.map((prompt) => [prompt.name, prompt]));
-  /** A tool without one is always listed. */
+  /** The group of each tool. A tool without a group is always listed. */
   private readonly groups = new Map<string, ToolGroup | undefined>();
 
   constructor() {
-    // What an extension has removed or replaced is no step of a batch either.
+    // A tool that an extension has removed or replaced cannot be a step of a batch either.
     const batch = batchOf(() => [...this.tools.values()].filter((tool): tool is ChangeTool => "step" in tool));
     for (const [group, members] of Object.entries(tools(batch))) {
       for (const tool of members) {

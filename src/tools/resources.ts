@@ -15,7 +15,7 @@ export interface Resource {
   name: string;
   description: string;
   mimeType: string;
-  /** `value` is the variable's. Undefined if there is nothing by it. */
+  /** `value` is the value of the template's variable. Returns undefined if no resource has it. */
   read(value: string, workspace: Workspace, caller: Caller): Promise<ToolOutcome> | undefined;
 }
 
@@ -72,7 +72,7 @@ function moduleGraph({ project: { modules }, call }: Resolver): Answer {
     modules.map(({ name }) => name),
     edges,
   );
-  // Above the graph, a warning would keep it from parsing.
+  // Warnings go below the graph as comments. Above it, they would keep Mermaid from parsing it.
   const comments = call.warnings.take().map(({ message }) => `%% Warning: ${message.replace(/\s+|[{}%]/g, " ")}`);
   return { data: () => ({ graph }), text: () => [graph, ...comments].join("\n") };
 }

@@ -24,13 +24,13 @@ interface Diagnostic {
 
 export interface DiagnosticList {
   items: Diagnostic[];
-  /** Why the items may not be all. */
+  /** Why the list may be incomplete. */
   warnings: string[];
   /** How many `onlyNew` left out. */
   preexisting: number;
 }
 
-/** Exit 0 is a promise that the project compiles, so any doubt makes it 2. */
+/** Exit code 0 promises that the project compiles, so an incomplete analysis exits with 2. */
 export async function check(root: string | undefined, options: CheckOptions): Promise<void> {
   const { severity, onlyNew, format = "text" } = options;
   const deadline = deadlineOf(options.timeout);
@@ -40,7 +40,7 @@ export async function check(root: string | undefined, options: CheckOptions): Pr
   const { items, warnings, preexisting } = await findingsOf(link, { severity, onlyNew }, deadline);
   for (const warning of warnings) notice(warning);
   const errors = items.filter((item) => item.severity === "error").length;
-  // An error with a cause follows from something that we lack, which the build may well have.
+  // An error with a `cause` comes from something that our analysis lacks and that the real build may have.
   const isCertain = (item: Diagnostic): boolean => item.severity === "error" && item.cause === undefined;
   const certain = items.filter(isCertain);
   const isCut = format === "text" && !options.all && items.length > limits.checkLines;

@@ -20,7 +20,7 @@ import { stopDaemon } from "../daemons/control.js";
 import { removeLeftovers } from "../daemons/leftovers.js";
 import { findingsOf } from "./check.js";
 
-/** A remedy marks a failure. */
+/** The result of one check. It has a remedy only if the check failed. */
 export interface CheckupResult {
   found: string;
   remedy?: string;
@@ -30,7 +30,7 @@ interface Checkup {
   name: string;
   /** Checks that must have passed. */
   needs?: string[];
-  /** For an error that `run` throws. */
+  /** The remedy to print if `run` throws. */
   remedy: string;
   run: (config: Config, deadline: AbortSignal) => Promise<CheckupResult> | CheckupResult;
 }
@@ -113,14 +113,14 @@ async function port({ folders, settings }: Config): Promise<CheckupResult> {
   }
 }
 
-/** Leaves a daemon running only if it found one. */
+/** Imports the project. If that starts a daemon, the daemon is stopped again. */
 async function projectImport(config: Config, deadline: AbortSignal): Promise<CheckupResult> {
   const { folders, root } = config;
   const before = findDaemon(folders, root);
   try {
     const link = linkTo(config, "json", deadline);
     const { items, warnings: doubts } = await findingsOf(link, {}, deadline);
-    // Errors bring doubts of their own, which are no fault of the import.
+    // Compile errors add warnings that are not about the import, so the import's own are read from java_status.
     const status = items.length > 0 ? await ask(link, "java_status", {}, deadline) : undefined;
     const warnings = status ? (status.structuredContent?.warnings ?? []) : doubts;
     const listed = items.length > 0 ? ` ("${shell.line([productName, "check", root])}" lists them)` : "";

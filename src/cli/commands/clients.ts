@@ -13,13 +13,13 @@ export interface BridgeCommand {
 /** How a client reaches a running daemon. The token is named, never shown. */
 export interface Endpoint {
   url: string;
-  /** What it serves. */
+  /** The project that the daemon serves. */
   root: string;
   /** A shell expression for the token. */
   token: string;
   /** Unset when a setting gives the token. */
   tokenFile?: string;
-  /** What the example calls. */
+  /** The tool that the curl example calls. */
   firstTool?: string;
 }
 
@@ -61,7 +61,7 @@ function codexName(root: string | undefined): string {
 
 /** Codex gives a server little more than HOME and PATH. Without these, the daemon would use other folders or tools. */
 const toolPlaces = /^(XDG_(CONFIG|STATE|CACHE)_HOME|JAVA_HOME(_\w+)?|JDK_HOME|(MAVEN|M2|GRADLE|GRADLE_USER)_HOME)$/;
-/** These can hold secrets, so the line names them and the shell fills them in. */
+/** These variables can hold secrets, so the printed command names them and the shell fills in their values. */
 const toolOptions =
   /^(JAVA_LSP_MCP_TOKEN|MAVEN_(ARGS|OPTS)|GRADLE_OPTS|JAVA_TOOL_OPTIONS|(HTTPS?|NO)_PROXY|(https?|no)_proxy)$/;
 

@@ -64,7 +64,7 @@ function endpointOf(config: Config, url: string, options: SettingFlags): Endpoin
     const file = options.config || process.env.JAVA_LSP_CONFIG_ENV || process.env.JAVA_LSP_MCP_HOME ? config.file : "";
     return { url, root, token: shell.outputOf([...ownCommand(), "token", ...(file ? ["--config", file] : [])]) };
   }
-  // The lines must work before any daemon has made the file.
+  // Create the token file now, since the printed commands must work before any daemon has run.
   currentToken(config);
   const file = tokenFile(config.folders);
   return { url, root, token: shell.contentOf(file), tokenFile: file };
@@ -82,7 +82,10 @@ function launchOf({ root, file, settings }: Config, options: ConnectOptions): Br
   return { command, args, env: Object.fromEntries(env) as BridgeCommand["env"], root: isNamed ? root : undefined };
 }
 
-/** The bare name, if that runs this installation outside npm's scripts too. */
+/**
+ * The command that runs this installation: its bare name if that works outside npm's scripts too, else Node with a
+ * path.
+ */
 function ownCommand(): string[] {
   const [found] = programsOnPath(productName);
   const isInstalled = found && !found.includes("node_modules") && realpathSync(found) === realpathSync(entryPoint);

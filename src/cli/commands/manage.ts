@@ -12,7 +12,7 @@ import { stopDaemon } from "../daemons/control.js";
 
 export async function list(options: SettingFlags & { json?: boolean }): Promise<void> {
   const found = allDaemons(loadUserConfig({ file: options.config }).folders);
-  // The system is asked and not the daemon, which may be stuck, and would count the question as use.
+  // Ask the operating system, since the daemon may be stuck, and a request would reset its idle timer.
   const memory = await memoryOfTrees(found.map(({ pid }) => pid));
   const daemons = found.map((daemon, index) => ({ ...daemon, settings: undefined, memoryMb: memory[index] }));
   const rows = daemons.map(({ root, state, url, memoryMb, pid, background, readOnly }) => {

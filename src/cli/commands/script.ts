@@ -13,7 +13,7 @@ export interface ScriptOptions extends SettingFlags {
   timeout?: string;
 }
 
-/** Exit 0 is a promise that every step held, so any doubt makes it 2. */
+/** Exit code 0 promises that every step passed, so a step that could not be decided exits with 2. */
 export async function script(file: string, options: ScriptOptions): Promise<void> {
   const cases: TestCase[] = [];
   try {
@@ -45,7 +45,7 @@ async function* stepsOf(file: string, options: ScriptOptions): AsyncGenerator<Te
   let hasFailed = false;
   for (const [index, step] of steps.entries()) {
     const tool = tools[index]!;
-    // An earlier step may have been the guard of this one.
+    // After a failure, steps that write are skipped, since the failed step may have checked their precondition.
     const isHeld: boolean =
       hasFailed && ![undefined, null, false].includes(step.arguments.apply as boolean | undefined);
     const isSkipped: boolean = isHeld || namesIn([step.arguments, step.expect]).some((name) => !values.has(name));

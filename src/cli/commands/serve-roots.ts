@@ -21,7 +21,7 @@ export async function serveRoots(root: string | undefined, options: ServeOptions
   if (config.settings.JDTLS_DATA_DIR)
     throw new Failure("invalid_config", "JDTLS_DATA_DIR is the folder of one root, so it does not go with --roots.");
   const roots = new Roots(options.roots!);
-  // What would keep every daemon from starting is said now.
+  // Report now any bad setting that would keep every daemon from starting.
   chooseJdks(config.settings);
   currentToken(config);
   const log = createLogger(config.settings.JAVA_LSP_MCP_LOG_LEVEL);

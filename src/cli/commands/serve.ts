@@ -15,10 +15,10 @@ export interface ServeOptions extends SettingFlags {
   roots?: string[];
 }
 
-/** Cleaning up waits until the first answers are out. */
+/** The cache is cleaned up later, so that it does not delay the first answers. */
 const cleanUpAfterMs = 60_000;
 
-/** Runs the daemon until a signal ends it or, in the background, until it has no more use. */
+/** Runs the daemon until a signal ends it. A background daemon also ends when it is no longer needed. */
 export async function serve(root: string | undefined, options: ServeOptions, defaultRoot?: string): Promise<void> {
   const config = configOf(root, options, defaultRoot);
   const log = createLogger(config.settings.JAVA_LSP_MCP_LOG_LEVEL);
@@ -47,7 +47,7 @@ export async function serve(root: string | undefined, options: ServeOptions, def
   setTimeout(() => void removeLeftovers(config.folders).catch(warn), cleanUpAfterMs).unref();
 }
 
-/** A daemon that a client started gives way to one that the user starts. Its clients follow by themselves. */
+/** Starts a foreground daemon, which replaces a background one. That daemon's clients reconnect by themselves. */
 function takeOver(config: Config, log: Logger): Promise<Daemon> {
   return inTurn(config, async () => {
     const found = findDaemon(config.folders, config.root);

@@ -1,3 +1,6 @@
+// The bridge between an MCP client on stdio and a daemon on HTTP. Each line of stdin is a JSON-RPC message or a batch
+// of them. Each request becomes one HTTP request, and its progress notifications and reply are written to stdout.
+// Requests run concurrently. The bridge answers pings itself, and cancels a request by closing its connection.
 import { loadUserConfig } from "../../base/config.js";
 import { environmentForRuns } from "../../base/environment.js";
 import { Failure, messageOf } from "../../base/errors.js";
@@ -19,7 +22,8 @@ export interface StdioOptions extends SettingFlags {
 /** MCP on stdin and stdout, passed to the root's daemon. It ends when stdin does and all requests are answered. */
 export async function stdio(root: string | undefined, options: StdioOptions): Promise<void> {
   const { route, env, ...query } = await (options.kube === undefined ? toDaemon : toCluster)(root, options);
-  // The import starts while the client is still setting up. A failure is told again to each request.
+  // Start the daemon now, so that it imports while the client sets up. If that fails, each request reports the failure
+  // again.
   route.open().catch((error: unknown) => notice(messageOf(error)));
   const bridge = new Bridge(new Link(route, { format: options.json ? "json" : "text", ...query }, env));
   for await (const line of lines(process.stdin)) {
@@ -29,7 +33,10 @@ export async function stdio(root: string | undefined, options: StdioOptions): Pr
 
 type Way = { route: Route; env?: NodeJS.ProcessEnv } & Omit<EndpointQuery, "format">;
 
-/** Clients of one daemon may each list other groups. */
+/**
+ * The route to the local daemon. The tool groups go with each request, since clients of one daemon may list different
+ * ones.
+ */
 function toDaemon(root: string | undefined, options: StdioOptions): Way {
   if (options.namespace !== undefined) throw new Failure("invalid_arguments", "--namespace goes with --kube.");
   const config = configOf(root, options);
@@ -37,14 +44,14 @@ function toDaemon(root: string | undefined, options: StdioOptions): Way {
   return { route: new LocalRoute(config), env: environmentForRuns(process.env), tools };
 }
 
-/** Here `root` is a project of the pod. */
+/** The route to a daemon in a Kubernetes cluster. `root` names a project in its pod. */
 async function toCluster(root: string | undefined, options: StdioOptions): Promise<Way> {
   const flags = { JAVA_LSP_MCP_PORT: options.port, JAVA_LSP_MCP_READ_ONLY: options.readOnly };
   const { settings } = loadUserConfig({ flags, file: options.config });
   if (settings.JAVA_LSP_MCP_READ_ONLY)
     throw new Failure("invalid_arguments", "The bridge cannot make a pod read-only. Set JAVA_LSP_MCP_READ_ONLY there.");
   const { KubeRoute } = await import("../daemons/kube-route.js");
-  // kubectl is ended on exit, which a signal's usual effect would skip.
+  // An exit handler ends kubectl, and Node skips exit handlers when a signal kills the process.
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => process.exit(0));
   const port = options.port ? settings.JAVA_LSP_MCP_PORT : defaultSettings.JAVA_LSP_MCP_PORT;
   const target = { name: options.kube!, namespace: options.namespace, port, token: settings.JAVA_LSP_MCP_TOKEN };

@@ -20,10 +20,10 @@ export interface TestOptions extends SettingFlags {
   timeout?: string;
 }
 
-/** These cast no doubt on a pass. */
+/** Warnings that do not make a passing run unreliable. */
 const harmless: WarningCode[] = ["nothing_tested", "records_failed"];
 
-/** Exit 0 is a promise that the tests ran and passed, so a run that could not start or finish makes it 2. */
+/** Exit code 0 promises that the tests ran and passed, so a run that could not start or finish exits with 2. */
 export async function test(names: string[], options: TestOptions): Promise<void> {
   const { all, failed, base, coverage, via, junit, timeout, format = "text" } = options;
   const config = configOf(options.root, options);
@@ -34,7 +34,7 @@ export async function test(names: string[], options: TestOptions): Promise<void>
   const remote = new RemoteRun(config, interruption);
   const doubts = (): string[] =>
     [...remote.warnings].filter(({ code }) => !harmless.includes(code)).map(({ message }) => message);
-  /** `unfinished` says why the results are not all. Without it in the reports, they would read as a whole run. */
+  /** `unfinished` says why results are missing. The reports must include it, or they would look like a complete run. */
   const report = (results: TestResults, unfinished: Failure | undefined): void => {
     writeJunit(junit, [...casesOf(results), ...(unfinished ? brokenOff(unfinished) : [])]);
     if (format === "text") return;

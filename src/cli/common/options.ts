@@ -32,7 +32,7 @@ export function deadlineOf(timeout: string | undefined): AbortSignal {
   return ending.signal;
 }
 
-/** Says something beside the result. */
+/** Prints a message to stderr, which keeps it apart from the result. */
 export function notice(message: string): void {
   console.error(`${productName}: ${message}`);
 }

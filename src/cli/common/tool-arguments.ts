@@ -27,7 +27,10 @@ export function toolNamed(tools: ListedTool[], name: string): ListedTool {
   return tools[names.indexOf(found)]!;
 }
 
-/** Types `key=value` words by the schema. What does not fit stays text, for the tool to refuse in its own words. */
+/**
+ * Converts `key=value` words to the schema's types. A value that does not fit stays text, so that the tool reports the
+ * error.
+ */
 export function parseArguments(tool: ListedTool, words: string[]): Record<string, unknown> {
   const properties = new Map(Object.entries(propertiesOf(tool)));
   const args = new Map<string, unknown>();
@@ -48,7 +51,10 @@ export function parseArguments(tool: ListedTool, words: string[]): Record<string
   return Object.fromEntries(args);
 }
 
-/** A list is JSON, or its key once for each item. Commas do not split, since Java's types hold them. */
+/**
+ * A list is given as JSON, or by repeating its key for each item. Commas do not separate items, since Java types hold
+ * commas.
+ */
 function listOf(value: string, item: Property): unknown[] {
   const parsed = parseJson(value);
   return Array.isArray(parsed) ? parsed : [typed(value, item)];
@@ -58,7 +64,7 @@ export function holdsStrings({ type, additionalProperties }: Property): boolean 
   return type === "object" && additionalProperties?.type === "string";
 }
 
-/** An object of strings is JSON, or its key once for each entry, as in `env=NAME=value`. */
+/** An object of strings is given as JSON, or by repeating its key for each entry, as in `env=NAME=value`. */
 function entriesOf(key: string, value: string): Record<string, unknown> {
   const parsed = parseJson(value);
   if (isObject(parsed)) return parsed;

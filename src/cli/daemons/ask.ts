@@ -54,7 +54,7 @@ function progressLine(): { show(message: string): void; clear(): void } {
   return { show: (message) => draw(`${Math.round(process.uptime())} s: ${message}`), clear: () => draw("") };
 }
 
-/** Run from a subfolder, a command would answer for that part of the project as if it were the whole. */
+/** Warns when the command runs in a subfolder of a build, where it would treat that folder as the whole project. */
 export function noteEnclosingBuild({ root, settings }: Config): void {
   if (settings.JAVA_LSP_WORKSPACE_ROOT) return;
   const holds = (folder: string, ...names: string[]): boolean => names.some((name) => existsSync(join(folder, name)));

@@ -1,3 +1,7 @@
+// Finds, starts and stops the daemon of a root. A running daemon holds the root's lock and writes its URL into a
+// discovery file. A client that finds none takes a second lock, so that only one client starts a daemon, launches it
+// detached, and polls until the discovery file appears. A daemon is stopped by a signal, or by a request file where
+// signals do not reach.
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
@@ -18,7 +22,7 @@ const startMs = 120_000;
 const stopMs = 30_000;
 const pollMs = 25;
 
-/** Where a background daemon writes. The run before it is in the same name with `.1`. */
+/** The log of a background daemon. The previous daemon's log has the same name with `.1` appended. */
 export function logFile(folders: Folders, root: string): string {
   return join(rootState(folders, root), "daemon.log");
 }
@@ -38,7 +42,7 @@ export async function ensureDaemon(config: Config, upgrade: boolean, signal: Abo
     const found = findDaemon(folders, root);
     if (found && isUsable(found)) return found;
     if (found && found.state !== "stopped") await stopDaemon(folders, found);
-    // A holder without a usable discovery file is starting or stopping.
+    // A process that holds the lock without a usable discovery file is a daemon that is starting or stopping.
     return lockHolder(daemonLock(folders, root)) === undefined ? startInBackground(config, signal) : undefined;
   };
   const findOrStart = async (): Promise<Discovery | undefined> => {
@@ -53,7 +57,10 @@ export function inTurn<T>(config: Config, job: () => Promise<T>): Promise<T> {
   return poll(config, () => ifUnlocked(startLock(config), job));
 }
 
-/** Without it, ten clients at once would start ten daemons for nine to lose. */
+/**
+ * The lock for starting a daemon. Without it, ten clients at once would start ten daemons, and nine of those would
+ * fail.
+ */
 function startLock({ folders, root }: Config): string {
   return join(rootState(folders, root), "starting");
 }
@@ -74,7 +81,7 @@ async function poll<T>(
 
 async function startInBackground(config: Config, signal: AbortSignal): Promise<Discovery> {
   const { folders, root, settings, file } = config;
-  // Some editors start their servers in one of these, and importing all that lies below would run its build scripts.
+  // Some editors start their servers in the home or root folder. Importing that would run every build script below it.
   if (!settings.JAVA_LSP_WORKSPACE_ROOT && (root === homedir() || root === dirname(root))) {
     throw new Failure("invalid_config", `The current folder, ${root}, is no project. Name the project's root.`);
   }
@@ -87,9 +94,9 @@ async function startInBackground(config: Config, signal: AbortSignal): Promise<D
   const launch = launchDetached(process.execPath, args, log);
   const announced = (): Discovery | undefined => {
     const found = findDaemon(folders, root);
-    // Ours may have lost the root to a daemon whose own client gave up waiting for it.
+    // Our daemon may have ended because another took the lock first: one whose own client gave up waiting for it.
     if (found || !launch.hasEnded() || lockHolder(daemonLock(folders, root)) !== undefined) return found;
-    // What is not a JSON log line is the daemon's last word.
+    // The lines that are not JSON log entries hold the error that the daemon ended with.
     const said = readFileSync(log, "utf8").replace(/^\{.*\n/gm, "");
     const cause = said.replace(`${productName}: `, "").trim() || `${log} does not say why.`;
     throw new Failure("project_startup_failed", `The daemon did not start: ${cause}`);
@@ -112,7 +119,7 @@ export async function stopDaemon(folders: Folders, { root, pid }: Pick<Discovery
   if (lockHolder(lock) === undefined) removeDiscovery(folders, root);
 }
 
-/** Has a daemon exit as if it had been idle, and says whether it did. One that is at work declines. */
+/** Asks a daemon to exit as if it had been idle, and returns whether it did. A busy daemon refuses. */
 export async function retireDaemon(folders: Folders, { root, pid }: Pick<Discovery, "root" | "pid">): Promise<boolean> {
   const request = stopRequestFile(folders, root);
   writeWhole(request, "idle");

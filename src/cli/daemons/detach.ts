@@ -7,7 +7,10 @@ export interface Detached {
   release(): void;
 }
 
-/** Clients end all descendants of a server when they quit. A go-between that exits at once takes ours out of that tree. */
+/**
+ * Clients kill all descendants of a server when they quit. This script starts the daemon and exits at once, so that the
+ * daemon is no descendant.
+ */
 const goBetween = `require("node:child_process")
   .spawn(process.argv[1], process.argv.slice(2), { detached: true, windowsHide: true, stdio: "inherit" })
   .unref()`;

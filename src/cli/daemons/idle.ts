@@ -8,8 +8,8 @@ import type { Daemon } from "../../server/daemon.js";
 const lookEveryMs = 250;
 
 /**
- * Calls `stop` when another process asks for it, and when a background daemon has no more use: nobody asks, nobody can
- * find it, or its root is gone.
+ * Calls `stop` when another process asks for it. A background daemon also stops when it has been idle for too long, or
+ * when its discovery file or its root is gone.
  */
 export function stopWhenDue(
   daemon: Daemon,

@@ -14,7 +14,7 @@ export interface KubeTarget {
   name: string;
   namespace?: string;
   port: number;
-  /** Without one, it comes from the Secret of the same name. */
+  /** If unset, the token is read from the Secret that has the Service's name. */
   token?: string;
 }
 
@@ -56,7 +56,7 @@ export class KubeRoute implements Route {
     return (this.opening ??= this.connect().finally(() => (this.opening = undefined)));
   }
 
-  /** The Secret may have been changed, so it is read once more. */
+  /** Called when the pod rejects the token. The Secret may have been changed, so it is read once more. */
   refusesToken(): Failure | undefined {
     const isFinal = this.target.token !== undefined || this.refusedToken === this.token;
     [this.refusedToken, this.token] = [this.token ?? this.refusedToken, undefined];
@@ -70,7 +70,8 @@ export class KubeRoute implements Route {
       try {
         const { origin } = (this.forward ??= await this.startForward());
         isForwarding = true;
-        // A forward to a dead pod still accepts connections. Without the probe, a change would count as maybe made.
+        // A forward to a dead pod still accepts connections. Without this probe, a write that never arrived would be
+        // reported as possibly made.
         const response = await fetch(`${origin}/healthz`, { signal: AbortSignal.timeout(probeMs) });
         if (!response.ok) throw new Error(`/healthz answers ${response.status}: ${await response.text()}`);
         await response.arrayBuffer();
@@ -79,7 +80,7 @@ export class KubeRoute implements Route {
       } catch (error) {
         if (error instanceof Failure) throw error;
         this.close();
-        // A first failure of kubectl is a wrong name or a missing right, which waiting does not mend.
+        // If kubectl fails the first time, the name is wrong or a permission is missing, and waiting will not help.
         if ((this.hasWorked || isForwarding) && Date.now() < deadline) continue;
         const cause = codeOf(error) === "ENOENT" ? "kubectl is not on the PATH" : messageOf(error);
         throw new Failure("io_error", `Cannot reach ${this.resource}: ${cause}`);
@@ -104,7 +105,7 @@ export class KubeRoute implements Route {
         if (address) resolve(`http://${address}`);
       });
     }).finally(() => clearTimeout(timer));
-    // The bridge ends when its input does.
+    // kubectl must not keep this process alive, since the bridge ends when its input does.
     for (const handle of [child, child.stdout as Socket, child.stderr as Socket]) handle.unref();
     return { child, origin };
   }

@@ -9,10 +9,13 @@ import { ifUnlocked, lockHolder } from "../../base/lock.js";
 
 const marker = "root";
 
-/** State holds the undo history, and a root that is missing may only be on a drive that is not mounted. */
+/**
+ * How long the state of a missing root is kept. It holds the undo history, and the root may be on a drive that is not
+ * mounted.
+ */
 const keepStateMs = 30 * 24 * 3600 * 1000;
 
-/** Records whose folders these are, since their names are hashes. */
+/** Writes the root's path into its cache and state folders, since their names are hashes. */
 export function markFolders({ folders, root }: Config): void {
   for (const folder of [rootCache(folders, root), rootState(folders, root)]) {
     writeFileSync(join(privateFolder(folder), marker), root);

@@ -12,7 +12,7 @@ const refusedForMs = 30_000;
 /** The query of the endpoint's URL. Without `tools`, the endpoint's own setting holds. */
 export type EndpointQuery = { format: "text" | "json"; tools?: string; root?: string };
 
-/** A client's connection to an endpoint, which outlives the endpoint's process. */
+/** A client's connection to an endpoint. It keeps working when the daemon behind the endpoint is replaced. */
 export class Link {
   /** The tools that only read, as the daemon with this pid lists them. */
   private readOnly: { pid: number | undefined; names: Set<string> } | undefined;
@@ -25,7 +25,10 @@ export class Link {
     private readonly env?: NodeJS.ProcessEnv,
   ) {}
 
-  /** The reply to a request. If the endpoint dies over it, a request that cannot write is sent to the next one. */
+  /**
+   * Sends a request and returns the reply. If the daemon dies meanwhile, a read-only request is sent again to the next
+   * daemon.
+   */
   async send(request: Message, exchange: RequestHooks): Promise<Message> {
     const reply = await this.attempt(request, exchange);
     if (reply) return reply;
@@ -44,7 +47,7 @@ export class Link {
     return result as T;
   }
 
-  /** Those of every group. */
+  /** Lists the tools of every group. */
   async tools(signal: AbortSignal): Promise<ListedTool[]> {
     const link = new Link(this.route, { format: "text", tools: "all" });
     return (await link.result<{ tools: ListedTool[] }>("tools/list", undefined, { signal })).tools;
@@ -64,14 +67,17 @@ export class Link {
       } catch (error) {
         exchange.signal.throwIfAborted();
         if (codeOf(error) === "ECONNRESET" || codeOf(error) === "EPIPE") return undefined;
-        // An endpoint that is on its way out refuses connections.
+        // An endpoint that is shutting down refuses connections.
         if (codeOf(error) !== "ECONNREFUSED") throw error;
         if (Date.now() > deadline) throw new Failure("io_error", `${this.route.loss.what} does not listen at ${url}.`);
       }
     }
   }
 
-  /** Any tool that does not only read may run code, since an extension's tool can call java_test. */
+  /**
+   * Adds our environment to the call of any tool that is not read-only. Any of those may run code, since an extension's
+   * tool can call java_test.
+   */
   private async withEnvironment(request: Message, pid: number | undefined, signal: AbortSignal): Promise<Message> {
     const { method, params } = request;
     if (!this.env || method !== "tools/call" || typeof params?.name !== "string") return request;

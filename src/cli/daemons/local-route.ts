@@ -18,7 +18,7 @@ export class LocalRoute implements Route {
 
   constructor(
     private readonly config: Config,
-    /** Ends a start of the daemon too, where a request's own signal only stops waiting for it. */
+    /** Aborts the daemon's start-up as well. A request's own signal only stops that request from waiting for it. */
     private readonly lifetime: AbortSignal = new AbortController().signal,
   ) {
     this.loss = { what: "The daemon", hint: `Its log is ${logFile(config.folders, config.root)}.` };
@@ -38,7 +38,7 @@ export class LocalRoute implements Route {
     return new Failure("invalid_config", `The daemon at ${url} has another token. ${advice}`);
   }
 
-  /** A shared daemon keeps the settings that it was started with, which must not pass unnoticed. */
+  /** A shared daemon keeps the settings that it was started with, so the user is told where they differ from ours. */
   private accept(daemon: Discovery): Discovery {
     const { root, settings } = this.config;
     if (settings.JAVA_LSP_MCP_READ_ONLY && !daemon.readOnly) {

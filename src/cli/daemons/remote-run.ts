@@ -19,7 +19,7 @@ export interface RunData extends TestResults {
 const graceMs = 1000;
 
 export class RemoteRun {
-  /** Those of all answers so far. Each is printed when it first comes. */
+  /** The warnings of all answers so far. Each is printed when it first appears. */
   readonly warnings = new Warnings();
   private readonly links: Record<"json" | "text", Link>;
   /** The arguments that name the run. A cancelled run gives its results only to a call with `cancel`. */

@@ -7,12 +7,15 @@ export interface Address {
   ownPid?: number;
 }
 
-/** How a link comes to its endpoint, whichever process that is at the moment. */
+/** How a `Link` finds its endpoint, whose process and port may change between requests. */
 export interface Route {
-  /** Asked before each request, so the token never goes to a port that the endpoint has left. */
+  /** Called before each request, so that the token is never sent to a port that the endpoint no longer owns. */
   open(): Promise<Address>;
-  /** Undefined if another token may be had, so that it is worth asking again. */
+  /**
+   * The failure to report when the endpoint rejects the token. Undefined if a new token may be available, so that a
+   * retry can help.
+   */
   refusesToken(url: string): Failure | undefined;
-  /** For when a connection broke: what ended, and where to read why. */
+  /** For the error about a broken connection: what ended, and where to read why. */
   readonly loss: { what: string; hint: string };
 }

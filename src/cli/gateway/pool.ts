@@ -7,13 +7,16 @@ import { retireDaemon, stopDaemon } from "../daemons/control.js";
 import { LocalRoute } from "../daemons/local-route.js";
 import type { Roots } from "./roots.js";
 
-/** What a daemon is taken to need before it can be measured. */
+/** The memory that a new daemon is assumed to need, before it can be measured. */
 const newcomerMb = 600;
 const lookEveryMs = 5000;
 
 export type Running = Discovery & { memoryMb: number; usedAt: number };
 
-/** The daemons of the roots: started on demand, and stopped from the least recently used on to keep within the budget. */
+/**
+ * The daemons of the roots. They start on demand, and the least recently used are stopped to keep within the memory
+ * budget.
+ */
 export class Pool {
   readonly budgetMb: number;
   private readonly members = new Map<string, { route: LocalRoute; calls: number; usedAt: number; isOurs: boolean }>();
@@ -54,7 +57,7 @@ export class Pool {
     }
   }
 
-  /** The least recently used first. */
+  /** The running daemons, the least recently used first. */
   async running(): Promise<Running[]> {
     const daemons = allDaemons(this.config.folders).filter(({ root }) => this.roots.holds(root));
     const memory = daemons.length > 0 ? await memoryOfTrees(daemons.map(({ pid }) => pid)) : [];
@@ -69,12 +72,12 @@ export class Pool {
     if (daemon) await stopDaemon(this.config.folders, daemon);
   }
 
-  /** Stops the daemons that it started. */
+  /** Stops the daemons that this pool started. */
   async close(): Promise<void> {
     const ours = [...this.members].filter(([, { isOurs }]) => isOurs);
     await Promise.allSettled(
       ours.map(async ([root, { route, calls }]) => {
-        // One that is just starting has not announced itself.
+        // A daemon that is still starting has no discovery file yet, so wait for it.
         if (calls > 0) await route.open();
         if (findDaemon(this.config.folders, root)?.background) await this.stop(root);
       }),
@@ -82,7 +85,10 @@ export class Pool {
     this.lifetime.abort();
   }
 
-  /** Without a newcomer, the last one used stays, or a single large project could never be served. */
+  /**
+   * Stops idle daemons until `wantedMb` more fit into the budget. Unless room is needed for a new daemon, the most
+   * recently used one stays, or a single large project could never be served.
+   */
   private trim(wantedMb = 0): Promise<void> {
     const work = async (): Promise<void> => {
       const running = await this.running();

@@ -25,7 +25,7 @@ export class Roots {
     return this.folders.some((folder) => isInside(folder, real));
   }
 
-  /** Looked for anew each time, since agents add worktrees as they go. */
+  /** The projects are searched for on each call, since agents add worktrees as they work. */
   projects(): string[] {
     const found = this.folders.flatMap((folder) => projectsIn(folder, limits.projectDepth));
     return [...new Set([...found, ...found.flatMap(worktreesOf).filter((each) => this.holds(each))])].sort();
@@ -63,7 +63,7 @@ function projectsIn(folder: string, depth: number): string[] {
   return below.flatMap(({ name }) => projectsIn(join(folder, name), depth - 1));
 }
 
-/** None for a folder that is missing or closed to us, such as a volume's lost+found. */
+/** Empty for a folder that is missing or unreadable, such as a volume's lost+found. */
 function entriesOf(folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true });
@@ -72,7 +72,7 @@ function entriesOf(folder: string): Dirent[] {
   }
 }
 
-/** Those within the project's own folder would be missed otherwise. */
+/** A project's git worktrees. The search stops at a project's folder, and so would miss the worktrees inside it. */
 function worktreesOf(project: string): string[] {
   const records = join(project, ".git", "worktrees");
   return entriesOf(records).flatMap(({ name }) => {

@@ -1,3 +1,6 @@
+// The gateway of `serve --roots`: one MCP endpoint for many projects. It lists the usual tools with a further argument,
+// `root`, and adds java_workspaces. For each call it resolves the root (roots.ts), gets that root's daemon from the
+// pool (pool.ts), which starts one if need be, and forwards the call over HTTP. It analyses nothing itself.
 import { unescape } from "node:querystring";
 import type { UserConfig } from "../../base/config.js";
 import { asFailure, Failure } from "../../base/errors.js";

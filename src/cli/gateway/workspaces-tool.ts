@@ -32,7 +32,7 @@ export const workspacesTool: Described = {
   output: pageOf(item).extend({ memoryMb: z.number(), budgetMb: z.number() }),
 };
 
-/** With a root, the list is of that one. */
+/** Runs java_workspaces. If a root is given, only that root is listed. */
 export async function workspaces(roots: Roots, pool: Pool, given: unknown): Promise<Answer> {
   const { action = "list", ...args } = validate(workspacesTool, given) as z.output<typeof input>;
   if (action !== "list" && args.root === undefined)

@@ -14,7 +14,7 @@ export interface Annotation {
   severity: string;
   title?: string;
   message: string;
-  /** Relative to the root. One without a path stands at the root's build file. */
+  /** Relative to the root. An annotation without a path is placed in the root's build file. */
   path?: string;
   start?: Point;
   end?: Point;
@@ -23,7 +23,7 @@ export interface Annotation {
 export interface AnnotationReport {
   root: string;
   annotations: Annotation[];
-  /** Why they may not be all. */
+  /** Why the annotations may be incomplete. */
   doubts: string[];
 }
 
@@ -102,7 +102,7 @@ export function printReport(format: Exclude<Format, "text">, report: AnnotationR
   process.stdout.write({ sarif, github }[format]({ ...report, annotations }));
 }
 
-/** A report that is empty must not read as a clean one. */
+/** Reports that the command failed, since CI would take an empty report for a clean one. */
 export function printFailure(format: Format | undefined, message: string): void {
   if (format && format !== "text") printReport(format, { root: process.cwd(), annotations: [], doubts: [message] });
 }

@@ -10,7 +10,7 @@ export interface TestCase {
   name: string;
   ms: number;
   isSkipped?: boolean;
-  /** `error` is for a run that broke off. */
+  /** The kind `error` is for a run that ended early. */
   problem?: { kind: "failure" | "error"; type: string; message: string; details?: string; output?: string };
 }
 
@@ -60,7 +60,7 @@ export function writeJunit(file: string | undefined, cases: TestCase[]): void {
   writeFileSync(file, junitReport(cases));
 }
 
-/** For a run that broke off, since CI must not find an earlier run's report. */
+/** The test case to report for a run that ended early. Without a new report, CI would find an earlier run's. */
 export function brokenOff(error: unknown): TestCase[] {
   const { type, message } = asFailure(error);
   return [{ className: productName, name: "run", ms: 0, problem: { kind: "error", type, message } }];

@@ -17,7 +17,7 @@ export interface TestResults {
   results?: { symbol: string; label?: string; className: string; outcome: string; ms: number }[];
 }
 
-/** A failure stands at the innermost line of the project's own code, or else at its test. */
+/** A failure is placed at the innermost line of the project's own code, or else at its test. */
 export function annotationsOf({ failures }: TestResults): Annotation[] {
   return failures.map((failure) => {
     const { symbol, label, type, message, frames } = failure;

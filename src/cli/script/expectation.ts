@@ -45,7 +45,10 @@ export function mismatches(expected: unknown, actual: unknown, path = ""): strin
   });
 }
 
-/** Whether each expected item is in an item of its own, in any order. An earlier choice gives way where it can. */
+/**
+ * Whether each expected item matches a different actual item, in any order. This is bipartite matching: an earlier item
+ * is moved to another match if that frees one.
+ */
 function holdsEach(expected: unknown[], actual: unknown[]): boolean {
   const fits = expected.map((each) => [...actual.keys()].filter((at) => mismatches(each, actual[at]).length === 0));
   const owners = new Map<number, number>();

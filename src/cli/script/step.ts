@@ -11,7 +11,7 @@ import { filled, valueAt } from "./values.js";
 export type StepData = Record<string, unknown> & WarningFields & { error?: { type: ErrorType; message: string } };
 export type Ask = (tool: string, args: object) => Promise<StepData>;
 
-/** These tell of the code. Any other failure means that the question got no answer. */
+/** These failures say something about the project's code. Any other failure means that the call got no answer. */
 const findings: ErrorType[] = [
   "symbol_not_found",
   "ambiguous_symbol",
@@ -21,7 +21,7 @@ const findings: ErrorType[] = [
   "does_not_compile",
 ];
 
-/** Makes a step's call, judges the result, and adds what the step saves to `values`. */
+/** Makes a step's call, compares the result with the expectation, and adds what the step saves to `values`. */
 export async function takeStep(
   step: ScriptStep,
   tool: ListedTool,
@@ -63,7 +63,9 @@ function itemLine(item: unknown): string {
     : JSON.stringify(item);
 }
 
-/** A script judges the end of a run, the whole of a list, and a project that has loaded. */
+/**
+ * Calls the tool until the result is final: the project has loaded, a run has ended, and a list has all of its pages.
+ */
 async function wholeResult(step: ScriptStep, tool: ListedTool, args: StepData, ask: Ask): Promise<StepData> {
   const takes = (key: string): boolean => key in (tool.inputSchema.properties ?? {}) && !(key in args);
   let data = await ask(tool.name, args);

@@ -27,7 +27,10 @@ export interface Supplier {
   entry?: Extract<PathEntry, { file: string }>;
 }
 
-/** The source sets that compile a file or a symbol, belong to a module, or see a library's type. With no question, all. */
+/**
+ * The source sets that compile a file or a symbol, belong to a module, or see a library's type. With an empty query,
+ * all of them.
+ */
 export async function sourceSetsFor(
   view: View,
   { file, module, symbol }: ClasspathQuery,
@@ -82,7 +85,7 @@ function compiling(view: Sources, sets: SourceSet[], path: string): SourceSet[] 
   );
 }
 
-/** An Eclipse project is its own build, of which jdtls tells. */
+/** An Eclipse project has no build tool to ask, so its source set is made from what jdtls reports. */
 function setOfEclipse(
   view: Sources,
   { name, folder, sources, level, jdk = "", libraries, processors, dependsOn }: Module,
@@ -98,7 +101,7 @@ function setOfEclipse(
   };
 }
 
-/** The entries that offer annotation processors, by their service entry. */
+/** The path entries that provide annotation processors, going by their service files. */
 export function processorsOf(view: Sources, set: SourceSet): PathEntry[] {
   const own = ownProcessorsOf(view.files, set, view.project.plan.model.sets);
   const offersOne = (entry: PathEntry): boolean =>

@@ -8,7 +8,7 @@ import type { View } from "../../session/view.js";
 export interface DiagnosticsQuery {
   /** A file or folder as the caller gave it. */
   file: string | undefined;
-  /** This one and all graver ones. */
+  /** The mildest severity to include. */
   severity: Severity;
   onlyNew: boolean;
 }
@@ -58,7 +58,10 @@ export async function diagnose(view: View, { file, severity, onlyNew }: Diagnost
   return { scope, problems: fresh, files, judges, since };
 }
 
-/** A warning makes `check` say that it could not tell, so what only hinders jdtls is left out. */
+/**
+ * Keeps only the project's warnings that matter to the compile result. Any warning makes `check` say that it could not
+ * tell, so those that only affect jdtls are dropped.
+ */
 export function keepWarningsOnVerdict({ project, call }: View): void {
   for (const warning of project.problems) call.warnings.delete(warning);
   call.warnings.addAll(warningsOf(project.faults.filter(({ sparesVerdict }) => !sparesVerdict)));

@@ -1,3 +1,6 @@
+// The part of the symbolic execution (see statements.ts) that handles calls, lambdas and local classes. A call with
+// side effects becomes a step of the trace, and any other call is just a value. If the other side of the change has a
+// method's body in place of the call, as after extracting or inlining, the body is executed in place of the call.
 import { bare, is, isClass, membersOf, part, parts, type Code, type Referent } from "./code.js";
 import { isCall } from "./effects.js";
 import { Expressions } from "./expressions.js";

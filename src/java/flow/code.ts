@@ -1,3 +1,6 @@
+// The syntax trees that flow analysis works on. Our bundle in jdtls sends JDT's trees with their resolved bindings, and
+// this module links them to their parents and declarations. `kind` and `role` are the names of JDT's node types and
+// properties.
 import type { Document, Span } from "../../files/document.js";
 import type { Binding, TreeFact } from "../../jdtls/facts.js";
 import type { Resolver } from "../../session/resolver.js";

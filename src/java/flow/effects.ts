@@ -1,3 +1,7 @@
+// Side-effect analysis: which fields and other state a piece of code may read and write, including all that it calls.
+// Methods of the workspace are loaded on demand. A method that has not been loaded is assumed to do anything and is
+// noted, and `settle` loads the noted methods and repeats the analysis, a few calls deep. Library methods are never
+// read; library-effects.ts says what is known of them.
 import type { Resolver } from "../../session/resolver.js";
 import { declaredNamed } from "../symbols/declared-names.js";
 import type { Declaration } from "../syntax/declaration.js";

@@ -1,3 +1,5 @@
+// The part of the symbolic execution (see statements.ts) that evaluates names, operators, assignments and arrays, in
+// Java's order of evaluation and with its numeric conversions.
 import { assignedBy, bare, is, part, parts, variableOf, within, type Code, type Referent } from "./code.js";
 import { isImmutable, places } from "./library-effects.js";
 import { Machine } from "./machine.js";

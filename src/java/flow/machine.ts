@@ -1,3 +1,6 @@
+// The state of the symbolic execution of one member (see statements.ts): the value of each local variable, the current
+// call frame and the trace. At a branch both arms are executed, and a local that differs becomes a choice between the
+// two.
 import type { Code, Identify, Referent } from "./code.js";
 import type { Effects } from "./effects.js";
 import { Account, Trace } from "./trace.js";

@@ -1,3 +1,10 @@
+// Symbolic execution of one member, used to check that a refactoring keeps behaviour. It walks the code once and
+// records a trace (trace.ts): the calls with side effects, writes, jumps and locks, in order, each with its operands
+// and the conditions around it. Local variables are replaced by their values (values.ts), so their names and number do
+// not show. Two members with equal traces are taken to do the same.
+//
+// The walk is one class in four layers: `Machine` holds the state, and `Expressions`, `Calls` and `Statements` each add
+// their part of the language.
 import { Calls } from "./calls.js";
 import { assignedBy, isClass, part, parts, variableOf, within, type Code } from "./code.js";
 import { isState, places } from "./library-effects.js";

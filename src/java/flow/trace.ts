@@ -1,3 +1,6 @@
+// The trace that symbolic execution records (see statements.ts). Reads are not steps of it. A value that is read
+// carries the number of earlier writes that could have changed it, so a read may move as long as it passes no such
+// write. Operations that have no side effect but can throw are kept apart, with the conditions that guard them.
 import type { Code } from "./code.js";
 import { isState, places } from "./library-effects.js";
 import type { Value, Values } from "./values.js";

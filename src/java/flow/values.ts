@@ -1,3 +1,5 @@
+// Symbolic values, by value numbering: a value is an operator with its operands, and equal terms get the same id. So
+// two computations can be compared as two strings.
 /** A value, by how it was worked out. Equal ones are one string. */
 export type Value = string;
 

@@ -51,7 +51,7 @@ function spotsOf(places: Span[]): FileRange[] {
   return uniqueBy(places.map(fileRangeOf), rangeKey).sort(compareRanges);
 }
 
-/** From the same search as references, so the two tools agree. */
+/** Finds callers with the same search as java_references, so that the two tools agree. */
 async function callers(view: Resolver, target: Target): Promise<Branch[]> {
   const calls = (await useSpans(view, target)).filter((place) => !isInComment(place) && !isInImport(place));
   return [...groupBy(calls, (place) => ownerOf(place)?.declaration).values()].flatMap((places) => {
@@ -69,7 +69,7 @@ async function callees(view: Resolver, member: Declared): Promise<Branch[]> {
   if (member.signature !== undefined) return [];
   const hasCode = declaration.kind !== "method" || document.text[declaration.end - 1] === "}";
   if (!hasCode) return overrides(view, member);
-  // Preparing also drops what jdtls remembers from before the last edit.
+  // This request also clears what jdtls has cached from before the last edit.
   const [item] = (await view.request("callItem", at(nameSpan(member)))) ?? [];
   const params = item && { item: { ...item, range: item.selectionRange } };
   const calls = params && (await view.request("callees", params));

@@ -2,14 +2,14 @@ import { limits } from "../../base/limits.js";
 import type { Resolver } from "../../session/resolver.js";
 import { compareRanges, type FileRange, type SymbolSummary } from "../symbols/findings.js";
 
-/** A step away from a symbol. */
+/** An edge of the tree, with the symbol that it leads to. */
 export interface Branch {
   found: SymbolSummary;
-  /** The calls that make this step. */
+  /** In a call hierarchy, the call sites of this edge. */
   calls?: FileRange[];
   /** How it relates to its parent, where that is not the tree's usual way. */
   note?: string;
-  /** Undefined where the tree ends for good. */
+  /** Finds the children. Undefined for a leaf. */
   expand?: () => Promise<Branch[]>;
 }
 

@@ -52,7 +52,10 @@ async function anonymousBranches(view: Resolver, node: TypeNode, direction: Type
     .filter(({ found }) => found.symbol !== "java.lang.Object");
 }
 
-/** jdtls answers with no subtypes at all when it trips over one of them, so those in the workspace come from the bindings. */
+/**
+ * The subtypes in the workspace come from bindings, since jdtls returns no subtypes at all when it fails on one of
+ * them.
+ */
 async function subtypeBranches(view: Resolver, type: Declared): Promise<Branch[]> {
   const found = mayHaveSubtypes(view, type.declaration.name) ? await directSubtypes(view, type) : [];
   return found.sort(compareRanges).map((subtype) => {
@@ -69,7 +72,8 @@ async function branches(view: Resolver, item: TypeHierarchyItem, direction: Type
   for (const each of await related(view, item, direction)) {
     const found = await summaryOfItem(view, each);
     if (!found || found.symbol === "java.lang.Object") continue;
-    // Each search for subtypes builds a whole hierarchy, so those that can find nothing are spared. jdtls calls a nested type `Outer$Inner`.
+    // Each search for subtypes builds a whole hierarchy, so searches that can find nothing are skipped. jdtls calls a
+    // nested type `Outer$Inner`.
     const mayGoOn =
       !/\$\d+$/.test(found.symbol) && (found.library || mayHaveSubtypes(view, each.name.replace(/.*\$(?=\D)/, "")));
     relatives.push({

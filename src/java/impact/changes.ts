@@ -14,13 +14,13 @@ import { tokenize } from "../syntax/tokens.js";
 
 /** A declaration whose code differs from the base. Comments and layout do not count. */
 export interface MemberChange {
-  /** Absent for one that was added. */
+  /** Absent for a declaration that was added. */
   before?: Declared;
-  /** Absent for one that was removed. */
+  /** Absent for a declaration that was removed. */
   after?: Declared;
-  /** For one that was removed: the type that it was in, if that is still there. */
+  /** For a removed declaration: the type that it was in, if that type still exists. */
   owner?: Declared;
-  /** For one that is there now: the type around it as it was, if it was there. */
+  /** For an added or changed declaration: the enclosing type as it was at the base, if it existed. */
   oldOwner?: Declared;
 }
 

@@ -47,7 +47,7 @@ function mavenWords(view: Sources, buildFolder: string, tests: TestClass[]): str
     posix.relative(`/${buildFolder}`, `/${view.project.moduleOf(document.path)!.folder}`),
   );
   const modules = [...new Set(folders)].map((folder) => (/^\w/.test(folder) ? folder : `./${folder}`)).join(",");
-  // The modules that these depend on are built too, and hold none of the tests.
+  // `-am` also builds the modules that these depend on. Those hold none of the tests, which must not fail the build.
   return [
     "test",
     "-pl",

@@ -17,17 +17,17 @@ import { seedsOf, staticImpact } from "./static-analysis.js";
 import { testClasses, type TestClass } from "./test-classes.js";
 
 export interface AffectedTest extends TestClass {
-  /** A record of what it used when it ran, or what its code can reach. */
+  /** What chose the class: a record of what it used when it ran, or static analysis of what its code can reach. */
   chosenBy: "record" | "static";
   /** Why it is chosen although the changes that git reports do not affect it. */
   addedFor?: Due["addedFor"];
 }
 
 export interface Affected {
-  /** Those that the build's `test` runs, and how many of them there are in all. */
+  /** The affected classes that the build's `test` runs. `total` counts all classes that it runs. */
   tests: AffectedTest[];
   total: number;
-  /** Those that run only when they are named. */
+  /** The affected classes that run only when they are named. */
   integration: AffectedTest[];
   /** The changed files that can matter, and those among them that are not Java code. */
   changed: string[];
@@ -85,7 +85,8 @@ async function select(
   const { built } = project;
   const all = await testClasses(view, project);
   const impact = staticImpact(view, project, seeds, others);
-  // Code that does not compile has no methods to compare, a constant runs none, and libraries have no probes.
+  // Records cannot decide for code that does not compile (it has no methods to compare), for a field (reading a
+  // constant runs no code), or for a library (it is not instrumented).
   const isCompiled = ({ sets }: Launch): boolean =>
     sets.every((id) =>
       [...(built.outputOf(id)?.units.values() ?? [])].every(({ isStub, syntax }) => !isStub && !syntax),
@@ -136,7 +137,7 @@ async function select(
   };
 }
 
-/** Two tasks may run one class. */
+/** Lists each class once, since two tasks may run the same class. */
 export function distinct<T extends TestClass>(tests: T[]): T[] {
   return uniqueBy(tests, ({ declared }) => declared.declaration);
 }

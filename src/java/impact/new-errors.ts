@@ -3,7 +3,10 @@ import { isJava } from "../../files/exclusions.js";
 import { changedSince } from "../../files/revisions.js";
 import { Uncompilable, type Draft } from "../../session/draft.js";
 
-/** Which of these errors the base's sources do not have. javac compiles those in the mirror, and the next sync undoes it. */
+/**
+ * The errors that the base revision does not have. Its sources are written to the mirror and compiled; the next sync
+ * restores the mirror.
+ */
 export async function errorsSince(draft: Draft, base: string | undefined, errors: Problem[]): Promise<Problem[]> {
   const contents = new Map<string, Buffer | null>();
   for (const { path, before } of await changedSince(draft.root, base))

@@ -21,7 +21,7 @@ export interface Reach {
   files: Set<string>;
   /** Whether a container may find some of that code by its annotations. */
   isWired: boolean;
-  /** Those that configuration names, so that any test may come to run them. */
+  /** The files among them whose types a configuration file names, so that any test may run them. */
   configured: string[];
 }
 
@@ -30,8 +30,8 @@ const calledByConvention =
   /^((get|is|set|with)\P{Ll}.*|toString|hashCode|equals|clone|finalize|valueOf|values|of|from|main|suite)$/u;
 
 /**
- * Walks from the seeds to all code that can run them, without running any. A method that runs only where it is named
- * leads to the members that name it. Anything else leads to every file that meets its type, as a whole.
+ * Finds, by static analysis, all code that can run the seeds. A method that runs only where it is named leads to the
+ * members that name it. Any other declaration leads to every file that uses its type, and that whole file counts.
  */
 export function reachFrom(view: Sources, users: Users, seeds: Seeds): Reach {
   const wholes = new Set([...seeds.files, ...seeds.goneTypes.flatMap(({ name }) => filesMentioning(view, name))]);
@@ -86,7 +86,7 @@ function runsOnlyWhenNamed(view: Sources, users: Users, { document, declaration 
   if (lineage(declaration).some(frameworkAnnotation) || isSerializationHook(declaration)) return false;
   if (modifiers.includes("private")) return true;
   if (calledByConvention.test(name)) return false;
-  // It may stand in for a method of a supertype, also of one that only a subclass has.
+  // The method may override or implement a supertype's method, even of a supertype that only a subclass has.
   const isAlone =
     parent.kind === "class" &&
     !users.isExtended(document.path) &&

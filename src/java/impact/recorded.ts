@@ -7,7 +7,7 @@ import { unknownUse } from "../../run/tests/trace.js";
 import { outlineOf, type Declared } from "../symbols/source.js";
 import { isCallable, isType, lineage } from "../syntax/declaration.js";
 
-/** What a record is held against. */
+/** The change that a test's record is compared with. */
 export interface RecordQuery {
   root: string;
   declared: Declared[];
@@ -58,7 +58,9 @@ export function recordMatcher(
   const isFile = (name: string): boolean => /^\w+:/.test(name);
   const isChanged = (name: string): boolean =>
     code.has(name) || (changed.size > 0 && isFile(name) && changed.has(now.sourceOf(name) ?? ""));
-  /** A record may be out of date for what happened before the base, too. */
+  /**
+   * Whether a stale entry is stale because of this change. It may also be stale because of a change before the base.
+   */
   const followsFromChanges = (name: string): boolean => {
     const source = isFile(name) ? sourcesByPath.get(name.replace(/^\w+:/, "")) : sources.get(typeAndBlock(name)[0]);
     if (source !== undefined || !isFile(name)) return files.has(source ?? "");
@@ -67,7 +69,7 @@ export function recordMatcher(
   };
   return ({ uses, stale, hasFailed }) => {
     if (stale.some(followsFromChanges) || (stale.length === 0 && uses.some(isChanged))) return true;
-    // A failing test stops early, so its record may be short of what the change means to it.
+    // A failing test stops early, so its record may lack code that the change affects.
     return stale.length > 0 || hasFailed || uses.includes(unknownUse) ? undefined : false;
   };
 }

@@ -15,7 +15,7 @@ export interface Reviewed extends Pick<SymbolSummary, "symbol" | "kind" | "path"
   line?: number;
   /** How it breaks code outside the workspace. */
   apiBreak?: string;
-  /** Its uses on lines that the diff leaves alone. Absent where none were looked for. */
+  /** Its uses on lines that the diff does not touch. Absent if they were not searched for. */
   callers?: Use[];
 }
 
@@ -25,7 +25,7 @@ export async function reviewOf(view: View, changes: Changes): Promise<Reviewed[]
   const whole = new Set(
     changes.members.flatMap(({ before, after }) => (before && after ? [] : (before ?? after)!.declaration)),
   );
-  // The members of a type that came or went as a whole say nothing more.
+  // When a whole type was added or removed, its members are not listed as well.
   const members = changes.members.filter(({ before, after }) => !whole.has((after ?? before)!.declaration.parent!));
   const items = members.map((change): [MemberChange, Reviewed] => {
     const { before, after } = change;

@@ -19,7 +19,7 @@ export interface StaticImpact {
   rebuilds: (test: TestClass) => boolean;
 }
 
-/** What these do shows in no file that a test reads. */
+/** Files that configure the build. Their effect shows in no file that a test reads. */
 const buildInput =
   /(^|\/)(pom\.xml|[^/]*\.gradle(\.kts)?|gradle\.properties|lombok\.config|[^/]*\.toml|[^/]*\.jar|[^/]*-info\.java|(\.mvn|buildSrc)\/.*)$/;
 const prose =
@@ -68,7 +68,7 @@ export function staticImpact(
   return { files: reach.files, opaque, affects, rebuilds: (test) => rebuilt.has(moduleOf(test)) };
 }
 
-/** Any file may be read by a test. Prose counts only where a source names it. */
+/** A test may read any file. Documentation and editor settings count only if a source names them. */
 function mayMatter(view: Sources, path: string): boolean {
   if (!prose.test(path) || /(^|\/)src\//.test(path)) return true;
   return view.sources.some((source) => view.text(source).includes(`${posix.basename(path)}"`));

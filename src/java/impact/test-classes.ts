@@ -55,8 +55,9 @@ export async function testClasses(view: View, project: RunnableProject): Promise
 }
 
 /**
- * For a class that no framework could look at: its code does not compile, the daemon is read-only, or only the build
- * tool can start its JVM. It is left out only if no framework could find a test in it.
+ * Decides from the source text whether a class may hold tests. It is used when no framework could inspect the class:
+ * its code does not compile, the daemon is read-only, or only the build tool can start its JVM. The class is left out
+ * only if no framework could find a test in it.
  */
 function judgedByText(view: Sources, type: Declaration): { isBounded: boolean } | undefined {
   const isMarked = (each: Declaration): boolean =>
@@ -71,7 +72,7 @@ function judgedByText(view: Sources, type: Declaration): { isBounded: boolean } 
   return { isBounded: holdsTests(view, type) && !hasRunner };
 }
 
-/** In itself, in a nested class, or by inheritance. */
+/** Whether a type has test methods of its own, in a nested class, or by inheritance. */
 export function holdsTests(view: Sources, type: Declaration, seen = new Set<string>()): boolean {
   const inherits = (name: string): boolean =>
     !seen.has(name) &&

@@ -66,7 +66,9 @@ function qualifiedNamesIn(text: string): Set<string> {
   return new Set([...text.matchAll(/[\p{ID_Continue}.]+/gu)].flatMap(([name]) => (/\p{Lu}/u.test(name) ? name : [])));
 }
 
-/** Which files meet which types, as javac found. For a file that it could not bind, any mention of a name counts. */
+/**
+ * Which files use which types, as javac found. For a file that javac could not resolve, any mention of a name counts.
+ */
 export class Users {
   private readonly byType = new Map<string, string[]>();
   private readonly byWord = new Map<string, string[]>();
@@ -91,7 +93,7 @@ export class Users {
 
   summaryOf(path: string): Summary {
     if (this.view.files.has(path)) return this.view.perFile(path, summarize);
-    // What a processor generated is found by its name, which code puts together.
+    // Code that an annotation processor generated is often loaded by a name that is built at run time.
     const types = this.binaryNames(path).map(simpleName);
     return { types, quoted: [], isWired: true, reflects: false, scans: false, packages: [] };
   }
@@ -101,7 +103,7 @@ export class Users {
     return unit !== undefined && !unit.hasErrors && !unit.syntax;
   }
 
-  /** The files that meet one of a file's types. */
+  /** The files that use one of a file's types. */
   of(path: string): Set<string> {
     const names = [...this.summaryOf(path).types, posix.basename(path, ".java")];
     return new Set([

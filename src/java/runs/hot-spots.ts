@@ -6,13 +6,13 @@ import { isType } from "../syntax/declaration.js";
 
 /** Amounts are in the profile's unit. */
 export interface Spot {
-  /** Where it is the innermost of the project's code, so with the time of the libraries that it calls. */
+  /** The amount where this is the innermost frame of the project's code. So it includes the libraries that it calls. */
   self: number;
   total: number;
   symbol: string;
-  /** Of a line. */
+  /** The frame that gives a line's spot its file and line number. */
   frame: ProfileFrame;
-  /** By what it allocated, waited for or called in a library. */
+  /** `self`, split by what was allocated, waited for or called in a library. */
   parts: Map<string, number>;
 }
 
@@ -27,7 +27,7 @@ export interface HotSpots {
   lines: Spot[];
 }
 
-/** A lambda goes by the member around it. */
+/** A lambda is attributed to the member around it. */
 function symbolOfFrame({ document, type, method, line }: ProfileFrame): string {
   if (!document) return `${type}#${method}`;
   const name = /^lambda\$(.+)\$[\da-f$]+$/.exec(method)?.[1] ?? method;

@@ -53,7 +53,7 @@ export async function codePlaceOf(view: Resolver, at: string): Promise<CodePlace
   throw new Failure("invalid_arguments", `${place.at} is no line or method of the project's sources.`);
 }
 
-/** Its binary name. */
+/** The binary name of an exception class. Throws if the type is no `Throwable`. */
 export async function exceptionNamed(view: Resolver, type: Declared | string): Promise<string> {
   const declared = typeof type === "string" ? await lookUpException(view, type) : type;
   const names = isType(declared.declaration) ? [declared, ...(await allSupertypes(view, declared))].map(symbolOf) : [];
@@ -61,7 +61,7 @@ export async function exceptionNamed(view: Resolver, type: Declared | string): P
   throw new Failure("invalid_arguments", `${symbolOf(declared)} is no exception. For code, give a line or a method.`);
 }
 
-/** Many libraries have a class named like one of java.lang. */
+/** Prefers the class in java.lang if the name is ambiguous, since many libraries have classes of the same names. */
 function lookUpException(view: Resolver, name: string): Promise<Declared> {
   return lookUp(view, name).catch((error: unknown) => {
     const candidates = error instanceof Failure ? (error.details.candidates as string[] | undefined) : undefined;

@@ -16,8 +16,8 @@ export class Broken extends Error {
 }
 
 /**
- * Throws unless javac has made whole classes of all that these launches run. Errors in other modules do not count. The
- * build tool compiles `byTool` itself, so only errors that it is sure to find too stop those.
+ * Throws unless javac has compiled all the code that these launches run. Errors in other modules do not count. The
+ * build tool compiles the launches in `byTool` itself, so only errors that it is sure to find too stop those.
  */
 export async function requireRunnable(view: View, launches: Launch[], byTool: Launch[] = []): Promise<void> {
   const [{ problems, caveats }, built] = [await view.verdict(), await view.built()];

@@ -61,7 +61,7 @@ export class TestSelector {
     return this.launches.filter(({ tests }) => tests!.hasOtherTests && !tests!.isOnlyNamed);
   }
 
-  /** All that the build's `test` would run. */
+  /** Adds all that the build's `test` would run. */
   addAll(): boolean {
     return [this.addUsual(), this.addOthers().length > 0].includes(true);
   }
@@ -72,14 +72,14 @@ export class TestSelector {
     return this.withOthers.map(({ id }) => id);
   }
 
-  /** What the build's `test` would run, of the classes that the test holds for. */
+  /** Adds the classes that the build's `test` would run and that `holds` accepts. */
   addUsual(holds: (candidate: Candidate) => boolean = () => true): boolean {
     const usual = this.candidates.filter((each) => holds(each) && isUsual(each));
     for (const each of usual) this.add(each);
     return usual.length > 0;
   }
 
-  /** A class, a method, a package, a file or a folder, with `*` for any text. */
+  /** Adds a class, a method, a package, a file or a folder. `*` stands for any text. */
   addNamed(view: Pick<Sources, "existingPath">, given: string): void {
     const text = given.trim().replace("::", "#").replace(/\(.*/s, "");
     const [type = "", method] = text.split("#");
@@ -103,7 +103,7 @@ export class TestSelector {
     if (patterns.length === 0) patterns.push(...this.addInheritedNested(type, method));
     if (patterns.length > 0) return this.noteName(given, patterns);
     if (method === undefined && this.addUsual(({ name }) => `.${name}`.includes(`.${type}.`))) return;
-    // Order.sums is Order#sums.
+    // Read `Order.sums` as `Order#sums`.
     if (method === undefined && /\p{Lu}[^.]*\.\p{Ll}[^.]*$/u.test(type))
       return this.addNamed(view, type.replace(/\.(?=[^.]*$)/, "#"));
     if (this.withOthers.length > 0 && /^[\p{ID_Continue}.$*]+(#[\p{ID_Continue}$* ]+)?$/u.test(text)) {
@@ -119,7 +119,7 @@ export class TestSelector {
     throw new Failure("no_tests", `No test class or package matches ${given}.${hint}`);
   }
 
-  /** A test that ran before. False if its class is gone. */
+  /** Adds a test that ran before. Returns false if its class is gone. */
   addKnown({ launch: id, owner, type, method }: FailedTest): boolean {
     const isInside =
       method !== undefined && `${type}$`.startsWith(`${owner}$`) && !method.startsWith("initializationError");

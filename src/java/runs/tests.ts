@@ -25,7 +25,7 @@ export interface TestArguments {
 
 type Choice = Omit<TestRunRequest, "jvmArgs" | "timeoutSeconds">;
 
-/** The tests that a caller means, and how they will run. It throws unless they can. */
+/** The tests that a caller means, and how they will run. Throws if they cannot run. */
 export async function chooseTests(view: View, project: RunnableProject, wish: TestArguments): Promise<Choice> {
   const { tests = [], all, failed, base = "HEAD" } = wish;
   const scope = tests.length > 0 || failed ? "named" : all ? "all" : "affected";
@@ -63,7 +63,7 @@ export async function chooseTests(view: View, project: RunnableProject, wish: Te
     direct,
     [...launches, ...unchosen].filter((launch) => !direct.includes(launch)),
   );
-  // What limits our own analysis does not limit the build tool.
+  // The warnings about our own analysis do not apply when the build tool runs all the tests.
   if (scope !== "affected" && byTool.length === launches.length) view.call.warnings.clear();
   const hasGaps = scope !== "named" && warnOfGaps(view, project);
   warnOfRecordFailure(view);

@@ -1,3 +1,6 @@
+// Resolves names with the compiler. To bind a file is to have JDT resolve each name in it to its declaration, its
+// binding. Our bundle in jdtls does that for a list of files and answers one question about them with a list of facts.
+// To save time, it skips the method bodies that our own parser finds irrelevant to the question.
 import type { Document, Span } from "../../files/document.js";
 import type { Binding, Facts, NameFact, Questions } from "../../jdtls/facts.js";
 import type { Resolver } from "../../session/resolver.js";
@@ -20,7 +23,7 @@ type BoundFiles<Fact> = Omit<Facts<never>, "facts" | "errors"> & { facts: Bound<
 
 export type Relevance = (body: string, declaration: Declaration, document: Document) => boolean;
 
-/** Has the compiler bind files. Method bodies that `isRelevant` rejects are left out, which is most of the work. */
+/** Has the compiler bind files. It skips the method bodies that `isRelevant` rejects, which saves most of the work. */
 export async function bindFiles<Verb extends keyof Questions>(
   view: Resolver,
   verb: Verb,
@@ -88,7 +91,7 @@ export function overriddenBy({ binding, table }: { binding: Binding; table: Bind
   return (binding.overrides ?? []).map((index) => table[index]!);
 }
 
-/** The same for one declaration in every answer. */
+/** A key that is equal for one declaration in every answer of the bundle. */
 export function keyOfBinding({ kind, name, uri, type, start, parameters }: Binding): string {
   return JSON.stringify([kind, name, uri?.startsWith("file:") && uri, type, start, parameters]);
 }
@@ -97,7 +100,10 @@ export function isSameBinding(a: Binding, b: Binding): boolean {
   return a.name === b.name && keyOfBinding(a) === keyOfBinding(b);
 }
 
-/** Whether a binding is of a declaration that the compiler cannot be shown: a library's, or one that nobody wrote. */
+/**
+ * Whether a binding refers to this declaration. It also works where the compiler has no source for it: in a library, or
+ * for a generated member.
+ */
 export function fitsDeclared(view: Sources, binding: Binding, declared: Declared): boolean {
   const { document, declaration } = declared;
   if (view.pathOf(binding.uri ?? "") !== (document.library === undefined ? document.path : undefined)) return false;

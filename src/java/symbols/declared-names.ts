@@ -12,7 +12,10 @@ export function lookupName({ name, typeName }: Declaration): string {
 
 type Group = "types" | "members";
 
-/** One string per file, with a name on each line and a tab between the groups, costs far less memory than outlines would. */
+/**
+ * The names that each file declares: one string with a name on each line and a tab between types and members. That
+ * takes far less memory than outlines.
+ */
 const names: FileIndex = {
   isStored: true,
   derive: (text) => {
@@ -38,7 +41,8 @@ export function allNames(view: Sources, group: Group): Set<string> {
 
 /** The workspace's types or members of one name. */
 export function declaredNamed(view: Sources, group: Group, name: string): Declared[] {
-  // Most mentions are uses, which stand before a dot or after one. A local class's name is made up by the compiler.
+  // A quick filter on a file's text. It skips names next to a dot, which are uses. A local class's name is made up by
+  // the compiler, so it gets no filter.
   const clue = /^\w+$/.test(name) ? new RegExp(`(?<![^.]\\.|\\w)${name}\\b(?!\\.(?!java$))`) : undefined;
   return view
     .sourcesWhere(names, clue, (entry, path) => linesOf(entry, path, group).includes(`\n${name}\n`))
@@ -46,7 +50,9 @@ export function declaredNamed(view: Sources, group: Group, name: string): Declar
     .filter(({ declaration }) => lookupName(declaration) === name && isType(declaration) === (group === "types"));
 }
 
-/** The sources that declare a type or member whose name fits. Each such name must match the clue. */
+/**
+ * The sources that declare a type or member whose name fits. `clue` is a quick filter that every such name must match.
+ */
 export function filesDeclaring(view: Sources, clue: RegExp | undefined, fits: (name: string) => boolean): string[] {
   return view.sourcesWhere(names, clue, (entry, path) => {
     const all = `${entry}${posix.basename(path, ".java")}`;

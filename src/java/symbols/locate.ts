@@ -52,7 +52,7 @@ export async function locate(view: Resolver, pointer: Pointer): Promise<Target> 
     return targetOf(declared);
   }
   if (symbol !== undefined || file === undefined || line === undefined || (character ?? name) === undefined) {
-    // A path that leaves the root is the graver fault.
+    // Check the path first, since one that leaves the root is the more serious error.
     if (file !== undefined) view.existingPath(file);
     throw new Failure("invalid_arguments", "Give either symbol, or file and line with character or name.");
   }
@@ -122,7 +122,7 @@ export function identifiersPointedAt(document: Document, line: number, character
       (character === undefined || (word.start <= offset + character && offset + character <= word.end)),
   );
   if (pointed.length > 0) return pointed;
-  // Words in comments can be pointed at, for Javadoc links, but like words in strings they are not offered.
+  // Words in comments can be pointed at, for Javadoc links. But the error suggests only words in code.
   const { starts } = tokenize(document.text);
   const inCode = words.filter(({ start }) => starts[floorIndex(starts, start)] === start);
   const identifiers = [...new Set(inCode.map(textOf))].slice(0, 30);

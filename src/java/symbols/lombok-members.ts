@@ -63,7 +63,9 @@ function memberOf({ document, declaration: parent }: Declared, symbol: DocumentS
   return { document, declaration, members, signature: `${isType({ kind }) ? kind : result} ${symbol.name}`.trim() };
 }
 
-/** A generated member has no name in the source to point jdtls at, so a use must do. Null if there is none. */
+/**
+ * A generated member has no name in the source to point jdtls at, so one of its uses is needed. Null if there is none.
+ */
 export async function firstUseOf(view: Resolver, { document, declaration }: Declared): Promise<Span | null> {
   const { name, nameStart, kind } = declaration;
   const word = `${name.replaceAll("$", "\\$")}(?![\\p{L}\\w$])`;

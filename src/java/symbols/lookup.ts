@@ -43,7 +43,7 @@ export function ambiguity(symbol: string, found: (Declared | string)[]): Failure
 }
 
 class Search {
-  /** What was found on the way, for the message of a miss. */
+  /** The types that were found on the way, for the message if the symbol is not found. */
   private owners: Declared[] = [];
   private wanted = "";
 
@@ -55,7 +55,7 @@ class Search {
   async run({ path, member, parameters }: SymbolName): Promise<Declared[]> {
     if (member !== undefined) return this.members(path, member, parameters);
     const [owner, name] = [qualifierOf(path), lastSegment(path)];
-    // The workspace goes first, under either reading of the last dot.
+    // The workspace is searched before libraries, whether the last segment is read as a type or as a member.
     const own = this.ownTypes(path);
     if (own.length > 0) return parameters ? this.members(path, name, parameters) : own;
     const generated = owner ? await this.generatedTypes(path) : [];
@@ -97,7 +97,7 @@ class Search {
       .map((declaration) => ({ document, declaration }));
   }
 
-  /** A full name beats the end of one, and a top-level type beats a nested one. */
+  /** A fully qualified match is preferred to a partial one, and a top-level type to a nested one. */
   private ownTypes(name: string): Declared[] {
     const found = [...new Set([name, name.replace(/\$(?=\D)/g, ".")])].flatMap((spelling) =>
       this.named("types", lastSegment(spelling)).filter((type) => abbreviates(spelling, symbolOf(type))),
@@ -169,7 +169,7 @@ function fitting(members: Declared[], parameters: string[] | undefined): Declare
     const rank = (member: Declared): number => (isAccessor(member) ? 0.5 : parameterFit(member, parameters));
     return perType(members, rank);
   }
-  // A field prints without brackets, so that spelling must lead back to it and not to a method of its name.
+  // A field's symbol has no parentheses, so a name without them must mean the field and not a method of the same name.
   return perType(members, ({ declaration }) => (isCallable(declaration) ? 1 : 2));
 }
 
@@ -183,7 +183,7 @@ function perType(members: Declared[], rank: (member: Declared) => number): Decla
   );
 }
 
-/** Those of the highest rank above zero. */
+/** The items with the highest rank, if that is above zero. */
 function best<T>(items: T[], rank: (item: T) => number): T[] {
   const top = Math.max(0, ...items.map(rank));
   return top > 0 ? items.filter((item) => rank(item) === top) : [];

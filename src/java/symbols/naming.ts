@@ -4,7 +4,7 @@ import { abbreviates, lastSegment } from "./symbol-name.js";
 import { isCallable, isType, lineage, type Declaration } from "../syntax/declaration.js";
 import { tokenize } from "../syntax/tokens.js";
 
-/** The name under which tools print a declaration, and accept it. An initializer goes by its type. */
+/** The name under which tools print and accept a declaration. An initializer has the name of its type. */
 export function symbolOf({ document, declaration }: Declared): string {
   const { packageName } = outlineOf(document);
   const typeName = lineage(declaration).find(isType)?.typeName ?? "";

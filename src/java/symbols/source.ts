@@ -10,7 +10,7 @@ export interface Declared {
   declaration: Declaration;
   /** For a member that Lombok generates, which has no name in the source: a call of it, or null if there is none. */
   use?: Span | null;
-  /** For such a member too. */
+  /** The signature of a member that Lombok generates. */
   signature?: string;
 }
 

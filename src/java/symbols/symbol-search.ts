@@ -41,7 +41,7 @@ export function matcher(query: string): (name: string) => number | undefined {
   };
 }
 
-/** What the text of every name that fits must hold. */
+/** A quick filter: a pattern that every name which fits the query matches. */
 function clueTo(query: string): RegExp | undefined {
   if (!/^[\w*]+$/.test(query)) return undefined;
   const [longest = ""] = query.split("*").sort((a, b) => b.length - a.length);
@@ -91,7 +91,10 @@ export function searchSymbols(
   });
 }
 
-/** By its simple name or a pattern of it. A package, if given, must be the one that the source writes or imports. */
+/**
+ * Whether a declaration has an annotation, given by its simple name or a pattern. A package, if given, must be the one
+ * that the source writes or imports.
+ */
 function hasAnnotation({ document, declaration }: Declared, given: string): boolean {
   const wanted = given.replace(/^@/, "");
   const [fit, qualifier] = [matcher(lastSegment(wanted)), qualifierOf(wanted)];

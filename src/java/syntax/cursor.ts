@@ -22,7 +22,8 @@ export class Cursor {
     texts.forEach((text, index) => {
       if (text === "(" || text === "[" || text === "{") open.push(index);
       else if (text === ")" || text === "]" || text === "}") {
-        // Braces are trusted over the other brackets, which keeps the harm of an open parenthesis within its block.
+        // A closing brace closes any bracket that is still open, so that an unclosed parenthesis affects only its own
+        // block.
         while (text === "}" && open.length > 0 && texts[open.at(-1)!] !== "{") abandon(index - 1);
         if (open.length > 0 && closers[texts[open.at(-1)!]!] === text) this.partners[open.pop()!] = index;
         else this.damaged = true;

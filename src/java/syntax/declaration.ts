@@ -24,13 +24,13 @@ export interface Declaration {
   /** Where its body or initial value begins. */
   headerEnd: number;
   end: number;
-  /** As written; implied ones are left out. */
+  /** The modifiers as written. Implicit ones are left out. */
   modifiers: string[];
   annotations: string[];
   /** A field's type or a method's result, without type arguments. */
   type?: string;
   parameters?: Parameter[];
-  /** Each with its first bound. */
+  /** The type parameters, each with its first bound. */
   typeParameters: Parameter[];
   /** What it extends and implements, as written. */
   supertypes: string[];

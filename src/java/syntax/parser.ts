@@ -1,3 +1,7 @@
+// Our own parser, which reads the outline of a Java file: its package, imports, types and members. It is a recursive
+// descent over the tokens (tokens.ts), whose brackets are matched beforehand (cursor.ts). It does not parse statements
+// or expressions, and only scans them for local and anonymous classes. After a syntax error it skips ahead to the next
+// member that it can read. It resolves no names, so it needs no JVM and no class path.
 import { floorIndex } from "../../base/collections.js";
 import { packageOf } from "../../files/package-line.js";
 import { Cursor } from "./cursor.js";
@@ -253,7 +257,7 @@ class Parser {
     return found;
   }
 
-  /** Those of a record are its components too. */
+  /** Reads a parameter list. A record's parameters are also declared as its components. */
   private parameters(record?: Declaration): Parameter[] {
     const { cursor } = this;
     const close = cursor.partner;
@@ -262,7 +266,7 @@ class Parser {
       cursor.at++;
       const head = this.head();
       const type = cursor.type();
-      // A receiver parameter, `Order this` or `Outer Outer.this`, is none.
+      // A receiver parameter, `Order this` or `Outer Outer.this`, does not count as a parameter.
       if (type && isIdentifier(cursor.peek()) && cursor.peek(1) !== ".") {
         const name = cursor.peek()!;
         if (record) this.declare("recordComponent", head, record).type = type;

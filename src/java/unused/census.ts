@@ -9,7 +9,7 @@ import { isInComment, isInImport, outlineOf, type Declared } from "../symbols/so
 import { identifierPattern } from "../syntax/tokens.js";
 import { useSpans } from "../uses/references.js";
 
-/** The strongest use that a declaration has outside itself. */
+/** Where a declaration is used outside itself. The first that applies counts. */
 export type Usage = "code" | "tests" | "imports" | "none";
 
 /** Where one declaration is used. Only in its own file does the place matter. */
@@ -23,10 +23,10 @@ interface Tally {
 const newTally = (): Tally => ({ inMain: false, inTests: false, inImports: false, inOwnFile: [] });
 const words = new RegExp(identifierPattern, "gu");
 
-/** Small enough to let other calls in between, and large enough to pay for setting the compiler up. */
+/** Files per request: few enough to let other calls in between, and enough to be worth the compiler's set-up time. */
 const batchSize = 40;
 
-/** The uses of all that some files declare, from one pass of the compiler over the workspace. */
+/** Counts the uses of everything that some files declare, in one pass of the compiler over the workspace. */
 export class Census {
   /** Files with errors, in which a use may not have been bound. */
   readonly broken = new Set<string>();
@@ -34,7 +34,7 @@ export class Census {
   readonly pending: string[];
   private readonly names = new Set<string>();
   private readonly tallies = new Map<string, Tally>();
-  /** By the place of the name. */
+  /** The declarations, by the path and offset of their names. */
   private readonly declarations = new Map<string, { key: string; overrides: boolean }>();
 
   constructor(view: Sources, files: string[]) {
@@ -44,7 +44,7 @@ export class Census {
     }
   }
 
-  /** Takes the next files in. Callers may do so side by side. */
+  /** Binds the next batch of files and counts their uses. Several callers may do so at once. */
   async advance(view: Resolver): Promise<void> {
     const { names, pending } = this;
     // An annotation's one argument is its `value`, without saying so.
@@ -73,7 +73,7 @@ export class Census {
     // Fields that are declared together share their start.
     const start = declaration.kind === "field" ? declaration.nameStart : declaration.start;
     const isUsedBeside = tally.inOwnFile.some((offset) => offset < start || offset >= declaration.end);
-    // A use in a test is a full use of other test code.
+    // For a declaration in test code, a use in a test counts as a use in code.
     if (isUsedBeside || tally.inMain || (tally.inTests && view.project.isTest(document.path))) return "code";
     return tally.inTests ? "tests" : tally.inImports ? "imports" : "none";
   }
@@ -108,7 +108,7 @@ function count(view: Sources, tally: Tally, home: string, use: Span): void {
   else tally[view.project.isTest(path) ? "inTests" : "inMain"] = true;
 }
 
-/** For a declaration that the compiler did not bind. */
+/** Searches for the uses of a declaration that the compiler did not bind in the pass over the workspace. */
 async function searched(view: Resolver, declared: Declared): Promise<Tally> {
   const tally = newTally();
   for (const use of await useSpans(view, targetOf(declared)))

@@ -31,7 +31,7 @@ export function gatherEvidence(view: Sources, census: Census): Evidence {
   return evidence;
 }
 
-/** Reflection takes a name or a dotted one, never a sentence. */
+/** The string literals that could be names for reflection: simple or dotted names, never sentences. */
 function namesInStrings(text: string): string {
   return tokenize(text)
     .texts.filter((token) => /^"[\p{L}\p{N}_$.#]+"$/u.test(token))

@@ -1,3 +1,7 @@
+// Finds unused code in two phases. First the compiler binds the workspace in batches and counts the uses of every
+// declaration in scope (census.ts). Then each file's declarations are classified (verdicts.ts): one without a use is
+// certainly unused unless something else may reach it, such as a framework, a string or a resource (evidence.ts). When
+// the time is up, the result holds a cursor to continue from.
 import { Failure } from "../../base/errors.js";
 import type { Resolver } from "../../session/resolver.js";
 import type { Sources } from "../../session/sources.js";
@@ -11,7 +15,7 @@ import { unusedIn, verdicts, type Unused } from "./verdicts.js";
 export interface Sweep {
   /** The file or folder, relative to the root. */
   scope: string;
-  /** The surest first. */
+  /** The most certain first. */
   unused: Unused[];
   swept: number;
   /** The files that are left when the time ran out. The first is the cursor to go on from. */
@@ -19,12 +23,12 @@ export interface Sweep {
   isOver: boolean;
 }
 
-/** After this long, a sweep gives way to calls that wait to sync. */
+/** After this long, the search releases the workspace to the calls that wait to sync. */
 const turnMs = 250;
 
 /**
- * Sweeps in short turns, each on a freshly synced view. An edit to code between two turns starts it over, so no result
- * mixes two states of the code. Other files are read once.
+ * Searches in short turns, each on a freshly synced view. An edit to code between two turns starts the search over, so
+ * that no result mixes two states of the code. Other files are read once.
  */
 export async function sweep(
   workspace: Workspace,
@@ -46,7 +50,7 @@ export async function sweep(
     if (census.pending.length > 0) {
       call.progress(`${census.pending.length} files left to bind`);
       await census.advance(view);
-      // The cursor then stays where it is, and the next call goes on with the census.
+      // If time runs out here, the cursor stays where it is, and the next call goes on counting uses.
       return { ...state, isOver: census.pending.length > 0 && performance.now() > deadline };
     }
     for (let file; !state.isOver && (file = state.remaining[0]);) {
@@ -70,7 +74,7 @@ export async function sweep(
   }
 }
 
-/** The last one is kept until the code changes. */
+/** The last count of uses, which is kept until the code changes. */
 const censuses = new WeakMap<object, { scope: string; census: Census }>();
 
 function censusOf(view: Sources, scope: string): Census {

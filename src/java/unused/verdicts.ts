@@ -13,7 +13,7 @@ import { isType, type Declaration } from "../syntax/declaration.js";
 import { mayHaveSubtypes } from "../uses/implementations.js";
 import type { Evidence } from "./evidence.js";
 
-/** From the surest to the least sure. */
+/** How certain it is that a declaration is unused, from the most certain to the least. */
 export const verdicts = ["certain", "tests_only", "cannot_tell"] as const;
 
 const frameworkDoubt = "framework annotation";
@@ -29,7 +29,7 @@ export async function unusedIn(view: Resolver, evidence: Evidence, path: string)
   const found: Unused[] = [];
   const visit = async (declaration: Declaration): Promise<void> => {
     const declared = { document, declaration };
-    // One symbol that trips jdtls must not cost the whole sweep.
+    // If jdtls fails on one symbol, the search goes on with the others.
     const unjudged = (error: unknown): Unused => {
       if (!(error instanceof Rejected)) throw error;
       return { ...summaryOf(targetOf(declared)), verdict: "cannot_tell", reason: "jdtls failed to search for it" };
@@ -48,7 +48,8 @@ function isCandidate(declaration: Declaration): boolean {
   if (kind === "initializer" || kind === "recordComponent") return false;
   if (isEntryPoint(declaration) || isSerializationHook(declaration)) return false;
   if (kind !== "constructor") return true;
-  // A sole or empty constructor is there to keep the implicit one away, or for reflection.
+  // A type's only constructor, or one without parameters, is there to replace the default constructor or for
+  // reflection.
   const isSole = parent!.children.filter((each) => each.kind === "constructor").length === 1;
   return !isSole && parameters.length > 0 && parent!.kind !== "record";
 }
@@ -110,7 +111,7 @@ function doubtAboutInheritance(view: Sources, { document, declaration }: Declare
     : undefined;
 }
 
-/** Whether working out a field's initial value does more than give it. */
+/** Whether evaluating a field's initializer may have a side effect. */
 async function hasEffectInValue(view: Resolver, { document, declaration }: Declared): Promise<boolean> {
   if (!/[(=+-]/.test(document.text.slice(declaration.headerEnd, declaration.end).replace("=", ""))) return false;
   const types = await readCode(view, [document.path], () => false);
@@ -128,7 +129,9 @@ async function hasEffectInValue(view: Resolver, { document, declaration }: Decla
   );
 }
 
-/** Deleting all of a type's constructors could leave final fields without a value. */
+/**
+ * Whether another constructor stays. Deleting all of a type's constructors could leave final fields without a value.
+ */
 async function hasLiveSibling(
   view: Resolver,
   { census }: Evidence,

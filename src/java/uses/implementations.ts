@@ -1,3 +1,6 @@
+// Finds subtypes and implementations. In the workspace, our parser picks the files whose `extends` and `implements`
+// clauses may lead to the type, and for a functional interface those with lambdas. The compiler binds these files and
+// decides. For a library's type, jdtls's index adds the implementations inside libraries.
 import { uniqueBy } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
 import type { Span } from "../../files/document.js";
@@ -24,7 +27,10 @@ import { parseOutline } from "../syntax/parser.js";
 
 const functionMark = /->|::/;
 
-/** The subtypes of a type, or what stands for a method in them, with anonymous classes, lambdas and method references. */
+/**
+ * The subtypes of a type, or the implementations of a method, including anonymous classes, lambdas and method
+ * references.
+ */
 export function implementations(view: Resolver, { place, declared, label }: Target): Promise<SymbolSummary[]> {
   return view.cached(`implementations ${place.document.uri} ${place.start}`, async () => {
     if (!declared || !(isType(declared.declaration) || declared.declaration.kind === "method")) {
@@ -126,7 +132,10 @@ export function mayHaveSubtypes(view: Sources, name: string): boolean {
   return filesBelow(view, name, true).length > 0;
 }
 
-/** The files with a type that leads up to this simple name. */
+/**
+ * The files with a type that extends or implements one of this simple name. Unless `isDirect`, also through other
+ * types.
+ */
 function filesBelow(view: Sources, name: string, isDirect: boolean): string[] {
   const names = new Set([name]);
   const files = new Set<string>();

@@ -9,7 +9,7 @@ import type { Target } from "../symbols/locate.js";
 import { outlineOf, textOf } from "../symbols/source.js";
 import { isType } from "../syntax/declaration.js";
 
-/** An old name where no compiler looks. */
+/** A mention of a name that no compiler checks, as in a string or a resource. */
 export interface Mention extends FileRange {
   code: string;
 }

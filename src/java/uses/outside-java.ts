@@ -19,7 +19,7 @@ export function mentionsOutsideJava(view: Sources, target: Target): Mention[] {
     if (isType(declaration) || declaration.kind === "constructor") return found;
     const owner = { document, declaration: declaration.parent! };
     const property = propertyOf(declared);
-    // A bare name says something only in a file that is about its type, or after a dot in a template.
+    // An unqualified name counts only in a file that also names its type, or after a dot in a template.
     const aboutOwner = new Set(
       findMentions(view, spellings({ ...target, declared: owner }), undefined, isResource).map(({ path }) => path),
     );

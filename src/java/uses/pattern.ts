@@ -3,7 +3,7 @@ import { tokenize } from "../syntax/tokens.js";
 
 /** Code with holes, as the compiler can parse it. */
 export interface Pattern {
-  /** The dots of `$xs...` are no Java, so they are blanked. Every offset stays. */
+  /** The pattern with the dots of `$xs...` replaced by spaces, since they are not Java. No offset changes. */
   java: string;
   as: "statements" | "expression";
   holes: string[];

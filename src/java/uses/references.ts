@@ -1,3 +1,7 @@
+// Finds the references to a declaration. A word index gives the files that hold its name, and those that cannot see the
+// declaration are dropped. The compiler binds the rest (../symbols/bindings.ts), and each name that resolves to the
+// declaration is a use. A call of an overridden or overriding method counts too if it may run this one, and is marked
+// `via`.
 import { uniqueBy } from "../../base/collections.js";
 import type { Span } from "../../files/document.js";
 import type { Binding, NameFact } from "../../jdtls/facts.js";
@@ -84,7 +88,10 @@ function candidatesFor(view: Sources, { declared, place }: Target, name: string)
   return [...new Set([...filesWithWord(view, isImplied ? around[1]!.name : name), ...filesWithWord(view, name)])];
 }
 
-/** A call in any module may run an override. All else is used only where its module can be seen. */
+/**
+ * Tells whether a file's module can use the target. A call in any module may run an override, and anything else is used
+ * only in its own module and those that depend on it.
+ */
 function canSee(view: Sources, { declared, place }: Target): (path: string) => boolean {
   const { modules } = view.project;
   const { kind, modifiers = [] } = declared?.declaration ?? {};

@@ -10,7 +10,7 @@ import { mentions, mentionsIn } from "../symbols/words.js";
 import { enclosing, type Declaration } from "../syntax/declaration.js";
 import type { References } from "./references.js";
 
-/** Mentions of the target's name that are no uses because they do not compile, as right after a signature changes. */
+/** Mentions of the target's name that the compiler cannot resolve, as right after a signature changes. */
 export async function unresolvedUses(view: Resolver, target: Target, references: References): Promise<Use[]> {
   const { declared, place } = target;
   if (!declared) return [];
@@ -65,7 +65,9 @@ function delegations(view: Sources, errors: BindingError[], name: string): Span[
     .filter(({ document, start, end }) => document.text.slice(start, end) !== "new");
 }
 
-/** An error in a receiver or an argument hides a call too, so the whole member is in doubt. */
+/**
+ * Whether the enclosing member has an error. An error in a receiver or an argument also keeps a call from resolving.
+ */
 function isNearError({ document, start }: Span, stretches: (readonly [number, number])[]): boolean {
   const outline = outlineOf(document);
   const member = enclosing(outline, start);

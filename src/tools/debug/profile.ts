@@ -10,7 +10,7 @@ import { defineTool } from "../kit/define.js";
 import { runsCode, type ToolContext } from "../runs/kit.js";
 import { profileAnswer, profileShape } from "../runs/profile-answer.js";
 
-/** What was recorded elsewhere is put into the terms of today's sources. */
+/** Makes a profile of stacks that were recorded outside our runs, by mapping them to the current sources. */
 function fromStacks(
   { workspace, call }: ToolContext,
   kind: ProfileKind,

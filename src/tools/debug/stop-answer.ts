@@ -41,7 +41,7 @@ export function threadsAnswer(
   };
 }
 
-/** A step that changes no field does not repeat them. */
+/** The fields that were last shown. The answer to a step leaves them out if none has changed. */
 const lastFields = new WeakMap<DebugSession, string>();
 
 function causeOf({ reason, breakpoint, news }: Stop): string {

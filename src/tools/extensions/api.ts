@@ -54,7 +54,7 @@ function checked<T>(what: string, schema: z.ZodType<T>, given: unknown): T {
   return data;
 }
 
-/** The daemon checks what a JSON schema can say. Refinements and transforms exist only here. */
+/** The daemon validates what JSON Schema can express. Zod's refinements and transforms can only run here. */
 function argumentsOf(tool: { name: string; input: z.ZodRawShape }): {
   json: object;
   parse: (args: unknown) => Promise<unknown>;

@@ -10,7 +10,7 @@ import type { ExtensionCall } from "./host.js";
 export interface Rights {
   toolNamed(name: string): Tool;
   mayWrite: boolean;
-  /** Hears of each source that was read. */
+  /** Called for each source that the extension reads. */
   onRead?(path: string, text: string): void;
 }
 
@@ -19,9 +19,9 @@ function couldWrite({ annotations, input }: Tool, args: unknown): boolean {
   return !("apply" in input.shape) || (isObject(args) && (args.apply ?? false) !== false);
 }
 
-/** Answers what an extension asks, within the time of its own call. */
+/** Answers an extension's requests, within the time limit of the extension's own call. */
 export function extensionCallOf(workspace: Workspace, call: Call, rights: Rights): ExtensionCall {
-  /** Work may cancel its own call on the way, which must not end the extension's. */
+  /** Runs a request as a call of its own, since the work may cancel that call and must not end the extension's. */
   const within = async <T>(work: (inner: Call) => Promise<T>): Promise<T> => {
     const ending = new AbortController();
     const cancel = (): void => ending.abort(call.signal.reason);

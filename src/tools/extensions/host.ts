@@ -1,3 +1,7 @@
+// Runs extensions in worker threads. A thread loads all the modules and reports what they register. A call takes the
+// spare thread or starts a new one, and sends it the key of the function to run. While it runs, the thread may ask the
+// daemon to call a tool or read a source (messages.ts). When the call ends by itself, its thread becomes the spare one
+// if there is none. Every other thread is terminated, which also ends a call that was cancelled or timed out.
 import { Worker } from "node:worker_threads";
 import { unlessAborted } from "../../base/abort.js";
 import { asFailure, Failure, messageOf } from "../../base/errors.js";
@@ -14,7 +18,7 @@ export interface ExtensionCall {
 
 class Thread {
   isAlive = true;
-  /** Gets what the thread says. Its death comes as a failure. */
+  /** Receives the thread's messages. If the thread dies, it receives a `failed` message. */
   listener: (message: FromThread) => void = () => undefined;
   private readonly worker: Worker;
 
@@ -45,14 +49,14 @@ class Thread {
   }
 }
 
-/** Runs each call of an extension in a thread of its own, so that one that spins or exits takes nothing else along. */
+/** Gives each call a thread to itself, so that an extension that loops or exits affects no other call. */
 export class Host {
   private spare: Thread | undefined;
   private running = 0;
 
   constructor(private readonly modules: string[]) {}
 
-  /** What the modules do with the API, in order. */
+  /** Loads the modules, and returns their calls of the API in order. */
   async load(): Promise<Registration[]> {
     this.spare = new Thread(this.modules);
     return this.loaded(this.spare, "invalid_config");

@@ -8,11 +8,11 @@ import { Host } from "./host.js";
 import type { Registration } from "./messages.js";
 import { extensionChange, extensionTool } from "./tools.js";
 
-/** Loads the modules, and has each add to the offer or take from it in turn. */
+/** Loads the modules, and applies their additions and removals to the registry in order. */
 export async function extend(registry: ToolRegistry, modules: string[]): Promise<void> {
   const host = new Host(modules);
   const ours = new Map(registry.tools);
-  /** A removed tool of ours is hidden from clients alone. */
+  /** A built-in tool that an extension removes is hidden from clients, but extensions can still call it. */
   const toolNamed = (name: string): Tool => registry.tools.get(name) ?? ours.get(name) ?? registry.tool(name);
   for (const registration of await host.load()) {
     try {

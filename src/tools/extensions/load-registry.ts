@@ -1,7 +1,7 @@
 import type { UserConfig } from "../../base/config.js";
 import { ToolRegistry } from "../registry.js";
 
-/** Ours, as the extensions that the user's settings name have left it. */
+/** The built-in tools, resources and prompts, with the changes that the configured extensions make. */
 export async function loadOffer({ settings }: UserConfig): Promise<ToolRegistry> {
   const registry = new ToolRegistry();
   const modules = settings.JAVA_LSP_MCP_EXTENSIONS;

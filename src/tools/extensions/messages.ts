@@ -1,4 +1,4 @@
-// What the daemon and the thread of an extension's call say to each other.
+// The messages between the daemon and an extension's thread.
 import type { ErrorType } from "../../base/errors.js";
 
 export interface ToolEntry {
@@ -24,14 +24,14 @@ export interface PromptEntry {
   arguments: { name: string; description: string; required: boolean }[];
 }
 
-/** One use of the API. */
+/** One call of the extension API, such as `addTool`. */
 export type Act =
   | ({ verb: "addTool" | "addChange" } & ToolEntry)
   | ({ verb: "addResource" } & ResourceEntry)
   | ({ verb: "addPrompt" } & PromptEntry)
   | { verb: "removeTool" | "removeResource" | "removePrompt"; name: string };
 
-/** `key` names the act's function in every thread. */
+/** `key` identifies the registered function. It is the same in every thread. */
 export type Registration = Act & { module: string; key: string };
 
 export interface ExtensionError {

@@ -1,4 +1,6 @@
-// The entry of a thread that loads every extension, and then runs one call at a time.
+// The entry point of an extension thread. It loads every extension module, keeps the functions that they register, and
+// reports the registrations to the daemon (host.ts). It then runs one call at a time. When an extension calls a tool or
+// reads a source, the thread sends an `ask` message and waits for the `reply` with the same id.
 import { Console } from "node:console";
 import { pathToFileURL } from "node:url";
 import { parentPort, workerData } from "node:worker_threads";
@@ -8,7 +10,7 @@ import type { Context, Data, Extension } from "../../extension.js";
 import { apiFor, type Handler } from "./api.js";
 import type { ExtensionError, ExtensionRequest, FromThread, Registration, ToThread } from "./messages.js";
 
-// The daemon's stdout belongs to results.
+// The daemon's stdout is reserved for results, so `console` writes to stderr.
 globalThis.console = new Console(process.stderr);
 
 const port = parentPort!;
@@ -48,7 +50,7 @@ async function load(modules: string[]): Promise<Registration[]> {
 
 async function run({ key, args, root }: Extract<ToThread, { kind: "run" }>): Promise<void> {
   let isOver = false;
-  /** What an ended call has left running must not speak for the next. */
+  /** Drops messages from work that a finished call left running, which would be taken for the next call's. */
   const say = (message: FromThread): void => void (isOver || send(message));
   const ask = <T>(question: ExtensionRequest): Promise<T> =>
     new Promise((resolve, reject) => {

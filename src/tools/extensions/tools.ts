@@ -13,10 +13,10 @@ import type { Produced, Registration, ToolEntry } from "./messages.js";
 
 type Entry = Registration & ToolEntry;
 
-/** The fields of a failure may hold anything in an extension's own result. */
+/** An extension's own result may hold anything in `status` and `error`, the fields that a failure uses. */
 const anyData = z.object({ status: z.unknown().optional(), error: z.unknown().optional() });
 
-/** The arguments that the extension declares, with the daemon's beside them. */
+/** The arguments that the extension declares, and those that the daemon adds, such as paging. */
 function argumentsOf(
   { name, input }: Entry,
   added: z.ZodRawShape,
@@ -49,7 +49,7 @@ export function extensionTool(host: Host, entry: Entry, toolNamed: Rights["toolN
   });
 }
 
-/** MCP wants an object. */
+/** Wraps a result that is not an object, since MCP's structured content must be one. */
 function wholeAnswer({ value = {}, text }: Produced): Answer {
   return {
     data: () => (isObject(value) ? value : Array.isArray(value) ? { items: value } : { value }),
@@ -69,7 +69,7 @@ function pagedAnswer(name: string, { value, lines }: Produced, args: Paging): An
   });
 }
 
-/** The extension works first and holds no lock, so that it can call tools. */
+/** The extension computes its files before the workspace is locked for the change, so that it can call tools. */
 export function extensionChange(host: Host, entry: Entry, toolNamed: Rights["toolNamed"]): Tool {
   const { name, description, changesBehaviour } = entry;
   const { shape, own } = argumentsOf(entry, changing);

@@ -16,7 +16,7 @@ export function listOf<Item extends z.ZodType>(item: Item): z.ZodPreprocess<z.Zo
   return z.preprocess((given) => (isLone(given) ? [given] : given), z.array(item));
 }
 
-/** The server's instructions say more. */
+/** The arguments that point at a symbol. The server's instructions explain them in full. */
 export const target = {
   symbol: text.optional().describe("Like Order or Order#add(Item, int). Or give file, line and name"),
   frame: text.optional().describe("Or a stack trace's line"),
@@ -33,7 +33,7 @@ export const paging = {
 
 export type Paging = ToolArguments<typeof paging>;
 
-/** Callers count from one, and everything below the tools from zero. */
+/** Converts lines and characters from the one-based numbers of callers to the zero-based ones that are used inside. */
 export function pointerOf({ symbol, frame, file, line, character, name }: ToolArguments<typeof target>): Pointer {
   return { symbol, frame, file, name, line: line && line - 1, character: character && character - 1 };
 }

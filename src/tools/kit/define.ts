@@ -12,9 +12,9 @@ export interface Answer<Data = object> {
 
 /** What a tool works on, which decides what it waits for. */
 interface Subjects {
-  /** The synced workspace, beside other reads. */
+  /** The synced workspace, shared with other reads. */
   read: View;
-  /** The synced workspace, alone. Only these tools can write to the user's files. */
+  /** The synced workspace, with exclusive access. Only these tools can write to the user's files. */
   change: Draft;
   /** The daemon itself, without waiting for jdtls or for other calls. */
   daemon: { workspace: Workspace; call: Call };
@@ -33,13 +33,13 @@ interface Definition<Effect extends keyof Subjects, Input extends z.ZodRawShape,
   name: string;
   description: string;
   effect: Effect;
-  /** Where they differ from what the effect implies. */
+  /** Given only where the annotations differ from what the effect implies. */
   annotations?: Annotations;
-  /** It runs the project's code, so a read-only daemon does not have it. */
+  /** The tool runs the project's code, so a read-only daemon does not have it. */
   runsCode?: boolean;
-  /** For a read that, with these arguments, asks javac and not jdtls. */
+  /** Whether a read with these arguments needs only javac, and so need not wait for jdtls. */
   needsOnlyJavac?(args: ToolArguments<Input>): boolean;
-  /** For a read that our parser can often answer alone. */
+  /** Set for a read that our own parser can often answer without jdtls. */
   mayNeedOnlyText?: boolean;
   input: Input;
   output: Output;

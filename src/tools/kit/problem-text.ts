@@ -21,7 +21,10 @@ function oneLine(message: string): string {
   return clip(message.replace(/\s*\n\s*/g, " "), 500);
 }
 
-/** Single problems by file, then the groups, the largest last, so that a flood never hides the fault behind it. */
+/**
+ * Single problems come first, by file, and then the groups, the largest last. So many follow-up errors never hide the
+ * error that causes them.
+ */
 function ordered(problems: readonly Problem[]): Item[] {
   const causes = [...groupBy(problems, (problem) => `${severityText(problem)}${causeOf(problem)}`)];
   const groups = causes

@@ -27,7 +27,10 @@ type Row = TreeNode & { direction: Direction };
 
 const markText = { cycle: " (cycle)", repeated: " (repeated)", cut: " …" };
 
-/** A file's path is printed where the page first meets it, and its name where the page comes back to it. */
+/**
+ * A file's path is printed the first time that it appears on the page. When the file appears again later, only its name
+ * is.
+ */
 function rowText({ found, calls, note, mark, depth, direction }: Row, printed: string[]): string {
   const lines = some([...new Set(calls?.map(lineNumber))].map(String), 12);
   const path =

@@ -30,7 +30,7 @@ export const changeShape = z.object({
   files: z.array(z.string()),
   totalEdits: z.number(),
   diff: z.string(),
-  /** Where the diff goes on, if it was cut. */
+  /** The offset of the diff's next page, if the diff was cut. */
   nextOffset: z.number().optional(),
   /** Comes with the first page of a diff that was cut. */
   summary: z.array(z.object({ path: z.string(), edits: z.number(), fate: z.string().optional() })).optional(),
@@ -45,7 +45,10 @@ export type ChangeData = z.input<typeof changeShape>;
 const shownInText = 15;
 const summaryBytes = 3000;
 
-/** The one path of every refactoring: work it out, compile it, and write it only if told to and if it is sound. */
+/**
+ * Runs every refactoring: computes the edits, compiles them, and writes them only with `apply`, and only if they are
+ * safe or forced.
+ */
 export async function change(
   draft: Draft,
   { apply = false, force = false, offset = 0 }: ToolArguments<typeof changing>,
@@ -84,7 +87,7 @@ function changeData(
   };
 }
 
-/** What must be decided on comes first. A diff that does not fit behind it gets a summary too, and is paged. */
+/** Hazards, errors and mentions come first. A diff that does not fit after them gets a summary too, and is paged. */
 function changeText(trial: Trial, { lines, edits, files }: Diff, changeId: string | null, offset: number): string {
   const { title, newErrors, hazards, mentions } = trial;
   const size = `${count(edits, "edit")} in ${count(files.length, "file")}`;

@@ -2,7 +2,9 @@ import { diffArrays, structuredPatch } from "diff";
 import { clip } from "../../base/words.js";
 import type { FileEdit } from "../../java/refactor/engine/rewrite.js";
 
-/** The work grows with the square of this. Past it, a file is shown as replaced whole. */
+/**
+ * The time of a diff grows with the square of its edits. With more than this many, a file is shown as replaced whole.
+ */
 const maxEditLength = 3000;
 
 export interface FileSummary {
@@ -14,7 +16,7 @@ export interface FileSummary {
 export interface Diff {
   /** Unified, in git's dialect, with one line of context. */
   lines: string[];
-  /** The stretches of text that differ. */
+  /** The number of places where the text differs. */
   edits: number;
   files: FileSummary[];
 }
@@ -57,7 +59,7 @@ function editsIn(lines: string[]): number {
   const words = (left: string): string[] =>
     lines.flatMap((line) => (line[0] === left ? [] : (`${line.slice(1)}\n`.match(/[\p{L}\p{N}_$]+|\s+|./gu) ?? [])));
   const parts = diffArrays(words("+"), words("-"), { maxEditLength: 300 });
-  // Past that, each changed line counts as one.
+  // With too many differences to compare by words, each changed line counts as one edit.
   if (!parts) return Math.max(...["-", "+"].map((mark) => lines.filter((line) => line[0] === mark).length));
   const starts = parts.filter(({ added, removed }, index) => removed || (added && !parts[index - 1]?.removed));
   return Math.max(1, starts.length);

@@ -28,7 +28,10 @@ const tool = defineTool({
   },
 });
 
-/** In a batch its users may go too. Those that stay no longer compile, or show as a hazard. */
+/**
+ * In a batch, uses do not block a deletion, since later steps may delete them too. Those that stay show as a compile
+ * error or a hazard.
+ */
 export const safeDelete: ChangeTool = {
   ...tool,
   step: (args: ToolArguments<typeof target>) => (rewrite) => deleteUnused(rewrite, pointerOf(args), () => undefined),

@@ -22,7 +22,7 @@ const watchShape = z.strictObject({
   limit: z.int().min(1).max(limits.pageItems).optional(),
 });
 
-/** The options of a run that look into it. */
+/** The options that inspect a running JVM. */
 export const inspectionOptions = {
   watch: listOf(watchShape)
     .refine((all) => all.length <= limits.watches, `at most ${limits.watches}`)

@@ -19,7 +19,7 @@ export function indented(text: string): string {
   return text.replace(/\n\s*\n/g, "\n").replace(/^/gm, "  ");
 }
 
-/** Of each kind at most `most`. */
+/** One line each for arguments, locals and fields, with at most `most` variables on it. */
 export function variableLines(variables: Partial<Variables>, most = 12): string[] {
   return (["arguments", "locals", "fields"] as const).flatMap((kind) => {
     const pairs = Object.entries(variables[kind] ?? {}).map(([name, value]) => `${name}=${value}`);
@@ -27,7 +27,7 @@ export function variableLines(variables: Partial<Variables>, most = 12): string[
   });
 }
 
-/** `told` has the paths that the page has printed already. Those go by their file's name. */
+/** `told` holds the paths that the page has printed already. For those, only the file's name is printed. */
 export function frameLines(frames: SourceFrame[], told: Set<string>): string[] {
   return frames.flatMap((frame) => {
     const name = told.has(frame.path) ? posix.basename(frame.path) : frame.path;

@@ -40,7 +40,7 @@ export const runShape = findingsShape.extend({
   notHonoured: z.array(z.string()),
 });
 
-/** They run the project's code, which can do anything that its user can. */
+/** For tools that run the project's code, which can do anything that the user can. */
 export const runsCode = {
   runsCode: true,
   annotations: { readOnlyHint: false, destructiveHint: false, openWorldHint: true },
@@ -52,7 +52,10 @@ export type Choice = Without<RunRequest>;
 
 export type Chooser = (view: View, project: RunnableProject) => Promise<Choice>;
 
-/** With `asksTool: false`, the build tool is to run everything, so it need not be asked how it would. */
+/**
+ * With `asksTool: false` the build tool runs everything, so there is no need to ask it how to launch the tests
+ * directly.
+ */
 type StartOptions = Pick<Options, "jvmArgs" | "timeoutSeconds" | "env"> & { asksTool?: boolean };
 
 export interface ToolContext {
@@ -69,7 +72,7 @@ export function findingsIn(run: Run, { rootState }: Workspace): ReturnType<typeo
   return findingsOf(run, rootState.runs.profiles.get(run.id));
 }
 
-/** The run that a call starts or asks for, once it has ended or the wait is over. One that broke off is thrown. */
+/** The run that a call starts or asks for, once it has ended or the wait is over. Throws if the run ended early. */
 export async function awaitedRun(
   daemon: ToolContext,
   options: Options & StartOptions,
@@ -89,7 +92,7 @@ export async function awaitedRun(
   const timer = setInterval(() => call.progress(run.phase), 500);
   const ended = unlessAborted(run.ended, call.signal);
   await (cancel ? ended : settlesWithin(ended, Math.max(deadline - Date.now(), 0))).finally(() => clearInterval(timer));
-  // Nobody has learnt its id, so nobody could ask for it.
+  // The caller gave up before it got the run's id, so nobody could ask for the result.
   if (runId === undefined && call.signal.aborted) run.stopping.abort(call.signal.reason);
   call.signal.throwIfAborted();
   call.warnings.addAll(run.notices);
@@ -102,7 +105,8 @@ export async function awaitedRun(
 
 export async function started({ workspace, call }: ToolContext, options: StartOptions, choose: Chooser): Promise<Run> {
   const { jvmArgs = [], timeoutSeconds } = options;
-  // A job may be run again, or end after its caller has given up.
+  // The workspace may run the callback below again, or finish it after the caller gave up. The extra runs are
+  // cancelled.
   const begun: Run[] = [];
   let isOver = false;
   const abandon = (run: Run): void => run.stopping.abort(new Failure("cancelled", "The call that started it failed."));

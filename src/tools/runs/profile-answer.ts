@@ -60,7 +60,7 @@ export function profileAnswer(profile: Profile, earlier?: Profile): { data: Data
   const hottest = (all: Spot[]): Spot[] =>
     isTooFew(spots) ? [] : all.filter(({ self }) => share(self) >= 0.005).slice(0, most);
   const methods = hottest(spots.methods);
-  // Callers that do little themselves show where the time goes in.
+  // Callers with little time of their own are listed too, since they show which calls lead to the hot methods.
   const callers = spots.methods.filter(
     (each) => methods.length > 0 && !methods.includes(each) && share(each.total) >= 0.1,
   );

@@ -25,7 +25,7 @@ export function faultText(
   { message, expected, actual, frames, output }: FailureDetails,
   told = new Set<string>(),
 ): string {
-  // Most messages hold both sides.
+  // Most assertion messages already hold the expected and the actual value.
   const isTold =
     expected === undefined ||
     (message.replace(/[[\]]/g, "").includes(expected.replace(/[[\]]/g, "")) && !message.endsWith("…"));
@@ -80,7 +80,7 @@ export function testText(run: Run, paging: Paging, listsEach: boolean, findings:
   const groups = groupBy(failures, ({ fault }) => `${fault!.message} ${fault!.frames[0]?.frame}`);
   const { offset = 0, limit = Infinity } = paging;
   const told = new Set<string>();
-  // A class that the page has named goes without its package.
+  // A class that the page has already named is printed without its package.
   const brief = (result: TestResult): string =>
     told.has(result.owner) ? titleOf(result).replace(/^(\p{Ll}[^.#]*\.)+/u, "") : titleOf(result);
   const blocks = [...groups.values()].map(([first, ...others], index) => {

@@ -28,7 +28,7 @@ const resultShape = z.object({
   symbol: z.string(),
   label: z.string().optional(),
   className: z.string(),
-  /** The class that was run, where that is another: a suite, or one that inherits a nested class. */
+  /** The class that was run, if that is not `className`: a suite, or a class that inherits a nested class. */
   runIn: z.string().optional(),
   outcome: z.enum(["passed", "failed", "skipped"]),
   ms: z.number(),
@@ -64,7 +64,7 @@ function resultData(result: TestResult): z.input<typeof resultShape> {
   return { symbol: symbolOfTest(result), label, className: type, runIn: runInOf(result), outcome, ms };
 }
 
-/** For the error of a run that broke off. */
+/** The results to put into the error of a run that ended early. */
 function resultsSoFar(run: Run, each: boolean | undefined): object {
   const results = inOrder(run.results);
   const failures = results.filter(({ fault }) => fault).slice(0, limits.defaultPageItems);

@@ -1,3 +1,6 @@
+// Compares what a member does before and after a change, by the traces of its symbolic execution
+// (../../flow/statements.ts). Methods and constants that only one side declares are expanded in place. If the traces
+// still differ, a second attempt also expands those that one side names more often, as after inlining a single call.
 import { groupBy } from "../../../base/collections.js";
 import { some } from "../../../base/words.js";
 import { is, labelOf, part, variableOf, within, type Code, type Referent } from "../../flow/code.js";

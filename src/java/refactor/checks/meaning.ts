@@ -1,3 +1,8 @@
+// Checks that a refactoring keeps the meaning of the code, which compiling alone does not show. The code that the
+// change can affect (reach.ts) is read with its bindings, before and after the change, and the declarations of the two
+// sides are paired (pairing.ts). Each pair is then compared (comparison.ts): names must refer to the same declarations,
+// methods must override the same methods, and side effects must happen in the same order. Each difference is reported
+// as a hazard.
 import { isJava } from "../../../files/exclusions.js";
 import type { Resolver } from "../../../session/resolver.js";
 import { readCode, within, type Code, type Referent } from "../../flow/code.js";

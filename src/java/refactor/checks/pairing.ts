@@ -1,3 +1,6 @@
+// Pairs each declaration before a change with the one that it has become. Types are paired first, and then members. The
+// tests go from the strictest to the loosest: the same owner, name and parameters; other parameters; another owner;
+// another name. Paired declarations share one id, so that the other checks can compare the two sides.
 import { groupBy } from "../../../base/collections.js";
 import { isClass, membersOf, type Code, type Referent } from "../../flow/code.js";
 

@@ -1,3 +1,6 @@
+// Finds names and overrides that a change redirects. In each member, the uses of every declaration are counted on both
+// sides. If one declaration loses uses while an unrelated one of the same name gains some, the second has captured the
+// name. The methods that each method overrides are compared too.
 import { groupBy } from "../../../base/collections.js";
 import { some } from "../../../base/words.js";
 import { is, isClass, labelOf, membersOf, within, type Code, type Referent } from "../../flow/code.js";

@@ -22,7 +22,7 @@ export function fromTextEdits(text: string, edits: readonly TextEdit[]): Edit[] 
   });
 }
 
-/** Undefined for a text that has none, or mixes them. */
+/** The line ending of a text. Undefined if the text has no line ending, or mixes several kinds. */
 export function lineEndOf(text: string): string | undefined {
   const [end, other] = new Set(text.match(/\r\n?|\n/g));
   return other ? undefined : end;

@@ -1,12 +1,12 @@
 import type { Problem } from "../../../compile/problem.js";
 import type { Draft } from "../../../session/draft.js";
 
-/** What jdtls cannot resolve, and so cannot refactor. */
+/** The errors that jdtls sees. It cannot refactor code that it cannot resolve. */
 export async function errorsOf(draft: Draft): Promise<Problem[]> {
   return (await draft.problems()).filter(isError);
 }
 
-/** What the project's own build would fail on. */
+/** The errors that the project's own build would report. */
 export async function buildErrorsOf(draft: Draft): Promise<Problem[]> {
   const { problems, caveats } = await draft.verdict();
   for (const caveat of caveats) draft.warn("not_compiled", caveat);

@@ -43,7 +43,9 @@ function insertion(view: Sources, document: Document, { name, isStatic }: Import
   return before(Math.min(types[0]?.docStart ?? Infinity, starts[0] ?? 0), "\n\n");
 }
 
-/** As most of the project's files have it, and else as Eclipse does. */
+/**
+ * Whether static imports come first. This follows most of the project's files, and Eclipse if they do not decide it.
+ */
 function staticsGoFirst(view: Sources): boolean {
   const { lead } = view.remember("static imports", () => {
     const stride = Math.ceil(view.sources.length / filesSampled);

@@ -12,7 +12,7 @@ import { addImports } from "./import-lines.js";
 import { dropImports, importFacts, importKey, importsMarked } from "./imports.js";
 import type { Rewrite } from "./rewrite.js";
 
-/** A stretch of new code. */
+/** A range of new code. */
 export interface Written {
   start: number;
   end: number;

@@ -79,7 +79,10 @@ export function dropImportsOfEmptied(rewrite: Rewrite, packageName: string, leav
   }
 }
 
-/** Drops the imports that only the code needed which is edited away but not yet staged. Those unused before stay. */
+/**
+ * Drops the imports that only the removed code needed. Call it before that edit is written to the mirror. Imports that
+ * were unused before stay.
+ */
 export async function dropOrphanedImports(rewrite: Rewrite, ...paths: string[]): Promise<void> {
   const { draft } = rewrite;
   const importing = paths.filter((path) => outlineOf(draft.document(path)).imports.length > 0);

@@ -17,7 +17,10 @@ function namesChangedBy({ from, to, oldText, text }: FileEdit): string[] {
   return headers(from, oldText).flatMap(([name, header]) => (name && !kept.has(header) ? name : []));
 }
 
-/** A source that was edited meanwhile was not compiled with the change. That counts if it may use what changes. */
+/**
+ * Refuses the change if a source that may use the changed declarations was edited meanwhile. That edit was not compiled
+ * with the change.
+ */
 export function requireNotOvertaken(rewrite: Rewrite): void {
   const own = new Set(rewrite.fileEdits.flatMap(({ from, to }) => [from, to]));
   const edited = [...rewrite.draft.sourcesEditedMeanwhile()].filter(([path]) => !own.has(path));

@@ -53,8 +53,8 @@ export function dottedNames(document: Document): Dotted[] {
 }
 
 /**
- * The workspace's package that a name starts with. A variable or a library's package can be spelled the same, so it
- * takes one of the package's types after it, or a place where only a package can stand.
+ * The workspace's package that a dotted name starts with. A variable or a library's package can be spelled the same, so
+ * the name must go on with one of the package's types, or stand where only a package can.
  */
 export function packageIn(view: Sources, document: Document, { segments, after }: Dotted): string | undefined {
   const words = segments.map(({ text }) => text);

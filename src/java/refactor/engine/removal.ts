@@ -4,7 +4,7 @@ import type { Declared } from "../../symbols/source.js";
 import type { Declaration } from "../../syntax/declaration.js";
 import type { Edit } from "./edits.js";
 
-/** Deletes a stretch, with its lines and their closing comment if nothing else stands on them. */
+/** Deletes a range. If nothing else is on its lines, the lines and a trailing comment are deleted too. */
 function removal(text: string, start: number, end: number): Edit {
   let from = start;
   while (text[from - 1] === " " || text[from - 1] === "\t") from--;
@@ -27,7 +27,10 @@ export function paragraphRemoval(text: string, start: number, end: number): Edit
   return /^[ \t]*\}|^$/.test(below) ? { ...edit, start: edit.start - blankAbove } : edit;
 }
 
-/** Enum constants, and fields that are declared together, go with one comma. */
+/**
+ * The edit that deletes a declaration. An enum constant, or one of several fields that are declared together, takes one
+ * comma with it.
+ */
 export function removalOf({ document, declaration }: Declared): Edit {
   const { text } = document;
   const { kind, start, docStart, nameStart, end } = declaration;

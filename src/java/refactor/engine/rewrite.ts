@@ -24,17 +24,20 @@ export interface FileEdit {
 /** What one step of a change does to a file. */
 export type FileStep = Pick<FileEdit, "from" | "to" | "oldText" | "text">;
 
-/** The state of a change at some point. */
+/** A snapshot of a change in progress, which it can be reset to. */
 export type Mark = Map<FileEdit, Pick<FileEdit, "to" | "text">>;
 
-/** A change in the making. It may take several steps, each staged in the mirror for jdtls to work out the next. */
+/**
+ * A change in progress. It may take several steps. Each is written to the mirror (`stage`), so that jdtls can compute
+ * the next.
+ */
 export class Rewrite {
   private readonly all: FileEdit[] = [];
   private readonly staged = new Set<string>();
 
   constructor(
     readonly draft: Draft,
-    /** The build had errors before the change, so the compiler may be blind in places. */
+    /** The build had errors before the change, so the compiler may miss uses in the broken code. */
     readonly startsBroken = false,
   ) {}
 
@@ -75,7 +78,10 @@ export class Rewrite {
     return this.all.find(({ to }) => to === path)?.text ?? this.draft.document(path).text;
   }
 
-  /** Annotation processors run again when the change is compiled, so what they wrote takes no edit. */
+  /**
+   * Edits a file. Files that annotation processors wrote are skipped, since the processors run again when the change is
+   * compiled.
+   */
   edit(path: string, edits: readonly Edit[]): void {
     if (edits.length === 0 || isProcessorOutput(path)) return;
     const revision = this.open(path);
@@ -98,7 +104,7 @@ export class Rewrite {
     this.open(path).to = undefined;
   }
 
-  /** Takes jdtls's answer. Where a file comes twice in it, both sets of edits refer to the same text. */
+  /** Adds jdtls's edits to the change. If a file appears twice in them, both sets of edits refer to the same text. */
   take(edit: WorkspaceEdit | null | undefined): void {
     const byPath = new Map<string, TextEdit[]>();
     const add = (uri: string, edits: TextEdit[]): void => {
@@ -119,7 +125,7 @@ export class Rewrite {
     }
   }
 
-  /** Shows jdtls the change so far. */
+  /** Writes the change so far to the mirror, where jdtls and javac see it. The user's files are not touched. */
   async stage(): Promise<void> {
     const contents = new Map<string, Buffer | null>([...this.staged].map((path) => [path, null]));
     for (const { from } of this.all) if (from) contents.set(from, null);

@@ -13,7 +13,7 @@ const bracesOf = {
   block: ["block", "block_in_case", "switch"],
 };
 
-/** The formatter's settings for what a file shows of its braces and spaces. */
+/** The formatter settings that reproduce how a file places its braces and spaces. */
 function habitsOf(document: Document): Record<string, string> {
   const { texts, starts } = tokensOf(document);
   const opensLine = (offset: number): boolean =>
@@ -54,12 +54,12 @@ function habitsOf(document: Document): Record<string, string> {
   );
 }
 
-/** The settings stay in force until the next call. */
+/** Sets jdtls's formatter settings. They stay in force until the next call of this function. */
 export async function setStyle(draft: Draft, settings: Record<string, string>): Promise<void> {
   await draft.facts("style", { key: Object.keys(settings), value: Object.values(settings), file: [], skip: [] });
 }
 
-/** The formatter's settings for new code in a file: the project's profile, and over that what the file shows. */
+/** The formatter settings for new code in a file: the project's profile, overridden by the file's own style. */
 export function styleOf(draft: Draft, document: Document): Record<string, string> {
   const { insertSpaces, tabSize } = indentationOf(document);
   return {

@@ -15,7 +15,7 @@ export interface Undone {
   newErrors: Problem[];
 }
 
-/** New errors are reported and do not stop it: undoing a fix must bring its error back. */
+/** Undoes a change. New errors are reported and do not stop it, since undoing a fix must bring its error back. */
 export async function undoChange(draft: Draft, id: string | undefined): Promise<Undone> {
   draft.requireWritable();
   draft.awaitJavac();

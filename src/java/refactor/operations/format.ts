@@ -11,7 +11,9 @@ import { scopeText, sourcesInScope } from "../engine/scope.js";
 import { setStyle } from "../engine/style.js";
 import type { Proposal } from "../steps/step.js";
 
-/** Without a profile there is no style to hold prose to, so comments and hand-made line breaks stay. */
+/**
+ * The settings without a profile. No style is then set for comments and manual line breaks, so they stay as they are.
+ */
 const gentle: Record<string, string> = {
   [`${settingPrefix}comment.format_javadoc_comments`]: "false",
   [`${settingPrefix}comment.format_markdown_comments`]: "false",
@@ -21,7 +23,10 @@ const gentle: Record<string, string> = {
   [`${settingPrefix}use_on_off_tags`]: "true",
 };
 
-/** Eclipse's style would undo that of another formatter, and fail the build that checks it. */
+/**
+ * Leaves out the files that the build formats with another tool. Eclipse's style would undo that tool's, and fail the
+ * build's check.
+ */
 function withoutOwnFormatter(draft: Draft, documents: Document[]): Document[] {
   const formatters = documents.map(({ path }) => ownFormatterOf(draft, path, profileOf(draft, path)));
   const open = documents.filter((_, index) => !formatters[index]);
@@ -44,7 +49,7 @@ export async function format(rewrite: Rewrite, file: string | undefined): Promis
     const settings = profile?.settings ?? gentle;
     const own = indentationOf(document);
     const character = settings[`${settingPrefix}tabulation.char`];
-    // jdtls lays these two over the settings, whatever those say.
+    // jdtls always overrides the settings with these two options.
     const indentation = {
       insertSpaces: character ? character === "space" : own.insertSpaces,
       tabSize: Number(settings[`${settingPrefix}tabulation.size`] ?? own.tabSize),

@@ -20,8 +20,8 @@ export interface Derived {
 }
 
 /**
- * Lombok has many rules and options for its names, so the compiler is shown the renamed field and asked which members
- * come and go. Ask before the rename itself is staged.
+ * Lombok has many rules and options for its names, so the compiler is given the renamed field and asked which members
+ * disappear and appear. Call this before the rename itself is written to the mirror.
  */
 export async function derivedFrom(draft: Draft, { declared }: Target, newName: string): Promise<Derived> {
   const derived: Derived = { names: new Map(), uses: [] };
@@ -49,7 +49,10 @@ export async function derivedFrom(draft: Draft, { declared }: Target, newName: s
   return derived;
 }
 
-/** In the type and in the classes within it, such as a builder, whether Lombok makes or only fills them. */
+/**
+ * The members that Lombok generates in the type and in its nested classes, such as a builder that it creates or only
+ * fills.
+ */
 async function generatedIn(draft: Draft, path: string, typeName: string | undefined): Promise<Generated[]> {
   const document = draft.document(path);
   const types = outlineOf(document).all.filter(
@@ -65,7 +68,7 @@ async function generatedIn(draft: Draft, path: string, typeName: string | undefi
   return all.flatMap(withMembers);
 }
 
-/** Lombok makes its members in a fixed order, so those that go and those that come pair up. */
+/** Pairs the old names with the new ones by position, since Lombok generates its members in a fixed order. */
 function replacements(
   before: Generated[],
   after: Generated[],
@@ -98,7 +101,10 @@ function warnOfVisibleName(draft: Draft, { declaration }: Declared, generated: G
     );
 }
 
-/** A rename swaps words for words, so each use is found again by counting them. */
+/**
+ * Renames the uses of generated members. A rename replaces one word by another, so each use is still the nth word of
+ * its file.
+ */
 export function renameDerived(rewrite: Rewrite, { uses }: Derived): void {
   const wordsOf = (text: string): RegExpExecArray[] => [...text.matchAll(new RegExp(identifierPattern, "gu"))];
   for (const [path, found] of groupBy(uses, ({ document }) => document.path)) {

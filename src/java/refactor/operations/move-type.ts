@@ -48,7 +48,10 @@ export async function moveType(rewrite: Rewrite, type: Declared, to: string): Pr
   return packageName;
 }
 
-/** A package's name keeps the type in its source root. A folder can take it to another, such as another module's. */
+/**
+ * If `to` is a package, the type stays in its source root. If it is a folder, it may be in another root, such as
+ * another module's.
+ */
 function destinationOf(draft: Draft, type: Declared, to: string): { packageName: string; folder: string } {
   const { project } = draft;
   if (/[\\/]/.test(to)) {

@@ -69,8 +69,9 @@ export async function organizeImports(
 }
 
 /**
- * JDT imports an inherited static member from the class that declares it, which may be out of reach. And it drops an
- * import that a module's import covers, although that may bring two types of the name. Both keep their old source.
+ * Restores the imports that JDT gets wrong. It imports an inherited static member from the declaring class, which may
+ * be inaccessible. And it drops an import that a module import covers, although the module may have two types of that
+ * name.
  */
 function restoreNeeded(rewrite: Rewrite, document: Document, facts: (ImportFact & Span)[]): void {
   const { path, text } = document;

@@ -4,7 +4,9 @@ import { isJava } from "../../../files/exclusions.js";
 import { guardPath } from "../../../files/path-guard.js";
 import type { Rewrite } from "../engine/rewrite.js";
 
-/** Puts whole texts into a change; null deletes. `seen` has the sources that they were worked out from. */
+/**
+ * Puts whole file texts into a change; null deletes a file. `seen` holds the sources that the texts were computed from.
+ */
 export function replaceFiles(
   rewrite: Rewrite,
   files: Record<string, string | null>,

@@ -18,7 +18,7 @@ import type { Rewrite } from "../engine/rewrite.js";
 import { filesWithSyntaxErrors } from "../engine/scope.js";
 import type { Proposal } from "../steps/step.js";
 
-/** `blocked` is told of the uses, if there are any, and may throw. */
+/** Deletes a declaration. If it still has uses, `blocked` is called with them and may throw. */
 export async function safeDelete(
   rewrite: Rewrite,
   pointer: Pointer,
@@ -64,12 +64,13 @@ export async function safeDelete(
   if (isWholeFile) dropImportsOfEmptied(rewrite, packageName, document.path);
   else await dropOrphanedImports(rewrite, document.path);
   const names = [...spellings(target), declaration.name];
-  // A class inside code is part of its member's flow, which loses nothing with a type or a method that nothing calls.
+  // A local or anonymous class counts as part of its member's flow. Deleting a type or method that nothing calls
+  // changes no behaviour, so only bindings are compared then.
   const keeps = declaration.kind === "field" || isCalledBack ? "behaviour" : "bindings";
   return { title: `Delete ${label}`, keeps, hazards: () => hazards, mentions: () => findMentions(draft, names) };
 }
 
-/** What reaches a declaration without naming it. */
+/** Warns of the ways in which a declaration is used without being named, and returns those that are hazards. */
 function unnamedUses(view: Sources, { document, declaration }: Declared, label: string): string[] {
   const inner = outlineOf(document).all.filter((each) => lineage(each).includes(declaration));
   const marks = [...new Set(inner.flatMap((each) => frameworkAnnotation(each) ?? []))].map((mark) => `@${mark}`);

@@ -89,12 +89,15 @@ export async function changeSignature(rewrite: Rewrite, pointer: Pointer, wanted
   return { ...(await carryOut(place)), mend };
 }
 
-/** Stands for a new argument in jdtls's edit, until we know where each has landed. */
+/** A placeholder for a new argument in jdtls's edit. It is replaced once we know which method each call is in. */
 function markOf(index: number): string {
   return `$argument${index}$`;
 }
 
-/** Callers pass the default. An override that calls on passes what it was given, or the new value would get no further. */
+/**
+ * Callers pass the default value. An override that calls the same method passes on its own parameter, or the new value
+ * would be lost there.
+ */
 function passNewArguments(rewrite: Rewrite, { declared }: Target, slots: Slot[]): void {
   for (const { to, text } of rewrite.fileEdits) {
     const marks = to === undefined ? [] : [...text.matchAll(/\$argument(\d+)\$/g)];

@@ -8,7 +8,7 @@ import type { Declaration } from "../../syntax/declaration.js";
 import { indentLike, refactorEdit } from "../engine/requests.js";
 import type { Rewrite } from "../engine/rewrite.js";
 
-/** Each takes a request. */
+/** The most variables to introduce, since each takes a request to jdtls. */
 const mostTemporaries = 60;
 
 function isValue(code: Code): boolean {
@@ -17,7 +17,7 @@ function isValue(code: Code): boolean {
   return code.type !== undefined && !isDeclared && code.role !== "leftHandSide" && (!isName || !!variableOf(code));
 }
 
-/** The operands that a statement has worked out when it comes to an offset. */
+/** The operands that a statement has evaluated by the time that it reaches an offset. */
 function operandsBefore(type: Code, end: number): Code[] {
   const innermost = within(type).findLast((each) => each.start < end && end < each.end);
   const line = around(innermost);
@@ -26,7 +26,7 @@ function operandsBefore(type: Code, end: number): Code[] {
   return done.flatMap((each) => (each.role === "leftHandSide" ? each.parts : each)).filter(isValue);
 }
 
-/** Of those, the ones whose turn matters: they have an effect, or read what one could change. */
+/** Of those operands, the ones whose order matters: they have a side effect, or read state that one could change. */
 async function orderedOperands(view: Resolver, cuts: Span[]): Promise<Code[]> {
   const byPath = groupBy(cuts, ({ document }) => document.path);
   const holdsCut = (_: string, { start, end }: Declaration, { path }: Span["document"]): boolean =>
@@ -45,8 +45,9 @@ async function orderedOperands(view: Resolver, cuts: Span[]): Promise<Code[]> {
 }
 
 /**
- * Puts the operands before the end of each span into variables, so that what comes after them can move without overtaking them. The text from each
- * cut on stays as it is. False if there are none, or too many.
+ * Extracts the operands before the end of each span into variables, so that later code can move without changing the
+ * order of evaluation. The text from the end of each span on stays as it is. Returns false if there are no such
+ * operands, or too many.
  */
 export async function hoistOperands(rewrite: Rewrite, cuts: Span[]): Promise<boolean> {
   const { draft } = rewrite;

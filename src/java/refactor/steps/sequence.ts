@@ -5,7 +5,10 @@ import { rangeKey } from "../../symbols/findings.js";
 import type { Mark, Rewrite } from "../engine/rewrite.js";
 import { checked, takeStep, type Proposal, type Refactoring, type Step } from "./step.js";
 
-/** Refactorings as one. Each is checked against the one before it, and only the end has to compile. */
+/**
+ * Runs several refactorings as one change. Each is checked against the result of the one before, and only the final
+ * result has to compile.
+ */
 export async function inSequence(
   rewrite: Rewrite,
   steps: { refactoring: Refactoring; blame: (error: unknown) => unknown }[],

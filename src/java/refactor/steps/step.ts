@@ -1,3 +1,6 @@
+// One step of a change. The refactoring puts its edits into a `Rewrite` and returns a `Proposal`. The edits are written
+// to the mirror, and the meaning of the code before and after is compared (../checks/meaning.ts). If behaviour differs
+// and the refactoring has a second way (`mend`), that is tried, and kept only if the comparison then finds no hazard.
 import { Failure } from "../../../base/errors.js";
 import { Uncompilable } from "../../../session/draft.js";
 import type { Code } from "../../flow/code.js";
@@ -6,7 +9,7 @@ import type { ComparisonResult, Intent } from "../checks/comparison.js";
 import { meaningBefore } from "../checks/meaning.js";
 import type { Mark, Rewrite } from "../engine/rewrite.js";
 
-/** What a refactoring says of the edits that it put into a `Rewrite`. */
+/** A refactoring's description of the edits that it put into a `Rewrite`. */
 export interface Proposal extends Intent {
   /** Such as "Rename com.acme.Order#total() to sum". */
   title: string;
@@ -14,11 +17,14 @@ export interface Proposal extends Intent {
   ifEmpty?: string;
   /** The old and new names, which the messages of old errors may hold. */
   names?: string[];
-  /** What the general check cannot see. It is asked once the change is staged. */
+  /** The hazards that the general check cannot see. It is called once the change is in the mirror. */
   hazards?: () => Promise<string[]> | string[];
-  /** Asked once the change is staged. */
+  /** Where the old name remains in strings and resources. It is called once the change is in the mirror. */
   mentions?: () => Mention[];
-  /** A second try, from the start, that may keep what the first alters. Undefined where it sees no way. */
+  /**
+   * A second attempt, from the start, that may keep the behaviour which the first one alters. Returns undefined if it
+   * finds no way.
+   */
   mend?: (altered: Code[]) => Promise<Proposal | undefined>;
 }
 
@@ -26,13 +32,16 @@ export type Refactoring = (rewrite: Rewrite) => Promise<Proposal>;
 
 export interface Step extends Pick<Proposal, "title" | "names" | "mentions"> {
   hazards: string[];
-  /** Those of them that a later step could end, as when a subclass follows its superclass into another package. */
+  /** The hazards that a later step could remove, as when a subclass follows its superclass into another package. */
   passing: string[];
   /** False for a change that jdtls could only take in after a new import of the project. */
   isStaged: boolean;
 }
 
-/** Works one refactoring out on top of those before it, stages it, and compares what the code means on both sides. */
+/**
+ * Computes one refactoring on top of the earlier ones, writes it to the mirror, and compares the code's meaning before
+ * and after.
+ */
 export async function takeStep(rewrite: Rewrite, refactoring: Refactoring, isLast = true): Promise<Step> {
   const start = rewrite.mark();
   const proposal = await refactoring(rewrite);
@@ -64,7 +73,10 @@ export function unlessRefused(error: unknown): undefined {
   throw error;
 }
 
-/** Compares the change so far with the state at a mark, and leaves it staged. After the last step, javac starts meanwhile. */
+/**
+ * Compares the change so far with the state at a mark, and leaves the change in the mirror. After the last step, javac
+ * starts compiling meanwhile.
+ */
 export async function checked(
   rewrite: Rewrite,
   start: Mark,

@@ -18,7 +18,10 @@ export interface Trial {
   mentions: Mention[];
 }
 
-/** Works a change out and compiles it, all in the mirror. */
+/**
+ * Computes a change and compiles it, all in the mirror. New errors are those that javac did not report before the
+ * change.
+ */
 export async function tryOut(draft: Draft, refactoring: Refactoring): Promise<Trial> {
   draft.awaitJavac();
   const errorsBefore = await buildErrorsOf(draft);
@@ -49,7 +52,10 @@ export async function tryOut(draft: Draft, refactoring: Refactoring): Promise<Tr
   };
 }
 
-/** An old error is still the old one when only a renamed name, or else only its message or its line, differs. */
+/**
+ * The keys by which an error after the change is matched with one before it. They may differ in a renamed name, and
+ * also in either the message or the line's text.
+ */
 function signsWithout(names: string[]): ((problem: Problem) => string)[] {
   const pattern = wordPattern(names);
   const blind = (text: string): string => (names.length > 0 ? text.replace(pattern, "") : text).replace(/\s/g, "");

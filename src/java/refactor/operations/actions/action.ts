@@ -10,7 +10,7 @@ export interface ActionInput {
   to?: string | undefined;
 }
 
-/** Something that can be done at a place. Its name finds it again in a later call, since jdtls's ids do not last. */
+/** A code action at a place. A later call finds it again by its name, since jdtls's ids do not last. */
 export interface Action {
   name: string;
   /** The heading under which it is listed. */

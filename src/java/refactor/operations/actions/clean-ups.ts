@@ -1,7 +1,9 @@
 import type { Document } from "../../../../files/document.js";
 import type { Action } from "./action.js";
 
-/** Ours to jdtls's. Its `invertEquals` is left out, since that changes what happens with null. */
+/**
+ * Maps our names of clean-ups to jdtls's. Its `invertEquals` is left out, since that changes what happens with null.
+ */
 const cleanUpIds: Record<string, string[]> = {
   add_override: ["addOverride"],
   add_deprecated: ["addDeprecated"],

@@ -13,7 +13,7 @@ import { chosen, type Action } from "./action.js";
 
 const group = "Extract (give newName)";
 
-/** Each with jdtls's command, the kind under which jdtls offers it, and what it takes. */
+/** Each row has our name, jdtls's command, the kind under which jdtls lists it, and what must be selected. */
 const extractions = [
   ["extract_method", "extractMethod", "function", "whole statements or one expression, with at most one result"],
   ["extract_variable", "extractVariable", "variable", "one expression that has a value"],
@@ -28,7 +28,7 @@ function required(newName: string | undefined): string {
   return newName;
 }
 
-/** With `kinds`, only those that jdtls offers. */
+/** The extract actions at a place. With `kinds`, only those that jdtls lists there. */
 export function codeExtractions(place: Span, kinds?: (string | undefined)[]): Action[] {
   const offered = extractions.filter(([, , kind]) => !kinds || kinds.includes(`refactor.extract.${kind}`));
   return offered.map((extraction) => ({
@@ -50,7 +50,7 @@ export function codeExtractions(place: Span, kinds?: (string | undefined)[]): Ac
         await extract(rewrite, extraction, place, newName);
         return { title, mend };
       } catch (error) {
-        // jdtls declines some expressions that would overtake another.
+        // jdtls refuses to extract some expressions that would then be evaluated before an earlier operand.
         unlessRefused(error);
         const mended = rewrite.since(start).length === 0 && (await mend().catch(unlessRefused));
         if (!mended) throw error;
@@ -72,7 +72,7 @@ async function extract(
   const madeUp = answer.command?.arguments?.[0];
   if (!madeUp) throw new Failure("refused", cannot);
   rewrite.take(answer.edit);
-  // jdtls takes no name. It makes one up, which is then renamed.
+  // jdtls accepts no name for the new declaration. It makes one up, which we then rename.
   await rewrite.stage();
   const origin = {
     document: draft.document(place.document.path),

@@ -8,10 +8,13 @@ import { looseDocument } from "../../engine/edits.js";
 import type { Rewrite } from "../../engine/rewrite.js";
 import { restructure, type Restructured } from "./restructure.js";
 
-/** More than these would no longer be the change that was asked for. */
+/**
+ * How many further members may be pulled up because the moved code needs them. More would not be the change that was
+ * asked for.
+ */
 const mostAlong = 5;
 
-/** As long as `this.`, so that every offset stays. */
+/** Replaces `this.` for a while. It has the same length, so that no offset changes. */
 const mask = "/*~*/";
 
 /** JDT is first asked which members are concerned, and then for the edits. */
@@ -47,8 +50,8 @@ export function pushDown(rewrite: Rewrite, members: Declared[], hasHeirs: boolea
 }
 
 /**
- * JDT takes `this.` for a use of the class that a method leaves: it gives the method a new parameter when it pulls it up,
- * and objects when it pushes it down. So it is shown the methods without the word.
+ * Hides `this.` in the methods from JDT while `work` runs. JDT takes it for a use of the class that a method leaves, so
+ * it would add a parameter when it pulls the method up, and report an error when it pushes it down.
  */
 async function withoutThis<T>(rewrite: Rewrite, members: Declared[], work: () => Promise<T>): Promise<T> {
   const methods = members.filter(

@@ -61,7 +61,10 @@ export function hierarchyMoves(pointed: Declared): Action[] {
   }));
 }
 
-/** How many the change has lost so far. JDT drops `super.` before a member that arrives in the same class, which makes the call a virtual one. */
+/**
+ * How many `super.` calls the change has removed so far. JDT drops `super.` before a member that arrives in the same
+ * class, which makes the call a virtual one.
+ */
 function superCallsLost(rewrite: Rewrite): number {
   const callsIn = (text: string): number =>
     tokenize(text)

@@ -48,7 +48,7 @@ export async function listActions(draft: Draft, extent: Extent): Promise<{ where
   return { where, actions: [...(await offeredAt(draft, selected)), ...standing(selected)] };
 }
 
-/** `wanted` is an action's name, or the start of only one. */
+/** `wanted` is an action's name, or a prefix that only one action has. */
 export async function runAction(
   rewrite: Rewrite,
   extent: Extent,

@@ -25,7 +25,8 @@ export function memberChanges(member: Declared): Action[] {
 function encapsulate(field: Declared): Action["run"] {
   return async (rewrite) => {
     const label = symbolOf(field);
-    // JDT objects to accessors that exist, used or not. The compiler and the check of meaning see what they do.
+    // JDT's objections are ignored, since it objects to any existing accessor, used or not. The compiler and the check
+    // of meaning find the real problems.
     await restructure(rewrite, [field], { action: "encapsulate" });
     return {
       title: `Encapsulate ${label}`,

@@ -20,8 +20,8 @@ function notesOf(document: Document, { docStart, end }: Declaration): { above: s
 }
 
 /**
- * Mends the text that JDT gives for a file. It leaves the plain comments of a member behind when it pulls that up, and
- * ends the accessors that it makes with a line of blanks. `olds` are all the files of the change as they were.
+ * Repairs the text that JDT returns for a file. JDT leaves a member's plain comments behind when it pulls the member
+ * up, and ends new accessors with a line of spaces. `olds` are all the files of the change as they were.
  */
 export function mended(path: string, text: string, olds: Document[]): string {
   const document = looseDocument(path, text);

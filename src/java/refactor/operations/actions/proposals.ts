@@ -10,7 +10,7 @@ import type { Selected } from "./selection.js";
 const problemsAsked = 25;
 const similarNamesListed = 4;
 
-/** What edits jdtls's settings and no source, and what has a tool or an action of its own. */
+/** Proposals to hide: those that edit only jdtls's settings, and those that we have a tool or an action for. */
 const leftOut = /^(Ignore compiler problem|Organize imports|Generate |Extract |Introduce Parameter|Change signature)/i;
 
 export async function proposalsAt(
@@ -21,7 +21,7 @@ export async function proposalsAt(
 ): Promise<CodeAction[]> {
   const params = { ...selection(place), context: { diagnostics, only } };
   const all = (await draft.request("proposals", params)) ?? [];
-  // A command needs an editor's dialog.
+  // A proposal with a command needs an editor's dialog, so it cannot be used here.
   return all.filter(({ command, data, edit }) => !command && (data ?? edit) !== undefined);
 }
 
@@ -44,7 +44,7 @@ function actionOf(proposal: CodeAction, group: string, place: Span, again: () =>
   };
 }
 
-/** For an unknown name jdtls offers every similar one in the JDK, its internals included. */
+/** Drops unhelpful fixes. For an unknown name jdtls proposes every similar one in the JDK, including its internals. */
 function worthListing(fixes: CodeAction[]): CodeAction[] {
   const usable = fixes.filter(
     ({ title }) => !leftOut.test(title) && !/ \((com\.sun|sun|jdk\.\w*\.?internal)\b/.test(title),

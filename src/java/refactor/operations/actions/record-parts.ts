@@ -53,7 +53,8 @@ export async function recordPartsOf(view: Resolver, type: Declared): Promise<Rec
       isSameType(field.type, method.type) &&
       !method.modifiers.includes("synchronized");
     const capital = name.replace(/^./u, (first) => first.toUpperCase());
-    // With an accessor of the component's name that does more, a getter's callers have to stay with the getter.
+    // If a method has the component's name, it becomes the accessor. It may do more than a getter, so the getter then
+    // stays.
     const names = takesNothing.some((each) => each.name === name) ? [name] : [`get${capital}`, `is${capital}`];
     const getter = takesNothing.find((each) => names.includes(each.name) && returns(each));
     const binding = getter && (await bindingAt(view, nameSpan({ document, declaration: getter })));

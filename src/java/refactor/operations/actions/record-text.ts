@@ -94,7 +94,7 @@ export function recordText(type: Declared, { components, canonical, isPlain }: R
   const at = generics.at(-1)?.end ?? declaration.nameEnd;
   edits.push({ start: at, end: at, text: `(${isWide ? inner + listed.join(`,${inner}`) : flat})` });
 
-  // Members go one at a time from the end, so that each takes the right blank line along.
+  // Members are removed one at a time from the end, so that each takes the right blank line with it.
   const isGone = ({ start }: Edit): boolean => gone.some((member) => member.docStart <= start && start < member.end);
   const kept = [...edits, ...uses.filter((use) => !isGone(use))];
   const shifted = (offset: number): number =>

@@ -16,7 +16,7 @@ import { restructuring } from "./members.js";
 import { recordPartsOf, type RecordParts } from "./record-parts.js";
 import { recordText } from "./record-text.js";
 
-/** JDT's own conversion is not used: it drops a constructor that copies or converts a parameter, without a word. */
+/** JDT's own conversion is not used, since it silently drops a constructor that copies or converts a parameter. */
 export function recordConversion(type: Declared): Action[] {
   const { kind, name } = type.declaration;
   if (kind !== "class" || name === "") return [];

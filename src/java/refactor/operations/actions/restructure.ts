@@ -8,7 +8,7 @@ import { dropOrphanedImports } from "../../engine/imports.js";
 import type { Rewrite } from "../../engine/rewrite.js";
 import { mended, warnOfLostComments } from "./mending.js";
 
-/** With the symbol that it is about. */
+/** A fact from our bundle, with the symbol that it is about. */
 export type Fact = RestructureFact & { label: string; declared: Declared | undefined };
 
 export interface Restructured {

@@ -9,7 +9,10 @@ export function placesOf(matches: Match[]): string {
   return `${count(matches.length, "match", "matches")} (${some([...new Set(matches.map(placeText))], 3)})`;
 }
 
-/** A rule is written for the plain case, so the matches whose holes hold calls or writes are pointed out. */
+/**
+ * Warns of matches in which the rule drops, repeats or reorders a call or a write. Its author may not have thought of
+ * those.
+ */
 export function warnOfEffects(view: Resolver, matches: Match[], { holes }: Template): void {
   const order = holes.map(({ name }) => name);
   const warn = (what: string, isMeant: (acting: Match["holes"]) => boolean): void => {
@@ -25,7 +28,7 @@ export function warnOfEffects(view: Resolver, matches: Match[], { holes }: Templ
   });
 }
 
-/** A variable of the replacement that takes over a name in a hole is an accident, whatever the rule is for. */
+/** The hazards where a variable that the replacement declares hides a name in a hole. No rule intends that. */
 export function captures(matches: Match[], { declares, holes }: Template): string[] {
   return [...new Set(declares)].flatMap((variable) => {
     const captured = matches.filter(({ document, holes: filled }) =>

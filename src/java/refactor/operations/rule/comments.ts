@@ -2,14 +2,14 @@ import { floorIndex } from "../../../../base/collections.js";
 import { tokensOf } from "../../../symbols/identifiers.js";
 import type { Match } from "../../../uses/search.js";
 
-/** Where the comments of a match go that lie in none of the holes that are kept. */
+/** Where a match's comments go if they are not inside a hole that the replacement keeps. */
 export interface Comments {
-  /** By the name of the hole that they touch, with which they move. */
+  /** The comments right before or after a hole, by the hole's name. They move with the hole. */
   before: Map<string, string>;
   after: Map<string, string>;
-  /** They go in front of the replacement. */
+  /** The comments that go in front of the replacement. */
   inline: string[];
-  /** They go on lines of their own. */
+  /** The comments that go on lines of their own. */
   above: string[];
 }
 

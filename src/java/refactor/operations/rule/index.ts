@@ -1,3 +1,6 @@
+// java_rewrite: replaces code by a rule. A rule has a pattern and a replacement, both Java code with holes such as
+// `$x`. The compiler finds the matches (../../../uses/search.ts). Each is replaced by the replacement with its holes
+// filled (render.ts), with parentheses where precedence needs them. Last, the names in the new code are imported.
 import { groupBy } from "../../../../base/collections.js";
 import { clip, count, some } from "../../../../base/words.js";
 import { outlineOf } from "../../../symbols/source.js";

@@ -25,7 +25,10 @@ const widestLine = 120;
 
 /** One file's text with a template in the place of each match, and of the matches within their holes. */
 export class Rendering {
-  /** The matches that were replaced or went with a dropped hole. The others overlap one of these. */
+  /**
+   * The matches that were replaced, or removed with a hole that the replacement drops. Any other match overlaps one of
+   * these.
+   */
   readonly settled = new Set<Match>();
   private readonly matches: Match[];
   private readonly starts: number[];
@@ -140,7 +143,7 @@ export class Rendering {
     return { ...code, pieces: [{ text: before }, ...code.pieces, { text: after }] };
   }
 
-  /** A call that began a line after a hole does so again. */
+  /** Keeps the line break before a chained call that follows a hole. */
   private keepChain(match: Match, own: string[]): void {
     this.template.holes.forEach(({ name }, index) => {
       const { start, end } = match.holes.find((hole) => hole.name === name)!;
