@@ -45,8 +45,8 @@ export function withCauses(problems: Problem[], project: Project, mirror: Mirror
         subject === undefined ? undefined : (byName.get(owner ? last : name) ?? byPackage ?? byImport ?? forAnyName);
       if (cause && owner) imported.set(last, cause);
       if (cause && /\b(extends|implements)\b/.test(lineText)) viaSupertype = cause;
-      const title = cause ?? (inherited.test(code) ? viaSupertype : undefined);
-      if (title) marked.set(problem, title);
+      const likelyCause = cause ?? (inherited.test(code) ? viaSupertype : undefined);
+      if (likelyCause) marked.set(problem, likelyCause);
     }
   }
   return problems.map((problem) => (marked.has(problem) ? { ...problem, cause: marked.get(problem)! } : problem));

@@ -1,3 +1,13 @@
+/**
+ * Starts a session, that is, one jdtls process on one import of the project:
+ * 1. The user's tree is copied into the mirror.
+ * 2. The build model is read, from the cache or by running Maven or Gradle, and Eclipse project files are written from
+ *    it.
+ * 3. jdtls starts. It reuses its data folder only if it saved that in an orderly stop, for the same import and
+ *    libraries. From here on, calls that need only javac can run (stage "model").
+ * 4. jdtls imports the projects. From here on, our bundle can answer (stage "import").
+ * 5. jdtls indexes the projects and runs their annotation processors. Now every call can run (stage "index").
+ */
 import { createHash } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -23,8 +33,10 @@ import { checkIndexes, watchLibraries } from "./libraries.js";
 import { Session } from "./session.js";
 import type { RootState } from "./state/root-state.js";
 
-/** Mirrors the tree, starts jdtls on it and waits until it can answer. Needs exclusive access.
- * `onEarly` gets the session at each stage before that. */
+/**
+ * Resolves once the session can answer every call. It needs exclusive access to the mirror. `onEarly` gets the session
+ * at each earlier stage.
+ */
 export async function launch(
   rootState: RootState,
   { clean, isAsked, signal, onPhase }: StartRequest,

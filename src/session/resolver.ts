@@ -27,14 +27,17 @@ export class Resolver extends Sources {
     this.requireBindings();
     const ask = (): Promise<Facts<Questions[Verb]["fact"]>> =>
       client.facts(verb, { ...fields, isEarly: early && "yes" }, signal);
-    // One file takes no time, and need not wait for a search.
+    // A request about one file is quick, and need not wait for a running search.
     const answer = await (fields.file.length === 1 ? ask() : searches.run("exclusive", ask, signal));
     // Without the index, a type that exists may not be found.
     if (early && answer.errors?.length) throw new Premature();
     return answer;
   }
 
-  /** Every problem that jdtls sees, which tells where its searches and refactorings may be blind. It is no verdict. */
+  /**
+   * Every problem that jdtls sees, which tells where its searches and refactorings may miss code. Whether the project
+   * compiles is for javac to say.
+   */
   problems(): Promise<Problem[]> {
     if (!this.session.isCompiled) this.call.progress("compiling the workspace");
     return this.session.problems();

@@ -1,3 +1,12 @@
+/**
+ * Keeps one jdtls process up to date with the mirror. After each sync, `pushChanges` decides how much must be redone.
+ * Edits to existing sources are passed on as file events. Any other change has the import planned again, which may run
+ * a build tool. If the new plan needs something that jdtls reads only at its start, or a library was replaced, the
+ * session throws `Outdated`, and the workspace starts a new one.
+ *
+ * Cached answers, javac's result and jdtls's problems belong to one revision of the mirror, and are dropped on a
+ * change.
+ */
 import { LRUCache } from "lru-cache";
 import { existsSync } from "node:fs";
 import type { FileEvent } from "vscode-languageserver-protocol";
@@ -23,7 +32,7 @@ import { Premature, type StartStage } from "./premature.js";
 import { ReadWriteLock } from "./read-write-lock.js";
 import type { RootState } from "./state/root-state.js";
 
-/** The files call for another import, so this session is over. */
+/** The files have changed so that jdtls must import the project again, which ends this session. */
 export class Outdated extends Interrupted {}
 
 const shapesImport = /(^|\/)module-info\.java$/;
@@ -43,23 +52,28 @@ function eventsOf(mirror: Mirror, changes: MirrorChange[]): FileEvent[] {
 /** One run of jdtls on one import, with all that is known only for that run. */
 export class Session implements Supervised {
   readonly documents: Documents;
-  /** Answers for the present revision. */
+  /** Cached answers for the present revision. */
   readonly answers = new LRUCache<string, object>({ max: 24 });
-  /** Searches take turns: running them side by side gains no time and triples jdtls's memory. */
+  /** Searches run one at a time: running them side by side gains no time and triples jdtls's memory. */
   readonly searches = new ReadWriteLock();
-  /** Set while a build tool is being asked again, which holds up every call. */
+  /** Set while a build tool runs again, which holds up every call. */
   importPhase: string | undefined;
-  /** Until jdtls has indexed the project: how far it is, the lock of the calls meanwhile, and what it has yet to be told. */
+  /**
+   * Set until jdtls has indexed the project. It holds the stage of the start, the lock that calls use meanwhile, and
+   * the file changes that jdtls has not been told of.
+   */
   early: { stage: StartStage; lock: ReadWriteLock; events: MirrorChange[] } | undefined = {
     stage: "model",
     lock: new ReadWriteLock(),
     events: [],
   };
-  /** Replaced when code changes. */
+  /** An object that is replaced whenever code changes, so that it can serve as a cache key. */
   codeState = {};
-  /** A call needs what Eclipse's compiler makes of the files before the first edit. */
+  /**
+   * Set when a call needs the problems that Eclipse's compiler finds in the files as they were before the first edit.
+   */
   wantsBaseline = false;
-  private judged: CompileJob | undefined;
+  private currentCompile: CompileJob | undefined;
   private compiled: Promise<Problem[]> | undefined;
   private isAwaited = false;
   private layout = "";
@@ -89,7 +103,7 @@ export class Session implements Supervised {
     return !this.isOutdated && this.client.isAlive;
   }
 
-  /** Whether the first, full compile is behind us. Later ones take little time. */
+  /** Whether jdtls has finished its first, full compile. Later ones take little time. */
   get isCompiled(): boolean {
     return this.hasCompiled;
   }
@@ -125,7 +139,7 @@ export class Session implements Supervised {
       throw this.outdated();
     this.answers.clear();
     this.compiled = undefined;
-    this.judged = undefined;
+    this.currentCompile = undefined;
     if (changes.some(({ path }) => isCode(path))) this.codeState = {};
     const layout = this.layoutNow();
     const isSource = (path: string): boolean =>
@@ -151,13 +165,13 @@ export class Session implements Supervised {
     else await this.client.filesChanged(eventsOf(this.rootState.mirror, changes));
   }
 
-  /** For when jdtls has imported the project. `missed` is what changed while it was down. */
+  /** Called once jdtls has imported the project. `missed` is what changed while jdtls was not running. */
   imported(missed: MirrorChange[]): void {
     Object.assign(this.early!, { stage: "import", events: [...missed, ...this.early!.events] });
     this.project = this.importer.project(this.project.plan);
   }
 
-  /** For when jdtls has indexed it. */
+  /** Called once jdtls has indexed the project. */
   async open(): Promise<void> {
     const { early } = this;
     await early!.lock.run("exclusive", () => Promise.resolve((this.early = undefined)));
@@ -167,24 +181,26 @@ export class Session implements Supervised {
   }
 
   get hasPendingGeneratedFiles(): boolean {
-    return Boolean(this.judged?.pendingGeneratedFiles?.size);
+    return Boolean(this.currentCompile?.pendingGeneratedFiles?.size);
   }
 
   /** Whether javac has yet to run a processor that jdtls cannot. */
   get awaitsProcessor(): boolean {
-    return !this.judged?.isSettled && this.project.plan.modules.some(({ hasOwnProcessor }) => hasOwnProcessor);
+    return !this.currentCompile?.isSettled && this.project.plan.modules.some(({ hasOwnProcessor }) => hasOwnProcessor);
   }
 
-  /** Gives jdtls what javac had generated. The verdict stands. Needs exclusive access. */
+  /**
+   * Gives jdtls the sources that processors generated under javac. javac's result stays valid. Needs exclusive access.
+   */
   async takeGeneratedFiles(): Promise<void> {
     const { mirror } = this.rootState;
-    const { judged } = this;
-    if (!judged?.pendingGeneratedFiles?.size) return;
-    for (const [path, content] of judged.pendingGeneratedFiles) {
+    const { currentCompile } = this;
+    if (!currentCompile?.pendingGeneratedFiles?.size) return;
+    for (const [path, content] of currentCompile.pendingGeneratedFiles) {
       if (content) mirror.put(path, content, true);
       else mirror.remove(path);
     }
-    judged.pendingGeneratedFiles = undefined;
+    currentCompile.pendingGeneratedFiles = undefined;
     this.codeState = {};
     this.answers.clear();
     this.compiled = undefined;
@@ -192,7 +208,10 @@ export class Session implements Supervised {
     await this.tell(mirror.takeChanges());
   }
 
-  /** Shows Eclipse's compiler the first texts. The next sync puts today's back. Needs exclusive access. */
+  /**
+   * Compiles the files' first contents with Eclipse's compiler, for its baseline. The next sync restores the present
+   * contents. Needs exclusive access.
+   */
   async takeBaseline(): Promise<void> {
     const { mirror, sync, baseline } = this.rootState;
     if (!this.wantsBaseline) return;
@@ -202,7 +221,7 @@ export class Session implements Supervised {
       if (content) mirror.put(path, content);
       else if (mirror.files.has(path)) mirror.remove(path);
     }
-    // Should they call for another import, the next compile stands in for them.
+    // If those contents force another import, the next compile serves as the baseline instead.
     baseline.originals.clear();
     await this.pushChanges();
     await this.problems();
@@ -242,7 +261,7 @@ export class Session implements Supervised {
     else watchLibraries(rootState, this.project);
   }
 
-  /** What the plan takes from the text of Java files. */
+  /** The parts of the Java sources that the import plan depends on: their packages, and whether any uses Lombok. */
   private layoutNow(): string {
     const files = [...this.rootState.mirror.files.values()];
     return `${files.some(({ usesLombok }) => usesLombok)} ${files.map(({ packageName }) => packageName).join()}`;
@@ -259,29 +278,32 @@ export class Session implements Supervised {
     const present = new Set(generatedFiles(mirror, this.project.modules));
     const gone = [...this.adopted].filter((path) => !present.has(path) && !existsSync(mirror.absolute(path)));
     for (const path of gone) if (this.adopted.delete(path)) mirror.files.delete(path);
-    const news = [...present].filter(
+    const fresh = [...present].filter(
       (path) => (this.adopted.has(path) || !mirror.files.has(path)) && mirror.adopt(path),
     );
-    for (const path of news) this.adopted.add(path);
-    if (gone.length + news.length > 0) this.answers.clear();
+    for (const path of fresh) this.adopted.add(path);
+    if (gone.length + fresh.length > 0) this.answers.clear();
   }
 
-  /** Has javac start on the present revision. Its work needs no lock, so callers may let go of theirs meanwhile. */
+  /** Starts compiling the present revision with javac. That needs no lock, so callers may release theirs meanwhile. */
   startCompile(): CompileJob {
-    if (this.judged && !this.judged.hasFailed) return this.judged;
-    const current = (): Project | undefined => (this.judged === compileJob ? this.project : undefined);
+    if (this.currentCompile && !this.currentCompile.hasFailed) return this.currentCompile;
+    const current = (): Project | undefined => (this.currentCompile === compileJob ? this.project : undefined);
     const compileJob: CompileJob = new CompileJob(this.rootState, this.project, current);
-    return (this.judged = compileJob);
+    return (this.currentCompile = compileJob);
   }
 
   /** What the build's compiler says of the present revision. */
   async verdict(): Promise<CompileResult> {
-    const judged = this.startCompile();
-    const verdict = await judged.verdict.finally(() => this.requireRoom());
-    return judged.explain(verdict, this.project, this.documents);
+    const currentCompile = this.startCompile();
+    const verdict = await currentCompile.verdict.finally(() => this.requireRoom());
+    return currentCompile.explain(verdict, this.project, this.documents);
   }
 
-  /** Every problem that jdtls sees. Callers at one revision share one build. `giveUp` cancels it unless another has asked. */
+  /**
+   * Every problem that jdtls sees. Callers at one revision share one build. `giveUp` cancels the build, unless another
+   * caller waits for it.
+   */
   problems(giveUp?: AbortSignal): Promise<Problem[]> {
     if (this.early) return Promise.reject(new Premature());
     this.isAwaited = giveUp === undefined || (this.compiled !== undefined && this.isAwaited);

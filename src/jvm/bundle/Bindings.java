@@ -28,13 +28,13 @@ final class Bindings {
     final List<Json> table = new ArrayList<>();
     private final Map<String, Integer> indexes = new HashMap<>();
 
-    /** Weak, since a binding keeps its whole batch of files in memory. */
+    /** The keys are weak, since a binding keeps its whole batch of files in memory. */
     private final Map<ITypeBinding, String> uris = new WeakHashMap<>();
 
     int indexOf(IBinding given, CompilationUnit unit) {
         IBinding binding = declarationOf(given);
         ITypeBinding owner = ownerOf(binding);
-        // Two projects may each have a class of one name, and a local one has no name that lasts.
+        // Two projects may each have a class of the same name, and a local class has no stable name.
         String key =
             unit.getJavaElement().getJavaProject().getElementName() +
             binding.getKey() +
@@ -145,7 +145,10 @@ final class Bindings {
         return owner == null || owner.getQualifiedName().isEmpty();
     }
 
-    /** A member that nobody wrote, such as a local record's accessor, goes by its field or its type. */
+    /**
+     * The offset of a declaration's name. An implicit member, such as a local record's accessor, takes that of its
+     * field or its type.
+     */
     private static int startOf(IBinding binding, CompilationUnit unit) {
         ASTNode node = unit.findDeclaringNode(binding);
         if (node == null && binding instanceof IMethodBinding method) {

@@ -7,7 +7,7 @@ import org.eclipse.jdt.core.dom.ASTNode;
 import org.eclipse.jdt.core.dom.ASTVisitor;
 import org.eclipse.jdt.core.dom.CompilationUnit;
 
-/** Walks bound files and notes facts about places in them. */
+/** Walks files whose bindings are resolved, and records facts about places in them. */
 abstract class Collector extends ASTVisitor {
 
     CompilationUnit unit;
@@ -28,7 +28,7 @@ abstract class Collector extends ASTVisitor {
         bound.accept(this);
     }
 
-    /** A method whose body was blanked lacks its result, which is no fault of the file. */
+    /** Records the file's errors. A missing return is ignored, since blanking a method's body causes one. */
     void noteErrors(int index, CompilationUnit bound) {
         for (IProblem problem : bound.getProblems()) {
             int id = problem.getID();

@@ -10,8 +10,12 @@ import org.eclipse.jdt.ls.core.internal.IContentProvider;
 import org.eclipse.jdt.ls.core.internal.JavaLanguageServerPlugin;
 
 /**
- * Our bundle's one entry point in jdtls. It binds the files that it is given, and answers with facts as JSON text. It
- * poses as a provider of content, since a command would wait for the index on the thread that reads all messages.
+ * Our bundle's one entry point in jdtls. It resolves the bindings in the files that it is given, and answers with facts
+ * as JSON text. It is registered as a content provider, since jdtls would run a command on the thread that reads all
+ * messages, and wait for the index there.
+ *
+ * The daemon asks for the content of a made-up URI. We fetch the request for that URI from the daemon with a client
+ * command, and return the answer as the content. src/jdtls/client.ts is the other side.
  */
 public final class Commands implements IContentProvider {
 

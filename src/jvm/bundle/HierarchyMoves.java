@@ -122,7 +122,7 @@ final class HierarchyMoves {
                 isCopy |=
                     member.getElementName().equals(twin.getElementName()) && Traits.areAlike(run, member, twin, moved);
             }
-            // Below a class that keeps its own version, a copy is what restores the moved one.
+            // If a class in between keeps its own version, the copy is needed to override that, so it must stay.
             boolean isDirect = processor.getDestinationType().equals(hierarchy.getSuperclass(twin.getDeclaringType()));
             if (twin instanceof IField || (isCopy && isDirect)) {
                 gone.add(twin);

@@ -16,8 +16,8 @@ import org.eclipse.jdt.core.dom.MethodReference;
 import org.eclipse.jdt.core.dom.Modifier;
 
 /**
- * The classes, lambdas and method references below a type of some name, or what stands in each for one of its
- * methods.
+ * Finds the classes, lambdas and method references that implement a type of a given name. If a method is named too, it
+ * finds the implementation of that method in each of them.
  */
 final class Implementers extends Collector {
 
@@ -75,7 +75,10 @@ final class Implementers extends Collector {
         }
     }
 
-    /** A class may take the method for an interface from a superclass that knows nothing of that interface. */
+    /**
+     * The method that implements `wanted` in a class. For an interface's method, it may be inherited from a superclass
+     * that does not implement the interface.
+     */
     private IMethodBinding standIn(ITypeBinding type, IMethodBinding wanted) {
         for (
             ITypeBinding owner = type;

@@ -23,7 +23,7 @@ import org.eclipse.jdt.internal.corext.dom.ScopeAnalyzer;
 /** What a file needs of imports: which it uses, which names lack one, and which qualified names could have one. */
 final class Imports extends Collector {
 
-    /** For each file, the starts and ends of the stretches whose qualified names are asked about. */
+    /** For each file, the starts and ends of the ranges whose qualified names are asked about. */
     private final List<String> stretches;
     private final Map<String, List<SimpleName>> bare = new HashMap<>();
     private final List<QualifiedName> qualified = new ArrayList<>();
@@ -177,7 +177,7 @@ final class Imports extends Collector {
             .toList();
     }
 
-    /** The simple names that come through an import. One that does not resolve may need any that could bring it. */
+    /** The simple names that come through an import. An unresolved name counts for every import that could bring it. */
     private List<SimpleName> broughtBy(ImportDeclaration line) {
         Name source =
             line.isOnDemand() || line.getName().isSimpleName()

@@ -60,12 +60,14 @@ final class Lookups {
         return binding == null || binding.isRecovered() || binding instanceof IPackageBinding;
     }
 
-    /** Only a qualifier can be one. Elsewhere, the compiler takes for a package what it cannot resolve. */
+    /**
+     * Only a qualifier can be a package. Elsewhere, the compiler takes any name that it cannot resolve for a package.
+     */
     static boolean isPackage(SimpleName name) {
         return name.getParent() instanceof QualifiedName && name.resolveBinding() instanceof IPackageBinding;
     }
 
-    /** Whether a name is looked up in the scope around it, and not in something that stands before it. */
+    /** Whether a name is unqualified, and so is looked up in the scope around it. */
     static boolean isBare(SimpleName name) {
         ASTNode parent = name.getParent();
         return switch (name.getLocationInParent().getId()) {

@@ -59,7 +59,7 @@ final class Match {
         return node.getStartPosition() + node.getLength();
     }
 
-    /** Whether working the code out calls or writes anything. */
+    /** Whether evaluating the code calls or writes anything. */
     private static boolean acts(ASTNode code) {
         boolean[] found = { false };
         code.accept(

@@ -76,7 +76,7 @@ final class MemberChanges {
         processor.setInlineDelegator(true);
         processor.setRemoveDelegator(true);
         processor.setDeprecateDelegates(false);
-        // A getter may do more than the field that it would stand for.
+        // Getters are not used, since one may do more than read its field.
         processor.setUseGetters(false);
         processor.setUseSetters(false);
         if (run.request.all("name").isEmpty() || run.passes(processor.setMethodName(run.request.one("name")))) {

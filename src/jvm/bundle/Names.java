@@ -42,7 +42,7 @@ final class Names extends Collector {
     @Override
     public boolean visit(SimpleName node) {
         String name = node.getIdentifier();
-        // What Lombok adds lies on the text that causes it.
+        // Code that Lombok adds has the position of the text that causes it, and is no use written there.
         if (!names.contains(name) || node.getLength() < name.length() || Roles.isGenerated(node)) {
             return false;
         }
@@ -158,7 +158,7 @@ final class Names extends Collector {
         return noteDelegation(node, "super", node.resolveConstructorBinding(), node.arguments());
     }
 
-    /** A constructor that names no other calls the one of its superclass that takes nothing. */
+    /** A constructor without this(...) or super(...) calls its superclass's constructor without arguments. */
     @Override
     public boolean visit(MethodDeclaration node) {
         boolean isImplied =
@@ -221,7 +221,7 @@ final class Names extends Collector {
         return isAnonymous ? superConstructor(constructor) : constructor;
     }
 
-    /** An anonymous class's constructor passes its arguments on to the one that takes the same. */
+    /** An anonymous class's constructor passes its arguments on to the superclass's one with the same parameters. */
     private static IMethodBinding superConstructor(IMethodBinding anonymous) {
         List<String> given = erased(anonymous);
         List<IMethodBinding> all = constructorsOf(anonymous.getDeclaringClass().getSuperclass());
@@ -265,7 +265,9 @@ final class Names extends Collector {
             .toList();
     }
 
-    /** For a call that does not compile, the tree gives the compiler's best guess as if it were the binding. */
+    /**
+     * Whether a call really resolves. If it does not compile, the tree gives the compiler's best guess as its binding.
+     */
     private boolean binds(ASTNode node, List<?> arguments) {
         int kinds = IProblem.MethodRelated | IProblem.ConstructorRelated;
         for (IProblem problem : unit.getProblems()) {

@@ -14,8 +14,8 @@ import org.eclipse.jdt.core.dom.Statement;
 import org.eclipse.jdt.core.dom.SwitchCase;
 
 /**
- * How tightly code holds together (its rank), and how tightly it must where it stands (its slot). Code whose rank is
- * below its slot needs parentheses, or braces if it is a statement.
+ * Operator precedence. The "rank" of code is its own precedence, and its "slot" is the precedence that its place
+ * requires. Code whose rank is below its slot needs parentheses, or braces if it is a statement.
  */
 final class Precedence {
 

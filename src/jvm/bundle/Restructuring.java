@@ -30,7 +30,7 @@ final class Restructuring {
 
     final Request request;
     final List<IMember> members = new ArrayList<>();
-    /** jdtls would send the client a notification for each step of progress. */
+    /** Only passes on cancellation. jdtls's own monitor would send a notification for each step of progress. */
     final IProgressMonitor monitor;
     private final Map<ICompilationUnit, ASTNode> trees = new HashMap<>();
     private final List<Json> facts = new ArrayList<>();

@@ -42,7 +42,7 @@ import org.eclipse.jdt.core.dom.SuperMethodReference;
 import org.eclipse.jdt.core.dom.Type;
 import org.eclipse.jdt.core.dom.TypeMethodReference;
 
-/** The part that a name plays where it stands. */
+/** How a name is used where it occurs: called, read, written, extended and so on. */
 final class Roles {
 
     /** Lombok's agent adds this field to every node. */

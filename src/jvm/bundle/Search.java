@@ -30,7 +30,11 @@ import org.eclipse.jdt.core.dom.SwitchStatement;
 import org.eclipse.jdt.core.dom.Type;
 import org.eclipse.jdt.core.dom.YieldStatement;
 
-/** The code that fits a pattern. Types and static members match by what they are, however the code spells them. */
+/**
+ * Finds the code that fits a pattern, by comparing the pattern's syntax tree with each node. A hole, such as `$x`, fits
+ * any expression or type. A list hole fits any number of items, which is found by backtracking. Types and static
+ * members match by their bindings, however the code spells them.
+ */
 final class Search extends Collector {
 
     private final ASTNode pattern;
@@ -208,7 +212,7 @@ final class Search extends Collector {
         return false;
     }
 
-    /** A hole that stands twice must hold the same code both times. */
+    /** A hole that occurs twice must hold the same code both times. */
     private boolean fill(String hole, List<?> code) {
         List<?> earlier = holes.putIfAbsent(hole, code);
         if (earlier != null) {

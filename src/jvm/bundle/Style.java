@@ -14,7 +14,7 @@ final class Style {
 
     private Style() {}
 
-    /** Each call first takes back the one before. */
+    /** Each call first undoes the one before. */
     static synchronized List<Json> set(Request request) {
         Hashtable<String, String> options = JavaCore.getOptions();
         options.putAll(DISPLACED);

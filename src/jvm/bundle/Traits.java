@@ -37,7 +37,7 @@ final class Traits {
             .with("isShared", member instanceof IField field && isStatic && field.getConstant() == null);
     }
 
-    /** Whether two members are the same code, whose names mean the same or members that move along. */
+    /** Whether two members have the same code, in which each name means the same or a member that moves too. */
     static boolean areAlike(Restructuring run, IMember member, IMember twin, List<IMember> moved) throws CoreException {
         ASTMatcher matcher = new ASTMatcher() {
             @Override
@@ -58,7 +58,7 @@ final class Traits {
         return member.getFlags() == twin.getFlags() && run.nodeOf(member).subtreeMatch(matcher, run.nodeOf(twin));
     }
 
-    /** Whether a method fails anyway when the variable is null: it goes through it before anything can branch. */
+    /** Whether a method fails anyway when the variable is null, because it dereferences it before any branch. */
     static boolean needs(MethodDeclaration method, IVariableBinding variable) {
         for (ASTNode node : nodesIn(method.getBody())) {
             ASTNode parent = node.getParent();
@@ -99,7 +99,10 @@ final class Traits {
         );
     }
 
-    /** Making an empty collection of the JDK gives the same whenever it is done. */
+    /**
+     * Whether a value may depend on when it is computed. Creating an object of java.util or java.lang, such as an empty
+     * collection, is taken not to.
+     */
     private static boolean dependsOnTime(ASTNode node) {
         if (node instanceof ClassInstanceCreation made) {
             String type = made.resolveTypeBinding() == null ? "" : made.resolveTypeBinding().getQualifiedName();
@@ -116,7 +119,7 @@ final class Traits {
         );
     }
 
-    /** In the order of the text. */
+    /** All nodes of a tree, in the order of the text. */
     private static List<ASTNode> nodesIn(ASTNode root) {
         List<ASTNode> nodes = new ArrayList<>();
         root.accept(

@@ -17,7 +17,7 @@ import org.eclipse.jdt.internal.core.DefaultWorkingCopyOwner;
 import org.eclipse.jdt.internal.core.PackageFragment;
 import org.eclipse.jdt.ls.core.internal.JDTUtils;
 
-/** Has the compiler bind source files, without the method bodies that the question cannot concern. */
+/** Resolves the bindings in source files, without the method bodies that cannot matter to the request. */
 final class Units {
 
     /** The compiler holds a whole batch in memory. */
@@ -75,7 +75,7 @@ final class Units {
         );
     }
 
-    /** A file with some stretches blanked, so that every offset stays. */
+    /** A file in which some ranges are replaced by spaces, so that every offset stays the same. */
     private static final class Trimmed extends CompilationUnit {
 
         private final int index;

@@ -30,25 +30,25 @@ final class Breakpoints {
         manager = vm.eventRequestManager();
     }
 
-    /** What the daemon asked for, or null for a request that is not a breakpoint's or has been removed. */
-    synchronized Request wishOf(EventRequest request) {
-        Request wish = request == null ? null : (Request) request.getProperty("wish");
-        return wish != null && requests.containsKey(wish.one("id")) ? wish : null;
+    /** The daemon's breakpoint behind a JDI request. Null if there is none, or it has been removed. */
+    synchronized Request breakpointOf(EventRequest request) {
+        Request breakpoint = request == null ? null : (Request) request.getProperty("breakpoint");
+        return breakpoint != null && requests.containsKey(breakpoint.one("id")) ? breakpoint : null;
     }
 
-    synchronized Object add(Request wish) {
-        requests.put(wish.one("id"), new ArrayList<>());
-        if (wish.all("class").isEmpty()) {
-            enable(wish, manager.createExceptionRequest(null, true, true));
+    synchronized Object add(Request breakpoint) {
+        requests.put(breakpoint.one("id"), new ArrayList<>());
+        if (breakpoint.all("class").isEmpty()) {
+            enable(breakpoint, manager.createExceptionRequest(null, true, true));
         }
-        for (String name : wish.all("class")) {
+        for (String name : breakpoint.all("class")) {
             ClassPrepareRequest request = manager.createClassPrepareRequest();
             request.addClassFilter(name);
-            enable(wish, request);
+            enable(breakpoint, request);
             vm.classesByName(name)
                 .stream()
                 .filter(ReferenceType::isPrepared)
-                .forEach(type -> set(wish, type));
+                .forEach(type -> set(breakpoint, type));
         }
         return true;
     }
@@ -58,43 +58,47 @@ final class Breakpoints {
         return requests.remove(id) != null;
     }
 
-    synchronized void set(Request wish, ReferenceType type) {
-        if (wish == null || !done.add(List.of(wish.one("id"), type))) {
+    synchronized void set(Request breakpoint, ReferenceType type) {
+        if (breakpoint == null || !done.add(List.of(breakpoint.one("id"), type))) {
             return;
         }
-        switch (wish.one("on")) {
-            case "exception" -> enable(wish, manager.createExceptionRequest(type, true, true));
+        switch (breakpoint.one("on")) {
+            case "exception" -> enable(breakpoint, manager.createExceptionRequest(type, true, true));
             case "field" -> {
-                Field field = type.fieldByName(wish.one("name"));
-                if (field != null && wish.all("access").contains("read")) {
-                    enable(wish, manager.createAccessWatchpointRequest(field));
+                Field field = type.fieldByName(breakpoint.one("name"));
+                if (field != null && breakpoint.all("access").contains("read")) {
+                    enable(breakpoint, manager.createAccessWatchpointRequest(field));
                 }
-                if (field != null && wish.all("access").contains("write")) {
-                    enable(wish, manager.createModificationWatchpointRequest(field));
+                if (field != null && breakpoint.all("access").contains("write")) {
+                    enable(breakpoint, manager.createModificationWatchpointRequest(field));
                 }
             }
             default -> {
                 for (Method method : type.methods()) {
-                    locationsIn(method, wish).forEach(each -> enable(wish, manager.createBreakpointRequest(each)));
+                    locationsIn(method, breakpoint).forEach(each ->
+                        enable(breakpoint, manager.createBreakpointRequest(each))
+                    );
                 }
             }
         }
     }
 
-    private static List<Location> locationsIn(Method method, Request wish) {
+    private static List<Location> locationsIn(Method method, Request breakpoint) {
         if (method.isAbstract() || method.isNative() || method.isBridge()) {
             return List.of();
         }
-        if (wish.one("on").equals("line")) {
-            boolean isMeant = wish.all("name").stream().allMatch(method.name()::startsWith);
-            return isMeant ? locationsOf(method, Integer.parseInt(wish.one("line"))) : List.of();
+        if (breakpoint.one("on").equals("line")) {
+            boolean isMeant = breakpoint.all("name").stream().allMatch(method.name()::startsWith);
+            return isMeant ? locationsOf(method, Integer.parseInt(breakpoint.one("line"))) : List.of();
         }
-        return method.name().equals(wish.one("name")) && isMeant(method, wish) ? List.of(method.location()) : List.of();
+        return method.name().equals(breakpoint.one("name")) && isMeant(method, breakpoint)
+            ? List.of(method.location())
+            : List.of();
     }
 
     /** Overloads are told apart by their lines in the project, and by their parameters elsewhere. */
-    private static boolean isMeant(Method method, Request wish) {
-        List<Integer> lines = wish.all("line").stream().map(Integer::valueOf).toList();
+    private static boolean isMeant(Method method, Request breakpoint) {
+        List<Integer> lines = breakpoint.all("line").stream().map(Integer::valueOf).toList();
         if (!lines.isEmpty()) {
             return lines.get(0) <= method.location().lineNumber() && method.location().lineNumber() <= lines.get(1);
         }
@@ -103,7 +107,7 @@ final class Breakpoints {
             .stream()
             .map(name -> name.replaceFirst(".*[.$]", ""))
             .toList();
-        return wish.all("parameter").equals(List.of("*")) || names.equals(wish.all("parameter"));
+        return breakpoint.all("parameter").equals(List.of("*")) || names.equals(breakpoint.all("parameter"));
     }
 
     /** javac marks a statement's first line again for a call whose arguments took more lines. That is no new visit. */
@@ -131,9 +135,9 @@ final class Breakpoints {
         return opcode >= Opcodes.INVOKEVIRTUAL && opcode <= Opcodes.INVOKEDYNAMIC;
     }
 
-    private void enable(Request wish, EventRequest request) {
-        requests.get(wish.one("id")).add(request);
-        request.putProperty("wish", wish);
+    private void enable(Request breakpoint, EventRequest request) {
+        requests.get(breakpoint.one("id")).add(request);
+        request.putProperty("breakpoint", breakpoint);
         request.setSuspendPolicy(EventRequest.SUSPEND_EVENT_THREAD);
         request.enable();
     }

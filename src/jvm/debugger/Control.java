@@ -18,8 +18,9 @@ import java.util.List;
 import java.util.concurrent.Callable;
 
 /**
- * Stops and resumes the JVM. An event suspends only its own thread, and a stop then suspends each thread once, which
- * is the only state in which the JVM can run a call for us.
+ * Stops and resumes the JVM. One thread takes JDI's events, and hands them to the worker thread, which decides whether
+ * each is a stop. An event suspends only its own thread, and a stop then suspends each thread once. That is the only
+ * state in which the JVM can run a method call for us.
  */
 final class Control {
 
@@ -43,7 +44,7 @@ final class Control {
         this.thrown = thrown;
     }
 
-    /** The first one starts a JVM that waits for its debugger. */
+    /** Continues after a stop. The first call also starts a JVM that waits for its debugger. */
     Object resume(boolean keepsStep) {
         if (pump.getState() == Thread.State.NEW) {
             pump.start();
@@ -75,7 +76,7 @@ final class Control {
         }
         isHeld = true;
         vm.suspend();
-        // This thread of our runner ends the JVM and its children when the daemon says so.
+        // This thread of our runner must keep running: it ends the JVM and its children when the daemon says so.
         vm.allThreads().stream().filter(Threads::isLifeline).forEach(ThreadReference::resume);
         return true;
     }
@@ -95,7 +96,7 @@ final class Control {
                 EventSet set = vm.eventQueue().remove();
                 for (Event event : set) {
                     if (event instanceof ClassPrepareEvent prepared) {
-                        breakpoints.set(breakpoints.wishOf(event.request()), prepared.referenceType());
+                        breakpoints.set(breakpoints.breakpointOf(event.request()), prepared.referenceType());
                     }
                 }
                 if (!(set.iterator().next() instanceof LocatableEvent first) || invoker.isCalling(first.thread())) {
@@ -132,13 +133,13 @@ final class Control {
         }
     }
 
-    /** Null if the thread is to go on. */
+    /** Describes the stop that these events cause. Null if the thread is to continue. */
     private Json stopFor(EventSet set) throws Exception {
         Json stop = new Json();
         List<Object> ids = new ArrayList<>();
         List<Request> onException = new ArrayList<>();
         for (Event event : set) {
-            Request wish = breakpoints.wishOf(event.request());
+            Request breakpoint = breakpoints.breakpointOf(event.request());
             if (event instanceof StepEvent step && steps.hasArrived(step)) {
                 Object planted = step.request().getProperty("id");
                 if (planted == null) {
@@ -147,18 +148,18 @@ final class Control {
                     ids.add(planted);
                     stop.with("threw", step.request().getProperty("threw"));
                 }
-            } else if (wish != null && event instanceof ExceptionEvent) {
-                onException.add(wish);
-            } else if (wish != null && wish.one("id").equals("planted")) {
+            } else if (breakpoint != null && event instanceof ExceptionEvent) {
+                onException.add(breakpoint);
+            } else if (breakpoint != null && breakpoint.one("id").equals("planted")) {
                 // A condition that was compiled into the code holds. The stop is where that code called us.
                 ThreadReference thread = ((LocatableEvent) event).thread();
                 List<Value> arguments = thread.frame(0).getArgumentValues();
                 String threw = arguments.get(1) == null ? null : invoker.show(arguments.get(1));
                 steps.leave(thread, "planted" + arguments.get(0), threw);
-            } else if (wish != null) {
-                ids.add(wish.one("id"));
+            } else if (breakpoint != null) {
+                ids.add(breakpoint.one("id"));
             }
-            if (wish != null && event instanceof WatchpointEvent watched) {
+            if (breakpoint != null && event instanceof WatchpointEvent watched) {
                 stop.with("value", invoker.show(watched.valueCurrent()));
                 if (event instanceof ModificationWatchpointEvent write) {
                     stop.with("newValue", invoker.show(write.valueToBe()));
@@ -168,8 +169,8 @@ final class Control {
         if (!onException.isEmpty()) {
             ids.addAll(thrown.note((ExceptionEvent) set.iterator().next(), onException, stop));
         }
-        for (Request wish : thrown.takeSatisfied()) {
-            breakpoints.remove(wish.one("id"));
+        for (Request breakpoint : thrown.takeSatisfied()) {
+            breakpoints.remove(breakpoint.one("id"));
         }
         return ids.isEmpty() && !stop.has("isStep") ? null : stop.with("ids", ids);
     }

@@ -15,12 +15,13 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /**
- * Debugs one JVM. It answers each line of its input with a line of JSON, and tells of stops in between. When it ends,
- * the JVM drops its breakpoints and runs on. src/run/jvm/debugger.ts is the other side.
+ * Debugs one JVM through JDI. It answers each line of its input with a line of JSON, and writes events, such as stops,
+ * in between. When it ends, the JVM drops its breakpoints and runs on. src/run/jvm/debugger.ts is the other side, and
+ * describes the protocol.
  */
 public final class Debugger {
 
-    /** Requests and events take turns on this thread. */
+    /** Requests and events are handled one at a time on this thread. */
     static final ExecutorService WORKER = Executors.newSingleThreadExecutor();
 
     private static final String LOOPBACK = "127.0.0.1";
@@ -92,7 +93,7 @@ public final class Debugger {
             .orElseThrow();
     }
 
-    /** Returns the address for our own child. */
+    /** Starts listening, and returns the address to which a JVM that the daemon starts must connect. */
     private String listen() throws Exception {
         listening.get("localAddress").setValue(LOOPBACK);
         listening.get("port").setValue("0");

@@ -29,7 +29,9 @@ final class Evaluator {
         this.inspector = inspector;
     }
 
-    /** The classes come with a key's first request. With "assign", the result goes into that local variable. */
+    /**
+     * Only the first request for a key carries the classes. With "assign", the result goes into that local variable.
+     */
     Json evaluate(ThreadReference thread, int index, Request request) throws Exception {
         String key = request.one("key");
         if (!byKey.containsKey(key)) {

@@ -26,7 +26,9 @@ final class Inspector {
         this.invoker = invoker;
     }
 
-    /** All are read before any is put into words, since a call in the JVM makes its frames invalid. */
+    /**
+     * All values are read before any is formatted, since formatting calls into the JVM, which invalidates its frames.
+     */
     List<Json> variables(ThreadReference thread, List<Integer> indexes) throws Exception {
         List<Json> frames = new ArrayList<>();
         List<Json> variables = new ArrayList<>();
@@ -58,7 +60,7 @@ final class Inspector {
         return frames;
     }
 
-    /** In the order of their declarations, without those that compilers and probes add. */
+    /** A frame's variables in the order of their declarations, without those that compilers and probes add. */
     List<LocalVariable> localsOf(StackFrame frame) {
         try {
             List<LocalVariable> all = frame.location().method().isNative() ? List.of() : frame.visibleVariables();
@@ -82,7 +84,9 @@ final class Inspector {
         }
     }
 
-    /** Those of the object, what a local class has captured, and the static ones that can change. */
+    /**
+     * The fields of `this`, the variables that a local class has captured, and the static fields that are not final.
+     */
     private static Map<String, Value> fieldsOf(StackFrame frame) {
         ObjectReference self = frame.thisObject();
         ReferenceType type = frame.location().declaringType();

@@ -59,7 +59,7 @@ final class Invoker {
         Threads.remember(stopped);
     }
 
-    /** Before the JVM goes on. */
+    /** Call this before the JVM continues. It lets the objects that we pinned be collected again. */
     void release() {
         thread = null;
         pinned.forEach(ObjectReference::enableCollection);
@@ -78,7 +78,10 @@ final class Invoker {
         );
     }
 
-    /** After a pause no thread has had an event. The finalizer gets one from an interrupt, which it then ignores. */
+    /**
+     * Finds a thread to run a call on after a pause, when no thread has had an event. Interrupting the finalizer thread
+     * causes an exception event in it, and the finalizer ignores the exception.
+     */
     private ThreadReference borrow() throws Exception {
         Refusal refusal = new Refusal("No thread can run code at this stop. Step, or continue to a breakpoint.");
         ThreadReference finalizer = vm
@@ -107,7 +110,7 @@ final class Invoker {
         }
     }
 
-    /** Calls a static method, or with a receiver one of that. The signature may be cut short. */
+    /** Calls a method of an object, or a static method of a class. `signature` may be a prefix of the descriptor. */
     Value call(Object receiver, String name, String signature, Value... arguments) throws Exception {
         ReferenceType type = receiver instanceof ObjectReference object ? object.referenceType() : (ClassType) receiver;
         Method method = type
@@ -146,7 +149,7 @@ final class Invoker {
         }
     }
 
-    /** A call that waits for a lock ends only when the lock's owner has run on. */
+    /** Ends a call that ran out of time. One that waits for a lock can end only if the other threads run meanwhile. */
     private Refusal abort(ThreadReference on, Thread caller) throws Exception {
         boolean isBlocked = on.status() == ThreadReference.THREAD_STATUS_MONITOR;
         if (values != null) {
@@ -195,7 +198,7 @@ final class Invoker {
             vm.mirrorOf(bytes.length),
         };
         ObjectReference defined = (ObjectReference) call(loader, "defineClass", "(Ljava/lang/String;[BII)", arguments);
-        // A call's arguments are checked against the types that this loader has been asked for.
+        // JDI checks a call's arguments against the types that the loader has loaded, so this has it load them.
         call(defined, "getDeclaredMethods", "()");
         return load(name, loader);
     }
@@ -269,7 +272,7 @@ final class Invoker {
         return shown;
     }
 
-    /** Leaves the frames of a throw with our runner. */
+    /** Hands the frames of a throw to our runner, which reports them if the exception fails a test or a program. */
     void leave(ObjectReference exception, String frames) throws Exception {
         try {
             call(load("javalspmcp.Snapshots", null), "put", "(", exception, pin(vm.mirrorOf(frames)));

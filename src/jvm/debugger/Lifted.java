@@ -23,8 +23,10 @@ import org.objectweb.asm.tree.TypeInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /**
- * An expression as a class of its own, since a running class can get no new method. javac has compiled it as a lambda
- * in its place. That and the other methods that javac made for it are copied, and reach members through Expression.
+ * Turns an expression into a class of its own, since a running class cannot get a new method. javac has compiled the
+ * expression as a lambda at the place of the stop. The lambda's method, and the other methods that javac made for it,
+ * are copied into a copy of our runner's class Expression. They reach the project's members, even private ones, through
+ * invokedynamic calls that Expression links.
  */
 final class Lifted implements Opcodes {
 
@@ -172,7 +174,7 @@ final class Lifted implements Opcodes {
         return instruction;
     }
 
-    /** The running code gives these numbers to other classes. */
+    /** Refuses an anonymous class, since its number may belong to another class in the running code. */
     private static void refuseNumbered(String type) {
         if (type.matches(".*\\$\\d+")) {
             throw new Refusal("An anonymous class cannot be evaluated at a stop. A lambda can.");

@@ -18,7 +18,7 @@ final class Steps {
     private final EventRequestManager manager;
     private final Project project;
 
-    /** The JVM takes only what to pass over, so this grows with each library that a step lands in. */
+    /** The packages to step over. JDI takes only exclusions, so this grows with each library that a step lands in. */
     private final Set<String> foreign = new LinkedHashSet<>();
 
     Steps(VirtualMachine vm, Project project) {
@@ -35,7 +35,7 @@ final class Steps {
         request.enable();
     }
 
-    /** Out of our runner, to the place of a planted breakpoint. */
+    /** Steps out of our runner, to the place in the project's code where a compiled-in condition held. */
     void leave(ThreadReference thread, String id, String threw) {
         StepRequest request = create(thread, StepRequest.STEP_OUT, false);
         request.putProperty("id", id);
@@ -43,7 +43,7 @@ final class Steps {
         request.enable();
     }
 
-    /** A thread can have only one. */
+    /** Replaces the thread's step request, since a thread can have only one. */
     private StepRequest create(ThreadReference thread, int depth, boolean keepsToProject) {
         delete(each -> each.thread().equals(thread));
         StepRequest request = manager.createStepRequest(thread, StepRequest.STEP_LINE, depth);
@@ -52,7 +52,7 @@ final class Steps {
         return request;
     }
 
-    /** The caller's step, which another stop has overtaken. */
+    /** Cancels the caller's step, when another stop has come first. */
     void cancel() {
         delete(each -> each.getProperty("id") == null);
     }
@@ -61,7 +61,10 @@ final class Steps {
         manager.deleteEventRequests(manager.stepRequests().stream().filter(isMeant).toList());
     }
 
-    /** If the step has not arrived, it goes on. With none of the project's code left on the stack, the thread runs. */
+    /**
+     * Whether a step has reached its goal. If not, another step is begun, unless none of the project's code is left on
+     * the stack; then the thread simply runs.
+     */
     boolean hasArrived(StepEvent event) throws IncompatibleThreadStateException {
         if (event.request() == null || !manager.stepRequests().contains(event.request())) {
             return false;

@@ -108,7 +108,9 @@ final class Threads {
         return all;
     }
 
-    /** A wait with a time limit is none. */
+    /**
+     * Whether the thread is in a cycle of threads that wait for each other. A wait with a time limit does not count.
+     */
     private static boolean isDeadlocked(ThreadReference start) throws IncompatibleThreadStateException {
         Set<ThreadReference> met = new HashSet<>();
         ThreadReference thread = start;

@@ -33,27 +33,27 @@ final class Throws {
         this.invoker = invoker;
     }
 
-    /** Returns the ids of the wishes that want a stop, and adds the exception to that. */
-    List<String> note(ExceptionEvent event, List<Request> wishes, Json stop) throws Exception {
+    /** Records a throw. Returns the ids of the breakpoints that call for a stop, and adds the exception to `stop`. */
+    List<String> note(ExceptionEvent event, List<Request> breakpoints, Json stop) throws Exception {
         ThreadReference thread = event.thread();
         List<Integer> own = ownFrames(event);
         if (own.isEmpty() || isThrownAgain(event)) {
             return List.of();
         }
         List<String> ids = new ArrayList<>();
-        for (Request wish : wishes) {
-            if (!wish.all("limit").isEmpty()) {
+        for (Request breakpoint : breakpoints) {
+            if (!breakpoint.all("limit").isEmpty()) {
                 Json json = new Json().with("exception", invoker.show(event.exception())).with("thread", thread.name());
                 Debugger.send(
                     "thrown",
-                    json.with("id", wish.one("id")).with("frames", inspector.variables(thread, own))
+                    json.with("id", breakpoint.one("id")).with("frames", inspector.variables(thread, own))
                 );
-                if (counts.merge(wish, 1, Integer::sum) == Integer.parseInt(wish.one("limit"))) {
-                    satisfied.add(wish);
+                if (counts.merge(breakpoint, 1, Integer::sum) == Integer.parseInt(breakpoint.one("limit"))) {
+                    satisfied.add(breakpoint);
                 }
-            } else if (!wish.all("class").isEmpty()) {
+            } else if (!breakpoint.all("class").isEmpty()) {
                 stop.with("exception", invoker.show(event.exception()));
-                ids.add(wish.one("id"));
+                ids.add(breakpoint.one("id"));
             } else if (counts.merge(thread.frame(own.get(0)).location(), 1, Integer::sum) <= MOST_FROM_ONE_PLACE) {
                 invoker.leave(event.exception(), Json.of(inspector.variables(thread, own)));
             }
@@ -61,14 +61,14 @@ final class Throws {
         return ids;
     }
 
-    /** The wishes that have reached their limit since the last call. */
+    /** The breakpoints that have reached their limit since the last call. */
     List<Request> takeSatisfied() {
         List<Request> taken = List.copyOf(satisfied);
         satisfied.clear();
         return taken;
     }
 
-    /** None if a library catches it before it reaches the project's code. */
+    /** The indexes of the project's frames. Empty if a library catches the exception before it reaches them. */
     private List<Integer> ownFrames(ExceptionEvent event) throws Exception {
         List<StackFrame> frames = event.thread().frames(0, Math.min(event.thread().frameCount(), DEEPEST));
         List<Integer> own = new ArrayList<>();
@@ -87,7 +87,7 @@ final class Throws {
         return own;
     }
 
-    /** As every finally block does. */
+    /** Whether the exception was first thrown somewhere else. Every finally block rethrows in this way. */
     private boolean isThrownAgain(ExceptionEvent event) {
         if (origins.size() > REMEMBERED) {
             origins.remove(origins.keySet().iterator().next());

@@ -16,8 +16,8 @@ import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.Modifier;
 
 /**
- * What other files can tell of a class, as digests. A member matters to code that names it, and the shape to all code
- * that meets the class.
+ * Digests of the parts of a class that other files can depend on. A member's digest matters to code that names the
+ * member. The "shape" covers the rest, such as modifiers and supertypes, and matters to all code that uses the class.
  */
 final class Api {
 

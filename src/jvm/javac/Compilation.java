@@ -26,7 +26,11 @@ import javax.tools.DiagnosticCollector;
 import javax.tools.JavaFileObject;
 import javax.tools.StandardLocation;
 
-/** One run of javac over some files of a source set, and the facts that it yields. */
+/**
+ * One run of javac over some files of a source set. It parses them, and stops there if any has a syntax error.
+ * Otherwise it deletes their old classes, analyzes them, records what each declares and uses (UnitFacts), and writes
+ * classes. After an error it writes stubs instead.
+ */
 final class Compilation implements TaskListener {
 
     private final Request request;

@@ -12,7 +12,10 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
-/** Keeps javac warm, and answers each line of its input with a line of JSON. It runs on any JDK from 8 on. */
+/**
+ * Keeps javac warm, and answers each line of its input with a line of JSON. It runs on any JDK from 8 on.
+ * src/compile/server.ts is the other side, and describes the protocol.
+ */
 public final class CompileServer {
 
     /** Tells an answer from what the JVM itself prints. */
@@ -25,7 +28,7 @@ public final class CompileServer {
     public static void main(String[] args) throws IOException {
         BufferedReader in = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.US_ASCII));
         PrintStream out = new PrintStream(new FileOutputStream(FileDescriptor.out), true);
-        // Processors print what they like.
+        // Processors may print or read anything, and must not disturb the protocol.
         System.setOut(System.err);
         System.setIn(new ByteArrayInputStream(new byte[0]));
         // This thread only reads, so that the end of the daemon ends even a compile that hangs.
@@ -50,7 +53,7 @@ public final class CompileServer {
                     System.gc();
                     return new Json();
                 default:
-                    // It needs Java 9, and is left out below that.
+                    // JavaModules needs Java 9, and is not compiled on Java 8, so it is loaded by name.
                     Class<?> modules = Class.forName("javalspmcp.JavaModules");
                     return ((Callable<?>) modules.getDeclaredConstructor(Request.class).newInstance(request)).call();
             }

@@ -22,7 +22,7 @@ import java.util.jar.Manifest;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What the entries of a class path are as Java modules, and jars for the class folders that are none by themselves. */
+/** Describes the entries of a class path as Java modules, and packs class folders into jars that can be modules. */
 final class JavaModules implements Callable<Object> {
 
     private static final String NAME = "Automatic-Module-Name";

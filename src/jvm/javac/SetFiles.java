@@ -104,7 +104,7 @@ final class SetFiles extends ForwardingJavaFileManager<StandardJavaFileManager> 
             : Collections.emptyList();
     }
 
-    /** Loading Lombok anew would take longer than the compile. */
+    /** Class loaders are kept between compiles, since loading Lombok anew would take longer than the compile. */
     @Override
     public ClassLoader getClassLoader(Location location) {
         if (!LOADERS.containsKey(request.one("processorKey")) && LOADERS.size() == KEPT) {
@@ -122,7 +122,7 @@ final class SetFiles extends ForwardingJavaFileManager<StandardJavaFileManager> 
             return new URLClassLoader(urls.toArray(new URL[0]), ClassLoader.getSystemClassLoader()) {
                 @Override
                 public void close() {
-                    // javac closes it after every compile.
+                    // javac closes the loader after every compile, but we reuse it.
                 }
             };
         });

@@ -213,7 +213,7 @@ final class Sites {
         );
     }
 
-    /** It counts if a line that was asked for lies between the last two offsets. Its names are those after `scope`. */
+    /** Adds a site if a requested line lies between `from` and `to`. Its variables are those in scope after `scope`. */
     private Json add(String role, String form, long at, Tree scope, long from, long to) {
         Json site = new Json().with("role", role).with("form", form).with("start", at).with("anchor", to);
         List<Long> asked = new ArrayList<>(offsets);

@@ -29,8 +29,8 @@ import javax.lang.model.element.NestingKind;
 import javax.lang.model.type.TypeKind;
 
 /**
- * What one attributed source file declares, and what it relies on. Class files do not show the latter for
- * constants.
+ * What one analyzed source file declares, and what it depends on. Class files would not show a dependency on a
+ * constant, since javac inlines those.
  */
 final class UnitFacts extends TreeScanner<Void, Void> {
 

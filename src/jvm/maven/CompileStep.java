@@ -23,8 +23,8 @@ import org.apache.maven.plugin.PluginManagerException;
 import org.codehaus.plexus.PlexusContainer;
 
 /**
- * Has the compiler plugin work out javac's command line, by running it on one empty source with a compiler that only
- * listens. Whatever the plugin's version and configuration, the arguments are then its own.
+ * Makes the compiler plugin work out javac's command line, by running it on one empty source with a stand-in compiler
+ * that only records its arguments. So the arguments are the plugin's own, whatever its version and configuration.
  */
 final class CompileStep {
 

@@ -149,7 +149,7 @@ final class ProjectReader {
         }
     }
 
-    /** A dependency that cannot be had is noted, and the others still count. */
+    /** Resolves the dependencies. One that cannot be resolved is recorded as missing, and the others are still used. */
     private void resolve() throws Exception {
         try {
             container

@@ -6,7 +6,7 @@ import org.apache.maven.execution.MojoExecutionEvent;
 import org.apache.maven.execution.MojoExecutionListener;
 import org.apache.maven.plugin.MojoExecutionException;
 
-/** The moment between a step's configuration and its run, in which a compile step can be redirected. */
+/** Called after Maven has configured a step and before it runs it, so that CompileStep can redirect the compiler. */
 @Named
 public final class StepListener implements MojoExecutionListener {
 
@@ -21,11 +21,11 @@ public final class StepListener implements MojoExecutionListener {
 
     @Override
     public void afterMojoExecutionSuccess(MojoExecutionEvent event) {
-        // Whoever ran the step learns how it ended.
+        // Nothing to do: the code that ran the step sees how it ended.
     }
 
     @Override
     public void afterExecutionFailure(MojoExecutionEvent event) {
-        // Likewise.
+        // Nothing to do: the code that ran the step gets the exception.
     }
 }

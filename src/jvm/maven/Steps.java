@@ -59,7 +59,7 @@ final class Steps {
         return step.getArtifactId().equals(COMPILER) && step.getGoal().matches("compile|testCompile");
     }
 
-    /** It sets properties, source roots or the JDK. */
+    /** Whether the step only sets properties, source roots or the JDK. */
     static boolean onlyConfigures(MojoExecution step) {
         return (
             (CONFIGURING.matcher(step.getArtifactId()).matches() &&

@@ -7,7 +7,7 @@ import { probeOfValue } from "./expressions.js";
 import type { DebuggerConnection } from "./link.js";
 import { classesAt, compileWith, guarded, plant, type Probe } from "./planter.js";
 
-/** The one breakpoint that all planted conditions share. */
+/** The one real breakpoint, in Watch.halt, that all conditions compiled into the code share. */
 const halt: BreakpointRequest = {
   id: "planted",
   on: "method",
@@ -26,7 +26,7 @@ export class Breakpoints {
   /** How many conditions are compiled into the run's classes. */
   planted = 0;
   private made = 0;
-  /** Their condition is about a lambda on their line, so the code around that does not stop. */
+  /** The breakpoints whose condition is about a lambda on their line. The code around the lambda does not stop. */
   private readonly inLambdas = new WeakSet<Breakpoint>();
 
   constructor(
@@ -44,7 +44,7 @@ export class Breakpoints {
     return id.startsWith(halt.id) ? undefined : this.all.get(id)?.when;
   }
 
-  /** Before a JVM of ours starts, conditions can be compiled in. A false one then costs no round trip. */
+  /** Compiles the conditions into the classes, before a JVM of ours starts. A false one then costs no round trip. */
   async plant(breakpoints: Breakpoint[]): Promise<void> {
     const conditional = breakpoints.filter(isInSource).filter(({ when }) => when !== undefined);
     await this.add(breakpoints.filter((each) => !conditional.some((other) => other === each)));
@@ -60,7 +60,7 @@ export class Breakpoints {
     for (const each of conditional) this.all.set(`${halt.id}${this.planted++}`, each);
   }
 
-  /** All or none. One at the same place is replaced. */
+  /** Adds all of the breakpoints or none. Each replaces an earlier one at the same place. */
   async add(breakpoints: Breakpoint[]): Promise<void> {
     for (const each of breakpoints.filter(isInSource)) {
       await this.requireCode(each.place);

@@ -7,7 +7,10 @@ import type { Evaluated, FrameFacts } from "../jvm/debug-facts.js";
 import type { DebuggerConnection } from "./link.js";
 import { compileWith, type Probe } from "./planter.js";
 
-/** A lambda for src/jvm/debugger/Lifted. With a type, the value is converted as by an assignment. */
+/**
+ * A probe that wraps the expression in a lambda, for src/jvm/debugger/Lifted to extract. With a type, the value is
+ * converted as by an assignment.
+ */
 export function probeOfValue(place: CodePlace, expression: string, type?: string | ((site: Site) => string)): Probe {
   return {
     place,
@@ -26,9 +29,11 @@ export interface ExpressionRequest {
   assign?: string;
 }
 
-/** Evaluates Java in the frames of a stopped JVM. javac compiles it in the frame's place. */
+/**
+ * Evaluates Java in the frames of a stopped JVM. javac compiles each expression into the source at the frame's line.
+ */
 export class Expressions {
-  /** Those that the present debugger has. */
+  /** The keys of the expressions whose classes the present debugger already has. */
   private readonly known = new Set<string>();
 
   constructor(

@@ -5,14 +5,14 @@ import type { DebuggerEvent, Verbs, BreakpointRequest } from "../jvm/debug-facts
 import type { Debugger } from "../jvm/debugger.js";
 import type { Jvm } from "../jvm/jvm.js";
 
-/** A debugger for each JVM of a run in turn. If one fails, so does the run. */
+/** Starts a debugger for each JVM of a run in turn. If a debugger fails, so does the run. */
 export class DebuggerConnection {
   /** Whether there is a JVM to ask about. */
   isConnected = false;
   private current: Promise<Debugger> | undefined;
   private isUsed = false;
 
-  /** `wishes` are set before a JVM runs. */
+  /** `requests` gives the breakpoints to set before a JVM runs. */
   constructor(
     private readonly context: RunContext,
     private readonly requests: () => BreakpointRequest[],
@@ -24,7 +24,10 @@ export class DebuggerConnection {
     return (await this.current).ask(verb, fields);
   }
 
-  /** The option that has a JVM connect to us. We listen on loopback, and only until it has. */
+  /**
+   * Returns the JVM option that makes it connect to the debugger, which listens on loopback until the JVM has
+   * connected.
+   */
   async listen(): Promise<string> {
     if (this.isUsed) await this.close();
     this.isUsed = true;

@@ -1,3 +1,12 @@
+/**
+ * Compiles a caller's expressions into a source file, for watches, conditions and evaluation at a stop. The code for
+ * one expression or group is a "probe", and "planting" it means replacing the classes in the run's copy.
+ *
+ * javac lists the sites on the probe's line at which code can be inserted (sites.ts). Each probe is inserted at its
+ * likeliest site, and the file is compiled. Each error is blamed on the nearest probe. That probe gets final copies of
+ * the variables that the error names or, failing that, moves to its next site. This repeats until the file compiles, or
+ * a probe has no site left.
+ */
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { groupBy } from "../../base/collections.js";
@@ -14,7 +23,7 @@ import { inOrder, insertionsFor, whereOf } from "./sites.js";
 export interface Probe {
   place: CodePlace;
   expressions: string[];
-  /** Statements on one line. */
+  /** Returns the statements to insert, on one line. */
   code(expressions: string[], site: Site): string;
   /** Narrows the sites of its line, where more is known of the place. */
   choose?(sites: Site[]): Site[];
@@ -22,13 +31,13 @@ export interface Probe {
 
 export interface Planted {
   classes: Map<string, Buffer>;
-  /** For each probe. */
+  /** The site that each probe ended up at. */
   sites: Site[];
 }
 
 const notFinal = /^compiler\.err\.(cant\.ref\.non\.effectively\.final\.var|local\.var\.accessed\.from\.icls)/;
 
-/** A probe on its way through the sites of its line, up to the first at which it compiles. */
+/** Tries one probe at each site of its line, until it compiles. */
 class Attempt {
   /** The variables that its lambdas use and the method changes. They get final copies. */
   private copied: string[] = [];
@@ -56,7 +65,7 @@ class Attempt {
     return `{ ${copies.join("")}${probe.code(probe.expressions.map(renamed), site)} }`;
   }
 
-  /** Throws when nothing is left to try. */
+  /** Prepares the next try, given the errors of this one. Throws when nothing is left to try. */
   learn(errors: JavacDiagnostic[], text: string): void {
     const names = errors.flatMap(({ code, start, end }) => (notFinal.test(code) ? text.slice(start, end) : []));
     const fresh = [...new Set(names)].filter((name) => name in this.site.locals && !this.copied.includes(name));
@@ -165,7 +174,7 @@ export async function plant(context: RunContext, probes: Probe[]): Promise<(stri
   return probes.map((probe) => wheres.get(probe));
 }
 
-/** Code that has src/jvm/runner/Watch count a visit, and runs `then` if the condition holds. It never throws. */
+/** Code that counts a visit in src/jvm/runner/Watch, and runs `then` if the condition holds. It never throws. */
 export function guarded(id: number, condition: string, then: string, otherwise: string): string {
   return `if (javalspmcp.Watch.enter(${id})) try { if (${condition}) { ${then} } } catch (java.lang.Throwable when$) { ${otherwise} } finally { javalspmcp.Watch.leave(); }`;
 }

@@ -11,7 +11,10 @@ import { Stop } from "./stop.js";
 
 const deadlockPollMs = 1000;
 
-/** A run under the caller's control. */
+/**
+ * A run that the caller debugs. It decides at each stop of the JVM whether the breakpoint's condition holds, and either
+ * keeps the stop for the caller or lets the JVM continue.
+ */
 export class DebugSession implements Observer {
   readonly breakpoints: Breakpoints;
   /** Resolves once the breakpoints have been checked and the JVM is on its way. */
@@ -21,7 +24,7 @@ export class DebugSession implements Observer {
   private readonly expressions: Expressions;
   private readonly waiters = new Set<() => void>();
   private begin!: () => void;
-  /** Settles when the last stop has been taken or passed. */
+  /** Settles when the last stop has been either kept or continued from. */
   private deciding: Promise<void> = Promise.resolve();
   private idle: NodeJS.Timeout | undefined;
   private calls = 0;
@@ -66,7 +69,7 @@ export class DebugSession implements Observer {
     this.begin();
   }
 
-  /** Lasts until the JVM ends or the run is stopped. */
+  /** Debugs a JVM that is already running. Resolves when the JVM ends, and rejects if the run is stopped. */
   async attach(port: number): Promise<void> {
     const { signal } = this.context.run.stopping;
     const attaching = this.link.attach(port).catch((error: Error) => {
@@ -88,14 +91,14 @@ export class DebugSession implements Observer {
     await this.link.close();
   }
 
-  /** While a call works on it, it is not idle. */
+  /** Runs the work of one call. The idle timer does not run meanwhile. */
   async attend<T>(work: () => Promise<T>): Promise<T> {
     clearTimeout(this.idle);
     this.calls++;
     return work().finally(() => --this.calls === 0 && this.rest());
   }
 
-  /** Until it stops or ends. A deadlock stops it too. */
+  /** Waits until the JVM stops or ends, for at most `ms`. A deadlocked JVM is paused. */
   async wait(ms: number, signal: AbortSignal): Promise<void> {
     const { run } = this.context;
     for (const end = Date.now() + ms; run.isRunning && !this.stop && Date.now() < end; signal.throwIfAborted()) {
@@ -109,7 +112,7 @@ export class DebugSession implements Observer {
     while (!this.stop && this.context.run.isRunning) {
       if (this.link.isConnected && (await this.link.ask("pause", {})))
         return this.hold(await Stop.ofPause(this.context, this.link, this.expressions));
-      // It is starting, or at a breakpoint whose condition is being checked.
+      // The JVM is still starting, or is at a breakpoint whose condition is being checked.
       await settlesWithin(this.change(), 50);
       await this.deciding;
     }
@@ -170,7 +173,7 @@ export class DebugSession implements Observer {
     });
   }
 
-  /** A condition that cannot be worked out stops the JVM, and the answer says why. */
+  /** Checks the conditions of a stop. One that cannot be evaluated stops the JVM, and the answer says why. */
   private async decide(event: Stopped): Promise<void> {
     const stop = new Stop(this.context, this.link, this.expressions, event);
     for (const id of event.ids.filter((each) => this.breakpoints.all.has(each))) {

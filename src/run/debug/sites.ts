@@ -38,7 +38,7 @@ function headerEnd({ test, start }: Site, text: string): number | undefined {
   return header?.endsWith(")") && !/[\r\n{]|->/.test(header) ? test!.start + header.length : undefined;
 }
 
-/** The edits that have `code` run at a site. They add no line, so line numbers stay true. */
+/** The edits that make `code` run at a site. They add no line, so line numbers stay the same. */
 export function insertionsFor(site: Site, code: string, text: string): Insertion[] {
   const { form, start, end = start, test } = site;
   const opening = (at: number, added: string): Insertion => ({ at, replaces: 0, text: added, rank: 2 ** 31 - end });
@@ -66,7 +66,7 @@ export function insertionsFor(site: Site, code: string, text: string): Insertion
   }
 }
 
-/** For the answer. Undefined where it is simply before the line. */
+/** Describes for the caller where a probe runs. Undefined where it is simply before the line. */
 export function whereOf({ role, test }: Site, line: number): string | undefined {
   if (test) return "before each test of the loop";
   return {

@@ -21,12 +21,12 @@ export interface StopState {
   frame: FrameFacts;
 }
 
-/** A JVM in which every thread is suspended. It holds until that goes on. */
+/** A JVM in which every thread is suspended. The object is valid until the JVM continues. */
 export class Stop {
   breakpoint: Breakpoint | undefined;
   /** Why it is not known whether the breakpoint's condition holds. */
   doubt: string | undefined;
-  /** Set by a pause. */
+  /** The deadlocked threads. Set only when the stop comes from a pause. */
   deadlocked: HeldThread[] | undefined;
 
   constructor(
@@ -36,7 +36,7 @@ export class Stop {
     readonly news: Omit<Stopped, "kind" | "ids">,
   ) {}
 
-  /** It is taken to be in the thread that is most likely of interest. */
+  /** The stop after a pause. Its thread is the one that is most likely of interest. */
   static async ofPause(context: RunContext, link: DebuggerConnection, expressions: Expressions): Promise<Stop> {
     const threads = await link.ask("threads", {});
     const weight = ({ isDeadlocked, frames, state, name }: HeldThread): number =>
@@ -59,7 +59,7 @@ export class Stop {
     return this.link.ask("threads", {});
   }
 
-  /** By its name or its id. */
+  /** Finds a thread by its name or its id. The default is the one that stopped. */
   async threadNamed(given: string | undefined): Promise<StopState["thread"]> {
     if (given === undefined) return { id: this.news.thread, name: this.news.name };
     const threads = await this.threads();

@@ -23,7 +23,7 @@ function probeFor({ place, expressions, when }: Watch, id: number): Probe {
 
 /** Records expressions through probes that are compiled into the run's classes. */
 export class Watching implements Observer {
-  /** By watch, what the present JVM has told so far. */
+  /** By watch, the last counts that the present JVM has sent. */
   private told = new Map<number, Extract<RunEvent, { kind: "tally" }>>();
 
   constructor(

@@ -10,9 +10,9 @@ const turnMs = 10;
 
 interface Held {
   item: Item;
-  /** Which version of its source it holds. */
+  /** The version of the source that was copied. */
   version: string;
-  /** Its own stamp after that was written. */
+  /** The stamp of the copy just after it was written. */
   stamp: string;
 }
 
@@ -114,7 +114,7 @@ export class Copy {
       else if (item.isShared) this.shared.link(item, target);
       else fs.copyFileSync(item.source, target, fs.constants.COPYFILE_FICLONE);
     } catch (error) {
-      // An editor's passing file may be gone by now, and what we cannot read the tests could not either.
+      // An editor's temporary file may be gone by now, and a file that we cannot read the tests could not read either.
       if (item.kind === "file" && !item.content && /ENOENT|EACCES/.test(codeOf(error) ?? "")) return;
       throw error;
     }

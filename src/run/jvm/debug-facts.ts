@@ -1,25 +1,25 @@
 import type { StackFrame, ThreadFacts } from "./facts.js";
 
-/** What the debugger is asked and what it tells. src/jvm/debugger is the other side. */
+/** A breakpoint as the debugger takes it. src/jvm/debugger is the other side of the types in this file. */
 export interface BreakpointRequest {
   id: string;
   on: "line" | "method" | "field" | "exception";
-  /** Binary names. Without any, the frames of every throw are left with our runner. */
+  /** Binary names. With none, the debugger records the frames of every throw, and hands them to our runner. */
   class: string[];
-  /** For a line, how the names of the methods in question start. */
+  /** The name of the method or field. For a line, a prefix that the names of the methods to stop in must have. */
   name?: string;
-  /** For a method of the project, its first and last. */
+  /** The line. For a method of the project, its first and last line. */
   line?: string | string[];
-  /** For a library's method: the simple names of their erased types, or "*". */
+  /** For a library's method: the simple names of its parameters' erased types, or "*" for any. */
   parameter?: string[];
   access?: string[];
-  /** So many exceptions are reported, and none stops the JVM. */
+  /** With a limit, this many exceptions are reported, and none stops the JVM. */
   limit?: string;
 }
 
 export interface FrameFacts extends StackFrame {
   variables: { name: string; kind: "argument" | "local" | "field"; value: string }[];
-  /** Tells the objects of two frames apart. */
+  /** The id of `this`, which tells whether two frames belong to the same object. */
   self?: number;
   /** Its class was compiled without -g. */
   lacksNames: boolean;
@@ -39,9 +39,9 @@ export interface Stopped {
   ids: string[];
   isStep?: boolean;
   exception?: string;
-  /** What a planted condition threw. */
+  /** What a condition that was compiled into the code threw. */
   threw?: string;
-  /** Of a watched field. */
+  /** The present value of a watched field. */
   value?: string;
   newValue?: string;
 }

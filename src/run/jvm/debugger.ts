@@ -1,3 +1,11 @@
+/**
+ * The client of our debugger, a Java program that controls the debugged JVM through JDI (src/jvm/debugger).
+ *
+ * A request is one line on the debugger's stdin, in the form of a URL's query, whose field `do` names the operation.
+ * The debugger writes lines of JSON. Those of kind "answer" come in the order of the requests, and hold a result, a
+ * refusal or an error. All others are events, such as "stopped", and may come at any time. debug-facts.ts has the
+ * types.
+ */
 import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
 import { delimiter } from "node:path";
 import { createInterface } from "node:readline";
@@ -14,14 +22,14 @@ interface Answer {
   error?: string;
 }
 
-/** One debugger, for one JVM. It ends with this object's pipe, and the JVM then runs on. */
+/** One debugger process, for one JVM. It ends when its stdin closes, and the debugged JVM then runs on. */
 export class Debugger {
   readonly ended: Promise<void>;
   private readonly child: ChildProcessWithoutNullStreams;
   private readonly waiting: ((answer: Answer) => void)[] = [];
   private last: Answer | undefined;
 
-  /** `onNews` hears of its end too, unless `close` caused that. */
+  /** `onEvent` is also told when the debugger ends, unless `close` caused that. */
   constructor(
     jdk: Jdk,
     classPath: string[],

@@ -17,7 +17,7 @@ export interface TestRequest {
   provider?: string[];
   /** Folders whose listing gives the order of the classes. */
   orderOf?: string[];
-  /** It is only to find out which classes hold tests. */
+  /** The JVM only finds out which classes hold tests, and runs none. */
   discover?: "yes";
 }
 
@@ -70,7 +70,7 @@ export interface ThreadFacts {
 
 /** What has run since the last such event. Numbers index all the names that were sent so far. */
 export interface Used {
-  /** Empty for what counts for every class. */
+  /** The test class that used them. Empty for uses that count for every class. */
   owner: string;
   names: string[];
   ids: number[];
@@ -97,7 +97,7 @@ export type RunEvent =
   | { kind: "began" | "done" }
   | { kind: "hit"; id: number; thread: string; values: string[] }
   | { kind: "tally"; id: number; reached: number; matched: number; undecided: number; doubt?: string }
-  /** It was started ahead, and has loaded a class that changed since. */
+  /** The JVM was started ahead of the run, and has loaded a class that changed since. */
   | { kind: "stale" }
   | { kind: "fatal" | "uncaught"; error: Thrown[]; output?: string }
   | { kind: "exit"; frames: StackFrame[]; output: string }

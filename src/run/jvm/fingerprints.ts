@@ -8,7 +8,9 @@ import type { ClassFacts, Part } from "./facts.js";
 import { stampOf, type CopyLayout, type FileItem } from "./layout.js";
 import type { Programs } from "./programs.js";
 
-/** The digest of a file that changed while it was looked at. It equals none, not even itself. */
+/**
+ * The digest of a file that changed while it was read. Callers treat it as different from every digest, even itself.
+ */
 export const unsteady = "unsteady";
 
 /** The variables of a process. */
@@ -31,7 +33,7 @@ export function shortHash(content: Buffer | string): string {
   return createHash("sha1").update(content).digest("base64url").slice(0, 12);
 }
 
-/** Digests of files and classes, kept while their stamps hold. */
+/** Digests of files and classes, cached for as long as a file's stamp stays the same. */
 export class Digests {
   private readonly hashes = new LRUCache<string, string>({ max: 200_000 });
   private readonly facts = new LRUCache<string, ClassFacts>({ max: 50_000 });
@@ -53,7 +55,7 @@ export class Digests {
     return isIntact() ? hash : unsteady;
   }
 
-  /** For the class files at these paths of a layout. They are read in the copy at `base`, if there is one. */
+  /** The fingerprints for the class files at these paths of a layout. They are read in the copy at `base`, if given. */
   async of(layout: CopyLayout, classFiles: string[], env: Environment, base?: string): Promise<Fingerprints> {
     const files = classFiles.flatMap((path) => {
       const item = layout.get(path);
@@ -71,7 +73,10 @@ export class Digests {
   }
 }
 
-/** The state of all that tests can use, at one moment, by the names of a trace. */
+/**
+ * Digests of all that tests can use, at one moment. They are looked up by the names in a trace, which is the record of
+ * the classes, blocks of code, files and variables that a test used.
+ */
 export class Fingerprints {
   /** A multi-release jar has several classes of one name. */
   private readonly classes: Map<string, ClassFacts[]>;
@@ -88,8 +93,8 @@ export class Fingerprints {
   }
 
   /**
-   * What a test depends on along with a name in its trace: the classes that code or reflection reaches from a block or a
-   * class without running any of theirs, and the libraries that it names.
+   * What else a test depends on when its trace has this name: the classes that a block or a class refers to, whose own
+   * code need not have run, and the libraries that it names.
    */
   implied(name: string): string[] {
     if (!this.impliedByName.has(name)) this.impliedByName.set(name, [...new Set(this.findImplied(name))]);
@@ -193,7 +198,7 @@ export class Fingerprints {
     return (this.classes.get(type) ?? []).flatMap((facts) => (block ? facts.blocks[block] : facts.shape) ?? []);
   }
 
-  /** The path with its links followed. The layout's links lead straight to what is no link. */
+  /** The path with its links followed. A link in a layout never points to another link. */
   private real(path: string): string {
     const folder = posix.dirname(path) === "." ? "." : this.real(posix.dirname(path));
     const within = posix.join(folder, posix.basename(path));
@@ -202,7 +207,7 @@ export class Fingerprints {
   }
 }
 
-/** The paths at which two halves of snapshots differ. */
+/** The paths at which two maps of digests differ. */
 export function differingPaths(before: Map<string, string>, now: Map<string, string>): string[] {
   const paths = [...new Set([...before.keys(), ...now.keys()])];
   return paths.filter((path) => before.get(path) !== now.get(path) || now.get(path) === unsteady);

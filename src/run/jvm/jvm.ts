@@ -1,3 +1,8 @@
+/**
+ * Runs tests or a program in a JVM under our runner (src/jvm/runner). The JVM may be started ahead of need. It then
+ * waits for one request on its stdin, a line in the form of a URL's query. It appends its events, as lines of JSON, to
+ * a file that we poll, so they cannot mix with what the project's code prints. facts.ts has the types.
+ */
 import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { closeSync, openSync, readSync, writeFileSync } from "node:fs";
@@ -10,10 +15,10 @@ import { requestLine } from "../../jdtls/facts.js";
 import type { MainRequest, RunEvent, TestRequest } from "./facts.js";
 import { Output } from "./output.js";
 
-/** All that decides what a JVM is before it gets its request. */
+/** How a JVM is started. A JVM that was started ahead can serve any run with the same command. */
 export interface JvmCommand {
   jdk: Jdk;
-  /** Up to the main class. */
+  /** The JVM's arguments before the main class. */
   options: string[];
   cwd: string;
   /** The whole environment. */
@@ -27,7 +32,7 @@ export interface JvmCommand {
 const pollMs = 10;
 const chunk = Buffer.alloc(2 ** 16);
 
-/** One JVM for one request. It and its children end with this object's pipe, so with the daemon. */
+/** One JVM for one request. It and its children end when its stdin closes, so they never outlive the daemon. */
 export class Jvm {
   /** What bypassed the runner's capture, or all that a program prints. */
   readonly output = new Output();
@@ -40,7 +45,7 @@ export class Jvm {
   private unread = "";
   private poll: NodeJS.Timeout | undefined;
 
-  /** `folder` takes its files. */
+  /** `folder` is where its event file and its options file go. */
   constructor(
     readonly command: JvmCommand,
     folder: string,
@@ -92,12 +97,15 @@ export class Jvm {
     if (this.isRunning) this.read();
   }
 
-  /** Has it send a "threads" event. */
+  /** Asks the JVM to send a "threads" event. */
   dumpThreads(): void {
     this.child.stdin.write("threads\n");
   }
 
-  /** It gets a moment to end those of its children that have left its process group. */
+  /**
+   * Closes the JVM's stdin, and kills it after a second. That gives it time to end children that left its process
+   * group.
+   */
   async stop(): Promise<void> {
     this.child.stdin.end();
     if (!(await settlesWithin(this.ended, 1000))) this.kill();

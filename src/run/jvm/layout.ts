@@ -6,11 +6,14 @@ export interface FileItem {
   /** Empty for a file that has `content`. */
   source: string;
   stamp: string;
-  /** It changed so lately that another edit could leave the same stamp. */
+  /** The file changed so recently that another edit could leave the same stamp. */
   isYoung: boolean;
   /** For a file that exists only in copies. */
   content?: Buffer;
-  /** The folder of the copy in which a build tool made the content. Another copy gets its own folder in its place. */
+  /**
+   * The folder of the copy in which a build tool made the content. In another copy, that path is replaced in the
+   * content.
+   */
   madeIn?: string;
   /** Git ignores it. Such a file may be large, so all copies link to one. */
   isShared?: boolean;
@@ -39,7 +42,10 @@ export function contentItem(content: Buffer, madeIn?: string): FileItem {
   return { kind: "file", source: "", stamp, isYoung: false, content, madeIn };
 }
 
-/** The folders of all copies have names of one length, so a binary file stays valid from one to another. */
+/**
+ * Replaces one copy's folder by another's in a file's content. All copies have paths of the same length, so a binary
+ * file stays valid.
+ */
 export function relocated(content: Buffer, from: string, to: string): Buffer {
   const bytesOf = (text: string | Buffer): string => Buffer.from(text).toString("latin1");
   return Buffer.from(
@@ -48,7 +54,7 @@ export function relocated(content: Buffer, from: string, to: string): Buffer {
   );
 }
 
-/** Adds the folders above it too. */
+/** Adds an item to the layout, with the folders above it. */
 export function place(layout: CopyLayout, path: string, item: Item): void {
   const folder = path.slice(0, Math.max(path.lastIndexOf("/"), 0));
   if (folder && layout.get(folder)?.kind !== "folder") place(layout, folder, { kind: "folder" });

@@ -29,7 +29,7 @@ export function runProgram(name: string, jdk: Jdk, classPath: string[] = []): Pr
   };
 }
 
-/** One that runs on jdtls's JDK. */
+/** One of the programs that run on jdtls's JDK. */
 export function serverSideProgram(name: string, jdk: Jdk, classPath: string[] = []): Program {
   return { name, jdk, options: classPath.length > 0 ? ["-cp", classPath.join(delimiter)] : [] };
 }
@@ -77,7 +77,7 @@ export class Programs {
     return new Debugger(this.jdk, [await this.make(serverSideProgram("debugger", this.jdk, asm)), ...asm], onEvent);
   }
 
-  /** `events` are the names of those to sum. */
+  /** Sums up the stacks in a flight recording, for the events of these names. */
   async stacks(file: string, events: string[]): Promise<RecordedStacks | { unreadable: string }> {
     const program = await this.make(serverSideProgram("recording", this.jdk));
     return (await this.ask<RecordedStacks>([program], ["javalspmcp.Stacks", file, ...events], []))[0]!;

@@ -32,7 +32,9 @@ export interface RecordedStacks {
 const sampled = { period: "10 ms" };
 const timed = { threshold: "1 ms" };
 
-/** All that a recording of ours holds. JFR's stock settings would add the environment and the system properties. */
+/**
+ * The only events that our recordings hold. JFR's stock settings would add the environment and the system properties.
+ */
 const events: Record<ProfileKind, Record<string, Record<string, string>>> = {
   cpu: { ExecutionSample: sampled },
   alloc: { ObjectAllocationSample: { throttle: "1000/s" } },
@@ -64,7 +66,7 @@ export function recordingSettings(kind: ProfileKind, major: number): string[] {
   );
 }
 
-/** jcmd signals the process that it is given, which ends one that is no JVM. */
+/** Checks that the process is a JVM of this user. jcmd sends it a signal, which would end any other program. */
 async function requireOwnJvm(jdk: Jdk, pid: number): Promise<void> {
   const listed = (await jcmd(jdk, "-l", [])).split("\n").some((line) => line.startsWith(`${pid} `));
   const owner = statSync(`/proc/${pid}`, { throwIfNoEntry: false })?.uid ?? process.getuid?.();
@@ -94,7 +96,7 @@ export async function recordProcess(
   if (!said.includes("Started recording"))
     throw new Failure("run_failed", `${pid} could not be recorded: ${clip(said.trim(), 500)}`);
   await sleep(seconds * 1000, undefined, { signal }).finally(async () => {
-    // It may have ended meanwhile, and then it has written the file.
+    // The JVM may have ended meanwhile. In that case it has already written the file.
     if (
       await requireOwnJvm(jdk, pid).then(
         () => true,

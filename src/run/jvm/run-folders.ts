@@ -25,7 +25,7 @@ export class RunFolder {
     this.copy = new Copy(join(folder, "tree"), shared);
   }
 
-  /** For files of ours, out of the tests' sight. */
+  /** A folder for our own files, outside the copy that the tests see. */
   get work(): string {
     return privateFolder(join(this.folder, "work"));
   }
@@ -40,7 +40,8 @@ export class RunFolder {
     const changed = await this.copy.update(layout);
     this.changed = [...this.changed, ...changed];
     this.shared.keepOnly(layout);
-    // The JVM reports the classes that it has loaded. Any other file it may have read, such as a logger's settings.
+    // The spare JVM checks the classes that it has loaded. But it may have read any other file, such as a logger's
+    // settings, so a change to one of those makes it useless.
     const mayBeRead = (path: string): boolean => {
       const item = layout.get(path);
       if (item?.kind === "file" && item.isTemporary && !item.content) return false;
@@ -49,7 +50,7 @@ export class RunFolder {
     if (changed.some(mayBeRead)) this.dropSpare();
   }
 
-  /** The spare one if it is the same, else a new one. */
+  /** The spare JVM if it was started with this command, else a new one. */
   jvmFor(command: JvmCommand): { jvm: Jvm; isSpare: boolean } {
     const { spare } = this;
     const isSpare = Boolean(spare?.isRunning) && JSON.stringify(spare!.command) === JSON.stringify(command);
@@ -72,7 +73,7 @@ export class RunFolder {
   }
 }
 
-/** The stages of one root. Runs that follow each other share the first. */
+/** The run folders of one root. Runs that follow each other reuse the first; concurrent runs get one each. */
 export class RunFolders {
   private all: RunFolder[] = [];
   private isCleared = false;
@@ -90,7 +91,7 @@ export class RunFolders {
     }
   }
 
-  /** Takes a stage and brings its copy to the layout. */
+  /** Takes a free run folder, and updates its copy to match the layout. */
   async takeWith(layout: CopyLayout): Promise<RunFolder> {
     const runFolder = await this.take();
     await runFolder.set(layout).catch((error: Error) => {
@@ -100,7 +101,7 @@ export class RunFolders {
     return runFolder;
   }
 
-  /** Frees a stage once `clearing` is done. One that could not be cleared is not used again. */
+  /** Frees a run folder once `clearing` is done. One that could not be cleared is not used again. */
   release(runFolder: RunFolder, clearing: Promise<void>): void {
     runFolder.state = clearing.then(
       () => void (runFolder.state = "free"),
@@ -108,7 +109,7 @@ export class RunFolders {
     );
   }
 
-  /** Waits for the stages that are being cleared. */
+  /** Waits for the run folders that are being cleared. */
   async settled(): Promise<void> {
     await Promise.all(this.all.map(({ state }) => Promise.resolve(state)));
   }

@@ -37,7 +37,7 @@ d3.select("#chart").datum(root).call(chart);
 search.oninput = () => chart.search(search.value);
 document.getElementById("reset").onclick = () => chart.resetZoom();`;
 
-/** One page that loads nothing. Names reach it only as JSON, and the page only as text. */
+/** A self-contained page. Names are embedded only as JSON and shown only as text, so they cannot inject markup. */
 export function flameGraphPage(title: string, root: Flame): string {
   const data = JSON.stringify({ title, root }).replaceAll("<", "\\u003c");
   return `<!doctype html>

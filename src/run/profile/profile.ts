@@ -31,7 +31,10 @@ export interface Profile {
 const periodMs = 10;
 const isLock = /^java\.util\.concurrent\.locks\.(Reentrant|StampedLock)/;
 
-/** The interpreter tells of the instruction after the one that waits, which belongs to the block's first line. */
+/**
+ * Moves a frame that waits for a monitor to the `synchronized` line. The interpreter reports the instruction after the
+ * one that waits, which belongs to the block's first line.
+ */
 function atMonitor(frame: ProfileFrame): ProfileFrame {
   const { document, line } = frame;
   const before = document?.text.slice(0, document.offsetAt({ line: line - 1, character: 0 })) ?? "";
@@ -58,13 +61,16 @@ export function samplesOf(recorded: RecordedStacks, kind: ProfileKind, code: Run
   });
   // Threads that idle in a pool or in the JVM itself would drown all else.
   const own = samples.filter((each) => each.frames.some(({ document }) => document));
-  // Where the project's code got no sample, the start of our own runner would be ranked.
+  // If the project's code got no sample, the start of our own runner would otherwise top the profile.
   if (own.length === 0)
     return samples.filter((each) => !each.frames.some(({ type }) => type.startsWith("javalspmcp.")));
   return kind === "wall" ? own : samples;
 }
 
-/** Each stack from its outermost frame in the project. What is under a thousandth is left out. */
+/**
+ * Merges the stacks into a tree, each from its outermost frame in the project. Nodes under a thousandth of the total
+ * are left out.
+ */
 export function flamesOf(samples: Sample[]): Flame {
   const root: Flame = { name: "all", value: 0, isOwn: false, children: [] };
   for (const { frames, amount } of samples) {
