@@ -6,7 +6,7 @@ import { applyEdits, fromTextEdits } from "../../src/java/refactor/engine/edits.
 import { encodeLike } from "../../src/session/changes/encoding.js";
 import { listTools } from "../../src/tools/catalog.js";
 import { diffOf } from "../../src/tools/refactor/diff.js";
-import { Offer } from "../../src/tools/registry.js";
+import { ToolRegistry } from "../../src/tools/registry.js";
 
 const latin = ["a", "Z", " ", "\t", "é", "ÿ", "\n"];
 const forms = [
@@ -62,7 +62,7 @@ test("no character is lost to an encoding", () => {
 });
 
 test("the tools say that they write, and keep the list small", () => {
-  const all = listTools(new Offer().listed(["change"]), { json: false, readOnly: false });
+  const all = listTools(new ToolRegistry().listed(["change"]), { json: false, readOnly: false });
   const listed = all.filter(({ name }) => !/status|restart/.test(name));
   expect(listed).toHaveLength(10);
   for (const { annotations } of listed)

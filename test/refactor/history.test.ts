@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { Warnings } from "../../src/base/warnings.js";
 import { commit, throughLinks } from "../../src/session/changes/commit.js";
-import { History, historyLimits } from "../../src/session/changes/history.js";
+import { UndoHistory, historyLimits } from "../../src/session/changes/history.js";
 import { recoverInterruptedChange, recoveryLogOf } from "../../src/session/changes/recovery.js";
 import { inverse, perform, withFolders } from "../../src/session/changes/transition.js";
 import { undoable } from "../../src/session/changes/undoable.js";
@@ -27,7 +27,7 @@ function stateOf(files) {
     }));
     return { title: "test", ...withFolders(root, throughLinks(root, changes), []) };
   };
-  return { root, rootState, changeOf, history: new History(stateFolder) };
+  return { root, rootState, changeOf, history: new UndoHistory(stateFolder) };
 }
 
 test("a file that changed since the change was worked out is a conflict", () => {

@@ -4,10 +4,10 @@ import { listTools } from "../../src/tools/catalog.js";
 import { instructionsFor } from "../../src/tools/instructions.js";
 import { paging, target } from "../../src/tools/kit/arguments.js";
 import { prompts } from "../../src/tools/prompts.js";
-import { Offer } from "../../src/tools/registry.js";
+import { ToolRegistry } from "../../src/tools/registry.js";
 import { resources } from "../../src/tools/resources.js";
 
-const offer = new Offer();
+const offer = new ToolRegistry();
 const tools = listTools(offer.listed(), { json: true, readOnly: false });
 
 const intro = `# Tools
