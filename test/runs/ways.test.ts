@@ -39,10 +39,12 @@ const files = {
     "logging",
     [junit5],
     "<argLine>-Djava.util.logging.config.file=${project.basedir}/logging.properties</argLine>",
-    "<testResources><testResource><directory>data</directory><filtering>true</filtering></testResource></testResources>",
+    `<filters><filter>src/main/resources/values.properties</filter></filters>
+<testResources><testResource><directory>data</directory><filtering>true</filtering></testResource></testResources>`,
   ),
   "logging/logging.properties": ".level=INFO",
-  "logging/data/db.txt": "${env.WAYS_DB}",
+  "logging/data/db.txt": "${env.WAYS_DB} ${host}",
+  "logging/src/main/resources/values.properties": "host=old",
   "modular/src/main/java/module-info.java": "module m { uses Runnable; provides Runnable with m.Task; }",
   ...sources({
     "kit/main/k.ContractTest": `${jupiter}public class ContractTest { @Test void holds() { fail("broken"); } }`,
@@ -106,9 +108,12 @@ describe.skipIf(lacks("Maven", maven))("the way in which Maven's tests run", () 
     expect(await run({ tests: ["OffTest"] })).toMatchObject({ ranBy: "direct", passed: 1, skipped: 0 });
   });
 
-  test("a filtered resource gets the run's variable, which is not stored", async () => {
-    const { failures } = await run({ tests: ["LevelTest#db"], env: { WAYS_DB: "secret-4711" } });
-    expect(failures[0].message).toBe("secret-4711");
+  test("a filtered resource gets today's values and the run's variable, which is not stored", async () => {
+    const resource = async () =>
+      (await run({ tests: ["LevelTest#db"], env: { WAYS_DB: "secret-4711" } })).failures[0].message;
+    expect(await resource()).toBe("secret-4711 old");
+    write(root, { "logging/src/main/resources/values.properties": "host=new" });
+    expect(await resource()).toBe("secret-4711 new");
     const search = () => spawnSync("grep", ["-rl", "secret-4711", `${daemon.home}/cache/roots`], { encoding: "utf8" });
     await expect.poll(() => search().stdout, { timeout: 60_000 }).toBe("");
   });

@@ -41,6 +41,7 @@ final class PlanReader {
     private final List<Json> checks = new ArrayList<>();
     private final List<Json> tests = new ArrayList<>();
     private final List<Json> copies = new ArrayList<>();
+    private final List<Object> filters = new ArrayList<>();
 
     PlanReader(PlexusContainer container, MavenSession session, MavenProject project) {
         this.container = container;
@@ -78,7 +79,7 @@ final class PlanReader {
             .map(MavenProject::getBasedir)
             .collect(Collectors.toList());
         plan.with("upstream", upstream).with("unknown", unknown).with("checks", checks);
-        return plan.with("tests", tests).with("copies", copies);
+        return plan.with("tests", tests).with("copies", copies).with("filters", filters);
     }
 
     /** The steps up to the test phase, or up to the integration tests where the project has some. */
@@ -177,6 +178,11 @@ final class PlanReader {
     private void noteCopies(MojoExecution step) throws IllegalAccessException {
         Parameters parameters = TestStepListener.lastParameters();
         Object resources = step.getArtifactId().equals("maven-resources-plugin") ? parameters.get("resources") : null;
+        for (String name : resources == null ? new String[0] : new String[] { "filters", "buildFilters" }) {
+            for (Object each : parameters.get(name) == null ? new ArrayList<>() : (List<?>) parameters.get(name)) {
+                filters.add(project.getBasedir().toPath().resolve(each.toString()).normalize());
+            }
+        }
         for (Object each : resources instanceof List ? (List<?>) resources : new ArrayList<>()) {
             if (each instanceof Resource) {
                 Resource resource = (Resource) each;

@@ -35,7 +35,7 @@ export class BuildRun {
 
   constructor(
     private readonly context: RunContext,
-    private readonly setting: ToolSetting,
+    setting: ToolSetting,
     private readonly build: RuntimeBuild,
     private readonly steps: TestSelection[],
     env: NodeJS.ProcessEnv,
@@ -50,12 +50,9 @@ export class BuildRun {
   }
 
   async execute(): Promise<void> {
-    const { tool, tests, build } = this;
+    const { tool, tests } = this;
     const { run, programs, faults } = this.context;
     const { signal } = run.stopping;
-    // A direct run that came first has left javac's classes there.
-    for (const { buildDir } of build.report?.projects ?? [])
-      if (this.setting.mirror.pathOf(buildDir) !== undefined) remove(tool.inCopy(buildDir));
     const forks = new EventFile(join(tool.folder, "threads"));
     let running: ToolProcess | undefined;
     try {

@@ -10,6 +10,8 @@ export interface ToolAnswer {
   checks: string[];
   /** The file that a resource step copied to this path without a filter. `exists` is for the user's files. */
   sourceOf: (output: string, exists: (path: string) => boolean) => string | undefined;
+  /** Whether a resource step also filters this file, or takes values from it. */
+  feedsFilter: (source: string) => boolean;
 }
 
 /** The binary names of the classes that javac has put into a folder of the build. */

@@ -8,6 +8,7 @@ import { messageOf } from "../../base/errors.js";
 import { remove } from "../../base/files.js";
 import { isInside } from "../../base/folders.js";
 import { clip } from "../../base/words.js";
+import { pathsOf } from "../../build/launch.js";
 import { recordReads, type Reads } from "../../build/reads.js";
 import type { RuntimeBuild } from "../../build/runtime.js";
 import { failureOf } from "../../build/tools/tool-run.js";
@@ -40,8 +41,9 @@ export interface PlanRequest {
   signal: AbortSignal;
 }
 
-/** What the tools write for themselves. */
-const toolFiles = /(^|\/)(\.gradle|\.kotlin|\.git|surefire\w*|(surefire|failsafe)-reports|build\/reports)(\/|$)/;
+/** What the tools write for themselves, beside a build and in its output folder. */
+const toolFolders = /(^|\/)\.(gradle|kotlin|git)(\/|$)/;
+const toolOutputs = /^(surefire[\w-]*|failsafe-reports|reports)([\\/]|$)/;
 
 /** Reading these says where things are, and tells no secret. */
 const harmlessVariables = /^(HOME|PATH|USER|USERNAME|USERPROFILE|LANG|CI|\w*_HOME(_\w+)?)$/;
@@ -69,8 +71,12 @@ export async function askForPlan(question: PlanRequest): Promise<RunPlan> {
     const hasSecrets = variables.some((name) => name === "*" || (env[name] && !harmlessVariables.test(name)));
     const outputs = hasFailed ? new Map<string, PlannedItem>() : await outputsOf(question, answer, hasSecrets);
     const differences = hasFailed ? [reason] : answer.differences;
+    const copied = [...outputs.values()].flatMap((item) => (item.kind === "copy" ? item.of : []));
+    const onlyCopied = new Set(
+      copied.filter((path) => !hasFailed && !answer.feedsFilter(join(setting.mirror.base, path))),
+    );
     const names = [
-      ...inputNames(question, reads ?? everythingIn(tree, runFolder), outputs),
+      ...inputNames(question, reads ?? everythingIn(tree, runFolder), onlyCopied),
       ...variables.map((name) => `env:${name.replace("*", "")}`),
     ];
     return {
@@ -140,18 +146,20 @@ async function outputsOf(question: PlanRequest, answer: ToolAnswer, hasSecrets: 
   const { base } = runFolder.copy;
   const jars = new Set(build.steps.flatMap(({ reported }) => reported.products ?? []));
   const exists = (absolute: string): boolean => tree.has(built.placeOf(absolute) ?? "");
+  const paths = answer.launches.flatMap(pathsOf);
+  const isNeeded = (absolute: string): boolean =>
+    !jars.has(absolute) &&
+    !absolute.endsWith(".class") &&
+    (!absolute.endsWith(".java") || paths.some((entry) => isInside(entry, absolute))) &&
+    !built.runtime.buildDirs.some((folder) => toolOutputs.test(relative(folder, absolute)));
   const outputs: RunPlan["outputs"] = new Map();
   for (const { path, stats } of await runFolder.copy.written()) {
     const absolute = join(setting.mirror.base, path);
     const source = stats.isFile() ? built.placeOf(answer.sourceOf(absolute, exists) ?? "") : undefined;
     const isCopy = source !== undefined && tree.get(source)?.kind === "file";
-    if (!isCopy && (toolFiles.test(path) || jars.has(absolute))) continue;
+    if (source === undefined && (toolFolders.test(path) || !isNeeded(absolute))) continue;
     if (stats.isDirectory()) outputs.set(path, { kind: "folder" });
-    if (
-      !stats.isFile() ||
-      (source === undefined && /\.(java|class)$/.test(path) && !/resources\/|classes\/.*\.java$/.test(path))
-    )
-      continue;
+    if (!stats.isFile()) continue;
     const content = readFileSync(join(base, path));
     if (isCopy && content.equals(readFileSync(join(base, source)))) outputs.set(path, { kind: "copy", of: source });
     else outputs.set(path, { ...contentItem(content, base), isTemporary: hasSecrets });
@@ -163,15 +171,15 @@ type PathReads = Pick<Reads, "files" | "probed" | "listed" | "passed">;
 
 /** For when recording has failed. */
 function everythingIn(tree: CopyLayout, { copy }: RunFolder): PathReads {
-  const pathsOf = (wanted: string): string[] =>
+  const ofKind = (wanted: string): string[] =>
     [...tree].flatMap(([path, { kind }]) => (kind === wanted ? join(copy.base, path) : []));
-  return { files: pathsOf("file"), listed: pathsOf("folder"), probed: [], passed: [] };
+  return { files: ofKind("file"), listed: ofKind("folder"), probed: [], passed: [] };
 }
 
-function inputNames({ built, runFolder }: PlanRequest, reads: PathReads, outputs: RunPlan["outputs"]): Set<string> {
+/** Of the files in `copied`, only their existence counts. */
+function inputNames({ built, runFolder }: PlanRequest, reads: PathReads, copied: Set<string>): Set<string> {
   const { base } = runFolder.copy;
   const buildDirs = built.runtime.buildDirs.map((folder) => built.pathIn(base, folder));
-  const copied = new Set([...outputs.values()].flatMap((item) => (item.kind === "copy" ? item.of : [])));
   const named = (paths: string[], kind: string): string[] =>
     paths
       .filter((path) => isInside(base, path) && !buildDirs.some((folder) => isInside(folder, path)))

@@ -45,7 +45,7 @@ export interface GradleProject {
   checks: string[];
   programs: { name: string; classFolders: string[]; classPath?: string[]; unknown?: string[]; failure?: string }[];
   tests: (Named & (TestTask | { failure: string }))[];
-  copies: { from: string; to: string }[];
+  copies: { from: string; to: string; isFiltered: boolean }[];
 }
 
 export function gradleAnswer(projects: GradleProject[], version: string): ToolAnswer {
@@ -63,12 +63,15 @@ export function gradleAnswer(projects: GradleProject[], version: string): ToolAn
     })),
     ...tests.map((test) => ("failure" in test ? unreadTask(folder, test) : testLaunch(folder, test, version))),
   ]);
-  const sources = new Map(projects.flatMap(({ copies }) => copies.map(({ from, to }) => [to, from] as const)));
+  const copies = projects.flatMap((project) => project.copies);
+  const sources = new Map(copies.map(({ from, to, isFiltered }) => [to, isFiltered ? undefined : from]));
+  const filtered = new Set(copies.flatMap(({ from, isFiltered }) => (isFiltered ? from : [])));
   return {
     launches,
     differences: projects.flatMap(({ unknown }) => unknown),
     checks: projects.flatMap(({ checks }) => checks),
     sourceOf: (output) => sources.get(output),
+    feedsFilter: (source) => filtered.has(source),
   };
 }
 

@@ -17,6 +17,8 @@ export interface MavenModule {
   checks: { name: string; isLater: boolean }[];
   tests: TestStep[];
   copies: { from: string; to: string; including: string[]; excluding: string[]; isFiltered: boolean }[];
+  /** The files with values for filtering. */
+  filters: string[];
   mainClassPath?: string[];
   testClassPath?: string[];
   failure?: string;
@@ -77,6 +79,15 @@ export function mavenAnswer(
     const isPlain = makers.every(({ source, isFiltered }) => !isFiltered && source === makers[0]!.source);
     return isPlain ? makers[0]?.source : undefined;
   };
+  const filters = new Set(modules.flatMap((module) => module.filters));
+  const feedsFilter = (source: string): boolean =>
+    filters.has(source) ||
+    copies.some(
+      (copy) =>
+        copy.isFiltered &&
+        isInside(copy.from, source) &&
+        admits({ folder: "", ...copy }, relative(copy.from, source).split(sep).join("/")),
+    );
   const needsTests = ({ given, forks, isLater }: TestStep): boolean =>
     given.failIfNoTests === "true" && forks.length === 0 && !isLater;
   const empty = modules.flatMap(({ name, tests }) =>
@@ -85,5 +96,11 @@ export function mavenAnswer(
   const checks = modules.flatMap((module) =>
     module.checks.flatMap(({ name, isLater }) => (isLater ? [] : name.replace(/:.*/s, ""))),
   );
-  return { launches, differences: [...unknownIn(modules, false), ...empty], checks: [...new Set(checks)], sourceOf };
+  return {
+    launches,
+    differences: [...unknownIn(modules, false), ...empty],
+    checks: [...new Set(checks)],
+    feedsFilter,
+    sourceOf,
+  };
 }

@@ -40,6 +40,10 @@ export class Tests {
     if (doubt !== undefined) {
       this.direct.traces.length = 0;
       run.startOver();
+      // The build starts from the user's files alone.
+      await this.direct.awaitExit();
+      await this.context.runFolder.copy.tidy();
+      await this.context.runFolder.set(project.tree.layout);
     }
     for (const build of project.builds) {
       const reason = byBuild.get(build.folder) ?? doubt;
