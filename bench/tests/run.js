@@ -1,4 +1,4 @@
-// `npm run bench:tests -- <folder of checkouts> [name ...]`. docs/testing.md describes the method.
+// `npm run bench:tests -- <folder of checkouts> [name ...]`. docs/performance.md describes the method.
 // BENCH_PARTS names what to do, with commas:
 // - `outcomes` and `selection` (the default) and `speed` measure the product, and each gives a table.
 // - `builds` only runs each project's own tests, and `edits` only finds the breaking edits that `selection` needs.

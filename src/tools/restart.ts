@@ -4,7 +4,7 @@ import { defineTool } from "./kit/define.js";
 export const restart = defineTool({
   name: "java_restart",
   description:
-    "Restart the language server. Edits never need this; use it after installing a JDK or a missing dependency.",
+    "Restart the language server. Source edits need no restart. Use it after installing a JDK or a missing dependency.",
   effect: "daemon",
   annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: true },
   input: { clean: z.boolean().optional().describe("Also discard its caches") },

@@ -14,6 +14,8 @@ const holds = (name, code) => ({
 
 /** Ways in which a test depends on what it does not name. */
 const files = {
+  // Some tests depend on which class fills a cache first.
+  ".mvn/maven.config": "-Dsurefire.runOrder=alphabetical",
   "data/n.txt": "1",
   "src/main/resources/words.properties": "a=1",
   ...sources({
@@ -141,13 +143,14 @@ describe.skipIf(lacks("Maven", maven))("affected tests", () => {
     });
 
     test("the command has Maven run just those, and a name that the shell would expand stays text", async () => {
-      write(root, sources({ "test/lib.Cost$HOMETest": `${jupiter}class Cost$HOMETest { @Test void a() {} }` }));
+      write(root, sources({ "test/lib.CostTest": `${jupiter}class CostTest { @Nested class HOME { @Test void a() {} } }` }));
       const [{ command }, copy] = [await daemon.json("java_affected_tests"), copyOf(root)];
+      expect(command).toContain("$");
       spawnSync("sh", ["-c", `${command} -q`], {
         cwd: copy,
         env: { ...process.env, MAVEN_OPTS: "-XX:TieredStopAtLevel=1" },
       });
-      expect(reportedIn(copy)).toEqual(["lib.Cost#a passed", "lib.PluginTest#a passed"]);
+      expect(reportedIn(copy)).toEqual(["lib.CostTest#a passed", "lib.PluginTest#a passed"]);
     });
   });
 

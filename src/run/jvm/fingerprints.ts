@@ -169,7 +169,9 @@ export class Fingerprints {
     const files = new Map<string, string>();
     for (const item of this.layout.values()) {
       if (item.kind !== "file" || item.content || !isInside(root, item.source)) continue;
-      files.set(relative(root, item.source).split(sep).join("/"), this.digestInSnapshot(item));
+      const parts = relative(root, item.source).split(sep);
+      // A commit changes the files of git and no file of the project.
+      if (!parts.includes(".git")) files.set(parts.join("/"), this.digestInSnapshot(item));
     }
     return { code, files };
   }
