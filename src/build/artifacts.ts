@@ -4,8 +4,8 @@ import { Failure } from "../base/errors.js";
 import { remove, writeWhole } from "../base/files.js";
 import { privateFolder } from "../base/folders.js";
 import { clip } from "../base/words.js";
-import type { BuildReport, Refusal } from "./tools/report.js";
-import type { ToolRun } from "./tools/tool-run.js";
+import type { BuildReport, Refusal } from "./invocation/report.js";
+import type { ToolRun } from "./invocation/tool-run.js";
 
 type FetchRun = Pick<ToolRun, "scratch" | "fetch">;
 

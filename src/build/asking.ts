@@ -14,10 +14,10 @@ import { hashOfJson } from "./input-states.js";
 import { mavenArguments } from "./maven/command.js";
 import { runMaven, type MavenBuild } from "./maven/run.js";
 import { recordReads, type Reads } from "./reads.js";
-import { gradleUserHome, installedGradle } from "./tools/gradle-launchers.js";
-import { installedMaven, userSettings } from "./tools/maven-launchers.js";
-import type { BuildReport, Refusal } from "./tools/report.js";
-import { OutOfTime, type ToolRun } from "./tools/tool-run.js";
+import { gradleUserHome, installedGradle } from "./invocation/gradle-launchers.js";
+import { installedMaven, userSettings } from "./invocation/maven-launchers.js";
+import type { BuildReport, Refusal } from "./invocation/report.js";
+import { OutOfTime, type ToolRun } from "./invocation/tool-run.js";
 import { toolVariables } from "./variables.js";
 
 /** A build whose tool is to be asked. */

@@ -1,5 +1,5 @@
 import type { Inputs } from "./inputs.js";
-import type { BuildReport, Refusal } from "./tools/report.js";
+import type { BuildReport, Refusal } from "./invocation/report.js";
 
 /** What a run of a build tool left in the mirror. Paths are relative to the root. */
 export interface Leftovers {

@@ -6,7 +6,7 @@ import { isUnder } from "../files/source-roots.js";
 import { statOrNothing } from "../files/stamp.js";
 import type { Sync } from "../files/sync.js";
 import type { Leftovers } from "./cached-model.js";
-import type { BuildReport, Refusal } from "./tools/report.js";
+import type { BuildReport, Refusal } from "./invocation/report.js";
 
 /**
  * Lets a build tool run its generators in the mirror, as in a clean build. What they write replaces what the user's own

@@ -14,7 +14,7 @@ import { statOrNothing } from "../files/stamp.js";
 import { canBeWanted, type LookedAt } from "../files/wanted.js";
 import { hashOfJson, isArtifact, type DiskState, type MirrorState, type ReadKind } from "./input-states.js";
 import type { Reads } from "./reads.js";
-import type { BuildReport, ReportedSet } from "./tools/report.js";
+import type { BuildReport, ReportedSet } from "./invocation/report.js";
 
 export type Input = [look: ReadKind, path: string, state: string];
 

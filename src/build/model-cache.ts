@@ -24,7 +24,7 @@ import { changeable, includeSource, inputsOf, lookedAt, stillHold, type Input } 
 import { runMaven } from "./maven/run.js";
 import { seal, unseal, type Sealed } from "./sealed.js";
 import { SharedBuildModels } from "./shared-models.js";
-import type { ReportedProject } from "./tools/report.js";
+import type { ReportedProject } from "./invocation/report.js";
 
 export type { CachedBuildModel, ToolBuild };
 

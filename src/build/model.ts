@@ -13,7 +13,7 @@ import { bareSet, plainSets, rootsAmong } from "./plain.js";
 import { setsOfReport } from "./reported-sets.js";
 import { addRuntime, plainRuntime, type Runtime } from "./runtime.js";
 import { inBuildOrder, type SourceSet } from "./source-set.js";
-import type { ReportedProject } from "./tools/report.js";
+import type { ReportedProject } from "./invocation/report.js";
 
 /** How the project is built, as its build tools tell it. */
 export interface BuildModel {

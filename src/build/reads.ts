@@ -10,7 +10,7 @@ import type { Config } from "../base/config.js";
 import { packed, type Program } from "../base/java-programs.js";
 import type { Jdk, Jdks } from "../base/jdks.js";
 import { asmJars } from "../jdtls/install.js";
-import { gradleUserHome } from "./tools/gradle-launchers.js";
+import { gradleUserHome } from "./invocation/gradle-launchers.js";
 import { isIncidental } from "./variables.js";
 
 /** Paths are absolute. None of them is something that the tool had written before it looked. */

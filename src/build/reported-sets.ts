@@ -16,7 +16,7 @@ import {
 import type { ToolBuild } from "./model-cache.js";
 import { defaultEncoding } from "./module.js";
 import type { PathEntry, SourceSet } from "./source-set.js";
-import type { BuildReport, ReportedProject, ReportedSet } from "./tools/report.js";
+import type { BuildReport, ReportedProject, ReportedSet } from "./invocation/report.js";
 
 export interface Reported {
   build: ToolBuild;

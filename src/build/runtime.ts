@@ -4,7 +4,7 @@ import { frameworksOn, platformJars } from "./frameworks.js";
 import type { Launch } from "./launch.js";
 import type { ToolBuild } from "./model-cache.js";
 import { filesOn, setsOn, type SourceSet } from "./source-set.js";
-import type { BuildReport, ReportedProject, ReportedSet } from "./tools/report.js";
+import type { BuildReport, ReportedProject, ReportedSet } from "./invocation/report.js";
 
 /** A Maven or Gradle build, with what a run needs to know of its model. */
 export interface RuntimeBuild extends ToolBuild {

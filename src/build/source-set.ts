@@ -1,6 +1,6 @@
 import type { Jdk } from "../base/jdks.js";
 import type { SourceRoot } from "./module.js";
-import type { FormatPlugin } from "./tools/report.js";
+import type { FormatPlugin } from "./invocation/report.js";
 
 /** A jar or folder by its absolute path, or what another source set compiles to. */
 export type PathEntry = { file: string; coordinates?: string } | { set: string };

@@ -4,7 +4,7 @@ import { promisify } from "node:util";
 import { expect } from "vitest";
 import { installedJdks, javaOf } from "../../dist/base/jdks.js";
 import { programsOnPath } from "../../dist/base/processes.js";
-import { installedGradle } from "../../dist/build/tools/gradle-launchers.js";
+import { installedGradle } from "../../dist/build/invocation/gradle-launchers.js";
 import { places } from "../support/daemon.js";
 
 const run = promisify(execFile);

@@ -7,7 +7,7 @@ import { expect, test } from "vitest";
 import { jdkForLevel, runtimesOf } from "../../dist/base/levels.js";
 import { admits } from "../../dist/build/module.js";
 import { jdkFaults, warningsOf } from "../../dist/build/project/faults.js";
-import { javaRangeOf, jdkForGradle } from "../../dist/build/tools/gradle-launchers.js";
+import { javaRangeOf, jdkForGradle } from "../../dist/build/invocation/gradle-launchers.js";
 import { buildsAmong } from "../../dist/files/builds.js";
 import { generatorFolderOf } from "../../dist/files/exclusions.js";
 import { Mirror } from "../../dist/files/mirror.js";

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { borrowedJdkFaults } from "../../dist/build/project/faults.js";
 import { readsIn } from "../../dist/build/reads.js";
 import { seal, unseal } from "../../dist/build/sealed.js";
-import { plainWords, quotedWords } from "../../dist/build/tools/tool-command.js";
+import { plainWords, quotedWords } from "../../dist/build/invocation/tool-command.js";
 import { differingVariables } from "../../dist/build/variables.js";
 import { Mirror } from "../../dist/files/mirror.js";
 import { Sync } from "../../dist/files/sync.js";

@@ -2,8 +2,8 @@ import type { Config } from "../../base/config.js";
 import { javaOf, type Jdk, type Jdks } from "../../base/jdks.js";
 import { isWindows } from "../../base/processes.js";
 import { overlay } from "../../jdtls/initialize.js";
-import type { GradleInstallation } from "../tools/gradle-launchers.js";
-import { plainWords, quotedWords, type ToolCommand } from "../tools/tool-command.js";
+import type { GradleInstallation } from "../invocation/gradle-launchers.js";
+import { plainWords, quotedWords, type ToolCommand } from "../invocation/tool-command.js";
 
 export interface GradleStart {
   launcher: GradleInstallation;

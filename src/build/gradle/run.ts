@@ -10,9 +10,9 @@ import {
   jdkForGradle,
   wrapperOf,
   type GradleInstallation,
-} from "../tools/gradle-launchers.js";
-import type { BuildReport, Refusal, ReportedProject } from "../tools/report.js";
-import { failureOf, type ToolRun } from "../tools/tool-run.js";
+} from "../invocation/gradle-launchers.js";
+import type { BuildReport, Refusal, ReportedProject } from "../invocation/report.js";
+import { failureOf, type ToolRun } from "../invocation/tool-run.js";
 import { gradleCommand } from "./command.js";
 import { gradleScript } from "./scripts.js";
 

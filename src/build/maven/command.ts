@@ -7,8 +7,8 @@ import { javaOf, type Jdk } from "../../base/jdks.js";
 import { isWindows } from "../../base/processes.js";
 import { escapeXml } from "../../base/xml.js";
 import { overlay } from "../../jdtls/initialize.js";
-import type { MavenInstallation } from "../tools/maven-launchers.js";
-import { plainWords, quotedWords, type ToolCommand } from "../tools/tool-command.js";
+import type { MavenInstallation } from "../invocation/maven-launchers.js";
+import { plainWords, quotedWords, type ToolCommand } from "../invocation/tool-command.js";
 
 export interface MavenStart {
   launcher: MavenInstallation;

@@ -11,9 +11,9 @@ import {
   installedMaven,
   wrappedVersion,
   type MavenInstallation,
-} from "../tools/maven-launchers.js";
-import type { BuildReport, Refusal } from "../tools/report.js";
-import { failureOf, type ToolRun } from "../tools/tool-run.js";
+} from "../invocation/maven-launchers.js";
+import type { BuildReport, Refusal } from "../invocation/report.js";
+import { failureOf, type ToolRun } from "../invocation/tool-run.js";
 import { mavenCommand, mavenExtension, reactorPom } from "./command.js";
 
 /** Paths are absolute, in the mirror. */

@@ -1,6 +1,6 @@
 /** Has Gradle run tests. Our init script (src/jvm/gradle/tests.gradle) narrows the Test tasks and reports each outcome. */
 import { wholeBuild, type Launch } from "../../build/launch.js";
-import type { ToolCommand } from "../../build/tools/tool-command.js";
+import type { ToolCommand } from "../../build/invocation/tool-command.js";
 import type { TestRunRequest, TestSelection } from "../context/run.js";
 import type { ToolStart } from "../context/tool-start.js";
 import type { TestName, TestOutcome } from "../jvm/facts.js";

@@ -6,7 +6,7 @@ import { readFileSync } from "node:fs";
 import { childrenOf } from "../../base/folders.js";
 import { elementsAt, textsAt, xmlRoot } from "../../base/xml.js";
 import { quoteRegExp, wholeBuild, type Launch } from "../../build/launch.js";
-import type { ToolCommand } from "../../build/tools/tool-command.js";
+import type { ToolCommand } from "../../build/invocation/tool-command.js";
 import { textIn } from "../../files/mirror.js";
 import { statOrNothing } from "../../files/stamp.js";
 import type { TestRunRequest, TestSelection } from "../context/run.js";

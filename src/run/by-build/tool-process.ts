@@ -1,7 +1,7 @@
 import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
 import { settlesWithin } from "../../base/abort.js";
 import { isWindows, killGroup } from "../../base/processes.js";
-import type { ToolCommand } from "../../build/tools/tool-command.js";
+import type { ToolCommand } from "../../build/invocation/tool-command.js";
 
 /** Starts the tool, and ends its whole process group when the pipe from the daemon closes. */
 const goBetween = `

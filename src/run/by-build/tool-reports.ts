@@ -1,4 +1,4 @@
-import type { ToolCommand } from "../../build/tools/tool-command.js";
+import type { ToolCommand } from "../../build/invocation/tool-command.js";
 import type { TestName, TestOutcome } from "../jvm/facts.js";
 
 /** One test as a build tool reports it. */

@@ -14,13 +14,13 @@ import {
   jdkForGradle,
   wrapperOf,
   type GradleInstallation,
-} from "../../build/tools/gradle-launchers.js";
+} from "../../build/invocation/gradle-launchers.js";
 import {
   bundledMaven,
   installedMaven,
   type MavenInstallation as MavenLauncher,
-} from "../../build/tools/maven-launchers.js";
-import type { ToolCommand } from "../../build/tools/tool-command.js";
+} from "../../build/invocation/maven-launchers.js";
+import type { ToolCommand } from "../../build/invocation/tool-command.js";
 import type { Mirror } from "../../files/mirror.js";
 import { requestLine } from "../../jdtls/facts.js";
 import { EventFile } from "../jvm/event-file.js";

@@ -11,7 +11,7 @@ import { clip } from "../../base/words.js";
 import { pathsOf } from "../../build/launch.js";
 import { recordReads, type Reads } from "../../build/reads.js";
 import type { RuntimeBuild } from "../../build/runtime.js";
-import { failureOf } from "../../build/tools/tool-run.js";
+import { failureOf } from "../../build/invocation/tool-run.js";
 import { requestLine } from "../../jdtls/facts.js";
 import type { Built } from "../context/built.js";
 import { toolNames, ToolStart, type ToolSetting } from "../context/tool-start.js";

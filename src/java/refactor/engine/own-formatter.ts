@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { shell } from "../../../base/shell.js";
-import type { FormatPlugin } from "../../../build/tools/report.js";
+import type { FormatPlugin } from "../../../build/invocation/report.js";
 import type { Draft } from "../../../session/draft.js";
 import type { FormatterProfile } from "./formatter-profile.js";
 
