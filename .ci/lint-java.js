@@ -9,7 +9,7 @@ import { serverProgram } from "../dist/compile/server.js";
 import { chooseJdks, javacOf } from "../dist/base/jdks.js";
 import { asmJars } from "../dist/jdtls/install.js";
 import { runProgram, serverSideProgram } from "../dist/run/jvm/programs.js";
-import { installedMaven } from "../dist/build/tools/maven-launchers.js";
+import { installedMaven } from "../dist/build/invocation/maven-launchers.js";
 import { extensionProgram } from "../dist/build/maven/command.js";
 import { recorderProgram } from "../dist/build/reads.js";
 

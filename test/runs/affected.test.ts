@@ -143,7 +143,10 @@ describe.skipIf(lacks("Maven", maven))("affected tests", () => {
     });
 
     test("the command has Maven run just those, and a name that the shell would expand stays text", async () => {
-      write(root, sources({ "test/lib.CostTest": `${jupiter}class CostTest { @Nested class HOME { @Test void a() {} } }` }));
+      write(
+        root,
+        sources({ "test/lib.CostTest": `${jupiter}class CostTest { @Nested class HOME { @Test void a() {} } }` }),
+      );
       const [{ command }, copy] = [await daemon.json("java_affected_tests"), copyOf(root)];
       expect(command).toContain("$");
       spawnSync("sh", ["-c", `${command} -q`], {
