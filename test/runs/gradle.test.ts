@@ -112,7 +112,7 @@ describe.skipIf(lacks("Gradle", gradle))("runs in a Gradle build", () => {
     async () => {
       expect(await daemon.json("java_test", { tests: ["AppIT"], coverage: true })).toMatchObject({
         state: "passed",
-        notHonoured: ["the doFirst and doLast of :app:slowTest"],
+        notHonoured: ["the doFirst or doLast of :app:slowTest"],
         coverage: { isOfChanges: false, files: [{ path: "app/src/main/java/a/App.java", missed: [2] }, { lines: 1 }] },
       });
     },

@@ -27,6 +27,8 @@ const mockTest = (name, code) => `${jupiter}import static org.mockito.Mockito.*;
 class ${name} { @Test void a() { ${code} } }`;
 
 const files = {
+  // A class inherits from those that ran before it.
+  ".mvn/maven.config": "-Dsurefire.runOrder=alphabetical",
   "pom.xml": `<project><modelVersion>4.0.0</modelVersion><groupId>t</groupId><artifactId>p</artifactId><version>1</version>
   <properties><maven.compiler.source>17</maven.compiler.source><maven.compiler.target>17</maven.compiler.target></properties>
   <dependencies>${dependencies.join("")}</dependencies>
