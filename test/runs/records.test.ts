@@ -69,6 +69,8 @@ describe.skipIf(!isLong || lacks("Maven", maven))("records under frameworks", ()
   afterAll(() => daemon.stop());
 
   const spring = ["app.FirstTest", "app.SecondTest"];
+  // JUnit prepares a Spring test before it reports the class's start, so later classes inherit what Spring scans.
+  const fromSpringOn = [...spring, "app.ZClockTest"];
 
   test.each([
     ["what fills a cache in a shared Spring bean", "app/Rates", "return 1", "return 7", spring],
@@ -78,14 +80,14 @@ describe.skipIf(!isLong || lacks("Maven", maven))("records under frameworks", ()
       "app/Rates",
       "class",
       "@org.springframework.stereotype.Component class",
-      spring,
+      fromSpringOn,
     ],
     [
       "a new class in a folder that Spring and ArchUnit list",
       "app/New",
       undefined,
       "package app; class New { }",
-      ["app.ArchTest", ...spring],
+      ["app.ArchTest", ...fromSpringOn],
     ],
     ["a method of a class that Mockito has rewritten", "app/Clock", "return 3", "return 7", ["app.ZClockTest"]],
     ["a method that a spy ran", "app/Clock", "return 4", "return 7", ["app.ASpyTest"]],
