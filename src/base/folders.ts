@@ -62,3 +62,8 @@ export function roomAt(folder: string): { freeMb: number; hasSizes: boolean } {
   const { blocks, bavail, bsize } = statfsSync(folder);
   return { freeMb: Math.floor((bavail * bsize) / 2 ** 20), hasSizes: blocks !== 0 };
 }
+
+/** The path with forward slashes, on every system. */
+export function slashed(path: string): string {
+  return path.split(sep).join("/");
+}

@@ -9,7 +9,7 @@ import { randomUUID } from "node:crypto";
 import { join, posix, relative, sep } from "node:path";
 import { groupBy } from "../base/collections.js";
 import { remove } from "../base/files.js";
-import { isInside } from "../base/folders.js";
+import { isInside, slashed } from "../base/folders.js";
 import type { Assignment } from "./assignments.js";
 import { Batches } from "./batches.js";
 import type { CompileContext } from "./context.js";
@@ -168,7 +168,7 @@ export class SetCompile {
     const { set } = this.assignment;
     const { generated } = foldersOf(this.context.folder, set.id);
     if (!isInside(generated, file)) return this.context.snapshot.pathOf(file);
-    return posix.join(set.generatedSources, relative(generated, file).split(sep).join("/"));
+    return posix.join(set.generatedSources, slashed(relative(generated, file)));
   }
 
   private translated(diagnostic: JavacDiagnostic): JavacDiagnostic {

@@ -1,5 +1,6 @@
 import { constants, copyFileSync, mkdirSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { dirname, join, relative } from "node:path";
+import { slashed } from "../base/folders.js";
 import { remove, rename } from "../base/files.js";
 import type { Mirror } from "../files/mirror.js";
 
@@ -22,7 +23,7 @@ export class SourceSnapshot {
   }
 
   pathOf(absolute: string): string {
-    return relative(this.root, absolute).split(sep).join("/");
+    return slashed(relative(this.root, absolute));
   }
 
   /**

@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
-import { posix, sep } from "node:path";
+import { posix } from "node:path";
+import { slashed } from "../base/folders.js";
 import type { Mirror } from "./mirror.js";
 import { statOrNothing } from "./stamp.js";
 
@@ -7,5 +8,5 @@ import { statOrNothing } from "./stamp.js";
 export function filesBelow(mirror: Mirror, folder: string): string[] {
   if (!statOrNothing(mirror.absolute(folder))?.isDirectory()) return [];
   const names = readdirSync(mirror.absolute(folder), { recursive: true, encoding: "utf8" });
-  return names.map((name) => posix.join(folder, name.split(sep).join("/")));
+  return names.map((name) => posix.join(folder, slashed(name)));
 }

@@ -3,7 +3,7 @@ import * as fs from "node:fs";
 import { dirname, isAbsolute, join, parse, posix, relative, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { remove } from "../base/files.js";
-import { isInside, privateFolder } from "../base/folders.js";
+import { isInside, privateFolder, slashed } from "../base/folders.js";
 import { isJava } from "./exclusions.js";
 import { packageOf } from "./package-line.js";
 
@@ -77,7 +77,7 @@ export class Mirror {
   /** The path relative to the root, for a `file:` URI or absolute path within the mirror. */
   pathOf(location: string): string | undefined {
     const absolute = location.startsWith("file:") ? fileURLToPath(location) : location;
-    return isInside(this.base, absolute) ? relative(this.root, absolute).split(sep).join("/") : undefined;
+    return isInside(this.base, absolute) ? slashed(relative(this.root, absolute)) : undefined;
   }
 
   /** Those of the absolute paths that lie in the mirror, relative to the root, which is ".". */

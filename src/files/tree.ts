@@ -9,7 +9,7 @@
 import { readdirSync, realpathSync, type Dirent } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { codeOf, Failure } from "../base/errors.js";
-import { isInside } from "../base/folders.js";
+import { isInside, slashed } from "../base/folders.js";
 import { limits } from "../base/limits.js";
 import { isJar, isJava, isMirroredFile, zoneOfSubfolder, zoneWithin, type Zone } from "./exclusions.js";
 import type { Ignored } from "./ignored.js";
@@ -140,7 +140,7 @@ export class Tree {
       if (absolute === this.root) continue;
       // Going down from an ancestor may lead back towards the root, and each place must have one spelling.
       const isAncestor = folder.prefix.endsWith("../");
-      const path = isAncestor ? relative(this.root, absolute).split(sep).join("/") : folder.prefix + entry.name;
+      const path = isAncestor ? slashed(relative(this.root, absolute)) : folder.prefix + entry.name;
       const link = entry.isSymbolicLink() ? this.follow(folder, zone, path, absolute) : undefined;
       const isSeen = !isOutput && (this.wanted?.isSeen(path) ?? false);
       if (link?.isFolder ?? entry.isDirectory()) {

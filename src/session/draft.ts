@@ -1,7 +1,8 @@
 import iconv from "iconv-lite";
 import { readdirSync, readFileSync } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { join, relative } from "node:path";
 import type { Diagnostic } from "vscode-languageserver-protocol";
+import { slashed } from "../base/folders.js";
 import { Failure } from "../base/errors.js";
 import { isJava } from "../files/exclusions.js";
 import { hashOf } from "../files/mirror.js";
@@ -59,7 +60,7 @@ export class Draft extends View {
     const absolute = join(this.root, folder);
     if (!statOrNothing(absolute)?.isDirectory()) return [];
     return readdirSync(absolute, { withFileTypes: true }).flatMap((entry) => {
-      const path = relative(this.root, join(absolute, entry.name)).split(sep).join("/");
+      const path = slashed(relative(this.root, join(absolute, entry.name)));
       return entry.isDirectory() ? this.filesBelow(path) : [path];
     });
   }

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { dirname, join, relative } from "node:path";
+import { slashed } from "../../base/folders.js";
 import { productName, productVersion } from "../../base/package.js";
 
 export type Format = "text" | "sarif" | "github";
@@ -32,7 +33,7 @@ function pathsFrom(root: string): (path: string) => string {
   let top = root;
   while (!existsSync(join(top, ".git")) && top !== dirname(top)) top = dirname(top);
   const base = existsSync(join(top, ".git")) ? top : root;
-  return (path) => relative(base, join(root, path)).split(sep).join("/") || ".";
+  return (path) => slashed(relative(base, join(root, path))) || ".";
 }
 
 /** GitHub refuses a whole SARIF file if one result in it has no location. */

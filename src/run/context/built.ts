@@ -1,5 +1,5 @@
-import { join, relative, sep } from "node:path";
-import { isInside } from "../../base/folders.js";
+import { join, relative } from "node:path";
+import { isInside, slashed } from "../../base/folders.js";
 import type { BuildModel } from "../../build/model.js";
 import type { Runtime } from "../../build/runtime.js";
 import type { SourceSet } from "../../build/source-set.js";
@@ -8,8 +8,6 @@ import type { IncrementalCompiler } from "../../compile/incremental-compiler.js"
 import { apisOf, type Unit } from "../../compile/units.js";
 import { textIn, type Mirror } from "../../files/mirror.js";
 import { RunningCode, type ClassFile } from "./code.js";
-
-const slashed = (path: string): string => path.split(sep).join("/");
 
 /** What javac has made of the project, and where the build would put it. It holds while the mirror does not change. */
 export class Built {

@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, realpathSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { Failure } from "../../base/errors.js";
-import { isInside } from "../../base/folders.js";
+import { isInside, slashed } from "../../base/folders.js";
 import { limits } from "../../base/limits.js";
 import { git } from "../../files/git.js";
 import type { Outside } from "../../files/outside.js";
@@ -87,7 +87,7 @@ class Walker {
         const real = stats && stats !== own ? realpathSync.native(absolute) : undefined;
         if (++files > limits.files) throw new Failure("limit_exceeded", `${top} holds over ${limits.files} files.`);
         if (real && isInside(top, real)) {
-          take(path, { kind: "link", target: relative(dirname(absolute), real).split(sep).join("/") || "." });
+          take(path, { kind: "link", target: slashed(relative(dirname(absolute), real)) || "." });
         } else if (stats?.isFile()) {
           if (stats.size <= limits.copiedFileBytes) take(path, fileItem(absolute, stats));
           else this.leftOut.push([absolute, "which is too large to copy"]);

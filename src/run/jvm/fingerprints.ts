@@ -27,7 +27,7 @@ export interface ProjectDigests {
 const largestHashedBytes = 2 ** 20;
 
 /** A shell sets these anew for each command. */
-const shellVariables = new Set(["_", "PWD", "OLDPWD", "SHLVL"]);
+export const shellVariables = new Set(["_", "PWD", "OLDPWD", "SHLVL"]);
 
 export function shortHash(content: Buffer | string): string {
   return createHash("sha1").update(content).digest("base64url").slice(0, 12);

@@ -3,10 +3,10 @@
  * known steps run for real, the compiler and the tests do not, and an agent records what the tool reads.
  */
 import { readFileSync } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { join, relative } from "node:path";
 import { messageOf } from "../../base/errors.js";
 import { remove } from "../../base/files.js";
-import { isInside } from "../../base/folders.js";
+import { isInside, slashed } from "../../base/folders.js";
 import { clip } from "../../base/words.js";
 import { pathsOf } from "../../build/launch.js";
 import { recordReads, type Reads } from "../../build/reads.js";
@@ -183,7 +183,7 @@ function inputNames({ built, runFolder }: PlanRequest, reads: PathReads, copied:
   const named = (paths: string[], kind: string): string[] =>
     paths
       .filter((path) => isInside(base, path) && !buildDirs.some((folder) => isInside(folder, path)))
-      .map((path) => relative(base, path).split(sep).join("/") || ".")
+      .map((path) => slashed(relative(base, path)) || ".")
       // Every `git status` may write the index.
       .filter((path) => !/(^|\/)\.git\/index$/.test(path))
       .map((path) => `${kind === "file" && copied.has(path) ? "stat" : kind}:${path}`);

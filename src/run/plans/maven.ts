@@ -1,5 +1,5 @@
-import { join, relative, sep } from "node:path";
-import { isInside } from "../../base/folders.js";
+import { join, relative } from "node:path";
+import { isInside, slashed } from "../../base/folders.js";
 import type { ReportedLaunch } from "../../build/launch.js";
 import { admits } from "../../build/module.js";
 import type { RuntimeBuild } from "../../build/runtime.js";
@@ -71,23 +71,16 @@ export function mavenAnswer(
   const copies = modules.flatMap((module) => module.copies);
   const sourceOf: ToolAnswer["sourceOf"] = (output, exists) => {
     const makers = copies.flatMap((copy) => {
-      const path = relative(copy.to, output).split(sep).join("/");
-      const isMaker =
-        isInside(copy.to, output) && exists(join(copy.from, path)) && admits({ folder: "", ...copy }, path);
-      return isMaker ? { source: join(copy.from, path), isFiltered: copy.isFiltered } : [];
+      const source = join(copy.from, relative(copy.to, output));
+      const isMaker = isInside(copy.to, output) && exists(source) && takes(copy, source);
+      return isMaker ? { source, isFiltered: copy.isFiltered } : [];
     });
     const isPlain = makers.every(({ source, isFiltered }) => !isFiltered && source === makers[0]!.source);
     return isPlain ? makers[0]?.source : undefined;
   };
   const filters = new Set(modules.flatMap((module) => module.filters));
   const feedsFilter = (source: string): boolean =>
-    filters.has(source) ||
-    copies.some(
-      (copy) =>
-        copy.isFiltered &&
-        isInside(copy.from, source) &&
-        admits({ folder: "", ...copy }, relative(copy.from, source).split(sep).join("/")),
-    );
+    filters.has(source) || copies.some((copy) => copy.isFiltered && takes(copy, source));
   const needsTests = ({ given, forks, isLater }: TestStep): boolean =>
     given.failIfNoTests === "true" && forks.length === 0 && !isLater;
   const empty = modules.flatMap(({ name, tests }) =>
@@ -103,4 +96,9 @@ export function mavenAnswer(
     feedsFilter,
     sourceOf,
   };
+}
+
+/** Whether a resource step takes this file. */
+function takes(copy: MavenModule["copies"][number], source: string): boolean {
+  return isInside(copy.from, source) && admits({ folder: "", ...copy }, slashed(relative(copy.from, source)));
 }

@@ -4,6 +4,7 @@
  * direct run follows; any other becomes a difference, and Maven then runs the tests.
  */
 import { delimiter, join } from "node:path";
+import { shellVariables } from "../jvm/fingerprints.js";
 import { apiJars, type Framework } from "../../build/frameworks.js";
 import { admitsClass, type ReportedLaunch, type TestSettings } from "../../build/launch.js";
 import { antPattern } from "../../build/module.js";
@@ -223,7 +224,7 @@ function classPattern(given: string): string {
 /** Surefire starts its JVM through a shell, which sets a few variables and drops those whose names it cannot hold. */
 function differenceBetween(before: NodeJS.ProcessEnv, after: Properties): ReportedLaunch["env"] {
   const names = [...new Set([...Object.keys(before), ...Object.keys(after)])];
-  const isShells = (name: string): boolean => /^(_|PWD|OLDPWD|SHLVL|JAVA_LSP_MCP_TOKEN)$/.test(name);
+  const isShells = (name: string): boolean => shellVariables.has(name) || name === "JAVA_LSP_MCP_TOKEN";
   const changed = names.filter((name) => before[name] !== after[name] && !isShells(name));
   return Object.fromEntries(
     changed.flatMap((name) => (name in after || /^\w+$/.test(name) ? [[name, after[name]]] : [])),

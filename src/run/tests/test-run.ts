@@ -1,4 +1,5 @@
-import { join, relative, sep } from "node:path";
+import { join, relative } from "node:path";
+import { slashed } from "../../base/folders.js";
 import { settlesWithin } from "../../base/abort.js";
 import { Failure } from "../../base/errors.js";
 import { remove } from "../../base/files.js";
@@ -162,7 +163,7 @@ function hasTimedOut({ fault }: TestResult): boolean {
 /** The internal names of the classes that changed on the stage. */
 function classNames({ changed, copy }: RunFolder, { launch, classPath, relocate }: Prepared): string[] {
   const entries = [...classPath, ...pathsOf(launch).map(relocate)];
-  const folders = entries.map((entry) => `${relative(copy.base, entry).split(sep).join("/")}/`);
+  const folders = entries.map((entry) => `${slashed(relative(copy.base, entry))}/`);
   return changed
     .filter((path) => path.endsWith(".class"))
     .flatMap((path) =>
