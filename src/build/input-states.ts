@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { limits } from "../base/limits.js";
-import { hashOf, type Mirror } from "../files/mirror.js";
+import { hashOf, type Mirror, type MirrorFiles } from "../files/mirror.js";
 import { Stamp, statOrNothing } from "../files/stamp.js";
 
 /** How the tool looked: it read the file, asked whether the path exists, or listed the folder. */
@@ -18,8 +18,8 @@ export class MirrorState {
   readonly hashes = new Map<string, string>();
   private readonly namesIn = new Map<string, Set<string>>();
 
-  constructor(mirror: Mirror) {
-    for (const [path, { hash, generated }] of mirror.files) if (!generated) this.hashes.set(path, hash);
+  constructor(mirror: Mirror, files: MirrorFiles["files"] = mirror.files) {
+    for (const [path, { hash, generated }] of files) if (!generated) this.hashes.set(path, hash);
     for (const path of this.hashes.keys()) this.enter(path);
     for (const folder of mirror.keptFolders) this.enterFolder(folder);
   }

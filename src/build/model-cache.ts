@@ -12,7 +12,7 @@ import type { Config } from "../base/config.js";
 import { remove, writeWhole } from "../base/files.js";
 import { privateFolder, rootKey } from "../base/folders.js";
 import type { Jdks } from "../base/jdks.js";
-import { textIn, type Mirror } from "../files/mirror.js";
+import { textIn, type Mirror, type MirrorFiles } from "../files/mirror.js";
 import type { RepositoryCache } from "../files/repository-cache.js";
 import type { Sync } from "../files/sync.js";
 import { emptyPom, fetchJars } from "./artifacts.js";
@@ -69,6 +69,12 @@ export class BuildModelCache {
   /** Whether a tool read this Java source. */
   haveRead(path: string): boolean {
     return [...this.held.values()].some(({ model }) => includeSource(model.inputs, path));
+  }
+
+  /** Whether every model would stay valid if the mirror held these files. */
+  wouldHold({ files }: MirrorFiles): boolean {
+    const state = new MirrorState(this.mirror, files);
+    return [...this.held.values()].every(({ model }) => stillHold({ ...model.inputs, outside: [] }, state, this.disk));
   }
 
   /** Makes failed builds run again, since the cause may have been the network. */

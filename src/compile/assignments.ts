@@ -2,7 +2,7 @@ import { admits } from "../build/module.js";
 import type { Project } from "../build/project/project.js";
 import type { SourceSet } from "../build/source-set.js";
 import { isJava } from "../files/exclusions.js";
-import { hashOf, type Mirror } from "../files/mirror.js";
+import { hashOf, type MirrorFiles } from "../files/mirror.js";
 import { isUnder } from "../files/source-roots.js";
 
 /** A source set with its files at one moment. Maps go from path to content hash. */
@@ -27,14 +27,14 @@ export function digest(value: unknown): string {
   return hashOf(Buffer.from(JSON.stringify(value)));
 }
 
-export function assignmentsOf(project: Project, mirror: Mirror): Assignments {
+export function assignmentsOf(project: Project, { files: all }: MirrorFiles): Assignments {
   const { sets } = project.plan.model;
   const sources = new Map(
     sets.map((set) => [set, { files: new Map<string, string>(), spare: new Map<string, string>() }]),
   );
   const configs = new Map<string, string>();
   const others: [string, string][] = [];
-  for (const [path, { hash }] of mirror.files) {
+  for (const [path, { hash }] of all) {
     if (/(^|\/)lombok\.config$/.test(path)) configs.set(path, hash);
     if (!isJava(path)) {
       others.push([path, hash]);

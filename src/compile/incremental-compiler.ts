@@ -22,7 +22,7 @@ import { productVersion } from "../base/package.js";
 import type { Project } from "../build/project/project.js";
 import type { SourceSet } from "../build/source-set.js";
 import { isJar } from "../files/exclusions.js";
-import type { Mirror } from "../files/mirror.js";
+import type { Mirror, MirrorFiles } from "../files/mirror.js";
 import type { RepositoryCache } from "../files/repository-cache.js";
 import { statOrNothing } from "../files/stamp.js";
 import { assignmentsOf, type Assignments } from "./assignments.js";
@@ -69,17 +69,18 @@ export class IncrementalCompiler {
     return [...this.servers.values()].flatMap(({ pid }) => pid ?? []);
   }
 
-  /** Compiles the mirror as it is at this call. The mirror may change as soon as the call has returned. */
-  verdict(project: Project): Promise<CompileResult> {
+  /** Compiles the files as they are at this call. They may change as soon as the call has returned. */
+  compileAll(project: Project, files: MirrorFiles): Promise<CompileResult> {
     if (!existsSync(this.folder)) this.forget();
     const memory = (this.memory ??= this.recall());
-    const assignments = assignmentsOf(project, this.mirror);
+    const assignments = assignmentsOf(project, files);
     const { sets, configs } = assignments;
     remove(this.record);
     const layDown = memory.snapshot.take(
       new Map([...configs, ...sets.flatMap(({ files, spare }) => [...files, ...spare])]),
+      files,
     );
-    const verdict = this.inTurn(async () => {
+    const result = this.inTurn(async () => {
       try {
         if (this.memory !== memory)
           throw new Failure("io_error", "The cache was cleared during the compile. Ask again.");
@@ -91,17 +92,17 @@ export class IncrementalCompiler {
       }
     });
     void this.inTurn(async () => {
-      const { compiled } = await verdict;
+      const { compiled } = await result;
       if (compiled >= largeCompile) for (const server of this.servers.values()) await server.shrink();
       const isWorthSharing = compiled >= largeCompile || (compiled > 0 && this.shared.isEmpty);
       if (isWorthSharing && this.memory === memory) await this.shared.give(this.format, memory.states);
     }).catch(() => undefined);
-    return verdict;
+    return result;
   }
 
   /**
    * The classes and units of a source set after the last compile. Once that compile has ended, they stay the same until
-   * the mirror changes.
+   * the next one starts.
    */
   outputOf(id: string): { classes: string; units: ReadonlyMap<string, Unit> } | undefined {
     const state = this.memory?.states.get(id);
@@ -148,9 +149,9 @@ export class IncrementalCompiler {
       serverFor: ({ jdk }) => this.serverFor(jdk),
     };
     const began = performance.now();
-    const verdict = await pass(context, assignments, ({ id }: SourceSet) => (this.phase = `compiling ${id}`));
-    this.log.debug({ compiled: verdict.compiled, ms: Math.round(performance.now() - began) }, "javac judged");
-    return verdict;
+    const result = await pass(context, assignments, ({ id }: SourceSet) => (this.phase = `compiling ${id}`));
+    this.log.debug({ compiled: result.compiled, ms: Math.round(performance.now() - began) }, "javac judged");
+    return result;
   }
 
   private async serverFor(jdk: Jdk): Promise<JavacServer> {

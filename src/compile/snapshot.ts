@@ -2,7 +2,7 @@ import { constants, copyFileSync, mkdirSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { slashed } from "../base/folders.js";
 import { remove, rename } from "../base/files.js";
-import type { Mirror } from "../files/mirror.js";
+import type { Mirror, MirrorFiles } from "../files/mirror.js";
 
 /** javac's own copy of the sources. It does not change during a compile, so a sync need not wait for javac. */
 export class SourceSnapshot {
@@ -13,7 +13,7 @@ export class SourceSnapshot {
 
   constructor(
     private readonly folder: string,
-    private readonly mirror: Mirror,
+    mirror: Mirror,
   ) {
     this.root = join(folder, "tree", ...mirror.above);
   }
@@ -30,13 +30,13 @@ export class SourceSnapshot {
    * Copies the changed files from the mirror to a temporary folder at once, and returns a step that moves them into the
    * snapshot. Those steps must run in order.
    */
-  take(wanted: Map<string, string>): () => void {
+  take(wanted: Map<string, string>, source: MirrorFiles): () => void {
     const incoming = join(this.folder, `incoming-${++this.taken}`);
     const gone = [...this.hashes.keys()].filter((path) => !wanted.has(path));
     const fresh = [...wanted.keys()].filter((path) => wanted.get(path) !== this.hashes.get(path));
     if (fresh.length > 0) mkdirSync(incoming, { recursive: true });
     fresh.forEach((path, index) =>
-      copyFileSync(this.mirror.absolute(path), join(incoming, String(index)), constants.COPYFILE_FICLONE),
+      copyFileSync(source.absolute(path), join(incoming, String(index)), constants.COPYFILE_FICLONE),
     );
     this.hashes = wanted;
     return () => {

@@ -7,7 +7,7 @@ import { Failure } from "../base/errors.js";
 import { limits } from "../base/limits.js";
 import { Document, type DocumentInfo } from "./document.js";
 import { isJava } from "./exclusions.js";
-import type { Mirror } from "./mirror.js";
+import type { Mirror, MirrorFiles } from "./mirror.js";
 import { isTooDeep, tooDeep } from "./nesting.js";
 
 const cachedCharacters = 12_000_000;
@@ -22,28 +22,33 @@ export function libraryInfo(uri: string): DocumentInfo {
 
 /** Reads source texts as jdtls sees them, and keeps the recent ones. */
 export class Documents {
-  private readonly cache = new LRUCache<string, Document>({
-    maxSize: cachedCharacters,
-    sizeCalculation: (document) => document.text.length + 1,
-  });
-
   constructor(
     private readonly root: string,
-    private readonly mirror: Pick<Mirror, "files" | "absolute" | "uriOf">,
+    private readonly mirror: Mirror,
     private readonly encodingOf: (path: string) => string,
+    private readonly source: MirrorFiles = mirror,
+    private readonly cache = new LRUCache<string, Document>({
+      maxSize: cachedCharacters,
+      sizeCalculation: (document) => document.text.length + 1,
+    }),
   ) {}
+
+  /** The documents of another state of the files. The two share those that have the same content. */
+  of(source: MirrorFiles): Documents {
+    return new Documents(this.root, this.mirror, this.encodingOf, source, this.cache);
+  }
 
   /** Reads without keeping, for passes over every file. */
   text(path: string): string {
     const known = this.cache.peek(this.keyOf(path));
-    return known?.text ?? iconv.decode(readFileSync(this.mirror.absolute(path)), this.encodingOf(path));
+    return known?.text ?? iconv.decode(readFileSync(this.source.absolute(path)), this.encodingOf(path));
   }
 
   file(path: string): Document {
-    const known = this.mirror.files.get(path);
+    const known = this.source.files.get(path);
     const cached = this.cache.get(this.keyOf(path));
     if (cached) return cached;
-    const [copy, original] = [this.mirror.absolute(path), join(this.root, path)];
+    const [copy, original] = [this.source.absolute(path), join(this.root, path)];
     // Annotation processors write into the mirror alone, and a file that is left out exists in the tree alone.
     const inMirror = known !== undefined || existsSync(copy);
     if (!inMirror && statSync(original).size > limits.javaFileBytes) {
@@ -67,6 +72,6 @@ export class Documents {
   }
 
   private keyOf(path: string): string {
-    return `${this.mirror.files.get(path)?.hash} ${path}`;
+    return `${this.source.files.get(path)?.hash} ${path}`;
   }
 }

@@ -15,6 +15,12 @@ export interface MirrorFile {
   generated: boolean;
 }
 
+/** The files of the mirror, or of a variant of it, and where the content of each can be read. */
+export interface MirrorFiles {
+  readonly files: ReadonlyMap<string, MirrorFile>;
+  absolute(path: string): string;
+}
+
 export interface MirrorChange {
   /** Relative to the root. */
   path: string;

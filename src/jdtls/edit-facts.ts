@@ -105,5 +105,7 @@ export interface EditQuestions {
   /** `within` has, for each file, the starts and ends of the ranges whose names are to be imported. */
   imports: { fields: { within?: string[] }; fact: ImportFact };
   restructure: { fields: RestructureFields; fact: RestructureFact };
+  /** Replaces the texts that a request with `isStaged` binds in place of the files. */
+  stage: { fields: { text?: string[] }; fact: object };
   style: { fields: { key: string[]; value: string[] }; fact: object };
 }

@@ -66,7 +66,7 @@ export async function startDaemon(config: Config, log: Logger, { background = fa
 }
 
 async function appOf(workspace: Workspace): Promise<RequestListener> {
-  const { config, log } = workspace.rootState;
+  const { config, log } = workspace;
   const [{ createApp }, { serviceOf }, registry] = await Promise.all([
     import("./app.js"),
     import("./one-root.js"),

@@ -17,7 +17,7 @@ export function requireTool(registry: ToolRegistry, name: string): Tool {
 }
 
 export function serviceOf(workspace: Workspace, registry: ToolRegistry): Service {
-  const readOnly = workspace.rootState.config.settings.JAVA_LSP_MCP_READ_ONLY;
+  const readOnly = workspace.config.settings.JAVA_LSP_MCP_READ_ONLY;
   return {
     registry,
     tools: listing(({ json, groups }) => listTools(registry.listed(groups), { json, readOnly })),

@@ -6,19 +6,19 @@ import type { Project } from "../build/project/project.js";
 import type { Problem } from "../compile/problem.js";
 import type { Documents } from "../files/documents.js";
 import { isJava } from "../files/exclusions.js";
-import type { Mirror } from "../files/mirror.js";
 import { isUnder } from "../files/source-roots.js";
+import type { FileState } from "./text-view.js";
 
 /** The errors that javac reports in a class when one of its supertypes is unknown. */
 const inherited = /^compiler\.err\.(method\.does\.not\.override|cant\.resolve)/;
 
 /** Marks javac's errors that follow from a fault of the model. An error that may be the code's own stays unmarked. */
-export function withCauses(problems: Problem[], project: Project, mirror: Mirror, documents: Documents): Problem[] {
+export function withCauses(problems: Problem[], project: Project, { files, documents }: FileState): Problem[] {
   const errors = problems.filter(({ path, severity, cause }) => severity === "error" && isJava(path) && !cause);
   if (!errors.some(({ subject }) => subject)) return problems;
   const causes = project.faults.flatMap(({ cause }) => cause ?? []);
-  const packages = new Set([...mirror.files.values()].map(({ packageName }) => packageName));
-  const byName = new Map([...foreignNames(project.foreign, documents), ...unclaimedNames(project, mirror)]);
+  const packages = new Set([...files.values()].map(({ packageName }) => packageName));
+  const byName = new Map([...foreignNames(project.foreign, documents), ...unclaimedNames(project, files)]);
   const marked = new Map<Problem, string>();
   for (const [path, inFile] of groupBy(errors, (problem) => problem.path)) {
     const module = project.moduleOf(path);
@@ -79,11 +79,11 @@ function foreignNames(paths: string[], documents: Documents): [string, string][]
 }
 
 /** The types in generated sources that the user's own build left behind, and that belong to no source set of ours. */
-function unclaimedNames(project: Project, mirror: Mirror): [string, string][] {
+function unclaimedNames(project: Project, files: FileState["files"]): [string, string][] {
   const { sets } = project.plan.model;
   const isUnclaimed = (path: string): boolean =>
     project.setsAround(path).length === 0 && !sets.some(({ generatedSources }) => isUnder(generatedSources, path));
-  return [...mirror.files]
+  return [...files]
     .filter(([path, { generated }]) => generated && isUnclaimed(path))
     .map(([path]) => [
       posix.basename(path, ".java"),

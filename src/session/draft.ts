@@ -1,58 +1,121 @@
 import iconv from "iconv-lite";
 import { readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { Diagnostic } from "vscode-languageserver-protocol";
+import { unlessAborted } from "../base/abort.js";
 import { slashed } from "../base/folders.js";
-import { Failure } from "../base/errors.js";
+import type { CompileResult } from "../compile/pass.js";
+import type { Problem } from "../compile/problem.js";
 import { isJava } from "../files/exclusions.js";
 import { hashOf } from "../files/mirror.js";
 import { statOrNothing } from "../files/stamp.js";
+import type { Sync } from "../files/sync.js";
+import type { Facts, Questions } from "../jdtls/facts.js";
 import type { JavaSettings } from "../jdtls/initialize.js";
 import type { ParamsOf, RequestName, ResultOf } from "../jdtls/requests.js";
+import type { Built } from "../run/context/built.js";
 import { commit, requireUnchanged, requireWritable, throughLinks } from "./changes/commit.js";
 import { UndoHistory, type HistoryEntry } from "./changes/history.js";
+import type { WriteSetting } from "./changes/recovery.js";
 import { contentAt, inverse, withFolders, type FileChange } from "./changes/transition.js";
 import { undoable } from "./changes/undoable.js";
-import { Outdated, type Session } from "./session.js";
+import type { CompileJob } from "./compile-job.js";
+import type { Hold } from "./read-write-lock.js";
+import type { FactFields } from "./resolver.js";
+import type { Session } from "./session.js";
+import type { Contents } from "./staged-files.js";
+import { Staging } from "./staging.js";
 import type { Call } from "./state/call.js";
-import { View } from "./view.js";
+import type { FileState } from "./text-view.js";
+import { View, type ViewParts } from "./view.js";
 
-export class Uncompilable extends Failure {
-  constructor() {
-    super("refused", "This change alters how the project is imported, so it could not be compiled first.");
-  }
-}
+type DraftParts = ViewParts & WriteSetting & { sync: Sync; cacheFolder: string };
 
-/** Calls whose staged files forced jdtls to import again. Such a call is retried, and would force that for ever. */
-const outdating = new WeakSet<Call>();
-const configured = new WeakMap<Session, JavaSettings>();
+/** The bundle's questions that bind the files that they name, and use neither the index nor jdtls's own state. */
+const bindingOnly = new Set<keyof Questions>(["names", "trees", "implementers", "search"]);
 
-/**
- * A view with exclusive access to the mirror, so that it may try changes there. Only `write` and `revert` touch the
- * user's tree.
- */
+/** The view in which a change is tried out. Only `write` and `revert` touch the user's tree. */
 export class Draft extends View {
-  /** Puts contents into the mirror (null deletes) and tells jdtls. The next sync undoes whatever the tree does not hold. */
-  async stage(contents: ReadonlyMap<string, Buffer | null>): Promise<void> {
-    const { mirror, sync } = this.rootState;
-    if (outdating.has(this.call)) throw new Uncompilable();
-    // Deletions go first, for a new name that differs from the old one only in case.
-    for (const [path, content] of [...contents].sort(([, a], [, b]) => Number(a !== null) - Number(b !== null))) {
-      sync.stage(path);
-      if (content) mirror.put(path, content);
-      else if (mirror.files.has(path)) mirror.remove(path);
-    }
-    try {
-      await this.session.pushChanges();
-    } catch (error) {
-      if (error instanceof Outdated) outdating.add(this.call);
-      throw error;
-    }
+  private readonly staging: Staging;
+
+  constructor(
+    protected override readonly parts: DraftParts,
+    session: Session,
+    call: Call,
+    hold: Hold,
+  ) {
+    super(parts, session, call);
+    this.staging = new Staging(join(parts.cacheFolder, "staged"), parts.mirror, session, hold, call.signal);
   }
 
-  /** A file as jdtls sees it, or as the tree holds it if it is not mirrored. */
+  /** Makes this view, and no other, see these contents. Null deletes a file. */
+  stage(contents: Contents): Promise<void> {
+    return this.staging.put(contents);
+  }
+
+  /** Frees what the staged files take up. The workspace calls it after the job. */
+  close(): Promise<void> {
+    return this.staging.close();
+  }
+
+  /** Starts compiling the staged files, so that a later `compileResult()` has less to wait for. */
+  beginCompile(): void {
+    this.startCompile("errors");
+  }
+
+  override async compileResult(options?: { withWarnings?: boolean }): Promise<CompileResult> {
+    this.beginCompile();
+    await this.staging.leaveMirror();
+    return super.compileResult(options);
+  }
+
+  override async built(): Promise<Built> {
+    await this.staging.takeMirror();
+    return super.built();
+  }
+
+  override async facts<Verb extends keyof Questions>(
+    verb: Verb,
+    fields: FactFields<Verb>,
+  ): Promise<Facts<Questions[Verb]["fact"]>> {
+    if (bindingOnly.has(verb)) return super.facts(verb, { ...fields, ...(await this.staging.fieldsForBinding()) });
+    if (fields.file.length > 0) await this.staging.enterMirror();
+    return super.facts(verb, fields);
+  }
+
+  override async request<Name extends RequestName>(name: Name, params: ParamsOf<Name>): Promise<ResultOf<Name>> {
+    await this.staging.enterMirror();
+    return super.request(name, params);
+  }
+
+  override async problems(): Promise<Problem[]> {
+    await this.staging.enterMirror();
+    return super.problems();
+  }
+
+  protected override get state(): FileState {
+    return this.staging.apart ?? this.session;
+  }
+
+  protected override startCompile(need: "errors" | "classes"): CompileJob {
+    return (need === "errors" && this.staging.startCompile()) || super.startCompile(need);
+  }
+
+  /** Changes run one at a time, and their searches must not hold up those of questions. */
+  protected override inTurn<T>(search: () => Promise<T>): Promise<T> {
+    return search();
+  }
+
+  /** A change keeps its locks, since starting over would repeat all its steps. */
+  protected override waitFor(work: Promise<void>): Promise<void> {
+    return unlessAborted(work, this.call.signal);
+  }
+
+  /** A file as this view sees it, or as the tree holds it if it is not mirrored. */
   bytes(path: string): Buffer | null {
-    return this.files.has(path) ? readFileSync(this.rootState.mirror.absolute(path)) : contentAt(this.root, path);
+    const source = this.staging.apart ?? this.parts.mirror;
+    return this.files.has(path) ? readFileSync(source.absolute(path)) : contentAt(this.root, path);
   }
 
   /** Every file below a folder of the user's tree, mirrored or not. */
@@ -65,17 +128,18 @@ export class Draft extends View {
     });
   }
 
-  /** The last build's diagnostics as jdtls gave them, which is how it wants them back for quick fixes. */
-  diagnosticsOf(path: string): Diagnostic[] {
-    return this.session.client.diagnostics.get(this.rootState.mirror.absolute(path)) ?? [];
+  /** jdtls's diagnostics as it gave them, which is how it wants them back for quick fixes. */
+  async diagnosticsOf(path: string): Promise<Diagnostic[]> {
+    await this.problems();
+    return this.session.client.diagnostics.get(this.parts.mirror.absolute(path)) ?? [];
   }
 
   /** Sends jdtls settings that only edits depend on. They stay in force after the call. */
   async configure(settings: JavaSettings): Promise<void> {
-    const known = configured.get(this.session) ?? {};
-    if (Object.entries(settings).every(([key, value]) => JSON.stringify(known[key]) === JSON.stringify(value))) return;
-    configured.set(this.session, { ...known, ...settings });
-    await this.session.client.configure(settings);
+    const { editSettings, client } = this.session;
+    if (Object.entries(settings).every(([key, value]) => isDeepStrictEqual(editSettings[key], value))) return;
+    Object.assign(editSettings, settings);
+    await client.configure(settings);
   }
 
   /**
@@ -99,9 +163,9 @@ export class Draft extends View {
     }
   }
 
-  /** The sources whose text in the user's tree differs from that in the mirror. Staged files are among them. */
+  /** The sources that were edited in the user's tree since the sync. Staged files may be among them. */
   sourcesEditedMeanwhile(): Map<string, string> {
-    const edited = this.rootState.sync.suspectsNow().flatMap((path): [string, string][] => {
+    const edited = this.parts.sync.suspectsNow().flatMap((path): [string, string][] => {
       const content = isJava(path) && this.project.sourceRootOf(path) !== undefined && contentAt(this.root, path);
       const isEdited = content && hashOf(content) !== this.files.get(path)?.hash;
       return isEdited ? [[path, iconv.decode(content, this.project.encodingOf(path))]] : [];
@@ -110,19 +174,19 @@ export class Draft extends View {
   }
 
   requireWritable(): void {
-    requireWritable(this.rootState);
+    requireWritable(this.parts);
   }
 
   /** Writes to the user's tree, and returns the change's id. It must be the last step of a job. */
   write(title: string, files: FileChange[]): string {
     this.call.signal.throwIfAborted();
     const transition = withFolders(this.root, throughLinks(this.root, files), this.project.sourceRoots);
-    return commit(this.rootState, { title, ...transition });
+    return commit(this.parts, { title, ...transition });
   }
 
   /** An applied change whose files are still as it left them. The default is the newest. */
   revertible(id: string | undefined): HistoryEntry {
-    const entry = undoable(new UndoHistory(this.rootState.stateFolder), id);
+    const entry = undoable(new UndoHistory(this.parts.stateFolder), id);
     const files = throughLinks(this.root, inverse(entry).files);
     requireUnchanged(this.root, files, `after ${entry.id} (${entry.title}), and undoing it would overwrite that`);
     return entry;
@@ -131,6 +195,6 @@ export class Draft extends View {
   /** Like `write`, but undoes an applied change. */
   revert(entry: HistoryEntry, title: string): string {
     this.call.signal.throwIfAborted();
-    return commit(this.rootState, { title, undoes: entry.id, ...inverse(entry) });
+    return commit(this.parts, { title, undoes: entry.id, ...inverse(entry) });
   }
 }

@@ -1,8 +1,8 @@
 import { memoryOfTrees } from "../base/memory.js";
 import { jcmd } from "../jdtls/jcmd.js";
 import type { ReadWriteLock } from "./read-write-lock.js";
-import type { Session } from "./session.js";
-import type { RootState } from "./state/root-state.js";
+import type { Session, SessionParts } from "./session.js";
+import type { DeclarationIndex } from "./state/declarations.js";
 
 const compileAfterMs = 1500;
 const tidyAfterMs = 8000;
@@ -26,7 +26,9 @@ export class IdleTasks {
 
   /** `idleSession` gives the running session while no call is active. */
   constructor(
-    private readonly rootState: RootState,
+    private readonly parts: Pick<SessionParts, "config" | "jdks" | "mirror" | "baseline" | "log"> & {
+      declarations: DeclarationIndex;
+    },
     private readonly lock: ReadWriteLock,
     private readonly idleSession: () => Session | undefined,
   ) {}
@@ -37,38 +39,36 @@ export class IdleTasks {
     const session = this.idleSession();
     if (!session) return;
     const isDue =
-      !session.isCompiled &&
-      (this.tries.get(session) ?? 0) < mostTries &&
-      this.rootState.mirror.files.size <= mostFiles;
+      !session.isCompiled && (this.tries.get(session) ?? 0) < mostTries && this.parts.mirror.files.size <= mostFiles;
     const work = async (): Promise<void> => {
       if (this.idleSession() !== session) return;
       if (!isDue) return this.tidy(session);
       this.tries.set(session, (this.tries.get(session) ?? 0) + 1);
       const wanted = new AbortController();
-      const pass = await this.lock.enter("shared", undefined, () => wanted.abort());
+      const hold = await this.lock.enter("shared", undefined, () => wanted.abort());
       try {
         if (this.idleSession() !== session) return;
-        if (!this.rootState.baseline.javac) session.startCompile();
+        if (!this.parts.baseline.javac) session.startCompile();
         await session.problems(wanted.signal);
       } finally {
-        pass.release();
+        hold.release();
       }
       this.schedule();
     };
     const start = (): void =>
-      void work().catch((error: unknown) => this.rootState.log.debug({ err: error }, "a chore failed"));
+      void work().catch((error: unknown) => this.parts.log.debug({ err: error }, "an idle task failed"));
     this.timer = setTimeout(start, isDue ? compileAfterMs : tidyAfterMs).unref();
   }
 
   private async tidy(session: Session): Promise<void> {
-    this.rootState.declarations.save();
+    this.parts.declarations.save();
     const { child } = session.client.process;
     // With JDTLS_COMMAND the pid is a launcher's and not the JVM's, and jcmd's signal would end the launcher.
-    if (!child.pid || this.rootState.config.settings.JDTLS_COMMAND) return;
+    if (!child.pid || this.parts.config.settings.JDTLS_COMMAND) return;
     const memory = async (): Promise<number> => (await memoryOfTrees([child.pid!]))[0]!;
     if ((await memory()) <= (this.tidied.get(session) ?? -1) * growth) return;
     // Indexing, compiling and searching leave the heap far larger than later work needs, and only a full collection shrinks it.
-    await jcmd(this.rootState.jdks.server, child.pid, ["GC.run"]);
+    await jcmd(this.parts.jdks.server, child.pid, ["GC.run"]);
     this.tidied.set(session, await memory());
   }
 }

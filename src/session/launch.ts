@@ -5,7 +5,7 @@
  *    it.
  * 3. jdtls starts. It reuses its data folder only if it saved that in an orderly stop, for the same import and
  *    libraries. From here on, calls that need only javac can run (stage "model").
- * 4. jdtls imports the projects. From here on, our bundle can answer (stage "import").
+ * 4. jdtls imports the projects. From here on, our bundle can answer (stage "bindings").
  * 5. jdtls indexes the projects and runs their annotation processors. Now every call can run (stage "index").
  */
 import { createHash } from "node:crypto";
@@ -30,17 +30,32 @@ import { lackOfRoom } from "./disk-room.js";
 import { Importer } from "./import/importer.js";
 import { lombokAgent } from "./import/lombok.js";
 import { checkIndexes, watchLibraries } from "./libraries.js";
+import type { ReadWriteLock } from "./read-write-lock.js";
 import { Session } from "./session.js";
 import type { RootState } from "./state/root-state.js";
 
-/**
- * Resolves once the session can answer every call. It needs exclusive access to the mirror. `onEarly` gets the session
- * at each earlier stage.
- */
-export async function launch(
+interface Hooks {
+  mirrorLock: ReadWriteLock;
+  /** Gets the session at each stage before the last. */
+  onStage: (session: Session) => void;
+  restart: (options?: { clean: boolean }) => void;
+}
+
+/** Resolves once the session can answer every call. The mirror is locked except while jdtls imports and indexes. */
+export async function launch(rootState: RootState, request: StartRequest, hooks: Hooks): Promise<Session> {
+  const hold = await hooks.mirrorLock.enter("exclusive");
+  try {
+    return await launchLocked(rootState, request, hooks, () => hold.release());
+  } finally {
+    hold.release();
+  }
+}
+
+async function launchLocked(
   rootState: RootState,
   { clean, isAsked, signal, onPhase }: StartRequest,
-  onEarly: (session: Session) => void,
+  { mirrorLock, onStage, restart }: Hooks,
+  unlock: () => void,
 ): Promise<Session> {
   const { config, mirror, data, jdks, log } = rootState;
   const configFolder = join(rootState.cacheFolder, `config-${pin.version}`);
@@ -91,13 +106,18 @@ export async function launch(
     if (jvm.child.pid) data.recordPid(jvm.child.pid);
     log.info({ pid: jvm.child.pid, java: jdks.server.home, warm }, "starting jdtls");
     const client = new JdtlsClient(jvm, config.settings.JDTLS_HANG_SECONDS * 1000, log);
-    const importer = new Importer(rootState, client);
+    const importer = new Importer(mirror, jdks, client);
     const seal = (): void => data.seal(sealFor(plan.fingerprint));
-    const session = new Session(rootState, client, importer, importer.project(plan), seal);
+    const session = new Session(rootState, client, importer, importer.project(plan), {
+      replaced: signal,
+      restart,
+      seal,
+    });
     external.watch(session.project.externalFiles);
     await session.generate();
     // Only jdtls knows what an Eclipse project holds.
-    const announce = (): void => void (plan.builds.some(({ kind }) => kind === "eclipse") || onEarly(session));
+    const announce = (): void => void (plan.builds.some(({ kind }) => kind === "eclipse") || onStage(session));
+    unlock();
     announce();
     const jar = await bundle;
     if (typeof jar !== "string") throw bundleFailure(config, jar.failure);
@@ -118,10 +138,12 @@ export async function launch(
     announce();
     onPhase("indexing");
     await client.indexed();
-    await session.open();
-    watchLibraries(rootState, session.project, true);
-    if (session.project.generatesSources) onPhase("running annotation processors");
-    await session.generate();
+    await mirrorLock.run("exclusive", async () => {
+      await session.open();
+      watchLibraries(rootState, session.project, true);
+      if (session.project.generatesSources) onPhase("running annotation processors");
+      await session.generate();
+    });
     return session;
   } catch (error) {
     abandon();

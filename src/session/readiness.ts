@@ -1,8 +1,8 @@
 import { settlesWithin, unlessAborted } from "../base/abort.js";
 import type { Supervisor } from "../jdtls/supervisor.js";
-import { stages, type StartStage } from "./premature.js";
-import { stillLoading, type Session } from "./session.js";
-import type { Call } from "./state/call.js";
+import { hasReached, type Stage } from "./needs.js";
+import type { Session } from "./session.js";
+import { stillLoading, type Call } from "./state/call.js";
 
 /** Lets each call wait until the start of jdtls has reached the stage that the call needs. */
 export class Readiness {
@@ -18,15 +18,15 @@ export class Readiness {
     this.waiting.clear();
   }
 
-  async wait(call: Call, stage: StartStage, deadline: number): Promise<Session> {
+  async wait(stage: Stage, call: Call, deadline: number): Promise<Session> {
     const { supervisor } = this;
     if (supervisor.running) return supervisor.running;
     const ready = unlessAborted(supervisor.ready(), call.signal);
     let isOver = false;
     const over = ready.catch(() => undefined).then(() => (isOver = true));
     do {
-      const early = this.starting?.isAlive ? this.starting.early : undefined;
-      if (early && stages.indexOf(early.stage) >= stages.indexOf(stage)) return this.starting!;
+      const { starting } = this;
+      if (starting?.isAlive && starting.stage !== "index" && hasReached(starting.stage, stage)) return starting;
       call.progress(supervisor.phase);
       const advanced = new Promise<void>((wake) => this.waiting.add(wake));
       await settlesWithin(Promise.race([over, advanced]), Math.min(1000, deadline - Date.now()));

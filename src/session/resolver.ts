@@ -2,36 +2,42 @@ import type { Problem } from "../compile/problem.js";
 import type { Document } from "../files/document.js";
 import type { Facts, Questions } from "../jdtls/facts.js";
 import { requests, type ParamsOf, type RequestName, type ResultOf } from "../jdtls/requests.js";
-import { Premature } from "./premature.js";
+import { hasReached, Retry, type Stage } from "./needs.js";
 import { Sources } from "./sources.js";
+import type { TextView } from "./text-view.js";
 
-/** The synced files and what jdtls makes of them. It is the only way to reach jdtls. */
-export class Resolver extends Sources {
-  async request<Name extends RequestName>(name: Name, params: ParamsOf<Name>): Promise<ResultOf<Name>> {
-    if (this.session.early) throw new Premature();
-    const send = (): Promise<ResultOf<Name>> => this.session.client.ask(name, params, this.call.signal);
-    return requests[name].isSearch ? this.session.searches.run("exclusive", send, this.call.signal) : send();
-  }
+export type FactFields<Verb extends keyof Questions> = Questions[Verb]["fields"] & { file: string[]; skip: string[] };
 
-  /** Makes a call that came early in a start wait until our bundle sees every file, the generated ones too. */
-  requireBindings(): void {
-    if (!this.session.canBind) throw new Premature();
+/** The synced files and what our bundle in jdtls says of them. It does not wait for jdtls's index. */
+export class Binder extends Sources {
+  /** How far the start has come, which may be further than the call declared. */
+  get reached(): Stage {
+    return this.session.stage;
   }
 
   async facts<Verb extends keyof Questions>(
     verb: Verb,
-    fields: Questions[Verb]["fields"] & { file: string[]; skip: string[] },
+    fields: FactFields<Verb>,
   ): Promise<Facts<Questions[Verb]["fact"]>> {
-    const { searches, client, early } = this.session;
-    const { signal } = this.call;
-    this.requireBindings();
+    const isEarly = this.reached !== "index";
     const ask = (): Promise<Facts<Questions[Verb]["fact"]>> =>
-      client.facts(verb, { ...fields, isEarly: early && "yes" }, signal);
+      this.session.client.facts(verb, { ...fields, isEarly: isEarly ? "yes" : undefined }, this.call.signal);
     // A request about one file is quick, and need not wait for a running search.
-    const answer = await (fields.file.length === 1 ? ask() : searches.run("exclusive", ask, signal));
-    // Without the index, a type that exists may not be found.
-    if (early && answer.errors?.length) throw new Premature();
+    const answer = await (fields.file.length === 1 ? ask() : this.inTurn(ask));
+    if (isEarly && answer.errors?.length) throw new Retry("only the index may find a missing type", "index");
     return answer;
+  }
+
+  protected inTurn<T>(search: () => Promise<T>): Promise<T> {
+    return this.session.searches.run("exclusive", search, this.call.signal);
+  }
+}
+
+/** The synced files and all that jdtls makes of them. */
+export class Resolver extends Binder {
+  async request<Name extends RequestName>(name: Name, params: ParamsOf<Name>): Promise<ResultOf<Name>> {
+    const send = (): Promise<ResultOf<Name>> => this.session.client.ask(name, params, this.call.signal);
+    return requests[name].isSearch ? this.inTurn(send) : send();
   }
 
   /**
@@ -43,10 +49,28 @@ export class Resolver extends Sources {
     return this.session.problems();
   }
 
-  /** The document behind a URI that jdtls returned. */
-  async documentAt(uri: string): Promise<Document> {
-    const path = this.pathOf(uri);
-    if (path !== undefined) return this.document(path);
-    return this.session.documents.library(uri, () => this.request("classText", { uri }));
+  libraryDocument(uri: string): Promise<Document> {
+    return this.state.documents.library(uri, () => this.request("classText", { uri }));
   }
+}
+
+/**
+ * The same view with jdtls's requests, for code that finds on the way that it needs them, as when a name turns out to be a
+ * library's. If jdtls has no index yet, the call waits for that and starts over.
+ */
+export function withIndex<V extends TextView>(view: V): V & Resolver {
+  if (view instanceof Resolver && view.reached === "index") return view;
+  throw new Retry("the answer needs jdtls's index", "index");
+}
+
+/** Like `withIndex`, for code that needs only our bundle. */
+export function withBindings<V extends TextView>(view: V): V & Binder {
+  if (view instanceof Binder && hasReached(view.reached, "bindings")) return view;
+  throw new Retry("the answer needs bindings", "bindings");
+}
+
+/** The document behind a URI that jdtls returned. */
+export async function documentAt(view: TextView, uri: string): Promise<Document> {
+  const path = view.pathOf(uri);
+  return path === undefined ? withIndex(view).libraryDocument(uri) : view.document(path);
 }

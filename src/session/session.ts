@@ -2,46 +2,64 @@
  * Keeps one jdtls process up to date with the mirror. After each sync, `pushChanges` decides how much must be redone.
  * Edits to existing sources are passed on as file events. Any other change has the import planned again, which may run
  * a build tool. If the new plan needs something that jdtls reads only at its start, or a library was replaced, the
- * session throws `Outdated`, and the workspace starts a new one.
+ * session has itself replaced by a new one, and throws a `Retry`.
  *
  * Cached answers, javac's result and jdtls's problems belong to one revision of the mirror, and are dropped on a
  * change.
  */
 import { LRUCache } from "lru-cache";
 import { existsSync } from "node:fs";
+import { posix } from "node:path";
 import type { FileEvent } from "vscode-languageserver-protocol";
-import { Failure } from "../base/errors.js";
+import type { Config } from "../base/config.js";
+import type { ModelInputs } from "../build/model.js";
 import { generatedFiles } from "../build/project/generated.js";
 import { planImport, type ImportPlan } from "../build/project/plan.js";
 import type { Project } from "../build/project/project.js";
-import type { CompileResult } from "../compile/pass.js";
+import type { Baseline } from "../compile/baseline.js";
+import { handover } from "../compile/handover.js";
+import type { IncrementalCompiler } from "../compile/incremental-compiler.js";
 import { problemsOf, type Problem } from "../compile/problem.js";
 import { isBuildFile, isCode } from "../files/builds.js";
 import { Documents } from "../files/documents.js";
 import { isJar, isJava } from "../files/exclusions.js";
-import type { Mirror, MirrorChange } from "../files/mirror.js";
+import type { Mirror, MirrorChange, MirrorFile } from "../files/mirror.js";
 import { writeOwnFiles } from "../files/own-files.js";
 import { build } from "../jdtls/build.js";
 import { Interrupted, type JdtlsClient } from "../jdtls/client.js";
+import type { DataFolder } from "../jdtls/data-folder.js";
+import type { JavaSettings } from "../jdtls/initialize.js";
 import type { Supervised } from "../jdtls/supervisor.js";
 import { CompileJob } from "./compile-job.js";
 import { lackOfRoom } from "./disk-room.js";
 import type { Importer } from "./import/importer.js";
 import { watchLibraries } from "./libraries.js";
-import { Premature, type StartStage } from "./premature.js";
+import { Retry, type Stage } from "./needs.js";
 import { ReadWriteLock } from "./read-write-lock.js";
-import type { RootState } from "./state/root-state.js";
+import type { Schedulable } from "./scheduler.js";
+import type { Contents, StagedFiles } from "./staged-files.js";
+import type { FileState } from "./text-view.js";
 
-/** The files have changed so that jdtls must import the project again, which ends this session. */
-export class Outdated extends Interrupted {}
+export interface SessionParts extends ModelInputs {
+  config: Config;
+  cacheFolder: string;
+  data: DataFolder;
+  compiler: IncrementalCompiler;
+  baseline: Baseline;
+}
+
+/** How a session takes part in the starts and stops of jdtls. */
+interface Lifecycle {
+  /** Fires when the session is no longer wanted. */
+  replaced: AbortSignal;
+  restart: (options?: { clean: boolean }) => void;
+  /** Marks jdtls's data as sound, after an orderly stop. */
+  seal: () => void;
+}
 
 const shapesImport = /(^|\/)module-info\.java$/;
 const stopDeadlineMs = 4000;
 const eventTypes = { created: 1, changed: 2, deleted: 3 } as const;
-
-export function stillLoading(phase: string): Failure {
-  return new Failure("initializing", `The project is still loading (${phase}). Ask again.`, { phase });
-}
 
 function eventsOf(mirror: Mirror, changes: MirrorChange[]): FileEvent[] {
   // jdtls drops an event that repeats an earlier one, so only the last of each path counts.
@@ -50,30 +68,29 @@ function eventsOf(mirror: Mirror, changes: MirrorChange[]): FileEvent[] {
 }
 
 /** One run of jdtls on one import, with all that is known only for that run. */
-export class Session implements Supervised {
+export class Session implements Supervised, Schedulable, FileState {
   readonly documents: Documents;
   /** Cached answers for the present revision. */
   readonly answers = new LRUCache<string, object>({ max: 24 });
   /** Searches run one at a time: running them side by side gains no time and triples jdtls's memory. */
   readonly searches = new ReadWriteLock();
-  /** Set while a build tool runs again, which holds up every call. */
   importPhase: string | undefined;
-  /**
-   * Set until jdtls has indexed the project. It holds the stage of the start, the lock that calls use meanwhile, and
-   * the file changes that jdtls has not been told of.
-   */
-  early: { stage: StartStage; lock: ReadWriteLock; events: MirrorChange[] } | undefined = {
-    stage: "model",
-    lock: new ReadWriteLock(),
-    events: [],
-  };
+  /** The settings that changes have sent to jdtls. */
+  readonly editSettings: JavaSettings = {};
   /** An object that is replaced whenever code changes, so that it can serve as a cache key. */
   codeState = {};
   /**
    * Set when a call needs the problems that Eclipse's compiler finds in the files as they were before the first edit.
    */
   wantsBaseline = false;
+  private reached: Stage = "model";
+  /** Until jdtls has its index, it handles no file events, so they wait here. */
+  private untold: MirrorChange[] = [];
+  /** The compile of the present revision, and the compile whose class files javac holds. */
   private currentCompile: CompileJob | undefined;
+  private lastCompile: CompileJob | undefined;
+  /** Sources that processors generated under javac, and that jdtls has yet to be given. */
+  private generatedByJavac: Contents | undefined;
   private compiled: Promise<Problem[]> | undefined;
   private isAwaited = false;
   private layout = "";
@@ -85,13 +102,13 @@ export class Session implements Supervised {
   private stopping: Promise<void> | undefined;
 
   constructor(
-    private readonly rootState: RootState,
+    private readonly parts: SessionParts,
     readonly client: JdtlsClient,
     private readonly importer: Importer,
     public project: Project,
-    private readonly seal: () => void,
+    private readonly lifecycle: Lifecycle,
   ) {
-    this.documents = new Documents(rootState.config.root, rootState.mirror, (path) => this.project.encodingOf(path));
+    this.documents = new Documents(parts.config.root, parts.mirror, (path) => this.project.encodingOf(path));
     void this.ended.then(() => this.running.abort(new Interrupted("was stopped")));
   }
 
@@ -100,7 +117,16 @@ export class Session implements Supervised {
   }
 
   get isAlive(): boolean {
-    return !this.isOutdated && this.client.isAlive;
+    return !this.lifecycle.replaced.aborted && this.client.isAlive;
+  }
+
+  get files(): ReadonlyMap<string, MirrorFile> {
+    return this.parts.mirror.files;
+  }
+
+  /** Our bundle can bind names before there is an index, but only while it sees every file as it is. */
+  get stage(): Stage {
+    return this.reached === "bindings" && (this.untold.length > 0 || this.lacksGenerated) ? "model" : this.reached;
   }
 
   /** Whether jdtls has finished its first, full compile. Later ones take little time. */
@@ -109,20 +135,88 @@ export class Session implements Supervised {
   }
 
   get lacksGenerated(): boolean {
+    const mayGenerate = this.project.generatesSources || this.awaitsProcessor || Boolean(this.generatedByJavac?.size);
+    return this.reached !== "index" && mayGenerate;
+  }
+
+  requireCurrent(): void {
+    this.requireCache();
+    if (!this.isAlive) throw new Retry("jdtls was restarted");
+    this.requireRoom();
+  }
+
+  /** Starts anew if someone has cleared the cache, since all that jdtls says after that is worthless. */
+  requireCache(): void {
+    if (!this.isAlive || this.parts.mirror.isIntact) return;
+    this.client.process.kill("lost its cache");
+    this.lifecycle.restart({ clean: true });
+    throw new Retry("the cache was cleared");
+  }
+
+  isBehind(since: number): boolean {
+    return this.parts.sync.isBehind(since) || Boolean(this.generatedByJavac?.size) || this.wantsBaseline;
+  }
+
+  async catchUp(since: number): Promise<void> {
+    const { sync, baseline } = this.parts;
+    await this.takeGeneratedFiles();
+    await this.takeBaseline();
+    if (!sync.isBehind(since)) return;
+    // New errors are measured against the files as they were before the first edit, so compile those first.
+    if (!baseline.javac) this.startCompile();
+    try {
+      await sync.apply();
+    } finally {
+      await this.pushChanges();
+    }
+  }
+
+  /** Puts other contents than the user's into the mirror, until the next sync. Needs exclusive access. */
+  async substitute(contents: Contents): Promise<void> {
+    const { mirror, sync } = this.parts;
+    // Deletions go first, for a new name that differs from the old one only in case.
+    for (const [path, content] of [...contents].sort(([, a], [, b]) => Number(a !== null) - Number(b !== null))) {
+      sync.stage(path);
+      if (content) mirror.put(path, content);
+      else if (mirror.files.has(path)) mirror.remove(path);
+    }
+    await this.pushChanges();
+  }
+
+  /**
+   * Whether the import and the generated sources are known to stay as they are with these files. That is so if no
+   * processor generates sources, no build tool would see a difference, and only ordinary sources change, within the
+   * packages that exist.
+   */
+  keepsImport(staged: StagedFiles): boolean {
+    const { project } = this;
+    const packagesIn = (files: ReadonlyMap<string, MirrorFile>): string => {
+      const sources = [...files].filter(([path]) => isJava(path));
+      const folders = new Set(sources.map(([path, file]) => `${posix.dirname(path)} ${file.packageName}`));
+      const names = new Set(sources.map(([path, file]) => `${file.packageName} ${posix.basename(path)}`));
+      return JSON.stringify([
+        [...folders].sort(),
+        sources.length - names.size,
+        sources.some(([, file]) => file.usesLombok),
+      ]);
+    };
     return (
-      this.early !== undefined &&
-      (this.project.generatesSources || this.awaitsProcessor || this.hasPendingGeneratedFiles)
+      !project.generatesSources &&
+      !project.plan.modules.some(({ hasOwnProcessor }) => hasOwnProcessor) &&
+      staged.changed.every((path) => this.isOrdinarySource(path)) &&
+      packagesIn(staged.files) === packagesIn(staged.before) &&
+      this.parts.buildModels.wouldHold(staged)
     );
   }
 
-  /** Whether our bundle sees the files as they are. */
-  get canBind(): boolean {
-    return !this.early || (this.early.stage === "import" && this.early.events.length === 0 && !this.lacksGenerated);
+  private isOrdinarySource(path: string): boolean {
+    const isSource = isJava(path) && this.project.sourceRootOf(path) !== undefined;
+    return isSource && !shapesImport.test(path) && !this.parts.buildModels.haveRead(path);
   }
 
   /** Tells jdtls what changed in the mirror, and waits until navigation reflects it. Needs exclusive access. */
-  async pushChanges(): Promise<void> {
-    const { mirror, sync, buildModels } = this.rootState;
+  private async pushChanges(): Promise<void> {
+    const { mirror, sync, buildModels } = this.parts;
     const changes = mirror.takeChanges();
     if (sync.external.haveChanged) throw this.outdated();
     const isModelOld = buildModels.areOutdated;
@@ -139,21 +233,16 @@ export class Session implements Supervised {
       throw this.outdated();
     this.answers.clear();
     this.compiled = undefined;
-    this.currentCompile = undefined;
+    this.currentCompile = this.generatedByJavac = undefined;
     if (changes.some(({ path }) => isCode(path))) this.codeState = {};
     const layout = this.layoutNow();
-    const isSource = (path: string): boolean =>
-      isJava(path) &&
-      this.project.sourceRootOf(path) !== undefined &&
-      !shapesImport.test(path) &&
-      !buildModels.haveRead(path);
-    const onlyEdits = changes.every(({ path, kind }) => kind === "changed" && isSource(path));
+    const onlyEdits = changes.every(({ path, kind }) => kind === "changed" && this.isOrdinarySource(path));
     if (onlyEdits && !isModelOld && layout === this.layout) {
       await this.tell(changes);
     } else {
       await this.replan(changes).catch((error: unknown) => {
         // jdtls has missed these changes, so nothing that it holds can be trusted.
-        this.rootState.log.debug({ err: error }, "importing again");
+        this.parts.log.debug({ err: error }, "importing again");
         throw this.outdated();
       });
     }
@@ -161,27 +250,23 @@ export class Session implements Supervised {
   }
 
   private async tell(changes: MirrorChange[]): Promise<void> {
-    if (this.early) this.early.events = [...this.early.events, ...changes];
-    else await this.client.filesChanged(eventsOf(this.rootState.mirror, changes));
+    if (this.reached !== "index") this.untold = [...this.untold, ...changes];
+    else await this.client.filesChanged(eventsOf(this.parts.mirror, changes));
   }
 
   /** Called once jdtls has imported the project. `missed` is what changed while jdtls was not running. */
   imported(missed: MirrorChange[]): void {
-    Object.assign(this.early!, { stage: "import", events: [...missed, ...this.early!.events] });
+    this.reached = "bindings";
+    this.untold = [...missed, ...this.untold];
     this.project = this.importer.project(this.project.plan);
   }
 
-  /** Called once jdtls has indexed the project. */
+  /** Called once jdtls has indexed the project. Needs exclusive access. */
   async open(): Promise<void> {
-    const { early } = this;
-    await early!.lock.run("exclusive", () => Promise.resolve((this.early = undefined)));
-    if (early!.events.length > 0) await this.tell(early!.events);
+    this.reached = "index";
+    if (this.untold.length > 0) await this.tell(this.untold.splice(0));
     this.project = await this.importer.load(this.project.plan);
     this.answers.clear();
-  }
-
-  get hasPendingGeneratedFiles(): boolean {
-    return Boolean(this.currentCompile?.pendingGeneratedFiles?.size);
   }
 
   /** Whether javac has yet to run a processor that jdtls cannot. */
@@ -189,18 +274,15 @@ export class Session implements Supervised {
     return !this.currentCompile?.isSettled && this.project.plan.modules.some(({ hasOwnProcessor }) => hasOwnProcessor);
   }
 
-  /**
-   * Gives jdtls the sources that processors generated under javac. javac's result stays valid. Needs exclusive access.
-   */
-  async takeGeneratedFiles(): Promise<void> {
-    const { mirror } = this.rootState;
-    const { currentCompile } = this;
-    if (!currentCompile?.pendingGeneratedFiles?.size) return;
-    for (const [path, content] of currentCompile.pendingGeneratedFiles) {
+  /** Gives jdtls the sources that processors generated under javac. javac's result stays valid. */
+  private async takeGeneratedFiles(): Promise<void> {
+    const { mirror } = this.parts;
+    if (!this.generatedByJavac?.size) return;
+    for (const [path, content] of this.generatedByJavac) {
       if (content) mirror.put(path, content, true);
       else mirror.remove(path);
     }
-    currentCompile.pendingGeneratedFiles = undefined;
+    this.generatedByJavac = undefined;
     this.codeState = {};
     this.answers.clear();
     this.compiled = undefined;
@@ -208,28 +290,22 @@ export class Session implements Supervised {
     await this.tell(mirror.takeChanges());
   }
 
-  /**
-   * Compiles the files' first contents with Eclipse's compiler, for its baseline. The next sync restores the present
-   * contents. Needs exclusive access.
-   */
-  async takeBaseline(): Promise<void> {
-    const { mirror, sync, baseline } = this.rootState;
+  /** Compiles the files' first contents with Eclipse's compiler, for its baseline. */
+  private async takeBaseline(): Promise<void> {
+    const { baseline } = this.parts;
     if (!this.wantsBaseline) return;
     this.wantsBaseline = false;
-    for (const [path, content] of baseline.originals) {
-      sync.stage(path);
-      if (content) mirror.put(path, content);
-      else if (mirror.files.has(path)) mirror.remove(path);
-    }
+    const originals = new Map(baseline.originals);
+    const substituting = this.substitute(originals);
     // If those contents force another import, the next compile serves as the baseline instead.
     baseline.originals.clear();
-    await this.pushChanges();
+    await substituting;
     await this.problems();
   }
 
   /** Ends jdtls if its disk is full, so that nothing that it failed to write is relied on. */
   requireRoom(): void {
-    const lack = lackOfRoom(this.rootState);
+    const lack = lackOfRoom(this.parts);
     if (!lack) return;
     this.client.process.kill("ran out of disk space");
     throw lack;
@@ -239,17 +315,15 @@ export class Session implements Supervised {
   async generate(): Promise<void> {
     this.layout = this.layoutNow();
     if (this.awaitsProcessor) this.startCompile();
-    if (this.project.generatesSources && !this.early) await this.problems();
+    if (this.project.generatesSources && this.reached === "index") await this.problems();
   }
 
   private async replan(changes: MirrorChange[]): Promise<void> {
-    const { rootState, importer, project: before } = this;
-    const { mirror } = rootState;
-    if (changes.some(({ path }) => isBuildFile(path)) && rootState.sync.outsideHasMoved) throw this.outdated();
+    const { parts, importer, project: before } = this;
+    const { mirror } = parts;
+    if (changes.some(({ path }) => isBuildFile(path)) && parts.sync.outsideHasMoved) throw this.outdated();
     const onPhase = (phase: string): void => void (this.importPhase = phase);
-    const plan = await planImport(rootState, this.running.signal, onPhase).finally(
-      () => (this.importPhase = undefined),
-    );
+    const plan = await planImport(parts, this.running.signal, onPhase).finally(() => (this.importPhase = undefined));
     if (plan.fingerprint !== before.plan.fingerprint) throw this.outdated();
     const keysOf = ({ model }: ImportPlan): string => model.runtime.builds.map(({ key }) => key).join();
     if (keysOf(plan) !== keysOf(before.plan)) this.codeState = {};
@@ -257,24 +331,25 @@ export class Session implements Supervised {
     const written = writeOwnFiles(mirror, plan.files);
     await this.tell([...changes, ...generated, ...written]);
     this.project = importer.project(plan);
-    if (this.early) rootState.sync.external.watch(this.project.externalFiles);
-    else watchLibraries(rootState, this.project);
+    if (this.reached !== "index") parts.sync.external.watch(this.project.externalFiles);
+    else watchLibraries(parts, this.project);
   }
 
   /** The parts of the Java sources that the import plan depends on: their packages, and whether any uses Lombok. */
   private layoutNow(): string {
-    const files = [...this.rootState.mirror.files.values()];
+    const files = [...this.parts.mirror.files.values()];
     return `${files.some(({ usesLombok }) => usesLombok)} ${files.map(({ packageName }) => packageName).join()}`;
   }
 
-  private outdated(): Outdated {
+  private outdated(): Retry {
     this.isOutdated = true;
-    return new Outdated("has to import the project again");
+    if (!this.lifecycle.replaced.aborted) this.lifecycle.restart();
+    return new Retry("jdtls has to import the project again");
   }
 
   /** Brings the mirror's list of files up to date with what the build generated. */
   private adoptGenerated(): void {
-    const { mirror } = this.rootState;
+    const { mirror } = this.parts;
     const present = new Set(generatedFiles(mirror, this.project.modules));
     const gone = [...this.adopted].filter((path) => !present.has(path) && !existsSync(mirror.absolute(path)));
     for (const path of gone) if (this.adopted.delete(path)) mirror.files.delete(path);
@@ -285,19 +360,32 @@ export class Session implements Supervised {
     if (gone.length + fresh.length > 0) this.answers.clear();
   }
 
-  /** Starts compiling the present revision with javac. That needs no lock, so callers may release theirs meanwhile. */
-  startCompile(): CompileJob {
-    if (this.currentCompile && !this.currentCompile.hasFailed) return this.currentCompile;
-    const current = (): Project | undefined => (this.currentCompile === compileJob ? this.project : undefined);
-    const compileJob: CompileJob = new CompileJob(this.rootState, this.project, current);
-    return (this.currentCompile = compileJob);
+  compileFor(need: "errors" | "classes"): Promise<unknown> | undefined {
+    const { isSettled, result } = this.startCompile(need);
+    return isSettled ? undefined : result;
   }
 
-  /** What the build's compiler says of the present revision. */
-  async verdict(): Promise<CompileResult> {
-    const currentCompile = this.startCompile();
-    const verdict = await currentCompile.verdict.finally(() => this.requireRoom());
-    return currentCompile.explain(verdict, this.project, this.documents);
+  /** Starts compiling the present revision with javac, unless what is needed of that is there already. */
+  startCompile(need: "errors" | "classes" = "errors"): CompileJob {
+    const { mirror, baseline } = this.parts;
+    const known = this.currentCompile;
+    if (known && !known.hasFailed && (need === "errors" || known === this.lastCompile)) return known;
+    const job = (this.currentCompile = this.lastCompile = new CompileJob(this.parts, this.project, mirror));
+    baseline.javac ??= job.result;
+    job.result.then(
+      (result) => {
+        if (this.currentCompile === job) this.generatedByJavac = handover(this.project, mirror, result);
+      },
+      () => {
+        if (baseline.javac === job.result) baseline.javac = undefined;
+      },
+    );
+    return job;
+  }
+
+  /** Starts compiling files that the mirror does not hold. The errors of the present revision stay known. */
+  compileStaged(staged: StagedFiles): CompileJob {
+    return (this.lastCompile = new CompileJob(this.parts, this.project, staged));
   }
 
   /**
@@ -305,7 +393,6 @@ export class Session implements Supervised {
    * caller waits for it.
    */
   problems(giveUp?: AbortSignal): Promise<Problem[]> {
-    if (this.early) return Promise.reject(new Premature());
     this.isAwaited = giveUp === undefined || (this.compiled !== undefined && this.isAwaited);
     const compile = async (): Promise<Problem[]> => {
       const cancelling = new AbortController();
@@ -313,11 +400,11 @@ export class Session implements Supervised {
       try {
         await build(this.client, cancelling.signal).finally(() => this.requireRoom());
         this.adoptGenerated();
-        const { mirror } = this.rootState;
+        const { mirror } = this.parts;
         if (this.project.plan.builds.length > 0) this.project = this.importer.project(this.project.plan);
         const problems = problemsOf(this.client.diagnostics, mirror, this.documents);
         this.hasCompiled = true;
-        const { baseline } = this.rootState;
+        const { baseline } = this.parts;
         if (baseline.originals.size === 0) baseline.eclipse ??= problems;
         return problems;
       } catch (error) {
@@ -334,7 +421,7 @@ export class Session implements Supervised {
     const stopping = (): Promise<void> =>
       this.client
         .stop(isWorthKeeping ? stopDeadlineMs : 0)
-        .then((saved) => (saved && isWorthKeeping ? this.seal() : undefined));
+        .then((saved) => (saved && isWorthKeeping ? this.lifecycle.seal() : undefined));
     return (this.stopping ??= stopping());
   }
 }

@@ -1,62 +1,28 @@
-import type { LRUCache } from "lru-cache";
-import { existsSync, statSync } from "node:fs";
-import { join, posix } from "node:path";
-import { Failure } from "../base/errors.js";
-import { nearNames } from "../base/near-names.js";
-import { Warnings, type Warning, type WarningCode } from "../base/warnings.js";
-import { some } from "../base/words.js";
 import type { Project } from "../build/project/project.js";
 import type { Document } from "../files/document.js";
-import type { Documents } from "../files/documents.js";
 import { isJava } from "../files/exclusions.js";
-import type { MirrorFile } from "../files/mirror.js";
-import { guardPath } from "../files/path-guard.js";
-import { Premature } from "./premature.js";
 import type { Session } from "./session.js";
 import type { Call } from "./state/call.js";
-import type { RootState } from "./state/root-state.js";
-
-/** An index that derives one short entry from each source, so that searches need not parse every file. */
-export interface FileIndex {
-  derive: (text: string) => string;
-  /** True for the declaration index, which is stored on disk and so outlives the daemon. */
-  isStored?: boolean;
-}
+import { TextView, type FileState, type TextParts } from "./text-view.js";
 
 /**
- * How long a search may spend on adding sources to its index. After that it first checks the text for the clue, which
- * costs a twentieth as much.
+ * The files as they were synced for one call, and the build model. No other call changes the mirror while they are in
+ * use, and nothing here asks a compiler.
  */
-const indexingMs = 20;
-
-const derived = new WeakMap<MirrorFile, Map<unknown, unknown>>();
-
-/**
- * The files as they were synced for one call. The mirror does not change while they are in use, and nothing here asks a
- * compiler. Paths are relative to the root.
- */
-export class Sources {
+export class Sources extends TextView {
   constructor(
-    protected readonly rootState: RootState,
-    private readonly current: Session | undefined,
-    readonly call: Call,
-  ) {}
-
-  protected get session(): Session {
-    if (!this.current) throw new Premature();
-    return this.current;
+    parts: TextParts,
+    protected readonly session: Session,
+    call: Call,
+  ) {
+    super(parts, call);
   }
 
-  protected get answers(): LRUCache<string, object> {
-    return this.session.answers;
+  protected override get state(): FileState {
+    return this.session;
   }
 
-  protected get documents(): Documents {
-    return this.session.documents;
-  }
-
-  /** Whether some generated sources may not exist yet. */
-  protected get lacksGenerated(): boolean {
+  override get lacksGenerated(): boolean {
     return this.session.lacksGenerated;
   }
 
@@ -65,163 +31,21 @@ export class Sources {
     return this.session.codeState;
   }
 
-  get root(): string {
-    return this.rootState.config.root;
-  }
-
   get project(): Project {
     return this.session.project;
   }
 
-  /** Every mirrored file. */
-  get files(): ReadonlyMap<string, Readonly<MirrorFile>> {
-    return this.rootState.mirror.files;
-  }
-
-  /** The Java files that jdtls compiles, sorted. */
-  get sources(): string[] {
+  override get sources(): string[] {
     const isSource = (path: string): boolean => isJava(path) && this.project.sourceRootOf(path) !== undefined;
     return this.remember("sources", () => [...this.files.keys()].filter(isSource).sort());
   }
 
-  warn(code: WarningCode, message: string): void {
-    this.call.warnings.add(code, message);
-  }
-
-  /**
-   * Warns that a list of declarations lacks generated sources, during the start. An empty list would read as "there are
-   * none", so in that case the call waits for the start instead.
-   */
-  warnOfUngenerated(isEmpty: boolean): void {
-    if (!this.lacksGenerated) return;
-    if (isEmpty) throw new Premature();
-    this.warn(
-      "still_loading",
-      "The project is still loading, so generated sources are missing. Ask again to include them.",
-    );
-  }
-
-  /** Keeps an answer, with its warnings, until any file changes. The answer must not be modified. */
-  async cached<T>(key: string, compute: () => Promise<T>): Promise<T> {
-    const known = this.answers.get(key) as { value: T; warnings: Warning[] } | undefined;
-    if (known) {
-      this.call.warnings.addAll(known.warnings);
-      return known.value;
-    }
-    const before = new Warnings(this.call.warnings);
-    const value = await compute();
-    this.answers.set(key, { value, warnings: [...this.call.warnings].filter((each) => !before.has(each)) });
-    return value;
-  }
-
-  /** Like `cached`, for a value that is computed synchronously. */
-  remember<T extends object>(key: string, compute: () => T): T {
-    const value = (this.answers.get(key) as T | undefined) ?? compute();
-    this.answers.set(key, value);
-    return value;
-  }
-
-  /** Keeps something small that `derive` works out from a mirrored file's text, until that file changes. */
-  perFile<T>(path: string, derive: (text: string) => T): T {
-    const file = this.files.get(path)!;
-    const values = derived.get(file) ?? new Map<unknown, unknown>();
-    if (!values.has(derive)) derived.set(file, values.set(derive, derive(this.text(path))));
-    return values.get(derive) as T;
-  }
-
-  entryOf(index: FileIndex, path: string): string {
-    const known = this.knownEntry(index, path);
-    if (known !== undefined) return known;
-    const [entry, key] = [this.perFile(path, index.derive), this.storeKeyOf(index, path)];
-    if (key !== undefined) this.rootState.declarations.set(key, entry);
-    return entry;
-  }
-
-  /**
-   * The sources whose index entries satisfy `passes`. A source without an entry may be skipped if neither its text nor
-   * its path matches `clue`.
-   */
-  sourcesWhere(index: FileIndex, clue: RegExp | undefined, passes: (entry: string, path: string) => boolean): string[] {
-    let spentMs = 0;
-    return this.sources.filter((path) => {
-      const known = this.knownEntry(index, path);
-      if (known !== undefined) return passes(known, path);
-      if (clue && spentMs > indexingMs && !clue.test(path) && !clue.test(this.text(path))) return false;
-      const began = performance.now();
-      const entry = this.entryOf(index, path);
-      spentMs += performance.now() - began;
-      return passes(entry, path);
-    });
-  }
-
-  private knownEntry(index: FileIndex, path: string): string | undefined {
-    const file = this.files.get(path)!;
-    const own = derived.get(file)?.get(index.derive) as string | undefined;
-    const key = own === undefined ? this.storeKeyOf(index, path) : undefined;
-    const stored = key === undefined ? undefined : this.rootState.declarations.get(key);
-    if (stored !== undefined)
-      derived.set(file, (derived.get(file) ?? new Map<unknown, unknown>()).set(index.derive, stored));
-    return own ?? stored;
-  }
-
-  protected storeKeyOf({ isStored }: FileIndex, path: string): string | undefined {
-    return isStored ? `${this.files.get(path)!.hash} ${this.project.encodingOf(path)}` : undefined;
-  }
-
-  /** A mirrored file's text, without keeping it. */
-  text(path: string): string {
-    return this.documents.text(path);
-  }
-
-  document(path: string): Document {
-    return this.documents.file(path);
-  }
-
-  uriOf(path: string): string {
-    return this.rootState.mirror.uriOf(path);
-  }
-
-  /** Undefined for a library's URI. */
-  pathOf(uri: string): string | undefined {
-    return uri.startsWith("file:") ? this.rootState.mirror.pathOf(uri) : undefined;
-  }
-
-  /** Rewrites the mirror's paths in jdtls's text to the user's. */
-  translate(text: string): string {
-    return this.rootState.mirror.translate(text);
-  }
-
-  /** Checks a caller's path to an existing file or folder, and makes it relative to the root, which is "". */
-  existingPath(given: string): string {
-    const path = guardPath(this.root, given);
-    if (existsSync(join(this.root, path)) || existsSync(this.rootState.mirror.absolute(path))) return path;
-    const paths = [...this.files.keys()];
-    const [name] = nearNames(
-      posix.basename(path),
-      paths.map((other) => posix.basename(other)),
-    );
-    const near = paths.filter((other) => posix.basename(other) === name).sort();
-    throw new Failure("file_not_found", `${given} does not exist.${near.length ? ` Did you mean ${some(near)}?` : ""}`);
-  }
-
-  /** Checks the path of the Java file that a caller names, and reads the file. */
-  javaFile(given: string): Document {
-    const path = this.existingPath(given);
-    if (!isJava(path) || statSync(join(this.root, path), { throwIfNoEntry: false })?.isFile() === false) {
-      throw new Failure("invalid_arguments", `${given} is not a .java file.`);
-    }
-    return this.document(path);
-  }
-
-  /** Whether jdtls compiles this document. For any other document, jdtls answers with empty lists. */
-  covers({ path, library, generated }: Document): boolean {
+  override covers({ path, library, generated }: Document): boolean {
     if (library !== undefined) return true;
     return (generated || this.files.has(path)) && this.project.sourceRootOf(path) !== undefined;
   }
 
-  requireCovered(document: Document): void {
-    if (this.covers(document)) return;
-    const message = `${document.path} is outside every source root, so it is not compiled. java_status lists the roots.`;
-    throw new Failure("file_not_covered", message);
+  protected override storeKeyOf(path: string): string {
+    return `${this.files.get(path)!.hash} ${this.project.encodingOf(path)}`;
   }
 }

@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Logger } from "../base/log.js";
 import { Warnings } from "../base/warnings.js";
 import { foreignSources, languageFaults, warningsOf } from "../build/project/faults.js";
 import type { Project } from "../build/project/project.js";
@@ -10,11 +11,9 @@ import { isJava, sizeLimitOf } from "../files/exclusions.js";
 import { Ignored } from "../files/ignored.js";
 import { entryOf, type MirrorFile } from "../files/mirror.js";
 import { Tree, type TreeFile } from "../files/tree.js";
-import { Premature } from "./premature.js";
 import { layoutOf, type SourceLayout } from "./source-layout.js";
 import type { Call } from "./state/call.js";
-import type { RootState } from "./state/root-state.js";
-import { View } from "./view.js";
+import { TextView, type FileState, type TextParts } from "./text-view.js";
 
 let versions = 0;
 
@@ -48,13 +47,12 @@ export class SyntaxOnlyReader {
   readonly documents: Documents;
   private readonly tree: Tree;
 
-  constructor(private readonly rootState: RootState) {
-    const { config, ownFolders, mirror } = rootState;
+  constructor(private readonly parts: TextParts & { ownFolders: string[]; log: Logger }) {
+    const { config, ownFolders, mirror } = parts;
     const { root } = config;
     this.tree = new Tree(root, ownFolders, new Ignored(root, mirror.base));
     const absolute = (path: string): string => join(root, path);
-    const uriOf = (path: string): string => mirror.uriOf(path);
-    this.documents = new Documents(root, { files: this.files, absolute, uriOf }, () => "UTF-8");
+    this.documents = new Documents(root, mirror, () => "UTF-8", { files: this.files, absolute });
   }
 
   /**
@@ -64,24 +62,24 @@ export class SyntaxOnlyReader {
   async read<T>(
     call: Call,
     project: Project | undefined,
-    job: (view: View) => Promise<T> | T,
+    job: (view: TextView) => Promise<T> | T,
   ): Promise<{ value: T; warnings: Warnings } | undefined> {
-    const { tree, files, rootState } = this;
+    const { tree, files, parts } = this;
     try {
       this.refresh();
       const isTooLarge = ({ path, size }: TreeFile): boolean => isJava(path) && size > sizeLimitOf(path);
       if (tree.skipped.length > 0 || [...tree.files.values()].some(isTooLarge)) return undefined;
       const { sourceChanges } = tree;
       const warnings = new Warnings(project?.problems ?? warningsOf(languageFaults(foreignSources(files, []))));
-      const layout = layoutOf(rootState.config.root, files, project);
-      const value = await job(
-        new SyntaxOnlyView(rootState, { ...call, warnings }, this, layout, project !== undefined),
-      );
+      const layout = layoutOf(parts.config.root, files, project);
+      const state = { files, documents: this.documents, answers: new LRUCache<string, object>({ max: 24 }) };
+      const view = new SyntaxOnlyView(parts, { ...call, warnings }, state, layout, project !== undefined);
+      const value = await job(view);
       // If sources changed during the job, it may have seen a mix of two states, such as half of a branch switch.
       this.refresh();
-      return tree.sourceChanges === sourceChanges ? { value, warnings } : undefined;
+      return view.isSure && tree.sourceChanges === sourceChanges ? { value, warnings } : undefined;
     } catch (error) {
-      rootState.log.debug({ err: error }, "the sources alone do not answer");
+      parts.log.debug({ err: error }, "the sources alone do not answer");
       return undefined;
     }
   }
@@ -98,56 +96,44 @@ export class SyntaxOnlyReader {
   }
 }
 
-/** A view without a session. Whatever needs a compiler or the build model throws `Premature`. */
-class SyntaxOnlyView extends View {
-  private readonly own = new LRUCache<string, object>({ max: 24 });
+/** A view of the user's tree. It notes whether the job read anything that the build could see differently. */
+class SyntaxOnlyView extends TextView {
+  isSure = true;
 
   constructor(
-    rootState: RootState,
+    parts: TextParts,
     call: Call,
-    private readonly reader: SyntaxOnlyReader,
+    protected override readonly state: FileState,
     private readonly layout: SourceLayout,
     private readonly isModelKnown: boolean,
   ) {
-    super(rootState, undefined, call);
-  }
-
-  override get files(): ReadonlyMap<string, Readonly<MirrorFile>> {
-    return this.reader.files;
+    super(parts, call);
   }
 
   override get sources(): string[] {
     return this.layout.sources;
   }
 
+  override get lacksGenerated(): boolean {
+    if (!this.isModelKnown) return this.layout.mayGenerate;
+    this.isSure &&= ![...this.parts.mirror.files.values()].some(({ generated }) => generated);
+    return false;
+  }
+
   override text(path: string): string {
     const text = super.text(path);
-    if (text.includes("\uFFFD")) throw new Premature();
+    this.isSure &&= !text.includes("\uFFFD");
     return text;
   }
 
   override document(path: string): Document {
     const document = super.document(path);
-    if (!this.layout.isSure(path, this.text(path))) throw new Premature();
+    if (!this.layout.isSure(path, this.text(path))) this.isSure = false;
     return document;
   }
 
   override covers(): boolean {
     return true;
-  }
-
-  protected override get lacksGenerated(): boolean {
-    if (!this.isModelKnown) return this.layout.mayGenerate;
-    if ([...this.rootState.mirror.files.values()].some(({ generated }) => generated)) throw new Premature();
-    return false;
-  }
-
-  protected override get answers(): LRUCache<string, object> {
-    return this.own;
-  }
-
-  protected override get documents(): Documents {
-    return this.reader.documents;
   }
 
   protected override storeKeyOf(): undefined {

@@ -1,103 +1,113 @@
-import { settlesWithin } from "../base/abort.js";
+import { settlesWithin, unlessAborted } from "../base/abort.js";
+import type { Config } from "../base/config.js";
+import type { Baseline } from "../compile/baseline.js";
 import { mergeDiagnostics, needsEclipse } from "../compile/merge-diagnostics.js";
 import type { CompileResult } from "../compile/pass.js";
-import { Built } from "../run/context/built.js";
+import type { Built } from "../run/context/built.js";
 import type { RunnableProject } from "../run/plans/runnable-project.js";
 import type { Runs } from "../run/runs.js";
-import { Premature } from "./premature.js";
-import { Resolver } from "./resolver.js";
-import { stillLoading } from "./session.js";
-import type { Call } from "./state/call.js";
+import type { CompileJob } from "./compile-job.js";
+import { Retry } from "./needs.js";
+import { Resolver, withIndex } from "./resolver.js";
+import type { Session } from "./session.js";
+import type { Sources } from "./sources.js";
+import { stillLoading, type Call } from "./state/call.js";
+import type { TextParts } from "./text-view.js";
 
-/** Thrown to make the call release its lock, wait for `work`, and start over. */
-export class Unready extends Error {
-  constructor(readonly work: Promise<unknown>) {
-    super("the call has to wait");
-  }
+/** The synced files and javac's errors in them. */
+export type ErrorsView = Sources & Pick<View, "compileResult" | "baseline">;
+
+/** That, with javac's class files and what it takes to run them. */
+export type ClassesView = ErrorsView & Pick<View, "built" | "runs" | "runnable" | "discoverTests">;
+
+export interface ViewParts extends TextParts {
+  config: Config;
+  baseline: Baseline;
+  runs: Runs;
 }
 
-/** How often a call starts over to wait for javac. Without a limit, constant edits could keep it from ending. */
-const startsOver = 3;
-const waits = new WeakMap<Call, number>();
-
-/** All that a call can read: the synced files, jdtls, and javac's results. */
+/** All that a call can read. A tool gets it under the type that goes with its needs, which offers only a part. */
 export class View extends Resolver {
-  /**
-   * Makes the call wait for javac without its lock and then start over, so that it blocks no other call meanwhile. A
-   * job must call this before it does anything else.
-   */
-  awaitJavac(): void {
-    const { verdict, isSettled } = this.session.startCompile();
-    const waited = waits.get(this.call) ?? 0;
-    if (isSettled || waited >= startsOver) return;
-    waits.set(this.call, waited + 1);
-    throw new Unready(verdict);
-  }
-
-  /** Starts compiling the files as they are, so that a later `verdict()` has less to wait for. */
-  beginVerdict(): void {
-    this.session.startCompile();
+  constructor(
+    protected override readonly parts: ViewParts,
+    session: Session,
+    call: Call,
+  ) {
+    super(parts, session, call);
   }
 
   /** The errors of the project's own build, and on request the warnings of both compilers. */
-  async verdict({ withWarnings = false } = {}): Promise<CompileResult> {
-    const verdict = await this.session.verdict();
-    const eclipse = withWarnings || needsEclipse(this.project, verdict) ? await this.problems() : [];
-    return { ...verdict, problems: mergeDiagnostics(this.project, verdict, eclipse) };
+  async compileResult({ withWarnings = false } = {}): Promise<CompileResult> {
+    const job = await this.compiled("errors");
+    const result = job.explain(await job.result, this.project, this.state);
+    const eclipse = withWarnings || needsEclipse(this.project, result) ? await withIndex(this).problems() : [];
+    return { ...result, problems: mergeDiagnostics(this.project, result, eclipse) };
+  }
+
+  /** The compile result from before the first edit. */
+  async baseline({ withWarnings = false } = {}): Promise<CompileResult> {
+    const { baseline } = this.parts;
+    const result = await (baseline.javac ?? this.session.startCompile().result);
+    if (!withWarnings && !needsEclipse(this.project, result)) return result;
+    if (!baseline.eclipse) {
+      withIndex(this).session.wantsBaseline = true;
+      throw new Retry("jdtls has to compile the files as they first were");
+    }
+    return { ...result, problems: mergeDiagnostics(this.project, result, baseline.eclipse) };
   }
 
   get runs(): Runs {
-    return this.rootState.runs;
+    return this.parts.runs;
   }
 
   /** The class files that javac compiled from the present sources. */
   async built(): Promise<Built> {
-    await this.session.verdict();
-    return this.remember(
-      "built",
-      () => new Built(this.project.plan.model, this.rootState.mirror, this.rootState.compiler),
-    );
+    return (await this.compiled("classes")).built(this.project);
   }
 
   /**
-   * The project with the ways in which its build runs it, for a caller with this environment. If Maven or Gradle must be
-   * asked first, the call starts over after that. `asksTool: false` is for a run that leaves everything to the tool.
+   * The project with the ways in which its build runs it, for a caller with this environment. Maven or Gradle may have to
+   * be asked first. `asksTool: false` is for a run that leaves everything to the tool.
    */
   async runnable({
     env = {},
     asksTool = true,
   }: { env?: Record<string, string>; asksTool?: boolean } = {}): Promise<RunnableProject> {
     const whole = { ...(this.call.env ?? process.env), ...env };
-    const project = await this.runs.preparation.projectOf(await this.built(), whole, asksTool);
-    if ("work" in project) this.startOverAfter(project.work, "asking the build how it runs the project");
-    return project;
+    for (;;) {
+      const project = await this.runs.preparation.projectOf(await this.built(), whole, asksTool);
+      if (!("work" in project)) return project;
+      await this.waitInTime(project.work, "asking the build how it runs the project");
+    }
   }
 
   /** Runs the test frameworks' discovery on the classes that are not yet known to hold tests or not. */
   async discoverTests(project: RunnableProject): Promise<void> {
-    const { work } = await this.runs.preparation.discover(project);
-    if (work) this.startOverAfter(work, "looking for test classes");
+    for (let work; (work = (await this.runs.preparation.discover(project)).work);)
+      await this.waitInTime(work, "looking for test classes");
   }
 
-  private startOverAfter(work: Promise<void>, phase: string): never {
+  protected startCompile(need: "errors" | "classes"): CompileJob {
+    return this.session.startCompile(need);
+  }
+
+  /** Waits for slow work that needs no lock. The call releases its own meanwhile, so it starts over. */
+  protected waitFor(work: Promise<void>, phase: string): Promise<void> {
+    throw new Retry(phase, work);
+  }
+
+  private async compiled(need: "errors" | "classes"): Promise<CompileJob> {
+    const job = this.startCompile(need);
+    await unlessAborted(job.result, this.call.signal).finally(() => this.session.requireRoom());
+    return job;
+  }
+
+  private waitInTime(work: Promise<void>, phase: string): Promise<void> {
     this.call.progress(phase);
-    const waitMs = this.rootState.config.settings.JAVA_LSP_MCP_WAIT_SECONDS * 1000;
+    const waitMs = this.parts.config.settings.JAVA_LSP_MCP_WAIT_SECONDS * 1000;
     const inTime = settlesWithin(work, waitMs).then((isDone) => (isDone ? work : Promise.reject(stillLoading(phase))));
     // The call may have ended meanwhile, so that nobody waits for this.
     inTime.catch(() => undefined);
-    throw new Unready(inTime);
-  }
-
-  /** The compile result from before the first edit. Call `verdict()` first. */
-  async baseline({ withWarnings = false } = {}): Promise<CompileResult> {
-    const { baseline } = this.rootState;
-    const verdict = await (baseline.javac ?? this.session.startCompile().verdict);
-    if (!withWarnings && !needsEclipse(this.project, verdict)) return verdict;
-    if (!baseline.eclipse) {
-      if (this.session.early) throw new Premature();
-      this.session.wantsBaseline = true;
-      throw new Unready(Promise.resolve());
-    }
-    return { ...verdict, problems: mergeDiagnostics(this.project, verdict, baseline.eclipse) };
+    return this.waitFor(inTime, phase);
   }
 }

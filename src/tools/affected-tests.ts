@@ -16,8 +16,7 @@ export const affectedTests = defineTool({
   name: "java_affected_tests",
   description:
     "List the test classes that a symbol, or by default the uncommitted changes, can break, and the Maven or Gradle command for them.",
-  effect: "read",
-  needsOnlyJavac: (args) => !hasTarget(args),
+  needs: "classes",
   input: { ...target, base: text.optional().describe("Changes count from this git revision; default HEAD"), ...paging },
   output: pageOf(affectedShape).extend({
     totalTests: z.number(),
@@ -28,7 +27,6 @@ export const affectedTests = defineTool({
   run: async (args, view) => {
     if (hasTarget(args) && args.base !== undefined)
       throw new Failure("invalid_arguments", "Give a target or base, not both.");
-    view.awaitJavac();
     const located = hasTarget(args) ? await locate(view, pointerOf(args)) : undefined;
     const affected = await (located ? affectedByTarget(view, located) : testsToList(view, args.base));
     const { tests, tally, notes, command, integrationTests } = describeAffected(view, affected);

@@ -19,7 +19,10 @@ export interface ListedTool {
   annotations: Annotations;
 }
 
-export type Described = Pick<Tool, "name" | "description" | "effect" | "annotations" | "runsCode" | "input" | "output">;
+export type Described = Pick<
+  Tool,
+  "name" | "description" | "isChange" | "annotations" | "runsCode" | "input" | "output"
+>;
 
 /** Converts a schema to JSON Schema, without the bounds that no reasonable call reaches. */
 function jsonSchema(schema: z.ZodObject, io: "input" | "output"): ObjectSchema {
@@ -72,7 +75,7 @@ function outputSchema(output: z.ZodObject): ObjectSchema {
 export function listTools(tools: Described[], { json, readOnly }: { json: boolean; readOnly: boolean }): ListedTool[] {
   const said = new Set<string>();
   const offered = tools.filter(({ runsCode }) => !(readOnly && runsCode));
-  return offered.map(({ name, description, effect, annotations, input, output }) => {
+  return offered.map(({ name, description, isChange, annotations, input, output }) => {
     const inputSchema = jsonSchema(input, "input");
     if (!json) shorten(inputSchema, "", said);
     return {
@@ -82,7 +85,7 @@ export function listTools(tools: Described[], { json, readOnly }: { json: boolea
       ...(json ? { outputSchema: outputSchema(output) } : {}),
       annotations: {
         openWorldHint: false,
-        ...(readOnly && effect === "change" ? { readOnlyHint: true } : annotations),
+        ...(readOnly && isChange ? { readOnlyHint: true } : annotations),
       },
     };
   });

@@ -41,7 +41,7 @@ export const classpath = defineTool({
   name: "java_classpath",
   description:
     "How is this compiled? Each source set's level, JDK, javac options, libraries and processors. For a library type: the jar and version that supply it.",
-  effect: "read",
+  needs: "model",
   input: { file: text.optional(), module: text.optional(), symbol: text.optional(), ...paging },
   output: pageOf(setShape).extend({ suppliedBy: entryShape.extend({ library: z.string() }).optional() }),
   run: async (args, view) => {

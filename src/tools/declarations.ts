@@ -3,30 +3,29 @@ import { summaryOf, type SymbolSummary } from "../java/symbols/findings.js";
 import { locate, type Target } from "../java/symbols/locate.js";
 import { typeDefinitions } from "../java/symbols/navigation.js";
 import { implementations } from "../java/uses/implementations.js";
-import type { Resolver } from "../session/resolver.js";
+import type { Need, Views } from "../session/workspace.js";
 import { paging, pointerOf, target } from "./kit/arguments.js";
 import { defineTool, type Tool } from "./kit/define.js";
 import { listAnswer, pageOf, tally } from "./kit/pages.js";
 import { declarationData, declarationShape, declarationText, fileText, linesText, positionText } from "./kit/shapes.js";
 
-interface Question {
+interface Question<N extends Need> {
   name: string;
   description: string;
   noun: string;
-  mayNeedOnlyText?: boolean;
-  find: (view: Resolver, target: Target) => Promise<SymbolSummary[]> | SymbolSummary[];
+  needs: N;
+  find: (view: Views[N], target: Target) => Promise<SymbolSummary[]> | SymbolSummary[];
   layout?: { group: (found: SymbolSummary) => string; line: (found: SymbolSummary) => string };
 }
 
 const byPlace = { group: ({ library, path }: SymbolSummary) => library ?? path, line: declarationText };
 
 /** A tool that answers a target with declarations. */
-function declarationTool({ name, description, noun, find, layout, mayNeedOnlyText }: Question): Tool {
+function declarationTool<N extends Need>({ name, description, noun, find, layout, needs }: Question<N>): Tool {
   return defineTool({
     name,
     description,
-    effect: "read",
-    mayNeedOnlyText,
+    needs,
     input: { ...target, ...paging },
     output: pageOf(declarationShape).extend({ symbol: z.string() }),
     run: async (args, view) => {
@@ -43,7 +42,7 @@ export const definition = declarationTool({
   name: "java_definition",
   description: "Find where a type, method, field or variable is declared. Picks the right overload, also in libraries.",
   noun: "definition",
-  mayNeedOnlyText: true,
+  needs: "text",
   find: (_view, located) => [summaryOf(located)],
   layout: {
     group: fileText,
@@ -58,6 +57,7 @@ export const typeDefinition = declarationTool({
   name: "java_type_definition",
   description: "Find the type of a variable or field, or what a method returns, even behind var or generics.",
   noun: "type",
+  needs: "index",
   find: typeDefinitions,
 });
 
@@ -65,5 +65,6 @@ export const implementation = declarationTool({
   name: "java_implementation",
   description: "Find who implements or extends a type, or overrides a method, with indirect and anonymous ones.",
   noun: "implementation",
+  needs: "bindings",
   find: implementations,
 });

@@ -14,8 +14,7 @@ export const diagnostics = defineTool({
   name: "java_diagnostics",
   description:
     "Does it compile? Lists javac's errors for the whole project, much faster than a build. Call it after editing.",
-  effect: "read",
-  needsOnlyJavac: ({ severity = "error" }) => severity === "error",
+  needs: "errors",
   input: {
     file: text.optional().describe("Only this file or folder"),
     severity: z.enum(severities).optional().describe("The mildest to list; default error"),

@@ -11,8 +11,7 @@ export const documentSymbols = defineTool({
   name: "java_document_symbols",
   description:
     "Outline a file or type: every member's signature and line range, in a fraction of the tokens of reading it. Give file or symbol.",
-  effect: "read",
-  mayNeedOnlyText: true,
+  needs: "text",
   input: { file: text.optional(), symbol: text.optional().describe("A type, also of a library"), ...paging },
   output: pageOf(declarationShape.extend({ name: z.string(), depth: z.number() })),
   run: async (args, view) => {

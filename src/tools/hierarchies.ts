@@ -19,7 +19,7 @@ export const callHierarchy = defineTool({
   name: "java_call_hierarchy",
   description:
     "Trace who calls a method, and who calls them (or what it calls), through lambdas, method references and interfaces.",
-  effect: "read",
+  needs: "bindings",
   input: {
     ...target,
     direction: z.enum(["callers", "callees", "incoming", "outgoing"]).optional().describe("Default callers"),
@@ -47,7 +47,7 @@ export const callHierarchy = defineTool({
 export const typeHierarchy = defineTool({
   name: "java_type_hierarchy",
   description: "Show what a type extends and implements, and what extends it, as trees.",
-  effect: "read",
+  needs: "bindings",
   input: {
     ...target,
     direction: z.enum(["both", "supertypes", "subtypes"]).optional(),

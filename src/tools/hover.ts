@@ -12,7 +12,7 @@ import { declarationData, declarationShape, fileText, lineNumber } from "./kit/s
 export const hover = defineTool({
   name: "java_hover",
   description: "Get a symbol's signature with resolved types, and its Javadoc, without opening its file or jar.",
-  effect: "read",
+  needs: "index",
   input: { ...target, ...several },
   output: withResults(declarationShape.extend({ documentation: z.string() })),
   run: (args, view) =>

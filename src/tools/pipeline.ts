@@ -24,7 +24,7 @@ export function callTool(workspace: Workspace, tool: Tool, args: unknown, caller
 
 /** Runs a tool as part of a call that is already under way. A failure is thrown. */
 export function runTool(workspace: Workspace, tool: Tool, args: unknown, call: Call): Promise<Answer> {
-  if (tool.runsCode && workspace.rootState.config.settings.JAVA_LSP_MCP_READ_ONLY)
+  if (tool.runsCode && workspace.config.settings.JAVA_LSP_MCP_READ_ONLY)
     throw new Failure(
       "read_only",
       `${tool.name} runs the project's code, which a daemon with --read-only does not do.`,
@@ -39,7 +39,7 @@ export async function perform(
   caller: Caller,
   work: (call: Call) => Promise<Answer>,
 ): Promise<ToolOutcome> {
-  const { log, config, notices } = workspace.rootState;
+  const { log, config, notices } = workspace;
   const seconds = config.settings.JAVA_LSP_MCP_CALL_SECONDS;
   const ending = new AbortController();
   const cancel = (): void => ending.abort(new Failure("cancelled", "The caller gave up."));

@@ -9,7 +9,7 @@ import { mentionsOutsideJava } from "../java/uses/outside-java.js";
 import { findReferences } from "../java/uses/references.js";
 import { unresolvedUses } from "../java/uses/unresolved.js";
 import { useKinds } from "../jdtls/facts.js";
-import type { Resolver } from "../session/resolver.js";
+import type { Binder } from "../session/resolver.js";
 import { paging, target, text } from "./kit/arguments.js";
 import { defineTool, type ToolArguments } from "./kit/define.js";
 import { page, pageOf, pageText, tally } from "./kit/pages.js";
@@ -47,7 +47,7 @@ export const references = defineTool({
   name: "java_references",
   description:
     "Find who calls or uses a type, method, field or variable, each with its caller and line of code. Exact for overloads and same-named methods, unlike text search.",
-  effect: "read",
+  needs: "bindings",
   input,
   output: pageOf(useShape.extend({ symbol: z.string().optional() })).extend({
     symbol: z.string(),
@@ -64,7 +64,7 @@ export const references = defineTool({
   },
 });
 
-async function resultOf(view: Resolver, pointer: Pointer, args: ToolArguments<typeof input>): Promise<Result> {
+async function resultOf(view: Binder, pointer: Pointer, args: ToolArguments<typeof input>): Promise<Result> {
   const { scope = "all", access, kind, exact } = args;
   const folder = args.path === undefined ? "" : view.existingPath(args.path);
   const located = await locate(view, pointer);

@@ -1,6 +1,6 @@
 import { unescape } from "node:querystring";
 import { limits } from "../base/limits.js";
-import type { Resolver } from "../session/resolver.js";
+import type { Sources } from "../session/sources.js";
 import type { Workspace } from "../session/workspace.js";
 import type { Answer } from "./kit/define.js";
 import { flowchart } from "./kit/mermaid.js";
@@ -33,7 +33,7 @@ export const resources: Resource[] = [
     description: "Modules and their dependencies, in Mermaid",
     mimeType: "text/vnd.mermaid",
     read: (_, workspace, caller) =>
-      perform(workspace, "java://modules", caller, (call) => workspace.read(call, moduleGraph)),
+      perform(workspace, "java://modules", caller, (call) => workspace.use("model", call, moduleGraph)),
   },
   {
     uri: "java://source/{symbol}",
@@ -48,7 +48,7 @@ export const resources: Resource[] = [
     description: "The page of a profile, by its id or its run's",
     mimeType: "text/html",
     read: (id, workspace) => {
-      const page = workspace.rootState.runs.profiles.pageOf(id);
+      const page = workspace.runs.profiles.pageOf(id);
       return page ? Promise.resolve({ isError: false, data: () => ({}), text: () => page }) : undefined;
     },
   },
@@ -65,7 +65,7 @@ export function resourceAt(all: Resource[], uri: string): { resource: Resource; 
   return resource && { resource, value: unescape(uri.slice(prefixOf(resource).length)) };
 }
 
-function moduleGraph({ project: { modules }, call }: Resolver): Answer {
+function moduleGraph({ project: { modules }, call }: Sources): Answer {
   const edges = modules.flatMap(({ name, dependsOn }) => dependsOn.map((other): [string, string] => [name, other]));
   const graph = flowchart(
     "LR",

@@ -5,7 +5,7 @@ export const restart = defineTool({
   name: "java_restart",
   description:
     "Restart the language server. Source edits need no restart. Use it after installing a JDK or a missing dependency.",
-  effect: "daemon",
+  needs: "nothing",
   annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: true },
   input: { clean: z.boolean().optional().describe("Also discard its caches") },
   output: z.object({ state: z.enum(["ready", "starting"]), clean: z.boolean() }),

@@ -9,7 +9,7 @@ export const search = defineTool({
   name: "java_search",
   description:
     'Find code by its shape and types, such as $s.equals("") where $s is a String. $x is one expression, $xs... any number of arguments.',
-  effect: "read",
+  needs: "bindings",
   input: { ...searching, ...paging },
   output: pageOf(useShape),
   run: async (args, view) => {

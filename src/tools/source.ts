@@ -13,8 +13,7 @@ export const source = defineTool({
   name: "java_source",
   description:
     "Show the numbered source of one method, field or type, without reading its whole file. Also for the JDK and dependencies, decompiled if need be. Pages count lines.",
-  effect: "read",
-  mayNeedOnlyText: true,
+  needs: "text",
   input: { ...target, ...several, ...paging },
   output: withResults(
     pageOf(z.object({ line: z.number(), text: z.string() })).extend({

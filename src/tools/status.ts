@@ -40,14 +40,11 @@ const statusShape = z.object({
 
 type Status = z.infer<typeof statusShape>;
 
-function statusOf(
-  { rootState: { config, jdks, mirror, compiler: judge }, supervisor, session }: Workspace,
-  memoryMb: number,
-): Status {
+function statusOf({ config, jdks, javacPids, supervisor, session }: Workspace, memoryMb: number): Status {
   const { state, phase, restarts, lastError } = supervisor;
   const jdtlsPid = session?.client.process.child.pid;
   const project = session?.project;
-  const { filled, uncovered } = project?.coverageOf(mirror.files.keys()) ?? {
+  const { filled, uncovered } = session?.project.coverageOf(session.files.keys()) ?? {
     filled: new Set<string>(),
     uncovered: [],
   };
@@ -59,7 +56,7 @@ function statusOf(
     readOnly: config.settings.JAVA_LSP_MCP_READ_ONLY,
     pid: process.pid,
     jdtlsPid,
-    javacPids: judge.pids,
+    javacPids,
     memoryMb,
     restarts,
     lastError,
@@ -130,7 +127,7 @@ export const status = defineTool({
   name: "java_status",
   description:
     "Is the project loaded, and how? Modules, source roots, JDKs, import problems, uncovered files. Never waits.",
-  effect: "daemon",
+  needs: "nothing",
   input: {},
   output: statusShape,
   run: async (_args, { workspace, call }) => {

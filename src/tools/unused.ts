@@ -14,7 +14,7 @@ export const unused = defineTool({
   name: "java_unused",
   description:
     "Find dead code: types, methods and fields that nothing uses, each marked certain, used only by tests, or cannot tell (with why).",
-  effect: "daemon",
+  needs: "nothing",
   input: {
     path: text.optional().describe("Only this file or folder"),
     cursor: text.optional().describe("Continues a long sweep"),
@@ -24,9 +24,9 @@ export const unused = defineTool({
     filesSwept: z.number(),
     nextCursor: z.string().nullable(),
   }),
-  run: async (args, { workspace, call }) => {
+  run: async (args, { workspace, config, call }) => {
     // The sweep must end well before the call's own time is up.
-    const seconds = Math.min(limits.sweepSeconds, workspace.rootState.config.settings.JAVA_LSP_MCP_CALL_SECONDS / 4);
+    const seconds = Math.min(limits.sweepSeconds, config.settings.JAVA_LSP_MCP_CALL_SECONDS / 4);
     const {
       scope,
       unused: found,

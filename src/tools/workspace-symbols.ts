@@ -4,6 +4,7 @@ import { count } from "../base/words.js";
 import type { SymbolSummary } from "../java/symbols/findings.js";
 import { searchSymbols, type SymbolMatch } from "../java/symbols/symbol-search.js";
 import { typeKinds } from "../java/syntax/declaration.js";
+import { Retry } from "../session/needs.js";
 import { paging, text } from "./kit/arguments.js";
 import { defineTool } from "./kit/define.js";
 import { page, pageOf, pageText } from "./kit/pages.js";
@@ -17,8 +18,7 @@ const kindsOf: Record<string, readonly string[]> = {
 export const workspaceSymbols = defineTool({
   name: "java_workspace_symbols",
   description: "Search declarations of types, methods and fields by name or annotation.",
-  effect: "read",
-  mayNeedOnlyText: true,
+  needs: "text",
   input: {
     query: text.optional().describe("A name, a part of one, initials (OrdSer), a * pattern, or Type#member"),
     annotation: text.optional().describe("Only those with it, such as Entity or *Mapping"),
@@ -35,7 +35,14 @@ export const workspaceSymbols = defineTool({
     const matches = (await searchSymbols(view, query, includeLibraries, annotation)).filter(
       (each) => kinds?.includes(each.kind) ?? true,
     );
-    view.warnOfUngenerated(matches.length === 0);
+    if (view.lacksGenerated) {
+      // An empty list would read as "there are none".
+      if (matches.length === 0) throw new Retry("it may be in a source that is yet to be generated", "index");
+      view.warn(
+        "still_loading",
+        "The project is still loading, so generated sources are missing. Ask again to include them.",
+      );
+    }
     const slice = page(matches, args);
     const opened = new Map<SymbolMatch, SymbolSummary>();
     for (const match of slice.items) opened.set(match, await match.open(view));

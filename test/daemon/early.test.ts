@@ -21,10 +21,10 @@ function unstarted(root) {
     loadConfig({ env: { JAVA_LSP_MCP_HOME: scratch("home") }, defaultRoot: root }),
     createLogger("silent"),
   );
-  workspace.judge = () => Promise.reject(new Failure("initializing", "waits"));
-  const [offer, caller] = [new ToolRegistry(), { signal: new AbortController().signal, progress: () => undefined }];
+  workspace.scheduler.run = () => Promise.reject(new Failure("initializing", "waits"));
+  const [registry, caller] = [new ToolRegistry(), { signal: new AbortController().signal, progress: () => undefined }];
   return async (name, args) => {
-    const outcome = await callTool(workspace, offer.tool(name), args, caller);
+    const outcome = await callTool(workspace, registry.tool(name), args, caller);
     return outcome.data().error?.type === "initializing"
       ? undefined
       : [JSON.parse(JSON.stringify(outcome.data())), outcome.text()];

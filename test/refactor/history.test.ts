@@ -11,7 +11,7 @@ import { commitAll, edit, project, read, scratch, snapshot, write } from "../sup
 
 function stateOf(files) {
   const [root, stateFolder] = [project(files), scratch("state")];
-  const rootState = {
+  const setting = {
     config: { root, settings: {} },
     stateFolder,
     ownFolders: [],
@@ -27,44 +27,44 @@ function stateOf(files) {
     }));
     return { title: "test", ...withFolders(root, throughLinks(root, changes), []) };
   };
-  return { root, rootState, changeOf, history: new UndoHistory(stateFolder) };
+  return { root, setting, changeOf, history: new UndoHistory(stateFolder) };
 }
 
 test("a file that changed since the change was worked out is a conflict", () => {
-  const { root, rootState, changeOf } = stateOf({ A: "a", B: "edited", C: "new" });
+  const { root, setting, changeOf } = stateOf({ A: "a", B: "edited", C: "new" });
   const before = snapshot(root);
   const change = changeOf({ A: ["a", "x"], B: ["b", "y"], C: [null, "z"] });
-  expect(() => commit(rootState, change)).toThrow(
+  expect(() => commit(setting, change)).toThrow(
     expect.objectContaining({ type: "conflict", details: { files: ["B", "C"] } }),
   );
   expect(snapshot(root)).toEqual(before);
 });
 
 test("a write that fails takes the earlier ones back", () => {
-  const { root, rootState, changeOf, history } = stateOf({ A: "a", "old/B": "b", "blocked/file": "" });
+  const { root, setting, changeOf, history } = stateOf({ A: "a", "old/B": "b", "blocked/file": "" });
   const before = snapshot(root);
   const change = changeOf({ A: ["a", "x"], "old/B": ["b", null], "new/deep/B": [null, "b"], blocked: [null, "z"] });
-  expect(() => commit(rootState, change)).toThrow("Every file is as it was");
+  expect(() => commit(setting, change)).toThrow("Every file is as it was");
   expect(snapshot(root)).toEqual(before);
   expect([history.ids, history.unfinished]).toEqual([[], undefined]);
 });
 
 test("undo restores folders with their modes, and keeps one that was there before", () => {
-  const { root, rootState, changeOf, history } = stateOf({ "old/deep/A": "a" });
+  const { root, setting, changeOf, history } = stateOf({ "old/deep/A": "a" });
   mkdirSync(join(root, "empty"));
   chmodSync(join(root, "old/deep"), 0o750);
   const before = snapshot(root);
-  const id = commit(rootState, changeOf({ "old/deep/A": ["a", null], "empty/new/A": [null, "a"] }));
+  const id = commit(setting, changeOf({ "old/deep/A": ["a", null], "empty/new/A": [null, "a"] }));
   expect(readdirSync(root)).toEqual(["empty"]);
-  commit(rootState, { title: "undo", undoes: id, ...inverse(history.entry(id)) });
+  commit(setting, { title: "undo", undoes: id, ...inverse(history.entry(id)) });
   expect(snapshot(root)).toEqual(before);
 });
 
 test("a symlink is written through, unless it leaves the root", () => {
-  const { root, rootState, changeOf } = stateOf({ A: "a" });
+  const { root, setting, changeOf } = stateOf({ A: "a" });
   symlinkSync("A", join(root, "Link"));
   symlinkSync(project({ B: "b" }), join(root, "out"), "junction");
-  commit(rootState, changeOf({ Link: ["a", "x"] }));
+  commit(setting, changeOf({ Link: ["a", "x"] }));
   expect([read(root, "A"), lstatSync(join(root, "Link")).isSymbolicLink()]).toEqual(["x", true]);
   expect(() => changeOf({ Link: ["x", null] })).toThrow("is a symlink");
   expect(() => changeOf({ "out/B": ["b", "y"] })).toThrow("outside the workspace");
@@ -74,10 +74,10 @@ test("a symlink is written through, unless it leaves the root", () => {
 describe("a change that was killed after its first files", () => {
   function killed() {
     const made = stateOf({ A: "a", B: "b", Gone: "g", Other: "o" });
-    const { root, rootState, changeOf, history } = made;
+    const { root, setting, changeOf, history } = made;
     commitAll(root);
     const entry = history.begin(changeOf({ A: ["a", "x"], B: ["b", "y"], Gone: ["g", null] }));
-    const witness = recoveryLogOf(rootState);
+    const witness = recoveryLogOf(setting);
     witness.begin(entry);
     const step = (path, replacement) => {
       witness.note(path, replacement);
@@ -88,12 +88,12 @@ describe("a change that was killed after its first files", () => {
   }
 
   test("is taken back when nothing was touched, but not when read-only", () => {
-    const { root, rootState, history } = killed();
-    recoverInterruptedChange({ ...rootState, config: { root, settings: { JAVA_LSP_MCP_READ_ONLY: true } } });
+    const { root, setting, history } = killed();
+    recoverInterruptedChange({ ...setting, config: { root, settings: { JAVA_LSP_MCP_READ_ONLY: true } } });
     expect(read(root, "A")).toBe("x");
-    recoverInterruptedChange(rootState);
+    recoverInterruptedChange(setting);
     expect(["A", "B", "Gone"].map((path) => read(root, path))).toEqual(["a", "b", "g"]);
-    expect([history.unfinished, [...rootState.notices].length, readdirSync(root).length]).toEqual([undefined, 0, 5]);
+    expect([history.unfinished, [...setting.notices].length, readdirSync(root).length]).toEqual([undefined, 0, 5]);
   });
 
   test.each([
@@ -101,31 +101,27 @@ describe("a change that was killed after its first files", () => {
     ["one of its files was edited", (root) => write(root, { B: "mine" }), "A, Gone hold it, and B do not."],
     ["another file was edited", (root) => write(root, { Other: "uses x" }), "A, Gone hold it, and B do not."],
     ["the half was committed", (root) => commitAll(root), "A, Gone hold it, and B do not."],
-    [
-      "its journal has no witness",
-      (_, rootState) => recoveryLogOf(rootState).dismiss(),
-      "A, Gone hold it, and B do not.",
-    ],
+    ["its journal has no witness", (_, setting) => recoveryLogOf(setting).dismiss(), "A, Gone hold it, and B do not."],
   ])("is left alone and told of when %s", (_, work, told) => {
-    const { root, rootState, entry } = killed();
-    work(root, rootState);
+    const { root, setting, entry } = killed();
+    work(root, setting);
     const { ".java-lsp-mcp.tmp": leftover, ...before } = snapshot(root);
-    recoverInterruptedChange(rootState);
+    recoverInterruptedChange(setting);
     expect(leftover).toBeDefined();
     expect(snapshot(root)).toEqual(before);
-    expect([...rootState.notices]).toEqual([{ code: "interrupted_change", message: expect.stringContaining(told) }]);
-    expect(readdirSync(join(rootState.stateFolder, "changes"))).toEqual([`interrupted-${entry.id}.json`]);
+    expect([...setting.notices]).toEqual([{ code: "interrupted_change", message: expect.stringContaining(told) }]);
+    expect(readdirSync(join(setting.stateFolder, "changes"))).toEqual([`interrupted-${entry.id}.json`]);
   });
 });
 
 test("the history is bounded, and a format from another release is named", () => {
-  const { rootState, changeOf, history } = stateOf({ A: "0" });
+  const { setting, changeOf, history } = stateOf({ A: "0" });
   const ids = Array.from({ length: historyLimits.changes + 2 }, (_, n) =>
-    commit(rootState, changeOf({ A: [`${n}`, `${n + 1}`] })),
+    commit(setting, changeOf({ A: [`${n}`, `${n + 1}`] })),
   );
   expect(history.ids).toEqual(ids.slice(2).reverse());
   expect(() => undoable(history, ids[0])).toThrow(`There is no change ${ids[0]}`);
-  edit(rootState.stateFolder, `changes/${ids.at(-1)}.json`, '"version":1', '"version":2');
+  edit(setting.stateFolder, `changes/${ids.at(-1)}.json`, '"version":1', '"version":2');
   expect(() => undoable(history, undefined)).toThrow("version 2, and this release reads version 1");
   expect(undoable(history, ids.at(-2)).id).toBe(ids.at(-2));
 });

@@ -33,7 +33,7 @@ export function stopWhenDue(
   const reason = (): string | undefined => {
     const file = stopRequestFile(folders, root);
     const request = existsSync(file) ? readFileSync(file, "utf8") : undefined;
-    const isAtWork = open > 0 || daemon.workspace.rootState.runs.isAnyRunning;
+    const isAtWork = open > 0 || daemon.workspace.runs.isAnyRunning;
     if (request === "now") return "asked to";
     if (request === "idle" && !isAtWork) return "idle";
     if (request !== undefined) remove(file);
@@ -49,7 +49,7 @@ export function stopWhenDue(
       clearInterval(timer);
       stop(found);
     } catch (error) {
-      daemon.workspace.rootState.log.debug({ err: error }, "a request to stop was withdrawn");
+      daemon.workspace.log.debug({ err: error }, "a request to stop was withdrawn");
     }
   }, lookEveryMs).unref();
 }

@@ -25,7 +25,7 @@ export const workspacesTool: Described = {
   name: "java_workspaces",
   description:
     "List the projects and worktrees that are served, or start or stop one. A call starts its root by itself.",
-  effect: "daemon",
+  isChange: false,
   annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: true },
   runsCode: false,
   input,

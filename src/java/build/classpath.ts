@@ -9,7 +9,6 @@ import { ownProcessorsOf, processorKindOf } from "../../build/processors.js";
 import type { PathEntry, SourceSet } from "../../build/source-set.js";
 import { isUnder } from "../../files/source-roots.js";
 import type { Sources } from "../../session/sources.js";
-import type { View } from "../../session/view.js";
 import { locate } from "../symbols/locate.js";
 
 export interface ClasspathQuery {
@@ -32,7 +31,7 @@ export interface Supplier {
  * all of them.
  */
 export async function sourceSetsFor(
-  view: View,
+  view: Sources,
   { file, module, symbol }: ClasspathQuery,
 ): Promise<{ sets: SourceSet[]; supplier?: Supplier }> {
   if ([file, module, symbol].filter((given) => given !== undefined).length > 1) {

@@ -3,7 +3,7 @@ import { warningsOf } from "../../build/project/faults.js";
 import { compareProblems, type Problem, type Severity } from "../../compile/problem.js";
 import { isJava } from "../../files/exclusions.js";
 import { statOrNothing } from "../../files/stamp.js";
-import type { View } from "../../session/view.js";
+import type { ErrorsView } from "../../session/view.js";
 
 export interface DiagnosticsQuery {
   /** A file or folder as the caller gave it. */
@@ -26,17 +26,16 @@ export interface Diagnosis {
 
 const gravity: Severity[] = ["error", "warning", "info"];
 
-export async function diagnose(view: View, { file, severity, onlyNew }: DiagnosticsQuery): Promise<Diagnosis> {
+export async function diagnose(view: ErrorsView, { file, severity, onlyNew }: DiagnosticsQuery): Promise<Diagnosis> {
   const scope = file === undefined ? "" : view.existingPath(file);
   const isFile = statOrNothing(join(view.root, scope))?.isDirectory() !== true;
   if (isFile && isJava(scope)) view.requireCovered(view.document(scope));
   const isWanted = (problem: Problem): boolean =>
     gravity.indexOf(problem.severity) <= gravity.indexOf(severity) &&
     (scope === "" || `${problem.path}/`.startsWith(`${scope}/`));
-  view.awaitJavac();
   const withWarnings = severity !== "error";
-  const { problems: all, caveats, jdks, unjudged, ...verdict } = await view.verdict({ withWarnings });
-  if (!withWarnings) keepWarningsOnVerdict(view);
+  const { problems: all, caveats, jdks, unjudged, ...verdict } = await view.compileResult({ withWarnings });
+  if (!withWarnings) keepCompileWarnings(view);
   for (const caveat of caveats) view.warn("not_compiled", caveat);
   const byEclipse = view.sources.filter((path) => view.project.moduleOf(path)?.kind === "eclipse").length;
   const files = verdict.files + byEclipse;
@@ -62,7 +61,7 @@ export async function diagnose(view: View, { file, severity, onlyNew }: Diagnost
  * Keeps only the project's warnings that matter to the compile result. Any warning makes `check` say that it could not
  * tell, so those that only affect jdtls are dropped.
  */
-export function keepWarningsOnVerdict({ project, call }: View): void {
+export function keepCompileWarnings({ project, call }: ErrorsView): void {
   for (const warning of project.problems) call.warnings.delete(warning);
   call.warnings.addAll(warningsOf(project.faults.filter(({ sparesVerdict }) => !sparesVerdict)));
 }

@@ -2,7 +2,7 @@ import type { CallHierarchyItem } from "vscode-languageserver-protocol";
 import { groupBy, uniqueBy } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
 import type { Span } from "../../files/document.js";
-import type { Resolver } from "../../session/resolver.js";
+import { withIndex, type Binder, type Resolver } from "../../session/resolver.js";
 import {
   compareRanges,
   fileRangeOf,
@@ -23,7 +23,7 @@ import { growTree, type Branch, type HierarchyTree } from "./tree.js";
 export type CallDirection = "callers" | "callees";
 
 export function callTree(
-  view: Resolver,
+  view: Binder,
   target: Target,
   direction: CallDirection,
   depth: number,
@@ -33,7 +33,8 @@ export function callTree(
     const what = declared ? "a type; name one of its methods or constructors" : "a variable; use java_references";
     throw new Failure("invalid_arguments", `${label} is ${what}.`);
   }
-  const expand = (): Promise<Branch[]> => (direction === "callers" ? callers(view, target) : callees(view, declared));
+  const expand = (): Promise<Branch[]> =>
+    direction === "callers" ? callers(view, target) : callees(withIndex(view), declared);
   return view.cached(
     `${direction} ${depth} ${place.document.uri} ${place.start} ${label} ${textOf(target.origin)}`,
     () => growTree(view, { found: summaryOf(target), expand }, depth),
@@ -52,7 +53,7 @@ function spotsOf(places: Span[]): FileRange[] {
 }
 
 /** Finds callers with the same search as java_references, so that the two tools agree. */
-async function callers(view: Resolver, target: Target): Promise<Branch[]> {
+async function callers(view: Binder, target: Target): Promise<Branch[]> {
   const calls = (await useSpans(view, target)).filter((place) => !isInComment(place) && !isInImport(place));
   return [...groupBy(calls, (place) => ownerOf(place)?.declaration).values()].flatMap((places) => {
     const caller = ownerOf(places[0]!);

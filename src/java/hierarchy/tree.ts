@@ -1,5 +1,5 @@
 import { limits } from "../../base/limits.js";
-import type { Resolver } from "../../session/resolver.js";
+import type { Binder } from "../../session/resolver.js";
 import { compareRanges, type FileRange, type SymbolSummary } from "../symbols/findings.js";
 
 /** An edge of the tree, with the symbol that it leads to. */
@@ -41,7 +41,7 @@ function keyOf({ path, symbol }: SymbolSummary): string {
 }
 
 /** Breadth first, so that each symbol is expanded once, where it is nearest to the root. */
-export async function growTree(view: Resolver, root: Branch, depth: number): Promise<HierarchyTree> {
+export async function growTree(view: Binder, root: Branch, depth: number): Promise<HierarchyTree> {
   const top: Growing = { ...root, ancestors: [], children: [] };
   const queue = [top];
   const expanded = new Set<string>();

@@ -1,7 +1,7 @@
 import type { TypeHierarchyItem } from "vscode-languageserver-protocol";
 import { uniqueBy } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
-import type { Resolver } from "../../session/resolver.js";
+import { withIndex, type Binder, type Resolver } from "../../session/resolver.js";
 import { compareRanges, summaryInLibrary, summaryOf, type SymbolSummary } from "../symbols/findings.js";
 import { targetOf, type Target } from "../symbols/locate.js";
 import { libraryTypeName, spanOf } from "../symbols/lsp.js";
@@ -19,7 +19,7 @@ export function typeOf({ declared, label }: Target): Declared {
 }
 
 export function typeTree(
-  view: Resolver,
+  view: Binder,
   type: Declared,
   direction: TypeDirection,
   depth: number,
@@ -28,17 +28,17 @@ export function typeTree(
   return view.cached(`${direction} ${depth} ${type.document.uri} ${found.symbol}`, async () => {
     if (direction === "subtypes") refuseObject(found.symbol);
     const isBound = direction === "subtypes";
-    if (isBound) view.requireBindings();
     const expand = async (): Promise<Branch[]> => {
       const own = isBound ? await subtypeBranches(view, type) : [];
       if (isBound && type.document.library === undefined) return own;
-      const node = await typeNode(view, type);
+      const resolver = withIndex(view);
+      const node = await typeNode(resolver, type);
       if (!node)
         throw new Failure("language_server_failed", `jdtls does not know ${found.symbol}; does its file compile?`);
       const others =
         type.declaration.name === ""
-          ? await anonymousBranches(view, node, direction)
-          : await branches(view, node.item, direction);
+          ? await anonymousBranches(resolver, node, direction)
+          : await branches(resolver, node.item, direction);
       return uniqueBy([...own, ...others], (each) => `${each.found.path} ${each.found.symbol}`);
     };
     return growTree(view, { found, expand }, depth);
@@ -56,7 +56,7 @@ async function anonymousBranches(view: Resolver, node: TypeNode, direction: Type
  * The subtypes in the workspace come from bindings, since jdtls returns no subtypes at all when it fails on one of
  * them.
  */
-async function subtypeBranches(view: Resolver, type: Declared): Promise<Branch[]> {
+async function subtypeBranches(view: Binder, type: Declared): Promise<Branch[]> {
   const found = mayHaveSubtypes(view, type.declaration.name) ? await directSubtypes(view, type) : [];
   return found.sort(compareRanges).map((subtype) => {
     const document = view.document(subtype.path);

@@ -10,7 +10,7 @@ import { differingPaths, type ProjectDigests } from "../../run/jvm/fingerprints.
 import type { RunnableProject } from "../../run/plans/runnable-project.js";
 import type { Recorded } from "../../run/tests/history.js";
 import { unknownUse } from "../../run/tests/trace.js";
-import type { View } from "../../session/view.js";
+import type { ClassesView } from "../../session/view.js";
 import { changesIn, declaresTypes, outputMatcher } from "./changes.js";
 import { seedsOf, staticImpact, type StaticImpact } from "./static-analysis.js";
 import type { TestClass } from "./test-classes.js";
@@ -27,7 +27,7 @@ export class DueTests {
   private ofCommits: Promise<StaticImpact | undefined> | undefined;
 
   constructor(
-    private readonly view: View,
+    private readonly view: ClassesView,
     private readonly project: RunnableProject,
     private readonly recorded: Map<Launch, Recorded>,
   ) {}

@@ -6,7 +6,7 @@ import { uniqueBy } from "../../base/collections.js";
 import { clip } from "../../base/words.js";
 import type { Launch } from "../../build/launch.js";
 import type { RunnableProject } from "../../run/plans/runnable-project.js";
-import type { View } from "../../session/view.js";
+import type { ClassesView } from "../../session/view.js";
 import { ownerOf } from "../hierarchy/calls.js";
 import type { Target } from "../symbols/locate.js";
 import { changedLines, changesSince, type Changes } from "./changes.js";
@@ -46,28 +46,32 @@ interface Options {
  * The default choice: the classes that the changes since `base` affect, those that failed when they last ran, and those
  * whose inputs changed since they last passed.
  */
-export async function testsToRun(view: View, base: string | undefined, project: RunnableProject): Promise<Affected> {
+export async function testsToRun(
+  view: ClassesView,
+  base: string | undefined,
+  project: RunnableProject,
+): Promise<Affected> {
   const changes = await changesSince(view, base);
   return select(view, seedsOf(changes), changes, { addsDue: true, project });
 }
 
 /** The same for a caller that runs nothing, and so has not sent its environment. */
-export async function testsToList(view: View, base: string | undefined): Promise<Affected> {
+export async function testsToList(view: ClassesView, base: string | undefined): Promise<Affected> {
   const changes = await changesSince(view, base);
   return select(view, seedsOf(changes), changes, { addsDue: true });
 }
 
-export function affectedByChanges(view: View, changes: Changes): Promise<Affected> {
+export function affectedByChanges(view: ClassesView, changes: Changes): Promise<Affected> {
   return select(view, seedsOf(changes), changes, {});
 }
 
-export function affectedByTarget(view: View, target: Target): Promise<Affected> {
+export function affectedByTarget(view: ClassesView, target: Target): Promise<Affected> {
   const declared = target.declared ?? ownerOf(target.place);
   const seeds = { declared: declared ? [declared] : [], files: [], goneTypes: [], distrustsReflection: false };
   return select(view, seeds, { sources: [], others: [] }, {});
 }
 
-export function warnOfRecordFailure(view: View): void {
+export function warnOfRecordFailure(view: ClassesView): void {
   const { recordFailure } = view.runs.history;
   if (recordFailure === undefined) return;
   const cause = clip(recordFailure.replace(/\s+/g, " ").trim(), 300);
@@ -75,7 +79,7 @@ export function warnOfRecordFailure(view: View): void {
 }
 
 async function select(
-  view: View,
+  view: ClassesView,
   seeds: Seeds,
   changes: Pick<Changes, "sources" | "others">,
   { addsDue, project: given }: Options,

@@ -1,7 +1,8 @@
 import { compareProblems, type Problem } from "../../compile/problem.js";
 import { isJava } from "../../files/exclusions.js";
 import { changedSince } from "../../files/revisions.js";
-import { Uncompilable, type Draft } from "../../session/draft.js";
+import type { Draft } from "../../session/draft.js";
+import { Uncompilable } from "../../session/staging.js";
 
 /**
  * The errors that the base revision does not have. Its sources are written to the mirror and compiled; the next sync
@@ -18,5 +19,5 @@ export async function errorsSince(draft: Draft, base: string | undefined, errors
     draft.warn("not_compiled", "The base could not be compiled, so every error counts as new.");
     return errors;
   }
-  return compareProblems((await draft.verdict()).problems, errors).added;
+  return compareProblems((await draft.compileResult()).problems, errors).added;
 }

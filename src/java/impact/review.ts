@@ -1,5 +1,6 @@
 import { limits } from "../../base/limits.js";
-import type { View } from "../../session/view.js";
+import { withBindings } from "../../session/resolver.js";
+import type { ClassesView } from "../../session/view.js";
 import { summaryOf, type SymbolSummary, type Use } from "../symbols/findings.js";
 import { targetOf } from "../symbols/locate.js";
 import { symbolOf } from "../symbols/naming.js";
@@ -20,7 +21,7 @@ export interface Reviewed extends Pick<SymbolSummary, "symbol" | "kind" | "path"
 }
 
 /** The changed members, those that break the public API first. */
-export async function reviewOf(view: View, changes: Changes): Promise<Reviewed[]> {
+export async function reviewOf(view: ClassesView, changes: Changes): Promise<Reviewed[]> {
   const lines = changedLines(changes);
   const whole = new Set(
     changes.members.flatMap(({ before, after }) => (before && after ? [] : (before ?? after)!.declaration)),
@@ -50,7 +51,7 @@ export async function reviewOf(view: View, changes: Changes): Promise<Reviewed[]
   });
   for (const [{ after }, item] of called.slice(0, limits.impactSearches)) {
     view.call.progress(`finding the callers of ${item.symbol}`);
-    const { uses } = await findReferences(view, targetOf(after!));
+    const { uses } = await findReferences(withBindings(view), targetOf(after!));
     item.callers = uses.filter(
       ({ path, range, member }) => member !== "import" && !lines.get(path)?.has(range.start.line + 1),
     );

@@ -3,7 +3,7 @@ import type { Launch } from "../../build/launch.js";
 import type { RunnableProject } from "../../run/plans/runnable-project.js";
 import { admittedOf } from "../../run/tests/discovery.js";
 import type { Sources } from "../../session/sources.js";
-import type { View } from "../../session/view.js";
+import type { ClassesView } from "../../session/view.js";
 import { declaredIn, declaredNamed } from "../symbols/declared-names.js";
 import { symbolOf } from "../symbols/naming.js";
 import { isTestMethod } from "../symbols/roles.js";
@@ -22,7 +22,7 @@ export interface TestClass {
 }
 
 /** The classes that the build's `test` would run, and those that run only when they are named. */
-export async function testClasses(view: View, project: RunnableProject): Promise<TestClass[]> {
+export async function testClasses(view: ClassesView, project: RunnableProject): Promise<TestClass[]> {
   await view.discoverTests(project);
   const { built, launches } = project;
   const { discovery } = view.runs.preparation;

@@ -4,7 +4,7 @@ import { some } from "../../base/words.js";
 import { wholeBuild } from "../../build/launch.js";
 import type { MainRunRequest } from "../../run/context/run.js";
 import type { RunnableProject } from "../../run/plans/runnable-project.js";
-import type { View } from "../../session/view.js";
+import type { ClassesView } from "../../session/view.js";
 import { declaredNamed } from "../symbols/declared-names.js";
 import { ambiguity } from "../symbols/lookup.js";
 import { symbolOf } from "../symbols/naming.js";
@@ -14,7 +14,7 @@ import { requireRunnable, unknownBuild, warnOfDifferences } from "./runnable.js"
 
 /** The class whose `main` a caller means, and how the build would run it. Without a name, the project's only one. */
 export async function chooseMain(
-  view: View,
+  view: ClassesView,
   { launches }: RunnableProject,
   symbol: string | undefined,
 ): Promise<Pick<MainRunRequest, "launch" | "main">> {
@@ -41,7 +41,7 @@ export async function chooseMain(
   };
 }
 
-function onlyOne(view: View, programs: Declared[]): Declared {
+function onlyOne(view: ClassesView, programs: Declared[]): Declared {
   const inMain = programs.filter(({ document }) => !view.project.isTest(document.path));
   if (inMain.length === 1) return inMain[0]!;
   const choice =
@@ -49,7 +49,7 @@ function onlyOne(view: View, programs: Declared[]): Declared {
   throw new Failure("invalid_arguments", choice);
 }
 
-function named(view: View, programs: Declared[], symbol: string): Declared {
+function named(view: ClassesView, programs: Declared[], symbol: string): Declared {
   const { path, member = "main" } = parseSymbolName(symbol);
   const name = path.replace(/\.main$/, "").replaceAll("$", ".");
   const types = declaredNamed(view, "types", lastSegment(name)).filter((each) => abbreviates(name, symbolOf(each)));

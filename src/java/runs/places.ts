@@ -2,7 +2,8 @@ import { posix } from "node:path";
 import { Failure } from "../../base/errors.js";
 import { clip, count } from "../../base/words.js";
 import type { CodePlace, Place } from "../../run/context/place.js";
-import type { Resolver } from "../../session/resolver.js";
+import { withIndex } from "../../session/resolver.js";
+import type { TextView } from "../../session/text-view.js";
 import { ambiguity, lookUp } from "../symbols/lookup.js";
 import { erasedParameters, symbolOf } from "../symbols/naming.js";
 import { outlineOf, type Declared } from "../symbols/source.js";
@@ -17,7 +18,7 @@ function binaryName({ document, declaration }: Declared): string {
 }
 
 /** `src/A.java:12`, or the symbol of a method, a field or an exception. A file's name will do if it is the only one. */
-export async function placeOf(view: Resolver, at: string): Promise<Place> {
+export async function placeOf(view: TextView, at: string): Promise<Place> {
   const [, file, line] = /^(.*\.java):(\d+)(?::\d+)?$/s.exec(at.trim()) ?? [];
   if (file) return lineIn(view, file, Number(line));
   const declared = await lookUp(view, at);
@@ -47,22 +48,24 @@ export async function placeOf(view: Resolver, at: string): Promise<Place> {
   };
 }
 
-export async function codePlaceOf(view: Resolver, at: string): Promise<CodePlace> {
+export async function codePlaceOf(view: TextView, at: string): Promise<CodePlace> {
   const place = await placeOf(view, at);
   if ("path" in place) return place;
   throw new Failure("invalid_arguments", `${place.at} is no line or method of the project's sources.`);
 }
 
 /** The binary name of an exception class. Throws if the type is no `Throwable`. */
-export async function exceptionNamed(view: Resolver, type: Declared | string): Promise<string> {
+export async function exceptionNamed(view: TextView, type: Declared | string): Promise<string> {
   const declared = typeof type === "string" ? await lookUpException(view, type) : type;
-  const names = isType(declared.declaration) ? [declared, ...(await allSupertypes(view, declared))].map(symbolOf) : [];
+  const names = isType(declared.declaration)
+    ? [declared, ...(await allSupertypes(withIndex(view), declared))].map(symbolOf)
+    : [];
   if (names.includes("java.lang.Throwable")) return binaryName(declared);
   throw new Failure("invalid_arguments", `${symbolOf(declared)} is no exception. For code, give a line or a method.`);
 }
 
 /** Prefers the class in java.lang if the name is ambiguous, since many libraries have classes of the same names. */
-function lookUpException(view: Resolver, name: string): Promise<Declared> {
+function lookUpException(view: TextView, name: string): Promise<Declared> {
   return lookUp(view, name).catch((error: unknown) => {
     const candidates = error instanceof Failure ? (error.details.candidates as string[] | undefined) : undefined;
     if (!candidates?.includes(`java.lang.${name}`)) throw error;
@@ -70,7 +73,7 @@ function lookUpException(view: Resolver, name: string): Promise<Declared> {
   });
 }
 
-function lineIn(view: Resolver, file: string, line: number): CodePlace {
+function lineIn(view: TextView, file: string, line: number): CodePlace {
   const named = view.files.has(file) ? [] : view.sources.filter((path) => posix.basename(path) === file);
   if (named.length > 1)
     throw ambiguity(

@@ -5,8 +5,8 @@ import type { Launch } from "../../build/launch.js";
 import type { Problem } from "../../compile/problem.js";
 import { isUnder } from "../../files/source-roots.js";
 import type { Built } from "../../run/context/built.js";
-import type { View } from "../../session/view.js";
-import { keepWarningsOnVerdict } from "../build/diagnostics.js";
+import type { ClassesView } from "../../session/view.js";
+import { keepCompileWarnings } from "../build/diagnostics.js";
 
 /** The code that a run needs has errors. */
 export class Broken extends Error {
@@ -19,9 +19,9 @@ export class Broken extends Error {
  * Throws unless javac has compiled all the code that these launches run. Errors in other modules do not count. The
  * build tool compiles the launches in `byTool` itself, so only errors that it is sure to find too stop those.
  */
-export async function requireRunnable(view: View, launches: Launch[], byTool: Launch[] = []): Promise<void> {
-  const [{ problems, caveats }, built] = [await view.verdict(), await view.built()];
-  keepWarningsOnVerdict(view);
+export async function requireRunnable(view: ClassesView, launches: Launch[], byTool: Launch[] = []): Promise<void> {
+  const [{ problems, caveats }, built] = [await view.compileResult(), await view.built()];
+  keepCompileWarnings(view);
   const errorsIn = (wanted: Launch[]): Problem[] =>
     errorsOf(
       view,
@@ -44,7 +44,7 @@ export async function requireRunnable(view: View, launches: Launch[], byTool: La
     throw new Failure("run_failed", `${failed.id} cannot be run directly: ${view.translate(failed.failure!)}`);
 }
 
-export function warnOfDifferences(view: View, differences: string[], lead: string): void {
+export function warnOfDifferences(view: ClassesView, differences: string[], lead: string): void {
   if (differences.length === 0) return;
   view.warn(
     "differs_from_build",
@@ -52,7 +52,7 @@ export function warnOfDifferences(view: View, differences: string[], lead: strin
   );
 }
 
-function errorsOf(view: View, built: Built, problems: Problem[], ids: string[]): Problem[] {
+function errorsOf(view: ClassesView, built: Built, problems: Problem[], ids: string[]): Problem[] {
   const sets = built.sets(ids);
   const isNeeded = ({ path }: Problem): boolean => {
     const around = view.project.setsAround(path);
@@ -65,7 +65,7 @@ function errorsOf(view: View, built: Built, problems: Problem[], ids: string[]):
 }
 
 /** Why nothing can be run, where the build is unknown. */
-export function unknownBuild({ project }: Pick<View, "project">): string | undefined {
+export function unknownBuild({ project }: Pick<ClassesView, "project">): string | undefined {
   const doubt = project.plan.model.sets.find((set) => set.doubt)?.doubt;
   if (doubt) return `How to run it is unknown, since ${doubt}.`;
   return project.modules.some(({ kind }) => kind === "eclipse")

@@ -4,7 +4,7 @@ import type { Launch } from "../../build/launch.js";
 import { isUnder } from "../../files/source-roots.js";
 import type { TestRunRequest, Via } from "../../run/context/run.js";
 import type { RunnableProject } from "../../run/plans/runnable-project.js";
-import type { View } from "../../session/view.js";
+import type { ClassesView } from "../../session/view.js";
 import { changedLines, changesSince } from "../impact/changes.js";
 import { testsToRun, warnOfRecordFailure } from "../impact/index.js";
 import { selectionText } from "../impact/reasons.js";
@@ -26,7 +26,7 @@ export interface TestArguments {
 type Choice = Omit<TestRunRequest, "jvmArgs" | "timeoutSeconds">;
 
 /** The tests that a caller means, and how they will run. Throws if they cannot run. */
-export async function chooseTests(view: View, project: RunnableProject, wish: TestArguments): Promise<Choice> {
+export async function chooseTests(view: ClassesView, project: RunnableProject, wish: TestArguments): Promise<Choice> {
   const { tests = [], all, failed, base = "HEAD" } = wish;
   const scope = tests.length > 0 || failed ? "named" : all ? "all" : "affected";
   const usual = project.launches.filter((launch) => launch.tests && !launch.tests.isOnlyNamed);
@@ -71,14 +71,14 @@ export async function chooseTests(view: View, project: RunnableProject, wish: Te
   return { ...ways, leavesOut: hasGaps || ways.leavesOut, scope, names: selector.names, reason, coverage };
 }
 
-function addFailed(view: View, selector: TestSelector, hasOthers: boolean): void {
+function addFailed(view: ClassesView, selector: TestSelector, hasOthers: boolean): void {
   const found = view.runs.history.failures.filter((test) => selector.addKnown(test));
   if (found.length === 0 && !hasOthers)
     throw new Failure("no_tests", "No test is known to have failed in this daemon's runs, or all have passed since.");
 }
 
 async function addAffected(
-  view: View,
+  view: ClassesView,
   project: RunnableProject,
   selector: TestSelector,
   base: string,
@@ -92,7 +92,7 @@ async function addAffected(
 }
 
 /** Tests that no Maven or Gradle build holds, and that we cannot run. True if there are any. */
-function warnOfGaps(view: View, { builds }: RunnableProject): boolean {
+function warnOfGaps(view: ClassesView, { builds }: RunnableProject): boolean {
   const isBuilt = (path: string): boolean => builds.some(({ folder }) => isUnder(folder, path));
   const foreign = view.project.foreign.filter((path) => /(^|\/)\w*test\w*\//i.test(path) && !isBuilt(path));
   if (foreign.length > 0) view.warn("tests_left_out", `Tests in other languages are not run: ${some(foreign, 3)}.`);
@@ -103,7 +103,7 @@ function warnOfGaps(view: View, { builds }: RunnableProject): boolean {
 
 /** The changed lines of main code. Without any, or outside git, coverage is by file unless lines were asked for. */
 async function linesToCover(
-  view: View,
+  view: ClassesView,
   { coverage, base }: TestArguments,
 ): Promise<Map<string, Set<number>> | undefined> {
   if (coverage === "files") return undefined;

@@ -7,7 +7,7 @@ import { Failure } from "../../base/errors.js";
 import { some } from "../../base/words.js";
 import type { TestRunRequest, TestSelection, Via } from "../../run/context/run.js";
 import type { RunnableProject } from "../../run/plans/runnable-project.js";
-import type { View } from "../../session/view.js";
+import type { ClassesView } from "../../session/view.js";
 import { warnOfDifferences } from "./runnable.js";
 
 interface Wanted {
@@ -18,7 +18,7 @@ interface Wanted {
 }
 
 export function chooseWays(
-  view: View,
+  view: ClassesView,
   project: RunnableProject,
   steps: TestSelection[],
   { scope, via = "auto", needsDirect }: Wanted,

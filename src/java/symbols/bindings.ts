@@ -3,8 +3,9 @@
 // To save time, it skips the method bodies that our own parser finds irrelevant to the question.
 import type { Document, Span } from "../../files/document.js";
 import type { Binding, Facts, NameFact, Questions } from "../../jdtls/facts.js";
-import type { Resolver } from "../../session/resolver.js";
+import { documentAt, type Binder } from "../../session/resolver.js";
 import type { Sources } from "../../session/sources.js";
+import type { TextView } from "../../session/text-view.js";
 import { isCallable, isType, lineage, type Declaration } from "../syntax/declaration.js";
 import { parameterFit, symbolOf } from "./naming.js";
 import { declaredAt, outlineOf, textOf, type Declared } from "./source.js";
@@ -25,7 +26,7 @@ export type Relevance = (body: string, declaration: Declaration, document: Docum
 
 /** Has the compiler bind files. It skips the method bodies that `isRelevant` rejects, which saves most of the work. */
 export async function bindFiles<Verb extends keyof Questions>(
-  view: Resolver,
+  view: Binder,
   verb: Verb,
   fields: Questions[Verb]["fields"],
   paths: string[],
@@ -61,7 +62,7 @@ function idleBodies(document: Document, isRelevant: Relevance): number[] {
 
 /** Each place in the files that declares or uses something of this name, and the errors around such places. */
 export async function bindName(
-  view: Resolver,
+  view: Binder,
   name: string,
   paths: string[],
 ): Promise<Pick<BoundFiles<NameFact>, "facts" | "errors">> {
@@ -70,16 +71,16 @@ export async function bindName(
   return paths.length === 0 ? { facts: [], errors: [] } : bindFiles(view, "names", { name }, paths, isRelevant);
 }
 
-export async function namesIn(view: Resolver, name: string, paths: string[]): Promise<Bound<NameFact>[]> {
+export async function namesIn(view: Binder, name: string, paths: string[]): Promise<Bound<NameFact>[]> {
   return (await bindName(view, name, paths)).facts;
 }
 
 /** What the identifier at a place in the workspace binds to. In `new T()` it is the constructor. */
-export async function bindingAt(view: Resolver, place: Span): Promise<Binding | undefined> {
+export async function bindingAt(view: Binder, place: Span): Promise<Binding | undefined> {
   return (await factAt(view, place))?.binding;
 }
 
-export async function factAt(view: Resolver, place: Span): Promise<Bound<NameFact> | undefined> {
+export async function factAt(view: Binder, place: Span): Promise<Bound<NameFact> | undefined> {
   const { document, start } = place;
   const holds = (_: string, each: Declaration): boolean => each.headerEnd <= start && start < each.end;
   const { facts } = await bindFiles(view, "names", { name: textOf(place) }, [document.path], holds);
@@ -135,9 +136,9 @@ function memberFor(
 }
 
 /** The declaration in its source or decompiled text. A constructor that nobody wrote gives its type. */
-export async function declaredOf(view: Resolver, binding: Binding): Promise<Declared | undefined> {
+export async function declaredOf(view: TextView, binding: Binding): Promise<Declared | undefined> {
   if (binding.uri === undefined) return undefined;
-  const document = await view.documentAt(binding.uri);
+  const document = await documentAt(view, binding.uri);
   if (binding.start !== undefined) return declaredAt({ document, start: binding.start, end: binding.start });
   const declaration = outlineOf(document).all.find(
     (each) => isType(each) && symbolOf({ document, declaration: each }) === binding.type,

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { FileIndex, Sources } from "../../session/sources.js";
+import type { FileIndex, TextView } from "../../session/text-view.js";
 import { isType, type Declaration } from "../syntax/declaration.js";
 import { parseOutline } from "../syntax/parser.js";
 import { outlineOf, type Declared } from "./source.js";
@@ -34,13 +34,13 @@ function linesOf(entry: string, path: string, group: Group): string {
 }
 
 /** The name of every type, or of every member, in the workspace's sources. */
-export function allNames(view: Sources, group: Group): Set<string> {
+export function allNames(view: TextView, group: Group): Set<string> {
   const namesOf = (path: string): string[] => linesOf(view.entryOf(names, path), path, group).split("\n");
   return view.remember(`names ${group}`, () => new Set(view.sources.flatMap(namesOf).filter(Boolean)));
 }
 
 /** The workspace's types or members of one name. */
-export function declaredNamed(view: Sources, group: Group, name: string): Declared[] {
+export function declaredNamed(view: TextView, group: Group, name: string): Declared[] {
   // A quick filter on a file's text. It skips names next to a dot, which are uses. A local class's name is made up by
   // the compiler, so it gets no filter.
   const clue = /^\w+$/.test(name) ? new RegExp(`(?<![^.]\\.|\\w)${name}\\b(?!\\.(?!java$))`) : undefined;
@@ -53,14 +53,14 @@ export function declaredNamed(view: Sources, group: Group, name: string): Declar
 /**
  * The sources that declare a type or member whose name fits. `clue` is a quick filter that every such name must match.
  */
-export function filesDeclaring(view: Sources, clue: RegExp | undefined, fits: (name: string) => boolean): string[] {
+export function filesDeclaring(view: TextView, clue: RegExp | undefined, fits: (name: string) => boolean): string[] {
   return view.sourcesWhere(names, clue, (entry, path) => {
     const all = `${entry}${posix.basename(path, ".java")}`;
     return (clue?.test(all) ?? true) && all.split(/\s+/).some(fits);
   });
 }
 
-export function declaredIn(view: Sources, path: string): Declared[] {
+export function declaredIn(view: TextView, path: string): Declared[] {
   const document = view.document(path);
   return outlineOf(document).all.map((declaration) => ({ document, declaration }));
 }

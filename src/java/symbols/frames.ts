@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { Failure } from "../../base/errors.js";
 import { clip } from "../../base/words.js";
 import type { Document } from "../../files/document.js";
-import type { Resolver } from "../../session/resolver.js";
+import type { TextView } from "../../session/text-view.js";
 import { isType, type Declaration } from "../syntax/declaration.js";
 import { ambiguity, lookUp } from "./lookup.js";
 import { outlineOf, type Declared } from "./source.js";
@@ -11,7 +11,7 @@ import { outlineOf, type Declared } from "./source.js";
 const framePattern = /^\s*(?:at\s+)?(?:\S*\/)?([^\s(/]+)\.([^\s.(]+)\(([^:)]*)(?::(\d+))?\)/;
 
 /** The member in which a line of a stack trace ran. A lambda gives the member around it. */
-export async function memberOfFrame(view: Resolver, frame: string): Promise<Declared> {
+export async function memberOfFrame(view: TextView, frame: string): Promise<Declared> {
   const [, type = "", method = "", file = "", line] = framePattern.exec(frame) ?? [];
   if (!type)
     throw new Failure("invalid_arguments", `${clip(frame, 200)} is no stack frame, such as "at a.B.run(B.java:12)".`);

@@ -1,5 +1,6 @@
 import { compareText, uniqueBy } from "../../base/collections.js";
-import type { Resolver } from "../../session/resolver.js";
+import { documentAt, type Resolver } from "../../session/resolver.js";
+import type { TextView } from "../../session/text-view.js";
 import type { Kind } from "../syntax/declaration.js";
 import { outlineOf, type Declared } from "./source.js";
 import { abbreviates, lastSegment } from "./symbol-name.js";
@@ -53,10 +54,10 @@ function importsIn(text: string): string {
 
 /** Undefined when the class has no text, attached or decompiled. */
 export async function openType(
-  view: Resolver,
+  view: TextView,
   { name, uri }: Omit<IndexedType, "kind">,
 ): Promise<Declared | undefined> {
-  const document = await view.documentAt(uri);
+  const document = await documentAt(view, uri);
   const { all } = outlineOf(document);
   // A nested class that is decompiled alone is declared as `Outer$Inner`.
   const declaration = all

@@ -2,7 +2,8 @@ import { floorIndex, uniqueBy } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
 import { count, some } from "../../base/words.js";
 import type { Document, Span } from "../../files/document.js";
-import type { Resolver } from "../../session/resolver.js";
+import { withIndex } from "../../session/resolver.js";
+import type { TextView } from "../../session/text-view.js";
 import { enclosing } from "../syntax/declaration.js";
 import { isIdentifier, tokenize, wordAround } from "../syntax/tokens.js";
 import { bindingAt, declaredOf } from "./bindings.js";
@@ -40,7 +41,7 @@ export function targetOf(declared: Declared): Target {
 }
 
 /** Resolves what a caller points at, or says why it cannot. */
-export async function locate(view: Resolver, pointer: Pointer): Promise<Target> {
+export async function locate(view: TextView, pointer: Pointer): Promise<Target> {
   const { symbol, frame, file, line, character, name } = pointer;
   if (frame !== undefined) {
     if ((symbol ?? file ?? line) === undefined) return targetOf(await memberOfFrame(view, frame));
@@ -77,14 +78,15 @@ export async function locate(view: Resolver, pointer: Pointer): Promise<Target> 
 }
 
 /** What the identifier at a place refers to. */
-export async function resolve(view: Resolver, origin: Span): Promise<Target[]> {
+export async function resolve(view: TextView, origin: Span): Promise<Target[]> {
   const declared = declaredAt(origin);
   if (declared) return [targetOf(declared)];
-  const places = await declarationSpans(view, "definition", origin);
+  const resolver = withIndex(view);
+  const places = await declarationSpans(resolver, "definition", origin);
   // In decompiled text jdtls finds the class, but often not the member.
   const isInLibrary =
     origin.document.library === undefined && places.some(({ document }) => document.library !== undefined);
-  const binding = isInLibrary ? await bindingAt(view, origin) : undefined;
+  const binding = isInLibrary ? await bindingAt(resolver, origin) : undefined;
   const bound = binding && (await declaredOf(view, binding));
   return bound ? [{ ...targetOf(bound), origin }] : places.map((place) => ({ ...targetAt(place), origin }));
 }

@@ -1,6 +1,7 @@
 import type { DocumentSymbol } from "vscode-languageserver-protocol";
 import type { Span } from "../../files/document.js";
-import type { Resolver } from "../../session/resolver.js";
+import { withIndex, type Resolver } from "../../session/resolver.js";
+import type { TextView } from "../../session/text-view.js";
 import { isCallable, isType, lineage, type Declaration, type Kind } from "../syntax/declaration.js";
 import { declarationSpans } from "./lsp.js";
 import { isInComment, type Declared } from "./source.js";
@@ -14,11 +15,11 @@ export interface Generated extends Declared {
 const kinds: Record<number, Kind> = { 5: "class", 6: "method", 8: "field", 9: "constructor", 10: "enum", 14: "field" };
 
 /** What Lombok adds to a type of the workspace. Only the compiler knows, so jdtls is asked. */
-export async function generatedMembers(view: Resolver, type: Declared): Promise<Generated[]> {
+export async function generatedMembers(view: TextView, type: Declared): Promise<Generated[]> {
   const { document, declaration } = type;
   if (!view.files.get(document.path)?.usesLombok || !view.covers(document)) return [];
   const params = { textDocument: { uri: document.uri } };
-  const ask = (): Promise<DocumentSymbol[]> => view.request("documentSymbols", params);
+  const ask = (): Promise<DocumentSymbol[]> => withIndex(view).request("documentSymbols", params);
   let symbols = await view.cached(`lombok ${document.uri}`, ask);
   for (const { name } of lineage(declaration).reverse()) {
     symbols = symbols.find((symbol) => symbol.kind !== 9 && nameOf(symbol) === name && symbol.children)?.children ?? [];

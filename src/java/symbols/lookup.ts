@@ -3,7 +3,8 @@ import { Failure } from "../../base/errors.js";
 import { nearNames } from "../../base/near-names.js";
 import { count, some } from "../../base/words.js";
 import type { Document, Span } from "../../files/document.js";
-import type { Resolver } from "../../session/resolver.js";
+import { withIndex } from "../../session/resolver.js";
+import type { TextView } from "../../session/text-view.js";
 import { isCallable, isType } from "../syntax/declaration.js";
 import { allNames, declaredNamed, lookupName } from "./declared-names.js";
 import { indexedTypesNamed, openType } from "./libraries.js";
@@ -18,14 +19,14 @@ import { abbreviates, lastSegment, parseSymbolName, qualifierOf, type SymbolName
  * `use` is where jdtls can be asked about it, or null if nothing uses it.
  */
 export async function lookUp(
-  view: Resolver,
+  view: TextView,
   symbol: string,
   within?: Document,
 ): Promise<Declared & { use?: Span | null }> {
   const search = new Search(view, within);
   const found = await search.run(parseSymbolName(symbol));
   if (found.length === 1)
-    return "signature" in found[0]! ? { ...found[0], use: await firstUseOf(view, found[0]) } : found[0]!;
+    return "signature" in found[0]! ? { ...found[0], use: await firstUseOf(withIndex(view), found[0]) } : found[0]!;
   throw found.length > 1 ? ambiguity(symbol, found) : search.miss(symbol);
 }
 
@@ -48,7 +49,7 @@ class Search {
   private wanted = "";
 
   constructor(
-    private readonly view: Resolver,
+    private readonly view: TextView,
     private readonly within: Document | undefined,
   ) {}
 
@@ -122,7 +123,7 @@ class Search {
 
   private async indexedTypes(name: string): Promise<Declared[]> {
     if (this.within) return [];
-    const indexed = await indexedTypesNamed(this.view, name.replace(/(?<=\w)\$(?=\D)/g, "."));
+    const indexed = await indexedTypesNamed(withIndex(this.view), name.replace(/(?<=\w)\$(?=\D)/g, "."));
     if (indexed.length > 1) {
       throw ambiguity(
         name,
@@ -147,7 +148,7 @@ class Search {
     if (declared.length > 0 || this.owners.length !== 1 || !this.view.covers(this.owners[0]!.document)) return declared;
     const generated = fitting(await this.generatedIn(this.owners, name), parameters);
     if (generated.length > 0 || "members" in this.owners[0]!) return generated;
-    const supertypes = await allSupertypes(this.view, this.owners[0]!);
+    const supertypes = await allSupertypes(withIndex(this.view), this.owners[0]!);
     const inherited = [...supertypes.flatMap(inType), ...(await this.generatedIn(supertypes, name))].filter(
       ({ declaration }) => declaration.kind !== "constructor" && !declaration.modifiers.includes("private"),
     );

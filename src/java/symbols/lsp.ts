@@ -1,7 +1,7 @@
 import type { Location, TextDocumentPositionParams } from "vscode-languageserver-protocol";
 import type { Span } from "../../files/document.js";
 import { libraryInfo } from "../../files/documents.js";
-import type { Resolver } from "../../session/resolver.js";
+import { documentAt, type Resolver } from "../../session/resolver.js";
 import { tokenize } from "../syntax/tokens.js";
 import { outlineOf, textOf } from "./source.js";
 
@@ -13,7 +13,7 @@ export function at({ document, start }: Span): TextDocumentPositionParams {
 }
 
 export async function spanOf(view: Resolver, { uri, range }: Location): Promise<Span> {
-  const document = await view.documentAt(uri);
+  const document = await documentAt(view, uri);
   return { document, start: document.offsetAt(range.start), end: document.offsetAt(range.end) };
 }
 

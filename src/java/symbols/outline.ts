@@ -1,6 +1,6 @@
 import { Failure } from "../../base/errors.js";
 import type { Document } from "../../files/document.js";
-import type { Resolver } from "../../session/resolver.js";
+import type { TextView } from "../../session/text-view.js";
 import { isType, lineage, type Declaration } from "../syntax/declaration.js";
 import { summaryOf, type SymbolSummary } from "./findings.js";
 import { targetOf } from "./locate.js";
@@ -24,7 +24,7 @@ export interface Listing {
 
 /** The types and members of a file or of one type, in source order. Classes inside code are left out. */
 export async function listMembers(
-  view: Resolver,
+  view: TextView,
   file: string | undefined,
   symbol: string | undefined,
 ): Promise<Listing> {

@@ -1,5 +1,6 @@
 import { compareText } from "../../base/collections.js";
-import type { Resolver } from "../../session/resolver.js";
+import { withIndex } from "../../session/resolver.js";
+import type { TextView } from "../../session/text-view.js";
 import { isType, type Kind } from "../syntax/declaration.js";
 import { declaredIn, filesDeclaring } from "./declared-names.js";
 import { compareRanges, summaryInLibrary, summaryOf, type SymbolSummary } from "./findings.js";
@@ -13,7 +14,7 @@ import { abbreviates, lastSegment, qualifierOf } from "./symbol-name.js";
 export interface SymbolMatch {
   symbol: string;
   kind: Kind;
-  open(view: Resolver): Promise<SymbolSummary>;
+  open(view: TextView): Promise<SymbolSummary>;
 }
 
 /** How well a name fits: 0 equal, 1 equal but for case, 2 its start, 3 initials or a pattern, 4 a part. */
@@ -50,7 +51,7 @@ function clueTo(query: string): RegExp | undefined {
 
 /** Types and members by name, best first. A qualifier, as in `Order#add` or `com.acme.*`, must be part of the owner. */
 export function searchSymbols(
-  view: Resolver,
+  view: TextView,
   query: string,
   includeLibraries: boolean,
   annotation?: string,
@@ -84,7 +85,7 @@ export function searchSymbols(
       }));
     if (!includeLibraries || annotation !== undefined) return own;
     const rank = (type: IndexedType): number | undefined => fit(lastSegment(type.name));
-    const indexed = (await searchIndex(view, name === "*" ? dotted : name))
+    const indexed = (await searchIndex(withIndex(view), name === "*" ? dotted : name))
       .filter((type) => rank(type) !== undefined && isInOwner(type.name))
       .sort((a, b) => rank(a)! - rank(b)! || compareText(a.name, b.name));
     return [...own, ...indexed.map(libraryMatch)];
@@ -110,7 +111,7 @@ function hasAnnotation({ document, declaration }: Declared, given: string): bool
 
 function libraryMatch(type: IndexedType): SymbolMatch {
   const { name: symbol, kind, uri } = type;
-  const open = async (view: Resolver): Promise<SymbolSummary> => {
+  const open = async (view: TextView): Promise<SymbolSummary> => {
     const declared = view.pathOf(uri) === undefined ? undefined : await openType(view, type);
     return declared ? summaryOf(targetOf(declared)) : summaryInLibrary(uri, symbol, kind);
   };

@@ -1,5 +1,6 @@
 import type { Document, Span } from "../../files/document.js";
-import type { FileIndex, Sources } from "../../session/sources.js";
+import type { Sources } from "../../session/sources.js";
+import type { FileIndex } from "../../session/text-view.js";
 import { identifierPattern, isIdentifier, tokenize } from "../syntax/tokens.js";
 import { outlineOf } from "./source.js";
 

@@ -67,7 +67,7 @@ export async function sweep(
     return state;
   };
   for (;;) {
-    const state = await workspace.read(call, turn);
+    const state = await workspace.use("index", call, turn);
     if (!state.isOver) continue;
     state.unused.sort((a, b) => verdicts.indexOf(a.verdict) - verdicts.indexOf(b.verdict) || compareRanges(a, b));
     return state;

@@ -5,7 +5,7 @@ import { uniqueBy } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
 import type { Span } from "../../files/document.js";
 import type { Binding } from "../../jdtls/facts.js";
-import type { Resolver } from "../../session/resolver.js";
+import { withIndex, type Binder, type Resolver } from "../../session/resolver.js";
 import type { Sources } from "../../session/sources.js";
 import { bindFiles, declaredOf, fitsDeclared } from "../symbols/bindings.js";
 import {
@@ -31,7 +31,7 @@ const functionMark = /->|::/;
  * The subtypes of a type, or the implementations of a method, including anonymous classes, lambdas and method
  * references.
  */
-export function implementations(view: Resolver, { place, declared, label }: Target): Promise<SymbolSummary[]> {
+export function implementations(view: Binder, { place, declared, label }: Target): Promise<SymbolSummary[]> {
   return view.cached(`implementations ${place.document.uri} ${place.start}`, async () => {
     if (!declared || !(isType(declared.declaration) || declared.declaration.kind === "method")) {
       throw new Failure("invalid_arguments", `${label} is neither a type nor a method, so nothing implements it.`);
@@ -43,7 +43,7 @@ export function implementations(view: Resolver, { place, declared, label }: Targ
     const needsSearch = !isOfObject && place.document.library !== undefined;
     const found = [
       ...(await inWorkspace(view, declared)),
-      ...(needsSearch ? await inLibraries(view, place, declared) : []),
+      ...(needsSearch ? await inLibraries(withIndex(view), place, declared) : []),
     ];
     // jdtls counts a method with a body as its own implementation.
     const self = [label, label.replace(/\(.*/, "")];
@@ -64,11 +64,11 @@ export function refuseObject(symbol: string): void {
 }
 
 /** The workspace's classes that extend or implement a type themselves. */
-export function directSubtypes(view: Resolver, type: Declared): Promise<SymbolSummary[]> {
+export function directSubtypes(view: Binder, type: Declared): Promise<SymbolSummary[]> {
   return inWorkspace(view, type, true);
 }
 
-async function inWorkspace(view: Resolver, declared: Declared, isDirect = false): Promise<SymbolSummary[]> {
+async function inWorkspace(view: Binder, declared: Declared, isDirect = false): Promise<SymbolSummary[]> {
   const { declaration, document } = declared;
   const type = lineage(declaration).find(isType)!;
   const method = type === declaration ? undefined : declaration.name;

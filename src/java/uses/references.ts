@@ -5,7 +5,7 @@
 import { uniqueBy } from "../../base/collections.js";
 import type { Span } from "../../files/document.js";
 import type { Binding, NameFact } from "../../jdtls/facts.js";
-import type { Resolver } from "../../session/resolver.js";
+import type { Binder } from "../../session/resolver.js";
 import type { Sources } from "../../session/sources.js";
 import {
   bindingAt,
@@ -41,7 +41,7 @@ export interface UsePlace extends Span, Partial<Pick<NameFact, "kind" | "reads" 
   via?: string | undefined;
 }
 
-export function findReferences(view: Resolver, target: Target): Promise<References> {
+export function findReferences(view: Binder, target: Target): Promise<References> {
   const { document, start } = target.place;
   return view.cached(`references ${document.uri} ${start} ${target.label} ${textOf(target.origin)}`, async () => {
     const { places, errors } = await placesAndOverrides(view, target);
@@ -68,7 +68,7 @@ export function findReferences(view: Resolver, target: Target): Promise<Referenc
 }
 
 /** The identifier of each use in the workspace, Javadoc links among them. */
-export async function useSpans(view: Resolver, target: Target): Promise<UsePlace[]> {
+export async function useSpans(view: Binder, target: Target): Promise<UsePlace[]> {
   return (await placesAndOverrides(view, target)).places.filter(({ kind }) => kind !== "override");
 }
 
@@ -104,12 +104,11 @@ function canSee(view: Sources, { declared, place }: Target): (path: string) => b
 }
 
 async function placesAndOverrides(
-  view: Resolver,
+  view: Binder,
   target: Target,
 ): Promise<{ places: UsePlace[]; errors?: BindingError[] }> {
   const { declared, place, origin } = target;
   if (declared?.use === null || declared?.declaration.name === "") return { places: [] };
-  view.requireBindings();
   // jdtls leads from a call of a member that Lombok generates to the field that causes it.
   const isPointedAtOther =
     origin.document.library === undefined && !["this", "super", textOf(place)].includes(textOf(origin));
@@ -166,7 +165,7 @@ function mayBeOwn({ receiver = [] }: Bound<NameFact>, own: Bound<NameFact>): boo
   return receiver.length === 0 || (own.receiver ?? []).includes(receiver[0]!) || receiver[0] === "java.lang.Object";
 }
 
-async function nameOf(view: Resolver, binding: Binding): Promise<string> {
+async function nameOf(view: Binder, binding: Binding): Promise<string> {
   const declared = await declaredOf(view, binding);
   return declared ? symbolOf(declared) : `${binding.type}#${binding.name}`;
 }

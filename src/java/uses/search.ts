@@ -1,7 +1,7 @@
 import { Failure } from "../../base/errors.js";
 import type { Span } from "../../files/document.js";
 import type { MatchFact } from "../../jdtls/edit-facts.js";
-import type { Resolver } from "../../session/resolver.js";
+import type { Binder } from "../../session/resolver.js";
 import { bindFiles } from "../symbols/bindings.js";
 import { compareRanges, useOf, type Use } from "../symbols/findings.js";
 import { filesWithWord } from "../symbols/words.js";
@@ -19,7 +19,7 @@ export interface Query {
 export type Match = MatchFact & Span;
 
 /** The code that fits a pattern, as the compiler binds it, and the files that hold all of the pattern's words. */
-export async function matchCode(view: Resolver, query: Query): Promise<{ matches: Match[]; paths: string[] }> {
+export async function matchCode(view: Binder, query: Query): Promise<{ matches: Match[]; paths: string[] }> {
   const { pattern, where, folder } = query;
   const { java, as, holes, lists } = patternOf(pattern);
   const typed = Object.keys(where).map((hole) => hole.replace(/\.\.\.$/, ""));
@@ -40,7 +40,7 @@ export async function matchCode(view: Resolver, query: Query): Promise<{ matches
   return { matches: answer.facts, paths };
 }
 
-export function searchCode(view: Resolver, query: Query): Promise<Use[]> {
+export function searchCode(view: Binder, query: Query): Promise<Use[]> {
   return view.cached(`search ${JSON.stringify(query)}`, async () => {
     const { matches } = await matchCode(view, query);
     return matches.map(({ document, start, end }) => useOf({ document, start, end })).sort(compareRanges);

@@ -1,6 +1,6 @@
 import { groupBy } from "../../base/collections.js";
 import type { Span } from "../../files/document.js";
-import type { Resolver } from "../../session/resolver.js";
+import { withIndex, type Binder, type Resolver } from "../../session/resolver.js";
 import type { Sources } from "../../session/sources.js";
 import type { BindingError } from "../symbols/bindings.js";
 import { fileRangeOf, rangeKey, useOf, type Use } from "../symbols/findings.js";
@@ -11,7 +11,7 @@ import { enclosing, type Declaration } from "../syntax/declaration.js";
 import type { References } from "./references.js";
 
 /** Mentions of the target's name that the compiler cannot resolve, as right after a signature changes. */
-export async function unresolvedUses(view: Resolver, target: Target, references: References): Promise<Use[]> {
+export async function unresolvedUses(view: Binder, target: Target, references: References): Promise<Use[]> {
   const { declared, place } = target;
   if (!declared) return [];
   return view.cached(
@@ -19,7 +19,7 @@ export async function unresolvedUses(view: Resolver, target: Target, references:
     async () => {
       const { name, kind } = declared.declaration;
       const known = new Set(references.uses.map(rangeKey));
-      const errors = references.errors ?? (await errorsOfBuild(view));
+      const errors = references.errors ?? (await errorsOfBuild(withIndex(view)));
       const found: Use[] = [];
       for (const [path, inFile] of groupBy(errors, (error) => error.path)) {
         if (!view.files.has(path) || !mentions(view, path, name)) continue;
@@ -74,7 +74,7 @@ function isNearError({ document, start }: Span, stretches: (readonly [number, nu
   return outline.damaged || stretches.some(([from]) => enclosing(outline, from) === member);
 }
 
-async function mayMean(view: Resolver, place: Span, target: Target): Promise<boolean> {
+async function mayMean(view: Binder, place: Span, target: Target): Promise<boolean> {
   const [meant] = await resolve(view, place);
   return !meant || meant.label === target.label;
 }

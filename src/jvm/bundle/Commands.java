@@ -71,6 +71,7 @@ public final class Commands implements IContentProvider {
     private static List<Json> answerWithoutWalk(Request request, IProgressMonitor monitor) throws Exception {
         return switch (request.one("do")) {
             case "replacement" -> Replacement.factsOf(request);
+            case "stage" -> Staged.set(request);
             case "style" -> Style.set(request);
             default -> Restructuring.factsOf(request, monitor);
         };

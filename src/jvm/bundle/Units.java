@@ -27,25 +27,33 @@ final class Units {
 
     static void bind(Request request, Collector collector, IProgressMonitor monitor) {
         Map<IJavaProject, List<Trimmed>> byProject = new LinkedHashMap<>();
+        Staged staged = Staged.of(request);
         List<String> uris = request.all("file");
         for (int index = 0; index < uris.size(); index++) {
-            ICompilationUnit unit = JDTUtils.resolveCompilationUnit(uris.get(index));
-            if (unit == null) {
-                throw new IllegalStateException("jdtls does not know " + uris.get(index));
-            }
-            Trimmed trimmed = new Trimmed(unit, index, request.all("skip").get(index));
+            ICompilationUnit unit = at(uris.get(index));
+            String text = staged == null ? null : staged.textOf(unit);
+            Trimmed trimmed = new Trimmed(unit, text, index, request.all("skip").get(index));
             byProject.computeIfAbsent(unit.getJavaProject(), project -> new ArrayList<>()).add(trimmed);
         }
         byProject.forEach((project, units) -> {
             for (int from = 0; from < units.size(); from += BATCH) {
-                bind(project, units.subList(from, Math.min(from + BATCH, units.size())), collector, monitor);
+                bind(project, units.subList(from, Math.min(from + BATCH, units.size())), staged, collector, monitor);
             }
         });
     }
 
-    private static void bind(IJavaProject project, List<Trimmed> units, Collector collector, IProgressMonitor monitor) {
+    static ICompilationUnit at(String uri) {
+        ICompilationUnit unit = JDTUtils.resolveCompilationUnit(uri);
+        if (unit == null) {
+            throw new IllegalStateException("jdtls does not know " + uri);
+        }
+        return unit;
+    }
+
+    private static void bind(IJavaProject project, List<Trimmed> units, Staged staged, Collector collector, IProgressMonitor monitor) {
         ASTParser parser = ASTParser.newParser(AST.getJLSLatest());
         parser.setProject(project);
+        parser.setWorkingCopyOwner(staged);
         Map<String, String> options = project.getOptions(true);
         options.put(
             JavaCore.COMPILER_DOC_COMMENT_SUPPORT,
@@ -78,18 +86,21 @@ final class Units {
     /** A file in which some ranges are replaced by spaces, so that every offset stays the same. */
     private static final class Trimmed extends CompilationUnit {
 
+        /** Null for the text on disk. */
+        private final String staged;
         private final int index;
         private final String skip;
 
-        Trimmed(ICompilationUnit unit, int index, String skip) {
+        Trimmed(ICompilationUnit unit, String staged, int index, String skip) {
             super((PackageFragment) unit.getParent(), unit.getElementName(), DefaultWorkingCopyOwner.PRIMARY);
+            this.staged = staged;
             this.index = index;
             this.skip = skip;
         }
 
         @Override
         public char[] getContents() {
-            char[] text = super.getContents().clone();
+            char[] text = staged == null ? super.getContents().clone() : staged.toCharArray();
             String[] offsets = skip.split(",");
             for (int pair = 0; pair + 1 < offsets.length; pair += 2) {
                 int end = Math.min(Integer.parseInt(offsets[pair + 1]), text.length);

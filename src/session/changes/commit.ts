@@ -14,12 +14,11 @@ import { groupBy } from "../../base/collections.js";
 import { Failure, messageOf } from "../../base/errors.js";
 import { some } from "../../base/words.js";
 import { guardPath } from "../../files/path-guard.js";
-import type { RootState } from "../state/root-state.js";
 import { UndoHistory, type HistoryEntry } from "./history.js";
-import { rollBack, settleUnfinished, recoveryLogOf } from "./recovery.js";
+import { rollBack, settleUnfinished, recoveryLogOf, type WriteSetting } from "./recovery.js";
 import { contentAt, isSame, Overtaken, perform, type FileChange } from "./transition.js";
 
-export function requireWritable({ config }: RootState): void {
+export function requireWritable({ config }: WriteSetting): void {
   if (!config.settings.JAVA_LSP_MCP_READ_ONLY) return;
   throw new Failure("read_only", "This server was started with --read-only: it previews changes and never writes.");
 }
@@ -49,16 +48,16 @@ export function requireUnchanged(root: string, files: FileChange[], since: strin
 }
 
 /** Writes a change and returns its id. It is synchronous, so no other call sees the change half done. */
-export function commit(rootState: RootState, change: Omit<HistoryEntry, "id" | "at">): string {
-  const { root } = rootState.config;
-  requireWritable(rootState);
-  settleUnfinished(rootState);
+export function commit(setting: WriteSetting, change: Omit<HistoryEntry, "id" | "at">): string {
+  const { root } = setting.config;
+  requireWritable(setting);
+  settleUnfinished(setting);
   requireUnchanged(root, change.files, "while the change was being worked out");
   // Replacing a file would succeed where writing to it is forbidden.
   for (const { path, before } of change.files) if (before) accessSync(join(root, path), constants.W_OK);
-  const history = new UndoHistory(rootState.stateFolder);
+  const history = new UndoHistory(setting.stateFolder);
   const entry = history.begin(change);
-  const recoveryLog = recoveryLogOf(rootState);
+  const recoveryLog = recoveryLogOf(setting);
   const begun = new Set<string>();
   try {
     recoveryLog.begin(entry);
@@ -70,26 +69,26 @@ export function commit(rootState: RootState, change: Omit<HistoryEntry, "id" | "
   } catch (error) {
     if (error instanceof Overtaken) {
       const isOwn = (path: string): boolean => begun.has(path) && path !== error.path;
-      const outcome = takeBack(rootState, entry, isOwn).replace("Every file", "That edit stands, and every other file");
+      const outcome = takeBack(setting, entry, isOwn).replace("Every file", "That edit stands, and every other file");
       throw new Failure("conflict", `${error.path} changed while the change was being written. ${outcome}`, {
         files: [error.path],
       });
     }
-    throw new Failure("io_error", `Writing failed (${messageOf(error)}). ${takeBack(rootState, entry)}`);
+    throw new Failure("io_error", `Writing failed (${messageOf(error)}). ${takeBack(setting, entry)}`);
   }
   try {
     recoveryLog.dismiss();
     history.trim();
   } catch (error) {
     // The change has been applied, so its id must reach the caller despite this error.
-    rootState.log.warn({ err: error }, "could not tidy the history");
+    setting.log.warn({ err: error }, "could not tidy the history");
   }
   return entry.id;
 }
 
-function takeBack(rootState: RootState, entry: HistoryEntry, isOwn?: (path: string) => boolean): string {
+function takeBack(setting: WriteSetting, entry: HistoryEntry, isOwn?: (path: string) => boolean): string {
   try {
-    rollBack(rootState, entry, isOwn);
+    rollBack(setting, entry, isOwn);
     return "Every file is as it was.";
   } catch (error) {
     return `So did taking it back (${messageOf(error)}). The next change or start tries again.`;

@@ -5,15 +5,29 @@
  * next answer tells the user which files hold the change.
  */
 import { existsSync } from "node:fs";
+import type { Config } from "../../base/config.js";
 import { messageOf } from "../../base/errors.js";
 import { remove } from "../../base/files.js";
+import type { Logger } from "../../base/log.js";
+import type { Warnings } from "../../base/warnings.js";
 import { some } from "../../base/words.js";
-import type { RootState } from "../state/root-state.js";
 import { UndoHistory, type HistoryEntry } from "./history.js";
 import { RecoveryLog } from "./recovery-log.js";
 import { contentAt, inverse, isSame, perform, temporaryOf } from "./transition.js";
 
-export function recoveryLogOf({ config, stateFolder, ownFolders }: RootState): RecoveryLog {
+/** What it takes to write to the user's tree. */
+export interface WriteSetting {
+  config: Config;
+  /** Holds the undo history. */
+  stateFolder: string;
+  /** The daemon's folders, which are no part of the project. */
+  ownFolders: string[];
+  /** Takes the warnings that the next answer must carry. */
+  notices: Warnings;
+  log: Logger;
+}
+
+export function recoveryLogOf({ config, stateFolder, ownFolders }: WriteSetting): RecoveryLog {
   return new RecoveryLog(config.root, stateFolder, ownFolders);
 }
 
@@ -29,27 +43,27 @@ function removeTemporaries(root: string, { files }: HistoryEntry): void {
  * Restores the files that a change has written so far. `isOwn` must exclude those that someone else may have written.
  */
 export function rollBack(
-  rootState: RootState,
+  setting: WriteSetting,
   entry: HistoryEntry,
   isOwn: (path: string) => boolean = () => true,
 ): void {
-  const { root } = rootState.config;
+  const { root } = setting.config;
   removeTemporaries(root, entry);
   perform(root, inverse({ ...entry, files: reachedBy(root, entry).filter(({ path }) => isOwn(path)) }));
-  new UndoHistory(rootState.stateFolder).abandon();
-  recoveryLogOf(rootState).dismiss();
+  new UndoHistory(setting.stateFolder).abandon();
+  recoveryLogOf(setting).dismiss();
 }
 
 /** Deals with a change that a kill interrupted. The change is rolled back only if nothing was touched since. */
-export function settleUnfinished(rootState: RootState): void {
-  const { config, stateFolder, log } = rootState;
+export function settleUnfinished(setting: WriteSetting): void {
+  const { config, stateFolder, log } = setting;
   const history = new UndoHistory(stateFolder);
   const entry = history.unfinished;
   if (!entry) return;
   const reached = reachedBy(config.root, entry).map(({ path }) => path);
-  const recoveryLog = recoveryLogOf(rootState);
+  const recoveryLog = recoveryLogOf(setting);
   if (reached.length === 0 || recoveryLog.vouchesFor(entry)) {
-    rollBack(rootState, entry);
+    rollBack(setting, entry);
     return log.warn({ change: entry.title, restored: reached }, "took back an unfinished change");
   }
   removeTemporaries(config.root, entry);
@@ -58,7 +72,7 @@ export function settleUnfinished(rootState: RootState): void {
   const others = entry.files.map(({ path }) => path).filter((path) => !reached.includes(path));
   const rest = others.length > 0 ? `, and ${some(others)} do not` : "";
   const cause = "The project has changed since, so nothing was taken back";
-  rootState.notices.add(
+  setting.notices.add(
     "interrupted_change",
     `"${entry.title}" was interrupted. ${cause}: ${some(reached)} hold it${rest}. See ${journal}.`,
   );
@@ -66,14 +80,14 @@ export function settleUnfinished(rootState: RootState): void {
 }
 
 /** For the start of the daemon. Should this fail, questions can still be answered, and the next change tries again. */
-export function recoverInterruptedChange(rootState: RootState): void {
+export function recoverInterruptedChange(setting: WriteSetting): void {
   try {
-    if (!rootState.config.settings.JAVA_LSP_MCP_READ_ONLY) settleUnfinished(rootState);
-    else if (new UndoHistory(rootState.stateFolder).unfinished) {
-      rootState.log.warn("a change was interrupted; start once without --read-only to settle it");
+    if (!setting.config.settings.JAVA_LSP_MCP_READ_ONLY) settleUnfinished(setting);
+    else if (new UndoHistory(setting.stateFolder).unfinished) {
+      setting.log.warn("a change was interrupted; start once without --read-only to settle it");
     }
   } catch (error) {
-    rootState.log.error({ err: error }, "could not take back an unfinished change");
-    rootState.notices.add("interrupted_change", `An interrupted change could not be taken back: ${messageOf(error)}`);
+    setting.log.error({ err: error }, "could not take back an unfinished change");
+    setting.notices.add("interrupted_change", `An interrupted change could not be taken back: ${messageOf(error)}`);
   }
 }

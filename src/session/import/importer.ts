@@ -1,3 +1,4 @@
+import type { Jdks } from "../../base/jdks.js";
 import type { ImportFault, Module } from "../../build/module.js";
 import {
   borrowedJdkFaults,
@@ -8,9 +9,9 @@ import {
 } from "../../build/project/faults.js";
 import type { ImportPlan } from "../../build/project/plan.js";
 import { Project } from "../../build/project/project.js";
+import type { Mirror } from "../../files/mirror.js";
 import { build } from "../../jdtls/build.js";
 import type { JdtlsClient } from "../../jdtls/client.js";
-import type { RootState } from "../state/root-state.js";
 import { importedProjects, moduleOfImported } from "./imported.js";
 
 /** Tracks the result of the import in one jdtls process: its modules and its faults. */
@@ -22,7 +23,8 @@ export class Importer {
 
   /** Must be constructed before jdtls is initialized, to receive the status of the import. */
   constructor(
-    private readonly rootState: RootState,
+    private readonly mirror: Mirror,
+    private readonly jdks: Jdks,
     private readonly client: JdtlsClient,
   ) {
     client.on("status", ({ type, message }) => {
@@ -31,25 +33,25 @@ export class Importer {
   }
 
   get hasFailed(): boolean {
-    return this.lasting.length + reportedFaults(this.rootState.mirror, this.client.diagnostics, []).length > 0;
+    return this.lasting.length + reportedFaults(this.mirror, this.client.diagnostics, []).length > 0;
   }
 
   /** Reads the Eclipse projects as they are after an import. */
   async load(plan: ImportPlan): Promise<Project> {
-    const { rootState, client } = this;
+    const { mirror, client } = this;
     if (!plan.builds.some(({ kind }) => kind === "eclipse")) return this.project(plan);
     // Only a build makes sure that the errors have been published.
     if (this.hasErrors) await build(client);
     this.imported = [];
-    for (const project of importedProjects(rootState.mirror, plan.builds)) {
-      this.imported.push(await moduleOfImported(rootState.mirror, client, project));
+    for (const project of importedProjects(mirror, plan.builds)) {
+      this.imported.push(await moduleOfImported(mirror, client, project));
     }
     return this.project(plan);
   }
 
   /** The project with the faults that are known now. It asks jdtls nothing. */
   project(plan: ImportPlan): Project {
-    const { mirror, jdks } = this.rootState;
+    const { mirror, jdks } = this;
     const modules = [...plan.modules, ...this.imported];
     const foreign = foreignSources(mirror.files, modules);
     const faults = [

@@ -1,4 +1,4 @@
-import type { Failure } from "../../base/errors.js";
+import { Failure } from "../../base/errors.js";
 import type { Warnings } from "../../base/warnings.js";
 
 /** What a job knows of its caller: how to cancel, report progress and add warnings. */
@@ -12,4 +12,8 @@ export interface Call {
   warnings: Warnings;
   /** The caller's environment, if it sent one for a tool that runs code. It must never be logged or stored. */
   env?: NodeJS.ProcessEnv | undefined;
+}
+
+export function stillLoading(phase: string): Failure {
+  return new Failure("initializing", `The project is still loading (${phase}). Ask again.`, { phase });
 }

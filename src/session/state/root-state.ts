@@ -16,7 +16,10 @@ import { pin } from "../../jdtls/pin.js";
 import { Runs } from "../../run/runs.js";
 import { DeclarationIndex } from "./declarations.js";
 
-/** What belongs to one root and outlives restarts of jdtls. */
+/**
+ * Puts together what belongs to one root and outlives restarts of jdtls. Only the workspace and the start of a session
+ * see all of it. Everything else declares the parts that it uses.
+ */
 export class RootState {
   readonly jdks: Jdks;
   /** Can be cleared at any time. */

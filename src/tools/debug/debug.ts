@@ -8,10 +8,11 @@ import { chooseTests } from "../../java/runs/tests.js";
 import type { Breakpoint } from "../../run/context/place.js";
 import type { DebugSession } from "../../run/debug/session.js";
 import type { RunnableProject } from "../../run/plans/runnable-project.js";
-import type { View } from "../../session/view.js";
+import type { Sources } from "../../session/sources.js";
+import type { ClassesView } from "../../session/view.js";
 import { listOf, ordinal, text } from "../kit/arguments.js";
-import { defineTool, type Answer, type ToolArguments } from "../kit/define.js";
-import { runData, runOptions, runsCode, started, waitMsOf, type Choice, type ToolContext } from "../runs/kit.js";
+import { defineTool, type ToolContext, type Answer, type ToolArguments } from "../kit/define.js";
+import { runData, runOptions, runsCode, started, waitMsOf, type Choice } from "../runs/kit.js";
 import { mainAnswer, mainShape, programInput } from "../runs/run.js";
 import { testAnswer, testShape } from "../runs/test.js";
 import { stopAnswer, stopShape, threadsAnswer, threadShape } from "./stop-answer.js";
@@ -80,7 +81,7 @@ function required<Name extends keyof Given>(given: Given, name: Name): NonNullab
   return given[name];
 }
 
-async function breakpointsOf(view: View, { breakpoints = [] }: Given): Promise<Breakpoint[]> {
+async function breakpointsOf(view: Sources, { breakpoints = [] }: Given): Promise<Breakpoint[]> {
   const found: Breakpoint[] = [];
   for (const { at, when, access = "write" } of breakpoints) {
     const place = await placeOf(view, at);
@@ -91,7 +92,7 @@ async function breakpointsOf(view: View, { breakpoints = [] }: Given): Promise<B
   return found;
 }
 
-async function chosen(view: View, project: RunnableProject, given: Given): Promise<Choice> {
+async function chosen(view: ClassesView, project: RunnableProject, given: Given): Promise<Choice> {
   const { action, tests, symbol, args = [], stdin } = given;
   if (action === "attach") {
     const [port, { launches }] = [required(given, "port"), project];
@@ -118,7 +119,7 @@ async function act(session: DebugSession, given: Given, { workspace, call }: Too
   if (action === "pause") await session.pause();
   if (action === "break") required(given, "breakpoints");
   if (action !== "start" && action !== "attach" && (given.breakpoints || action === "clear")) {
-    const meant = await workspace.judge(call, async (view) => {
+    const meant = await workspace.use("model", call, async (view) => {
       const all = await breakpointsOf(view, given);
       for (const own of all.flatMap(({ place }) => ("path" in place ? code.classesIn(place.path).slice(0, 1) : [])))
         if (code.documentOf(own).text !== view.text(own.source))
@@ -140,7 +141,8 @@ async function act(session: DebugSession, given: Given, { workspace, call }: Too
   return action in steps || ["start", "attach", "continue", "status"].includes(action);
 }
 
-async function answerOf(session: DebugSession, given: Given, { workspace, call }: ToolContext): Promise<Result> {
+async function answerOf(session: DebugSession, given: Given, daemon: ToolContext): Promise<Result> {
+  const { call } = daemon;
   const { action, thread, frame } = given;
   const { run, faults } = session.context;
   const answer = (data: z.input<typeof output>, lines: string[]): Result => ({
@@ -190,23 +192,22 @@ async function answerOf(session: DebugSession, given: Given, { workspace, call }
     return answer({ state: "passed", cancelled: undefined }, [
       run.failure ? "Detached. The JVM runs on." : "The JVM has ended.",
     ]);
-  return "main" in run.order ? mainAnswer(run, workspace) : testAnswer(run, workspace, {});
+  return "main" in run.order ? mainAnswer(run, daemon) : testAnswer(run, daemon, {});
 }
 
 export const debug = defineTool({
   name: "java_debug",
   description:
     "Step through tests, a main or a JVM to attach to. Each stop gives the line, frames and variables. For values alone, java_test's watch is quicker.",
-  effect: "daemon",
+  needs: "nothing",
   ...runsCode,
   input,
   output,
   run: async (given, daemon) => {
-    const { workspace, call } = daemon;
-    const { runs } = workspace.rootState;
-    const deadline = Date.now() + waitMsOf(workspace, given);
+    const { runs, call } = daemon;
+    const deadline = Date.now() + waitMsOf(daemon, given);
     const isNew = given.action === "start" || given.action === "attach";
-    const choose = async (view: View, project: RunnableProject): Promise<Choice> => ({
+    const choose = async (view: ClassesView, project: RunnableProject): Promise<Choice> => ({
       ...(await chosen(view, project, given)),
       breakpoints: await breakpointsOf(view, given),
     });

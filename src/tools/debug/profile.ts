@@ -6,8 +6,8 @@ import { guardPath } from "../../files/path-guard.js";
 import { profileKinds, type ProfileKind, type RecordedStacks } from "../../run/jvm/recording.js";
 import { samplesOf, type Profile } from "../../run/profile/profile.js";
 import { ordinal, text } from "../kit/arguments.js";
-import { defineTool } from "../kit/define.js";
-import { runsCode, type ToolContext } from "../runs/kit.js";
+import { defineTool, type ToolContext } from "../kit/define.js";
+import { runsCode } from "../runs/kit.js";
 import { profileAnswer, profileShape } from "../runs/profile-answer.js";
 
 /** Makes a profile of stacks that were recorded outside our runs, by mapping them to the current sources. */
@@ -17,14 +17,13 @@ function fromStacks(
   recorded: RecordedStacks,
   subject: string,
 ): Promise<Profile> {
-  return workspace.judge(call, async (view) => {
-    view.awaitJavac();
+  return workspace.use("classes", call, async (view) => {
     return view.runs.profiles.keep(kind, samplesOf(recorded, kind, (await view.built()).code), subject);
   });
 }
 
 async function ofFile(daemon: ToolContext, file: string, kind: ProfileKind): Promise<Profile> {
-  const { runs, config } = daemon.workspace.rootState;
+  const { runs, config } = daemon;
   const recorded = await runs.profiles.read(join(config.root, guardPath(config.root, file)), file, kind);
   daemon.call.warnings.add(
     "out_of_date",
@@ -33,8 +32,7 @@ async function ofFile(daemon: ToolContext, file: string, kind: ProfileKind): Pro
   return fromStacks(daemon, kind, recorded, file);
 }
 
-function kept({ workspace }: ToolContext, id: string): Profile {
-  const { profiles } = workspace.rootState.runs;
+function kept({ runs: { profiles } }: ToolContext, id: string): Profile {
   const profile = profiles.get(id);
   if (profile) return profile;
   const known =
@@ -46,7 +44,7 @@ export const profile = defineTool({
   name: "java_profile",
   description:
     "The hottest methods and lines of a .jfr file, a running JVM or a run, or their change against an earlier profile.",
-  effect: "daemon",
+  needs: "nothing",
   ...runsCode,
   input: {
     file: text.optional(),
@@ -58,7 +56,7 @@ export const profile = defineTool({
   },
   output: z.object({ profile: profileShape }),
   run: async ({ file, pid, runId, profile: given, seconds = 5, compare }, daemon) => {
-    const { runs } = daemon.workspace.rootState;
+    const { runs } = daemon;
     if ([file, pid, runId].filter((each) => each !== undefined).length !== 1)
       throw new Failure("invalid_arguments", "Give one of file, pid and runId.");
     const live = pid ?? (runId === undefined || runs.profiles.get(runId) ? undefined : runs.get(runId).jvm?.pid);

@@ -41,12 +41,12 @@ export function extensionCallOf(workspace: Workspace, call: Call, rights: Rights
     }
   };
   return {
-    root: workspace.rootState.config.root,
+    root: workspace.config.root,
     call,
     answer: (question) =>
       within(async (inner) => {
         if ("path" in question) {
-          const { path, text } = await workspace.skim(inner, (view) => view.javaFile(String(question.path)));
+          const { path, text } = await workspace.use("text", inner, (view) => view.javaFile(String(question.path)));
           rights.onRead?.(path, text);
           return text;
         }

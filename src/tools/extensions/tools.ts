@@ -34,7 +34,7 @@ export function extensionTool(host: Host, entry: Entry, toolNamed: Rights["toolN
   return defineTool({
     name,
     description,
-    effect: "daemon",
+    needs: "nothing",
     annotations: { readOnlyHint: readOnly },
     input: shape,
     output: paged ? pageOf(z.unknown()) : anyData,
@@ -76,7 +76,7 @@ export function extensionChange(host: Host, entry: Entry, toolNamed: Rights["too
   const tool = defineTool({
     name,
     description,
-    effect: "daemon",
+    needs: "nothing",
     annotations: { readOnlyHint: false, destructiveHint: true },
     input: shape,
     output: changeShape,
@@ -85,7 +85,7 @@ export function extensionChange(host: Host, entry: Entry, toolNamed: Rights["too
       const onRead = (path: string, text: string): void => void seen.set(path, seen.get(path) ?? text);
       const extensionCall = extensionCallOf(workspace, call, { toolNamed, mayWrite: false, onRead });
       const { title = name, files } = (await host.run(entry, own(args), extensionCall)).value as Change;
-      return workspace.change(call, (draft) =>
+      return workspace.use("draft", call, (draft) =>
         change(draft, args, (rewrite) => {
           replaceFiles(rewrite, files, seen);
           const ifEmpty = `${title}: nothing to change.`;
@@ -94,5 +94,5 @@ export function extensionChange(host: Host, entry: Entry, toolNamed: Rights["too
       );
     },
   });
-  return { ...tool, effect: "change" };
+  return { ...tool, isChange: true };
 }

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { Draft } from "../../session/draft.js";
+import type { Config } from "../../base/config.js";
+import type { Runs } from "../../run/runs.js";
 import type { Call } from "../../session/state/call.js";
-import type { View } from "../../session/view.js";
-import type { Workspace } from "../../session/workspace.js";
+import type { Views, Workspace } from "../../session/workspace.js";
 
 /** A result in both of its forms. Only the one that the caller asked for is worked out. */
 export interface Answer<Data = object> {
@@ -10,15 +10,17 @@ export interface Answer<Data = object> {
   text(): string;
 }
 
-/** What a tool works on, which decides what it waits for. */
-interface Subjects {
-  /** The synced workspace, shared with other reads. */
-  read: View;
-  /** The synced workspace, with exclusive access. Only these tools can write to the user's files. */
-  change: Draft;
-  /** The daemon itself, without waiting for jdtls or for other calls. */
-  daemon: { workspace: Workspace; call: Call };
+/** What a tool gets that does more than one job, or must not hold a lock while it waits. */
+export interface ToolContext {
+  call: Call;
+  config: Config;
+  runs: Runs;
+  /** Gives the view for each job. */
+  workspace: Workspace;
 }
+
+/** What a tool can need, each with what it then works on. Only a `draft` can write to the user's files. */
+type Subjects = Views & { nothing: ToolContext };
 
 export interface Annotations {
   readOnlyHint: boolean;
@@ -29,30 +31,24 @@ export interface Annotations {
 
 export type ToolArguments<Input extends z.ZodRawShape> = z.output<z.ZodObject<Input>>;
 
-interface Definition<Effect extends keyof Subjects, Input extends z.ZodRawShape, Output extends z.ZodObject> {
+interface Definition<Need extends keyof Subjects, Input extends z.ZodRawShape, Output extends z.ZodObject> {
   name: string;
   description: string;
-  effect: Effect;
-  /** Given only where the annotations differ from what the effect implies. */
+  needs: Need;
+  /** Given only where the annotations differ from what the need implies. */
   annotations?: Annotations;
   /** The tool runs the project's code, so a read-only daemon does not have it. */
   runsCode?: boolean;
-  /** Whether a read with these arguments needs only javac, and so need not wait for jdtls. */
-  needsOnlyJavac?(args: ToolArguments<Input>): boolean;
-  /** Set for a read that our own parser can often answer without jdtls. */
-  mayNeedOnlyText?: boolean;
   input: Input;
   output: Output;
-  run(
-    args: ToolArguments<Input>,
-    subject: Subjects[Effect],
-  ): Promise<Answer<z.input<Output>>> | Answer<z.input<Output>>;
+  run(args: ToolArguments<Input>, subject: Subjects[Need]): Promise<Answer<z.input<Output>>> | Answer<z.input<Output>>;
 }
 
 export interface Tool {
   name: string;
   description: string;
-  effect: keyof Subjects;
+  /** Whether it writes to the user's files when told to. */
+  isChange: boolean;
   annotations: Annotations;
   runsCode: boolean;
   input: z.ZodObject;
@@ -61,26 +57,25 @@ export interface Tool {
   run(args: unknown, workspace: Workspace, call: Call): Promise<Answer>;
 }
 
-export function defineTool<Effect extends keyof Subjects, Input extends z.ZodRawShape, Output extends z.ZodObject>(
-  definition: Definition<Effect, Input, Output>,
+export function defineTool<Need extends keyof Subjects, Input extends z.ZodRawShape, Output extends z.ZodObject>(
+  definition: Definition<Need, Input, Output>,
 ): Tool {
-  const { name, description, effect, input, output } = definition;
-  const implied = effect === "change" ? { readOnlyHint: false, destructiveHint: true } : { readOnlyHint: true };
+  const { name, description, needs, input, output } = definition;
+  const isChange = needs === "draft";
+  const implied = isChange ? { readOnlyHint: false, destructiveHint: true } : { readOnlyHint: true };
   return {
     name,
     description,
-    effect,
+    isChange,
     annotations: definition.annotations ?? implied,
     runsCode: definition.runsCode ?? false,
     input: z.strictObject(input),
     output: output.extend({ warnings: z.array(z.string()).optional(), warningCodes: z.array(z.string()).optional() }),
     run: async (args, workspace, call) => {
       const job = async (subject: unknown): Promise<Answer> =>
-        definition.run(args as ToolArguments<Input>, subject as Subjects[Effect]);
-      if (effect === "daemon") return job({ workspace, call });
-      if (definition.needsOnlyJavac?.(args as ToolArguments<Input>)) return workspace.judge(call, job);
-      if (definition.mayNeedOnlyText) return workspace.skim(call, job);
-      return effect === "read" ? workspace.read(call, job) : workspace.change(call, job);
+        definition.run(args as ToolArguments<Input>, subject as Subjects[Need]);
+      const { config, runs } = workspace;
+      return needs === "nothing" ? job({ call, config, runs, workspace }) : workspace.use(needs, call, job);
     },
   };
 }

@@ -33,7 +33,7 @@ export function batchOf(tools: () => ChangeTool[]): Tool {
     name: "java_batch",
     description:
       "Several changes as one: each sees the one before, with one preview, one compile and one undo. All or nothing.",
-    effect: "change",
+    needs: "draft",
     input: {
       changes: z.array(entry).min(1).max(limits.batchChanges).describe("Calls of java_rename, java_move and the like"),
       ...changing,

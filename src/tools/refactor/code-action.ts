@@ -28,7 +28,7 @@ const tool = defineTool({
   name: "java_code_action",
   description:
     "Quick fixes, extract, inline, pull up, push down, encapsulate, convert to a record, generated members and clean-ups. Without action, lists what is offered for a file, line, selection or symbol.",
-  effect: "change",
+  needs: "draft",
   input: {
     ...selecting,
     action: text.optional().describe("As listed, like extract_method, extract_variable, inline"),

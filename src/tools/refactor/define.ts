@@ -19,7 +19,7 @@ export function defineChange<Input extends z.ZodRawShape>(definition: {
   const { input, step } = definition;
   const tool = defineTool({
     ...definition,
-    effect: "change",
+    needs: "draft",
     input: { ...input, ...changing },
     output: changeShape,
     run: (args, draft) => change(draft, args as ToolArguments<typeof changing>, step(args as ToolArguments<Input>)),

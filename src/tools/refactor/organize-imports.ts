@@ -14,7 +14,7 @@ const ambiguityShape = z.object({ path: z.string(), name: z.string(), candidates
 const tool = defineTool({
   name: "java_organize_imports",
   description: "Add missing imports, drop unused ones and sort them. Ambiguous names come back with their candidates.",
-  effect: "change",
+  needs: "draft",
   annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint: true },
   input: {
     ...fileScope,

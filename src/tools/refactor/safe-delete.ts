@@ -13,7 +13,7 @@ const tool = defineTool({
   name: "java_safe_delete",
   description:
     "Delete a type, method or field with its Javadoc and the imports that only it needed, or list the uses that block it.",
-  effect: "change",
+  needs: "draft",
   input: { ...target, ...changing },
   output: changeShape,
   run: (args, draft) => {

@@ -10,7 +10,7 @@ import { evenIfUnrendered } from "./written.js";
 export const undo = defineTool({
   name: "java_undo",
   description: "Revert an applied refactoring to the exact bytes, at once. Refuses to overwrite a later edit.",
-  effect: "change",
+  needs: "draft",
   input: { changeId: text.optional().describe("Default: the latest") },
   output: changeShape,
   run: async (args, draft) => {

@@ -7,7 +7,7 @@ import type { Watch } from "../../run/context/place.js";
 import type { Inspection, Run } from "../../run/context/run.js";
 import { profileKinds } from "../../run/jvm/recording.js";
 import type { Profile } from "../../run/profile/profile.js";
-import type { View } from "../../session/view.js";
+import type { ClassesView } from "../../session/view.js";
 import { listOf, text } from "../kit/arguments.js";
 import type { ToolArguments } from "../kit/define.js";
 import { frameLines, frameShape, indented } from "./frames.js";
@@ -35,7 +35,10 @@ export const inspectionOptions = {
   profile: z.enum(profileKinds).optional(),
 };
 
-export async function inspectionOf(view: View, options: ToolArguments<typeof inspectionOptions>): Promise<Inspection> {
+export async function inspectionOf(
+  view: ClassesView,
+  options: ToolArguments<typeof inspectionOptions>,
+): Promise<Inspection> {
   const { watch = [], onThrow, profile } = options;
   const watches: Watch[] = [];
   for (const { at, expressions = [], when, limit = limits.defaultHits } of watch) {

@@ -40,7 +40,7 @@ export const impact = defineTool({
   name: "java_impact",
   description:
     "Review a branch or the uncommitted changes: the members added, removed and changed, breaks of the public API, callers outside the diff, new compile errors and the tests to run.",
-  effect: "daemon",
+  needs: "nothing",
   input: { base: text.optional().describe("Changes count from this git revision; default HEAD"), ...paging },
   output: pageOf(memberShape).extend({
     apiBreaks: z.number(),
@@ -50,10 +50,9 @@ export const impact = defineTool({
     integrationTests: z.array(z.string()),
     command: z.string().nullable(),
   }),
-  run: async (args, { workspace, call }) => {
-    const { members, errors, others, affected, tests } = await workspace.read(call, async (view) => {
-      view.awaitJavac();
-      const { problems, caveats } = await view.verdict();
+  run: async (args, { workspace, config, call }) => {
+    const { members, errors, others, affected, tests } = await workspace.use("classes", call, async (view) => {
+      const { problems, caveats } = await view.compileResult();
       for (const caveat of caveats) view.warn("not_compiled", caveat);
       const changes = await changesSince(view, args.base);
       const affected = describeAffected(view, await affectedByChanges(view, changes));
@@ -62,14 +61,14 @@ export const impact = defineTool({
       return { members: await reviewOf(view, changes), errors, others: changes.others, affected, tests };
     });
     const newErrors =
-      errors.length > 0 ? await workspace.change(call, (draft) => errorsSince(draft, args.base, errors)) : [];
+      errors.length > 0 ? await workspace.use("draft", call, (draft) => errorsSince(draft, args.base, errors)) : [];
     const tally = (["added", "removed", "changed"] as const).map(
       (kind) => `${members.filter(({ change }) => change === kind).length} ${kind}`,
     );
     const apiBreaks = members.filter(({ apiBreak }) => apiBreak).length;
     const old = errors.length > newErrors.length ? ` (${errors.length - newErrors.length} more at the base too)` : "";
     const { command, integrationTests } = affected;
-    const { root } = workspace.rootState.config;
+    const { root } = config;
     return listAnswer(members, args, {
       heading: `Since ${args.base ?? "HEAD"}: ${tally.join(", ")}; ${count(apiBreaks, "API break")}; ${count(newErrors.length, "new error")}${old}; ${affected.tally}`,
       group: ({ path }) => path,

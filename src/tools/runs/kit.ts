@@ -7,11 +7,9 @@ import { Broken } from "../../java/runs/runnable.js";
 import type { Run, RunRequest } from "../../run/context/run.js";
 import { toolNames } from "../../run/context/tool-start.js";
 import type { RunnableProject } from "../../run/plans/runnable-project.js";
-import type { Call } from "../../session/state/call.js";
-import type { View } from "../../session/view.js";
-import type { Workspace } from "../../session/workspace.js";
+import type { ClassesView } from "../../session/view.js";
 import { text } from "../kit/arguments.js";
-import type { ToolArguments } from "../kit/define.js";
+import type { ToolArguments, ToolContext } from "../kit/define.js";
 import { problemsText } from "../kit/problem-text.js";
 import { diagnosticData } from "../kit/shapes.js";
 import { findingsOf, findingsShape, inspectionOf, inspectionOptions } from "./findings.js";
@@ -50,7 +48,7 @@ type Options = ToolArguments<typeof runOptions>;
 type Without<Each> = Each extends unknown ? Omit<Each, "jvmArgs" | "timeoutSeconds"> : never;
 export type Choice = Without<RunRequest>;
 
-export type Chooser = (view: View, project: RunnableProject) => Promise<Choice>;
+export type Chooser = (view: ClassesView, project: RunnableProject) => Promise<Choice>;
 
 /**
  * With `asksTool: false` the build tool runs everything, so there is no need to ask it how to launch the tests
@@ -58,18 +56,13 @@ export type Chooser = (view: View, project: RunnableProject) => Promise<Choice>;
  */
 type StartOptions = Pick<Options, "jvmArgs" | "timeoutSeconds" | "env"> & { asksTool?: boolean };
 
-export interface ToolContext {
-  workspace: Workspace;
-  call: Call;
-}
-
-export function waitMsOf({ rootState }: Workspace, { waitSeconds }: Pick<Options, "waitSeconds">): number {
-  const { settings } = rootState.config;
+export function waitMsOf({ config }: ToolContext, { waitSeconds }: Pick<Options, "waitSeconds">): number {
+  const { settings } = config;
   return Math.min(waitSeconds ?? settings.JAVA_LSP_MCP_WAIT_SECONDS, settings.JAVA_LSP_MCP_CALL_SECONDS * 0.9) * 1000;
 }
 
-export function findingsIn(run: Run, { rootState }: Workspace): ReturnType<typeof findingsOf> {
-  return findingsOf(run, rootState.runs.profiles.get(run.id));
+export function findingsIn(run: Run, { runs }: ToolContext): ReturnType<typeof findingsOf> {
+  return findingsOf(run, runs.profiles.get(run.id));
 }
 
 /** The run that a call starts or asks for, once it has ended or the wait is over. Throws if the run ended early. */
@@ -79,15 +72,15 @@ export async function awaitedRun(
   choose: Chooser,
   detailsOf: (run: Run) => object = () => ({}),
 ): Promise<Run> {
-  const { workspace, call } = daemon;
+  const { runs, call } = daemon;
   const { runId, cancel } = options;
   if (cancel && runId === undefined) throw new Failure("invalid_arguments", "cancel needs a runId.");
-  const deadline = Date.now() + waitMsOf(workspace, options);
-  const inspected = async (view: View, project: RunnableProject): Promise<Choice> => ({
+  const deadline = Date.now() + waitMsOf(daemon, options);
+  const inspected = async (view: ClassesView, project: RunnableProject): Promise<Choice> => ({
     ...(await choose(view, project)),
     ...(await inspectionOf(view, options)),
   });
-  const run = runId === undefined ? await started(daemon, options, inspected) : workspace.rootState.runs.get(runId);
+  const run = runId === undefined ? await started(daemon, options, inspected) : runs.get(runId);
   if (cancel) run.stopping.abort(new Failure("cancelled", "The run was cancelled."));
   const timer = setInterval(() => call.progress(run.phase), 500);
   const ended = unlessAborted(run.ended, call.signal);
@@ -98,12 +91,16 @@ export async function awaitedRun(
   call.warnings.addAll(run.notices);
   if (!run.failure || (cancel && run.failure.type === "cancelled")) return run;
   // What was seen up to a hang or a crash may well explain it.
-  const [{ type, message, details }, { data, lines }] = [run.failure, findingsIn(run, workspace)];
+  const [{ type, message, details }, { data, lines }] = [run.failure, findingsIn(run, daemon)];
   if (!run.jvm && !run.ranBy) throw run.failure;
   throw new Failure(type, [message, ...lines, ...wayLines(run)].join("\n"), { ...details, ...data, ...detailsOf(run) });
 }
 
-export async function started({ workspace, call }: ToolContext, options: StartOptions, choose: Chooser): Promise<Run> {
+export async function started(
+  { workspace, config, call }: ToolContext,
+  options: StartOptions,
+  choose: Chooser,
+): Promise<Run> {
   const { jvmArgs = [], timeoutSeconds } = options;
   // The workspace may run the callback below again, or finish it after the caller gave up. The extra runs are
   // cancelled.
@@ -111,8 +108,7 @@ export async function started({ workspace, call }: ToolContext, options: StartOp
   let isOver = false;
   const abandon = (run: Run): void => run.stopping.abort(new Failure("cancelled", "The call that started it failed."));
   try {
-    await workspace.judge(call, async (view) => {
-      view.awaitJavac();
+    await workspace.use("classes", call, async (view) => {
       const project = await view.runnable(options);
       const order = { ...(await choose(view, project)), jvmArgs, timeoutSeconds };
       begun.push(await view.runs.start(order, project));
@@ -122,7 +118,7 @@ export async function started({ workspace, call }: ToolContext, options: StartOp
   } catch (error) {
     if (!(error instanceof Broken)) throw error;
     const { problems } = error;
-    const errors = problems.slice(0, 50).map((problem) => diagnosticData(workspace.rootState.config.root, problem));
+    const errors = problems.slice(0, 50).map((problem) => diagnosticData(config.root, problem));
     const heading = `Nothing ran: ${count(problems.length, "compile error")}`;
     throw new Failure("does_not_compile", problemsText(heading, problems.slice(0, 50), {}), { errors });
   } finally {

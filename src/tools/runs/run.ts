@@ -3,9 +3,8 @@ import { Failure } from "../../base/errors.js";
 import { limits } from "../../base/limits.js";
 import { chooseMain } from "../../java/runs/main.js";
 import type { Run } from "../../run/context/run.js";
-import type { Workspace } from "../../session/workspace.js";
 import { text } from "../kit/arguments.js";
-import { defineTool, type Answer } from "../kit/define.js";
+import { defineTool, type Answer, type ToolContext } from "../kit/define.js";
 import { frameShape } from "./frames.js";
 import { awaitedRun, closingLines, findingsIn, runData, runOptions, runsCode, runShape } from "./kit.js";
 import { faultText } from "./test-text.js";
@@ -22,11 +21,11 @@ export const mainShape = runShape.extend({
   exception: z.object({ message: z.string(), frames: z.array(frameShape) }).optional(),
 });
 
-export function mainAnswer(run: Run, workspace: Workspace): Answer<z.input<typeof mainShape>> {
+export function mainAnswer(run: Run, daemon: ToolContext): Answer<z.input<typeof mainShape>> {
   const { order, program } = run;
   if (!("main" in order)) throw new Failure("invalid_arguments", `${run.id} is no run of java_run.`);
   const { exitCode = null, fault } = program ?? {};
-  const [output, findings] = [program?.output() ?? "", findingsIn(run, workspace)];
+  const [output, findings] = [program?.output() ?? "", findingsIn(run, daemon)];
   const state = run.isRunning ? "is still running" : run.failure ? "was cancelled" : `ended with exit code ${exitCode}`;
   return {
     data: () => ({
@@ -51,7 +50,7 @@ export const runMain = defineTool({
   name: "java_run",
   description:
     "Run a main method on the build's class path, in a copy of the project, and get its output and exit code.",
-  effect: "daemon",
+  needs: "nothing",
   ...runsCode,
   input: { ...programInput, ...runOptions },
   output: mainShape,
@@ -62,6 +61,6 @@ export const runMain = defineTool({
       args,
       stdin,
     }));
-    return mainAnswer(run, daemon.workspace);
+    return mainAnswer(run, daemon);
   },
 });

@@ -3,9 +3,8 @@ import { Failure } from "../../base/errors.js";
 import { limits } from "../../base/limits.js";
 import { chooseTests } from "../../java/runs/tests.js";
 import { inOrder, runInOf, symbolOfTest, type Run, type TestResult } from "../../run/context/run.js";
-import type { Workspace } from "../../session/workspace.js";
 import { listOf, paging, text, type Paging } from "../kit/arguments.js";
-import { defineTool, type Answer } from "../kit/define.js";
+import { defineTool, type Answer, type ToolContext } from "../kit/define.js";
 import { page } from "../kit/pages.js";
 import { frameShape } from "./frames.js";
 import { awaitedRun, findingsIn, runData, runOptions, runsCode, runShape } from "./kit.js";
@@ -77,12 +76,12 @@ function resultsSoFar(run: Run, each: boolean | undefined): object {
 
 export function testAnswer(
   run: Run,
-  workspace: Workspace,
+  daemon: ToolContext,
   args: Paging & { each?: boolean },
 ): Answer<z.input<typeof testShape>> {
   const { order, coverage } = run;
   if (!("steps" in order)) throw new Failure("invalid_arguments", `${run.id} is no run of java_test.`);
-  const findings = findingsIn(run, workspace);
+  const findings = findingsIn(run, daemon);
   return {
     data: () => {
       const results = inOrder(run.results);
@@ -114,7 +113,7 @@ export const test = defineTool({
   name: "java_test",
   description:
     "Run JUnit or TestNG tests as the build would, but much sooner. By default, those that the uncommitted changes affect.",
-  effect: "daemon",
+  needs: "nothing",
   ...runsCode,
   input: {
     tests: listOf(text).optional().describe("Like OrderTest, OrderTest#sums, com.acme or *Parser*"),
@@ -147,6 +146,6 @@ export const test = defineTool({
     );
     if (!run.isRunning && !run.failure && run.results.length === 0)
       daemon.call.warnings.add("nothing_tested", "Nothing was tested.");
-    return testAnswer(run, daemon.workspace, args);
+    return testAnswer(run, daemon, args);
   },
 });

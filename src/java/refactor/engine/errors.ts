@@ -8,7 +8,7 @@ export async function errorsOf(draft: Draft): Promise<Problem[]> {
 
 /** The errors that the project's own build would report. */
 export async function buildErrorsOf(draft: Draft): Promise<Problem[]> {
-  const { problems, caveats } = await draft.verdict();
+  const { problems, caveats } = await draft.compileResult();
   for (const caveat of caveats) draft.warn("not_compiled", caveat);
   return problems.filter(isError);
 }

@@ -3,7 +3,8 @@ import { clip } from "../../../base/words.js";
 import { compareProblems, type Problem } from "../../../compile/problem.js";
 import { isJava } from "../../../files/exclusions.js";
 import { inverse, type FileChange } from "../../../session/changes/transition.js";
-import { Uncompilable, type Draft } from "../../../session/draft.js";
+import type { Draft } from "../../../session/draft.js";
+import { Uncompilable } from "../../../session/staging.js";
 import { buildErrorsOf } from "./errors.js";
 import type { FileEdit } from "./rewrite.js";
 
@@ -18,7 +19,6 @@ export interface Undone {
 /** Undoes a change. New errors are reported and do not stop it, since undoing a fix must bring its error back. */
 export async function undoChange(draft: Draft, id: string | undefined): Promise<Undone> {
   draft.requireWritable();
-  draft.awaitJavac();
   const entry = draft.revertible(id);
   const { files } = inverse(entry);
   const newErrors = await errorsAddedBy(draft, files);

@@ -1,6 +1,6 @@
 import { uniqueBy } from "../../../base/collections.js";
 import { clip, count } from "../../../base/words.js";
-import { Uncompilable } from "../../../session/draft.js";
+import { Uncompilable } from "../../../session/staging.js";
 import { rangeKey } from "../../symbols/findings.js";
 import type { Mark, Rewrite } from "../engine/rewrite.js";
 import { checked, takeStep, type Proposal, type Refactoring, type Step } from "./step.js";

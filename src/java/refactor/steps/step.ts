@@ -2,7 +2,7 @@
 // to the mirror, and the meaning of the code before and after is compared (../checks/meaning.ts). If behaviour differs
 // and the refactoring has a second way (`mend`), that is tried, and kept only if the comparison then finds no hazard.
 import { Failure } from "../../../base/errors.js";
-import { Uncompilable } from "../../../session/draft.js";
+import { Uncompilable } from "../../../session/staging.js";
 import type { Code } from "../../flow/code.js";
 import type { Mention } from "../../uses/mentions.js";
 import type { ComparisonResult, Intent } from "../checks/comparison.js";
@@ -95,6 +95,6 @@ export async function checked(
     }
   }
   await rewrite.stage();
-  if (isLast) draft.beginVerdict();
+  if (isLast) draft.beginCompile();
   return compare?.() ?? { hazards: [], altered: [] };
 }

@@ -23,7 +23,6 @@ export interface Trial {
  * change.
  */
 export async function tryOut(draft: Draft, refactoring: Refactoring): Promise<Trial> {
-  draft.awaitJavac();
   const errorsBefore = await buildErrorsOf(draft);
   const rewrite = new Rewrite(draft, errorsBefore.length > 0);
   const { title, names = [], hazards, mentions, isStaged } = await takeStep(rewrite, refactoring);

@@ -56,9 +56,7 @@ function worthListing(fixes: CodeAction[]): CodeAction[] {
 /** The fixes for each problem that touches the selection, errors first. */
 export async function quickFixes(draft: Draft, selected: Selected): Promise<Action[]> {
   const { document, start, end, isWholeFile } = selected;
-  await draft.problems();
-  const problems = draft
-    .diagnosticsOf(document.path)
+  const problems = (await draft.diagnosticsOf(document.path))
     .map((diagnostic) => {
       const { range } = diagnostic;
       return {

@@ -1,0 +1,126 @@
+/**
+ * Keeps a change's staged files from the questions that run beside it. The files lie apart from the mirror
+ * (staged-files.ts). Our parser and javac read them there, and our bundle binds them as JDT's working copies
+ * (jvm/bundle/Staged.java).
+ *
+ * jdtls's own requests see only the mirror. For those, the change takes the mirror for itself and writes the staged files
+ * to it. It restores the mirror and shares it again when javac's turn comes, or sooner if another call waits.
+ *
+ * A change that may alter the import or the generated sources is not kept apart. It stays in the mirror, and other calls
+ * wait, until it has ended.
+ */
+import { Failure } from "../base/errors.js";
+import type { Mirror } from "../files/mirror.js";
+import type { CompileJob } from "./compile-job.js";
+import { Retry } from "./needs.js";
+import type { Hold } from "./read-write-lock.js";
+import type { Session } from "./session.js";
+import { StagedFiles, type Contents } from "./staged-files.js";
+
+export class Uncompilable extends Failure {
+  constructor() {
+    super("refused", "This change alters how the project is imported, so it could not be compiled first.");
+  }
+}
+
+export class Staging {
+  private staged: StagedFiles | undefined;
+  /**
+   * - `shared`: the mirror holds the user's files, and other calls read it.
+   * - `borrowed`: it holds staged files for the time being.
+   * - `taken`: it holds the staged files for good, and they are no longer kept apart.
+   * - `lost`: they made jdtls restart.
+   */
+  private mirrorIs: "shared" | "borrowed" | "taken" | "lost" = "shared";
+  /** Which of those who read the staged files know their present contents. All are unset by a change to the contents. */
+  private known: { toMirror?: boolean; toBundle?: boolean; compile?: CompileJob } = {};
+  private hasWorkingCopies = false;
+  private isUnchanged = true;
+
+  constructor(
+    private readonly folder: string,
+    private readonly mirror: Mirror,
+    private readonly session: Session,
+    private readonly hold: Hold,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  /** The staged files, unless the mirror itself stands for them. */
+  get apart(): StagedFiles | undefined {
+    const isNeeded = this.mirrorIs === "borrowed" || (this.mirrorIs === "shared" && !this.isUnchanged);
+    return isNeeded ? this.staged : undefined;
+  }
+
+  async put(contents: Contents): Promise<void> {
+    if (this.mirrorIs === "taken" || this.mirrorIs === "lost") return this.write(contents);
+    const staged = (this.staged ??= new StagedFiles(this.folder, this.mirror, this.session.documents));
+    if (!staged.put(contents)) return;
+    this.known = {};
+    this.isUnchanged = staged.changed.length === 0;
+    if (!this.isUnchanged && !this.session.keepsImport(staged)) await this.takeMirror();
+  }
+
+  /** Makes the mirror hold the staged files until the change has ended. */
+  async takeMirror(): Promise<void> {
+    await this.enterMirror();
+    if (this.mirrorIs === "borrowed") this.mirrorIs = "taken";
+  }
+
+  /** Makes the mirror hold the staged files for the next request. */
+  async enterMirror(): Promise<void> {
+    const staged = this.apart;
+    if (!staged || this.known.toMirror) return;
+    this.signal.throwIfAborted();
+    if (this.mirrorIs === "shared") await this.hold.upgrade();
+    this.mirrorIs = "borrowed";
+    await this.write(staged.contents);
+    this.known.toMirror = true;
+  }
+
+  /** Gives the mirror back to the other calls, if it was only borrowed. */
+  async leaveMirror(): Promise<void> {
+    if (this.mirrorIs !== "borrowed") return;
+    await this.write(this.staged!.originals);
+    [this.mirrorIs, this.known.toMirror] = ["shared", false];
+    this.hold.share();
+  }
+
+  /** Returns the fields that make a request to our bundle bind the staged files. */
+  async fieldsForBinding(): Promise<{ isStaged?: "yes" }> {
+    if (this.hold.isWanted()) await this.leaveMirror();
+    const staged = this.apart;
+    if (!staged || this.known.toMirror) return {};
+    if (!this.known.toBundle) {
+      const paths = [...staged.contents.keys()];
+      const text = paths.map((path) => (staged.files.has(path) ? staged.documents.text(path) : ""));
+      this.hasWorkingCopies = true;
+      await this.session.client.facts("stage", { file: paths.map((path) => this.mirror.uriOf(path)), text });
+      this.known.toBundle = true;
+    }
+    return { isStaged: "yes" };
+  }
+
+  /** The compile of the staged files, unless the session's own compile is that. */
+  startCompile(): CompileJob | undefined {
+    const staged = this.apart;
+    return staged && (this.known.compile ??= this.session.compileStaged(staged));
+  }
+
+  async close(): Promise<void> {
+    this.staged?.discard();
+    // If jdtls has ended, the working copies are gone with it.
+    if (this.hasWorkingCopies) await this.session.client.facts("stage", {}).catch(() => undefined);
+  }
+
+  private async write(contents: Contents): Promise<void> {
+    if (this.mirrorIs === "lost") throw new Uncompilable();
+    try {
+      await this.session.substitute(contents);
+    } catch (error) {
+      if (!(error instanceof Retry)) throw error;
+      // Running the change again would only make jdtls restart again.
+      this.mirrorIs = "lost";
+      throw new Uncompilable();
+    }
+  }
+}
