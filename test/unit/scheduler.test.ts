@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { Failure } from "../../src/base/errors.js";
 import { limits } from "../../src/base/limits.js";
 import { Warnings } from "../../src/base/warnings.js";
@@ -47,8 +47,6 @@ function setUp(stage = "index", waitMs = 60_000) {
   };
   return { session, scheduler, advance, run: (needs, job, call = newCall()) => scheduler.run(call, needs, job) };
 }
-
-const aborted = (signal) => new Promise((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
 
 test("a job runs once, when the start has reached the stage that it needs", async () => {
   const [{ run, advance }, seen] = [setUp("model"), []];
@@ -124,17 +122,18 @@ test("a change that takes the mirror gets it before a waiting sync, and question
 
 test("a slow job makes way for a sync three times, and then keeps its lock", async () => {
   const [{ run, session }, seen, others] = [setUp(), [], []];
-  const isCut = await run(question, async ({ synced }, { signal }) => {
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+  onTestFinished(() => void vi.useRealTimers());
+  await run(question, async ({ synced }, { signal }) => {
     seen.push(synced);
     session.edits++;
     others.push(run(question, async () => undefined));
-    if (seen.length <= 3) await aborted(signal);
-    // This timer fires after the one by which the waiting sync asks again.
-    await settled().then(() => new Promise((resolve) => setTimeout(resolve, 300)));
-    return signal.aborted;
+    await settled();
+    vi.advanceTimersByTime(1000);
+    signal.throwIfAborted();
   });
   await Promise.all(others);
-  expect([seen, isCut]).toEqual([[0, 1, 2, 3], false]);
+  expect(seen).toEqual([0, 1, 2, 3]);
 });
 
 test("a Retry waits for its work or stage, and drops the warnings of the attempt", async () => {
