@@ -14,6 +14,16 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
   return groups;
 }
 
+/** The value that a map or a cache has for the key. If it has none, the value is made and stored. */
+export function remembered<K, V>(
+  map: { has(key: K): boolean; get(key: K): V | undefined; set(key: K, value: V): unknown },
+  key: K,
+  make: () => NoInfer<V>,
+): V {
+  if (!map.has(key)) map.set(key, make());
+  return map.get(key)!;
+}
+
 /** Keeps the first item for each key. */
 export function uniqueBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] {
   return [...groupBy(items, keyOf).values()].map((group) => group[0]!);

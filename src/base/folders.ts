@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, statfsSync } from "node:fs";
+import { mkdirSync, readdirSync, statfsSync } from "node:fs";
 import { basename, isAbsolute, join, relative, sep } from "node:path";
 import envPaths from "env-paths";
 import { productName } from "./package.js";
@@ -52,9 +52,15 @@ export function isInside(folder: string, path: string): boolean {
   return rest !== ".." && !rest.startsWith(`..${sep}`) && !isAbsolute(rest);
 }
 
-/** The paths in a folder, sorted; none if it is missing. */
+/** The paths in a folder, sorted; none if it is missing or cannot be read. */
 export function childrenOf(folder: string): string[] {
-  return (existsSync(folder) ? readdirSync(folder) : []).sort().map((name) => join(folder, name));
+  try {
+    return readdirSync(folder)
+      .sort()
+      .map((name) => join(folder, name));
+  } catch {
+    return [];
+  }
 }
 
 /** The free space on a folder's disk. Some virtual file systems report no sizes. */

@@ -1,10 +1,11 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { uniqueBy } from "./collections.js";
 import type { Config } from "./config.js";
 import { Failure } from "./errors.js";
+import { childrenOf } from "./folders.js";
 import { isWindows, programsOnPath } from "./processes.js";
 
 export interface Jdk {
@@ -72,7 +73,7 @@ function jdkBehindStub(prefix: string): Jdk | undefined {
 }
 
 /** Folders whose children are JDKs. */
-export function jdkShelves(env: NodeJS.ProcessEnv = process.env): string[] {
+export function jdkFolders(env: NodeJS.ProcessEnv = process.env): string[] {
   const user = [".sdkman/candidates/java", ".jdks", ".gradle/jdks", ".asdf/installs/java", ".jabba/jdk"];
   user.push(".local/share/mise/installs/java", ".jenv/versions", "Library/Java/JavaVirtualMachines", "scoop/apps");
   const vendors = ["Java", "Eclipse Adoptium", "Microsoft", "Amazon Corretto", "Zulu", "BellSoft"];
@@ -83,22 +84,14 @@ export function jdkShelves(env: NodeJS.ProcessEnv = process.env): string[] {
   return [...system, ...mac, ...user.map((folder) => join(homedir(), folder))];
 }
 
-export function childrenOf(folder: string): string[] {
-  try {
-    return readdirSync(folder).map((name) => join(folder, name));
-  } catch {
-    return [];
-  }
-}
-
 /** Every installed JDK, those that the environment names first. */
-export function installedJdks(env: NodeJS.ProcessEnv = process.env, shelves = jdkShelves(env)): Jdk[] {
+export function installedJdks(env: NodeJS.ProcessEnv = process.env, folders = jdkFolders(env)): Jdk[] {
   const named = Object.keys(env).filter((name) => /^(JAVA_HOME_\w+|JDK_HOME|CONDA_PREFIX)$/.test(name));
   const found = [
     env.JAVA_HOME ? jdkIn(env.JAVA_HOME) : undefined,
     ...programsOnPath("java", env).map(jdkOfProgram),
     ...named.sort().map((name) => (env[name] ? jdkIn(env[name]) : undefined)),
-    ...shelves.flatMap(childrenOf).map(jdkIn),
+    ...folders.flatMap(childrenOf).map(jdkIn),
   ];
   return uniqueBy(
     found.filter((jdk) => jdk !== undefined),
@@ -109,10 +102,10 @@ export function installedJdks(env: NodeJS.ProcessEnv = process.env, shelves = jd
 export function chooseJdks(
   settings: Pick<Config["settings"], "JDTLS_JAVA_HOME" | "JAVA_EXECUTABLE">,
   env: NodeJS.ProcessEnv = process.env,
-  shelves = jdkShelves(env),
+  folders = jdkFolders(env),
 ): Jdks {
-  const found = installedJdks(env, shelves);
-  const server = settings.JDTLS_JAVA_HOME ? configuredServer(settings.JDTLS_JAVA_HOME) : bestServer(found, shelves);
+  const found = installedJdks(env, folders);
+  const server = settings.JDTLS_JAVA_HOME ? configuredServer(settings.JDTLS_JAVA_HOME) : bestServer(found, folders);
   const project = settings.JAVA_EXECUTABLE ? configuredProject(settings.JAVA_EXECUTABLE, env) : undefined;
   return {
     server,
@@ -133,7 +126,7 @@ function configuredServer(home: string): Jdk {
 }
 
 /** The JDK to run jdtls on: the newest version that jdtls supports, else the oldest of the later ones. */
-function bestServer(found: Jdk[], shelves: string[]): Jdk {
+function bestServer(found: Jdk[], folders: string[]): Jdk {
   const rank = ({ major }: Jdk): number => (major <= newestLevel ? newestLevel - major : major);
   const [best] = found.filter((jdk) => jdk.major >= oldestForServer).sort((a, b) => rank(a) - rank(b));
   if (best) return best;
@@ -141,7 +134,7 @@ function bestServer(found: Jdk[], shelves: string[]): Jdk {
   const lines = [
     `jdtls needs a JDK ${oldestForServer} or later, and none was found. Install one, or set JDTLS_JAVA_HOME.`,
     ...(tooOld.length > 0 ? ["Too old:", ...tooOld] : []),
-    `Tried: ${["JAVA_HOME", "PATH", ...shelves].join(", ")}`,
+    `Tried: ${["JAVA_HOME", "PATH", ...folders].join(", ")}`,
   ];
   throw new Failure("invalid_config", lines.join("\n"));
 }

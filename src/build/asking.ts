@@ -2,6 +2,7 @@ import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { Config } from "../base/config.js";
 import { childrenOf, isInside } from "../base/folders.js";
+import { hashOfJson } from "../base/hash.js";
 import { digestOf } from "../base/java-programs.js";
 import type { Jdks } from "../base/jdks.js";
 import type { Mirror } from "../files/mirror.js";
@@ -10,7 +11,6 @@ import type { Sync } from "../files/sync.js";
 import { gradleArguments } from "./gradle/command.js";
 import { runGradle } from "./gradle/run.js";
 import { gradleScript } from "./gradle/scripts.js";
-import { hashOfJson } from "./input-states.js";
 import { mavenArguments } from "./maven/command.js";
 import { runMaven, type MavenBuild } from "./maven/run.js";
 import { recordReads, type Reads } from "./reads.js";
@@ -41,7 +41,6 @@ const nothing: Reads = {
   probed: [],
   listed: [],
   variables: [],
-  spawned: false,
   programs: [],
   passed: [],
   written: [],

@@ -1,9 +1,8 @@
 import { remove } from "../base/files.js";
 import { isJava, isProcessorOutput } from "../files/exclusions.js";
-import { filesBelow } from "../files/listing.js";
 import type { Mirror } from "../files/mirror.js";
 import { isUnder } from "../files/source-roots.js";
-import { statOrNothing } from "../files/stamp.js";
+import { stampOf, statOrNothing } from "../files/stamp.js";
 import type { Sync } from "../files/sync.js";
 import type { Leftovers } from "./cached-model.js";
 import type { BuildReport, Refusal } from "./invocation/report.js";
@@ -21,8 +20,8 @@ export async function generating<T extends { result: BuildReport | Refusal }>(
 ): Promise<T & { filled: string[] }> {
   const removed = sync.withdrawGenerated(buildFolder, last.filled);
   for (const folder of last.outputs) clear(mirror, folder);
-  const timeOf = (path: string): number | undefined => statOrNothing(mirror.absolute(path))?.mtimeMs;
-  const times = new Map([...mirror.files.keys()].map((path) => [path, timeOf(path)]));
+  const stampAt = (path: string): string => stampOf(statOrNothing(mirror.absolute(path)));
+  const stamps = new Map([...mirror.files.keys()].map((path) => [path, stampAt(path)]));
   let filled: string[] = [];
   try {
     const answer = await ask();
@@ -35,9 +34,9 @@ export async function generating<T extends { result: BuildReport | Refusal }>(
     }
     return { ...answer, filled };
   } finally {
-    for (const [path, time] of times) if (timeOf(path) !== time) sync.restore(path);
+    for (const [path, stamp] of stamps) if (stampAt(path) !== stamp) sync.restore(path);
     sync.leaveToGenerators(filled);
-    for (const path of filled.flatMap((folder) => filesBelow(mirror, folder)).filter(isJava)) mirror.adopt(path, true);
+    for (const path of filled.flatMap((folder) => mirror.pathsBelow(folder)).filter(isJava)) mirror.adopt(path, true);
     await sync.applyAroundStaged();
   }
 }
@@ -45,7 +44,7 @@ export async function generating<T extends { result: BuildReport | Refusal }>(
 /** Generators skip their work when they find their marker files. */
 function clear(mirror: Mirror, folder: string): void {
   const isKept = (path: string): boolean => mirror.files.has(path) || isProcessorOutput(path);
-  for (const path of filesBelow(mirror, folder).filter((each) => !isKept(each))) {
+  for (const path of mirror.pathsBelow(folder).filter((each) => !isKept(each))) {
     if (statOrNothing(mirror.absolute(path))?.isFile()) remove(mirror.absolute(path));
   }
 }
@@ -58,6 +57,6 @@ function filledBy(mirror: Mirror, { projects }: BuildReport): string[] {
     const folders = sets.flatMap((set) => [...set.roots, ...(set.foreignOutputs ?? [set.output])]);
     return mirror
       .pathsAmong([...new Set([...folders, descriptorRoot])])
-      .filter((folder) => output !== undefined && isUnder(output, folder) && filesBelow(mirror, folder).some(isNew));
+      .filter((folder) => output !== undefined && isUnder(output, folder) && mirror.pathsBelow(folder).some(isNew));
   });
 }

@@ -1,16 +1,13 @@
 /** The present state of what a build tool has looked at, as a string that changes when the tool would see a change. */
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { posix } from "node:path";
+import { hashOfJson } from "../base/hash.js";
 import { limits } from "../base/limits.js";
-import { hashOf, type Mirror, type MirrorFiles } from "../files/mirror.js";
-import { Stamp, statOrNothing } from "../files/stamp.js";
+import type { Mirror, MirrorFiles } from "../files/mirror.js";
+import { hashOfVersion, lastingStampOf, stampOf, statOrNothing, versionOf } from "../files/stamp.js";
 
 /** How the tool looked: it read the file, asked whether the path exists, or listed the folder. */
 export type ReadKind = "read" | "probed" | "listed";
-
-export function hashOfJson(value: unknown): string {
-  return hashOf(Buffer.from(JSON.stringify(value)));
-}
 
 /** The user's files as the mirror held them at one moment. What tools wrote there is not a part of it. */
 export class MirrorState {
@@ -51,30 +48,17 @@ export function isArtifact(path: string): boolean {
   return /[\\/]([^\\/]+)[\\/][^\\/]+[\\/]\1-\d[^\\/]*$/.test(path);
 }
 
-/** Files outside the mirror, by absolute path. A file is read again only when `stat` says that it may have changed. */
-export class DiskState {
-  private readonly known = new Map<string, { stamp: Stamp; hash: string }>();
-
-  /** Empty for a path that does not exist. */
-  stateOf(look: ReadKind, path: string): string {
-    const stats = statOrNothing(path);
-    if (!stats) return "";
-    try {
-      if (stats.isDirectory()) return look === "listed" ? hashOfJson(readdirSync(path).sort()) : "folder";
-      if (look !== "read" || !stats.isFile()) return "file";
-      // There are thousands of libraries, and they are replaced, never edited.
-      const isLibrary = path.endsWith(".jar") || isArtifact(path) || stats.size > limits.otherFileBytes;
-      return isLibrary ? `${stats.size} ${stats.mtimeMs}` : this.hashAt(path);
-    } catch {
-      this.known.delete(path);
-      return "unreadable";
-    }
-  }
-
-  private hashAt(path: string): string {
-    const entry = this.known.get(path) ?? { stamp: new Stamp(path), hash: "" };
-    this.known.set(path, entry);
-    if (entry.stamp.update(Date.now())) entry.hash = hashOf(readFileSync(path));
-    return entry.hash;
+/** The state of an absolute path outside the mirror. Empty if it does not exist. */
+export function stateOnDisk(look: ReadKind, path: string): string {
+  const stats = statOrNothing(path);
+  if (!stats) return "";
+  try {
+    if (stats.isDirectory()) return look === "listed" ? hashOfJson(readdirSync(path).sort()) : "folder";
+    if (look !== "read" || !stats.isFile()) return "file";
+    // There are thousands of libraries, which are too many to read.
+    if (path.endsWith(".jar") || isArtifact(path) || stats.size > limits.otherFileBytes) return lastingStampOf(stats);
+    return hashOfVersion(versionOf(path, stats)) ?? stampOf(stats);
+  } catch {
+    return "unreadable";
   }
 }

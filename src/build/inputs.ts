@@ -7,12 +7,13 @@
  */
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { hashOfJson } from "../base/hash.js";
 import { isJava, isProcessorOutput } from "../files/exclusions.js";
 import type { Mirror } from "../files/mirror.js";
 import { isUnder } from "../files/source-roots.js";
 import { statOrNothing } from "../files/stamp.js";
 import { canBeWanted, type LookedAt } from "../files/wanted.js";
-import { hashOfJson, isArtifact, type DiskState, type MirrorState, type ReadKind } from "./input-states.js";
+import { isArtifact, stateOnDisk, type MirrorState, type ReadKind } from "./input-states.js";
 import type { Reads } from "./reads.js";
 import type { BuildReport, ReportedSet } from "./invocation/report.js";
 
@@ -51,7 +52,7 @@ export interface FinishedRun {
   startedAt: number;
 }
 
-export function inputsOf(run: FinishedRun, mirror: Mirror, disk: DiskState): Inputs {
+export function inputsOf(run: FinishedRun, mirror: Mirror): Inputs {
   const { reads, before, outputs, startedAt } = run;
   const mixed = rootsOfOtherCompilers(run, mirror);
   const looks = [
@@ -67,7 +68,7 @@ export function inputsOf(run: FinishedRun, mirror: Mirror, disk: DiskState): Inp
     if (path === undefined) {
       if (written.has(absolute) || (look === "probed" && around.has(absolute))) continue;
       const isNewer = look === "read" && (statOrNothing(absolute)?.ctimeMs ?? 0) > startedAt && !isArtifact(absolute);
-      outside.push([look, absolute, isNewer ? "changed meanwhile" : disk.stateOf(look, absolute)]);
+      outside.push([look, absolute, isNewer ? "changed meanwhile" : stateOnDisk(look, absolute)]);
     } else if (canBeWanted(path) && !/^\.\.(\/\.\.)*$/.test(path)) {
       const isOutput = !before.hashes.has(path) && outputs.some((folder) => isUnder(folder, path));
       const isMixed = mixed.some((root) => isUnder(root, path));
@@ -78,11 +79,11 @@ export function inputsOf(run: FinishedRun, mirror: Mirror, disk: DiskState): Inp
   return { inside, outside, trees, treesState: stateOfTrees(trees, before) };
 }
 
-export function stillHold({ inside, outside, trees, treesState }: Inputs, now: MirrorState, disk: DiskState): boolean {
+export function stillHold({ inside, outside, trees, treesState }: Inputs, now: MirrorState): boolean {
   return (
     inside.every(([look, path, state]) => now.stateOf(look, path) === state) &&
     stateOfTrees(trees, now) === treesState &&
-    outside.every(([look, path, state]) => disk.stateOf(look, path) === state)
+    outside.every(([look, path, state]) => stateOnDisk(look, path) === state)
   );
 }
 

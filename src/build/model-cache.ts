@@ -19,7 +19,7 @@ import { emptyPom, fetchJars } from "./artifacts.js";
 import { Asker, type ToolBuild } from "./asking.js";
 import type { CachedBuildModel, Leftovers } from "./cached-model.js";
 import { generating } from "./generators.js";
-import { DiskState, MirrorState } from "./input-states.js";
+import { MirrorState, stateOnDisk } from "./input-states.js";
 import { changeable, includeSource, inputsOf, lookedAt, stillHold, type Input } from "./inputs.js";
 import { runMaven } from "./maven/run.js";
 import { seal, unseal, type Sealed } from "./sealed.js";
@@ -43,7 +43,6 @@ const mostRuns = 6;
 export class BuildModelCache {
   /** By the build's folder, each with those of its inputs outside the mirror that every call checks. */
   private readonly held = new Map<string, { model: CachedBuildModel; watched: Input[] }>();
-  private readonly disk = new DiskState();
   private readonly shared: SharedBuildModels;
   private readonly asker: Asker;
 
@@ -62,7 +61,7 @@ export class BuildModelCache {
   /** Whether something has changed that a tool read outside the mirror. */
   get areOutdated(): boolean {
     return [...this.held.values()].some(({ watched }) =>
-      watched.some(([look, path, state]) => this.disk.stateOf(look, path) !== state),
+      watched.some(([look, path, state]) => stateOnDisk(look, path) !== state),
     );
   }
 
@@ -74,7 +73,7 @@ export class BuildModelCache {
   /** Whether every model would stay valid if the mirror held these files. */
   wouldHold({ files }: MirrorFiles): boolean {
     const state = new MirrorState(this.mirror, files);
-    return [...this.held.values()].every(({ model }) => stillHold({ ...model.inputs, outside: [] }, state, this.disk));
+    return [...this.held.values()].every(({ model }) => stillHold({ ...model.inputs, outside: [] }, state));
   }
 
   /** Makes failed builds run again, since the cause may have been the network. */
@@ -168,14 +167,14 @@ export class BuildModelCache {
     const [report, refusal] = "failure" in result ? [last.report, result] : [result, {}];
     const outputs = report ? mirror.pathsAmong(report.projects.map(({ buildDir }) => buildDir)) : last.outputs;
     const finished = { folder, reads, isPartial, report, outputs, filled, before, startedAt };
-    const inputs = inputsOf(finished, mirror, this.disk);
+    const inputs = inputsOf(finished, mirror);
     // The last good report may hold the values of the variables that it was made with.
     const variables = [...new Set([...reads.variables, ...("failure" in result ? (last.variables ?? []) : [])])];
     return { ...refusal, key: randomUUID(), setup, inputs, variables, isRecorded, report, outputs, filled };
   }
 
   private holds(build: ToolBuild, { setup, inputs }: CachedBuildModel): boolean {
-    return setup === this.asker.setupOf(build) && stillHold(inputs, new MirrorState(this.mirror), this.disk);
+    return setup === this.asker.setupOf(build) && stillHold(inputs, new MirrorState(this.mirror));
   }
 
   private get folder(): string {

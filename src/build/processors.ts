@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { closeSync, existsSync, openSync, readSync } from "node:fs";
 import { join, posix } from "node:path";
-import { statOrNothing } from "../files/stamp.js";
+import { lastingStampOf, statOrNothing } from "../files/stamp.js";
 import { filesOn, setsOn, type SourceSet } from "./source-set.js";
 
 export const servicesFolder = "META-INF/services";
@@ -16,7 +16,7 @@ const known = new LRUCache<string, ProcessorKind>({ max: 10_000 });
 export function processorKindOf(path: string): ProcessorKind {
   const stats = statOrNothing(path);
   if (!stats?.isFile()) return existsSync(join(path, processorService)) ? "generator" : "none";
-  const key = `${stats.mtimeMs} ${stats.size} ${path}`;
+  const key = `${lastingStampOf(stats)} ${path}`;
   if (!known.has(key)) {
     const names = directoryOf(path, stats.size);
     known.set(

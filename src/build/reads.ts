@@ -22,9 +22,7 @@ export interface Reads {
   listed: string[];
   /** Names, set or not. "*" stands for all, when the build's own code goes through the whole environment. */
   variables: string[];
-  /** Whether it started a process whose reads are unknown. */
-  spawned: boolean;
-  /** The names of such programs, and their arguments taken as paths. Most of those name no file. */
+  /** The programs that it started, whose reads are unknown, and their arguments taken as paths. Most of those name no file. */
   programs: string[];
   passed: string[];
   written: string[];
@@ -104,7 +102,6 @@ export function readsIn(log: string, ignored: string[]): Reads | undefined {
     probed: [...probed].filter((path) => !files.has(path) && !listed.has(path)),
     listed: [...listed],
     variables: [...new Set(variables)].filter((name) => /^([\w.-]+|\*)$/.test(name) && !isIncidental(name)).sort(),
-    spawned: programs.length > 0,
     programs,
     passed: [...passed],
     written: [...written],

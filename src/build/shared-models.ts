@@ -3,7 +3,6 @@ import { dirname, join } from "node:path";
 import { remove, rename } from "../base/files.js";
 import { childrenOf, privateFolder } from "../base/folders.js";
 import { isProcessorOutput } from "../files/exclusions.js";
-import { filesBelow } from "../files/listing.js";
 import { textIn, type Mirror } from "../files/mirror.js";
 import { withoutPlaces, withPlaces, type RepositoryCache } from "../files/repository-cache.js";
 import type { CachedBuildModel } from "./cached-model.js";
@@ -44,7 +43,7 @@ export class SharedBuildModels {
     // scratch folder do not matter once the run is over.
     if (withoutPlaces(text, [runFolders]).includes(JSON.stringify(mirror.base).slice(1, -1))) return;
     const files = model.outputs
-      .flatMap((folder) => filesBelow(mirror, folder))
+      .flatMap((folder) => mirror.pathsBelow(folder))
       .filter((path) => !mirror.files.has(path) || model.filled.some((folder) => path.startsWith(`${folder}/`)))
       .filter((path) => !isProcessorOutput(path) && statSync(mirror.absolute(path)).isFile());
     // Files that hold a variable's value are not shared. Very short values occur in any file, so they do not count.

@@ -1,8 +1,9 @@
+import { hashOfJson } from "../base/hash.js";
 import { admits } from "../build/module.js";
 import type { Project } from "../build/project/project.js";
 import type { SourceSet } from "../build/source-set.js";
 import { isJava } from "../files/exclusions.js";
-import { hashOf, type MirrorFiles } from "../files/mirror.js";
+import type { MirrorFiles } from "../files/mirror.js";
 import { isUnder } from "../files/source-roots.js";
 
 /** A source set with its files at one moment. Maps go from path to content hash. */
@@ -21,10 +22,6 @@ export interface Assignments {
   sets: Assignment[];
   /** The lombok.config files. Lombok finds them by going up from each source. */
   configs: Map<string, string>;
-}
-
-export function digest(value: unknown): string {
-  return hashOf(Buffer.from(JSON.stringify(value)));
 }
 
 export function assignmentsOf(project: Project, { files: all }: MirrorFiles): Assignments {
@@ -47,6 +44,6 @@ export function assignmentsOf(project: Project, { files: all }: MirrorFiles): As
     }
   }
   const resourcesOf = ({ resources }: SourceSet): string =>
-    digest(resources.flatMap((folder) => others.filter(([path]) => path.startsWith(folder))).sort());
+    hashOfJson(resources.flatMap((folder) => others.filter(([path]) => path.startsWith(folder))).sort());
   return { configs, sets: sets.map((set) => ({ set, ...sources.get(set)!, resources: resourcesOf(set) })) };
 }

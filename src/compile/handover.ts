@@ -1,7 +1,7 @@
+import { hashOf } from "../base/hash.js";
 import type { Project } from "../build/project/project.js";
 import { isJava } from "../files/exclusions.js";
-import { filesBelow } from "../files/listing.js";
-import { hashOf, type Mirror } from "../files/mirror.js";
+import type { Mirror } from "../files/mirror.js";
 import { isUnder } from "../files/source-roots.js";
 import type { CompileResult } from "./pass.js";
 
@@ -17,7 +17,7 @@ export function handover(project: Project, mirror: Mirror, { generated }: Compil
     .filter(({ processors }) => processors.length === 0)
     .flatMap(({ processorOutput }) => Object.values(processorOutput).filter(Boolean));
   const gone = folders
-    .flatMap((folder) => filesBelow(mirror, folder))
+    .flatMap((folder) => mirror.pathsBelow(folder))
     .filter((path) => isJava(path) && !generated.has(path));
   const fresh = [...generated].filter(
     ([path, content]) =>

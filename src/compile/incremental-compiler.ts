@@ -24,7 +24,7 @@ import type { SourceSet } from "../build/source-set.js";
 import { isJar } from "../files/exclusions.js";
 import type { Mirror, MirrorFiles } from "../files/mirror.js";
 import type { RepositoryCache } from "../files/repository-cache.js";
-import { statOrNothing } from "../files/stamp.js";
+import { lastingStampOf, statOrNothing } from "../files/stamp.js";
 import { assignmentsOf, type Assignments } from "./assignments.js";
 import type { CompileContext } from "./context.js";
 import { pass, type CompileResult } from "./pass.js";
@@ -84,7 +84,7 @@ export class IncrementalCompiler {
       try {
         if (this.memory !== memory)
           throw new Failure("io_error", "The cache was cleared during the compile. Ask again.");
-        layDown();
+        await layDown();
         return await this.compile(memory, assignments);
       } catch (error) {
         if (this.memory === memory) this.forget();
@@ -134,7 +134,7 @@ export class IncrementalCompiler {
       if (!stamps.has(file)) {
         const [stats, path] = [statOrNothing(file), this.mirror.pathOf(file)];
         // A folder of another compiler's classes is made anew by each run of the build tool.
-        const version = `${stats?.size} ${isJar(file) ? stats?.mtimeMs : stats?.birthtimeMs}`;
+        const version = isJar(file) ? lastingStampOf(stats) : stats?.birthtimeMs;
         stamps.set(file, `${path ?? file} ${this.mirror.files.get(path ?? "")?.hash ?? version}`);
       }
       return stamps.get(file)!;

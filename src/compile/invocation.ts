@@ -1,9 +1,10 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { basename, delimiter, join } from "node:path";
 import { childrenOf } from "../base/folders.js";
+import { hashOfJson } from "../base/hash.js";
 import { processorKindOf, servesProcessor, servicesFolder } from "../build/processors.js";
 import { filesOn, setsOn, type SourceSet } from "../build/source-set.js";
-import { digest, type Assignment } from "./assignments.js";
+import type { Assignment } from "./assignments.js";
 import { classesOf, type CompileContext } from "./context.js";
 import type { CompileRequest } from "./facts.js";
 import { pathsOf } from "./module-path.js";
@@ -48,7 +49,7 @@ export function processorKeyOf(context: CompileContext, set: SourceSet): string 
     context.states.get(id)?.stamp,
     context.assignments.get(id)!.resources,
   ]);
-  return digest([filesOn(set.processorPath).map(context.stampOf), tools]);
+  return hashOfJson([filesOn(set.processorPath).map(context.stampOf), tools]);
 }
 
 /** javac's arguments for a source set, with our folders in place of the build's. */
@@ -79,7 +80,7 @@ export async function invocationOf(context: CompileContext, assignment: Assignme
     ...goOn,
   ];
   return {
-    key: digest([set.id, key, option, paths.classPath]),
+    key: hashOfJson([set.id, key, option, paths.classPath]),
     processorKey: processorKeyOf(context, set),
     option: [...option, "-encoding", set.encoding],
     encoding: set.encoding,

@@ -1,10 +1,11 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { delimiter, join, posix } from "node:path";
+import { hashOfJson } from "../base/hash.js";
 import { valuesOf } from "../build/javac-arguments.js";
 import { descriptorName, descriptorOf } from "../build/plain.js";
 import type { PathEntry } from "../build/source-set.js";
 import { textIn } from "../files/mirror.js";
-import { digest, type Assignment } from "./assignments.js";
+import type { Assignment } from "./assignments.js";
 import { classesOf, type CompileContext } from "./context.js";
 import type { JavacServer } from "./server.js";
 import { foldersOf } from "./set-state.js";
@@ -84,7 +85,7 @@ async function packed(context: CompileContext, server: JavacServer, id: string):
     .map((each) => each.set)
     .filter((each) => each.module === set.module && each.isVersioned && !set.test);
   const parts = [...versions, set].map((each) => each.id);
-  const stamp = digest([set.moduleName, parts.map((part) => context.states.get(part)?.apiStamp)]);
+  const stamp = hashOfJson([set.moduleName, parts.map((part) => context.states.get(part)?.apiStamp)]);
   const { folder } = foldersOf(context.folder, id);
   const [jar, record] = [join(folder, `${set.module}${set.test ? "-tests" : ""}.jar`), join(folder, "packed")];
   if (textIn(folder, "packed") !== stamp) {

@@ -11,10 +11,11 @@ import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { groupBy, uniqueBy } from "../base/collections.js";
 import { remove } from "../base/files.js";
+import { hashOfJson } from "../base/hash.js";
 import { clip, some } from "../base/words.js";
 import { filesOn, setsOn, upstreamOf, type SourceSet } from "../build/source-set.js";
 import { withoutPlaces } from "../files/repository-cache.js";
-import { digest, type Assignments } from "./assignments.js";
+import type { Assignments } from "./assignments.js";
 import type { CompileContext } from "./context.js";
 import { processorKeyOf, toolSetsOf } from "./invocation.js";
 import { descriptorAmong } from "./module-path.js";
@@ -86,7 +87,7 @@ export async function pass(
     const descriptors = [set.id, ...upstream]
       .map((id) => context.assignments.get(id)!)
       .map((each) => each.files.get(descriptorAmong(each) ?? ""));
-    const key = digest([
+    const key = hashOfJson([
       withoutPlaces(JSON.stringify(set), [context.mirror.root]),
       filesOn(set.classPath).map(context.stampOf),
       processorKeyOf(context, set),
@@ -95,7 +96,7 @@ export async function pass(
     ]);
     const state = old?.key === key ? old : emptyState(key);
     const arriving = upstream.flatMap((id) => changes.get(id) ?? []);
-    const sources = digest([assignment.resources, [...files], [...assignment.spare]]);
+    const sources = hashOfJson([assignment.resources, [...files], [...assignment.spare]]);
     if (state.sources === sources && arriving.length === 0) continue;
     onWork(set);
     const before = apisOf(old?.units.values() ?? []);

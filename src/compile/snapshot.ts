@@ -1,20 +1,17 @@
-import { constants, copyFileSync, mkdirSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { slashed } from "../base/folders.js";
-import { remove, rename } from "../base/files.js";
+import { patiently, remove } from "../base/files.js";
 import type { Mirror, MirrorFiles } from "../files/mirror.js";
+import { updateCopy } from "../files/update-copy.js";
 
 /** javac's own copy of the sources. It does not change during a compile, so a sync need not wait for javac. */
 export class SourceSnapshot {
   readonly root: string;
   /** The hashes of its files, once every step that `take` returned has run. */
   hashes = new Map<string, string>();
-  private taken = 0;
 
-  constructor(
-    private readonly folder: string,
-    mirror: Mirror,
-  ) {
+  constructor(folder: string, mirror: Mirror) {
     this.root = join(folder, "tree", ...mirror.above);
   }
 
@@ -26,25 +23,21 @@ export class SourceSnapshot {
     return slashed(relative(this.root, absolute));
   }
 
-  /**
-   * Copies the changed files from the mirror to a temporary folder at once, and returns a step that moves them into the
-   * snapshot. Those steps must run in order.
-   */
-  take(wanted: Map<string, string>, source: MirrorFiles): () => void {
-    const incoming = join(this.folder, `incoming-${++this.taken}`);
+  /** Reads the changed files from the mirror at once, and returns a step that writes them. Steps must run in order. */
+  take(wanted: Map<string, string>, source: MirrorFiles): () => Promise<void> {
     const gone = [...this.hashes.keys()].filter((path) => !wanted.has(path));
     const fresh = [...wanted.keys()].filter((path) => wanted.get(path) !== this.hashes.get(path));
-    if (fresh.length > 0) mkdirSync(incoming, { recursive: true });
-    fresh.forEach((path, index) =>
-      copyFileSync(source.absolute(path), join(incoming, String(index)), constants.COPYFILE_FICLONE),
-    );
+    const contents = new Map(fresh.map((path) => [path, readFileSync(source.absolute(path))]));
     this.hashes = wanted;
-    return () => {
-      for (const path of gone) remove(this.absolute(path));
-      for (const folder of new Set(fresh.map((path) => dirname(this.absolute(path)))))
-        mkdirSync(folder, { recursive: true });
-      fresh.forEach((path, index) => rename(join(incoming, String(index)), this.absolute(path)));
-      remove(incoming);
-    };
+    return () => updateCopy([...gone, ...fresh], contents, this).finally(() => contents.clear());
+  }
+
+  write(path: string, content: Buffer): void {
+    mkdirSync(dirname(this.absolute(path)), { recursive: true });
+    patiently(() => writeFileSync(this.absolute(path), content));
+  }
+
+  remove(path: string): void {
+    remove(this.absolute(path));
   }
 }

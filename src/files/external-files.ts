@@ -1,10 +1,5 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { statOrNothing } from "./stamp.js";
-
-function stampOf(path: string): string {
-  const stats = statOrNothing(path);
-  return stats ? `${stats.mtimeMs} ${stats.size}` : "";
-}
+import { lastingStampOf, statOrNothing } from "./stamp.js";
 
 /**
  * What the import read from outside the tree: libraries, of which `mvn install` may replace one or supply a missing one.
@@ -17,7 +12,7 @@ export class ExternalFiles {
   constructor(private readonly record: string) {}
 
   get haveChanged(): boolean {
-    return this.stamps.some(([path, stamp]) => stampOf(path) !== stamp);
+    return this.stamps.some(([path, stamp]) => lastingStampOf(statOrNothing(path)) !== stamp);
   }
 
   /** Loads the stamps of the last run. */
@@ -29,7 +24,7 @@ export class ExternalFiles {
   /** With `keepsKnown`, a change since the last `watch` still counts. */
   watch(paths: string[], keepsKnown = false): void {
     const known = new Map(keepsKnown ? this.stamps : []);
-    this.stamps = [...new Set(paths)].map((path) => [path, known.get(path) ?? stampOf(path)]);
+    this.stamps = [...new Set(paths)].map((path) => [path, known.get(path) ?? lastingStampOf(statOrNothing(path))]);
     writeFileSync(this.record, this.stamps.map((pair) => pair.join("\0")).join("\n"));
   }
 }

@@ -1,6 +1,6 @@
-import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
+import { ignoredByGit } from "./git.js";
 import { textIn } from "./mirror.js";
 import { isUnder } from "./source-roots.js";
 
@@ -68,19 +68,6 @@ export class Ignored {
     if (this.askedInScan === scan) return;
     this.askedInScan = scan;
     this.isReviewed = false;
-    const git = (...args: string[]): string =>
-      spawnSync("git", ["--no-optional-locks", ...args], {
-        cwd: this.root,
-        encoding: "utf8",
-        maxBuffer: 2 ** 28,
-        windowsHide: true,
-      }).stdout ?? "";
-    const options = ["--ignored=matching", "--untracked-files=normal", "--ignore-submodules", "--no-renames"];
-    const entries = git("status", "--porcelain", "-z", ...options, "--", ".")
-      .split("\0")
-      .filter((entry) => entry.startsWith("!! "));
-    const prefix = entries.length > 0 ? git("rev-parse", "--show-prefix").replace(/\r?\n$/, "") : "";
-    // Where the root itself is ignored, its one entry leaves an empty path, and nothing is left out.
-    this.byGit = new Set(entries.map((entry) => entry.slice("!! ".length + prefix.length).replace(/\/$/, "")));
+    this.byGit = ignoredByGit(this.root);
   }
 }

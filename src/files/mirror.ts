@@ -1,11 +1,12 @@
-import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname, isAbsolute, join, parse, posix, relative, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { remove } from "../base/files.js";
 import { isInside, privateFolder, slashed } from "../base/folders.js";
+import { hashOf } from "../base/hash.js";
 import { isJava } from "./exclusions.js";
 import { packageOf } from "./package-line.js";
+import { statOrNothing } from "./stamp.js";
 
 export interface MirrorFile {
   hash: string;
@@ -33,10 +34,6 @@ const ancestorsKept = 6;
 /** Empty if there is no such file. */
 export function textIn(folder: string, name: string): string {
   return fs.existsSync(join(folder, name)) ? fs.readFileSync(join(folder, name), "utf8") : "";
-}
-
-export function hashOf(content: Buffer): string {
-  return createHash("sha1").update(content).digest("base64");
 }
 
 export function entryOf(path: string, content: Buffer, hash: string, generated: boolean): MirrorFile {
@@ -89,6 +86,13 @@ export class Mirror {
   /** Those of the absolute paths that lie in the mirror, relative to the root, which is ".". */
   pathsAmong(locations: string[]): string[] {
     return locations.filter(isAbsolute).flatMap((location) => this.pathOf(location)?.replace(/^$/, ".") ?? []);
+  }
+
+  /** The files and folders that lie below a folder, also where a build tool put them. */
+  pathsBelow(folder: string): string[] {
+    if (!statOrNothing(this.absolute(folder))?.isDirectory()) return [];
+    const names = fs.readdirSync(this.absolute(folder), { recursive: true, encoding: "utf8" });
+    return names.map((name) => posix.join(folder, slashed(name)));
   }
 
   /** Rewrites the mirror's paths in a message to the user's. */
@@ -202,8 +206,8 @@ export class Mirror {
 
   private announce(path: string): void {
     const absolute = this.absolute(path);
-    const isFile = (): boolean => fs.statSync(absolute, { throwIfNoEntry: false })?.isFile() ?? false;
-    if (isJava(path)) this.beforeChange(path, () => (isFile() ? fs.readFileSync(absolute) : null));
+    if (isJava(path))
+      this.beforeChange(path, () => (statOrNothing(absolute)?.isFile() ? fs.readFileSync(absolute) : null));
   }
 
   private record(path: string, kind: MirrorChange["kind"]): void {

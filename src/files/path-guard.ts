@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { Failure, messageOf } from "../base/errors.js";
 import { isInside } from "../base/folders.js";
 import { shell } from "../base/shell.js";
-import { isWorktree } from "./worktrees.js";
+import { isWorktree } from "./exclusions.js";
 
 /** The absolute path for a caller's `file`, worked out from its text without looking at the disk. */
 export function spelledPath(root: string, given: string, paths: PlatformPath = nodePath): string {

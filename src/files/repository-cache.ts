@@ -1,8 +1,8 @@
-import { spawnSync } from "node:child_process";
 import { realpathSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Config } from "../base/config.js";
 import { privateFolder, rootCache, rootKey } from "../base/folders.js";
+import { gitNow } from "./git.js";
 
 /** The cache folder that the worktrees of one git repository share. Outside git, the root has one of its own. */
 export class RepositoryCache {
@@ -22,10 +22,8 @@ export class RepositoryCache {
   private get place(): { folder: string; isShared: boolean } {
     if (this.found) return this.found;
     const { root, folders } = this.config;
-    const args = ["rev-parse", "--git-common-dir", "--show-prefix"];
-    const { status, stdout } = spawnSync("git", args, { cwd: root, encoding: "utf8", windowsHide: true });
-    if (status !== 0) return (this.found = { folder: join(rootCache(folders, root), "shelf"), isShared: false });
-    const [common = "", prefix = ""] = stdout.split(/\r?\n/);
+    const [common, prefix = ""] = gitNow(root, ["rev-parse", "--git-common-dir", "--show-prefix"]).split(/\r?\n/);
+    if (!common) return (this.found = { folder: join(rootCache(folders, root), "repository"), isShared: false });
     const repository = realpathSync.native(resolve(root, common));
     const folder = privateFolder(join(folders.cache, "repositories", rootKey(repository)));
     // This file lets the cache's clean-up remove the folder once the repository is gone.

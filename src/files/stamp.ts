@@ -1,18 +1,78 @@
-import { statSync, type Stats } from "node:fs";
+/**
+ * Tells from `stat` whether a file has changed, without reading it. A stamp has the file's inode, size, modification
+ * time and change time. The change time catches an edit that keeps the other three, since no program can set it back.
+ *
+ * A second edit within one tick of the file system's clock can leave the same stamp. So a file that changed that
+ * recently is "young", and nothing that was read from it is kept under its stamp.
+ */
+import { LRUCache } from "lru-cache";
+import { readFileSync, statSync, type Stats } from "node:fs";
+import { hashOf } from "../base/hash.js";
+
+type StampedStats = Pick<Stats, "ino" | "size" | "mtimeMs" | "ctimeMs">;
+
+/** A file as `stat` saw it at one moment. */
+export interface FileVersion {
+  source: string;
+  stamp: string;
+  isYoung: boolean;
+}
+
+export function statOrNothing(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** Empty for a missing file. */
+export function stampOf(stats: StampedStats | undefined): string {
+  return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : "";
+}
 
 /**
- * What `stat` said of a file or folder. The change time catches an edit that keeps both size and mtime, since no
- * program can set it back.
+ * The part of a stamp that stays the same when a file gets a hard link, or is restored from a build server's cache. It
+ * is for libraries, which are replaced but never edited, and for the files that we link.
  */
-export class Stamp {
+export function lastingStampOf(stats: Stats | undefined): string {
+  return stats ? `${stats.size} ${stats.mtimeMs} ${stats.mode}` : "";
+}
+
+function isYoung(ctimeMs: number, now: number): boolean {
+  // A round time points to a file system with a coarse clock. FAT's ticks every two seconds.
+  return now - ctimeMs <= (ctimeMs % 10 === 0 ? 2500 : 50);
+}
+
+export function versionOf(source: string, stats: StampedStats): FileVersion {
+  return { source, stamp: stampOf(stats), isYoung: isYoung(stats.ctimeMs, Date.now()) };
+}
+
+const hashesByStamp = new LRUCache<string, string>({ max: 200_000 });
+
+/** The hash of a version's content, or undefined if the file has changed since. `at` may name a copy of the version. */
+export function hashOfVersion({ source, stamp, isYoung }: FileVersion, at = source): string | undefined {
+  const known = hashesByStamp.get(stamp);
+  if (known) return known;
+  const isIntact = (): boolean => at !== source || stampOf(statOrNothing(at)) === stamp;
+  if (!isIntact()) return undefined;
+  const hash = hashOf(readFileSync(at));
+  if (!isIntact()) return undefined;
+  if (!isYoung) hashesByStamp.set(stamp, hash);
+  return hash;
+}
+
+const missing: StampedStats = { ino: -1, size: 0, mtimeMs: 0, ctimeMs: 0 };
+
+/** The stamp of a file or folder that is checked again and again. It compares numbers, which is faster than text. */
+export class Stamp implements StampedStats {
+  ino = -1;
   size = 0;
-  links = 1;
-  /** Whether the last `update` found another `stat` result than the one before. */
+  mtimeMs = 0;
+  ctimeMs = 0;
+  /** Whether the last `update` found another stamp than the one before. */
   hasMoved = false;
-  private ino = -1;
-  private mtimeMs = 0;
-  private ctimeMs = 0;
-  private trusted = false;
+  private isTrusted = false;
 
   constructor(readonly absolute: string) {}
 
@@ -22,29 +82,25 @@ export class Stamp {
 
   /** Calls `stat` again. True if the content may differ from what was read after the last update. */
   update(now: number): boolean {
-    const stats = statOrNothing(this.absolute);
-    const { size = 0, ino = -1, mtimeMs = 0, ctimeMs = 0, nlink = 1 } = stats ?? {};
-    const same = ctimeMs === this.ctimeMs && mtimeMs === this.mtimeMs && size === this.size && ino === this.ino;
-    this.hasMoved = !same;
-    if (same && this.trusted) return false;
-    Object.assign(this, { size, ino, mtimeMs, ctimeMs, links: nlink });
-    // A second edit within one tick of the file system's clock leaves the same times, so a stamp is not trusted until
-    // it is older than a tick.
-    const tickMs = ctimeMs % 10 === 0 ? 2500 : 50;
-    this.trusted = now - ctimeMs > tickMs;
+    const stats = statOrNothing(this.absolute) ?? missing;
+    this.hasMoved = !this.equals(stats);
+    if (!this.hasMoved && this.isTrusted) return false;
+    const { ino, size, mtimeMs, ctimeMs } = stats;
+    Object.assign(this, { ino, size, mtimeMs, ctimeMs, isTrusted: !isYoung(ctimeMs, now) });
     return true;
+  }
+
+  /** Whether a later stamp of the same file shows that `update` would have found nothing. */
+  isConfirmedBy(later: Stamp | undefined): boolean {
+    return later !== undefined && this.isTrusted && this.equals(later);
   }
 
   /** Makes the next `update` report a change. */
   distrust(): void {
-    this.trusted = false;
+    this.isTrusted = false;
   }
-}
 
-export function statOrNothing(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
+  private equals({ ino, size, mtimeMs, ctimeMs }: StampedStats): boolean {
+    return ctimeMs === this.ctimeMs && mtimeMs === this.mtimeMs && size === this.size && ino === this.ino;
   }
 }

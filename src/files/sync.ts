@@ -10,25 +10,23 @@
  */
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setImmediate as breathe } from "node:timers/promises";
 import { codeOf, Failure } from "../base/errors.js";
+import { hashOf } from "../base/hash.js";
 import { buildsAmong, isCode } from "./builds.js";
 import { generatorFolderOf, gradleBuildFiles, isJar, isJava, sizeLimitOf } from "./exclusions.js";
 import { ExternalFiles } from "./external-files.js";
 import { Ignored } from "./ignored.js";
-import { filesBelow } from "./listing.js";
-import { hashOf, textIn, type Mirror } from "./mirror.js";
+import { textIn, type Mirror } from "./mirror.js";
 import { isTooDeep, tooDeep } from "./nesting.js";
 import { outsideOf, type Outside } from "./outside.js";
 import { ownFiles } from "./own-files.js";
 import { isUnder } from "./source-roots.js";
 import { Tree } from "./tree.js";
+import { updateCopy } from "./update-copy.js";
 import { Wanted, type LookedAt, type OuterPlaces } from "./wanted.js";
 
 /** How often a sync starts over when the tree changes while it copies. */
 const passes = 5;
-/** How long a sync copies before it lets the event loop run other work. */
-const turnMs = 4;
 
 /** Brings the mirror to the state of the user's tree, by content hash. */
 export class Sync {
@@ -74,7 +72,7 @@ export class Sync {
 
   /** What may hold Java and is not in the mirror: path and reason. */
   get skipped(): [string, string][] {
-    return [...this.tree.skipped, ...this.unreadable];
+    return [...this.tree.skipped, ...[...this.unreadable].filter(([path]) => isJava(path) || isJar(path))];
   }
 
   /** Takes over whatever an earlier run left in the mirror, and makes it match the tree. */
@@ -95,7 +93,7 @@ export class Sync {
     mirror.open();
     writeFileSync(join(mirror.base, ".outside"), reach);
     this.filled = textIn(mirror.base, ".filled").split("\0").filter(Boolean);
-    for (const path of this.filled.flatMap((folder) => filesBelow(mirror, folder)).filter(isJava)) mirror.adopt(path);
+    for (const path of this.filled.flatMap((folder) => mirror.pathsBelow(folder)).filter(isJava)) mirror.adopt(path);
     const left = new Tree(mirror.root, [], undefined, this.wanted);
     const leftOuter = this.wanted.outerPlaces(mirror.root, this.outside);
     left.scan();
@@ -119,6 +117,14 @@ export class Sync {
   isBehind(since: number): boolean {
     if (this.scannedAt <= since && !this.differs) this.scan();
     return this.externalChanged || (this.differs ||= this.findsDifference() || this.foldersDiffer);
+  }
+
+  /** Whether one of the user's files that `counts` picks differs from the mirror now. It changes nothing in the mirror. */
+  differsIn(counts: (path: string) => boolean, justScanned: Tree): boolean {
+    this.tree.scan(justScanned);
+    const isGenerated = (path: string): boolean =>
+      (this.tree.files.get(path) ?? this.mirror.files.get(path))?.generated ?? false;
+    return this.findsDifference((path) => counts(path) && !isGenerated(path));
   }
 
   /** Mirrors the git-ignored files and folders among those that the build model names. True if there were any. */
@@ -267,24 +273,19 @@ export class Sync {
 
   private async copy(): Promise<void> {
     const { suspects, files } = this.tree;
-    // Deletions go first: a file may have been replaced by a folder, or by a name that differs only in case.
-    const paths = [...suspects]
-      .filter((path) => !this.isFilled(path) && !this.staged.has(path))
-      .sort((a, b) => Number(files.has(a)) - Number(files.has(b)));
+    const paths = [...suspects].filter((path) => !this.isFilled(path) && !this.staged.has(path));
     // A kept folder may have been replaced by a file, or a file by a kept folder.
     const folders = this.wantedFolders;
     this.mirror.keepFolders(new Set([...this.mirror.keptFolders].filter((folder) => folders.has(folder))));
-    let turnEnd = performance.now() + turnMs;
-    for (const path of paths) {
+    const refresh = (path: string): void => {
       const content = this.read(path);
       if (content) this.mirror.put(path, content, files.get(path)?.generated);
       else if (this.mirror.files.get(path)?.generated) this.kept.add(path);
       else if (this.mirror.files.has(path)) this.mirror.remove(path);
       suspects.delete(path);
-      if (performance.now() < turnEnd) continue;
-      await breathe();
-      turnEnd = performance.now() + turnMs;
-    }
+    };
+    // A file that the scan found may be gone or unreadable by now, so both cases take the same step.
+    await updateCopy(paths, files, { write: refresh, remove: refresh });
     this.mirror.keepFolders(folders);
   }
 
@@ -311,9 +312,7 @@ export class Sync {
 
   private read(path: string): Buffer | undefined {
     const file = this.tree.files.get(path);
-    const skip = (reason: string): undefined => {
-      if (isJava(path) || isJar(path)) this.unreadable.set(path, reason);
-    };
+    const skip = (reason: string): undefined => void this.unreadable.set(path, reason);
     this.unreadable.delete(path);
     if (!file) return undefined;
     const limit = sizeLimitOf(path, this.wanted.isNamed(path));

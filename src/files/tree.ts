@@ -1,5 +1,5 @@
 /**
- * Finds what changed in the user's tree, without reading any file's content. The tree remembers the `stat` result of
+ * The scanner. It finds what changed in a tree, without reading any file's content. It remembers the `stat` result of
  * each folder and file (stamp.ts). A scan calls `stat` on all of them, lists a folder again only if its stamp changed,
  * and adds each new, changed or missing file to `suspects`.
  *
@@ -11,11 +11,19 @@ import { join, relative, sep } from "node:path";
 import { codeOf, Failure } from "../base/errors.js";
 import { isInside, slashed } from "../base/folders.js";
 import { limits } from "../base/limits.js";
-import { isJar, isJava, isMirroredFile, zoneOfSubfolder, zoneWithin, type Zone } from "./exclusions.js";
+import {
+  isFileTaken,
+  isInSourceFolder,
+  isJar,
+  isJava,
+  isWorktree,
+  zoneOfSubfolder,
+  zoneWithin,
+  type Zone,
+} from "./exclusions.js";
 import type { Ignored } from "./ignored.js";
 import { Stamp, statOrNothing } from "./stamp.js";
 import type { Wanted } from "./wanted.js";
-import { isWorktree } from "./worktrees.js";
 
 export class TreeFile extends Stamp {
   constructor(
@@ -23,6 +31,8 @@ export class TreeFile extends Stamp {
     readonly path: string,
     absolute: string,
     readonly generated: boolean,
+    /** For a symlink that a run's copy gets as a link: the way from its folder to its target. */
+    readonly linkTarget?: string,
   ) {
     super(absolute);
   }
@@ -31,7 +41,7 @@ export class TreeFile extends Stamp {
 class Folder extends Stamp {
   files: TreeFile[] = [];
   folders: Folder[] = [];
-  /** Entries left out that may hold Java, with the reason. */
+  /** Entries that are left out although they may be needed, with the reason. */
   skipped = new Map<string, string>();
 
   constructor(
@@ -46,6 +56,13 @@ class Folder extends Stamp {
   }
 }
 
+interface Link {
+  real: string;
+  isFolder: boolean;
+  /** Set if it stays a link. */
+  target?: string;
+}
+
 /** The user's files as `stat` last saw them. */
 export class Tree {
   readonly files = new Map<string, TreeFile>();
@@ -53,10 +70,11 @@ export class Tree {
   readonly suspects = new Set<string>();
   /** The folders whose existence a build tool would notice, even if they are empty. */
   readonly wantedFolders = new Set<string>();
-  /** Rises when a scan finds a Java file created, edited or deleted. */
+  /** Rises when a scan finds a source created, edited or deleted. */
   sourceChanges = 0;
   private scans = 0;
-  private readonly top: Folder;
+  private top: Folder;
+  private isSource = isJava;
   private outerFolders: Folder[] = [];
   private outerFiles: TreeFile[] = [];
   private readonly withSkips = new Set<Folder>();
@@ -71,7 +89,18 @@ export class Tree {
     this.top = new Folder("", root, "plain", []);
   }
 
-  /** What was left out although it may hold Java: path and reason. */
+  /** A tree of all that a run's copy gets. `isSource` picks the files that count in `sourceChanges`. */
+  static whole(root: string, leftOutFolders: string[] = [], isSource = isJava): Tree {
+    return Object.assign(new Tree(root, leftOutFolders), { top: new Folder("", root, "whole", []), isSource });
+  }
+
+  /** The paths of all folders, each before those in it. The root is ".". */
+  folders(): string[] {
+    const below = ({ prefix, folders }: Folder): string[] => [prefix.slice(0, -1) || ".", ...folders.flatMap(below)];
+    return [this.top, ...this.outerFolders].flatMap(below);
+  }
+
+  /** What was left out although it may be needed: path and reason. */
   get skipped(): [string, string][] {
     return [...this.withSkips].flatMap((folder) => [...folder.skipped]);
   }
@@ -81,7 +110,7 @@ export class Tree {
     const oldFiles = new Map(this.outerFiles.map((file) => [file.path, file]));
     const oldFolders = new Map(this.outerFolders.map((folder) => [folder.prefix, folder]));
     this.outerFolders = folders.map(
-      (path) => take(oldFolders, `${path}/`) ?? new Folder(`${path}/`, join(this.root, path), "plain", []),
+      (path) => take(oldFolders, `${path}/`) ?? new Folder(`${path}/`, join(this.root, path), this.top.zone, []),
     );
     this.outerFiles = files.map((path) => take(oldFiles, path) ?? new TreeFile(path, join(this.root, path), false));
     this.forget(oldFiles.values(), oldFolders.values());
@@ -89,11 +118,12 @@ export class Tree {
     if (files.length + folders.length > 0) this.scan();
   }
 
-  scan(): void {
+  /** `justScanned` is another tree of the same root. Its stamps save calling `stat` on the same files again. */
+  scan(justScanned?: Tree): void {
     const now = Date.now();
     this.scans++;
-    for (const folder of [this.top, ...this.outerFolders]) this.visit(folder, now);
-    for (const file of this.outerFiles) if (file.update(now)) this.suspects.add(file.path);
+    for (const folder of [this.top, ...this.outerFolders]) this.visit(folder, now, justScanned);
+    for (const file of this.outerFiles) this.check(file, now);
     if (!this.top.exists) throw new Failure("file_not_found", `The root ${this.root} no longer exists.`);
     if (this.ignored?.review(this.suspects, this.files, this.scans)) this.scanAnew();
   }
@@ -108,17 +138,19 @@ export class Tree {
     this.scan();
   }
 
-  private visit(folder: Folder, now: number): void {
+  private visit(folder: Folder, now: number, justScanned: Tree | undefined): void {
     if (folder.update(now)) this.list(folder);
     if (this.files.size > limits.files) {
       throw new Failure("limit_exceeded", `${this.root} holds over ${limits.files} files. Serve a folder inside it.`);
     }
-    for (const file of folder.files) {
-      if (!file.update(now)) continue;
-      this.suspects.add(file.path);
-      if (file.hasMoved && isJava(file.path)) this.sourceChanges++;
-    }
-    for (const child of folder.folders) this.visit(child, now);
+    for (const file of folder.files) if (!file.isConfirmedBy(justScanned?.files.get(file.path))) this.check(file, now);
+    for (const child of folder.folders) this.visit(child, now, justScanned);
+  }
+
+  private check(file: TreeFile, now: number): void {
+    if (!file.update(now)) return;
+    this.suspects.add(file.path);
+    if (file.hasMoved && this.isSource(file.path)) this.sourceChanges++;
   }
 
   private list(folder: Folder): void {
@@ -141,9 +173,12 @@ export class Tree {
       // Going down from an ancestor may lead back towards the root, and each place must have one spelling.
       const isAncestor = folder.prefix.endsWith("../");
       const path = isAncestor ? slashed(relative(this.root, absolute)) : folder.prefix + entry.name;
-      const link = entry.isSymbolicLink() ? this.follow(folder, zone, path, absolute) : undefined;
+      const link = entry.isSymbolicLink() ? this.follow(folder, zone, path, absolute, names) : undefined;
       const isSeen = !isOutput && (this.wanted?.isSeen(path) ?? false);
-      if (link?.isFolder ?? entry.isDirectory()) {
+      if (link?.target !== undefined && isFileTaken(zone, entry.name)) {
+        const old = oldFiles.get(path)?.linkTarget === link.target ? take(oldFiles, path) : undefined;
+        files.push(old ?? new TreeFile(path, absolute, false, link.target));
+      } else if (link?.isFolder ?? entry.isDirectory()) {
         if (this.ownFolders.includes(absolute)) continue;
         const viaLinks = [...folder.viaLinks, ...(link ? [link.real] : [])];
         const usualZone = zoneOfSubfolder(zone, path, names);
@@ -157,9 +192,10 @@ export class Tree {
         if (isSeen && child.zone !== "output") seen.push(path);
       } else if (
         (link || entry.isFile()) &&
-        (isSeen || (isMirroredFile(zone, entry.name) && !isLeftOut(path, zone, oldFiles.has(path))))
+        (isSeen || (isFileTaken(zone, entry.name) && !isLeftOut(path, zone, oldFiles.has(path))))
       ) {
-        files.push(take(oldFiles, path) ?? new TreeFile(path, absolute, zone === "generated"));
+        const old = oldFiles.get(path)?.linkTarget === undefined ? take(oldFiles, path) : undefined;
+        files.push(old ?? new TreeFile(path, absolute, zone === "generated"));
       }
     }
     this.forget(oldFiles.values(), oldFolders.values());
@@ -185,34 +221,35 @@ export class Tree {
     }
   }
 
-  /** Where a symlink leads, if it is to be followed. */
-  private follow(
-    folder: Folder,
-    zone: Zone,
-    path: string,
-    link: string,
-  ): { real: string; isFolder: boolean } | undefined {
-    const stats = statOrNothing(link);
+  /** Where a symlink leads, unless it is left out. */
+  private follow(folder: Folder, zone: Zone, path: string, absolute: string, siblings: Set<string>): Link | undefined {
+    // What a link leads to can change while its folder stays the same.
+    folder.distrust();
+    const stats = statOrNothing(absolute);
     if (!stats?.isDirectory() && !stats?.isFile()) return undefined;
-    const target = { real: realpathSync.native(link), isFolder: stats.isDirectory() };
-    // A jar is a dependency, and those may lie anywhere.
-    if (isJar(path)) return target;
-    // A file that a build reads, such as one with local settings, may lie anywhere too.
-    if (!target.isFolder && !isJava(path) && this.wanted?.isNamed(path)) return target;
-    if (!isInside(this.root, target.real)) {
-      if (target.isFolder || isJava(path)) folder.skipped.set(path, "is a symlink that leaves the root");
-      return undefined;
+    const link = { real: realpathSync.native(absolute), isFolder: stats.isDirectory() };
+    const isCircular = isInside(link.real, absolute) || folder.viaLinks.includes(link.real);
+    const leaves = (): undefined => void folder.skipped.set(path, "is a symlink that leaves the root");
+    if (zone === "whole") {
+      // No link may lead out of a run's copy, so one that would is replaced by what it leads to.
+      if ([this.top, ...this.outerFolders].some((top) => isInside(top.absolute, link.real)))
+        return { ...link, target: slashed(relative(folder.absolute, link.real)) || "." };
+      if (!link.isFolder || isInSourceFolder(path)) return isCircular ? undefined : link;
+      const isWanted = !this.ownFolders.includes(absolute) && zoneOfSubfolder(zone, path, siblings);
+      return isWanted ? leaves() : undefined;
     }
-    const circular = isInside(target.real, join(this.root, path)) || folder.viaLinks.includes(target.real);
+    // A jar is a dependency, and those may lie anywhere. So may a file that a build reads, such as local settings.
+    if (isJar(path) || (!link.isFolder && !isJava(path) && this.wanted?.isNamed(path))) return link;
+    if (!isInside(this.root, link.real)) return link.isFolder || isJava(path) ? leaves() : undefined;
     // Without a build every source is compiled, so following the link would only declare its types twice.
-    return circular || zone === "plain" ? undefined : target;
+    return isCircular || zone === "plain" ? undefined : link;
   }
 
   private forget(files: Iterable<TreeFile>, folders: Iterable<Folder>): void {
     for (const { path } of files) {
       this.files.delete(path);
       this.suspects.add(path);
-      if (isJava(path)) this.sourceChanges++;
+      if (this.isSource(path)) this.sourceChanges++;
     }
     for (const folder of folders) {
       this.withSkips.delete(folder);

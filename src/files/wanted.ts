@@ -1,6 +1,6 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import { gradleBuildFiles } from "./exclusions.js";
+import { gradleBuildFiles, isToolState } from "./exclusions.js";
 import { textIn } from "./mirror.js";
 import { isUnder } from "./source-roots.js";
 import { statOrNothing } from "./stamp.js";
@@ -20,14 +20,14 @@ export interface OuterPlaces {
   bare: string[];
 }
 
-/** The state files of git, Gradle and IDEs. They are never mirrored, since a part of them would mislead a tool. */
-const neverGiven = /(^|\/)\.(git|gradle|kotlin|project|classpath|factorypath|settings)(\/|$)/;
+/** Like the state of git and Gradle, that of Eclipse is never mirrored, since a part of it would mislead a tool. */
+const eclipseState = /(^|\/)\.(project|classpath|factorypath|settings)(\/|$)/;
 
 /** Gradle searches every folder above the root for these. `outsideOf` decides whether one belongs to the build. */
 const outerSettings = /^(\.\.\/)+settings\.gradle[\w.]*$/;
 
 export function canBeWanted(path: string): boolean {
-  return !neverGiven.test(path) && !outerSettings.test(path);
+  return !isToolState(path) && !eclipseState.test(path) && !outerSettings.test(path);
 }
 
 /**

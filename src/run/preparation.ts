@@ -12,7 +12,7 @@ import type { Prepared } from "./context/commands.js";
 import { RepositoryCopy } from "./context/repository.js";
 import type { TestSelection } from "./context/run.js";
 import { callersJdk, toolNames, type ToolSetting } from "./context/tool-start.js";
-import { userTreeOf } from "./context/tree.js";
+import { UserFiles } from "./context/tree.js";
 import type { Programs } from "./jvm/programs.js";
 import type { RunFolder, RunFolders } from "./jvm/run-folders.js";
 import { toolOnlyLaunch } from "./plans/launches.js";
@@ -23,7 +23,7 @@ import { admittedOf, discoveryKeys, TestDiscovery } from "./tests/discovery.js";
 export interface PreparationSetting extends ToolSetting {
   cacheFolder: string;
   ownFolders: string[];
-  sync: Pick<Sync, "outside">;
+  sync: Pick<Sync, "outside" | "differsIn">;
   buildModels: Pick<BuildModelCache, "jars">;
 }
 
@@ -31,6 +31,7 @@ export interface PreparationSetting extends ToolSetting {
 export class Preparation {
   readonly plans: RunPlans;
   readonly discovery = new TestDiscovery();
+  private readonly files: UserFiles;
   private readonly repository: RepositoryCopy;
   private readonly stopping = new AbortController();
   private discovering: Promise<void> | undefined;
@@ -47,6 +48,7 @@ export class Preparation {
       runFolders,
       this.stopping.signal,
     );
+    this.files = new UserFiles(setting.config.root, setting.ownFolders, setting.sync);
     this.repository = new RepositoryCopy(setting.config.root);
   }
 
@@ -56,8 +58,8 @@ export class Preparation {
     env: NodeJS.ProcessEnv,
     asksTool: boolean,
   ): Promise<RunnableProject | { work: Promise<void> }> {
-    const { config, jdks, sync, ownFolders } = this.setting;
-    const tree = await userTreeOf(built, config.root, sync.outside, ownFolders);
+    const { jdks } = this.setting;
+    const tree = this.files.list(built);
     await this.repository.addTo(tree.layout, built);
     const builds: PlannedBuild[] = [];
     for (const build of built.runtime.builds) {

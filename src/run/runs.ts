@@ -34,7 +34,7 @@ interface Surroundings {
   cacheFolder: string;
   ownFolders: string[];
   mirror: Mirror;
-  sync: Pick<Sync, "outside">;
+  sync: Pick<Sync, "outside" | "differsIn">;
   buildModels: Pick<BuildModelCache, "jars">;
   compiler: Pick<IncrementalCompiler, "withJavac">;
 }
@@ -88,7 +88,7 @@ export class Runs {
     throw new Failure("invalid_arguments", `${lack}. Begin with action=start or attach.`);
   }
 
-  /** Copies what the run needs, after which the mirror may change. */
+  /** Copies what the run needs, after which the mirror may change. It may throw `FilesChanged`. */
   async start(order: RunRequest, project: RunnableProject): Promise<Run> {
     const launches =
       "main" in order ? [order.launch] : "port" in order ? order.launches : order.steps.map(({ launch }) => launch);
@@ -98,7 +98,7 @@ export class Runs {
     else {
       const direct = launches.filter(({ build = "" }) => !("steps" in order && order.byBuild.has(build)));
       const layout = project.layoutFor(direct);
-      const runFolder = await this.runFolders.takeWith(layout);
+      const runFolder = await this.runFolders.takeWith(layout, project.tree.requireCurrent);
       const differences = direct.flatMap((launch) => launch.differences);
       run.differences = [...new Set(differences)].map((each) => project.built.mirror.translate(each));
       if ("steps" in order && order.scope === "all") run.skippedChecks = project.builds.flatMap(({ checks }) => checks);

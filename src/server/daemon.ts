@@ -70,7 +70,7 @@ async function appOf(workspace: Workspace): Promise<RequestListener> {
   const [{ createApp }, { serviceOf }, registry] = await Promise.all([
     import("./app.js"),
     import("./one-root.js"),
-    import("../tools/extensions/load-registry.js").then(({ loadOffer }) => loadOffer(config)),
+    import("../tools/extensions/load-registry.js").then(({ loadRegistry }) => loadRegistry(config)),
   ]);
   const app = createApp(serviceOf(workspace, registry), config, log);
   return (request, response) => void app(request, response);

@@ -3,8 +3,9 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { remove } from "../base/files.js";
 import { privateFolder } from "../base/folders.js";
+import { hashOf } from "../base/hash.js";
 import type { Documents } from "../files/documents.js";
-import { entryOf, hashOf, type Mirror, type MirrorFile, type MirrorFiles } from "../files/mirror.js";
+import { entryOf, type Mirror, type MirrorFile, type MirrorFiles } from "../files/mirror.js";
 import { isSame } from "./changes/transition.js";
 import type { FileState } from "./text-view.js";
 

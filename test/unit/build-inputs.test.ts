@@ -36,9 +36,9 @@ test("what a tool wrote before it looked is no input, but what it read first is"
     probed: [resolve("/p/flag")],
     listed: [resolve("/p/specs")],
     variables: ["DB"],
-    spawned: false,
+    programs: [],
   });
-  expect(readsIn(log + logOf("spawn protoc"), []).spawned).toBe(true);
+  expect(readsIn(log + logOf("spawn protoc"), []).programs).toEqual(["protoc"]);
 });
 
 test("a recording is void if no JVM started it, or one failed to", () => {

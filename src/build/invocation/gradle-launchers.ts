@@ -1,7 +1,8 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
-import { childrenOf, type Jdk, type Jdks } from "../../base/jdks.js";
+import { childrenOf } from "../../base/folders.js";
+import type { Jdk, Jdks } from "../../base/jdks.js";
 import { programsOnPath } from "../../base/processes.js";
 
 /** One way to run Gradle. Starting its jar, not its script, works the same on every system. */

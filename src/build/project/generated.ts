@@ -1,6 +1,5 @@
 import { posix } from "node:path";
 import { generatorFolderOf, isJava } from "../../files/exclusions.js";
-import { filesBelow } from "../../files/listing.js";
 import type { Mirror } from "../../files/mirror.js";
 import { isUnder } from "../../files/source-roots.js";
 import type { Module, SourceRoot } from "../module.js";
@@ -31,5 +30,5 @@ export function generatedFiles(mirror: Mirror, modules: Module[]): string[] {
     };
     return sources.filter((source) => outputs[kind].some((name) => isUnder(posix.join(folder, name), source.folder)));
   });
-  return roots.flatMap(({ folder }) => filesBelow(mirror, folder).filter(isJava));
+  return roots.flatMap(({ folder }) => mirror.pathsBelow(folder).filter(isJava));
 }

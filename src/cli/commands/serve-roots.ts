@@ -5,7 +5,7 @@ import { createLogger } from "../../base/log.js";
 import { currentToken } from "../../base/token.js";
 import { createApp } from "../../server/app.js";
 import { httpServer, listen } from "../../server/listen.js";
-import { loadOffer } from "../../tools/extensions/load-registry.js";
+import { loadRegistry } from "../../tools/extensions/load-registry.js";
 import { flagsOf } from "../common/options.js";
 import { onEndingSignal } from "../common/signals.js";
 import { Pool } from "../gateway/pool.js";
@@ -26,7 +26,7 @@ export async function serveRoots(root: string | undefined, options: ServeOptions
   currentToken(config);
   const log = createLogger(config.settings.JAVA_LSP_MCP_LOG_LEVEL);
   const pool = new Pool(config, roots, log);
-  const app = createApp(gatewayOf(config, await loadOffer(config), roots, pool), config, log);
+  const app = createApp(gatewayOf(config, await loadRegistry(config), roots, pool), config, log);
   const http = httpServer().on("request", (request, response) => void app(request, response));
   const url = await listen(http, config);
   let closing: Promise<void> | undefined;

@@ -2,7 +2,7 @@ import { loadUserConfig } from "../../base/config.js";
 import { productName } from "../../base/package.js";
 import { clip } from "../../base/words.js";
 import { listTools, type ListedTool } from "../../tools/catalog.js";
-import { loadOffer } from "../../tools/extensions/load-registry.js";
+import { loadRegistry } from "../../tools/extensions/load-registry.js";
 import { table } from "../common/table.js";
 import { holdsStrings, propertiesOf, toolNamed, type Property } from "../common/tool-arguments.js";
 import type { CallOptions } from "./call.js";
@@ -10,7 +10,7 @@ import type { CallOptions } from "./call.js";
 /** Prints what `tools/list` holds. It asks no daemon, so that reading the help never starts an import. */
 export async function printToolHelp(name: string | undefined, options: CallOptions, usage: string): Promise<void> {
   const { json } = options;
-  const registry = await loadOffer(loadUserConfig({ file: options.config }));
+  const registry = await loadRegistry(loadUserConfig({ file: options.config }));
   const tools = listTools(registry.listed(), { json: true, readOnly: false });
   const tool = name === undefined ? undefined : toolNamed(tools, name);
   if (json) console.log(JSON.stringify(tool ?? { tools }));

@@ -33,8 +33,8 @@ export async function removeLeftovers(folders: Folders): Promise<string[]> {
       cleaned.push(root);
     });
   }
-  const shelves = join(folders.cache, "repositories");
-  for (const repository of goneRoots(shelves, 0)) await remove(join(shelves, rootKey(repository)));
+  const repositories = join(folders.cache, "repositories");
+  for (const repository of goneRoots(repositories, 0)) await remove(join(repositories, rootKey(repository)));
   for (const root of goneRoots(join(folders.state, "roots"), keepStateMs)) {
     if (lockHolder(daemonLock(folders, root)) === undefined) await remove(rootState(folders, root));
   }

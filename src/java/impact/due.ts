@@ -57,10 +57,7 @@ export class DueTests {
   private impactSince(before: ProjectDigests, launch: Launch): StaticImpact {
     const { view, project } = this;
     if (!this.present.has(launch))
-      this.present.set(
-        launch,
-        this.recorded.get(launch)!.now.snapshot(view.root, project.built.classesOf(launch.sets)),
-      );
+      this.present.set(launch, this.recorded.get(launch)!.now.snapshot(project.built.classesOf(launch.sets)));
     if (!this.impacts.has(before)) {
       const now = this.present.get(launch)!;
       const code = differingPaths(before.code, now.code);

@@ -8,11 +8,10 @@ import { elementsAt, textsAt, xmlRoot } from "../../base/xml.js";
 import { quoteRegExp, wholeBuild, type Launch } from "../../build/launch.js";
 import type { ToolCommand } from "../../build/invocation/tool-command.js";
 import { textIn } from "../../files/mirror.js";
-import { statOrNothing } from "../../files/stamp.js";
+import { stampOf, statOrNothing } from "../../files/stamp.js";
 import type { TestRunRequest, TestSelection } from "../context/run.js";
 import type { ToolStart } from "../context/tool-start.js";
 import type { TestOutcome } from "../jvm/facts.js";
-import { stampOf } from "../jvm/layout.js";
 import { methodAndLabel, outermost, type FailedStep, type ReportedTest, type ToolTests } from "./tool-reports.js";
 
 type Event =

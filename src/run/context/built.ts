@@ -7,6 +7,7 @@ import type { ClassApi } from "../../compile/facts.js";
 import type { IncrementalCompiler } from "../../compile/incremental-compiler.js";
 import { apisOf, type Unit } from "../../compile/units.js";
 import { textIn, type Mirror } from "../../files/mirror.js";
+import { isUnder } from "../../files/source-roots.js";
 import { RunningCode, type ClassFile } from "./code.js";
 
 /** What javac has made of the project, and where the build would put it. It holds while the mirror does not change. */
@@ -28,6 +29,11 @@ export class Built {
   /** All of the project's classes, with the mirror's sources. */
   get code(): RunningCode {
     return new RunningCode(this.classesOf(this.model.sets.map(({ id }) => id)), [this.mirror.root]);
+  }
+
+  /** The resource folders, from the root. A module's own folder is left out, since most of it is no resource. */
+  get resourceFolders(): string[] {
+    return this.model.sets.flatMap(({ resources, buildFile }) => resources.filter((each) => !isUnder(each, buildFile)));
   }
 
   /** Those of the ids, in the order of the build. */

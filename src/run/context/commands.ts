@@ -3,12 +3,11 @@ import { delimiter, join, resolve } from "node:path";
 import { writeWhole } from "../../base/files.js";
 import { drivers } from "../../build/frameworks.js";
 import { admitsClass, pathsOf, type Launch } from "../../build/launch.js";
-import { statOrNothing } from "../../files/stamp.js";
+import { lastingStampOf, stampOf, statOrNothing } from "../../files/stamp.js";
 import { requestLine } from "../../jdtls/facts.js";
 import type { TestRequest } from "../jvm/facts.js";
 import { shortHash } from "../jvm/fingerprints.js";
 import type { JvmCommand } from "../jvm/jvm.js";
-import { stampOf } from "../jvm/layout.js";
 import type { Programs } from "../jvm/programs.js";
 import type { RunFolder } from "../jvm/run-folders.js";
 import type { ClassFile } from "./code.js";
@@ -47,7 +46,7 @@ export interface Tuning {
 export function setupOf(launch: Launch): string {
   const { jdk, jvmArgs, late, env, workingDir, tests } = launch;
   const jars = pathsOf(launch).map((entry) =>
-    entry.endsWith(".jar") ? [entry, statOrNothing(entry)?.mtimeMs] : entry,
+    entry.endsWith(".jar") ? [entry, lastingStampOf(statOrNothing(entry))] : entry,
   );
   const properties = Object.entries(late?.properties ?? {}).sort();
   const provider = Object.entries(tests?.providerProperties ?? {}).sort();

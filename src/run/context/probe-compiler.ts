@@ -2,10 +2,10 @@ import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join, sep } from "node:path";
 import { Failure } from "../../base/errors.js";
 import { remove } from "../../base/files.js";
+import { hashOfJson } from "../../base/hash.js";
 import { levelOptionsIn } from "../../build/javac-arguments.js";
 import { processorKindOf } from "../../build/processors.js";
 import { filesOn, type SourceSet } from "../../build/source-set.js";
-import { digest } from "../../compile/assignments.js";
 import type { CompileRequest, JavacDiagnostic, Site } from "../../compile/facts.js";
 import type { IncrementalCompiler } from "../../compile/incremental-compiler.js";
 import { goOn } from "../../compile/invocation.js";
@@ -44,7 +44,11 @@ export class ProbeCompiler {
     ];
     const [classes, generated] = [join(folder, "classes"), join(folder, "generated")];
     this.request = {
-      ...{ key: digest([folder, option, classPath, lombok]), processorKey: digest([lombok]), processorPath: lombok },
+      ...{
+        key: hashOfJson([folder, option, classPath, lombok]),
+        processorKey: hashOfJson([lombok]),
+        processorPath: lombok,
+      },
       ...{ option, encoding: set.encoding, file: [file], classPath: classPath.filter(existsSync) },
       ...{ classes, generated, resources: [], stale: [] },
     };

@@ -6,8 +6,8 @@
 import { dirname, join, relative, resolve } from "node:path";
 import { childrenOf } from "../../base/folders.js";
 import { git } from "../../files/git.js";
-import { statOrNothing } from "../../files/stamp.js";
-import { contentItem, fileItem, place, stampOf, type CopyLayout, type Item } from "../jvm/layout.js";
+import { stampOf, statOrNothing } from "../../files/stamp.js";
+import { contentItem, fileItem, place, type CopyLayout, type Item } from "../jvm/layout.js";
 import type { Built } from "./built.js";
 import { addFolder } from "./tree.js";
 

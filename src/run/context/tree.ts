@@ -1,12 +1,21 @@
-import { lstatSync, readdirSync, realpathSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+/**
+ * Lists the user's files for a run's copy, and sees to it that they belong to the same revision as javac's classes.
+ *
+ * The classes come from the mirror, and the other files from the user's tree, which may change at any time. So once the
+ * copy is made, `requireCurrent` checks that the sources and resources equal the mirror's, and that none of them has
+ * changed since the listing. If one has, the call syncs, compiles and copies again.
+ */
+import { join, posix } from "node:path";
+import { remembered } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
-import { isInside, slashed } from "../../base/folders.js";
 import { limits } from "../../base/limits.js";
-import { git } from "../../files/git.js";
-import type { Outside } from "../../files/outside.js";
+import { isCode } from "../../files/builds.js";
+import { isInSourceFolder } from "../../files/exclusions.js";
+import { ignoredByGit } from "../../files/git.js";
+import { isUnder } from "../../files/source-roots.js";
 import { statOrNothing } from "../../files/stamp.js";
-import { isWorktree } from "../../files/worktrees.js";
+import type { Sync } from "../../files/sync.js";
+import { Tree, type TreeFile } from "../../files/tree.js";
 import { fileItem, place, type CopyLayout, type Item } from "../jvm/layout.js";
 import type { Built } from "./built.js";
 
@@ -15,102 +24,112 @@ export interface UserTree {
   layout: CopyLayout;
   /** What the copy lacks, each with the reason. */
   leftOut: string[];
+  /** Call it when the copy is made, while the mirror is still the same. It throws `FilesChanged`. */
+  requireCurrent: () => void;
+}
+
+export class FilesChanged extends Failure {
+  constructor() {
+    super("busy", "Nothing ran, since sources or resources kept changing while they were copied. Run it again.");
+  }
 }
 
 /** Files such as `.env` are far smaller than this, and quick to copy for each run. */
 const largestTemporaryBytes = 2 ** 16;
 
 /** The root and what its builds need from above it, without the output of the user's own builds. */
-export async function userTreeOf(built: Built, root: string, outside: Outside, skipped: string[]): Promise<UserTree> {
-  const { mirror, runtime } = built;
-  const listing = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
-  const ignoring = git(root, listing).then(String, () => "");
-  const layout: CopyLayout = new Map();
-  const buildDirs = mirror.pathsAmong(runtime.buildDirs).map((folder) => join(root, folder));
-  const walker = new Walker(new Set([...skipped, ...buildDirs]));
-  for (const folder of [".", ...outside.folders]) {
-    const top = built.placeOf(mirror.absolute(folder))!;
-    place(layout, top, { kind: "folder" });
-    walker.walk(join(root, folder), (path, item) => place(layout, `${top}/${path}`, item));
-  }
-  for (const file of outside.files) {
-    const stats = statOrNothing(join(root, file));
-    if (stats) place(layout, built.placeOf(mirror.absolute(file))!, fileItem(join(root, file), stats));
-  }
-  markIgnored(layout, built.placeOf(mirror.root)!, new Set((await ignoring).split("\0").filter(Boolean)));
-  return { layout, leftOut: walker.leftOut.map(([file, reason]) => `${relative(root, file)}, ${reason}`) };
-}
+export class UserFiles {
+  private scanned: { key: string; tree: Tree } | undefined;
+  /** What the last listing had for each file, by its path from the root. */
+  private readonly items = new Map<string, { place: string; item: Item }>();
+  private ignored = new Set<string>();
+  private resourceFolders: string[] = [];
 
-/** `entries` are relative to `top`, and those of folders end in a slash. */
-function markIgnored(layout: CopyLayout, top: string, entries: Set<string>): void {
-  if (entries.size === 0) return;
-  const folders = new Set<string>();
-  for (const [path, item] of layout) {
-    const own = path.slice(top.length + 1);
-    const isInIgnored = folders.has(path.slice(0, path.lastIndexOf("/")));
-    if (item.kind === "folder" && (isInIgnored || entries.has(`${own}/`))) folders.add(path);
-    if (item.kind !== "file" || !(isInIgnored || entries.has(own))) continue;
-    const isSmall = !isInIgnored && (statOrNothing(item.source)?.size ?? 0) < largestTemporaryBytes;
-    // The JVM that waits for the next run may have read a resource, so those stay and are compared.
-    if (isSmall && !/(^|\/)src\//.test(own)) item.isTemporary = true;
-    else if (!isSmall) item.isShared = true;
-  }
-}
+  constructor(
+    private readonly root: string,
+    private readonly ownFolders: string[],
+    private readonly sync: Pick<Sync, "outside" | "differsIn">,
+  ) {}
 
-/** Adds what lies in a folder of ours, such as javac's classes. */
-export function addFolder(layout: CopyLayout, to: string, from: string): void {
-  new Walker(new Set()).walk(from, (path, item) => place(layout, `${to}/${path}`, item));
-}
-
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
-}
-
-class Walker {
-  readonly leftOut: [string, string][] = [];
-
-  constructor(private readonly skipped: Set<string>) {}
-
-  /** A link within `top` stays a link. None ever leads out of the copy: only among sources is such a folder copied. */
-  walk(top: string, take: (path: string, item: Item) => void): void {
-    let files = 0;
-    const visit = (folder: string, prefix: string, above: string[]): void => {
-      const names = namesIn(folder);
-      for (const name of names.filter((each) => each !== ".git")) {
-        const [absolute, path] = [folder + sep + name, prefix + name];
-        const own = lstatSync(absolute, { throwIfNoEntry: false });
-        const stats = own?.isSymbolicLink() ? statOrNothing(absolute) : own;
-        const real = stats && stats !== own ? realpathSync.native(absolute) : undefined;
-        if (++files > limits.files) throw new Failure("limit_exceeded", `${top} holds over ${limits.files} files.`);
-        if (real && isInside(top, real)) {
-          take(path, { kind: "link", target: slashed(relative(dirname(absolute), real)) || "." });
-        } else if (stats?.isFile()) {
-          if (stats.size <= limits.copiedFileBytes) take(path, fileItem(absolute, stats));
-          else this.leftOut.push([absolute, "which is too large to copy"]);
-        } else if (stats?.isDirectory() && !this.isSkipped(absolute, name, names)) {
-          if (real && !/(^|\/)src\//.test(path)) this.leftOut.push([absolute, "a link that leaves the root"]);
-          else if (!real || !above.includes(real)) {
-            take(path, { kind: "folder" });
-            visit(absolute, `${path}/`, real ? [...above, real] : above);
-          }
-        }
-      }
+  list(built: Built): UserTree {
+    this.resourceFolders = built.resourceFolders;
+    const tree = this.scan(built.mirror.pathsAmong(built.runtime.buildDirs));
+    const layout: CopyLayout = new Map();
+    const leftOut = tree.skipped;
+    const top = built.placeOf(built.mirror.root)!;
+    const placeOf = (path: string): string => (path.startsWith(".") ? posix.join(top, path) : `${top}/${path}`);
+    for (const folder of tree.folders()) place(layout, placeOf(folder), { kind: "folder" });
+    for (const file of tree.files.values()) {
+      const listed = remembered(this.items, file.path, () => ({ place: placeOf(file.path), item: this.itemOf(file) }));
+      if (listed.item.kind === "file" && file.size > limits.copiedFileBytes)
+        leftOut.push([file.path, "is too large to copy"]);
+      else if (file.exists) place(layout, listed.place, listed.item);
+    }
+    const { sourceChanges } = tree;
+    const requireCurrent = (): void => {
+      tree.scan();
+      const hasChanged = tree.sourceChanges !== sourceChanges;
+      if (hasChanged || this.sync.differsIn((path) => this.isSourceOrResource(path), tree)) throw new FilesChanged();
     };
-    visit(top, "", []);
+    return { layout, leftOut: leftOut.map(([path, reason]) => `${path}, which ${reason}`), requireCurrent };
   }
 
-  private isSkipped(folder: string, name: string, siblings: string[]): boolean {
-    const isOutput = (output: string, marker: string): boolean => name === output && siblings.includes(marker);
-    return (
-      this.skipped.has(folder) ||
-      name === ".gradle" ||
-      isOutput("node_modules", "package.json") ||
-      isOutput("target", "pom.xml") ||
-      (statOrNothing(`${folder}${sep}.git`)?.isFile() === true && isWorktree(folder))
-    );
+  private scan(buildDirs: string[]): Tree {
+    const { root, sync } = this;
+    const key = JSON.stringify([buildDirs, sync.outside]);
+    if (this.scanned?.key !== key) {
+      const leftOut = [...this.ownFolders, ...buildDirs.map((folder) => join(root, folder))];
+      this.scanned = { key, tree: Tree.whole(root, leftOut, (path) => this.isSourceOrResource(path)) };
+      this.scanned.tree.attach(sync.outside);
+    }
+    const { tree } = this.scanned;
+    tree.scan();
+    if ([...tree.suspects].some((path) => !this.items.has(path) || path.endsWith(".gitignore"))) {
+      this.ignored = ignoredByGit(root);
+      this.items.clear();
+    }
+    for (const path of tree.suspects) this.items.delete(path);
+    tree.suspects.clear();
+    return tree;
   }
+
+  private itemOf(file: TreeFile): Item {
+    const { path, size } = file;
+    const item = itemOf(file);
+    if (item.kind !== "file") return item;
+    if (!path.startsWith("../")) item.path = path;
+    const ignored = this.ignoredAround(path);
+    if (ignored === undefined) return item;
+    if (ignored !== path || size >= largestTemporaryBytes) item.isShared = true;
+    // The JVM that waits for the next run may have read a resource, so those stay and are compared.
+    else if (!isInSourceFolder(path)) item.isTemporary = true;
+    return item;
+  }
+
+  /** The path or the folder around it that git ignores, if there is one. */
+  private ignoredAround(path: string): string | undefined {
+    for (let end = path.length; end > 0 && this.ignored.size > 0; end = path.lastIndexOf("/", end - 1))
+      if (this.ignored.has(path.slice(0, end))) return path.slice(0, end);
+    return undefined;
+  }
+
+  /** A log or a database that another program keeps writing must not prevent a run. */
+  private isSourceOrResource(path: string): boolean {
+    if (isCode(path)) return true;
+    if (path.endsWith(".log") || this.ignoredAround(path) !== undefined) return false;
+    return isInSourceFolder(path) || this.resourceFolders.some((folder) => isUnder(folder, path));
+  }
+}
+
+function itemOf(file: TreeFile): Item {
+  return file.linkTarget === undefined ? fileItem(file.absolute, file) : { kind: "link", target: file.linkTarget };
+}
+
+/** Adds what lies in a folder that is no part of the user's tree, such as javac's classes. */
+export function addFolder(layout: CopyLayout, to: string, from: string): void {
+  if (!statOrNothing(from)) return;
+  const tree = Tree.whole(from);
+  tree.scan();
+  for (const folder of tree.folders()) if (folder !== ".") place(layout, `${to}/${folder}`, { kind: "folder" });
+  for (const file of tree.files.values()) if (file.exists) place(layout, `${to}/${file.path}`, itemOf(file));
 }

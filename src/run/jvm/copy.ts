@@ -1,39 +1,40 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { setImmediate } from "node:timers/promises";
 import { codeOf } from "../../base/errors.js";
-import { relocated, stampOf, type CopyLayout, type Item } from "./layout.js";
-import { linkStampOf, type SharedFiles } from "./shared-files.js";
-
-/** How long the copying goes on before other work gets a turn. */
-const turnMs = 10;
+import { remove } from "../../base/files.js";
+import { lastingStampOf, stampOf } from "../../files/stamp.js";
+import { inTurns, updateCopy } from "../../files/update-copy.js";
+import { relocated, type CopyLayout, type Item } from "./layout.js";
+import type { SharedFiles } from "./shared-files.js";
 
 interface Held {
   item: Item;
-  /** The version of the source that was copied. */
-  version: string;
   /** The stamp of the copy just after it was written. */
   stamp: string;
 }
 
-function remove(path: string): void {
-  fs.rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+interface Found {
+  path: string;
+  stats: fs.Stats;
+  /** Whether it is still as the update wrote it. */
+  isIntact: boolean;
 }
 
-function versionOf(item: Item): string {
-  if (item.kind === "file") return item.stamp;
-  return item.kind === "link" ? `link ${item.target}` : "folder";
+function isSameVersion(held: Item, item: Item): boolean {
+  // A listing that is applied again must not bring in later edits of its young files.
+  if (held === item) return true;
+  if (held.kind === "file") return item.kind === "file" && !held.isYoung && held.stamp === item.stamp;
+  return held.kind === "link" ? item.kind === "link" && held.target === item.target : item.kind === "folder";
 }
 
-function stampIn(item: Item, stats: fs.Stats): string {
-  if (stats.isDirectory()) return "folder";
-  return item.kind === "file" && item.isShared ? linkStampOf(stats) : stampOf(stats);
+function stampIn(item: Item, stats: fs.Stats | undefined): string {
+  if (stats?.isDirectory()) return "folder";
+  return item.kind === "file" && item.isShared ? lastingStampOf(stats) : stampOf(stats);
 }
 
 /** A folder in which code runs. It is kept from run to run, so that only what differs is copied. */
 export class Copy {
   private readonly held = new Map<string, Held>();
-  private turnEnd = 0;
 
   constructor(
     readonly base: string,
@@ -44,69 +45,15 @@ export class Copy {
   async update(layout: CopyLayout): Promise<string[]> {
     if (!fs.existsSync(this.base)) this.held.clear();
     fs.mkdirSync(this.base, { recursive: true });
-    const changed = [...this.held.keys()].filter((path) => !layout.has(path)).reverse();
-    for (const path of changed) if (this.held.delete(path)) remove(join(this.base, path));
-    for (const [path, item] of layout) {
-      if (this.holds(path, item)) continue;
-      this.write(path, item);
-      changed.push(path);
-      await this.pause();
-    }
-    return changed;
+    const paths = [...this.held.keys()].filter((path) => !layout.has(path));
+    for (const [path, item] of layout) if (!this.holds(path, item)) paths.push(path);
+    await updateCopy(paths, layout, this);
+    return paths;
   }
 
-  /** The files and folders that a program has made or changed since the update, each folder before its content. */
-  async written(): Promise<{ path: string; stats: fs.Stats }[]> {
-    const found: { path: string; stats: fs.Stats }[] = [];
-    await this.walk("", (path, stats, isIntact) => void (isIntact || found.unshift({ path, stats })));
-    return found;
-  }
-
-  /** Undoes what a run did, and removes the temporary files. The next update copies them again. */
-  async tidy(): Promise<void> {
-    const kept = new Set<string>();
-    await this.walk("", (path, _stats, isIntact) => {
-      const item = this.held.get(path)?.item;
-      if (isIntact && !(item?.kind === "file" && item.isTemporary)) kept.add(path);
-      else remove(join(this.base, path));
-    });
-    for (const path of this.held.keys()) if (!kept.has(path)) this.held.delete(path);
-  }
-
-  private holds(path: string, item: Item): boolean {
-    const held = this.held.get(path);
-    if (held?.version !== versionOf(item)) return false;
-    // A run in another copy may have written to a shared file.
-    const isShared = held.item.kind === "file" && held.item.isShared;
-    return !isShared || held.stamp === linkStampOf(fs.lstatSync(join(this.base, path), { throwIfNoEntry: false }));
-  }
-
-  /** Visits what is in a folder before the folder itself. */
-  private async walk(prefix: string, visit: (path: string, stats: fs.Stats, isIntact: boolean) => void): Promise<void> {
-    for (const name of fs.readdirSync(join(this.base, prefix))) {
-      const [path, absolute] = [prefix + name, join(this.base, prefix, name)];
-      // A process that is on its way out may still remove its files.
-      const stats = fs.lstatSync(absolute, { throwIfNoEntry: false });
-      if (!stats) continue;
-      if (stats.isDirectory()) {
-        if ((stats.mode & 0o700) !== 0o700) fs.chmodSync(absolute, 0o755);
-        await this.walk(`${path}/`, visit);
-      }
-      const held = this.held.get(path);
-      visit(path, stats, held !== undefined && held.stamp === stampIn(held.item, stats));
-      if (performance.now() > this.turnEnd) await this.pause();
-    }
-  }
-
-  private async pause(): Promise<void> {
-    if (performance.now() < this.turnEnd) return;
-    await setImmediate();
-    this.turnEnd = performance.now() + turnMs;
-  }
-
-  private write(path: string, item: Item): void {
+  write(path: string, item: Item): void {
     const target = join(this.base, path);
-    if (this.held.delete(path)) remove(target);
+    this.remove(path);
     try {
       if (item.kind === "folder") fs.mkdirSync(target, { recursive: true });
       else if (item.kind === "link") fs.symlinkSync(item.target, target);
@@ -118,7 +65,56 @@ export class Copy {
       if (item.kind === "file" && !item.content && /ENOENT|EACCES/.test(codeOf(error) ?? "")) return;
       throw error;
     }
-    const version = item.kind === "file" && item.isYoung ? "" : versionOf(item);
-    this.held.set(path, { item, version, stamp: stampIn(item, fs.lstatSync(target)) });
+    this.held.set(path, { item, stamp: stampIn(item, fs.lstatSync(target)) });
+  }
+
+  remove(path: string): void {
+    if (this.held.delete(path)) remove(join(this.base, path));
+  }
+
+  /** The files and folders that a program has made or changed since the update, each folder before its content. */
+  async written(): Promise<Found[]> {
+    const found: Found[] = [];
+    await inTurns(this.walk(""), (each) => each.isIntact || found.push(each));
+    return found.reverse();
+  }
+
+  /** Undoes what a run did, and removes the temporary files. The next update copies them again. */
+  async tidy(): Promise<void> {
+    const kept = new Set<string>();
+    await inTurns(this.walk(""), ({ path, isIntact }) => {
+      const item = this.held.get(path)?.item;
+      if (isIntact && !(item?.kind === "file" && item.isTemporary)) kept.add(path);
+      else remove(join(this.base, path));
+    });
+    for (const path of this.held.keys()) if (!kept.has(path)) this.held.delete(path);
+  }
+
+  private holds(path: string, item: Item): boolean {
+    const held = this.held.get(path);
+    if (!held || !isSameVersion(held.item, item)) return false;
+    // A run in another copy may have written to a shared file.
+    const isShared = held.item.kind === "file" && held.item.isShared;
+    return !isShared || held.stamp === stampIn(held.item, this.lstat(path));
+  }
+
+  /** Gives all that is in the copy, whatever its kind or permissions. A folder comes after what is in it. */
+  private *walk(prefix: string): Generator<Found> {
+    for (const name of fs.readdirSync(join(this.base, prefix))) {
+      const path = prefix + name;
+      const stats = this.lstat(path);
+      // A process that is on its way out may still remove its files.
+      if (!stats) continue;
+      if (stats.isDirectory()) {
+        if ((stats.mode & 0o700) !== 0o700) fs.chmodSync(join(this.base, path), 0o755);
+        yield* this.walk(`${path}/`);
+      }
+      const held = this.held.get(path);
+      yield { path, stats, isIntact: held !== undefined && held.stamp === stampIn(held.item, stats) };
+    }
+  }
+
+  private lstat(path: string): fs.Stats | undefined {
+    return fs.lstatSync(join(this.base, path), { throwIfNoEntry: false });
   }
 }

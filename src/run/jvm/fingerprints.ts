@@ -1,11 +1,11 @@
 import { LRUCache } from "lru-cache";
-import { createHash } from "node:crypto";
-import { readFileSync, statSync } from "node:fs";
-import { posix, relative, sep } from "node:path";
+import { statSync } from "node:fs";
+import { posix } from "node:path";
 import { groupBy } from "../../base/collections.js";
-import { isInside } from "../../base/folders.js";
+import { hashOf } from "../../base/hash.js";
+import { hashOfVersion } from "../../files/stamp.js";
 import type { ClassFacts, Part } from "./facts.js";
-import { stampOf, type CopyLayout, type FileItem } from "./layout.js";
+import type { CopyLayout, FileItem } from "./layout.js";
 import type { Programs } from "./programs.js";
 
 /**
@@ -30,30 +30,19 @@ const largestHashedBytes = 2 ** 20;
 export const shellVariables = new Set(["_", "PWD", "OLDPWD", "SHLVL"]);
 
 export function shortHash(content: Buffer | string): string {
-  return createHash("sha1").update(content).digest("base64url").slice(0, 12);
+  return hashOf(content).slice(0, 12);
 }
 
-/** Digests of files and classes, cached for as long as a file's stamp stays the same. */
+/** `at` is where the item's content lies. */
+function digestOfFile(item: FileItem, at = item.source): string {
+  return item.content ? item.stamp : (hashOfVersion(item, at)?.slice(0, 12) ?? unsteady);
+}
+
+/** Makes fingerprints, and keeps the digests of each class by the content of its file. */
 export class Digests {
-  private readonly hashes = new LRUCache<string, string>({ max: 200_000 });
   private readonly facts = new LRUCache<string, ClassFacts>({ max: 50_000 });
 
   constructor(private readonly programs: Pick<Programs, "digests">) {}
-
-  /** `at` is where the item's content lies. */
-  hashOf(item: FileItem, at = item.source): string {
-    if (item.content) return item.stamp;
-    const key = item.stamp;
-    const known = this.hashes.get(key);
-    if (known) return known;
-    const isIntact = (): boolean =>
-      at !== item.source || stampOf(statSync(at, { throwIfNoEntry: false })) === item.stamp;
-    if (!isIntact()) return unsteady;
-    const content = readFileSync(at);
-    const hash = shortHash(content);
-    if (!item.isYoung) this.hashes.set(key, hash);
-    return isIntact() ? hash : unsteady;
-  }
 
   /** The fingerprints for the class files at these paths of a layout. They are read in the copy at `base`, if given. */
   async of(layout: CopyLayout, classFiles: string[], env: Environment, base?: string): Promise<Fingerprints> {
@@ -61,7 +50,7 @@ export class Digests {
       const item = layout.get(path);
       if (item?.kind !== "file") return [];
       const at = base === undefined ? item.source : posix.join(base, path);
-      const hash = this.hashOf(item, at);
+      const hash = digestOfFile(item, at);
       return { path, at, hash, facts: this.facts.get(hash) };
     });
     const unknown = files.filter(({ facts }) => !facts);
@@ -69,7 +58,7 @@ export class Digests {
       unknown[index]!.facts = facts;
       if (unknown[index]!.hash !== unsteady) this.facts.set(unknown[index]!.hash, facts);
     });
-    return new Fingerprints(layout, new Map(files.map(({ path, facts }) => [path, facts!])), this, env);
+    return new Fingerprints(layout, new Map(files.map(({ path, facts }) => [path, facts!])), env);
   }
 }
 
@@ -86,7 +75,6 @@ export class Fingerprints {
   constructor(
     private readonly layout: CopyLayout,
     private readonly byPath: Map<string, ClassFacts>,
-    private readonly digests: Pick<Digests, "hashOf">,
     private readonly env: Environment,
   ) {
     this.classes = groupBy(byPath.values(), ({ name }) => name);
@@ -137,7 +125,7 @@ export class Fingerprints {
     if (kind === "env") return this.digestOfVariable(path);
     if (kind === "scan" && this.byPath.has(path)) return this.byPath.get(path)!.shape.digest;
     const item = this.layout.get(this.real(path));
-    if (item?.kind === "file" && kind !== "stat") return this.digests.hashOf(item);
+    if (item?.kind === "file" && kind !== "stat") return digestOfFile(item);
     if (item?.kind !== "folder" || kind !== "list") return item?.kind ?? "none";
     this.children ??= groupBy(this.layout.keys(), (each) => posix.dirname(each));
     return shortHash((this.children.get(this.real(path)) ?? []).sort().join());
@@ -150,7 +138,7 @@ export class Fingerprints {
   }
 
   /** `classes` are those that these fingerprints were made for. */
-  snapshot(root: string, classes: { path: string; source: string }[]): ProjectDigests {
+  snapshot(classes: { path: string; source: string }[]): ProjectDigests {
     const code = new Map<string, string>();
     for (const [source, own] of groupBy(classes, (each) => each.source)) {
       const parts = own
@@ -168,17 +156,14 @@ export class Fingerprints {
     }
     const files = new Map<string, string>();
     for (const item of this.layout.values()) {
-      if (item.kind !== "file" || item.content || !isInside(root, item.source)) continue;
-      const parts = relative(root, item.source).split(sep);
-      // A commit changes the files of git and no file of the project.
-      if (!parts.includes(".git")) files.set(parts.join("/"), this.digestInSnapshot(item));
+      if (item.kind === "file" && item.path !== undefined) files.set(item.path, this.digestInSnapshot(item));
     }
     return { code, files };
   }
 
   private digestInSnapshot(item: FileItem): string {
     try {
-      return statSync(item.source).size > largestHashedBytes ? item.stamp : this.digests.hashOf(item);
+      return statSync(item.source).size > largestHashedBytes ? item.stamp : digestOfFile(item);
     } catch {
       // The file is gone or unreadable, so no test can have read it.
       return item.stamp;

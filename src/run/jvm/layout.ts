@@ -1,13 +1,12 @@
-import { createHash } from "node:crypto";
 import type { Stats } from "node:fs";
+import { hashOf } from "../../base/hash.js";
+import { versionOf, type FileVersion, type Stamp } from "../../files/stamp.js";
 
-export interface FileItem {
+/** `source` is empty for a file that has `content`. */
+export interface FileItem extends FileVersion {
   kind: "file";
-  /** Empty for a file that has `content`. */
-  source: string;
-  stamp: string;
-  /** The file changed so recently that another edit could leave the same stamp. */
-  isYoung: boolean;
+  /** For one of the user's files under the root, its path from there. */
+  path?: string;
   /** For a file that exists only in copies. */
   content?: Buffer;
   /**
@@ -26,20 +25,14 @@ export type Item = FileItem | { kind: "folder" } | { kind: "link"; target: strin
 /** What a run's copy holds, by relative path with forward slashes. A folder comes before what is in it. */
 export type CopyLayout = Map<string, Item>;
 
-export function stampOf(stats: Stats | undefined): string {
-  return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs} ${stats.mode}` : "";
-}
-
-export function fileItem(source: string, stats: Stats): FileItem {
-  const tickMs = stats.ctimeMs % 10 === 0 ? 2500 : 20;
-  return { kind: "file", source, stamp: stampOf(stats), isYoung: Date.now() - stats.ctimeMs < tickMs };
+export function fileItem(source: string, stats: Stats | Stamp): FileItem {
+  return { kind: "file", ...versionOf(source, stats) };
 }
 
 /** The stamp is the same in whichever copy the content was made. */
 export function contentItem(content: Buffer, madeIn?: string): FileItem {
   const neutral = madeIn === undefined ? content : relocated(content, madeIn, "");
-  const stamp = createHash("sha1").update(neutral).digest("hex");
-  return { kind: "file", source: "", stamp, isYoung: false, content, madeIn };
+  return { kind: "file", source: "", stamp: hashOf(neutral), isYoung: false, content, madeIn };
 }
 
 /**

@@ -4,6 +4,7 @@ import { Failure } from "../../base/errors.js";
 import { remove } from "../../base/files.js";
 import { privateFolder } from "../../base/folders.js";
 import { limits } from "../../base/limits.js";
+import { isToolState } from "../../files/exclusions.js";
 import { Copy } from "./copy.js";
 import { Jvm, type JvmCommand } from "./jvm.js";
 import type { CopyLayout } from "./layout.js";
@@ -45,7 +46,7 @@ export class RunFolder {
     const mayBeRead = (path: string): boolean => {
       const item = layout.get(path);
       if (item?.kind === "file" && item.isTemporary && !item.content) return false;
-      return !/(?<!module-info)\.(class|java)$|(^|\/)\.git\//.test(path);
+      return !/(?<!module-info)\.(class|java)$/.test(path) && !isToolState(path);
     };
     if (changed.some(mayBeRead)) this.dropSpare();
   }
@@ -91,13 +92,19 @@ export class RunFolders {
     }
   }
 
-  /** Takes a free run folder, and updates its copy to match the layout. */
-  async takeWith(layout: CopyLayout): Promise<RunFolder> {
+  /** Takes a free run folder, and updates its copy to match the layout. If `check` then throws, it is freed again. */
+  async takeWith(layout: CopyLayout, check?: () => void): Promise<RunFolder> {
     const runFolder = await this.take();
     await runFolder.set(layout).catch((error: Error) => {
       this.release(runFolder, Promise.reject(error));
       throw error;
     });
+    try {
+      check?.();
+    } catch (error) {
+      this.release(runFolder, runFolder.copy.tidy());
+      throw error;
+    }
     return runFolder;
   }
 

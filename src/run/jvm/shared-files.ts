@@ -1,13 +1,9 @@
-import { constants, copyFileSync, linkSync, statSync, type Stats } from "node:fs";
+import { constants, copyFileSync, linkSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { remove } from "../../base/files.js";
 import { privateFolder, rootKey } from "../../base/folders.js";
+import { lastingStampOf, statOrNothing } from "../../files/stamp.js";
 import type { CopyLayout, FileItem } from "./layout.js";
-
-/** A new hard link changes a file's change time, so this stamp goes without it. */
-export function linkStampOf(stats: Stats | undefined): string {
-  return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.mode}` : "";
-}
 
 /**
  * One copy of each file that git ignores, to which the copies of all runs have hard links. A link to the user's own
@@ -22,12 +18,12 @@ export class SharedFiles {
   link({ source, stamp, isYoung }: FileItem, target: string): void {
     const file = this.fileOf(source);
     const known = this.held.get(source);
-    if (known?.version !== stamp || known.stamp !== linkStampOf(statSync(file, { throwIfNoEntry: false }))) {
+    if (known?.version !== stamp || known.stamp !== lastingStampOf(statOrNothing(file))) {
       privateFolder(this.folder);
       // Runs that are under way keep the old content.
       remove(file);
       copyFileSync(source, file, constants.COPYFILE_FICLONE);
-      this.held.set(source, { version: isYoung ? "" : stamp, stamp: linkStampOf(statSync(file)) });
+      this.held.set(source, { version: isYoung ? "" : stamp, stamp: lastingStampOf(statSync(file)) });
     }
     linkSync(file, target);
   }

@@ -3,11 +3,14 @@ import type { ReportedLaunch } from "../../build/launch.js";
 
 /** What a build tool said in a run's copy of how it runs the project's code. Paths are absolute, in the mirror. */
 export interface ToolAnswer {
-  launches: ReportedLaunch[];
+  /** Absent if the tool failed as a whole. */
+  launches?: ReportedLaunch[];
   /** Every step of `mvn test` or `gradle test` that is not known, also in modules without tests. */
   differences: string[];
   /** The plugins or tasks among them that check the code, such as Checkstyle. */
   checks: string[];
+  /** Whether the tool failed in some part. The cause may pass, as a network fault does. */
+  hasFailures: boolean;
   /** The file that a resource step copied to this path without a filter. `exists` is for the user's files. */
   sourceOf: (output: string, exists: (path: string) => boolean) => string | undefined;
   /** Whether a resource step also filters this file, or takes values from it. */

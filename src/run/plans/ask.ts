@@ -12,6 +12,7 @@ import { pathsOf } from "../../build/launch.js";
 import { recordReads, type Reads } from "../../build/reads.js";
 import type { RuntimeBuild } from "../../build/runtime.js";
 import { failureOf } from "../../build/invocation/tool-run.js";
+import { isToolState } from "../../files/exclusions.js";
 import { requestLine } from "../../jdtls/facts.js";
 import type { Built } from "../context/built.js";
 import { toolNames, ToolStart, type ToolSetting } from "../context/tool-start.js";
@@ -33,7 +34,7 @@ export interface PlanRequest {
   build: RuntimeBuild;
   built: Built;
   key: string;
-  /** The user's files, which the stage holds along with the classes, and their digests. */
+  /** The user's files, which the run folder holds along with the classes, and their digests. */
   tree: CopyLayout;
   now: Fingerprints;
   runFolder: RunFolder;
@@ -41,8 +42,7 @@ export interface PlanRequest {
   signal: AbortSignal;
 }
 
-/** What the tools write for themselves, beside a build and in its output folder. */
-const toolFolders = /(^|\/)\.(gradle|kotlin|git)(\/|$)/;
+/** What the tools write for themselves in a build's output folder. */
 const toolOutputs = /^(surefire[\w-]*|failsafe-reports|reports)([\\/]|$)/;
 
 /** Reading these says where things are, and tells no secret. */
@@ -56,25 +56,19 @@ export async function askForPlan(question: PlanRequest): Promise<RunPlan> {
     // The run is too short for the optimising compiler to pay.
     const jvmOptions = ["-XX:TieredStopAtLevel=1", ...recording.jvmOptions];
     const ask = build.kind === "maven" ? askMaven : askGradle;
-    const answer = await ask(question, tool, jvmOptions).catch((error: unknown) => messageOf(error));
+    const answer = await ask(question, tool, jvmOptions).catch((error: unknown) => failedAnswer(build, error));
     signal.throwIfAborted();
     const reads = recording.finish();
     const { jdk } = build.report!;
-    const hasFailed = typeof answer === "string";
-    const reason = hasFailed
-      ? `the whole build, as ${toolNames[build.kind]} could not describe its test run: ${answer}`
-      : "";
-    const launches = hasFailed
-      ? [toolOnlyLaunch(build, built.setsOfBuild(build.folder), jdk, reason)]
-      : launchesOf(build, answer.launches, jdk);
+    const { differences, checks, launches: reported } = answer;
+    const launches = reported
+      ? launchesOf(build, reported, jdk)
+      : [toolOnlyLaunch(build, built.setsOfBuild(build.folder), jdk, differences[0]!)];
     const variables = reads?.variables ?? ["*"];
     const hasSecrets = variables.some((name) => name === "*" || (env[name] && !harmlessVariables.test(name)));
-    const outputs = hasFailed ? new Map<string, PlannedItem>() : await outputsOf(question, answer, hasSecrets);
-    const differences = hasFailed ? [reason] : answer.differences;
+    const outputs = reported ? await outputsOf(question, answer, hasSecrets) : new Map<string, PlannedItem>();
     const copied = [...outputs.values()].flatMap((item) => (item.kind === "copy" ? item.of : []));
-    const onlyCopied = new Set(
-      copied.filter((path) => !hasFailed && !answer.feedsFilter(join(setting.mirror.base, path))),
-    );
+    const onlyCopied = new Set(copied.filter((path) => !answer.feedsFilter(join(setting.mirror.base, path))));
     const names = [
       ...inputNames(question, reads ?? everythingIn(tree, runFolder), onlyCopied),
       ...variables.map((name) => `env:${name.replace("*", "")}`),
@@ -83,16 +77,20 @@ export async function askForPlan(question: PlanRequest): Promise<RunPlan> {
       key,
       launches,
       differences,
-      checks: hasFailed ? [] : answer.checks,
+      checks,
       outputs,
       inputs: new Map(names.map((name) => [name, now.digestOf(name)])),
       classes: classesDigest(built, launches),
-      isStorable:
-        !hasFailed && !hasSecrets && !launches.some((each) => /failed|could not/.test(each.differences.join())),
+      isStorable: !answer.hasFailures && !hasSecrets,
     };
   } finally {
     remove(tool.folder);
   }
+}
+
+function failedAnswer({ kind }: RuntimeBuild, error: unknown): ToolAnswer {
+  const reason = `the whole build, as ${toolNames[kind]} could not describe its test run: ${messageOf(error)}`;
+  return { differences: [reason], checks: [], hasFailures: true, sourceOf: () => undefined, feedsFilter: () => false };
 }
 
 /** The same data with the mirror's paths in place of the copy's. */
@@ -126,7 +124,7 @@ async function askMaven(question: PlanRequest, tool: ToolStart, jvmOptions: stri
   const answer = mavenAnswer(inMirror(events, question), build, inMirror(command.env, question), classesIn);
   // Maven's script sets this, so tests can read it.
   const { MAVEN_PROJECTBASEDIR } = inMirror(command.env, question);
-  for (const launch of answer.launches) if (launch.tests) launch.env = { MAVEN_PROJECTBASEDIR, ...launch.env };
+  for (const launch of answer.launches!) if (launch.tests) launch.env = { MAVEN_PROJECTBASEDIR, ...launch.env };
   return answer;
 }
 
@@ -146,7 +144,7 @@ async function outputsOf(question: PlanRequest, answer: ToolAnswer, hasSecrets: 
   const { base } = runFolder.copy;
   const jars = new Set(build.steps.flatMap(({ reported }) => reported.products ?? []));
   const exists = (absolute: string): boolean => tree.has(built.placeOf(absolute) ?? "");
-  const paths = answer.launches.flatMap(pathsOf);
+  const paths = answer.launches!.flatMap(pathsOf);
   const isNeeded = (absolute: string): boolean =>
     !jars.has(absolute) &&
     !absolute.endsWith(".class") &&
@@ -157,7 +155,7 @@ async function outputsOf(question: PlanRequest, answer: ToolAnswer, hasSecrets: 
     const absolute = join(setting.mirror.base, path);
     const source = stats.isFile() ? built.placeOf(answer.sourceOf(absolute, exists) ?? "") : undefined;
     const isCopy = source !== undefined && tree.get(source)?.kind === "file";
-    if (source === undefined && (toolFolders.test(path) || !isNeeded(absolute))) continue;
+    if (source === undefined && (isToolState(path) || !isNeeded(absolute))) continue;
     if (stats.isDirectory()) outputs.set(path, { kind: "folder" });
     if (!stats.isFile()) continue;
     const content = readFileSync(join(base, path));

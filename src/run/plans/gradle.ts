@@ -70,6 +70,7 @@ export function gradleAnswer(projects: GradleProject[], version: string): ToolAn
     launches,
     differences: projects.flatMap(({ unknown }) => unknown),
     checks: projects.flatMap(({ checks }) => checks),
+    hasFailures: projects.some(({ tests }) => tests.some((test) => "failure" in test)),
     sourceOf: (output) => sources.get(output),
     feedsFilter: (source) => filtered.has(source),
   };

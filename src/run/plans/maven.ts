@@ -93,6 +93,9 @@ export function mavenAnswer(
     launches,
     differences: [...unknownIn(modules, false), ...empty],
     checks: [...new Set(checks)],
+    hasFailures: modules
+      .flatMap((module) => [module, ...module.unknown, ...module.tests.filter(({ forks }) => forks.length === 0)])
+      .some(({ failure }) => failure),
     feedsFilter,
     sourceOf,
   };

@@ -8,7 +8,7 @@ import { posix } from "node:path";
 import { pathsOf, type Launch } from "../../build/launch.js";
 import type { RuntimeBuild } from "../../build/runtime.js";
 import type { Built } from "../context/built.js";
-import { Fingerprints, shortHash, unsteady, type Digests } from "../jvm/fingerprints.js";
+import { Fingerprints, shortHash, unsteady } from "../jvm/fingerprints.js";
 import type { CopyLayout, FileItem } from "../jvm/layout.js";
 
 /** What the build tool left at a path of the copy: a folder, a file, or the unchanged copy of another path. */
@@ -32,11 +32,11 @@ export interface RunPlan {
 }
 
 /** The digests of a plan's inputs, for the user's files without the Java sources that javac compiles. */
-export function inputDigests(built: Built, tree: CopyLayout, digests: Digests, env: NodeJS.ProcessEnv): Fingerprints {
+export function inputDigests(built: Built, tree: CopyLayout, env: NodeJS.ProcessEnv): Fingerprints {
   const layout = new Map(tree);
   const top = built.placeOf(built.mirror.root)!;
   for (const source of built.units().keys()) layout.delete(posix.join(top, source));
-  return new Fingerprints(layout, new Map(), digests, env);
+  return new Fingerprints(layout, new Map(), env);
 }
 
 /** Module descriptors decide what goes on the module path, and some steps look whether there are classes at all. */

@@ -9,7 +9,7 @@ import { gradleScript } from "../../build/gradle/scripts.js";
 import type { RuntimeBuild } from "../../build/runtime.js";
 import type { Built } from "../context/built.js";
 import type { ToolSetting } from "../context/tool-start.js";
-import { Digests, shortHash } from "../jvm/fingerprints.js";
+import { shortHash } from "../jvm/fingerprints.js";
 import type { CopyLayout } from "../jvm/layout.js";
 import type { Programs } from "../jvm/programs.js";
 import type { RunFolders } from "../jvm/run-folders.js";
@@ -26,7 +26,6 @@ export class RunPlans {
   /** By the build's folder, the newest first. */
   private readonly held = new Map<string, RunPlan[]>();
   private readonly pending = new Map<string, Promise<void>>();
-  private readonly digests: Digests;
   private programsKey: string | undefined;
 
   constructor(
@@ -35,9 +34,7 @@ export class RunPlans {
     private readonly programs: Programs,
     private readonly runFolders: RunFolders,
     private readonly signal: AbortSignal,
-  ) {
-    this.digests = new Digests(programs);
-  }
+  ) {}
 
   /** Has failures tried again, since their cause may have been the network. */
   forget(): void {
@@ -60,7 +57,7 @@ export class RunPlans {
     env: NodeJS.ProcessEnv,
   ): Promise<RunPlan | { work: Promise<void> }> {
     const { setting, programs, runFolders, signal } = this;
-    const [key, now] = [this.keyOf(build, built), inputDigests(built, tree, this.digests, env)];
+    const [key, now] = [this.keyOf(build, built), inputDigests(built, tree, env)];
     const plan = this.plansOf(build).find((each) => isCurrent(each, key, built, now));
     if (plan) return plan;
     if (!this.pending.has(build.folder)) {

@@ -96,9 +96,10 @@ export class TestDiscovery {
       const started = (jvm = new Jvm(await commandOf(programs, runFolder, prepared, tuning), runFolder.work));
       const done = new Promise((resolve) => {
         started.ask({ ...requestOf(step, prepared), discover: "yes" }, [], (event) => {
-          if (event.kind === "found") this.note(step.launch, prepared.keys, event);
-          if (event.kind === "found") unanswered.delete(event.owner);
           if (event.kind === "done") resolve(undefined);
+          if (event.kind !== "found") return;
+          this.note(step.launch, prepared.keys, event);
+          unanswered.delete(event.owner);
         });
       });
       await settlesWithin(unlessAborted(Promise.race([done, started.ended]), signal), limits.discoverySeconds * 1000);

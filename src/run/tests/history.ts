@@ -97,7 +97,7 @@ export class TestHistory {
         const uses = trace.has(owner) ? trace.usesOf(owner, now) : undefined;
         if (uses) records.set(owner, { uses, tests: own.length, hasFailed });
         const isProof = uses !== undefined && !uses.has(unknownUse) && !hasFailed;
-        const files = isProof ? undefined : (snapshot ??= now.snapshot(this.root, classes));
+        const files = isProof ? undefined : (snapshot ??= now.snapshot(classes));
         lastRuns.set(owner, { setup, hasFailed, isTraced: uses !== undefined, files });
       }
       if (records.size > 0) {
@@ -124,7 +124,7 @@ export class TestHistory {
     for (const { launch } of steps) {
       const classes = project.built.classesOf(launch.sets);
       const taking = async (): Promise<ProjectDigests> =>
-        (await this.fingerprints(launch, classes, layout, {})).snapshot(this.root, classes);
+        (await this.fingerprints(launch, classes, layout, {})).snapshot(classes);
       snapshots.set(launch, await this.attempt(taking));
     }
     return ({ results }, ended) => {

@@ -6,6 +6,7 @@ import { count, some } from "../../base/words.js";
 import { Broken } from "../../java/runs/runnable.js";
 import type { Run, RunRequest } from "../../run/context/run.js";
 import { toolNames } from "../../run/context/tool-start.js";
+import { FilesChanged } from "../../run/context/tree.js";
 import type { RunnableProject } from "../../run/plans/runnable-project.js";
 import type { ClassesView } from "../../session/view.js";
 import { text } from "../kit/arguments.js";
@@ -96,7 +97,20 @@ export async function awaitedRun(
   throw new Failure(type, [message, ...lines, ...wayLines(run)].join("\n"), { ...details, ...data, ...detailsOf(run) });
 }
 
-export async function started(
+/** How often a run is compiled and copied while its files keep changing. */
+const startAttempts = 5;
+
+export async function started(context: ToolContext, options: StartOptions, choose: Chooser): Promise<Run> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await startedOnce(context, options, choose);
+    } catch (error) {
+      if (!(error instanceof FilesChanged) || attempt === startAttempts) throw error;
+    }
+  }
+}
+
+async function startedOnce(
   { workspace, config, call }: ToolContext,
   options: StartOptions,
   choose: Chooser,
