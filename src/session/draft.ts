@@ -71,7 +71,7 @@ export class Draft extends View {
   }
 
   override async built(): Promise<Built> {
-    await this.staging.takeMirror();
+    await this.staging.keepMirror();
     return super.built();
   }
 

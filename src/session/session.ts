@@ -185,31 +185,32 @@ export class Session implements Supervised, Schedulable, FileState {
 
   /**
    * Whether the import and the generated sources are known to stay as they are with these files. That is so if no
-   * processor generates sources, no build tool would see a difference, and only ordinary sources change, within the
-   * packages that exist.
+   * processor generates sources, no build tool would see a difference, and only ordinary sources change, each of
+   * which lies in its package's folder.
    */
   keepsImport(staged: StagedFiles): boolean {
     const { project } = this;
-    const packagesIn = (files: ReadonlyMap<string, MirrorFile>): string => {
+    const states = [staged.before, staged.files];
+    const isInPlace = (path: string, file: MirrorFile | undefined): boolean =>
+      !file || posix.join(project.sourceRootOf(path)!, ...(file.packageName ?? "").split(".")) === posix.dirname(path);
+    // Two sources of one name, and the use of Lombok, also decide how the project is imported.
+    const [before, after] = states.map((files) => {
       const sources = [...files].filter(([path]) => isJava(path));
-      const folders = new Set(sources.map(([path, file]) => `${posix.dirname(path)} ${file.packageName}`));
       const names = new Set(sources.map(([path, file]) => `${file.packageName} ${posix.basename(path)}`));
-      return JSON.stringify([
-        [...folders].sort(),
-        sources.length - names.size,
-        sources.some(([, file]) => file.usesLombok),
-      ]);
-    };
+      return `${sources.length - names.size} ${sources.some(([, file]) => file.usesLombok)}`;
+    });
     return (
       !project.generatesSources &&
       !project.plan.modules.some(({ hasOwnProcessor }) => hasOwnProcessor) &&
-      staged.changed.every((path) => this.isOrdinarySource(path)) &&
-      packagesIn(staged.files) === packagesIn(staged.before) &&
+      staged.changed.every(
+        (path) => this.isOrdinarySource(path) && states.every((files) => isInPlace(path, files.get(path))),
+      ) &&
+      before === after &&
       this.parts.buildModels.wouldHold(staged)
     );
   }
 
-  private isOrdinarySource(path: string): boolean {
+  isOrdinarySource(path: string): boolean {
     const isSource = isJava(path) && this.project.sourceRootOf(path) !== undefined;
     return isSource && !shapesImport.test(path) && !this.parts.buildModels.haveRead(path);
   }

@@ -6,8 +6,8 @@
  * jdtls's own requests see only the mirror. For those, the change takes the mirror for itself and writes the staged files
  * to it. It restores the mirror and shares it again when javac's turn comes, or sooner if another call waits.
  *
- * A change that may alter the import or the generated sources is not kept apart. It stays in the mirror, and other calls
- * wait, until it has ended.
+ * Files that may alter the import or the generated sources are not kept apart. They stay in the mirror, and other calls
+ * wait.
  */
 import { Failure } from "../base/errors.js";
 import type { Mirror } from "../files/mirror.js";
@@ -25,13 +25,11 @@ export class Uncompilable extends Failure {
 
 export class Staging {
   private staged: StagedFiles | undefined;
-  /**
-   * - `shared`: the mirror holds the user's files, and other calls read it.
-   * - `borrowed`: it holds staged files for the time being.
-   * - `taken`: it holds the staged files for good, and they are no longer kept apart.
-   * - `lost`: they made jdtls restart.
-   */
-  private mirrorIs: "shared" | "borrowed" | "taken" | "lost" = "shared";
+  /** Whether this change has the mirror to itself, and why it cannot give it back. */
+  private hasMirror = false;
+  private keepsMirrorFor: "import" | "run" | undefined;
+  /** Set once the staged files have made jdtls restart. */
+  private isLost = false;
   /** Which of those who read the staged files know their present contents. All are unset by a change to the contents. */
   private known: { toMirror?: boolean; toBundle?: boolean; compile?: CompileJob } = {};
   private hasWorkingCopies = false;
@@ -47,41 +45,43 @@ export class Staging {
 
   /** The staged files, unless the mirror itself stands for them. */
   get apart(): StagedFiles | undefined {
-    const isNeeded = this.mirrorIs === "borrowed" || (this.mirrorIs === "shared" && !this.isUnchanged);
-    return isNeeded ? this.staged : undefined;
+    return this.keepsMirrorFor || this.isAsSynced ? undefined : this.staged;
   }
 
   async put(contents: Contents): Promise<void> {
-    if (this.mirrorIs === "taken" || this.mirrorIs === "lost") return this.write(contents);
+    if (this.isLost) throw new Uncompilable();
     const staged = (this.staged ??= new StagedFiles(this.folder, this.mirror, this.session.documents));
     if (!staged.put(contents)) return;
     this.known = {};
     this.isUnchanged = staged.changed.length === 0;
-    if (!this.isUnchanged && !this.session.keepsImport(staged)) await this.takeMirror();
+    if (this.isAsSynced) return;
+    // After files that altered the import, the import must first follow the new ones.
+    if (this.keepsMirrorFor) await this.enterMirror();
+    if (this.keepsMirrorFor !== "run") this.keepsMirrorFor = this.session.keepsImport(staged) ? undefined : "import";
+    if (this.keepsMirrorFor) await this.enterMirror();
   }
 
-  /** Makes the mirror hold the staged files until the change has ended. */
-  async takeMirror(): Promise<void> {
+  /** Makes the mirror hold the staged files until the change has ended, since a run copies its files from there. */
+  async keepMirror(): Promise<void> {
     await this.enterMirror();
-    if (this.mirrorIs === "borrowed") this.mirrorIs = "taken";
+    if (this.hasMirror) this.keepsMirrorFor = "run";
   }
 
   /** Makes the mirror hold the staged files for the next request. */
   async enterMirror(): Promise<void> {
-    const staged = this.apart;
-    if (!staged || this.known.toMirror) return;
+    if (this.isAsSynced || this.known.toMirror) return;
     this.signal.throwIfAborted();
-    if (this.mirrorIs === "shared") await this.hold.upgrade();
-    this.mirrorIs = "borrowed";
-    await this.write(staged.contents);
+    if (!this.hasMirror) await this.hold.upgrade();
+    this.hasMirror = true;
+    await this.write(this.staged!.contents);
     this.known.toMirror = true;
   }
 
-  /** Gives the mirror back to the other calls, if it was only borrowed. */
+  /** Restores the mirror and shares it again, if the staged files can be kept apart. */
   async leaveMirror(): Promise<void> {
-    if (this.mirrorIs !== "borrowed") return;
+    if (!this.hasMirror || this.keepsMirrorFor) return;
     await this.write(this.staged!.originals);
-    [this.mirrorIs, this.known.toMirror] = ["shared", false];
+    this.hasMirror = this.known.toMirror = false;
     this.hold.share();
   }
 
@@ -91,7 +91,7 @@ export class Staging {
     const staged = this.apart;
     if (!staged || this.known.toMirror) return {};
     if (!this.known.toBundle) {
-      const paths = [...staged.contents.keys()];
+      const paths = [...staged.contents.keys()].filter((path) => this.session.isOrdinarySource(path));
       const text = paths.map((path) => (staged.files.has(path) ? staged.documents.text(path) : ""));
       this.hasWorkingCopies = true;
       await this.session.client.facts("stage", { file: paths.map((path) => this.mirror.uriOf(path)), text });
@@ -112,14 +112,19 @@ export class Staging {
     if (this.hasWorkingCopies) await this.session.client.facts("stage", {}).catch(() => undefined);
   }
 
+  /** Whether both the mirror and the change hold the user's files. */
+  private get isAsSynced(): boolean {
+    return this.isUnchanged && !this.hasMirror;
+  }
+
   private async write(contents: Contents): Promise<void> {
-    if (this.mirrorIs === "lost") throw new Uncompilable();
+    if (this.isLost) throw new Uncompilable();
     try {
       await this.session.substitute(contents);
     } catch (error) {
       if (!(error instanceof Retry)) throw error;
       // Running the change again would only make jdtls restart again.
-      this.mirrorIs = "lost";
+      this.isLost = true;
       throw new Uncompilable();
     }
   }
