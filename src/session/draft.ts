@@ -20,17 +20,18 @@ import { UndoHistory, type HistoryEntry } from "./changes/history.js";
 import type { WriteSetting } from "./changes/recovery.js";
 import { contentAt, inverse, withFolders, type FileChange } from "./changes/transition.js";
 import { undoable } from "./changes/undoable.js";
-import type { CompileJob } from "./compile-job.js";
+import type { CompileJob } from "./compiles.js";
+import type { CompileNeed } from "./needs.js";
 import type { Hold } from "./read-write-lock.js";
 import type { FactFields } from "./resolver.js";
 import type { Session } from "./session.js";
 import type { Contents } from "./staged-files.js";
-import { Staging } from "./staging.js";
+import { Staging, type StagingParts } from "./staging.js";
 import type { Call } from "./state/call.js";
 import type { FileState } from "./text-view.js";
 import { View, type ViewParts } from "./view.js";
 
-type DraftParts = ViewParts & WriteSetting & { sync: Sync; cacheFolder: string };
+type DraftParts = ViewParts & WriteSetting & StagingParts & { sync: Sync };
 
 /** The bundle's questions that bind the files that they name, and use neither the index nor jdtls's own state. */
 const bindingOnly = new Set<keyof Questions>(["names", "trees", "implementers", "search"]);
@@ -46,7 +47,7 @@ export class Draft extends View {
     hold: Hold,
   ) {
     super(parts, session, call);
-    this.staging = new Staging(join(parts.cacheFolder, "staged"), parts.mirror, session, hold, call.signal);
+    this.staging = new Staging(parts, session, hold, call.signal);
   }
 
   /** Makes this view, and no other, see these contents. Null deletes a file. */
@@ -98,7 +99,7 @@ export class Draft extends View {
     return this.staging.apart ?? this.session;
   }
 
-  protected override startCompile(need: "errors" | "classes"): CompileJob {
+  protected override startCompile(need: CompileNeed): CompileJob {
     return (need === "errors" && this.staging.startCompile()) || super.startCompile(need);
   }
 

@@ -48,7 +48,7 @@ export class IdleTasks {
       const hold = await this.lock.enter("shared", undefined, () => wanted.abort());
       try {
         if (this.idleSession() !== session) return;
-        if (!this.parts.baseline.javac) session.startCompile();
+        if (!this.parts.baseline.javac) session.javac.start();
         await session.problems(wanted.signal);
       } finally {
         hold.release();

@@ -7,11 +7,13 @@ export function hasReached(present: Stage, wanted: Stage): boolean {
   return stages.indexOf(present) >= stages.indexOf(wanted);
 }
 
+/** javac's errors for the present files, or also its class files. */
+export type CompileNeed = "errors" | "classes";
+
 /** What must be ready before a job runs. */
 export interface Needs {
   stage: Stage;
-  /** javac's errors for the present files, or also its class files. */
-  compile?: "errors" | "classes";
+  compile?: CompileNeed;
   /** The job tries out a change. It replaces javac's class files, and may take the mirror for itself. */
   isChange?: boolean;
 }

@@ -12,7 +12,7 @@ import { settlesWithin, unlessAborted } from "../base/abort.js";
 import { Failure } from "../base/errors.js";
 import { limits } from "../base/limits.js";
 import { Interrupted } from "../jdtls/client.js";
-import { hasReached, Retry, type Needs, type Stage } from "./needs.js";
+import { hasReached, Retry, type CompileNeed, type Needs, type Stage } from "./needs.js";
 import { ReadWriteLock, type Hold } from "./read-write-lock.js";
 import { stillLoading, type Call } from "./state/call.js";
 
@@ -28,7 +28,7 @@ export interface Schedulable {
   /** Makes those changes. It is called with exclusive access. */
   catchUp(since: number): Promise<void>;
   /** Compiles the present files if that is still to do. The promise is there while javac is at work. */
-  compileFor(need: "errors" | "classes"): Promise<unknown> | undefined;
+  compileFor(need: CompileNeed): Promise<unknown> | undefined;
 }
 
 interface Surroundings<Session> {

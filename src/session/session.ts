@@ -9,7 +9,6 @@
  */
 import { LRUCache } from "lru-cache";
 import { existsSync } from "node:fs";
-import { posix } from "node:path";
 import type { FileEvent } from "vscode-languageserver-protocol";
 import type { Config } from "../base/config.js";
 import type { ModelInputs } from "../build/model.js";
@@ -17,12 +16,11 @@ import { generatedFiles } from "../build/project/generated.js";
 import { planImport, type ImportPlan } from "../build/project/plan.js";
 import type { Project } from "../build/project/project.js";
 import type { Baseline } from "../compile/baseline.js";
-import { handover } from "../compile/handover.js";
 import type { IncrementalCompiler } from "../compile/incremental-compiler.js";
 import { problemsOf, type Problem } from "../compile/problem.js";
 import { isBuildFile, isCode } from "../files/builds.js";
 import { Documents } from "../files/documents.js";
-import { isJar, isJava } from "../files/exclusions.js";
+import { isJar } from "../files/exclusions.js";
 import type { Mirror, MirrorChange, MirrorFile } from "../files/mirror.js";
 import { writeOwnFiles } from "../files/own-files.js";
 import { build } from "../jdtls/build.js";
@@ -30,14 +28,15 @@ import { Interrupted, type JdtlsClient } from "../jdtls/client.js";
 import type { DataFolder } from "../jdtls/data-folder.js";
 import type { JavaSettings } from "../jdtls/initialize.js";
 import type { Supervised } from "../jdtls/supervisor.js";
-import { CompileJob } from "./compile-job.js";
+import { Compiles } from "./compiles.js";
 import { lackOfRoom } from "./disk-room.js";
 import type { Importer } from "./import/importer.js";
+import { isOrdinarySource } from "./import/plain-edits.js";
 import { watchLibraries } from "./libraries.js";
-import { Retry, type Stage } from "./needs.js";
+import { Retry, type CompileNeed, type Stage } from "./needs.js";
 import { ReadWriteLock } from "./read-write-lock.js";
 import type { Schedulable } from "./scheduler.js";
-import type { Contents, StagedFiles } from "./staged-files.js";
+import type { Contents } from "./staged-files.js";
 import type { FileState } from "./text-view.js";
 
 export interface SessionParts extends ModelInputs {
@@ -57,7 +56,6 @@ interface Lifecycle {
   seal: () => void;
 }
 
-const shapesImport = /(^|\/)module-info\.java$/;
 const stopDeadlineMs = 4000;
 const eventTypes = { created: 1, changed: 2, deleted: 3 } as const;
 
@@ -70,6 +68,7 @@ function eventsOf(mirror: Mirror, changes: MirrorChange[]): FileEvent[] {
 /** One run of jdtls on one import, with all that is known only for that run. */
 export class Session implements Supervised, Schedulable, FileState {
   readonly documents: Documents;
+  readonly javac: Compiles;
   /** Cached answers for the present revision. */
   readonly answers = new LRUCache<string, object>({ max: 24 });
   /** Searches run one at a time: running them side by side gains no time and triples jdtls's memory. */
@@ -86,11 +85,6 @@ export class Session implements Supervised, Schedulable, FileState {
   private reached: Stage = "model";
   /** Until jdtls has its index, it handles no file events, so they wait here. */
   private untold: MirrorChange[] = [];
-  /** The compile of the present revision, and the compile whose class files javac holds. */
-  private currentCompile: CompileJob | undefined;
-  private lastCompile: CompileJob | undefined;
-  /** Sources that processors generated under javac, and that jdtls has yet to be given. */
-  private generatedByJavac: Contents | undefined;
   private compiled: Promise<Problem[]> | undefined;
   private isAwaited = false;
   private layout = "";
@@ -109,6 +103,7 @@ export class Session implements Supervised, Schedulable, FileState {
     private readonly lifecycle: Lifecycle,
   ) {
     this.documents = new Documents(parts.config.root, parts.mirror, (path) => this.project.encodingOf(path));
+    this.javac = new Compiles(parts, () => this.project);
     void this.ended.then(() => this.running.abort(new Interrupted("was stopped")));
   }
 
@@ -135,7 +130,7 @@ export class Session implements Supervised, Schedulable, FileState {
   }
 
   get lacksGenerated(): boolean {
-    const mayGenerate = this.project.generatesSources || this.awaitsProcessor || Boolean(this.generatedByJavac?.size);
+    const mayGenerate = this.project.generatesSources || this.awaitsProcessor || this.javac.generated.size > 0;
     return this.reached !== "index" && mayGenerate;
   }
 
@@ -154,7 +149,7 @@ export class Session implements Supervised, Schedulable, FileState {
   }
 
   isBehind(since: number): boolean {
-    return this.parts.sync.isBehind(since) || Boolean(this.generatedByJavac?.size) || this.wantsBaseline;
+    return this.parts.sync.isBehind(since) || this.javac.generated.size > 0 || this.wantsBaseline;
   }
 
   async catchUp(since: number): Promise<void> {
@@ -163,7 +158,7 @@ export class Session implements Supervised, Schedulable, FileState {
     await this.takeBaseline();
     if (!sync.isBehind(since)) return;
     // New errors are measured against the files as they were before the first edit, so compile those first.
-    if (!baseline.javac) this.startCompile();
+    if (!baseline.javac) this.javac.start();
     try {
       await sync.apply();
     } finally {
@@ -181,38 +176,6 @@ export class Session implements Supervised, Schedulable, FileState {
       else if (mirror.files.has(path)) mirror.remove(path);
     }
     await this.pushChanges();
-  }
-
-  /**
-   * Whether the import and the generated sources are known to stay as they are with these files. That is so if no
-   * processor generates sources, no build tool would see a difference, and only ordinary sources change, each of
-   * which lies in its package's folder.
-   */
-  keepsImport(staged: StagedFiles): boolean {
-    const { project } = this;
-    const states = [staged.before, staged.files];
-    const isInPlace = (path: string, file: MirrorFile | undefined): boolean =>
-      !file || posix.join(project.sourceRootOf(path)!, ...(file.packageName ?? "").split(".")) === posix.dirname(path);
-    // Two sources of one name, and the use of Lombok, also decide how the project is imported.
-    const [before, after] = states.map((files) => {
-      const sources = [...files].filter(([path]) => isJava(path));
-      const names = new Set(sources.map(([path, file]) => `${file.packageName} ${posix.basename(path)}`));
-      return `${sources.length - names.size} ${sources.some(([, file]) => file.usesLombok)}`;
-    });
-    return (
-      !project.generatesSources &&
-      !project.plan.modules.some(({ hasOwnProcessor }) => hasOwnProcessor) &&
-      staged.changed.every(
-        (path) => this.isOrdinarySource(path) && states.every((files) => isInPlace(path, files.get(path))),
-      ) &&
-      before === after &&
-      this.parts.buildModels.wouldHold(staged)
-    );
-  }
-
-  isOrdinarySource(path: string): boolean {
-    const isSource = isJava(path) && this.project.sourceRootOf(path) !== undefined;
-    return isSource && !shapesImport.test(path) && !this.parts.buildModels.haveRead(path);
   }
 
   /** Tells jdtls what changed in the mirror, and waits until navigation reflects it. Needs exclusive access. */
@@ -234,10 +197,12 @@ export class Session implements Supervised, Schedulable, FileState {
       throw this.outdated();
     this.answers.clear();
     this.compiled = undefined;
-    this.currentCompile = this.generatedByJavac = undefined;
+    this.javac.forget();
     if (changes.some(({ path }) => isCode(path))) this.codeState = {};
     const layout = this.layoutNow();
-    const onlyEdits = changes.every(({ path, kind }) => kind === "changed" && this.isOrdinarySource(path));
+    const onlyEdits = changes.every(
+      ({ path, kind }) => kind === "changed" && isOrdinarySource(path, this.project, buildModels),
+    );
     if (onlyEdits && !isModelOld && layout === this.layout) {
       await this.tell(changes);
     } else {
@@ -272,18 +237,18 @@ export class Session implements Supervised, Schedulable, FileState {
 
   /** Whether javac has yet to run a processor that jdtls cannot. */
   get awaitsProcessor(): boolean {
-    return !this.currentCompile?.isSettled && this.project.plan.modules.some(({ hasOwnProcessor }) => hasOwnProcessor);
+    return !this.javac.isSettled && this.project.plan.modules.some(({ hasOwnProcessor }) => hasOwnProcessor);
   }
 
   /** Gives jdtls the sources that processors generated under javac. javac's result stays valid. */
   private async takeGeneratedFiles(): Promise<void> {
     const { mirror } = this.parts;
-    if (!this.generatedByJavac?.size) return;
-    for (const [path, content] of this.generatedByJavac) {
+    if (this.javac.generated.size === 0) return;
+    for (const [path, content] of this.javac.generated) {
       if (content) mirror.put(path, content, true);
       else mirror.remove(path);
     }
-    this.generatedByJavac = undefined;
+    this.javac.generated.clear();
     this.codeState = {};
     this.answers.clear();
     this.compiled = undefined;
@@ -315,7 +280,7 @@ export class Session implements Supervised, Schedulable, FileState {
   /** Searches must see what annotation processors write, and that takes a build. */
   async generate(): Promise<void> {
     this.layout = this.layoutNow();
-    if (this.awaitsProcessor) this.startCompile();
+    if (this.awaitsProcessor) this.javac.start();
     if (this.project.generatesSources && this.reached === "index") await this.problems();
   }
 
@@ -361,32 +326,9 @@ export class Session implements Supervised, Schedulable, FileState {
     if (gone.length + fresh.length > 0) this.answers.clear();
   }
 
-  compileFor(need: "errors" | "classes"): Promise<unknown> | undefined {
-    const { isSettled, result } = this.startCompile(need);
+  compileFor(need: CompileNeed): Promise<unknown> | undefined {
+    const { isSettled, result } = this.javac.start(need);
     return isSettled ? undefined : result;
-  }
-
-  /** Starts compiling the present revision with javac, unless what is needed of that is there already. */
-  startCompile(need: "errors" | "classes" = "errors"): CompileJob {
-    const { mirror, baseline } = this.parts;
-    const known = this.currentCompile;
-    if (known && !known.hasFailed && (need === "errors" || known === this.lastCompile)) return known;
-    const job = (this.currentCompile = this.lastCompile = new CompileJob(this.parts, this.project, mirror));
-    baseline.javac ??= job.result;
-    job.result.then(
-      (result) => {
-        if (this.currentCompile === job) this.generatedByJavac = handover(this.project, mirror, result);
-      },
-      () => {
-        if (baseline.javac === job.result) baseline.javac = undefined;
-      },
-    );
-    return job;
-  }
-
-  /** Starts compiling files that the mirror does not hold. The errors of the present revision stay known. */
-  compileStaged(staged: StagedFiles): CompileJob {
-    return (this.lastCompile = new CompileJob(this.parts, this.project, staged));
   }
 
   /**

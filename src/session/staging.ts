@@ -9,13 +9,16 @@
  * Files that may alter the import or the generated sources are not kept apart. They stay in the mirror, and other calls
  * wait.
  */
+import { join } from "node:path";
 import { Failure } from "../base/errors.js";
-import type { Mirror } from "../files/mirror.js";
-import type { CompileJob } from "./compile-job.js";
+import type { CompileJob } from "./compiles.js";
+import { isOrdinarySource, keepsImport } from "./import/plain-edits.js";
 import { Retry } from "./needs.js";
 import type { Hold } from "./read-write-lock.js";
-import type { Session } from "./session.js";
+import type { Session, SessionParts } from "./session.js";
 import { StagedFiles, type Contents } from "./staged-files.js";
+
+export type StagingParts = Pick<SessionParts, "cacheFolder" | "mirror" | "buildModels">;
 
 export class Uncompilable extends Failure {
   constructor() {
@@ -36,8 +39,7 @@ export class Staging {
   private isUnchanged = true;
 
   constructor(
-    private readonly folder: string,
-    private readonly mirror: Mirror,
+    private readonly parts: StagingParts,
     private readonly session: Session,
     private readonly hold: Hold,
     private readonly signal: AbortSignal,
@@ -50,14 +52,16 @@ export class Staging {
 
   async put(contents: Contents): Promise<void> {
     if (this.isLost) throw new Uncompilable();
-    const staged = (this.staged ??= new StagedFiles(this.folder, this.mirror, this.session.documents));
+    const { cacheFolder, mirror, buildModels } = this.parts;
+    const staged = (this.staged ??= new StagedFiles(join(cacheFolder, "staged"), mirror, this.session.documents));
     if (!staged.put(contents)) return;
     this.known = {};
     this.isUnchanged = staged.changed.length === 0;
     if (this.isAsSynced) return;
     // After files that altered the import, the import must first follow the new ones.
     if (this.keepsMirrorFor) await this.enterMirror();
-    if (this.keepsMirrorFor !== "run") this.keepsMirrorFor = this.session.keepsImport(staged) ? undefined : "import";
+    if (this.keepsMirrorFor !== "run")
+      this.keepsMirrorFor = keepsImport(staged, this.session.project, buildModels) ? undefined : "import";
     if (this.keepsMirrorFor) await this.enterMirror();
   }
 
@@ -91,10 +95,16 @@ export class Staging {
     const staged = this.apart;
     if (!staged || this.known.toMirror) return {};
     if (!this.known.toBundle) {
-      const paths = [...staged.contents.keys()].filter((path) => this.session.isOrdinarySource(path));
+      const { mirror, buildModels } = this.parts;
+      const paths = [...staged.contents.keys()].filter((path) =>
+        isOrdinarySource(path, this.session.project, buildModels),
+      );
       const text = paths.map((path) => (staged.files.has(path) ? staged.documents.text(path) : ""));
       this.hasWorkingCopies = true;
-      await this.session.client.facts("stage", { file: paths.map((path) => this.mirror.uriOf(path)), text });
+      await this.setWorkingCopies(
+        paths.map((path) => mirror.uriOf(path)),
+        text,
+      );
       this.known.toBundle = true;
     }
     return { isStaged: "yes" };
@@ -103,18 +113,23 @@ export class Staging {
   /** The compile of the staged files, unless the session's own compile is that. */
   startCompile(): CompileJob | undefined {
     const staged = this.apart;
-    return staged && (this.known.compile ??= this.session.compileStaged(staged));
+    return staged && (this.known.compile ??= this.session.javac.startOn(staged));
   }
 
   async close(): Promise<void> {
     this.staged?.discard();
     // If jdtls has ended, the working copies are gone with it.
-    if (this.hasWorkingCopies) await this.session.client.facts("stage", {}).catch(() => undefined);
+    if (this.hasWorkingCopies) await this.setWorkingCopies([], []).catch(() => undefined);
   }
 
   /** Whether both the mirror and the change hold the user's files. */
   private get isAsSynced(): boolean {
     return this.isUnchanged && !this.hasMirror;
+  }
+
+  private setWorkingCopies(file: string[], text: string[]): Promise<unknown> {
+    // With `isEarly`, the bundle does not wait for the index.
+    return this.session.client.facts("stage", { file, text, isEarly: "yes" });
   }
 
   private async write(contents: Contents): Promise<void> {

@@ -6,8 +6,8 @@ import type { CompileResult } from "../compile/pass.js";
 import type { Built } from "../run/context/built.js";
 import type { RunnableProject } from "../run/plans/runnable-project.js";
 import type { Runs } from "../run/runs.js";
-import type { CompileJob } from "./compile-job.js";
-import { Retry } from "./needs.js";
+import type { CompileJob } from "./compiles.js";
+import { Retry, type CompileNeed } from "./needs.js";
 import { Resolver, withIndex } from "./resolver.js";
 import type { Session } from "./session.js";
 import type { Sources } from "./sources.js";
@@ -47,7 +47,7 @@ export class View extends Resolver {
   /** The compile result from before the first edit. */
   async baseline({ withWarnings = false } = {}): Promise<CompileResult> {
     const { baseline } = this.parts;
-    const result = await (baseline.javac ?? this.session.startCompile().result);
+    const result = await (baseline.javac ?? this.session.javac.start().result);
     if (!withWarnings && !needsEclipse(this.project, result)) return result;
     if (!baseline.eclipse) {
       withIndex(this).session.wantsBaseline = true;
@@ -87,8 +87,8 @@ export class View extends Resolver {
       await this.waitInTime(work, "looking for test classes");
   }
 
-  protected startCompile(need: "errors" | "classes"): CompileJob {
-    return this.session.startCompile(need);
+  protected startCompile(need: CompileNeed): CompileJob {
+    return this.session.javac.start(need);
   }
 
   /** Waits for slow work that needs no lock. The call releases its own meanwhile, so it starts over. */
@@ -96,7 +96,7 @@ export class View extends Resolver {
     throw new Retry(phase, work);
   }
 
-  private async compiled(need: "errors" | "classes"): Promise<CompileJob> {
+  private async compiled(need: CompileNeed): Promise<CompileJob> {
     const job = this.startCompile(need);
     await unlessAborted(job.result, this.call.signal).finally(() => this.session.requireRoom());
     return job;
