@@ -67,7 +67,7 @@ export interface ImportFault {
   /** What the user's own build fails on. `line` is one-based. */
   errors?: { path: string; line?: number; message: string }[];
   /** The fault concerns only jdtls, so javac's result is still complete. */
-  sparesVerdict?: boolean;
+  affectsOnlyJdtls?: boolean;
   /** It shows only in the status, and as the cause of errors. */
   isQuiet?: boolean;
 }

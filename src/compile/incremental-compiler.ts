@@ -150,7 +150,7 @@ export class IncrementalCompiler {
     };
     const began = performance.now();
     const result = await pass(context, assignments, ({ id }: SourceSet) => (this.phase = `compiling ${id}`));
-    this.log.debug({ compiled: result.compiled, ms: Math.round(performance.now() - began) }, "javac judged");
+    this.log.debug({ compiled: result.compiled, ms: Math.round(performance.now() - began) }, "javac compiled");
     return result;
   }
 

@@ -7,8 +7,8 @@ import { problemAt } from "./problems.js";
  * Whether jdtls must be asked too: for an Eclipse project, which its compiler builds, or for files that javac failed to
  * check.
  */
-export function needsEclipse(project: Project, { unjudged }: CompileResult): boolean {
-  return unjudged.size > 0 || project.modules.some(({ kind }) => kind === "eclipse");
+export function needsEclipse(project: Project, { unchecked }: CompileResult): boolean {
+  return unchecked.size > 0 || project.modules.some(({ kind }) => kind === "eclipse");
 }
 
 /** What the build tool itself fails on, before any compiler runs. */
@@ -20,7 +20,8 @@ export function buildErrors(project: Project): Problem[] {
 
 /** Each file's errors from the compiler that is responsible for it, and the warnings of both compilers. */
 export function mergeDiagnostics(project: Project, result: CompileResult, eclipse: Problem[]): Problem[] {
-  const isEclipses = (path: string): boolean => result.unjudged.has(path) || project.moduleOf(path)?.kind === "eclipse";
+  const isEclipses = (path: string): boolean =>
+    result.unchecked.has(path) || project.moduleOf(path)?.kind === "eclipse";
   const lineOf = ({ path, range }: Problem): string => `${range.start.line} ${path}`;
   const kept = eclipse.filter(
     ({ path, severity }) => isEclipses(path) || (severity !== "error" && path.endsWith(".java")),

@@ -32,7 +32,7 @@ export interface CompileResult {
   /** Why there may be more errors than these. */
   caveats: string[];
   /** The files that javac failed to check. Eclipse's compiler checks them instead. */
-  unjudged: Set<string>;
+  unchecked: Set<string>;
   /** The versions of the JDKs whose javac was used. */
   jdks: number[];
   /** What the processors that are modules of the build wrote, by path. */
@@ -128,7 +128,7 @@ export async function pass(
     .filter(({ set, files }) => states.has(set.id) && files.size > 0 && !set.isPackaging)
     .map(({ set }) => set);
   const problems = [...rejections, ...checked.flatMap((set) => problemsOfSet(context, set))];
-  const unjudged = sets
+  const unchecked = sets
     .filter(({ set }) => gaps.get(set.id)?.stopsBuild === false)
     .flatMap(({ files }) => [...files.keys()]);
   return {
@@ -140,7 +140,7 @@ export async function pass(
       ),
     ),
     caveats: caveatsOf(context, checked, gaps),
-    unjudged: new Set(unjudged),
+    unchecked: new Set(unchecked),
     jdks: [...new Set(checked.map(({ jdk }) => jdk.major))].sort((a, b) => a - b),
     files: new Set(sets.flatMap(({ files }) => [...files.keys()])).size,
     generated: new Map(
@@ -209,14 +209,14 @@ function caveatsOf({ states }: CompileContext, checked: SourceSet[], gaps: Map<s
       );
       return stopsBuild
         ? `Not compiled, since ${reason}: ${ids}.`
-        : `Eclipse's compiler judged ${ids}, and may differ from the build: ${reason}.`;
+        : `Eclipse's compiler checked ${ids}, and may differ from the build: ${reason}.`;
     }),
     ...[...foreign].map(
       ([compiler, group]) =>
         `The build compiles ${some(
           group.map(({ id }) => id),
           3,
-        )} with ${compiler}. javac judged, and may differ.`,
+        )} with ${compiler}. javac checked it here, and may differ.`,
     ),
     ...(unparsed.length > 0
       ? [

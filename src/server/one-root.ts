@@ -25,7 +25,7 @@ export function serviceOf(workspace: Workspace, registry: ToolRegistry): Service
       const outcome = await callTool(workspace, requireTool(registry, name), args, caller);
       return toolResult(outcome, json, outcome.isError);
     },
-    read: async (uri, _wishes, caller) => {
+    read: async (uri, _options, caller) => {
       const { resource, value = "" } = resourceAt([...registry.resources.values()], uri) ?? {};
       const outcome = await resource?.read(value, workspace, caller);
       if (!outcome) throw unreadable(uri, "file_not_found", `There is no resource ${uri}.`);

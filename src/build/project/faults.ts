@@ -28,7 +28,7 @@ export function reportedFaults(
       .map(({ message }) => {
         const [text] = mirror.translate(typeof message === "string" ? message : message.value).split("\n", 1);
         const where = folder === "." ? "The project" : folder;
-        return { message: `${where}: ${clip(text!, 400)}`, sparesVerdict: !innermost(eclipseModules, folder) };
+        return { message: `${where}: ${clip(text!, 400)}`, affectsOnlyJdtls: !innermost(eclipseModules, folder) };
       });
   });
 }
@@ -69,7 +69,7 @@ export function jdkFaults(modules: Pick<Module, "name" | "level">[], jdks: Jdks)
     if (level <= installed) {
       return {
         message: `${need} jdtls knows none past ${newestLevel}. Searches may miss newer syntax.`,
-        sparesVerdict: true,
+        affectsOnlyJdtls: true,
       };
     }
     const remedy = "it is not installed. Install it, or set JAVA_EXECUTABLE";

@@ -34,14 +34,14 @@ export async function diagnose(view: ErrorsView, { file, severity, onlyNew }: Di
     gravity.indexOf(problem.severity) <= gravity.indexOf(severity) &&
     (scope === "" || `${problem.path}/`.startsWith(`${scope}/`));
   const withWarnings = severity !== "error";
-  const { problems: all, caveats, jdks, unjudged, ...verdict } = await view.compileResult({ withWarnings });
+  const { problems: all, caveats, jdks, unchecked, ...result } = await view.compileResult({ withWarnings });
   if (!withWarnings) keepCompileWarnings(view);
   for (const caveat of caveats) view.warn("not_compiled", caveat);
   const byEclipse = view.sources.filter((path) => view.project.moduleOf(path)?.kind === "eclipse").length;
-  const files = verdict.files + byEclipse;
+  const files = result.files + byEclipse;
   const judges = [
     ...jdks.map((major) => `javac ${major}`),
-    ...(byEclipse + unjudged.size > 0 ? ["Eclipse's compiler"] : []),
+    ...(byEclipse + unchecked.size > 0 ? ["Eclipse's compiler"] : []),
   ];
   if (files === 0)
     view.warn(
@@ -63,7 +63,7 @@ export async function diagnose(view: ErrorsView, { file, severity, onlyNew }: Di
  */
 export function keepCompileWarnings({ project, call }: ErrorsView): void {
   for (const warning of project.problems) call.warnings.delete(warning);
-  call.warnings.addAll(warningsOf(project.faults.filter(({ sparesVerdict }) => !sparesVerdict)));
+  call.warnings.addAll(warningsOf(project.faults.filter(({ affectsOnlyJdtls }) => !affectsOnlyJdtls)));
 }
 
 /** A message that is the same for all problems with one cause. */

@@ -112,7 +112,7 @@ async function select(
     files: new Set([...sources, ...others, ...(sources.length + others.length > 0 ? impact.files : [])]),
     others,
   };
-  const judges = new Map(
+  const matchers = new Map(
     [...recorded].map(([launch, each]) => [launch, recordMatcher(question, each, built.classesOf(launch.sets))]),
   );
   const known = all.map((test) => ({ test, record: test.launch && recorded.get(test.launch)?.byTest.get(test.name) }));
@@ -120,7 +120,7 @@ async function select(
   const due = addsDue ? new DueTests(view, project, recorded) : undefined;
   const affected: AffectedTest[] = [];
   for (const { test, record } of tests) {
-    const byRecord = record && !impact.rebuilds(test) ? judges.get(test.launch!)!(record) : undefined;
+    const byRecord = record && !impact.rebuilds(test) ? matchers.get(test.launch!)!(record) : undefined;
     const choice =
       (byRecord ?? impact.affects(test))
         ? ({ chosenBy: byRecord ? "record" : "static" } as const)

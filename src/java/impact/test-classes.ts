@@ -35,8 +35,8 @@ export async function testClasses(view: ClassesView, project: RunnableProject): 
       const known = found.get(name);
       if (known?.hasTests === false || !view.files.has(first!.source)) return [];
       const declared = topLevel(first!.source).find((each) => symbolOf(each) === name);
-      const judged = declared && (known ?? judgedByText(view, declared.declaration));
-      return judged ? [{ name, declared, launch, isBounded: judged.isBounded === true }] : [];
+      const finding = declared && (known ?? guessFromText(view, declared.declaration));
+      return finding ? [{ name, declared, launch, isBounded: finding.isBounded === true }] : [];
     });
   });
   // Eclipse projects have no launch, and neither has a folder whose test framework is missing.
@@ -59,7 +59,7 @@ export async function testClasses(view: ClassesView, project: RunnableProject): 
  * its code does not compile, the daemon is read-only, or only the build tool can start its JVM. The class is left out
  * only if no framework could find a test in it.
  */
-function judgedByText(view: Sources, type: Declaration): { isBounded: boolean } | undefined {
+function guessFromText(view: Sources, type: Declaration): { isBounded: boolean } | undefined {
   const isMarked = (each: Declaration): boolean =>
     each.annotations.some((name) => !/^(Override|SuppressWarnings|Deprecated|SafeVarargs)$/.test(name)) ||
     each.name === "suite" ||

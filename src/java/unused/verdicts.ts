@@ -30,11 +30,11 @@ export async function unusedIn(view: Resolver, evidence: Evidence, path: string)
   const visit = async (declaration: Declaration): Promise<void> => {
     const declared = { document, declaration };
     // If jdtls fails on one symbol, the search goes on with the others.
-    const unjudged = (error: unknown): Unused => {
+    const unchecked = (error: unknown): Unused => {
       if (!(error instanceof Rejected)) throw error;
       return { ...summaryOf(targetOf(declared)), verdict: "cannot_tell", reason: "jdtls failed to search for it" };
     };
-    const unused = isCandidate(declaration) ? await judge(view, evidence, declared).catch(unjudged) : undefined;
+    const unused = isCandidate(declaration) ? await judge(view, evidence, declared).catch(unchecked) : undefined;
     if (unused) found.push(unused);
     if (isType(declaration) && unused?.verdict !== "certain")
       for (const child of declaration.children) await visit(child);

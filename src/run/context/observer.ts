@@ -36,9 +36,9 @@ export async function jvmSettingsOf(
   observers: Observer[],
   launch: Launch,
 ): Promise<{ options: string[]; request: object }> {
-  const wishes = await Promise.all(observers.map((each) => each.next(launch)));
+  const additions = await Promise.all(observers.map((each) => each.next(launch)));
   return {
-    options: wishes.flatMap(({ options = [] }) => options),
-    request: wishes.reduce((all, { request }) => ({ ...all, ...request }), {}),
+    options: additions.flatMap(({ options = [] }) => options),
+    request: additions.reduce((all, { request }) => ({ ...all, ...request }), {}),
   };
 }

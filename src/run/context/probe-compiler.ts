@@ -17,7 +17,7 @@ export interface ProbeCompileResult {
   classes: Map<string, Buffer>;
 }
 
-/** Compiles another text for one file of a run, against that run's classes. No verdict is touched by it. */
+/** Compiles another text for one file of a run, against that run's classes. The project's own classes and errors stay as they are. */
 export class ProbeCompiler {
   private readonly request: Omit<CompileRequest, "text">;
 

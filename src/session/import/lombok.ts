@@ -17,6 +17,6 @@ export async function lombokAgent(cacheFolder: string): Promise<{ jvmArgs: strin
     return { jvmArgs: [`-javaagent:${jar}`], faults: [] };
   } catch (error) {
     const message = `The members that Lombok generates are unknown. Put Lombok ${lombokPin.version} at ${jar} and call java_restart. ${messageOf(error)}`;
-    return { jvmArgs: [], faults: [{ message, sparesVerdict: true }] };
+    return { jvmArgs: [], faults: [{ message, affectsOnlyJdtls: true }] };
   }
 }
