@@ -30,6 +30,11 @@
       <artifactId>org.jacoco.core</artifactId>
       <version>0.8.14</version>
     </dependency>
+    <dependency>
+      <groupId>org.pitest</groupId>
+      <artifactId>pitest-entry</artifactId>
+      <version>1.25.9</version>
+    </dependency>
   </dependencies>
   <build>
     <directory>../node_modules/.cache/checkstyle</directory>

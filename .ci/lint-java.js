@@ -47,7 +47,7 @@ for (const name of ["runner", "bytecode", "platform", "junit4", "testng", "cover
 }
 const recorder = recorderProgram(server, libraries);
 compile(server, [...recorder.options, "-Xlint:-path,-options,-classfile"], sourcesOf(recorder));
-for (const name of ["debugger", "recording"]) {
+for (const name of ["debugger", "recording", "mutation"]) {
   const program = serverSideProgram(name, server, libraries);
   compile(server, [...program.options, "-Xlint:-path,-classfile"], sourcesOf(program));
 }

@@ -66,6 +66,12 @@ function declare(program: Command, defaultRoot: Root): void {
     .option("--failed", "run those that failed when they last ran")
     .option("--base <revision>", "count changes from this git revision (default HEAD)")
     .option("--coverage", "show the changed lines that no test reached, or without any, each file's")
+    .option("--mutate", "put small faults into the changed lines; exit 1 if the tests miss one")
+    .option(
+      "--mutate-in <file|symbol>",
+      "the same for this code; may be repeated",
+      (name: string, earlier: string[] = []) => [...earlier, name],
+    )
     .addOption(
       new Option("--via <way>", "direct launches the test JVM, build runs Maven or Gradle (default auto)").choices([
         "auto",

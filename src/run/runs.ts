@@ -12,7 +12,7 @@ import type { Sync } from "../files/sync.js";
 import type { Prepared } from "./context/commands.js";
 import type { Observer, RunContext } from "./context/observer.js";
 import { runContextOf } from "./context/run-context.js";
-import { Run, type RunRequest } from "./context/run.js";
+import { Run, type RunRequest, type TestRunRequest } from "./context/run.js";
 import { DebugSession } from "./debug/session.js";
 import { Throwing } from "./debug/throwing.js";
 import { Watching } from "./debug/watching.js";
@@ -20,12 +20,15 @@ import type { CopyLayout } from "./jvm/layout.js";
 import { Programs } from "./jvm/programs.js";
 import { RunFolders, type RunFolder } from "./jvm/run-folders.js";
 import { runMain } from "./main-run.js";
+import { MutantMaker } from "./mutation/maker.js";
+import { MutationRun, type MutationMeans } from "./mutation/mutation-run.js";
 import type { RunnableProject } from "./plans/runnable-project.js";
 import { Preparation } from "./preparation.js";
 import { Profiles } from "./profile/profiles.js";
 import { Profiling } from "./profile/profiling.js";
 import { TestHistory, type Recorded } from "./tests/history.js";
 import { Tests } from "./tests/tests.js";
+import { UsageTrace } from "./tests/trace.js";
 
 interface Surroundings {
   config: Config;
@@ -46,6 +49,7 @@ export class Runs {
   readonly preparation: Preparation;
   private readonly runFolders: RunFolders;
   private readonly programs: Programs;
+  private readonly maker: MutantMaker;
   private readonly kept = new Map<string, Run>();
   private readonly sessions = new Map<string, DebugSession>();
   /** The classes and tasks in which the build tool was seen to find no test. */
@@ -55,6 +59,7 @@ export class Runs {
 
   constructor(private readonly around: Surroundings) {
     this.programs = new Programs(around.config, around.jdks.server);
+    this.maker = new MutantMaker(this.programs, around.jdks.server, this.idleMs);
     this.runFolders = new RunFolders(join(around.cacheFolder, "runs"));
     this.preparation = new Preparation(around, this.programs, this.runFolders);
     this.history = new TestHistory(join(around.cacheFolder, "test-records"), around.config.root, this.programs);
@@ -63,6 +68,11 @@ export class Runs {
 
   get isAnyRunning(): boolean {
     return [...this.kept.values()].some(({ isRunning }) => isRunning);
+  }
+
+  /** How long a JVM is kept for a run that may come. */
+  private get idleMs(): number {
+    return this.around.config.settings.JAVA_LSP_MCP_JAVAC_IDLE_SECONDS * 1000;
   }
 
   get(id: string): Run {
@@ -94,7 +104,7 @@ export class Runs {
       "main" in order ? [order.launch] : "port" in order ? order.launches : order.steps.map(({ launch }) => launch);
     const run = new Run(`r${++this.started}`, order);
     run.isIncomplete = "steps" in order && order.leavesOut;
-    if ("steps" in order && launches.length === 0) run.end();
+    if ("steps" in order && launches.length === 0 && !order.mutate) run.end();
     else {
       const direct = launches.filter(({ build = "" }) => !("steps" in order && order.byBuild.has(build)));
       const layout = project.layoutFor(direct);
@@ -139,6 +149,7 @@ export class Runs {
     this.isStopped = true;
     for (const run of this.kept.values()) run.stopping.abort(new Failure("cancelled", "The daemon is stopping."));
     await Promise.all([...this.kept.values()].map(({ ended }) => ended));
+    this.maker.stop();
     await this.preparation.stop();
     await this.runFolders.settled();
     this.runFolders.clear();
@@ -157,6 +168,22 @@ export class Runs {
     ];
   }
 
+  private mutationOf(
+    context: RunContext,
+    order: TestRunRequest,
+    project: RunnableProject,
+    prepared: Prepared[],
+    layout: CopyLayout,
+  ): MutationRun {
+    const [{ runFolder, run }, { maker, history }] = [context, this];
+    // No test may be chosen, and the mutants are still counted.
+    const { fetch } =
+      prepared[0] ?? this.preparation.prepare(project.launches[0]!, project, runFolder, run.stopping.signal);
+    const codeOf: MutationMeans["codeOf"] = ({ launch, classes, env }) =>
+      history.fingerprints(launch, classes, layout, env, runFolder.copy.base);
+    return new MutationRun(context, order, prepared, project.built, { maker, fetch, layout, codeOf });
+  }
+
   private async carryOut(
     context: RunContext,
     project: RunnableProject,
@@ -171,6 +198,10 @@ export class Runs {
     const toolSteps = "steps" in order ? order.steps.filter(({ launch }) => order.byBuild.has(launch.build ?? "")) : [];
     const passing = this.history.preparePasses(project, toolSteps);
     const work = async (): Promise<void> => {
+      if ("steps" in order && order.mutate) {
+        const mutation = this.mutationOf(context, order, project, prepared, layout);
+        return mutation.execute(tests!.direct, () => tests!.execute(project, prepared));
+      }
       for (const each of observers) await each.prepare?.();
       if ("port" in order) return this.session(run.id).attach(order.port);
       return "main" in order ? runMain(context, order, prepared[0]!, observers) : tests!.execute(project, prepared);
@@ -195,6 +226,8 @@ export class Runs {
     }
     // Probes change the classes, and the other observers run without our agent.
     if (observers.length > 0 || cleared) tests?.direct.traces.splice(0);
+    // What ran under the caller's options is no record for a run without them.
+    if (order.jvmArgs.length > 0) for (const each of tests?.direct.traces ?? []) each.trace = new UsageTrace();
     const notePasses = async (): Promise<void> => (await passing)(run, cleared ? [] : (tests?.byBuild ?? []));
     const clearing = notePasses().then(() => this.clear(run, runFolder, tests, prepared, layout));
     clearing.catch((error: unknown) => this.around.log.warn({ err: error }, "could not clear up after a run"));
@@ -219,6 +252,6 @@ export class Runs {
     await runFolder.copy.tidy();
     if (!tests?.direct.next || run.ranBy || this.isStopped) return;
     this.runFolders.dropSpares();
-    runFolder.startAhead(tests.direct.next, this.around.config.settings.JAVA_LSP_MCP_JAVAC_IDLE_SECONDS * 1000);
+    runFolder.startAhead(tests.direct.next, this.idleMs);
   }
 }

@@ -14,6 +14,8 @@ export interface TestOptions extends SettingFlags {
   failed?: boolean;
   base?: string;
   coverage?: boolean;
+  mutate?: boolean;
+  mutateIn?: string[];
   via?: string;
   junit?: string;
   format?: Format;
@@ -43,16 +45,20 @@ export async function test(names: string[], options: TestOptions): Promise<void>
   };
   try {
     const tests = names.length > 0 ? names : undefined;
-    const args = { tests, all, failed, base, coverage, via, timeoutSeconds: timeout && Number(timeout) };
+    const mutate = options.mutateIn ?? options.mutate;
+    const args = { tests, all, failed, base, coverage, mutate, via, timeoutSeconds: timeout && Number(timeout) };
     const run = await remote.complete(args, junit !== undefined || format !== "text");
     const [heading, ...rest] = (await remote.text()).split("\n");
     // What the tests printed could hold commands for the CI server.
     if (format !== "text") console.error(heading);
     else console.log([heading!.replace("all=true", "--all"), ...rest].join("\n"));
-    const leftOut = run.state === "incomplete" ? new Failure("run_failed", "Some tests were left out.") : undefined;
+    const isUnsettled = run.mutants?.untried || run.mutants?.undecided;
+    const gap = isUnsettled ? "Some mutants have no result." : "Some tests were left out.";
+    const leftOut = run.state === "incomplete" ? new Failure("run_failed", gap) : undefined;
     report(run, (interruption.reason as Failure | undefined) ?? leftOut);
     const hasPassed = run.state === "passed" && doubts().length === 0;
-    process.exitCode = interruption.aborted ? 2 : run.state === "failed" ? 1 : hasPassed ? 0 : 2;
+    const hasFailed = run.state === "failed" || Boolean(run.mutants?.survived.length);
+    process.exitCode = interruption.aborted ? 2 : hasFailed ? 1 : hasPassed ? 0 : 2;
   } catch (error) {
     const failure = asFailure(error);
     if (!Array.isArray(failure.details.failures)) {

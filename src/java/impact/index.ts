@@ -9,6 +9,7 @@ import type { RunnableProject } from "../../run/plans/runnable-project.js";
 import type { ClassesView } from "../../session/view.js";
 import { ownerOf } from "../hierarchy/calls.js";
 import type { Target } from "../symbols/locate.js";
+import type { Declared } from "../symbols/source.js";
 import { changedLines, changesSince, type Changes } from "./changes.js";
 import { DueTests, type Due } from "./due.js";
 import type { Seeds } from "./reach.js";
@@ -55,7 +56,13 @@ export async function testsToRun(
   return select(view, seedsOf(changes), changes, { addsDue: true, project });
 }
 
-/** The same for a caller that runs nothing, and so has not sent its environment. */
+/** The classes that can run any of this code, also by reflection. */
+export function testsReaching(view: ClassesView, declared: Declared[], project: RunnableProject): Promise<Affected> {
+  const seeds = { declared, files: [], goneTypes: [], distrustsReflection: true };
+  return select(view, seeds, { sources: [], others: [] }, { project });
+}
+
+/** The same as `testsToRun` for a caller that runs nothing, and so has not sent its environment. */
 export async function testsToList(view: ClassesView, base: string | undefined): Promise<Affected> {
   const changes = await changesSince(view, base);
   return select(view, seedsOf(changes), changes, { addsDue: true });

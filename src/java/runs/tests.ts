@@ -2,12 +2,16 @@ import { Failure } from "../../base/errors.js";
 import { some } from "../../base/words.js";
 import type { Launch } from "../../build/launch.js";
 import { isUnder } from "../../files/source-roots.js";
+import type { AskedLines } from "../../run/context/lines.js";
 import type { TestRunRequest, Via } from "../../run/context/run.js";
 import type { RunnableProject } from "../../run/plans/runnable-project.js";
 import type { ClassesView } from "../../session/view.js";
 import { changedLines, changesSince } from "../impact/changes.js";
-import { testsToRun, warnOfRecordFailure } from "../impact/index.js";
+import { testsReaching, testsToRun, warnOfRecordFailure } from "../impact/index.js";
 import { selectionText } from "../impact/reasons.js";
+import type { Declared } from "../symbols/source.js";
+import { askedLines } from "./asked-lines.js";
+import { changedTargets, namedTargets } from "./mutation-targets.js";
 import { requireRunnable, unknownBuild } from "./runnable.js";
 import { TestSelector } from "./selector.js";
 import { chooseWays } from "./ways.js";
@@ -18,6 +22,8 @@ export interface TestArguments {
   failed?: boolean;
   base?: string;
   coverage?: boolean | "changed" | "files";
+  /** True for the changed lines, or the files and symbols to mutate. */
+  mutate?: boolean | string[];
   via?: Via;
   /** The argument that works only in a direct run, if the caller gave one. */
   needsDirect?: string;
@@ -31,6 +37,10 @@ export async function chooseTests(view: ClassesView, project: RunnableProject, w
   const scope = tests.length > 0 || failed ? "named" : all ? "all" : "affected";
   const usual = project.launches.filter((launch) => launch.tests && !launch.tests.isOnlyNamed);
   const selector = new TestSelector(project);
+  const { mutate } = wish;
+  const targets = mutate
+    ? await (mutate === true ? changedTargets(view, base) : namedTargets(view, mutate))
+    : undefined;
   let reason: string | undefined;
   try {
     if (selector.isEmpty) {
@@ -41,7 +51,7 @@ export async function chooseTests(view: ClassesView, project: RunnableProject, w
     if (all && !selector.addAll())
       throw new Failure("no_tests", "The build's includes and excludes leave no test class.");
     if (failed) addFailed(view, selector, tests.length > 0 || all === true);
-    if (scope === "affected") reason = await addAffected(view, project, selector, base);
+    if (scope === "affected") reason = await addAffected(view, project, selector, base, targets?.named);
   } catch (error) {
     // A class that does not compile may be missing altogether.
     if (error instanceof Failure && error.type === "no_tests") await requireRunnable(view, [], usual);
@@ -68,7 +78,16 @@ export async function chooseTests(view: ClassesView, project: RunnableProject, w
   const hasGaps = scope !== "named" && warnOfGaps(view, project);
   warnOfRecordFailure(view);
   const coverage = wish.coverage ? { lines: await linesToCover(view, wish) } : undefined;
-  return { ...ways, leavesOut: hasGaps || ways.leavesOut, scope, names: selector.names, reason, coverage };
+  const leavesOut = hasGaps || ways.leavesOut;
+  return {
+    ...ways,
+    leavesOut,
+    scope,
+    names: selector.names,
+    reason,
+    coverage,
+    mutate: targets && { lines: targets.lines },
+  };
 }
 
 function addFailed(view: ClassesView, selector: TestSelector, hasOthers: boolean): void {
@@ -82,13 +101,14 @@ async function addAffected(
   project: RunnableProject,
   selector: TestSelector,
   base: string,
-): Promise<string> {
-  const affected = await testsToRun(view, base, project);
+  named: Declared[] | undefined,
+): Promise<string | undefined> {
+  const affected = await (named ? testsReaching(view, named, project) : testsToRun(view, base, project));
   for (const { name, launch } of affected.tests)
     selector.addUsual((each) => each.owner === name && each.launch === launch);
   const unknown = affected.changed.length + affected.tests.length > 0 ? selector.addOthers() : [];
   const others = unknown.length > 0 ? ` Any tests that only the build knows run too, in ${some(unknown, 3)}.` : "";
-  return selectionText(affected, base) + others;
+  return named ? undefined : selectionText(affected, base) + others;
 }
 
 /** Tests that no Maven or Gradle build holds, and that we cannot run. True if there are any. */
@@ -102,10 +122,7 @@ function warnOfGaps(view: ClassesView, { builds }: RunnableProject): boolean {
 }
 
 /** The changed lines of main code. Without any, or outside git, coverage is by file unless lines were asked for. */
-async function linesToCover(
-  view: ClassesView,
-  { coverage, base }: TestArguments,
-): Promise<Map<string, Set<number>> | undefined> {
+async function linesToCover(view: ClassesView, { coverage, base }: TestArguments): Promise<AskedLines | undefined> {
   if (coverage === "files") return undefined;
   const changes = await changesSince(view, base).catch((error: unknown) => {
     if (coverage === "changed" || base !== undefined) throw error;
@@ -113,5 +130,6 @@ async function linesToCover(
   const lines = [...(changes ? changedLines(changes) : [])].filter(
     ([path, each]) => each.size > 0 && !view.project.isTest(path),
   );
-  return lines.length > 0 || coverage === "changed" ? new Map(lines) : undefined;
+  if (lines.length === 0 && coverage !== "changed") return undefined;
+  return new Map(lines.map(([path, own]) => [path, askedLines(view.document(path), own)]));
 }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
@@ -33,7 +34,7 @@ public final class Instrumenter implements BiFunction<String, byte[], byte[]> {
         return LibraryHooks.covers(name) ? rewrite(bytes, LibraryHooks::addTo) : null;
     }
 
-    private static byte[] rewrite(byte[] bytes, BiConsumer<ClassNode, MethodNode> change) {
+    static byte[] rewrite(byte[] bytes, BiConsumer<ClassNode, MethodNode> change) {
         ClassReader reader = new ClassReader(bytes);
         ClassNode type = new ClassNode();
         reader.accept(type, 0);
@@ -54,6 +55,7 @@ public final class Instrumenter implements BiFunction<String, byte[], byte[]> {
      */
     private static void probeOwn(ClassNode type, MethodNode method) {
         List<List<AbstractInsnNode>> blocks = Blocks.of(method);
+        List<AbstractInsnNode> code = blocks.stream().flatMap(List::stream).collect(Collectors.toList());
         probeStaticFields(type, method);
         String prefix = type.name + "." + method.name + method.desc + "@";
         for (int index = 1; index < blocks.size(); index++) {
@@ -63,6 +65,17 @@ public final class Instrumenter implements BiFunction<String, byte[], byte[]> {
                 first.getOpcode() == Opcodes.NEW ? first : first.getPrevious(),
                 call("hit", prefix + index)
             );
+        }
+        for (int[] site : Sites.in(type.name + "." + method.name + method.desc)) {
+            InsnList hit = new InsnList();
+            hit.add(new LdcInsnNode(site[0]));
+            hit.add(probe("Sites", "hit", "(I)V"));
+            if (site[2] == code.size()) {
+                method.instructions.insertBefore(code.get(site[1]), hit);
+            } else {
+                // A framework has rewritten the method, so whatever calls it may reach the site.
+                method.instructions.insert(hit);
+            }
         }
         method.instructions.insert(call("hit", prefix + 0));
         if (method.name.equals("<clinit>")) {

@@ -94,8 +94,17 @@ public final class JUnit4Tests extends RunListener implements Consumer<Selection
         return (
             (test.getClassName() + "$").startsWith(owner + "$") &&
             (name == null ||
-                Selection.methodsOf(test.getTestClass()).stream().anyMatch(each -> each.getName().equals(name)))
+                Selection.methodsOf(classOf(test, selection)).stream().anyMatch(each -> each.getName().equals(name)))
         );
+    }
+
+    /** A description would look its class up in JUnit's own loader, which a mutant's tests are not in. */
+    private static Class<?> classOf(Description test, Selection selection) {
+        try {
+            return Class.forName(test.getClassName(), false, selection.loader());
+        } catch (ClassNotFoundException isNoClass) {
+            return null;
+        }
     }
 
     private static boolean holdsTests(Class<?> type) {
@@ -193,8 +202,9 @@ public final class JUnit4Tests extends RunListener implements Consumer<Selection
                 return test.getChildren().stream().anyMatch(this::shouldRun);
             }
             List<Annotation> annotations = new ArrayList<>(test.getAnnotations());
-            if (test.getTestClass() != null) {
-                annotations.addAll(Arrays.asList(test.getTestClass().getAnnotations()));
+            Class<?> type = classOf(test, selection);
+            if (type != null) {
+                annotations.addAll(Arrays.asList(type.getAnnotations()));
             }
             boolean isBroken = "initializationError".equals(test.getMethodName());
             return (

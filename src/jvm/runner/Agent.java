@@ -47,14 +47,20 @@ public final class Agent implements ClassFileTransformer {
     /** Gives null for a class that needs no probes. It has a loader of its own, as the project may use ASM too. */
     private final BiFunction<String, byte[], byte[]> instrumenter;
 
-    @SuppressWarnings("unchecked")
     private Agent() throws IOException, ReflectiveOperationException {
+        instrumenter = rewriter(options, "javalspmcp.Instrumenter");
+    }
+
+    /** One of the classes of src/jvm/bytecode that take a class's name and bytes, and give new bytes. */
+    @SuppressWarnings("unchecked")
+    static BiFunction<String, byte[], byte[]> rewriter(Request given, String name)
+        throws IOException, ReflectiveOperationException {
         List<URL> urls = new ArrayList<>();
-        for (File each : options.files("tool")) {
+        for (File each : given.files("tool")) {
             urls.add(each.toURI().toURL());
         }
-        Class<?> type = new URLClassLoader(urls.toArray(new URL[0]), null).loadClass("javalspmcp.Instrumenter");
-        instrumenter = (BiFunction<String, byte[], byte[]>) type.getConstructor().newInstance();
+        Class<?> type = new URLClassLoader(urls.toArray(new URL[0]), null).loadClass(name);
+        return (BiFunction<String, byte[], byte[]>) type.getConstructor().newInstance();
     }
 
     public static void premain(String line, Instrumentation given) throws Exception {
@@ -184,7 +190,7 @@ public final class Agent implements ClassFileTransformer {
                 noteDefinition(name, bytes);
             }
             byte[][] ready = AHEAD.remove(name);
-            boolean isReady = ready != null && Arrays.equals(ready[0], bytes);
+            boolean isReady = ready != null && Arrays.equals(ready[0], bytes) && !Sites.areInClass(name);
             byte[] probed = isReady ? ready[1] : instrumenter.apply(name, bytes);
             if (probed != null) {
                 // A class whose loader hides the probes must stay as it is.

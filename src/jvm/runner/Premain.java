@@ -2,7 +2,7 @@ package javalspmcp;
 
 import java.lang.instrument.Instrumentation;
 
-/** The entry point of this jar as a Java agent. Its options say which of three jobs it has. */
+/** The entry point of this jar as a Java agent. Its options say which of four jobs it has. */
 public final class Premain {
 
     private Premain() {}
@@ -13,6 +13,8 @@ public final class Premain {
             BuildFork.describe(options.files("describe").get(0));
         } else if (!options.all("observe").isEmpty()) {
             BuildFork.observe(options.files("observe").get(0));
+        } else if (!options.all("entered").isEmpty()) {
+            EnteredLines.begin(options, instrumentation);
         } else {
             Agent.premain(line, instrumentation);
         }

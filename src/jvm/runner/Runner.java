@@ -21,6 +21,9 @@ public final class Runner {
     /** Given up when the heap is full, so that this can still be reported. */
     private static byte[] reserve = new byte[1 << 20];
 
+    /** Null unless the build turns assertions on or off inside the running JVM. */
+    private static Boolean lateAssertions;
+
     private Runner() {}
 
     /** The arguments are the file for events, a list of classes that are worth loading ahead, and the JVM's options. */
@@ -42,6 +45,11 @@ public final class Runner {
             Events.send("stale", new Json());
             Runtime.getRuntime().halt(0);
         }
+        if (!request.all("loopMs").isEmpty()) {
+            System.setIn(new ByteArrayInputStream(new byte[0]));
+            Trial.serve(request, control);
+        }
+        Sites.begin(request.all("site"));
         Lifeline.hold(control);
         // The debugger stops at a deadlock, for the caller to look at.
         if (request.all("debugged").isEmpty()) {
@@ -73,20 +81,30 @@ public final class Runner {
         for (int index = 0; index < settings.all("name").size(); index++) {
             System.setProperty(settings.all("name").get(index), settings.all("value").get(index));
         }
-        ClassLoader.getSystemClassLoader().setDefaultAssertionStatus(settings.one("assertions").equals("true"));
+        lateAssertions = settings.one("assertions").equals("true");
+        applyAssertions(ClassLoader.getSystemClassLoader());
+    }
+
+    static void applyAssertions(ClassLoader loader) {
+        if (lateAssertions != null) {
+            loader.setDefaultAssertionStatus(lateAssertions);
+        }
     }
 
     @SuppressWarnings("unchecked")
+    static void runFrameworks(Selection selection) throws ReflectiveOperationException {
+        for (String name : selection.setting("framework")) {
+            ((Consumer<Selection>) selection.loader().loadClass(name).getConstructor().newInstance()).accept(selection);
+        }
+    }
+
     private static void test(Request request) {
         Output.capture();
         Thread onExit = new Thread(Lifeline::reportExit);
         Runtime.getRuntime().addShutdownHook(onExit);
         try {
-            Selection selection = new Selection(request);
-            for (String name : request.all("framework")) {
-                Class<?> driver = ClassLoader.getSystemClassLoader().loadClass(name);
-                ((Consumer<Selection>) driver.getConstructor().newInstance()).accept(selection);
-            }
+            Selection selection = new Selection(request, ClassLoader.getSystemClassLoader());
+            runFrameworks(selection);
             selection.reportClassesWithoutTests();
             conclude();
             Events.send("done", new Json());

@@ -18,14 +18,16 @@ import java.util.stream.Collectors;
 public final class Selection {
 
     private final Request request;
+    private final ClassLoader loader;
     private final List<Pattern> only;
     private final List<Pattern> included;
     private final List<Pattern> excluded;
     private final Map<String, List<String>> classes = new LinkedHashMap<>();
     private final Set<String> found = new HashSet<>();
 
-    Selection(Request request) {
+    Selection(Request request, ClassLoader loader) {
         this.request = request;
+        this.loader = loader;
         only = patterns("only");
         included = patterns("include");
         excluded = patterns("exclude");
@@ -37,6 +39,11 @@ public final class Selection {
 
     private List<Pattern> patterns(String name) {
         return request.all(name).stream().map(Pattern::compile).collect(Collectors.toList());
+    }
+
+    /** The loader of the test classes. */
+    public ClassLoader loader() {
+        return loader;
     }
 
     public List<String> setting(String name) {
@@ -91,7 +98,7 @@ public final class Selection {
         List<Class<?>> loaded = new ArrayList<>();
         try {
             for (String name : namesIn(owner)) {
-                loaded.add(Class.forName(name, false, ClassLoader.getSystemClassLoader()));
+                loaded.add(Class.forName(name, false, loader));
             }
         } catch (ClassNotFoundException | LinkageError error) {
             fail(owner, error);

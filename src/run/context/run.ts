@@ -8,12 +8,16 @@ import type { TestName, TestOutcome } from "../jvm/facts.js";
 import type { Jvm } from "../jvm/jvm.js";
 import type { ProfileKind } from "../jvm/recording.js";
 import type { SourceFrame, Throw, Watched } from "./findings.js";
+import type { AskedLines } from "./lines.js";
+import { progressOf, type Mutant } from "./mutants.js";
 import type { Breakpoint, Watch } from "./place.js";
 
 /** Some tests of a class and of the classes in it. The class has its binary name, and `*` stands for any text. */
 export interface TestPattern {
   type: string;
   method?: string;
+  /** It names a test that has run, so it must find one. */
+  hasRun?: boolean;
 }
 
 /** As a regular expression for a binary class name, "#" and a method's name. */
@@ -60,8 +64,9 @@ export interface TestRunRequest extends Options {
   leavesOut: boolean;
   /** What the caller named, each of which must find a test. The pattern is for a class, "#" and a method. */
   names: { given: string; pattern: string }[];
-  /** By path, the one-based lines to report on. Without any, every file is reported. */
-  coverage?: { lines: Map<string, Set<number>> | undefined };
+  /** The lines to report on. Without any, every file is reported. */
+  coverage?: { lines: AskedLines | undefined };
+  mutate?: { lines: AskedLines };
   /** How the tests were chosen. */
   reason?: string;
 }
@@ -112,6 +117,8 @@ export interface FileCoverage {
   lines: number;
   missed: number[];
   partly: number[];
+  /** Changed lines of constants. javac copies a constant to its uses, so nothing tells whether a test used it. */
+  constants?: number[];
 }
 
 /** `a.BTest.Inner#sums(int, String)`, which every tool takes. */
@@ -151,6 +158,8 @@ export class Run {
   /** The test that started last. */
   current: (TestName & { launch: string }) | undefined;
   coverage: { isOfChanges: boolean; files: FileCoverage[] } | undefined;
+  /** Known once the tests have passed without a mutant. */
+  mutants: Mutant[] | undefined;
   program: { output: () => string; exitCode?: number; fault?: FailureDetails } | undefined;
   private readonly began = performance.now();
   private endedAt: number | undefined;
@@ -174,6 +183,7 @@ export class Run {
 
   get phase(): string {
     if ("main" in this.order) return `running ${this.order.main}`;
+    if (this.mutants) return progressOf(this.mutants);
     if (!this.current && this.results.length === 0) return this.ranBy ? "building the project" : "starting the tests";
     const now = this.current ? `; now ${symbolOfTest(this.current)}` : "";
     return `${count(this.results.length, "test")} done, ${this.count("failed")} failed${now}`;

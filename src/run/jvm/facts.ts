@@ -19,6 +19,45 @@ export interface TestRequest {
   orderOf?: string[];
   /** The JVM only finds out which classes hold tests, and runs none. */
   discover?: "yes";
+  /** The instructions for which to report the tests that run them. */
+  site?: string[];
+}
+
+/** A run of tests up to the first failure, after which the JVM waits for another. */
+export interface TrialRequest extends TestRequest {
+  /** How long a guarded class may compute within one test. */
+  loopMs: string;
+  /** With these, the tests run in a new class loader, where the class of that name comes from that file. */
+  replaced?: string;
+  replacement?: string;
+}
+
+/** Asks src/jvm/mutation for the mutants of one source file. */
+export interface MutantRequest {
+  /** Where to write them. */
+  folder: string;
+  /** The file's class files. */
+  class: string[];
+  classPath: string[];
+  /** Each lists lines with spaces between. The first of them that has code is mutated. */
+  line: string[];
+}
+
+export interface MutantFacts {
+  /** Indexes the request's classes. */
+  classIndex: number;
+  /** Its name and descriptor. */
+  method: string;
+  /** How many instructions the method has, and which of them are changed. */
+  methodSize: number;
+  places: number[];
+  line: number;
+  /** PIT's words. */
+  mutator: string;
+  description: string;
+  /** The instructions of the same kind on the line, and the place of the changed one among them. */
+  opcodes: string[];
+  nth: number;
 }
 
 export interface MainRequest {
@@ -95,6 +134,10 @@ export type RunEvent =
   | ({ kind: "used" } & Used)
   | ({ kind: "found" } & FoundClass)
   | { kind: "began" | "done" }
+  /** Without a test, the sites ran outside any, or among tests that ran side by side. */
+  | { kind: "reached"; sites: number[]; test?: TestName }
+  /** A trial is over. A JVM is spent if the tests may have left something in it. `error` broke off the tests. */
+  | { kind: "tried"; wasMutantRun: boolean; hasLooped: boolean; isSpent: boolean; error?: string }
   | { kind: "hit"; id: number; thread: string; values: string[] }
   | { kind: "tally"; id: number; reached: number; matched: number; undecided: number; doubt?: string }
   /** The JVM was started ahead of the run, and has loaded a class that changed since. */

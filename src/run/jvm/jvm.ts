@@ -89,7 +89,7 @@ export class Jvm {
   ask(request: TestRequest | MainRequest, changed: string[], onEvent: (event: RunEvent) => void): void {
     this.onEvent = onEvent;
     this.child.stdin.write(`${requestLine({ ...request, changed, loaded: this.command.preload })}\n`);
-    if (this.isRunning) this.poll = setInterval(() => this.read(), pollMs);
+    if (this.isRunning) this.poll ??= setInterval(() => this.read(), pollMs);
   }
 
   /** Takes the events that have been written so far. */

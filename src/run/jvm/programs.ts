@@ -65,11 +65,16 @@ export class Programs {
     return files.length > 0 ? this.ask(await this.bytecode(), ["javalspmcp.Digests"], files) : [];
   }
 
-  /** `data` are the files that JaCoCo's agent wrote. */
+  /** `data` are the files that JaCoCo's agent and ours wrote. */
   async lines(jacocoCore: string, data: string[], files: string[]): Promise<LineFacts[]> {
     const jars = [jacocoCore, ...(await asmJars(this.config))];
     const program = await this.make(runProgram("coverage", this.jdk, jars));
     return this.ask([program, ...jars], ["javalspmcp.Lines", ...data], files);
+  }
+
+  /** `jars` are PIT's. */
+  mutation(jars: string[]): Promise<string> {
+    return this.make(serverSideProgram("mutation", this.jdk, jars));
   }
 
   async debugger(onEvent: (news: DebuggerEvent) => void): Promise<Debugger> {

@@ -168,7 +168,8 @@ export class TestHistory {
     this.records.save();
   }
 
-  private fingerprints(
+  /** The present state of a launch's inputs. Its classes are read in the copy at `base`, if given. */
+  fingerprints(
     launch: Launch,
     classes: ClassFile[],
     layout: CopyLayout,

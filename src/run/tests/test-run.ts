@@ -1,24 +1,25 @@
-import { join, relative } from "node:path";
+import { relative } from "node:path";
 import { slashed } from "../../base/folders.js";
 import { settlesWithin } from "../../base/abort.js";
 import { Failure } from "../../base/errors.js";
-import { remove } from "../../base/files.js";
-import { pathsOf } from "../../build/launch.js";
-import { commandOf, jacocoIncludes, requestOf, type Prepared, type Tuning } from "../context/commands.js";
+import { pathsOf, type Launch } from "../../build/launch.js";
+import { commandOf, requestOf, type Prepared, type Tuning } from "../context/commands.js";
 import { JvmExchange } from "../context/exchange.js";
 import { framesText } from "../context/failure-formatter.js";
 import { jvmSettingsOf, type Observer, type RunContext } from "../context/observer.js";
 import { symbolOfTest, type TestResult, type TestRunRequest, type TestSelection } from "../context/run.js";
 import type { FoundClass, RunEvent } from "../jvm/facts.js";
 import type { Jvm, JvmCommand } from "../jvm/jvm.js";
-import { jacocoJars } from "../jvm/programs.js";
 import type { RunFolder } from "../jvm/run-folders.js";
-import { coverageOf } from "./coverage.js";
+import { Coverage } from "./coverage.js";
 import { UsageTrace } from "./trace.js";
 
-/** Up to so many classes count as a short run. */
-const shortRun = 20;
 const shutdownMs = 10_000;
+
+/** Whether each of its JVMs runs only a few classes. */
+export function isShortRun({ launch, owners }: TestSelection): boolean {
+  return launch.tests!.isolatesClasses === true || owners.size <= 20;
+}
 
 /** The direct way to run tests: our runner in JVMs that are started as the build would, one after the other. */
 export class TestRun {
@@ -26,6 +27,8 @@ export class TestRun {
   readonly traces: { step: TestSelection; trace: UsageTrace }[] = [];
   /** What the frameworks found in each class. */
   readonly found: { prepared: Prepared; found: FoundClass }[] = [];
+  /** The instructions of mutants, for which the traces are to have the tests that run them. */
+  readonly sites = new Map<Launch, string[]>();
   /** The JVM that the next run is likely to want. */
   next: JvmCommand | undefined;
   private last: Jvm | undefined;
@@ -39,20 +42,15 @@ export class TestRun {
   /** `prepared` has an element for each step. */
   async execute(steps: TestSelection[], prepared: Prepared[]): Promise<void> {
     const [{ run, runFolder, programs }, { order }] = [this.context, this];
-    const [agent, core] = order.coverage ? await prepared[0]!.fetch(jacocoJars) : [];
-    const data = join(runFolder.work, "jacoco.exec");
-    remove(data);
-    // Other options may change what runs, and JaCoCo changes the classes.
-    const isRecorded = !agent && order.jvmArgs.length === 0;
+    const coverage = order.coverage && new Coverage(this.context, prepared, order.coverage.lines);
+    // Other options may change what runs, and JaCoCo changes the classes. Mutants need a trace, which need not be kept.
+    const isRecorded = !coverage && (order.jvmArgs.length === 0 || order.mutate !== undefined);
     for (const [index, step] of steps.entries()) {
       const each = prepared[index]!;
-      const jvmArgs = [
-        ...order.jvmArgs,
-        ...(agent ? [`-javaagent:${agent}=destfile=${data},${jacocoIncludes(each)}`] : []),
-      ];
+      const jvmArgs = [...order.jvmArgs, ...((await coverage?.jvmArgsFor(each)) ?? [])];
       const { isolatesClasses } = step.launch.tests!;
-      const isShort = !order.profile && (isolatesClasses === true || step.owners.size <= shortRun);
-      const tuning = { jvmArgs, isShort, isRecorded, keepsJacoco: !agent };
+      const isShort = !order.profile && isShortRun(step);
+      const tuning = { jvmArgs, isShort, isRecorded, keepsJacoco: !coverage };
       if (isRecorded) this.next = await commandOf(programs, runFolder, each, { ...tuning, isShort: true });
       const groups = isolatesClasses ? [...step.owners].map((owner) => new Map([owner])) : [step.owners];
       for (const owners of groups) {
@@ -60,15 +58,9 @@ export class TestRun {
         if (this.observers.length === 0 && (isRecorded || isShort)) await this.repeatTimedOut(tuning, each);
       }
     }
-    if (!core) return;
+    if (!coverage) return;
     await this.awaitExit();
-    run.coverage = await coverageOf(prepared, order.coverage!.lines, (paths) =>
-      programs.lines(
-        core,
-        [data],
-        paths.map((path) => join(runFolder.copy.base, path)),
-      ),
-    );
+    run.coverage = await coverage.read(prepared[0]!);
   }
 
   /** The answer does not wait for shutdown hooks. */
@@ -120,6 +112,7 @@ export class TestRun {
     run.current = undefined;
     const onEvent = (event: RunEvent): void => {
       if (event.kind === "used") trace.add(event);
+      if (event.kind === "reached") trace.addReached(event.sites, event.test);
       if (event.kind === "found") this.found.push({ prepared, found: event });
       if (event.kind === "started") run.current = { ...event, launch: step.launch.id };
       if (event.kind !== "ended") return;
@@ -145,7 +138,7 @@ export class TestRun {
     };
     const changed = isSpare ? classNames(runFolder, prepared) : [];
     const end = await new JvmExchange(run, jvm, faults, this.observers).ask(
-      { ...requestOf(step, prepared), ...request },
+      { ...requestOf(step, prepared), ...request, site: this.sites.get(step.launch) },
       changed,
       onEvent,
     );

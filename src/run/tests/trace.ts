@@ -7,9 +7,10 @@
  * The names are:
  * - `a/B.m()V@0` for a basic block that ran, and `a/B` for a class;
  * - `file:`, `stat:`, `list:` or `scan:` before a path in the copy, and `env:` before a variable;
+ * - `#site 3` for the instruction that mutant 3 changes;
  * - `*` for the scope that every class inherits, and `#…` for other names that only lead to scopes.
  */
-import type { Used } from "../jvm/facts.js";
+import type { TestName, Used } from "../jvm/facts.js";
 import { typeAndBlock, type Fingerprints } from "../jvm/fingerprints.js";
 
 /** Stands for something that the probes cannot follow, such as another process. */
@@ -18,6 +19,16 @@ export const unknownUse = "?";
 /** The owner of a period that belongs to no test class. */
 const nobody = "-";
 const failurePrefix = "#failed ";
+
+const sitePrefix = "#site ";
+
+/** The sites of mutants that a class depends on, by number. */
+export interface SiteUses {
+  all: Set<number>;
+  /** Those that it depends on through some state, whether or not it ran them too. */
+  inherited: Set<number>;
+  isUnknown: boolean;
+}
 
 type Code = Pick<Fingerprints, "implied" | "needsInstance">;
 
@@ -31,6 +42,17 @@ export class UsageTrace {
   private readonly owners = new Map<string, number[]>();
   /** For each period, the classes whose objects were used in it, each with whether one was made in it. */
   private objectUses: Map<string, boolean>[] | undefined;
+
+  /** By site: the tests that ran it, and undefined if something else did. */
+  private readonly reachers = new Map<number, (TestName | undefined)[]>();
+
+  addReached(sites: number[], test: TestName | undefined): void {
+    for (const site of sites) if (!this.reachers.get(site)?.push(test)) this.reachers.set(site, [test]);
+  }
+
+  reachersOf(site: number): (TestName | undefined)[] {
+    return this.reachers.get(site) ?? [];
+  }
 
   add({ owner, names, ids, scopes }: Used): void {
     const period = this.periods.push(ids) - 1;
@@ -52,7 +74,22 @@ export class UsageTrace {
 
   /** What a class used, with what earlier classes ran to make the state that it found. */
   usesOf(owner: string, code: Code): Set<string> {
+    return new Set([...this.follow(owner, code).uses].filter((name) => !name.startsWith("#") && name !== "*"));
+  }
+
+  sitesOf(owner: string, code: Code): SiteUses {
+    const { uses, batches } = this.follow(owner, code);
+    const sitesIn = (names: Iterable<string>): Set<number> =>
+      new Set([...names].flatMap((name) => (name.startsWith(sitePrefix) ? Number(name.slice(sitePrefix.length)) : [])));
+    const siteIds = new Set(this.names.flatMap((name, id) => (name.startsWith(sitePrefix) ? id : [])));
+    const inherited = batches.flatMap((ids) => ids.filter((id) => siteIds.has(id))).map((id) => this.names[id]!);
+    return { all: sitesIn(uses), inherited: sitesIn(inherited), isUnknown: uses.has(unknownUse) };
+  }
+
+  /** All the names that a class uses, and the batches of names that it inherits. */
+  private follow(owner: string, code: Code): { uses: Set<string>; batches: number[][] } {
     const own = this.owners.get(owner)!;
+    const batches: number[][] = [];
     const until = own.at(-1)!;
     const uses = new Set<string>();
     const pending: string[] = [];
@@ -74,15 +111,20 @@ export class UsageTrace {
       for (const period of periods) {
         takenPeriods.add(period);
         useAll(this.periods[period]!);
+        if (periods !== own) batches.push(this.periods[period]!);
       }
       for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
-        for (const { ids, period } of this.scopes.get(name) ?? []) if (period <= until) useAll(ids);
+        for (const { ids, period } of this.scopes.get(name) ?? []) {
+          if (period > until) continue;
+          useAll(ids);
+          batches.push(ids);
+        }
         code.implied(name).forEach(use);
       }
       const origins = this.originsOfObjects(periods, uses, code);
       periods = origins.filter((period) => period <= until && !takenPeriods.has(period));
     }
-    return new Set([...uses].filter((name) => !name.startsWith("#") && name !== "*"));
+    return { uses, batches };
   }
 
   /**

@@ -11,10 +11,10 @@ import {
 } from "../../run/context/run.js";
 import type { Paging } from "../kit/arguments.js";
 import { pageBytes, pageEnd } from "../kit/pages.js";
+import { coverageLines } from "./coverage.js";
 import { frameLines, indented } from "./frames.js";
 import { closingLines } from "./kit.js";
-
-const mostFiles = 30;
+import { mutantBlocks, mutantCounts, notReachedLines } from "./mutants.js";
 
 function titleOf(result: TestResult): string {
   const runIn = runInOf(result);
@@ -33,40 +33,17 @@ export function faultText(
   return indented([...sides, ...frameLines(frames, told), ...(output ? ["output:", indented(output)] : [])].join("\n"));
 }
 
-/** `3-5, 9`. */
-function ranges(lines: number[]): string {
-  const runs = groupBy(lines.entries(), ([index, line]) => line - index);
-  const texts = [...runs.values()].map((run) => (run.length > 1 ? `${run[0]![1]}-${run.at(-1)![1]}` : `${run[0]![1]}`));
-  return some(texts, 15);
-}
-
-function coverageLines({ isOfChanges, files }: NonNullable<Run["coverage"]>): string[] {
-  const total = files.reduce((sum, { lines }) => sum + lines, 0);
-  const reached = total - files.reduce((sum, { missed }) => sum + missed.length, 0);
-  const open = files.filter(({ missed, partly }) => missed.length > 0 || (isOfChanges && partly.length > 0));
-  const shown = open.slice(0, mostFiles).map(({ path, lines, missed, partly }) => {
-    const parts = [
-      ...(isOfChanges ? [] : [`${lines - missed.length} of ${lines}`]),
-      ...(missed.length > 0 ? [`not reached: ${ranges(missed)}`] : []),
-      ...(isOfChanges && partly.length > 0 ? [`only in part: ${ranges(partly)}`] : []),
-    ];
-    return `  ${path} ${parts.join("; ")}`;
-  });
-  return [
-    `Coverage: ${reached} of ${count(total, isOfChanges ? "changed line" : "line")} reached`,
-    ...shown,
-    ...(open.length > mostFiles
-      ? [`  and ${count(open.length - mostFiles, "file")} with fewer lines not reached`]
-      : []),
-  ];
-}
-
 function headingOf(run: Run): string {
   const counts = (["failed", "passed", "skipped"] as const)
     .filter((outcome) => outcome === "passed" || run.count(outcome) > 0)
     .map((outcome) => `${run.count(outcome)} ${outcome}`);
   const classes = new Set(run.results.map(({ launch, owner }) => `${launch} ${owner}`)).size;
   const summary = `${counts.join(", ")} in ${count(classes, "class", "classes")} (${run.seconds.toFixed(1)} s)`;
+  if (run.mutants) {
+    const lead = run.isRunning ? "Still running. So far" : run.failure ? "Cancelled after" : "Mutants:";
+    const without = run.results.length > 0 ? `Without them, ${summary}` : "No test ran.";
+    return `${lead} ${mutantCounts(run.mutants)}. ${without}`;
+  }
   if (run.isRunning) return `Still running${run.current ? ` ${symbolOfTest(run.current)}` : ""}. So far ${summary}`;
   if (run.failure) return `Cancelled after ${summary}`;
   if (run.isIncomplete) return `Incomplete, since tests were left out: ${summary}`;
@@ -89,9 +66,15 @@ export function testText(run: Run, paging: Paging, listsEach: boolean, findings:
     told.add(first!.owner);
     return [...lines, ...(others.length > 0 ? [`  Likewise: ${some(others.map(brief), 3)}`] : [])].join("\n");
   });
+  blocks.push(...mutantBlocks(run.mutants ?? []));
   if (listsEach) blocks.push(...results.map((result) => `${result.outcome} ${titleOf(result)}`));
   const reason = "reason" in run.order && run.order.reason ? [run.order.reason] : [];
-  const closing = [...(run.coverage ? coverageLines(run.coverage) : []), ...reason, ...closingLines(run)];
+  const closing = [
+    ...(run.coverage ? coverageLines(run.coverage) : []),
+    ...notReachedLines(run.mutants ?? []),
+    ...reason,
+    ...closingLines(run),
+  ];
   let room = pageBytes(paging) - Buffer.byteLength(closing.join("\n"));
   const shown = blocks
     .slice(offset, offset + limit)

@@ -6,8 +6,10 @@ import { inOrder, runInOf, symbolOfTest, type Run, type TestResult } from "../..
 import { listOf, paging, text, type Paging } from "../kit/arguments.js";
 import { defineTool, type Answer, type ToolContext } from "../kit/define.js";
 import { page } from "../kit/pages.js";
+import { coverageShape } from "./coverage.js";
 import { frameShape } from "./frames.js";
 import { awaitedRun, findingsIn, runData, runOptions, runsCode, runShape } from "./kit.js";
+import { mutantsData, mutantsShape } from "./mutants.js";
 import { testText } from "./test-text.js";
 
 const failureShape = z.object({
@@ -33,13 +35,6 @@ const resultShape = z.object({
   ms: z.number(),
 });
 
-const coverageShape = z.object({
-  isOfChanges: z.boolean(),
-  files: z.array(
-    z.object({ path: z.string(), lines: z.number(), missed: z.array(z.number()), partly: z.array(z.number()) }),
-  ),
-});
-
 export const testShape = runShape.extend({
   ranBy: z.enum(["direct", "maven", "gradle"]),
   ranByReason: z.string().optional(),
@@ -51,6 +46,7 @@ export const testShape = runShape.extend({
   nextOffset: z.number().nullable(),
   selection: z.string().optional(),
   coverage: coverageShape.optional(),
+  mutants: mutantsShape.optional(),
   results: z.array(resultShape).optional(),
 });
 
@@ -102,6 +98,7 @@ export function testAnswer(
         nextOffset,
         selection: order.reason,
         coverage,
+        mutants: run.mutants && mutantsData(run.mutants),
         results: args.each ? results.map(resultData) : undefined,
       };
     },
@@ -124,6 +121,12 @@ export const test = defineTool({
       .union([z.boolean(), z.enum(["changed", "files"])])
       .optional()
       .describe("true: the changed lines that no test reached, or without any, each file's"),
+    mutate: z
+      .union([z.boolean(), listOf(text)])
+      .optional()
+      .describe(
+        "true: put small faults into the changed lines, and list those that no test notices. Or name files or symbols",
+      ),
     via: z.enum(["auto", "direct", "build"]).optional().describe("build: by Maven or Gradle"),
     each: z.boolean().optional().describe("List every test's outcome"),
     ...runOptions,
@@ -134,7 +137,13 @@ export const test = defineTool({
     if (args.tests?.length === 0) throw new Failure("invalid_arguments", "tests is empty. Name some, or leave it out.");
     if (args.coverage && args.watch?.length)
       throw new Failure("invalid_arguments", "A watch adds code, which coverage would count. Ask for one of them.");
-    const needsDirect = (["coverage", "watch", "onThrow", "profile"] as const).find((name) => [args[name]].flat()[0]);
+    if (Array.isArray(args.mutate) && args.mutate.length === 0)
+      throw new Failure("invalid_arguments", "mutate is empty. Name files or symbols, or give true.");
+    const [needsDirect, second] = (["mutate", "coverage", "watch", "onThrow", "profile"] as const).filter(
+      (name) => [args[name]].flat()[0],
+    );
+    if (needsDirect === "mutate" && second)
+      throw new Failure("invalid_arguments", `mutate and ${second} need a run each. Ask for one of them.`);
     if (needsDirect && args.via === "build")
       throw new Failure("invalid_arguments", `${needsDirect} works only in a direct run, so not with via=build.`);
     const asksTool = args.via !== "build" || !args.all || args.tests !== undefined || args.failed === true;
