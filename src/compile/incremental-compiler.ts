@@ -104,9 +104,9 @@ export class IncrementalCompiler {
    * The classes and units of a source set after the last compile. Once that compile has ended, they stay the same until
    * the next one starts.
    */
-  outputOf(id: string): { classes: string; units: ReadonlyMap<string, Unit> } | undefined {
+  outputOf(id: string): { classes: string; generated: string; units: ReadonlyMap<string, Unit> } | undefined {
     const state = this.memory?.states.get(id);
-    return state && { classes: foldersOf(this.folder, id).classes, units: state.units };
+    return state && { ...foldersOf(this.folder, id), units: state.units };
   }
 
   /** Runs `work` with the resident javac, between two compiles. */

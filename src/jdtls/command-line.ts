@@ -83,6 +83,9 @@ function tuning(config: Config, jdk: Jdk): string[] {
     "-XX:TieredStopAtLevel=1",
     "-XX:+UseSerialGC",
     "-Xms64m",
+    // JDT recurses once for each call in a chain, and generated code has chains of thousands. Unused stack costs no
+    // memory.
+    "-Xss16m",
     ...heapOptions(jdk.major),
     // Without it, jdtls survives running out of memory and answers with empty lists.
     "-XX:+ExitOnOutOfMemoryError",

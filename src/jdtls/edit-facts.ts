@@ -16,13 +16,18 @@ export interface MatchFact {
   parentheses?: Stretch;
   /** A call without a qualifier. */
   isBareCall: boolean;
+  /** The type arguments that the matched calls and creations spell out, outside the holes. A creation has no name. */
+  typeArguments: (Stretch & { name: string })[];
   /** `acts` is set where evaluating the hole's code calls or writes something. An empty list has an empty range. */
   holes: (Stretch & { name: string; rank: number; acts: boolean })[];
 }
 
-/** `rank` is the replacement's own for `whole`, and the slot for a hole. */
+/**
+ * `rank` is the replacement's own for `whole`, and the slot for a hole. `call` covers the name of a method without type
+ * arguments, `head` that of the first in the outermost chain, and `diamond` is empty and lies within a `<>`.
+ */
 export interface ReplacementFact {
-  kind: "whole" | "hole" | "declaration";
+  kind: "whole" | "hole" | "declaration" | "call" | "head" | "diamond";
   rank: number;
 }
 
@@ -37,9 +42,12 @@ export interface Importable {
   isStatic: boolean;
 }
 
-/** `used` and `unused` cover an import, `unresolved` a simple name, and `qualified` a type's name with its package. */
+/**
+ * `used` and `unused` cover an import, `unresolved` a simple name, and `qualified` a type's name with its package.
+ * `surplus` covers type arguments that their call does not take, and what goes with them.
+ */
 export interface ImportFact {
-  kind: "used" | "unused" | "unresolved" | "qualified";
+  kind: "used" | "unused" | "unresolved" | "qualified" | "surplus";
   /** The simple names that come through the import. */
   brings?: string[];
   candidates?: Importable[];
@@ -50,7 +58,7 @@ export interface ImportFact {
 }
 
 export interface RestructureFields {
-  action: "pullUp" | "pushDown" | "encapsulate" | "moveMethod" | "parameterObject";
+  action: "pullUp" | "pushDown" | "encapsulate" | "moveMethod" | "moveStatic" | "inline" | "parameterObject";
   /** The offsets of the members' names. */
   at: string[];
   to?: string | undefined;

@@ -12,7 +12,7 @@ import type { Prepared } from "./context/commands.js";
 import { RepositoryCopy } from "./context/repository.js";
 import type { TestSelection } from "./context/run.js";
 import { callersJdk, toolNames, type ToolSetting } from "./context/tool-start.js";
-import { UserFiles } from "./context/tree.js";
+import { UserFiles, type Overlay } from "./context/tree.js";
 import type { Programs } from "./jvm/programs.js";
 import type { RunFolder, RunFolders } from "./jvm/run-folders.js";
 import { toolOnlyLaunch } from "./plans/launches.js";
@@ -57,9 +57,10 @@ export class Preparation {
     built: Built,
     env: NodeJS.ProcessEnv,
     asksTool: boolean,
+    overlay: Overlay,
   ): Promise<RunnableProject | { work: Promise<void> }> {
     const { jdks } = this.setting;
-    const tree = this.files.list(built);
+    const tree = this.files.list(built, overlay);
     await this.repository.addTo(tree.layout, built);
     const builds: PlannedBuild[] = [];
     for (const build of built.runtime.builds) {

@@ -194,8 +194,9 @@ export class Runs {
     const { order } = run;
     const observers = this.observersOf(context);
     const tests = "steps" in order ? new Tests(context, order, observers, this.around, this.unrun) : undefined;
+    const isNoted = "steps" in order && !order.isTrial;
     // What a build tool passes is noted for the files as they are now.
-    const toolSteps = "steps" in order ? order.steps.filter(({ launch }) => order.byBuild.has(launch.build ?? "")) : [];
+    const toolSteps = isNoted ? order.steps.filter(({ launch }) => order.byBuild.has(launch.build ?? "")) : [];
     const passing = this.history.preparePasses(project, toolSteps);
     const work = async (): Promise<void> => {
       if ("steps" in order && order.mutate) {
@@ -216,7 +217,7 @@ export class Runs {
       ? undefined
       : new Failure("io_error", "The cache was cleared during the run. Run it again.");
     run.end(failure ?? cleared ?? lastFailure);
-    if (tests && !cleared) {
+    if (tests && isNoted && !cleared) {
       const { traces, found } = tests.direct;
       this.history.noteOutcomes(run, [...traces.map(({ step }) => step), ...tests.byBuild]);
       // A name can bring in only some of the classes that the build looks at.
@@ -225,7 +226,7 @@ export class Runs {
         this.preparation.discovery.note(each.prepared.launch, each.prepared.keys, each.found);
     }
     // Probes change the classes, and the other observers run without our agent.
-    if (observers.length > 0 || cleared) tests?.direct.traces.splice(0);
+    if (observers.length > 0 || cleared || !isNoted) tests?.direct.traces.splice(0);
     // What ran under the caller's options is no record for a run without them.
     if (order.jvmArgs.length > 0) for (const each of tests?.direct.traces ?? []) each.trace = new UsageTrace();
     const notePasses = async (): Promise<void> => (await passing)(run, cleared ? [] : (tests?.byBuild ?? []));

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Diagnostic } from "vscode-languageserver-protocol";
-import { unlessAborted } from "../base/abort.js";
+import { settlesWithin, unlessAborted } from "../base/abort.js";
 import { slashed } from "../base/folders.js";
 import { hashOf } from "../base/hash.js";
 import type { CompileResult } from "../compile/pass.js";
@@ -74,6 +74,18 @@ export class Draft extends View {
   override async built(): Promise<Built> {
     await this.staging.keepMirror();
     return super.built();
+  }
+
+  /** Makes the runs that this view starts see these contents, which may be those of resources too. */
+  showToRuns(contents: Contents): void {
+    this.overlay = contents;
+  }
+
+  /** Waits for a run as long as a call may wait, and tells whether it has ended. Questions are answered meanwhile. */
+  async waitBeside(ended: Promise<void>): Promise<boolean> {
+    await this.staging.releaseMirror();
+    const { JAVA_LSP_MCP_WAIT_SECONDS: seconds } = this.parts.config.settings;
+    return unlessAborted(settlesWithin(ended, seconds * 1000), this.call.signal);
   }
 
   override async facts<Verb extends keyof Questions>(
@@ -172,6 +184,10 @@ export class Draft extends View {
       return isEdited ? [[path, iconv.decode(content, this.project.encodingOf(path))]] : [];
     });
     return new Map(edited);
+  }
+
+  get isReadOnly(): boolean {
+    return this.parts.config.settings.JAVA_LSP_MCP_READ_ONLY;
   }
 
   requireWritable(): void {

@@ -65,10 +65,16 @@ export class Staging {
     if (this.keepsMirrorFor) await this.enterMirror();
   }
 
-  /** Makes the mirror hold the staged files until the change has ended, since a run copies its files from there. */
+  /** Makes the mirror hold the staged files until `releaseMirror`, since a run copies its files from there. */
   async keepMirror(): Promise<void> {
     await this.enterMirror();
-    if (this.hasMirror) this.keepsMirrorFor = "run";
+    if (this.hasMirror) this.keepsMirrorFor ??= "run";
+  }
+
+  /** Ends `keepMirror`, once the run has its copy. */
+  async releaseMirror(): Promise<void> {
+    if (this.keepsMirrorFor === "run") this.keepsMirrorFor = undefined;
+    await this.leaveMirror();
   }
 
   /** Makes the mirror hold the staged files for the next request. */

@@ -4,6 +4,7 @@ import type { Baseline } from "../compile/baseline.js";
 import { mergeDiagnostics, needsEclipse } from "../compile/merge-diagnostics.js";
 import type { CompileResult } from "../compile/pass.js";
 import type { Built } from "../run/context/built.js";
+import type { Overlay } from "../run/context/tree.js";
 import type { RunnableProject } from "../run/plans/runnable-project.js";
 import type { Runs } from "../run/runs.js";
 import type { CompileJob } from "./compiles.js";
@@ -28,6 +29,9 @@ export interface ViewParts extends TextParts {
 
 /** All that a call can read. A tool gets it under the type that goes with its needs, which offers only a part. */
 export class View extends Resolver {
+  /** What a run's copy gets in place of the user's files. */
+  protected overlay: Overlay = new Map();
+
   constructor(
     protected override readonly parts: ViewParts,
     session: Session,
@@ -75,7 +79,7 @@ export class View extends Resolver {
   }: { env?: Record<string, string>; asksTool?: boolean } = {}): Promise<RunnableProject> {
     const whole = { ...(this.call.env ?? process.env), ...env };
     for (;;) {
-      const project = await this.runs.preparation.projectOf(await this.built(), whole, asksTool);
+      const project = await this.runs.preparation.projectOf(await this.built(), whole, asksTool, this.overlay);
       if (!("work" in project)) return project;
       await this.waitInTime(project.work, "asking the build how it runs the project");
     }

@@ -14,11 +14,14 @@ const testAnnotation = /^(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTe
 const testHook =
   /^((Before|After)(Each|All|Class|Method|Test|Suite|Groups)?|DataProvider|Parameters|(Class)?Rule|RegisterExtension)$/;
 
+/** The members that serialization looks for, each as its name with the parameters that it must have. */
 const serializationHooks = new Set(
-  "serialVersionUID serialPersistentFields writeObject readObject readObjectNoData writeReplace readResolve".split(" "),
+  `serialVersionUID serialPersistentFields writeObject(ObjectOutputStream) readObject(ObjectInputStream)
+  readObjectNoData() writeReplace() readResolve()`.split(/\s+/),
 );
 
-const objectMethods = new Set(["toString/0", "hashCode/0", "equals/1", "clone/0", "finalize/0"]);
+/** Each as its name and its number of parameters. */
+export const objectMethods = new Set(["toString/0", "hashCode/0", "equals/1", "clone/0", "finalize/0"]);
 
 function annotationsOf({ annotations }: Declaration): string[] {
   return annotations.map(lastSegment);
@@ -38,18 +41,27 @@ export function isTestMethod(method: Declaration): boolean {
   return isImplied || annotationsOf(method).some((annotation) => testAnnotation.test(annotation));
 }
 
+/** A method through which the JVM starts a program or an agent. */
+export function isMain({ kind, name, modifiers, type, parameters = [] }: Declaration): boolean {
+  if (kind !== "method" || type !== "void" || modifiers.includes("private")) return false;
+  const types = parameters.map((each) => lastSegment(each.type.replace("...", "[]"))).join();
+  return name === "main" ? types === "" || types === "String[]" : name === "premain" || name === "agentmain";
+}
+
 /** Called by the JVM or by a test runner. A type that holds an entry point is one. */
 export function isEntryPoint(declaration: Declaration): boolean {
-  const { kind, name, modifiers, typeName, children } = declaration;
-  if (typeName !== undefined) return children.some(isEntryPoint);
-  const isMain = kind === "method" && ["main", "premain", "agentmain"].includes(name) && !modifiers.includes("private");
+  if (declaration.typeName !== undefined) return declaration.children.some(isEntryPoint);
   return (
-    isMain || isTestMethod(declaration) || annotationsOf(declaration).some((annotation) => testHook.test(annotation))
+    isMain(declaration) ||
+    isTestMethod(declaration) ||
+    annotationsOf(declaration).some((annotation) => testHook.test(annotation))
   );
 }
 
-export function isSerializationHook({ name }: Declaration): boolean {
-  return serializationHooks.has(name);
+export function isSerializationHook({ kind, name, modifiers, parameters }: Declaration): boolean {
+  const list = parameters ? `(${parameters.map(({ type }) => lastSegment(type)).join()})` : "";
+  const isPrivateEnough = !/^(write|read)Object/.test(name) || modifiers.includes("private");
+  return serializationHooks.has(name + list) && modifiers.includes("static") === (kind === "field") && isPrivateEnough;
 }
 
 /** Whether code outside the workspace can name it. */

@@ -1,12 +1,14 @@
 import { posix } from "node:path";
 import { isJar } from "../../files/exclusions.js";
 import type { Sources } from "../../session/sources.js";
+import { Codebase } from "../conventions/codebase.js";
 import { tokenize } from "../syntax/tokens.js";
 import type { Census } from "./census.js";
 
 /** What one pass over the workspace tells about every name at once. */
 export interface Evidence {
   census: Census;
+  code: Codebase;
   /** For each word in a resource or an uncompiled source, the first such file. */
   inResources: Map<string, string>;
   inStrings: Map<string, string>;
@@ -17,7 +19,7 @@ const prose =
   /\.(md|txt|adoc|rst|apt|csv|svg|css|lock)$|(^|\/)(LICENSE|NOTICE|mvnw|gradlew)[^/]*$|(^|\/)src\/(site|changes)\//i;
 
 export function gatherEvidence(view: Sources, census: Census): Evidence {
-  const evidence: Evidence = { census, inResources: new Map(), inStrings: new Map() };
+  const evidence: Evidence = { census, code: new Codebase(view), inResources: new Map(), inStrings: new Map() };
   const note = (found: Map<string, string>, text: string, path: string): void => {
     for (const word of new Set(text.match(words))) if (!found.has(word)) found.set(structuredClone(word), path);
   };

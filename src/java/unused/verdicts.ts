@@ -1,6 +1,7 @@
 import { Rejected } from "../../jdtls/client.js";
 import type { Resolver } from "../../session/resolver.js";
 import type { Sources } from "../../session/sources.js";
+import { outerNamesOf } from "../conventions/index.js";
 import { labelOf, part, readCode, within } from "../flow/code.js";
 import { Effects } from "../flow/effects.js";
 import { declaredNamed } from "../symbols/declared-names.js";
@@ -60,6 +61,10 @@ async function judge(view: Resolver, evidence: Evidence, declared: Declared): Pr
   if (usage === "code" || (await evidence.census.overrides(view, declared))) return undefined;
   const doubt = await doubtAbout(view, evidence, declared);
   const found = summaryOf(targetOf(declared));
+  const outer = outerNamesOf(evidence.code, declared).find(
+    ({ lookup }) => !lookup || !view.project.isTest(lookup.path),
+  );
+  if (outer && !doubt?.startsWith(frameworkDoubt)) return { ...found, verdict: "cannot_tell", reason: outer.use };
   if (usage === "tests" && !doubt?.startsWith(frameworkDoubt))
     return { ...found, verdict: "tests_only", reason: doubt ?? "no use in main code" };
   const reason = doubt ?? (usage === "imports" ? "named only in an import" : undefined);

@@ -67,7 +67,7 @@ function heirsOf(view: Sources, type: string): Set<string> {
   return names;
 }
 
-function isRepository(view: Sources, { declaration }: Declared, depth = 5): boolean {
+export function isRepository(view: Sources, { declaration }: Declared, depth = 5): boolean {
   const above = [...declaration.supertypes, ...declaration.annotations].map(lastSegment);
   const leadsToOne = (name: string): boolean =>
     around(view, name).some(

@@ -87,13 +87,21 @@ final class Implementers extends Collector {
         ) {
             for (IMethodBinding method : methodsOf(owner)) {
                 boolean isInherited =
-                    owner != type && !Modifier.isAbstract(method.getModifiers()) && method.isSubsignature(wanted);
+                    owner != type && !Modifier.isAbstract(method.getModifiers()) && fits(method, wanted);
                 if (owner == type ? method.overrides(wanted) : isInherited) {
                     return method;
                 }
             }
         }
         return null;
+    }
+
+    /**
+     * JDT's `isSubsignature` compares the methods as they are declared. Two generic supertypes may agree only in the
+     * class that gives them their type arguments.
+     */
+    private static boolean fits(IMethodBinding method, IMethodBinding wanted) {
+        return method.isSubsignature(wanted) || Names.erased(method).equals(Names.erased(wanted));
     }
 
     private void noteFunction(ASTNode node, ITypeBinding type) {
@@ -113,7 +121,7 @@ final class Implementers extends Collector {
             for (IMethodBinding wanted : methodsOf(above)) {
                 if (
                     function.getMethodDeclaration() == wanted.getMethodDeclaration() ||
-                    (function.getName().equals(wanted.getName()) && function.isSubsignature(wanted))
+                    (function.getName().equals(wanted.getName()) && fits(function, wanted))
                 ) {
                     note(node, "lambda", wanted);
                 }

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.eclipse.jdt.core.compiler.IProblem;
 import org.eclipse.jdt.core.dom.ASTNode;
 import org.eclipse.jdt.core.dom.CompilationUnit;
 import org.eclipse.jdt.core.dom.IBinding;
@@ -50,6 +51,34 @@ final class Imports extends Collector {
     @Override
     public boolean visit(ImportDeclaration node) {
         return false;
+    }
+
+    /** Notes new type arguments that the method or the class does not take. */
+    @Override
+    public void preVisit(ASTNode node) {
+        List<?> given = Match.typeArgumentsOf(node);
+        if (given.isEmpty() || !isAsked((ASTNode) given.getFirst())) {
+            return;
+        }
+        ASTNode first = (ASTNode) given.getFirst();
+        int start = first.getStartPosition();
+        int end = Match.endOf((ASTNode) given.getLast());
+        if (node instanceof MethodInvocation call) {
+            IMethodBinding method = call.resolveMethodBinding();
+            int name = call.getName().getStartPosition();
+            int taken = method == null ? 0 : method.getMethodDeclaration().getTypeParameters().length;
+            if (taken != given.size() || fails(name)) {
+                note(start - 1, name - start + 1).with("kind", "surplus");
+            }
+        } else if (fails(node.getStartPosition()) || fails(first.getParent().getStartPosition())) {
+            note(start, end - start).with("kind", "surplus");
+        }
+    }
+
+    private boolean fails(int offset) {
+        return Arrays.stream(unit.getProblems()).anyMatch(
+            each -> each.isError() && each.getSourceStart() == offset && each.getID() != IProblem.UndefinedType
+        );
     }
 
     @Override
@@ -126,6 +155,12 @@ final class Imports extends Collector {
 
     /** What the simple name would do here: mean the same already, mean something else, or be free for an import. */
     private String standingOf(SimpleName name, ITypeBinding owner, int space) {
+        // Each class and interface has the methods of Object, which ScopeAnalyzer leaves out.
+        IMethodBinding[] ofObject = unit.getAST().resolveWellKnownType("java.lang.Object").getDeclaredMethods();
+        boolean isOfObject = Arrays.stream(ofObject).map(IBinding::getName).anyMatch(name.getIdentifier()::equals);
+        if (isOfObject && space == ScopeAnalyzer.METHODS) {
+            return "taken";
+        }
         List<IBinding> around = declaredAround(name, space);
         if (!around.isEmpty()) {
             return around.stream().allMatch(each -> Lookups.belongsTo(each, owner)) ? "visible" : "taken";

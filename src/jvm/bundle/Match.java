@@ -1,5 +1,6 @@
 package javalspmcp;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.eclipse.jdt.core.dom.ASTNode;
@@ -9,6 +10,7 @@ import org.eclipse.jdt.core.dom.ClassInstanceCreation;
 import org.eclipse.jdt.core.dom.ExpressionStatement;
 import org.eclipse.jdt.core.dom.LambdaExpression;
 import org.eclipse.jdt.core.dom.MethodInvocation;
+import org.eclipse.jdt.core.dom.ParameterizedType;
 import org.eclipse.jdt.core.dom.ParenthesizedExpression;
 import org.eclipse.jdt.core.dom.PostfixExpression;
 import org.eclipse.jdt.core.dom.PrefixExpression;
@@ -30,6 +32,7 @@ final class Match {
             .with("slot", isWhole ? Precedence.slotOf(outer) : Precedence.rankOf(node))
             .with("parentheses", outer == node ? null : rangeOf(outer, outer))
             .with("isBareCall", call instanceof MethodInvocation named && named.getExpression() == null)
+            .with("typeArguments", typeArgumentsIn(node, holes))
             .with(
                 "holes",
                 holes
@@ -38,6 +41,35 @@ final class Match {
                     .map(each -> hole(each.getKey(), each.getValue()))
                     .toList()
             );
+    }
+
+    private static List<Json> typeArgumentsIn(ASTNode match, Map<String, List<?>> holes) {
+        List<Json> found = new ArrayList<>();
+        match.accept(
+            new ASTVisitor() {
+                @Override
+                public boolean preVisit2(ASTNode node) {
+                    if (holes.values().stream().anyMatch(code -> code.contains(node))) {
+                        return false;
+                    }
+                    List<?> given = typeArgumentsOf(node);
+                    if (!given.isEmpty()) {
+                        String name = node instanceof MethodInvocation call ? call.getName().getIdentifier() : "";
+                        found.add(rangeOf((ASTNode) given.getFirst(), (ASTNode) given.getLast()).with("name", name));
+                    }
+                    return true;
+                }
+            }
+        );
+        return found;
+    }
+
+    /** The type arguments of a call, or of the class that an expression creates. */
+    static List<?> typeArgumentsOf(ASTNode node) {
+        if (node instanceof ClassInstanceCreation creation && creation.getType() instanceof ParameterizedType type) {
+            return type.typeArguments();
+        }
+        return node instanceof MethodInvocation call ? call.typeArguments() : List.of();
     }
 
     private static Json hole(String name, List<?> code) {

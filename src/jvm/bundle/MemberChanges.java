@@ -5,21 +5,28 @@ import java.util.Arrays;
 import java.util.List;
 import org.eclipse.core.runtime.CoreException;
 import org.eclipse.jdt.core.Flags;
+import org.eclipse.jdt.core.ICompilationUnit;
 import org.eclipse.jdt.core.IField;
+import org.eclipse.jdt.core.IMember;
 import org.eclipse.jdt.core.IMethod;
 import org.eclipse.jdt.core.IType;
+import org.eclipse.jdt.core.dom.CompilationUnit;
 import org.eclipse.jdt.core.dom.IVariableBinding;
 import org.eclipse.jdt.core.dom.MethodDeclaration;
 import org.eclipse.jdt.core.refactoring.descriptors.IntroduceParameterObjectDescriptor;
 import org.eclipse.jdt.core.refactoring.descriptors.IntroduceParameterObjectDescriptor.Parameter;
+import org.eclipse.jdt.internal.corext.refactoring.code.InlineConstantRefactoring;
+import org.eclipse.jdt.internal.corext.refactoring.code.InlineMethodRefactoring;
 import org.eclipse.jdt.internal.corext.refactoring.sef.SelfEncapsulateFieldRefactoring;
 import org.eclipse.jdt.internal.corext.refactoring.structure.IntroduceParameterObjectProcessor;
 import org.eclipse.jdt.internal.corext.refactoring.structure.MoveInstanceMethodProcessor;
+import org.eclipse.jdt.internal.corext.refactoring.structure.MoveStaticMembersProcessor;
 import org.eclipse.jdt.ls.core.internal.preferences.PreferenceManager;
 import org.eclipse.ltk.core.refactoring.Refactoring;
+import org.eclipse.ltk.core.refactoring.participants.MoveRefactoring;
 import org.eclipse.ltk.core.refactoring.participants.ProcessorBasedRefactoring;
 
-/** Sets up JDT's refactorings of one field or method. */
+/** Sets up JDT's refactorings of fields and methods. */
 final class MemberChanges {
 
     private MemberChanges() {}
@@ -81,6 +88,40 @@ final class MemberChanges {
         processor.setUseSetters(false);
         if (run.request.all("name").isEmpty() || run.passes(processor.setMethodName(run.request.one("name")))) {
             run.finish(refactoring);
+        }
+    }
+
+    static void moveStatic(Restructuring run) throws CoreException {
+        MoveStaticMembersProcessor processor = new MoveStaticMembersProcessor(
+            run.members.toArray(IMember[]::new),
+            PreferenceManager.getCodeGenerationSettings(run.members.getFirst().getCompilationUnit())
+        );
+        processor.setDestinationTypeFullyQualifiedName(run.request.one("to"));
+        Refactoring refactoring = new MoveRefactoring(processor);
+        if (run.starts(refactoring)) {
+            run.finish(refactoring);
+        }
+    }
+
+    /** Inlines each use of a method or a constant, and keeps the declaration. */
+    static void inlineUses(Restructuring run) throws CoreException {
+        IMember member = run.members.getFirst();
+        CompilationUnit tree = (CompilationUnit) run.nodeOf(member).getRoot();
+        ICompilationUnit unit = member.getCompilationUnit();
+        int start = member.getNameRange().getOffset();
+        if (member instanceof IField) {
+            InlineConstantRefactoring constant = new InlineConstantRefactoring(unit, tree, start, 0);
+            if (run.starts(constant)) {
+                constant.setReplaceAllReferences(true);
+                constant.setRemoveDeclaration(false);
+                run.finish(constant);
+            }
+            return;
+        }
+        InlineMethodRefactoring method = InlineMethodRefactoring.create(unit, tree, start, 0);
+        method.setDeleteSource(false);
+        if (run.starts(method)) {
+            run.finish(method);
         }
     }
 

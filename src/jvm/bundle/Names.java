@@ -259,7 +259,7 @@ final class Names extends Collector {
             : Arrays.stream(type.getDeclaredMethods()).filter(IMethodBinding::isConstructor).toList();
     }
 
-    private static List<String> erased(IMethodBinding method) {
+    static List<String> erased(IMethodBinding method) {
         return Arrays.stream(method.getParameterTypes())
             .map(each -> each.getErasure().getQualifiedName())
             .toList();

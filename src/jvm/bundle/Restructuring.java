@@ -57,6 +57,8 @@ final class Restructuring {
                 case "pushDown" -> HierarchyMoves.pushDown(run);
                 case "encapsulate" -> MemberChanges.encapsulate(run);
                 case "moveMethod" -> MemberChanges.moveMethod(run);
+                case "moveStatic" -> MemberChanges.moveStatic(run);
+                case "inline" -> MemberChanges.inlineUses(run);
                 default -> MemberChanges.introduceParameterObject(run);
             }
         } catch (OperationCanceledException error) {

@@ -67,6 +67,8 @@ export interface TestRunRequest extends Options {
   /** The lines to report on. Without any, every file is reported. */
   coverage?: { lines: AskedLines | undefined };
   mutate?: { lines: AskedLines };
+  /** It runs on a change that may never be written, so it leaves no history. */
+  isTrial?: boolean;
   /** How the tests were chosen. */
   reason?: string;
 }

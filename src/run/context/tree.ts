@@ -16,7 +16,7 @@ import { isUnder } from "../../files/source-roots.js";
 import { statOrNothing } from "../../files/stamp.js";
 import type { Sync } from "../../files/sync.js";
 import { Tree, type TreeFile } from "../../files/tree.js";
-import { fileItem, place, type CopyLayout, type Item } from "../jvm/layout.js";
+import { contentItem, fileItem, place, type CopyLayout, type Item } from "../jvm/layout.js";
 import type { Built } from "./built.js";
 
 /** The user's files as a run's copy gets them. */
@@ -27,6 +27,9 @@ export interface UserTree {
   /** Call it when the copy is made, while the mirror is still the same. It throws `FilesChanged`. */
   requireCurrent: () => void;
 }
+
+/** The files of a change that is not written yet, by their paths from the root. Null deletes one. */
+export type Overlay = ReadonlyMap<string, Buffer | null>;
 
 export class FilesChanged extends Failure {
   constructor() {
@@ -51,7 +54,7 @@ export class UserFiles {
     private readonly sync: Pick<Sync, "outside" | "differsIn">,
   ) {}
 
-  list(built: Built): UserTree {
+  list(built: Built, overlay: Overlay = new Map()): UserTree {
     this.resourceFolders = built.resourceFolders;
     const tree = this.scan(built.mirror.pathsAmong(built.runtime.buildDirs));
     const layout: CopyLayout = new Map();
@@ -65,11 +68,16 @@ export class UserFiles {
         leftOut.push([file.path, "is too large to copy"]);
       else if (file.exists) place(layout, listed.place, listed.item);
     }
+    for (const [path, content] of overlay) {
+      if (content) place(layout, placeOf(path), contentItem(content));
+      else layout.delete(placeOf(path));
+    }
     const { sourceChanges } = tree;
     const requireCurrent = (): void => {
       tree.scan();
       const hasChanged = tree.sourceChanges !== sourceChanges;
-      if (hasChanged || this.sync.differsIn((path) => this.isSourceOrResource(path), tree)) throw new FilesChanged();
+      if (hasChanged || this.sync.differsIn((path) => !overlay.has(path) && this.isSourceOrResource(path), tree))
+        throw new FilesChanged();
     };
     return { layout, leftOut: leftOut.map(([path, reason]) => `${path}, which ${reason}`), requireCurrent };
   }

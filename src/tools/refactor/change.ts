@@ -5,6 +5,7 @@ import { count } from "../../base/words.js";
 import type { Problem } from "../../compile/problem.js";
 import { requireNotOvertaken } from "../../java/refactor/engine/overtaken.js";
 import type { Refactoring } from "../../java/refactor/steps/step.js";
+import { testEvidence, type TestEvidence } from "../../java/refactor/steps/tests.js";
 import { tryOut, type Trial } from "../../java/refactor/steps/trial.js";
 import type { Mention } from "../../java/uses/mentions.js";
 import type { Draft } from "../../session/draft.js";
@@ -15,11 +16,13 @@ import { problemsText } from "../kit/problem-text.js";
 import { diagnosticData, diagnosticShape, locatedData, locatedShape, positionText } from "../kit/shapes.js";
 import { diffOf, diffPage, type Diff } from "./diff.js";
 import { summaryText } from "./summary.js";
+import { holdsBack, testsData, testsShape, testsText } from "./tests.js";
 import { evenIfUnrendered } from "./written.js";
 
 export const changing = {
   apply: z.boolean().optional().describe("Write it; default is a compiled preview"),
-  force: z.boolean().optional().describe("Even if it breaks the build"),
+  force: z.boolean().optional().describe("Even if it is unsafe"),
+  test: z.boolean().optional().describe("Run its tests first"),
   offset: paging.offset,
 };
 
@@ -37,10 +40,13 @@ export const changeShape = z.object({
   newErrors: z.array(diagnosticShape),
   changeId: z.string().nullable(),
   hazards: z.array(z.string()).optional(),
+  tests: testsShape.optional(),
   mentions: z.array(locatedShape.extend({ code: z.string() })).optional(),
 });
 
 export type ChangeData = z.input<typeof changeShape>;
+
+type Tested = Trial & { tests: TestEvidence | undefined };
 
 const shownInText = 15;
 const summaryBytes = 3000;
@@ -51,11 +57,14 @@ const summaryBytes = 3000;
  */
 export async function change(
   draft: Draft,
-  { apply = false, force = false, offset = 0 }: ToolArguments<typeof changing>,
+  { apply = false, force = false, test = false, offset = 0 }: ToolArguments<typeof changing>,
   refactoring: Refactoring,
 ): Promise<Answer<ChangeData>> {
   if (apply) draft.requireWritable();
-  const trial = await tryOut(draft, refactoring);
+  if (test && draft.isReadOnly)
+    throw new Failure("read_only", "test=true runs the project's code, and the daemon is read-only.");
+  const tried = await tryOut(draft, refactoring);
+  const trial = { ...tried, tests: test ? await testEvidence(tried) : undefined };
   const { title, rewrite } = trial;
   if (apply && !force) requireSound(draft, trial);
   const changes = rewrite.changes();
@@ -72,7 +81,7 @@ export async function change(
 
 function changeData(
   draft: Draft,
-  { newErrors, hazards, mentions }: Trial,
+  { newErrors, hazards, mentions, tests }: Tested,
   { lines, edits, files }: Diff,
   offset: number,
 ): Omit<ChangeData, "applied" | "files" | "changeId"> {
@@ -80,6 +89,7 @@ function changeData(
   return {
     totalEdits: edits,
     hazards: hazards.length > 0 ? hazards : undefined,
+    tests: tests && testsData(tests),
     summary: offset === 0 && page.nextOffset !== undefined ? files : undefined,
     ...page,
     newErrors: errorsData(draft, newErrors),
@@ -88,15 +98,19 @@ function changeData(
 }
 
 /** Hazards, errors and mentions come first. A diff that does not fit after them gets a summary too, and is paged. */
-function changeText(trial: Trial, { lines, edits, files }: Diff, changeId: string | null, offset: number): string {
-  const { title, newErrors, hazards, mentions } = trial;
+function changeText(trial: Tested, { lines, edits, files }: Diff, changeId: string | null, offset: number): string {
+  const { title, newErrors, hazards, mentions, tests } = trial;
   const size = `${count(edits, "edit")} in ${count(files.length, "file")}`;
   const fixed = trial.fixedErrors > 0 ? `, ${count(trial.fixedErrors, "error")} fixed` : "";
-  const remedy = newErrors.length + hazards.length > 0 ? "apply=true would be refused" : "apply=true writes it";
+  const remedy =
+    newErrors.length + hazards.length > 0 || holdsBack(tests) ? "apply=true would be refused" : "apply=true writes it";
   const state = changeId ? `Applied as changeId ${changeId}.` : `Preview only; ${remedy}.`;
   const build = trial.isCompiled ? count(newErrors.length, "new error") + fixed : "not compiled";
   const heading = `${title}: ${size}, ${build}. ${state}`;
-  const notes = offset > 0 ? [] : [...hazardsText(hazards), ...errorsText(newErrors), ...mentionsText(mentions)];
+  const notes =
+    offset > 0
+      ? []
+      : [...hazardsText(hazards), ...errorsText(newErrors), ...testsText(tests), ...mentionsText(mentions)];
   const pageAfter = (head: string): ReturnType<typeof diffPage> =>
     diffPage(lines, offset, Math.max(2000, limits.defaultPageBytes - 200 - head.length));
   const isLarge = offset === 0 && pageAfter([heading, ...notes].join("\n")).nextOffset !== undefined;
@@ -106,17 +120,17 @@ function changeText(trial: Trial, { lines, edits, files }: Diff, changeId: strin
   return `${head}\n${diff.replace(/\r$/gm, "")}${nextOffset === undefined ? "" : more}`.trimEnd();
 }
 
-function requireSound(draft: Draft, { title, newErrors, hazards }: Trial): void {
+function requireSound(draft: Draft, { title, newErrors, hazards, tests }: Tested): void {
   const remedy = "Nothing was written; force=true writes it anyway.";
   if (newErrors.length > 0) {
     const heading = `${title} would add ${count(newErrors.length, "compile error")}. ${remedy}`;
-    const details = { newErrors: errorsData(draft, newErrors) };
-    throw new Failure("would_break_build", problemsText(heading, newErrors, {}), details);
+    const details = { newErrors: errorsData(draft, newErrors), hazards: hazards.length > 0 ? hazards : undefined };
+    const lines = [problemsText(heading, newErrors, {}), ...hazardsText(hazards)];
+    throw new Failure("would_break_build", lines.join("\n"), details);
   }
-  if (hazards.length === 0) return;
-  throw new Failure("refused", [`${title} is not safe. ${remedy}`, ...hazardsText(hazards)].join("\n"), {
-    hazards,
-  });
+  if (hazards.length === 0 && !holdsBack(tests)) return;
+  const lines = [`${title} is not safe. ${remedy}`, ...hazardsText(hazards), ...testsText(tests)];
+  throw new Failure("refused", lines.join("\n"), { hazards, tests: tests && testsData(tests) });
 }
 
 export function errorsData(draft: Draft, errors: Problem[]): ChangeData["newErrors"] {

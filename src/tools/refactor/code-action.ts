@@ -27,7 +27,7 @@ function extentOf(args: ToolArguments<typeof selecting>): Extent {
 const tool = defineTool({
   name: "java_code_action",
   description:
-    "Quick fixes, extract, inline, pull up, push down, encapsulate, convert to a record, generated members and clean-ups. Without action, lists what is offered for a file, line, selection or symbol.",
+    "Quick fixes, extract (a class too), inline, pull up, push down, encapsulate, convert to a record, generated members and clean-ups. Without action, lists what is offered for a file, line, selection or symbol.",
   needs: "draft",
   input: {
     ...selecting,
@@ -35,6 +35,7 @@ const tool = defineTool({
     newName: text.optional().describe("For what is extracted"),
     members: z.array(text).optional().describe("Fields, methods or parameters to work on"),
     to: text.optional().describe("For pull_up and move_method"),
+    keepDeclaration: z.boolean().optional().describe("For inline"),
     ...changing,
     limit: paging.limit,
   },

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { move as moveSymbol } from "../../java/refactor/operations/move.js";
 import { pointerOf, target, text } from "../kit/arguments.js";
 import { defineChange } from "./define.js";
@@ -5,7 +6,11 @@ import { defineChange } from "./define.js";
 export const move = defineChange({
   name: "java_move",
   description:
-    "Move a type to another package (created if need be), or a static member to another type, updating every import and use.",
-  input: { ...target, to: text.describe("Package, folder or type") },
-  step: (args) => (rewrite) => moveSymbol(rewrite, pointerOf(args), args.to),
+    "Move a type to another package or static members to another type, created if need be, updating every import and use.",
+  input: {
+    ...target,
+    to: text.describe("Package, folder or type"),
+    members: z.array(text).optional().describe("Static members of the target to move"),
+  },
+  step: (args) => (rewrite) => moveSymbol(rewrite, pointerOf(args), args.to, args.members),
 });

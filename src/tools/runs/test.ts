@@ -12,7 +12,7 @@ import { awaitedRun, findingsIn, runData, runOptions, runsCode, runShape } from 
 import { mutantsData, mutantsShape } from "./mutants.js";
 import { testText } from "./test-text.js";
 
-const failureShape = z.object({
+export const failureShape = z.object({
   symbol: z.string(),
   label: z.string().optional(),
   path: z.string().optional(),
@@ -50,7 +50,7 @@ export const testShape = runShape.extend({
   results: z.array(resultShape).optional(),
 });
 
-function failureData(result: TestResult): z.input<typeof failureShape> {
+export function failureData(result: TestResult): z.input<typeof failureShape> {
   return { symbol: symbolOfTest(result), label: result.label, ...result.declaredAt, ...result.fault! };
 }
 

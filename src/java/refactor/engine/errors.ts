@@ -13,6 +13,11 @@ export async function buildErrorsOf(draft: Draft): Promise<Problem[]> {
   return problems.filter(isError);
 }
 
+export async function processorWarningsOf(draft: Draft): Promise<Problem[]> {
+  const { problems } = await draft.compileResult();
+  return problems.filter((problem) => !isError(problem) && problem.code === "compiler.warn.proc.messager");
+}
+
 function isError({ severity }: Problem): boolean {
   return severity === "error";
 }

@@ -23,7 +23,7 @@ export interface Written {
 /**
  * Imports the types that new code names, with or without their packages, and drops the imports that were used before
  * and no longer are. A qualified name stays where its simple one means something else. A static member is imported if
- * it is in `statics` or the file imports it already.
+ * it is in `statics` or the file imports it already. Type arguments that a new call does not take are dropped.
  */
 export async function importNames(
   rewrite: Rewrite,
@@ -45,12 +45,12 @@ export async function importNames(
       plan.admits(guesses.get(key)!, "shadowed");
     }
     const bareStarts = new Set(written.get(path)!.flatMap(({ start, startsBare }) => (startsBare ? start : [])));
-    const qualified = facts.filter(({ kind }) => kind === "qualified");
-    const isWanted = (name: string, { start }: Span): boolean => statics.includes(name) || bareStarts.has(start);
-    rewrite.edit(
-      path,
-      qualified.flatMap((fact) => shortening(fact, plan, isWanted)),
+    const surplus = facts.filter(({ kind }) => kind === "surplus").map(({ start, end }) => ({ start, end, text: "" }));
+    const qualified = facts.filter(
+      ({ kind, start }) => kind === "qualified" && !surplus.some((each) => each.start <= start && start < each.end),
     );
+    const isWanted = (name: string, { start }: Span): boolean => statics.includes(name) || bareStarts.has(start);
+    rewrite.edit(path, [...surplus, ...qualified.flatMap((fact) => shortening(fact, plan, isWanted))]);
     // New imports come first, so that they can take the place of those that go.
     addImports(rewrite, path, plan.added);
     dropImports(rewrite, path, (line) => orphans.has(importKey(line)));

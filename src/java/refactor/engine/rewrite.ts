@@ -32,6 +32,8 @@ export type Mark = Map<FileEdit, Pick<FileEdit, "to" | "text">>;
  * the next.
  */
 export class Rewrite {
+  /** The files that a formatter has laid out. Its spaces stay, since the build may check them. */
+  readonly formatted = new Set<string>();
   private readonly all: FileEdit[] = [];
   private readonly staged = new Set<string>();
 
@@ -85,7 +87,7 @@ export class Rewrite {
   edit(path: string, edits: readonly Edit[]): void {
     if (edits.length === 0 || isProcessorOutput(path)) return;
     const revision = this.open(path);
-    const model = revision.oldText || (this.all.find(({ oldText }) => oldText)?.oldText ?? "");
+    const model = revision.oldText || revision.text || (this.all.find(({ oldText }) => oldText)?.oldText ?? "");
     revision.text = applyEdits(revision.text, edits, model);
     if (!revision.from && !/[\r\n]$/.test(revision.text)) revision.text += lineEndOf(model) ?? "\n";
   }

@@ -54,6 +54,10 @@ function habitsOf(document: Document): Record<string, string> {
   );
 }
 
+export function opensBraceOnNextLine(document: Document, kind: "type" | "method"): boolean {
+  return `${settingPrefix}brace_position_for_${bracesOf[kind][0]}` in habitsOf(document);
+}
+
 /** Sets jdtls's formatter settings. They stay in force until the next call of this function. */
 export async function setStyle(draft: Draft, settings: Record<string, string>): Promise<void> {
   await draft.facts("style", { key: Object.keys(settings), value: Object.values(settings), file: [], skip: [] });

@@ -45,6 +45,7 @@ export async function format(rewrite: Rewrite, file: string | undefined): Promis
   await setStyle(draft, {});
   const styles = new Set<string>();
   for (const document of documents) {
+    rewrite.formatted.add(document.path);
     const profile = profileOf(draft, document.path);
     const settings = profile?.settings ?? gentle;
     const own = indentationOf(document);

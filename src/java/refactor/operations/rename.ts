@@ -1,5 +1,4 @@
 import { Failure } from "../../../base/errors.js";
-import type { Sources } from "../../../session/sources.js";
 import { requireEditable, requireName } from "../../symbols/identifiers.js";
 import { locate, targetOf, type Pointer, type Target } from "../../symbols/locate.js";
 import { at } from "../../symbols/lsp.js";
@@ -13,13 +12,22 @@ import { ask } from "../engine/requests.js";
 import type { Rewrite } from "../engine/rewrite.js";
 import type { Proposal } from "../steps/step.js";
 import { derivedFrom, renameDerived } from "./generated-accessors.js";
+import { keepOuterNames } from "./keep-names.js";
 import { packagePointedAt, renamePackage } from "./rename-package.js";
 import { componentOf, needsOwnRename, renameByUses, renameComponent } from "./rename-uses.js";
 
-export async function rename(rewrite: Rewrite, pointer: Pointer, newName: string): Promise<Proposal> {
+export async function rename(
+  rewrite: Rewrite,
+  pointer: Pointer,
+  newName: string,
+  keepsNames = false,
+): Promise<Proposal> {
   const packageName = packagePointedAt(rewrite.draft, pointer);
   if (packageName !== undefined) return renamePackage(rewrite, packageName, newName);
-  return renameTarget(rewrite, await locate(rewrite.draft, pointer), newName);
+  const start = rewrite.mark();
+  const proposal = await renameTarget(rewrite, await locate(rewrite.draft, pointer), newName);
+  if (keepsNames) await keepOuterNames(rewrite, start);
+  return proposal;
 }
 
 export async function renameTarget(rewrite: Rewrite, pointed: Target, newName: string): Promise<Proposal> {
@@ -38,7 +46,6 @@ export async function renameTarget(rewrite: Rewrite, pointed: Target, newName: s
   else rewrite.take(await ask(draft, "rename", params, cannot));
   const accessors = renamedAccessors(rewrite, target);
   renameDerived(rewrite, derived);
-  warnOfMappers(draft, target);
   if (target.declared?.declaration.kind === "enumConstant")
     draft.warn(
       "check_behaviour",
@@ -55,16 +62,6 @@ export async function renameTarget(rewrite: Rewrite, pointed: Target, newName: s
       ...findMentions(draft, target.declared ? [...spellings(target), ...renamed.keys()] : []),
     ],
   };
-}
-
-/** MapStruct pairs properties by name, and leaves one out without an error when its partner is gone. */
-function warnOfMappers(view: Sources, { declared }: Target): void {
-  const { kind, name = "", modifiers = [] } = declared?.declaration ?? {};
-  const isProperty =
-    kind === "field" || kind === "recordComponent" || (kind === "method" && /^(get|set|is)\p{Lu}/u.test(name));
-  const hasMappers = view.project.modules.some(({ processors }) => processors.some((jar) => jar.includes("mapstruct")));
-  if (isProperty && hasMappers && !modifiers.includes("static"))
-    view.warn("check_behaviour", `MapStruct pairs properties by name: check the mappers that use ${name}.`);
 }
 
 /** A constructor has its type's name. */

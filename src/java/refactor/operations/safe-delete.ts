@@ -5,9 +5,9 @@ import type { Sources } from "../../../session/sources.js";
 import { compareRanges, useOf, type Use } from "../../symbols/findings.js";
 import { placeText, requireEditable, sourcesHolding } from "../../symbols/identifiers.js";
 import { locate, type Pointer } from "../../symbols/locate.js";
-import { frameworkAnnotation, isOverride, isSerializationHook } from "../../symbols/roles.js";
+import { frameworkAnnotation, isOverride } from "../../symbols/roles.js";
 import { isInComment, isInImport, outlineOf, type Declared } from "../../symbols/source.js";
-import { isType, lineage } from "../../syntax/declaration.js";
+import { lineage } from "../../syntax/declaration.js";
 import { findMentions, spellings } from "../../uses/mentions.js";
 import { useSpans } from "../../uses/references.js";
 import { unsureText, unsureUses } from "../checks/blind-spots.js";
@@ -47,9 +47,9 @@ export async function safeDelete(
   const links = [...new Set(outside.filter(isInComment).map(placeText))];
   if (links.length > 0) draft.warn("not_changed", `Javadoc still links to it at ${some(links)}.`);
   const isCalledBack = await isOverride(draft, declared);
-  const hazards = unnamedUses(draft, declared, label);
+  warnOfUnnamedUses(draft, declared, label);
   const unsure = (await unsureUses(rewrite, target)).filter(isOutside);
-  if (unsure.length > 0) hazards.push(unsureText(unsure));
+  const hazards = unsure.length > 0 ? [unsureText(unsure)] : [];
 
   if (isWholeFile) rewrite.delete(document.path);
   else rewrite.edit(document.path, [edit]);
@@ -70,15 +70,12 @@ export async function safeDelete(
   return { title: `Delete ${label}`, keeps, hazards: () => hazards, mentions: () => findMentions(draft, names) };
 }
 
-/** Warns of the ways in which a declaration is used without being named, and returns those that are hazards. */
-function unnamedUses(view: Sources, { document, declaration }: Declared, label: string): string[] {
+/** Warns of the ways in which a declaration is used without being named. Outer names are checked for every change. */
+function warnOfUnnamedUses(view: Sources, { document, declaration }: Declared, label: string): void {
   const inner = outlineOf(document).all.filter((each) => lineage(each).includes(declaration));
   const marks = [...new Set(inner.flatMap((each) => frameworkAnnotation(each) ?? []))].map((mark) => `@${mark}`);
   if (marks.length > 0) view.warn("check_behaviour", `${label} carries ${some(marks, 3)}, so a framework may use it.`);
-  if (inner.some(({ kind, name }) => kind === "method" && name === "main"))
-    view.warn("check_behaviour", `${label} is an entry point.`);
   const later = declaration.parent?.children.findLast(({ kind }) => kind === "enumConstant");
   if (declaration.kind === "enumConstant" && later !== declaration)
     view.warn("check_behaviour", "Later constants get lower ordinals.");
-  return !isType(declaration) && isSerializationHook(declaration) ? [`Serialization uses ${label}.`] : [];
 }

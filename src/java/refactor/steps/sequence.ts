@@ -4,6 +4,7 @@ import { Uncompilable } from "../../../session/staging.js";
 import { rangeKey } from "../../symbols/findings.js";
 import type { Mark, Rewrite } from "../engine/rewrite.js";
 import { checked, takeStep, type Proposal, type Refactoring, type Step } from "./step.js";
+import { tidied } from "./tidied.js";
 
 /**
  * Runs several refactorings as one change. Each is checked against the result of the one before, and only the final
@@ -17,7 +18,7 @@ export async function inSequence(
   for (const { refactoring, blame } of steps) {
     rewrite.draft.call.progress(`change ${taken.length + 1} of ${steps.length}`);
     try {
-      const step = await takeStep(rewrite, refactoring, false);
+      const step = await takeStep(rewrite, tidied(refactoring), false);
       if (!step.isStaged && taken.length < steps.length - 1) throw new Uncompilable();
       taken.push(step);
     } catch (error) {

@@ -3,13 +3,21 @@ import { compareProblems, type Problem } from "../../../compile/problem.js";
 import type { Draft } from "../../../session/draft.js";
 import { wordPattern } from "../../symbols/identifiers.js";
 import type { Mention } from "../../uses/mentions.js";
-import { buildErrorsOf } from "../engine/errors.js";
+import { buildErrorsOf, processorWarningsOf } from "../engine/errors.js";
 import { Rewrite } from "../engine/rewrite.js";
+import { mapperHazards, mapperStatements } from "../review/mappers.js";
+import { outerNameHazards } from "../review/outer-names.js";
+import { warnOfApiChanges } from "../review/public-api.js";
+import { resourceHazards } from "../review/resources.js";
+import { sidesOf } from "../review/sides.js";
+import { tidied } from "./tidied.js";
 import { takeStep, type Refactoring } from "./step.js";
 
 export interface Trial {
   title: string;
   rewrite: Rewrite;
+  /** The old and new names of what it renames or moves. */
+  names: string[];
   /** False for a change that jdtls could only compile after a new import of the project. */
   isCompiled: boolean;
   newErrors: Problem[];
@@ -24,9 +32,18 @@ export interface Trial {
  */
 export async function tryOut(draft: Draft, refactoring: Refactoring): Promise<Trial> {
   const errorsBefore = await buildErrorsOf(draft);
+  const [warningsBefore, mappersBefore] = [await processorWarningsOf(draft), await mapperStatements(draft)];
   const rewrite = new Rewrite(draft, errorsBefore.length > 0);
-  const { title, names = [], hazards, mentions, isStaged } = await takeStep(rewrite, refactoring);
-  if (!isStaged) return { title, rewrite, isCompiled: false, newErrors: [], fixedErrors: 0, hazards, mentions: [] };
+  const { title, names = [], mentions, isStaged, ...step } = await takeStep(rewrite, tidied(refactoring));
+  const sides = sidesOf(draft, rewrite.fileEdits);
+  const hazards = [
+    ...step.hazards,
+    ...outerNameHazards(sides),
+    ...resourceHazards(sides, (folder) => draft.filesBelow(folder)),
+  ];
+  warnOfApiChanges(sides);
+  if (!isStaged)
+    return { title, rewrite, names, isCompiled: false, newErrors: [], fixedErrors: 0, hazards, mentions: [] };
   const moved = (problems: Problem[]): Problem[] =>
     problems.map((problem) => ({ ...problem, path: rewrite.pathNow(problem.path) ?? problem.path }));
   const after = await buildErrorsOf(draft);
@@ -40,13 +57,26 @@ export async function tryOut(draft: Draft, refactoring: Refactoring): Promise<Tr
       `${count(old.length, "error")} from before will remain in ${files}. Old errors can hide new ones.`,
     );
   }
+  // A warning that names one more property is a new one, so the line alone does not identify it.
+  const warnings = compareProblems(
+    moved(warningsBefore),
+    await processorWarningsOf(draft),
+    signsWithout(names).slice(0, 2),
+  );
+  hazards.push(
+    ...mapperHazards(mappersBefore, await mapperStatements(draft), names),
+    ...warnings.added.map(
+      ({ path, range, message }) => `An annotation processor would warn at ${path}:${range.start.line + 1}: ${message}`,
+    ),
+  );
   return {
     title,
     rewrite,
+    names,
     isCompiled: true,
     newErrors: added,
     fixedErrors: fixed.length,
-    hazards: added.length > 0 ? [] : hazards,
+    hazards,
     mentions: mentions?.() ?? [],
   };
 }

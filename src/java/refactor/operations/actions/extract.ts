@@ -3,13 +3,17 @@ import type { Span } from "../../../../files/document.js";
 import { placeText, requireName } from "../../../symbols/identifiers.js";
 import { resolve, targetAt } from "../../../symbols/locate.js";
 import { symbolOf } from "../../../symbols/naming.js";
+import { objectMethods } from "../../../symbols/roles.js";
 import { nameSpan, textOf, type Declared } from "../../../symbols/source.js";
+import { isType } from "../../../syntax/declaration.js";
 import { ask, refactorEdit, selection } from "../../engine/requests.js";
 import type { Rewrite } from "../../engine/rewrite.js";
 import { unlessRefused, type Proposal } from "../../steps/step.js";
+import { extractClass } from "../extract-class/index.js";
 import { renameTarget } from "../rename.js";
 import { hoistOperands } from "../temporaries.js";
-import { chosen, type Action } from "./action.js";
+import { chosen, chosenMembers } from "../../engine/choice.js";
+import type { Action } from "./action.js";
 
 const group = "Extract (give newName)";
 
@@ -84,6 +88,18 @@ async function extract(
   await renameTarget(rewrite, target, newName);
 }
 
+/** `pointed` is a class or one of its members. */
+export function classExtraction(type: Declared, pointed: Declared): Action[] {
+  if (type.declaration.kind !== "class" || type.declaration.name === "") return [];
+  const run: Action["run"] = (rewrite, { newName, members }) => {
+    const moved = chosenMembers(pointed, members).map(({ declaration }) => declaration);
+    const nested = moved.find(isType);
+    if (nested) throw new Failure("invalid_arguments", `members: ${nested.name} is a type. Move it with java_move.`);
+    return extractClass(rewrite, type, moved, required(newName));
+  };
+  return [{ name: "extract_class", group, run }];
+}
+
 /** jdtls extracts only from the type that its file is named after. */
 export function interfaceExtraction(type: Declared): Action[] {
   const { document, declaration } = type;
@@ -93,7 +109,9 @@ export function interfaceExtraction(type: Declared): Action[] {
     const newName = required(input.newName);
     const [place, cannot] = [nameSpan(type), `jdtls cannot extract ${newName} from ${symbolOf(type)}.`];
     const status = await ask(draft, "interfaceStatus", selection(place), cannot);
-    const methods = status.members.filter(({ parameters }) => parameters);
+    const methods = status.members.filter(
+      ({ name, parameters }) => parameters && !objectMethods.has(`${name}/${parameters.length}`),
+    );
     const members = chosen(status.members, input.members, methods).map((each) => each.handleIdentifier);
     if (members.length === 0) throw new Failure("refused", `${symbolOf(type)} has no public instance method.`);
     const here = status.destinationResponse.destinations.find((each) => each.isParentOfSelectedFile);

@@ -3,7 +3,8 @@ import type { RequestName, ResultOf } from "../../../../jdtls/requests.js";
 import { symbolOf } from "../../../symbols/naming.js";
 import { nameSpan, type Declared } from "../../../symbols/source.js";
 import { ask, selection } from "../../engine/requests.js";
-import { chosen, type Action } from "./action.js";
+import { chosen } from "../../engine/choice.js";
+import type { Action } from "./action.js";
 
 /** Asks jdtls about the type, and returns the request that generates what was chosen. */
 type Generator = (

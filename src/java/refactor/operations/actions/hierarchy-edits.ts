@@ -6,7 +6,7 @@ import { memberName } from "../../../symbols/naming.js";
 import { outlineOf, type Declared } from "../../../symbols/source.js";
 import { looseDocument } from "../../engine/edits.js";
 import type { Rewrite } from "../../engine/rewrite.js";
-import { restructure, type Restructured } from "./restructure.js";
+import { restructure, type Restructured } from "../../engine/restructure.js";
 
 /**
  * How many further members may be pulled up because the moved code needs them. More would not be the change that was

@@ -2,16 +2,17 @@ import { groupBy } from "../../../../base/collections.js";
 import { Failure } from "../../../../base/errors.js";
 import { count, some } from "../../../../base/words.js";
 import { declaredIn } from "../../../symbols/declared-names.js";
-import { erasedParameters, symbolOf } from "../../../symbols/naming.js";
+import { symbolOf } from "../../../symbols/naming.js";
 import type { Declared } from "../../../symbols/source.js";
 import { lastSegment } from "../../../symbols/symbol-name.js";
 import { filesMentioning } from "../../../symbols/words.js";
 import { isType } from "../../../syntax/declaration.js";
 import { tokenize } from "../../../syntax/tokens.js";
 import type { Rewrite } from "../../engine/rewrite.js";
-import { chosen, type Action } from "./action.js";
+import { chosenMembers } from "../../engine/choice.js";
+import type { Action } from "./action.js";
 import { pullUp, pushDown } from "./hierarchy-edits.js";
-import type { Restructured } from "./restructure.js";
+import type { Restructured } from "../../engine/restructure.js";
 
 const moves = [
   { name: "pull_up", action: "pullUp" },
@@ -20,21 +21,13 @@ const moves = [
 
 /** `pointed` is a member, or a type whose `members` are then required. */
 export function hierarchyMoves(pointed: Declared): Action[] {
-  const { document, declaration } = pointed;
+  const { declaration } = pointed;
   const type = isType(declaration) ? declaration : declaration.parent!;
-  const movable = type.children
-    .filter(({ kind }) => kind === "method" || kind === "field" || isType({ kind }))
-    .map((each) => ({
-      name: each.name,
-      parameters: each.parameters && erasedParameters(each),
-      member: { document, declaration: each },
-    }));
-  const byDefault = movable.filter(({ member }) => member.declaration === declaration);
   return moves.map(({ name, action }) => ({
     name,
     group: "Move in the hierarchy (members picks several, to a supertype)",
     run: async (rewrite, { members, to }) => {
-      const moved = chosen(movable, members, byDefault).map(({ member }) => member);
+      const moved = chosenMembers(pointed, members);
       const stuck = moved.find((each) => isType(each.declaration) || each.declaration.modifiers.includes("static"));
       if (stuck && action === "pushDown")
         throw new Failure(

@@ -10,10 +10,10 @@ import type { Rewrite } from "../../engine/rewrite.js";
 import type { Proposal } from "../../steps/step.js";
 import type { Action, ActionInput } from "./action.js";
 import { cleanUps } from "./clean-ups.js";
-import { codeExtractions, interfaceExtraction } from "./extract.js";
+import { classExtraction, codeExtractions, interfaceExtraction } from "./extract.js";
 import { generations } from "./generate.js";
 import { hierarchyMoves } from "./hierarchy.js";
-import { memberChanges } from "./members.js";
+import { inlineUses, memberChanges } from "./members.js";
 import { proposalsAt, quickFixes, rewriteKinds, rewrites } from "./proposals.js";
 import { recordConversion } from "./record.js";
 import { select, type Extent, type Selected } from "./selection.js";
@@ -27,7 +27,13 @@ function standing({ document, start, isWholeFile }: Selected): Action[] {
   const inner = isWholeFile ? undefined : enclosing(outline, start);
   const pointed = inner && !isType(inner) ? { document, declaration: inner } : type;
   const restructurings = [...memberChanges(pointed), ...recordConversion(type), ...hierarchyMoves(pointed)];
-  return [...interfaceExtraction(type), ...restructurings, ...generations(type), ...cleanUps(document)];
+  return [
+    ...interfaceExtraction(type),
+    ...classExtraction(type, pointed),
+    ...restructurings,
+    ...generations(type),
+    ...cleanUps(document),
+  ];
 }
 
 async function offeredAt(draft: Draft, selected: Selected): Promise<Action[]> {
@@ -58,6 +64,7 @@ export async function runAction(
   const { draft } = rewrite;
   const selected = await select(draft, extent);
   await indentLike(draft, selected.document);
+  if (input.keepDeclaration && wanted === "inline") return inlineUses(rewrite, selected);
   const fixed = [...codeExtractions(selected), ...standing(selected)].find(({ name }) => name === wanted);
   if (fixed) return fixed.run(rewrite, input);
   const offered = await offeredAt(draft, selected);

@@ -1,13 +1,17 @@
 import { Failure } from "../../../../base/errors.js";
 import { some } from "../../../../base/words.js";
-import { isName, occurrences, requireName } from "../../../symbols/identifiers.js";
-import { targetOf } from "../../../symbols/locate.js";
+import type { Span } from "../../../../files/document.js";
+import { isName, occurrences, requireEditable, requireName } from "../../../symbols/identifiers.js";
+import { resolve, targetOf } from "../../../symbols/locate.js";
 import { symbolOf } from "../../../symbols/naming.js";
-import type { Declared } from "../../../symbols/source.js";
+import { declaredAt, type Declared } from "../../../symbols/source.js";
 import { isCallable } from "../../../syntax/declaration.js";
 import { findMentions, spellings } from "../../../uses/mentions.js";
-import { chosen, type Action } from "./action.js";
-import { restructure } from "./restructure.js";
+import type { Rewrite } from "../../engine/rewrite.js";
+import type { Proposal } from "../../steps/step.js";
+import { chosen } from "../../engine/choice.js";
+import type { Action } from "./action.js";
+import { restructure } from "../../engine/restructure.js";
 
 export const restructuring = "Restructure";
 
@@ -49,6 +53,21 @@ function moveMethod(method: Declared): Action["run"] {
       hazards: () => [...result.hazards, ...nulls],
       mentions: () => findMentions(rewrite.draft, spellings(targetOf(method))),
     };
+  };
+}
+
+/** Inlines all uses of a method or a constant, and leaves its declaration. */
+export async function inlineUses(rewrite: Rewrite, place: Span): Promise<Proposal> {
+  const named = declaredAt(place);
+  const [target] = named ? [targetOf(named)] : await resolve(rewrite.draft, place);
+  if (!target?.declared || !["method", "field"].includes(target.declared.declaration.kind))
+    throw new Failure("invalid_arguments", "keepDeclaration: point at the name of a method or a constant.");
+  requireEditable(target);
+  const { hazards } = await restructure(rewrite, [target.declared], { action: "inline" });
+  return {
+    title: `Inline the uses of ${target.label}`,
+    ifEmpty: `${target.label} has no use to inline.`,
+    hazards: () => hazards,
   };
 }
 

@@ -103,7 +103,12 @@ export class Rendering {
   }
 
   private replaced(match: Match): Code {
-    const { texts, holes, rank } = this.template;
+    const { holes, rank } = this.template;
+    const given = match.typeArguments.map(({ name, start, end }) => ({
+      name,
+      text: this.document.text.slice(start, end),
+    }));
+    const texts = given.length > 0 ? this.template.textsWith(given) : this.template.texts;
     const kept = match.holes.filter(({ name }) => holes.some((hole) => hole.name === name));
     this.settled.add(match);
     for (const dropped of match.holes.filter((hole) => !kept.includes(hole))) {

@@ -8,6 +8,8 @@ import { patternOf, requireParsed } from "../../../uses/pattern.js";
 /** A replacement, cut at its holes: `texts` has one item more than `holes`. */
 export interface Template {
   texts: string[];
+  /** The texts with the type arguments of a match, which the code around it may depend on. A creation has no name. */
+  textsWith(typeArguments: { name: string; text: string }[]): string[];
   holes: { name: string; slot: number; isList: boolean }[];
   rank: number;
   isStatement: boolean;
@@ -33,13 +35,30 @@ export async function templateOf(view: Resolver, pattern: string, given: string,
   const [whole, ...names] = answer.facts.map((fact) => ({ ...fact, name: code.slice(fact.start, fact.end) }));
   const holes = names.filter(({ kind }) => kind === "hole").sort((a, b) => a.start - b.start);
   const qualifiers = qualifiersIn(code, imports);
-  const between = (start: number, end: number): string =>
-    code
-      .slice(start, end)
-      .replace(/[^]/g, (character, index: number) => (qualifiers.get(start + index) ?? "") + character);
   const ends = holes.map(({ end }) => (code.startsWith("...", end) ? end + 3 : end));
+  // A pattern that spells type arguments out leaves it to the replacement what becomes of them.
+  const spellsTypes = /\.\s*<|\bnew\s+[\w.$]+\s*<\s*[^\s>]/.test(pattern);
+  const takers = names.filter(
+    ({ kind, start }) =>
+      !spellsTypes &&
+      (kind === "diamond" ||
+        ((kind === "call" || kind === "head") && (qualifiers.has(start) || /\.\s*$/.test(code.slice(0, start))))),
+  );
+  const textsWith: Template["textsWith"] = (typeArguments) => {
+    const inserted = new Map<number, string>();
+    for (const { name, text } of typeArguments) {
+      const open = takers.filter(({ start }) => !inserted.has(start));
+      const taker = open.find((each) => each.name === name) ?? open.find(({ kind }) => kind !== "call");
+      if (taker) inserted.set(taker.start, taker.kind === "diamond" ? text : `<${text}>`);
+    }
+    const before = (offset: number): string => (qualifiers.get(offset) ?? "") + (inserted.get(offset) ?? "");
+    return [0, ...ends].map((start, index) =>
+      code.slice(start, holes[index]?.start).replace(/[^]/g, (character, at: number) => before(start + at) + character),
+    );
+  };
   return {
-    texts: [0, ...ends].map((start, index) => between(start, holes[index]?.start ?? code.length)),
+    texts: textsWith([]),
+    textsWith,
     holes: holes.map(({ name, rank }) => ({ name, slot: rank, isList: from.lists.includes(name) })),
     rank: whole!.rank,
     isStatement: to.as === "statements",

@@ -1,10 +1,10 @@
-import { clip, some } from "../../../../base/words.js";
-import type { Document } from "../../../../files/document.js";
-import type { Sources } from "../../../../session/sources.js";
-import { outlineOf } from "../../../symbols/source.js";
-import type { Declaration } from "../../../syntax/declaration.js";
-import { tokenize } from "../../../syntax/tokens.js";
-import { applyEdits, looseDocument, type Edit } from "../../engine/edits.js";
+import { clip, some } from "../../../base/words.js";
+import type { Document } from "../../../files/document.js";
+import type { Sources } from "../../../session/sources.js";
+import { outlineOf } from "../../symbols/source.js";
+import type { Declaration } from "../../syntax/declaration.js";
+import { tokenize } from "../../syntax/tokens.js";
+import { applyEdits, looseDocument, type Edit } from "./edits.js";
 
 /** The comments on the lines right above a member and its Javadoc, and the one that ends its last line. */
 function notesOf(document: Document, { docStart, end }: Declaration): { above: string[]; after: string } {

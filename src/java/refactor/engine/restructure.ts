@@ -1,11 +1,11 @@
-import { Failure } from "../../../../base/errors.js";
-import { some } from "../../../../base/words.js";
-import type { RestructureFact, RestructureFields } from "../../../../jdtls/edit-facts.js";
-import type { Draft } from "../../../../session/draft.js";
-import { symbolOf } from "../../../symbols/naming.js";
-import { declaredAt, type Declared } from "../../../symbols/source.js";
-import { dropOrphanedImports } from "../../engine/imports.js";
-import type { Rewrite } from "../../engine/rewrite.js";
+import { Failure } from "../../../base/errors.js";
+import { some } from "../../../base/words.js";
+import type { RestructureFact, RestructureFields } from "../../../jdtls/edit-facts.js";
+import type { Draft } from "../../../session/draft.js";
+import { symbolOf } from "../../symbols/naming.js";
+import { declaredAt, type Declared } from "../../symbols/source.js";
+import { dropOrphanedImports } from "./imports.js";
+import type { Rewrite } from "./rewrite.js";
 import { mended, warnOfLostComments } from "./mending.js";
 
 /** A fact from our bundle, with the symbol that it is about. */
@@ -19,11 +19,15 @@ export interface Restructured {
   destination: string;
 }
 
-/** Has JDT restructure members of one file, through our bundle, and takes its edits. */
+/**
+ * Has JDT restructure members of one file, through our bundle, and takes its edits. `repair` may edit them before they
+ * are compiled.
+ */
 export async function restructure(
   rewrite: Rewrite,
   members: Declared[],
   fields: Omit<RestructureFields, "at">,
+  repair?: () => void,
 ): Promise<Restructured> {
   const { draft } = rewrite;
   const at = members.map(({ declaration }) => String(declaration.nameStart));
@@ -44,7 +48,9 @@ export async function restructure(
     const cause = fields.to === undefined ? "required" : `${fields.to} does not name one destination`;
     throw new Failure("invalid_arguments", `to: ${cause}. Choose from: ${some(candidates, 30)}.`, { candidates });
   }
-  for (const warning of said("warning")) draft.warn("check_behaviour", warning);
+  // Each change names what it widens by itself (../review/public-api.ts).
+  for (const warning of said("warning").filter((each) => !/^The visibility of .* will be changed/.test(each)))
+    draft.warn("check_behaviour", warning);
   const destination = some(factsOf("destination").map(({ label }) => label));
   const texts = [...factsOf("edited"), ...factsOf("created")].map(({ kind, uri, text }) => {
     const path = draft.pathOf(uri!);
@@ -58,6 +64,7 @@ export async function restructure(
     const text = mended(path, given, olds);
     if (text !== rewrite.text(path)) rewrite.edit(path, [{ start: 0, end: rewrite.text(path).length, text }]);
   }
+  repair?.();
   warnOfLostComments(
     draft,
     olds,
