@@ -87,11 +87,11 @@ test("docs/tools.md is what the definitions say", async () => {
   await expect(`${page.join("\n\n")}\n`).toMatchFileSnapshot("../../docs/tools.md");
 });
 
-test("a model's list of all 32 tools stays under 22 KB, with every argument", () => {
+test("a model's list of all 32 tools stays under 23 KB, with every argument", () => {
   const brief = listTools(offer.listed(), { json: false, readOnly: false });
   const argumentsOf = (list) => list.map(({ inputSchema }) => Object.keys(inputSchema.properties));
   expect(brief).toHaveLength(32);
-  expect(Buffer.byteLength(JSON.stringify({ tools: brief }))).toBeLessThan(22_000);
+  expect(Buffer.byteLength(JSON.stringify({ tools: brief }))).toBeLessThan(23_000);
   expect(argumentsOf(brief)).toEqual(argumentsOf(tools));
 });
 

@@ -21,8 +21,8 @@ import { evenIfUnrendered } from "./written.js";
 
 export const changing = {
   apply: z.boolean().optional().describe("Write it; default is a compiled preview"),
-  force: z.boolean().optional().describe("Even if it is unsafe"),
-  test: z.boolean().optional().describe("Run its tests first"),
+  force: z.boolean().optional().describe("Even with new errors, hazards or failures"),
+  test: z.boolean().optional().describe("Run the affected tests first"),
   offset: paging.offset,
 };
 

@@ -27,11 +27,11 @@ function extentOf(args: ToolArguments<typeof selecting>): Extent {
 const tool = defineTool({
   name: "java_code_action",
   description:
-    "Quick fixes, extract (a class too), inline, pull up, push down, encapsulate, convert to a record, generated members and clean-ups. Without action, lists what is offered for a file, line, selection or symbol.",
+    "Quick fixes, extract, inline, pull up, push down, encapsulate, convert to a record, generate, clean up. Without action, lists those for a file, line, selection or symbol.",
   needs: "draft",
   input: {
     ...selecting,
-    action: text.optional().describe("As listed, like extract_method, extract_variable, inline"),
+    action: text.optional().describe("Like extract_method, extract_class, inline"),
     newName: text.optional().describe("For what is extracted"),
     members: z.array(text).optional().describe("Fields, methods or parameters to work on"),
     to: text.optional().describe("For pull_up and move_method"),

@@ -6,11 +6,11 @@ import { defineChange } from "./define.js";
 export const move = defineChange({
   name: "java_move",
   description:
-    "Move a type to another package or static members to another type, created if need be, updating every import and use.",
+    "Move a type to another package or static members to another type, created if need be. Updates all uses.",
   input: {
     ...target,
     to: text.describe("Package, folder or type"),
-    members: z.array(text).optional().describe("Static members of the target to move"),
+    members: z.array(text).optional().describe("Of the target, to move together"),
   },
   step: (args) => (rewrite) => moveSymbol(rewrite, pointerOf(args), args.to, args.members),
 });

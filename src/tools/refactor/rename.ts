@@ -6,7 +6,7 @@ import { defineChange } from "./define.js";
 export const rename = defineChange({
   name: "java_rename",
   description:
-    "Rename a variable, field, method (with overrides), type (with its file) or package everywhere. Refuses a clash, and lists leftover mentions in strings and resources.",
+    "Rename a variable, field, method (with overrides), type (with its file) or package everywhere. Lists mentions left in strings and resources.",
   input: {
     ...target,
     newName: text,

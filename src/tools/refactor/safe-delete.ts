@@ -11,8 +11,7 @@ import type { ChangeTool } from "./define.js";
 
 const tool = defineTool({
   name: "java_safe_delete",
-  description:
-    "Delete a type, method or field with its Javadoc and the imports that only it needed, or list the uses that block it.",
+  description: "Delete a type, method or field with its Javadoc and imports, or list the uses that block it.",
   needs: "draft",
   input: { ...target, ...changing },
   output: changeShape,
