@@ -1,9 +1,7 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { settlesWithin, unlessAborted } from "../../base/abort.js";
 import type { Config } from "../../base/config.js";
 import type { Jdks } from "../../base/jdks.js";
-import { isWindows, killGroup } from "../../base/processes.js";
+import { OwnedProcess } from "../../base/owned-process.js";
 import type { ToolCommand } from "./tool-command.js";
 
 /** One run of a build tool, to read its model or to fetch jars. */
@@ -34,28 +32,19 @@ export async function failureOf(
   { program, args, env }: ToolCommand,
 ): Promise<string | undefined> {
   signal.throwIfAborted();
-  const child = spawn(program, args, {
-    cwd: folder,
-    env: { ...env, JAVA_LSP_MCP_TOKEN: undefined },
-    detached: !isWindows,
-    stdio: ["ignore", "pipe", "pipe"],
-    windowsHide: true,
-  });
+  const tool = new OwnedProcess(program, args, { cwd: folder, env });
+  tool.child.stdin.end();
   let said = "";
-  for (const stream of [child.stdout, child.stderr]) {
-    stream.setEncoding("utf8").on("data", (text: string) => (said = (said + text).slice(-20_000)));
-  }
+  tool.onOutput((text) => (said = (said + text).slice(-20_000)));
   const seconds = config.settings.JAVA_LSP_MCP_BUILD_SECONDS;
-  const kill = (): void => void (child.pid && killGroup(child.pid));
-  process.once("exit", kill);
-  // Windows kills a process tree by the pid of its top process, which may be reused once that process has ended.
-  if (!isWindows) child.once("exit", kill);
   try {
-    const closed = unlessAborted(once(child, "close"), signal);
-    if (await settlesWithin(closed, seconds * 1000)) return (await closed)[0] === 0 ? undefined : said;
-    throw new OutOfTime(`it did not end in ${seconds} s (JAVA_LSP_MCP_BUILD_SECONDS)`);
+    const ended = unlessAborted(tool.ended, signal);
+    if (!(await settlesWithin(ended, seconds * 1000)))
+      throw new OutOfTime(`it did not end in ${seconds} s (JAVA_LSP_MCP_BUILD_SECONDS)`);
+    const how = await ended;
+    if (how instanceof Error) throw how;
+    return how === 0 ? undefined : said;
   } finally {
-    if (child.exitCode === null) kill();
-    process.off("exit", kill);
+    tool.kill();
   }
 }

@@ -1,7 +1,6 @@
 package javalspmcp;
 
 import java.io.BufferedReader;
-import java.io.File;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.stream.Stream;
@@ -30,18 +29,14 @@ final class Lifeline {
             }
             Runner.conclude();
             endChildren();
-            if (File.separatorChar == '/') {
-                // The daemon made this JVM the leader of a process group of its own.
-                new ProcessBuilder("/bin/sh", "-c", "kill -9 0").start().waitFor();
-            }
-        } catch (IOException | InterruptedException error) {
+        } catch (IOException error) {
             error.printStackTrace();
         } finally {
             Runtime.getRuntime().halt(1);
         }
     }
 
-    /** This finds the children that have left the process group too. It does nothing on Java 8. */
+    /** On Windows the daemon cannot find these once this JVM has ended. It does nothing on Java 8. */
     static void endChildren() {
         try {
             Class<?> handle = Class.forName("java.lang.ProcessHandle");

@@ -3,14 +3,13 @@
  * waits for one request on its stdin, a line in the form of a URL's query. It appends its events, as lines of JSON, to
  * a file that we poll, so they cannot mix with what the project's code prints. facts.ts has the types.
  */
-import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { closeSync, openSync, readSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { settlesWithin } from "../../base/abort.js";
 import { remove } from "../../base/files.js";
 import { javaOf, type Jdk } from "../../base/jdks.js";
-import { isWindows, killGroup } from "../../base/processes.js";
+import { OwnedProcess } from "../../base/owned-process.js";
 import { requestLine } from "../../jdtls/facts.js";
 import type { MainRequest, RunEvent, TestRequest } from "./facts.js";
 import { Output } from "./output.js";
@@ -32,14 +31,13 @@ export interface JvmCommand {
 const pollMs = 10;
 const chunk = Buffer.alloc(2 ** 16);
 
-/** One JVM for one request. It and its children end when its stdin closes, so they never outlive the daemon. */
+/** One JVM for one request. All that it starts ends with it, and it ends with the daemon. */
 export class Jvm {
   /** What bypassed the runner's capture, or all that a program prints. */
   readonly output = new Output();
   /** Resolves with the exit code, or with why there is none, after the last event. */
   readonly ended: Promise<number | string>;
-  isRunning = true;
-  private readonly child: ChildProcessWithoutNullStreams;
+  private readonly process: OwnedProcess;
   private readonly events: number;
   private onEvent: (event: RunEvent) => void = () => undefined;
   private unread = "";
@@ -56,39 +54,32 @@ export class Jvm {
     this.events = openSync(events, "w+");
     // A class path may be longer than a command line can be.
     writeFileSync(optionsFile, options.map((each) => JSON.stringify(each)).join("\n"), { mode: 0o600 });
-    const env = { ...command.env, PWD: cwd, JAVA_LSP_MCP_TOKEN: undefined };
+    const env = { ...command.env, PWD: cwd };
     const given = jdk.major > 8 ? [`@${optionsFile}`] : options;
     const args = [...given, "javalspmcp.Runner", events, preload, optionsFile];
-    this.child = spawn(javaOf(jdk.home), args, { cwd, env, detached: !isWindows, windowsHide: true });
-    this.child.stdin.on("error", () => undefined);
-    for (const stream of [this.child.stdout, this.child.stderr])
-      stream.setEncoding("utf8").on("data", (text: string) => this.output.add(text));
-    const closed = new Promise((resolve) => this.child.once("close", resolve));
-    this.ended = new Promise<number | string>((resolve) => {
-      this.child.once("error", (error) => resolve(error.message));
-      this.child.once("exit", (code, signal) => resolve(code ?? signal!));
-    }).then(async (how) => {
-      this.kill();
-      this.isRunning = false;
-      // A child that left the group may hold the pipes open.
-      await settlesWithin(closed, 500);
+    this.process = new OwnedProcess(javaOf(jdk.home), args, { cwd, env });
+    this.process.onOutput((text) => this.output.add(text));
+    this.ended = this.process.ended.then((how) => {
       clearInterval(this.poll);
       this.read();
       closeSync(this.events);
-      for (const stream of this.child.stdio) stream?.destroy();
       for (const file of [events, optionsFile]) remove(file);
-      return how;
+      return how instanceof Error ? how.message : how;
     });
   }
 
   get pid(): number | undefined {
-    return this.isRunning ? this.child.pid : undefined;
+    return this.process.pid;
+  }
+
+  get isRunning(): boolean {
+    return this.pid !== undefined;
   }
 
   /** `changed` are the classes that differ from when this JVM started. */
   ask(request: TestRequest | MainRequest, changed: string[], onEvent: (event: RunEvent) => void): void {
     this.onEvent = onEvent;
-    this.child.stdin.write(`${requestLine({ ...request, changed, loaded: this.command.preload })}\n`);
+    this.process.child.stdin.write(`${requestLine({ ...request, changed, loaded: this.command.preload })}\n`);
     if (this.isRunning) this.poll ??= setInterval(() => this.read(), pollMs);
   }
 
@@ -99,21 +90,18 @@ export class Jvm {
 
   /** Asks the JVM to send a "threads" event. */
   dumpThreads(): void {
-    this.child.stdin.write("threads\n");
+    this.process.child.stdin.write("threads\n");
   }
 
-  /**
-   * Closes the JVM's stdin, and kills it after a second. That gives it time to end children that left its process
-   * group.
-   */
+  /** Closes the JVM's stdin, and kills it after a second. That gives it time to hand over what it has recorded. */
   async stop(): Promise<void> {
-    this.child.stdin.end();
+    this.process.child.stdin.end();
     if (!(await settlesWithin(this.ended, 1000))) this.kill();
     await this.ended;
   }
 
   kill(): void {
-    if (this.pid) killGroup(this.pid);
+    this.process.kill();
   }
 
   private read(): void {
