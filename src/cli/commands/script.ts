@@ -35,6 +35,7 @@ export async function script(file: string, options: ScriptOptions): Promise<void
 async function* stepsOf(file: string, options: ScriptOptions): AsyncGenerator<TestCase> {
   const { name: className = basename(file), steps } = readScript(file);
   const deadline = deadlineOf(options.timeout);
+  const endsAt = Date.now() + Number(options.timeout ?? Infinity) * 1000;
   const config = configOf(options.root, options);
   noteEnclosingBuild(config);
   const link = linkTo(config, "json", deadline);
@@ -51,7 +52,7 @@ async function* stepsOf(file: string, options: ScriptOptions): AsyncGenerator<Te
     const isSkipped: boolean = isHeld || namesIn([step.arguments, step.expect]).some((name) => !values.has(name));
     const began = performance.now();
     for (const name of isSkipped ? Object.keys(step.save) : []) values.delete(name);
-    const problem: TestCase["problem"] = isSkipped ? undefined : await takeStep(step, tool, values, call);
+    const problem: TestCase["problem"] = isSkipped ? undefined : await takeStep(step, tool, values, call, endsAt);
     hasFailed ||= problem !== undefined;
     const ms = Math.round(performance.now() - began);
     yield { className, name: step.name ?? `${index + 1}. ${tool.name}`, ms, isSkipped, problem };

@@ -1,4 +1,5 @@
-import { messageOf } from "../../base/errors.js";
+import { runInNewContext } from "node:vm";
+import { codeOf, messageOf } from "../../base/errors.js";
 import { isObject } from "../../base/json.js";
 import { clip } from "../../base/words.js";
 
@@ -28,6 +29,20 @@ export function operatorFaults(expected: unknown): string[] {
 }
 
 const shown = (value: unknown): string => clip(JSON.stringify(value) ?? "nothing", 400);
+
+/**
+ * The same as `mismatches`, or undefined if that takes longer than `ms`. A regular expression can take years, and no
+ * timer fires meanwhile.
+ */
+export function mismatchesWithin(ms: number, expected: unknown, actual: unknown): string[] | undefined {
+  const compare = (): string[] => mismatches(expected, actual);
+  try {
+    return runInNewContext("compare()", { compare }, { timeout: Math.max(Math.ceil(ms), 1) }) as string[];
+  } catch (error) {
+    if (codeOf(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT") return undefined;
+    throw error;
+  }
+}
 
 /** Where `actual` does not contain `expected`. */
 export function mismatches(expected: unknown, actual: unknown, path = ""): string[] {

@@ -4,7 +4,7 @@ import { limits } from "../../base/limits.js";
 import type { WarningFields } from "../../base/warnings.js";
 import type { ListedTool } from "../../tools/catalog.js";
 import type { TestCase } from "../reports/junit.js";
-import { mismatches } from "./expectation.js";
+import { mismatchesWithin } from "./expectation.js";
 import type { ScriptStep } from "./file.js";
 import { filled, valueAt } from "./values.js";
 
@@ -21,12 +21,18 @@ const findings: ErrorType[] = [
   "does_not_compile",
 ];
 
-/** Makes a step's call, compares the result with the expectation, and adds what the step saves to `values`. */
+const longestComparisonMs = 30_000;
+
+/**
+ * Makes a step's call, compares the result with the expectation, and adds what the step saves to `values`. `endsAt` is
+ * the time by which the script must be over.
+ */
 export async function takeStep(
   step: ScriptStep,
   tool: ListedTool,
   values: Map<string, unknown>,
   ask: Ask,
+  endsAt: number,
 ): Promise<TestCase["problem"]> {
   const expected = filled(step.expect, values) as StepData;
   const data = await wholeResult(step, tool, filled(step.arguments, values) as StepData, ask);
@@ -37,7 +43,11 @@ export async function takeStep(
       type: error.type,
       message: `${error.type}: ${error.message}`,
     };
-  const faults = mismatches(expected, data);
+  const faults = mismatchesWithin(Math.min(endsAt - Date.now(), longestComparisonMs), expected, data);
+  if (!faults) {
+    const message = "The time ran out while the result was compared. A $matches with nested repetition can cause that.";
+    return { kind: "error", type: "timeout", message };
+  }
   for (const [name, path] of faults.length === 0 ? Object.entries(step.save) : []) {
     const value = valueAt(data, path);
     if (value === undefined) faults.push(`${path}: there is nothing to save as ${name}`);

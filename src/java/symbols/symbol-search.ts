@@ -46,7 +46,10 @@ export function matcher(query: string): (name: string) => number | undefined {
 function clueTo(query: string): RegExp | undefined {
   if (!/^[\w*]+$/.test(query)) return undefined;
   const [longest = ""] = query.split("*").sort((a, b) => b.length - a.length);
-  return new RegExp(query.includes("*") ? longest : query.split(/(?=[A-Z])/).join("[^\\s(){};.,]{0,200}?"), "i");
+  // Each gap ends at the first place where the next part fits, so that there is nothing to backtrack into.
+  const afterGap = (hump: string): string => `(?:(?!${hump})[^\\s(){};.,]){0,200}${hump}`;
+  const [first = "", ...others] = query.split(/(?=[A-Z])/);
+  return new RegExp(query.includes("*") ? longest : first + others.map(afterGap).join(""), "i");
 }
 
 /** Types and members by name, best first. A qualifier, as in `Order#add` or `com.acme.*`, must be part of the owner. */

@@ -53,7 +53,7 @@ public final class Commands implements IContentProvider {
                 case "implementers" -> new Implementers(request, bindings, facts);
                 case "trees" -> new Trees(request, bindings, facts);
                 case "imports" -> new Imports(request, facts);
-                case "search" -> new Search(request, facts);
+                case "search" -> new Search(request, facts, monitor);
                 default -> null;
             };
             if (collector == null) {

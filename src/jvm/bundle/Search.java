@@ -2,12 +2,18 @@ package javalspmcp;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import org.eclipse.core.runtime.IProgressMonitor;
+import org.eclipse.core.runtime.OperationCanceledException;
 import org.eclipse.jdt.core.dom.ASTMatcher;
 import org.eclipse.jdt.core.dom.ASTNode;
+import org.eclipse.jdt.core.dom.ASTVisitor;
 import org.eclipse.jdt.core.dom.Expression;
 import org.eclipse.jdt.core.dom.ExpressionStatement;
 import org.eclipse.jdt.core.dom.FieldAccess;
@@ -37,13 +43,19 @@ import org.eclipse.jdt.core.dom.YieldStatement;
  */
 final class Search extends Collector {
 
+    private static final int MOST_REMEMBERED = 100_000;
+
+    private final IProgressMonitor monitor;
     private final ASTNode pattern;
+    /** The holes that occur more than once. */
+    private final Set<String> repeated = new LinkedHashSet<>();
     private final List<String> lists;
     private final Map<String, String> types = new HashMap<>();
     private final Map<String, List<?>> holes = new LinkedHashMap<>();
 
-    Search(Request request, List<Json> facts) throws CodePattern.Malformed {
+    Search(Request request, List<Json> facts, IProgressMonitor monitor) throws CodePattern.Malformed {
         super(facts, false);
+        this.monitor = monitor;
         List<ASTNode> nodes = CodePattern.parse(request.one("pattern"), request.one("as").equals("statements")).nodes();
         if (nodes.size() != 1) {
             throw new CodePattern.Malformed("A pattern is one expression or one statement", 0);
@@ -53,6 +65,18 @@ final class Search extends Collector {
         for (int index = 0; index < request.all("hole").size(); index++) {
             types.put(request.all("hole").get(index), request.all("type").get(index));
         }
+        Set<String> seen = new HashSet<>();
+        pattern.accept(
+            new ASTVisitor() {
+                @Override
+                public boolean visit(SimpleName name) {
+                    if (holeAt(name) != null && !seen.add(holeAt(name))) {
+                        repeated.add(holeAt(name));
+                    }
+                    return false;
+                }
+            }
+        );
     }
 
     @Override
@@ -196,15 +220,34 @@ final class Search extends Collector {
     }
 
     private boolean fitsAll(List<?> wanted, List<?> found) {
+        return fitsRest(wanted, found, new HashSet<>());
+    }
+
+    /**
+     * `tried` has the rests of the two lists that are known not to fit. Without it, each further list hole would
+     * multiply the work. What an earlier hole holds matters to the rest only if that hole occurs again.
+     */
+    private boolean fitsRest(List<?> wanted, List<?> found, Set<List<?>> tried) {
         if (wanted.isEmpty()) {
             return found.isEmpty();
+        }
+        // jdtls itself looks for a cancelled call only between files.
+        if (monitor.isCanceled()) {
+            throw new OperationCanceledException();
+        }
+        if (tried.size() > MOST_REMEMBERED) {
+            tried.clear();
+        }
+        if (!tried.add(List.of(wanted.size(), found.size(), repeated.stream().map(holes::get).toList()))) {
+            return false;
         }
         String hole = holeAt(wanted.get(0));
         boolean isList = hole != null && lists.contains(hole);
         Map<String, List<?>> before = new HashMap<>(holes);
+        List<?> rest = wanted.subList(1, wanted.size());
         for (int taken = isList ? 0 : 1; taken <= (isList ? found.size() : Math.min(1, found.size())); taken++) {
             boolean fitsFirst = isList ? fill(hole, found.subList(0, taken)) : fits(wanted.get(0), found.get(0));
-            if (fitsFirst && fitsAll(wanted.subList(1, wanted.size()), found.subList(taken, found.size()))) {
+            if (fitsFirst && fitsRest(rest, found.subList(taken, found.size()), tried)) {
                 return true;
             }
             holes.keySet().retainAll(before.keySet());
