@@ -41,7 +41,7 @@ const libraries = [
   readFileSync(jars, "utf8"),
   ...(await asmJars({ settings: {}, folders: { cache: output } })),
 ];
-for (const name of ["runner", "bytecode", "platform", "junit4", "testng", "coverage"]) {
+for (const name of ["runner", "bytecode", "writes", "platform", "junit4", "testng", "coverage"]) {
   const program = runProgram(name, server, libraries);
   compile(server, [...program.options, "-Xlint:-path,-options,-classfile"], sourcesOf(program));
 }

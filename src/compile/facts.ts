@@ -26,15 +26,23 @@ export interface Site {
   /** The lines that this site is for, each given by the offset that the request had for it. */
   asked: number[];
   /**
-   * Before a statement that starts on the line or lies around it, in a lambda without a block, on a method's entry, in
-   * each round of a loop with a test, at the start of a body or of another block, or at a block's end.
+   * Before a statement that starts on the line or lies around it, in a lambda without a block that starts on the line
+   * ("lambda") or lies around it ("inLambda"), before an operand of `&&`, `||` or `?:` that lies around it, on a method's
+   * entry, in each round of a loop with a test, at the start of a body or of another block, or at a block's end.
    */
-  role: "statement" | "around" | "lambda" | "entry" | "round" | "body" | "block" | "end";
+  role: "statement" | "around" | "lambda" | "inLambda" | "operand" | "entry" | "round" | "body" | "block" | "end";
   /**
    * How the code is put there: as it is ("insert"), in braces with the statement that follows ("wrap"), in a block with
-   * a value that then needs a keyword ("return", "yield") or none ("effect"), or as an initializer.
+   * a value that then needs a keyword ("return", "yield") or none ("effect"), as an initializer, or as the body of a new
+   * method, which only the daemon asks for. The forms from "and"
+   * on lie within an expression: before the right side of `&&` or `||`, after the condition of `?:` for one of its
+   * outcomes, and in the first argument of `super(…)` or `this(…)`.
    */
-  form: "insert" | "wrap" | "return" | "yield" | "effect" | "member" | "static";
+  form:
+    | ("insert" | "wrap" | "return" | "yield" | "effect" | "member" | "static" | "method" | "staticMethod")
+    | ("and" | "or" | "ifTrue" | "ifFalse" | "argument");
+  /** "super" or "this", if it lies after that call since nothing may stand before it. */
+  after?: string;
   start: number;
   end?: number;
   /** The offset by which the sites of one line are ordered. */

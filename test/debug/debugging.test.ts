@@ -82,7 +82,8 @@ describe("watch", () => {
     ["Cart.java:11", "1", /is blank or a comment/],
     ["Cart.java:3", "1", /has no code that runs/],
     ["Cart.java:900", "1", /the file has \d+ lines/],
-    ["Cart#discount", "1", /is no line or method/],
+    ["java.util.ArrayList#size", "1", /is no line, method or class's field in the project's sources/],
+    ["Cart#discount", "sum", /symbol: variable sum.*\nIn scope: no local variable; fields made, items, shelves/],
   ])("at %s refuses %s before anything runs", async (at, expression, message) => {
     const error = await daemon.failure("java_test", { all: true, watch: [{ at, expressions: [expression] }] });
     expect(error).toMatchObject({ type: "invalid_arguments", message: expect.stringMatching(message) });

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { Failure } from "../../base/errors.js";
 import { clip, count } from "../../base/words.js";
-import type { CodePlace, Place } from "../../run/context/place.js";
+import type { CodePlace, FieldDeclaration, FieldPlace, Place } from "../../run/context/place.js";
 import { withIndex } from "../../session/resolver.js";
 import type { TextView } from "../../session/text-view.js";
 import { ambiguity, lookUp } from "../symbols/lookup.js";
@@ -27,7 +27,13 @@ export async function placeOf(view: TextView, at: string): Promise<Place> {
   if (isType(declaration)) return { kind: "exception", at: symbol, type: await exceptionNamed(view, declared) };
   if (declared.signature) throw new Failure("invalid_arguments", `Lombok generates ${symbol}, so it has no line.`);
   if (!isCallable(declaration))
-    return { kind: "field", at: symbol, type: binaryName(declared), name: declaration.name };
+    return {
+      kind: "field",
+      at: symbol,
+      type: binaryName(declared),
+      name: declaration.name,
+      declared: fieldIn(declared),
+    };
   if (document.library === undefined && document.text[declaration.end - 1] !== "}")
     throw new Failure("invalid_arguments", `${symbol} has no body. java_implementation lists the methods that have.`);
   const name = declaration.kind === "constructor" ? "<init>" : declaration.name;
@@ -48,10 +54,24 @@ export async function placeOf(view: TextView, at: string): Promise<Place> {
   };
 }
 
-export async function codePlaceOf(view: TextView, at: string): Promise<CodePlace> {
+/** Undefined for a field that cannot be watched: a library's, or a constant of an interface. */
+function fieldIn({ document, declaration }: Declared): FieldDeclaration | undefined {
+  const { kind, end, children } = declaration.parent!;
+  if (document.library !== undefined || kind === "interface" || kind === "annotation") return undefined;
+  return {
+    path: document.path,
+    isStatic: declaration.kind === "enumConstant" || declaration.modifiers.includes("static"),
+    classEnd: end - 1,
+    siblings: children.filter((each) => !isType(each) && !isCallable(each) && each.name).map(({ name }) => name),
+  };
+}
+
+export async function watchedPlaceOf(view: TextView, at: string): Promise<CodePlace | FieldPlace> {
   const place = await placeOf(view, at);
   if ("path" in place) return place;
-  throw new Failure("invalid_arguments", `${place.at} is no line or method of the project's sources.`);
+  if (place.kind === "field" && place.declared) return { ...place, declared: place.declared };
+  const message = `${place.at} is no line, method or class's field in the project's sources. java_debug can stop there.`;
+  throw new Failure("invalid_arguments", message);
 }
 
 /** The binary name of an exception class. Throws if the type is no `Throwable`. */

@@ -2,9 +2,15 @@ import { groupBy } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
 import { nearNames } from "../../base/near-names.js";
 import { clip } from "../../base/words.js";
-import { admitsClass, quoteRegExp, type Launch } from "../../build/launch.js";
+import { admitsClass, type Launch } from "../../build/launch.js";
 import type { ClassFile } from "../../run/context/code.js";
-import { patternOf, type TestPattern, type TestRunRequest, type TestSelection } from "../../run/context/run.js";
+import {
+  patternOf,
+  wildcards,
+  type TestPattern,
+  type TestRunRequest,
+  type TestSelection,
+} from "../../run/context/run.js";
 import type { RunnableProject } from "../../run/plans/runnable-project.js";
 import { candidatesOf, type Candidate as Class } from "../../run/tests/discovery.js";
 import type { FailedTest } from "../../run/tests/history.js";
@@ -211,8 +217,7 @@ export class TestSelector {
 
 /** A name may leave out its package, and write a nested class with a dot. */
 function classMatcher(type: string): RegExp {
-  const pattern = type.split(/\*+/).map(quoteRegExp).join(".*");
-  return new RegExp(`^(.*[.$])?${pattern.replaceAll("\\.", "[.$]")}$`, "u");
+  return new RegExp(`^(.*[.$])?${wildcards(type).replaceAll("\\.", "[.$]")}$`, "u");
 }
 
 function isAdmitted({ launch, name }: Candidate): boolean {

@@ -84,7 +84,7 @@ final class Breakpoints {
     }
 
     private static List<Location> locationsIn(Method method, Request breakpoint) {
-        if (method.isAbstract() || method.isNative() || method.isBridge()) {
+        if (method.isAbstract() || method.isNative() || method.isBridge() || Project.isProbe(method)) {
             return List.of();
         }
         if (breakpoint.one("on").equals("line")) {

@@ -1,9 +1,9 @@
 package javalspmcp;
 
-import com.sun.jdi.ClassType;
 import com.sun.jdi.InvocationException;
 import com.sun.jdi.LocalVariable;
 import com.sun.jdi.ObjectReference;
+import com.sun.jdi.ReferenceType;
 import com.sun.jdi.StackFrame;
 import com.sun.jdi.ThreadReference;
 import com.sun.jdi.Value;
@@ -22,7 +22,7 @@ final class Evaluator {
     private final Invoker invoker;
     private final Inspector inspector;
     private final Map<String, Lifted> byKey = new HashMap<>();
-    private final Map<List<Object>, ClassType> defined = new HashMap<>();
+    private final Map<List<Object>, ReferenceType> defined = new HashMap<>();
 
     Evaluator(Invoker invoker, Inspector inspector) {
         this.invoker = invoker;
@@ -61,7 +61,7 @@ final class Evaluator {
                 boolean isPrimitive = local.signature().length() == 1;
                 thread.frame(index).setValue(local, isPrimitive ? fieldOf((ObjectReference) result, "value") : result);
             }
-            return new Json().with("value", invoker.show(Collections.singletonList(result), ROOM, true).get(0));
+            return new Json().with("value", invoker.show(Collections.singletonList(result), ROOM).get(0));
         } catch (InvocationException thrown) {
             return new Json().with("threw", invoker.show(invoker.pin(thrown.exception())));
         }

@@ -53,7 +53,7 @@ final class Inspector {
             json.with("isStale", project.isStale(frame.location().method()));
             frames.add(json.with("variables", List.copyOf(variables.subList(from, variables.size()))));
         }
-        List<String> texts = invoker.show(values, ROOM, false);
+        List<String> texts = invoker.show(values, ROOM);
         for (int index = 0; index < texts.size(); index++) {
             variables.get(index).with("value", texts.get(index));
         }

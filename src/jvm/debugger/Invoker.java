@@ -40,6 +40,15 @@ final class Invoker {
     private static final int ROOM = 200;
     private static final int ALONE = ClassType.INVOKE_SINGLE_THREADED;
 
+    /** The classes of our runner that show values, each after those that it uses. */
+    private static final List<String> SHOWING = List.of(
+        "Fields",
+        "JdkObjects$Content",
+        "JdkObjects",
+        "Values$Part",
+        "Values"
+    );
+
     private final VirtualMachine vm;
     private final File runner;
     private final Set<ThreadReference> calling = ConcurrentHashMap.newKeySet();
@@ -180,13 +189,13 @@ final class Invoker {
     }
 
     /** Initializes the class. A null loader is the JDK's. */
-    private ClassType load(String name, Value loader) throws Exception {
+    private ReferenceType load(String name, Value loader) throws Exception {
         Value[] arguments = { pin(vm.mirrorOf(name)), vm.mirrorOf(true), loader };
         Value found = call(typeNamed("java.lang.Class"), "forName", "(Ljava/lang/String;Z", arguments);
-        return (ClassType) ((ClassObjectReference) found).reflectedType();
+        return ((ClassObjectReference) found).reflectedType();
     }
 
-    ClassType define(String name, byte[] bytes, ObjectReference loader) throws Exception {
+    ReferenceType define(String name, byte[] bytes, ObjectReference loader) throws Exception {
         List<Value> content = new ArrayList<>();
         for (byte each : bytes) {
             content.add(vm.mirrorOf(each));
@@ -214,9 +223,12 @@ final class Invoker {
             String name = "javalspmcp.Values";
             Value loader = call(typeNamed("java.lang.ClassLoader"), "getSystemClassLoader", "()");
             try {
-                values = load(name, loader);
+                values = (ClassType) load(name, loader);
             } catch (InvocationException isNotOurChild) {
-                values = define(name, bytesOf("Values"), (ObjectReference) loader);
+                for (String each : SHOWING) {
+                    define("javalspmcp." + each, bytesOf(each), (ObjectReference) loader);
+                }
+                values = (ClassType) load(name, loader);
             }
         }
         return values;
@@ -230,11 +242,11 @@ final class Invoker {
     }
 
     String show(Value value) throws Exception {
-        return show(Collections.singletonList(value), ROOM, false).get(0);
+        return show(Collections.singletonList(value), ROOM).get(0);
     }
 
     /** Where the JVM cannot run code, as with a full stack, an object is given by its class alone. */
-    List<String> show(List<Value> all, int room, boolean usesToString) throws Exception {
+    List<String> show(List<Value> all, int room) throws Exception {
         List<Value> objects = all.stream().filter(ObjectReference.class::isInstance).toList();
         Iterator<String> texts = objects
             .stream()
@@ -242,11 +254,7 @@ final class Invoker {
             .iterator();
         try {
             if (!objects.isEmpty()) {
-                Value[] arguments = {
-                    arrayOf("java.lang.Object[]", objects),
-                    vm.mirrorOf(room),
-                    vm.mirrorOf(usesToString),
-                };
+                Value[] arguments = { arrayOf("java.lang.Object[]", objects), vm.mirrorOf(room) };
                 texts = List.of(
                     ((StringReference) call(values(), "showAll", "(", arguments)).value().split("\n", -1)
                 ).iterator();

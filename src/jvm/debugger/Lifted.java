@@ -99,7 +99,7 @@ final class Lifted implements Opcodes {
     private static boolean isMarker(AbstractInsnNode next) {
         return next.getOpcode() < 0
             ? isMarker(next.getNext())
-            : next instanceof MethodInsnNode call && call.owner.equals("javalspmcp/Watch");
+            : next instanceof MethodInsnNode call && call.owner.equals("javalspmcp/Watch") && call.name.equals("value");
     }
 
     /** Null for a method of another file. */
@@ -167,7 +167,7 @@ final class Lifted implements Opcodes {
             if (call.getOpcode() == INVOKESPECIAL && (target == null || (target.access & ACC_PRIVATE) == 0)) {
                 throw new Refusal("A call through super cannot be evaluated at a stop.");
             }
-            if (!call.owner.matches("(java/|\\[).*")) {
+            if (!call.owner.matches("(java/|javalspmcp/|\\[).*")) {
                 return linked("call", call.owner, call.name, call.desc, call.getOpcode() == INVOKESTATIC);
             }
         }

@@ -34,7 +34,16 @@ final class Project {
     boolean owns(Location location) {
         Method method = location.method();
         boolean isWritten = !method.isSynthetic() || method.name().startsWith("lambda$");
-        return isWritten && files.containsKey(location.declaringType().name());
+        return isWritten && files.containsKey(location.declaringType().name()) && !isProbe(method);
+    }
+
+    /** Whether it is the lambda that holds a condition which the daemon has compiled into an expression. */
+    static boolean isProbe(Method method) {
+        try {
+            return method.name().startsWith("lambda$") && !method.variablesByName("passed$").isEmpty();
+        } catch (AbsentInformationException isNotOurs) {
+            return false;
+        }
     }
 
     boolean hasClassIn(String prefix) {

@@ -38,6 +38,7 @@ final class Steps {
     /** Steps out of our runner, to the place in the project's code where a compiled-in condition held. */
     void leave(ThreadReference thread, String id, String threw) {
         StepRequest request = create(thread, StepRequest.STEP_OUT, false);
+        request.addClassExclusionFilter("javalspmcp.*");
         request.putProperty("id", id);
         request.putProperty("threw", threw);
         request.enable();

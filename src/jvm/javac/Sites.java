@@ -1,13 +1,22 @@
 package javalspmcp;
 
+import static javalspmcp.Statements.bodyOf;
+import static javalspmcp.Statements.hasArrow;
+import static javalspmcp.Statements.isChaining;
+import static javalspmcp.Statements.isLoop;
+
+import com.sun.source.tree.BinaryTree;
 import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.CaseTree;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.ConditionalExpressionTree;
+import com.sun.source.tree.ExpressionStatementTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.ForLoopTree;
 import com.sun.source.tree.IfTree;
 import com.sun.source.tree.LambdaExpressionTree;
+import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.StatementTree;
 import com.sun.source.tree.Tree;
@@ -78,13 +87,55 @@ final class Sites {
         } else if (parent instanceof CaseTree && isValueOf((JCTree.JCCase) parent, tree)) {
             add("statement", "yield", start(tree), tree, start(parent), start(tree)).with("end", end(tree));
         } else if (parent instanceof LambdaExpressionTree && ((LambdaExpressionTree) parent).getBody() == tree) {
-            Json site = add("lambda", "return", start(tree), tree, start(tree), start(tree));
-            site.with("end", end(tree));
-            then(parent, lambda -> {
-                Type method = Types.instance(task.getContext()).findDescriptorType(((JCTree) parent).type);
-                site.with("form", method.getReturnType().getKind() == TypeKind.VOID ? "effect" : "return");
-            });
+            lookAtLambda(parent, tree);
         }
+        if (tree.getKind() == Tree.Kind.CONDITIONAL_AND || tree.getKind() == Tree.Kind.CONDITIONAL_OR) {
+            BinaryTree both = (BinaryTree) tree;
+            String form = tree.getKind() == Tree.Kind.CONDITIONAL_AND ? "and" : "or";
+            lookAtOperand(path, form, both.getRightOperand(), both.getLeftOperand(), both.getRightOperand());
+        } else if (tree instanceof ConditionalExpressionTree) {
+            ConditionalExpressionTree choice = (ConditionalExpressionTree) tree;
+            Tree test = choice.getCondition();
+            lookAtOperand(path, "ifTrue", test, test, choice.getTrueExpression());
+            lookAtOperand(path, "ifFalse", test, choice.getTrueExpression(), choice.getFalseExpression());
+        }
+    }
+
+    private void lookAtLambda(Tree lambda, Tree body) {
+        List<Json> sites = new ArrayList<>();
+        sites.add(add("lambda", "return", start(body), body, start(body), start(body)));
+        List<Long> further = startingIn(body, start(body), end(body));
+        further.removeIf(offset -> lineOf(offset) == lineOf(start(body)));
+        sites.add(add("inLambda", "return", start(body), body, start(body), further));
+        sites.forEach(site -> site.with("end", end(body)));
+        then(lambda, path -> {
+            Type method = Types.instance(task.getContext()).findDescriptorType(((JCTree) lambda).type);
+            String form = method.getReturnType().getKind() == TypeKind.VOID ? "effect" : "return";
+            sites.forEach(site -> site.with("form", form));
+        });
+    }
+
+    /**
+     * An operand that only sometimes runs, for the lines that begin after the part `before` it. The code is put next to
+     * the condition `host`.
+     */
+    private void lookAtOperand(TreePath whole, String form, Tree host, Tree before, Tree operand) {
+        List<Long> asked = startingIn(operand, end(before), end(operand));
+        Json site = add("operand", form, start(host), operand, start(operand), asked).with("end", end(host));
+        // A constant runs no code, and must stay a constant.
+        then(whole.getLeaf(), path -> {
+            Type type = ((JCTree) path.getLeaf()).type;
+            if (type != null && type.constValue() != null) {
+                found.remove(site);
+            }
+        });
+    }
+
+    /** The requested lines that begin in this range, unless a block or a class in `code` has sites for them. */
+    private List<Long> startingIn(Tree code, long from, long to) {
+        List<Long> asked = new ArrayList<>(offsets);
+        asked.removeIf(offset -> offset < from || offset >= to || isInInnerStatement(code, offset));
+        return asked;
     }
 
     private void lookAtBlock(BlockTree block, Tree parent) {
@@ -93,9 +144,12 @@ final class Sites {
         boolean isHeaded = parent instanceof MethodTree || parent instanceof CaseTree;
         boolean isGuarded = parent instanceof IfTree ? ((IfTree) parent).getThenStatement() == block : isLoop(parent);
         String role = parent instanceof MethodTree ? "entry" : isGuarded && !offsets.contains(brace) ? "body" : "block";
-        long inside = all.isEmpty() ? end(block) - 1 : start(all.get(0));
-        inside = !all.isEmpty() && isChaining(all.get(0)) ? end(all.get(0)) : inside;
-        add(role, "insert", inside, block, isHeaded ? start(parent) : brace, brace);
+        long from = isHeaded ? start(parent) : brace;
+        if (!all.isEmpty() && isChaining(all.get(0))) {
+            addAtChaining(role, all.get(0), brace, between(from, brace));
+        } else {
+            add(role, "insert", all.isEmpty() ? end(block) - 1 : start(all.get(0)), block, from, brace);
+        }
         long close = end(block) - 1;
         add("end", "insert", close, all.isEmpty() ? block : all.get(all.size() - 1), close, close);
     }
@@ -106,25 +160,40 @@ final class Sites {
             return;
         }
         boolean opensCase = parent instanceof CaseTree && ((JCTree.JCCase) parent).stats.head == tree;
-        long at = isChaining(tree) ? end(tree) : start(tree);
-        long from = opensCase ? start(parent) : start(tree);
-        Json site = add("statement", form, at, tree, from, start(tree)).with("end", end(tree));
+        if (isChaining(tree)) {
+            addAtChaining("statement", tree, start(tree), between(start(tree), start(tree)));
+            List<Long> further = startingIn(tree, start(tree), end(tree));
+            further.removeIf(offset -> lineOf(offset) == lineOf(start(tree)));
+            addAtChaining("around", tree, start(tree), further);
+            return;
+        }
+        long at = start(tree);
+        Json site = add("statement", form, at, tree, opensCase ? start(parent) : at, at).with("end", end(tree));
         long until =
             tree instanceof IfTree
                 ? end(((IfTree) tree).getCondition())
                 : isLoop(tree)
                   ? start(bodyOf(tree))
                   : end(tree);
-        for (long offset : offsets) {
-            if (lineOf(offset) > lineOf(start(tree)) && offset < until && !isInInnerStatement(tree, offset)) {
-                add("around", form, at, tree, offset, offset).with("end", end(tree));
-            }
-        }
+        List<Long> further = startingIn(tree, at, until);
+        further.removeIf(offset -> lineOf(offset) == lineOf(at));
+        add("around", form, at, tree, at, further).with("end", end(tree));
         ExpressionTree test = tree instanceof WhileLoopTree ? ((WhileLoopTree) tree).getCondition() : null;
         lookAtLoop(tree, tree instanceof ForLoopTree ? ((ForLoopTree) tree).getCondition() : test);
         if (tree instanceof VariableTree) {
             site.with("declares", ((VariableTree) tree).getName());
         }
+    }
+
+    /** No statement may stand before the call, so code goes into its first argument, or else after it. */
+    private void addAtChaining(String role, Tree statement, long anchor, List<Long> asked) {
+        MethodInvocationTree call = (MethodInvocationTree) ((ExpressionStatementTree) statement).getExpression();
+        if (!call.getArguments().isEmpty()) {
+            Tree first = call.getArguments().get(0);
+            add(role, "argument", start(first), statement, anchor, asked).with("end", end(first));
+        }
+        Object name = TreeInfo.name((JCTree) call.getMethodSelect());
+        add(role, "insert", end(statement), statement, anchor, asked).with("after", name);
     }
 
     private void lookAtLoop(Tree loop, ExpressionTree test) {
@@ -179,45 +248,19 @@ final class Sites {
         return hasArrow(branch) && start(branch.stats.head) == start(tree);
     }
 
-    private static boolean hasArrow(Tree branch) {
-        try {
-            return CaseTree.class.getMethod("getCaseKind").invoke(branch).toString().equals("RULE");
-        } catch (ReflectiveOperationException beforeJava12) {
-            return false;
-        }
-    }
-
-    private static boolean isLoop(Tree tree) {
-        return tree.getKind().name().endsWith("_LOOP");
-    }
-
-    private static Tree bodyOf(Tree loop) {
-        if (loop instanceof JCTree.JCForLoop) {
-            return ((JCTree.JCForLoop) loop).body;
-        }
-        if (loop instanceof JCTree.JCWhileLoop) {
-            return ((JCTree.JCWhileLoop) loop).body;
-        }
-        return loop instanceof JCTree.JCDoWhileLoop
-            ? ((JCTree.JCDoWhileLoop) loop).body
-            : ((JCTree.JCEnhancedForLoop) loop).body;
-    }
-
-    /** A call of super(...) or this(...), before which nothing may stand. */
-    private static boolean isChaining(Tree statement) {
-        JCTree call =
-            statement instanceof JCTree.JCExpressionStatement ? ((JCTree.JCExpressionStatement) statement).expr : null;
-        return (
-            call instanceof JCTree.JCMethodInvocation &&
-            String.valueOf(TreeInfo.name(((JCTree.JCMethodInvocation) call).meth)).matches("this|super")
-        );
-    }
-
     /** Adds a site if a requested line lies between `from` and `to`. Its variables are those in scope after `scope`. */
     private Json add(String role, String form, long at, Tree scope, long from, long to) {
-        Json site = new Json().with("role", role).with("form", form).with("start", at).with("anchor", to);
+        return add(role, form, at, scope, to, between(from, to));
+    }
+
+    private List<Long> between(long from, long to) {
         List<Long> asked = new ArrayList<>(offsets);
         asked.removeIf(offset -> lineOf(offset) < lineOf(from) || lineOf(offset) > lineOf(to));
+        return asked;
+    }
+
+    private Json add(String role, String form, long at, Tree scope, long anchor, List<Long> asked) {
+        Json site = new Json().with("role", role).with("form", form).with("start", at).with("anchor", anchor);
         if (!asked.isEmpty()) {
             found.add(site.with("asked", asked));
             then(scope, path -> Names.describe(task, path, site));

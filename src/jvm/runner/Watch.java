@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 
 /** What the code calls that the daemon plants in a run's copy of a source. Each watch goes by its number. */
 public final class Watch {
@@ -13,6 +14,8 @@ public final class Watch {
 
     /** The values of the hit under way. While there is one, what its expressions call is not watched. */
     private static final ThreadLocal<List<String>> VALUES = new ThreadLocal<>();
+
+    private static final ThreadLocal<Runnable> HALT = new ThreadLocal<>();
 
     private final long limit;
     private final AtomicLong reached = new AtomicLong();
@@ -29,9 +32,14 @@ public final class Watch {
         void run() throws Exception;
     }
 
-    static void begin(List<String> limits) {
-        for (String limit : limits) {
-            ALL.add(new Watch(Long.parseLong(limit)));
+    /** Each is given by its limit and, for a field, its class and name. */
+    static void begin(List<String> watches) {
+        for (String watch : watches) {
+            String[] words = watch.split(" ");
+            ALL.add(new Watch(Long.parseLong(words[0])));
+            if (words.length > 1) {
+                FieldWatch.begin(ALL.size() - 1, words[1], words[2]);
+            }
         }
         if (!ALL.isEmpty()) {
             Runtime.getRuntime().addShutdownHook(new Thread(Watch::report));
@@ -59,21 +67,59 @@ public final class Watch {
     /** The condition threw. */
     public static void doubt(int id, Throwable error) {
         if (ALL.get(id).undecided.incrementAndGet() == 1) {
-            ALL.get(id).doubt = Values.show(error, ROOM, true);
+            ALL.get(id).doubt = Values.show(error, ROOM);
         }
     }
 
     public static void add(Object value) {
-        VALUES.get().add(Values.show(value, ROOM, true));
+        VALUES.get().add(Values.show(value, ROOM));
     }
 
     public static void fail(Throwable error) {
-        VALUES.get().add("threw " + Values.show(error, ROOM, true));
+        VALUES.get().add("threw " + Values.show(error, ROOM));
     }
 
     public static void send(int id) {
-        String thread = Thread.currentThread().getName();
-        Events.send("hit", new Json().with("id", id).with("thread", thread).with("values", VALUES.get()));
+        Events.send("hit", hitOf(id));
+    }
+
+    /** The hit of a field's watch, with the stack that leads to the write. */
+    public static void sendWrite(int id) {
+        Events.send("hit", hitOf(id).with("frames", Errors.frames(new Throwable().getStackTrace())));
+    }
+
+    private static Json hitOf(int id) {
+        return new Json().with("id", id).with("thread", Thread.currentThread().getName()).with("values", VALUES.get());
+    }
+
+    /** A write before the call of super(...), when no expression can use the object yet. */
+    static void writtenEarly(int id, Object value) {
+        if (enter(id)) {
+            try {
+                if (matches(id)) {
+                    add(value);
+                    sendWrite(id);
+                }
+            } finally {
+                leave();
+            }
+        }
+    }
+
+    /** Runs a watch's statements from within an expression. `variables` are those that the lambda cannot capture. */
+    public static boolean pass(Consumer<Object[]> statements, Object[] variables) {
+        statements.accept(variables);
+        Runnable halt = HALT.get();
+        if (halt != null) {
+            HALT.set(null);
+            halt.run();
+        }
+        return true;
+    }
+
+    /** Halts once {@link #pass} has left the lambda, so that the stop is in the project's own frame. */
+    public static void haltAfterPass(int id, Throwable error) {
+        HALT.set(() -> halt(id, error));
     }
 
     /** The debugger has a breakpoint here, for a condition that holds or has thrown. */

@@ -20,6 +20,9 @@ export interface Hit {
   values: Values;
   thread: string;
   test: string | undefined;
+  /** For the write of a field: the project's innermost frames, and the library's method that wrote it by reflection. */
+  frames?: SourceFrame[];
+  by?: string;
 }
 
 /** What one watch has seen. */
@@ -28,6 +31,7 @@ export interface Watched {
   /** Where its values are taken, if that is not simply before its line. */
   where: string | undefined;
   when: string | undefined;
+  isField: boolean;
   hits: Hit[];
   /** How often it was reached, its condition held, and its condition threw. Known once a JVM has ended. */
   reached: number;

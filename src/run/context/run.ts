@@ -6,6 +6,7 @@ import { count } from "../../base/words.js";
 import { quoteRegExp, type Launch } from "../../build/launch.js";
 import type { TestName, TestOutcome } from "../jvm/facts.js";
 import type { Jvm } from "../jvm/jvm.js";
+import type { OutputPart } from "../jvm/output.js";
 import type { ProfileKind } from "../jvm/recording.js";
 import type { SourceFrame, Throw, Watched } from "./findings.js";
 import type { AskedLines } from "./lines.js";
@@ -20,9 +21,17 @@ export interface TestPattern {
   hasRun?: boolean;
 }
 
+/**
+ * A text with `*` as a regular expression. All stars but the last end at the first place where the next part fits, since
+ * trying every place would multiply the work with each star.
+ */
+export function wildcards(text: string): string {
+  const [first = "", ...others] = text.split(/\*+/).map(quoteRegExp);
+  return first + others.map((part, index) => (index < others.length - 1 ? `(?:(?!${part}).)*` : ".*") + part).join("");
+}
+
 /** As a regular expression for a binary class name, "#" and a method's name. */
 export function patternOf({ type, method = "*" }: TestPattern): string {
-  const wildcards = (text: string): string => text.split(/\*+/).map(quoteRegExp).join(".*");
   return `${wildcards(type)}(\\$.*)?#${wildcards(method)}`;
 }
 
@@ -162,7 +171,8 @@ export class Run {
   coverage: { isOfChanges: boolean; files: FileCoverage[] } | undefined;
   /** Known once the tests have passed without a mutant. */
   mutants: Mutant[] | undefined;
-  program: { output: () => string; exitCode?: number; fault?: FailureDetails } | undefined;
+  /** `newOutput` gives what no earlier call of it has given. After one call past the end, that is all of it again. */
+  program: { output: () => string; newOutput: () => OutputPart; exitCode?: number; fault?: FailureDetails } | undefined;
   private readonly began = performance.now();
   private endedAt: number | undefined;
   private clock: NodeJS.Timeout | undefined;

@@ -1,11 +1,13 @@
 import { join } from "node:path";
 import { Failure } from "../../base/errors.js";
+import type { Site } from "../../compile/facts.js";
 import type { RunContext } from "../context/observer.js";
 import type { Breakpoint, CodePlace } from "../context/place.js";
 import type { BreakpointRequest } from "../jvm/debug-facts.js";
 import { probeOfValue } from "./expressions.js";
 import type { DebuggerConnection } from "./link.js";
 import { classesAt, compileWith, guarded, plant, type Probe } from "./planter.js";
+import { isInExpression } from "./sites.js";
 
 /** The one real breakpoint, in Watch.halt, that all conditions compiled into the code share. */
 const halt: BreakpointRequest = {
@@ -49,11 +51,12 @@ export class Breakpoints {
     const conditional = breakpoints.filter(isInSource).filter(({ when }) => when !== undefined);
     await this.add(breakpoints.filter((each) => !conditional.some((other) => other === each)));
     const probes = conditional.map(({ place, when }, id): Probe => {
-      const stop = (error: string): string => `javalspmcp.Watch.halt(${id}, ${error});`;
+      const stop = (site: Site, error: string): string =>
+        `javalspmcp.Watch.${isInExpression(site) ? "haltAfterPass" : "halt"}(${id}, ${error});`;
       return {
         place,
         expressions: [when!],
-        code: ([condition]) => guarded(id, condition!, stop("null"), stop("when$")),
+        code: ([condition], site) => guarded(id, condition!, stop(site, "null"), stop(site, "when$")),
       };
     });
     await plant(this.context, probes);

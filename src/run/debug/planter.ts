@@ -16,12 +16,12 @@ import type { JavacDiagnostic, Site } from "../../compile/facts.js";
 import type { Document } from "../../files/document.js";
 import type { ClassFile } from "../context/code.js";
 import type { RunContext } from "../context/observer.js";
-import type { CodePlace } from "../context/place.js";
-import { inOrder, insertionsFor, whereOf } from "./sites.js";
+import type { CodePlace, FieldPlace } from "../context/place.js";
+import { inOrder, insertionsFor, isInExpression, siteOfField, whereOf } from "./sites.js";
 
 /** Code with a caller's expressions in it, to be compiled into a source. */
 export interface Probe {
-  place: CodePlace;
+  place: CodePlace | FieldPlace;
   expressions: string[];
   /** Returns the statements to insert, on one line. */
   code(expressions: string[], site: Site): string;
@@ -61,8 +61,16 @@ class Attempt {
     const words = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(?:\.|::)\s*[\p{L}\p{N}_$]+|[\p{L}\p{N}_$]+(?:\s*\()?/gu;
     const renamed = (text: string): string =>
       text.replace(words, (word) => (copied.includes(word) ? `${word}$` : word));
-    const copies = copied.map((name) => `final ${this.hasVar ? "var" : site.locals[name]} ${name}$ = ${name}; `);
-    return `{ ${copies.join("")}${probe.code(probe.expressions.map(renamed), site)} }`;
+    const statements = probe.code(probe.expressions.map(renamed), site);
+    if (!isInExpression(site)) {
+      const copies = copied.map((name) => `final ${this.hasVar ? "var" : site.locals[name]} ${name}$ = ${name}; `);
+      return `{ ${copies.join("")}${statements} }`;
+    }
+    // Only a lambda can hold statements here, so the variables that it cannot capture are passed to it.
+    const copies = copied.map(
+      (name, at) => `final ${site.locals[name]} ${name}$ = (${site.locals[name]}) passed$[${at}]; `,
+    );
+    return `javalspmcp.Watch.pass(passed$ -> { ${copies.join("")}${statements} }, new java.lang.Object[] { ${copied.join(", ")} }) &&`;
   }
 
   /** Prepares the next try, given the errors of this one. Throws when nothing is left to try. */
@@ -95,8 +103,13 @@ function plain(message: string): string {
     .replace(/\$(?!\w)/g, "");
 }
 
+function pathOf(place: Probe["place"]): string {
+  return place.kind === "field" ? place.declared.path : place.path;
+}
+
 /** The classes of a file that the run has. */
-export function classesAt({ code }: RunContext, { path }: CodePlace): ClassFile[] {
+export function classesAt({ code }: RunContext, place: Probe["place"]): ClassFile[] {
+  const path = pathOf(place);
   const classes = code.classesIn(path);
   if (classes.length === 0) throw new Failure("invalid_arguments", `${path} is not on this run's class path.`);
   return classes;
@@ -106,23 +119,26 @@ function firstToken(document: Document, line: number): number {
   return document.offsetAt({ line: line - 1, character: Math.max(document.line(line - 1).search(/\S/), 0) });
 }
 
+/** Those of the sites that belong to a place, the likeliest first. */
+function sitesAt(place: Probe["place"], found: Site[], document: Document): Site[] {
+  if (place.kind === "field") return [siteOfField(place)];
+  const offset = firstToken(document, place.line);
+  const onLine = found.filter(({ asked }) => asked.includes(offset));
+  const sites = inOrder(onLine, document.text, offset);
+  if (place.kind === "line") return sites;
+  const entries = sites.filter(({ role, anchor }) => role === "entry" && anchor > place.offset);
+  return entries.filter(({ anchor }) => anchor === entries[0]!.anchor);
+}
+
 /** Compiles probes into one file. */
 export async function compileWith(context: RunContext, probes: Probe[]): Promise<Planted> {
   const own = classesAt(context, probes[0]!.place)[0]!;
   const [document, javac] = [context.code.documentOf(own), await context.compilerFor(own)];
-  const offsets = probes.map(({ place }) => firstToken(document, place.line));
-  const found = await javac.sites(document.text, offsets);
-  const attempts = probes.map((probe, index) => {
-    const { place } = probe;
-    const sites = inOrder(
-      found.filter(({ asked }) => asked.includes(offsets[index]!)),
-      document.text,
-    );
-    const meant =
-      place.kind === "line"
-        ? sites
-        : sites.filter(({ role, anchor }) => role === "entry" && anchor > place.offset).slice(0, 1);
-    return new Attempt(probe, probe.choose?.(meant) ?? meant, own.set.level >= 10);
+  const offsets = probes.flatMap(({ place }) => (place.kind === "field" ? [] : firstToken(document, place.line)));
+  const found = offsets.length > 0 ? await javac.sites(document.text, offsets) : [];
+  const attempts = probes.map((probe) => {
+    const sites = sitesAt(probe.place, found, document);
+    return new Attempt(probe, probe.choose?.(sites) ?? sites, own.set.level >= 10);
   });
   for (;;) {
     const { text, spans } = withProbes(document.text, attempts);
@@ -160,7 +176,7 @@ function withProbes(original: string, attempts: Attempt[]): { text: string; span
 /** Replaces classes in the run's copy. Returns, for each probe, where it runs if that is not simply before its line. */
 export async function plant(context: RunContext, probes: Probe[]): Promise<(string | undefined)[]> {
   const wheres = new Map<Probe, string | undefined>();
-  for (const inFile of groupBy(probes, ({ place }) => place.path).values()) {
+  for (const inFile of groupBy(probes, ({ place }) => pathOf(place)).values()) {
     const { classes, sites } = await compileWith(context, inFile);
     const own = classesAt(context, inFile[0]!.place)[0]!;
     const folder = own.path.slice(0, -`${own.name}.class`.length);
@@ -168,8 +184,9 @@ export async function plant(context: RunContext, probes: Probe[]): Promise<(stri
       writeFileSync(join(context.runFolder.copy.base, folder, path), bytes);
       context.runFolder.changed.push(folder + path);
     }
-    const lineOf = ({ start }: Site): number => context.code.documentOf(own).positionAt(start).line + 1;
-    inFile.forEach((probe, index) => wheres.set(probe, whereOf(sites[index]!, lineOf(sites[index]!))));
+    const lineOf = ({ anchor }: Site): number => context.code.documentOf(own).positionAt(anchor).line + 1;
+    for (const [index, probe] of inFile.entries())
+      if ("line" in probe.place) wheres.set(probe, whereOf(sites[index]!, lineOf(sites[index]!), probe.place.line));
   }
   return probes.map((probe) => wheres.get(probe));
 }

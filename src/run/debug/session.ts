@@ -126,13 +126,13 @@ export class DebugSession implements Observer {
     if (!step && !this.stop) return;
     const thread = step && String((await this.requireStop().threadNamed(step.thread)).id);
     this.held = undefined;
-    if (step)
-      await this.link.ask("step", {
-        thread: thread!,
-        depth: step.depth,
-        anywhere: step.isAnywhere ? "yes" : undefined,
-      });
-    else await this.link.ask("continue", {});
+    const resumed = step
+      ? this.link.ask("step", { thread: thread!, depth: step.depth, anywhere: step.isAnywhere ? "yes" : undefined })
+      : this.link.ask("continue", {});
+    // The run may be over, and its debugger closed, before the answer comes.
+    await resumed.catch((error: unknown) => {
+      if (this.link.isConnected) throw error;
+    });
   }
 
   requireStop(): Stop {

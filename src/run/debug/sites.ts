@@ -1,4 +1,5 @@
 import type { Site } from "../../compile/facts.js";
+import type { FieldPlace } from "../context/place.js";
 
 export interface Insertion {
   at: number;
@@ -16,20 +17,51 @@ const tiers: Record<Site["role"], number> = {
   lambda: 0,
   block: 0,
   around: 1,
+  inLambda: 1,
+  operand: 1,
   body: 2,
   end: 3,
 };
 
-/** The sites of one line, in the order in which a caller is likely to mean them. */
-export function inOrder(sites: Site[], text: string): Site[] {
+/** The site for a field's watch: a method at the end of the field's class. */
+export function siteOfField({ type, declared }: FieldPlace): Site {
+  const { isStatic, classEnd: start, siblings: fields } = declared;
+  const form = isStatic ? "staticMethod" : "method";
+  return { asked: [], role: "statement", form, start, anchor: start, type, locals: {}, fields };
+}
+
+/** The sites of the line that begins at `offset`, in the order in which a caller is likely to mean them. */
+export function inOrder(sites: Site[], text: string, offset: number): Site[] {
+  const tierOf = ({ role, anchor }: Site): number => (role === "operand" && anchor >= offset ? 0 : tiers[role]);
   const rankOf = (site: Site): number[] => [
-    tiers[site.role],
-    site.role === "around" ? -site.start : site.anchor,
+    tierOf(site),
+    // Of those that lie around the line, the innermost runs when the line does.
+    tierOf(site) === tiers.around ? -site.anchor : site.anchor,
     Number(site.role !== "round"),
+    Number(site.after !== undefined),
   ];
   return sites
+    .filter((site) => site.form !== "argument" || canBeRepeated(text.slice(site.start, site.end)))
     .flatMap((site) => [...(headerEnd(site, text) ? [site] : []), { ...site, test: undefined }])
     .sort((a, b) => rankOf(a).reduce((order, each, index) => order || each - rankOf(b)[index]!, 0));
+}
+
+/** Whether a second copy of the code adds no line and no class. */
+function canBeRepeated(code: string): boolean {
+  return !/"""|\)\s*\{/.test(code);
+}
+
+/** Code on one line. Only a line's end and a comment hold a line break, since it has no text block. */
+function joined(code: string): string {
+  return code.replace(
+    /("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|\/\/.*|\/\*[^]*?\*\/|[\r\n]/g,
+    (_, text?: string) => text ?? " ",
+  );
+}
+
+/** Whether the site takes conditions that are always true, each followed by `&&`, in place of statements. */
+export function isInExpression({ form }: Site): boolean {
+  return ["and", "or", "ifTrue", "ifFalse", "argument"].includes(form);
 }
 
 /** The offset after a loop's header, if its test can move there and stay on its line. */
@@ -42,9 +74,10 @@ function headerEnd({ test, start }: Site, text: string): number | undefined {
 export function insertionsFor(site: Site, code: string, text: string): Insertion[] {
   const { form, start, end = start, test } = site;
   const opening = (at: number, added: string): Insertion => ({ at, replaces: 0, text: added, rank: 2 ** 31 - end });
+  const closing = (at: number, added: string): Insertion => ({ at, replaces: 0, text: added, rank: -start });
   const around = (before: string, after: string, from = start, to = end): Insertion[] => [
     opening(from, `{ ${code} ${before}`),
-    { at: to, replaces: 0, text: `${after} }`, rank: -start },
+    closing(to, `${after} }`),
   ];
   if (test) {
     const condition = text.slice(test.start, test.end);
@@ -57,6 +90,23 @@ export function insertionsFor(site: Site, code: string, text: string): Insertion
     case "member":
     case "static":
       return [opening(start, `${form === "static" ? "static " : ""}{ ${code} } `)];
+    case "method":
+    case "staticMethod": {
+      // src/jvm/runner/FieldWatch calls it. The semicolon ends an enum's constants.
+      const head = form === "method" ? "void watch$" : "static void staticWatch$";
+      return [opening(start, `; private ${head}(int id$, java.lang.Object written$) { ${code} } `)];
+    }
+    case "and":
+      return [opening(start, `${code} true && `)];
+    case "or":
+      return [opening(start, `!(${code} true) || `)];
+    case "ifTrue":
+      return [opening(start, "(("), closing(end, `) && ${code} true)`)];
+    case "ifFalse":
+      return [opening(start, "(("), closing(end, `) || !(${code} true))`)];
+    case "argument":
+      // With the same code in both branches, the argument keeps its type, and the call its overload.
+      return [opening(start, `${code} true ? (`), closing(end, `) : (${joined(text.slice(start, end))})`)];
     case "wrap":
       return around("", "");
     case "yield":
@@ -66,13 +116,19 @@ export function insertionsFor(site: Site, code: string, text: string): Insertion
   }
 }
 
-/** Describes for the caller where a probe runs. Undefined where it is simply before the line. */
-export function whereOf({ role, test }: Site, line: number): string | undefined {
+/**
+ * Describes for the caller where a probe for the line `asked` runs. `line` is that of the site's anchor. Undefined where
+ * it is simply before the line.
+ */
+export function whereOf({ role, test, after }: Site, line: number, asked: number): string | undefined {
   if (test) return "before each test of the loop";
+  if (after) return `after the call of ${after}(…)`;
   return {
     statement: undefined,
     entry: "on entry",
     lambda: "in the lambda",
+    inLambda: `in the lambda, at line ${line}`,
+    operand: line === asked ? undefined : `before its part of the expression, at line ${line}`,
     around: `before its statement, at line ${line}`,
     round: "at the start of each round",
     body: "at the start of the body",

@@ -2,6 +2,7 @@ import type { Observer, RunContext } from "../context/observer.js";
 import type { Watch } from "../context/place.js";
 import { symbolOfTest } from "../context/run.js";
 import type { RunEvent } from "../jvm/facts.js";
+import { writeAgentOption, writerOf } from "./field-writes.js";
 import { guarded, plant, type Probe } from "./planter.js";
 
 function probeFor({ place, expressions, when }: Watch, id: number): Probe {
@@ -15,8 +16,13 @@ function probeFor({ place, expressions, when }: Watch, id: number): Probe {
           (each) =>
             `try { javalspmcp.Watch.add((${each})); } catch (java.lang.Throwable value$) { javalspmcp.Watch.fail(value$); }`,
         );
-      const record = `if (javalspmcp.Watch.matches(${id})) { ${taken.join(" ")} javalspmcp.Watch.send(${id}); }`;
-      return guarded(id, all[expressions.length] ?? "true", record, `javalspmcp.Watch.doubt(${id}, when$);`);
+      const isField = place.kind === "field";
+      const steps = isField
+        ? ["javalspmcp.Watch.add(written$);", ...taken, `javalspmcp.Watch.sendWrite(${id});`]
+        : [...taken, `javalspmcp.Watch.send(${id});`];
+      const record = `if (javalspmcp.Watch.matches(${id})) { ${steps.join(" ")} }`;
+      const code = guarded(id, all[expressions.length] ?? "true", record, `javalspmcp.Watch.doubt(${id}, when$);`);
+      return isField ? `if (id$ == ${id}) { ${code} }` : code;
     },
   };
 }
@@ -33,9 +39,10 @@ export class Watching implements Observer {
 
   async prepare(): Promise<void> {
     const wheres = await plant(this.context, this.watches.map(probeFor));
-    this.context.run.watched = this.watches.map(({ place: { at }, when }, index) => ({
+    this.context.run.watched = this.watches.map(({ place: { at, kind }, when }, index) => ({
       at,
       when,
+      isField: kind === "field",
       where: wheres[index],
       hits: [],
       reached: 0,
@@ -44,10 +51,14 @@ export class Watching implements Observer {
     }));
   }
 
-  next(): Promise<{ request: object }> {
+  async next(): Promise<{ options: string[]; request: object }> {
     this.told = new Map();
-    const limits = this.watches.map(({ limit }, index) => limit - this.context.run.watched[index]!.hits.length);
-    return Promise.resolve({ request: { watch: limits.map(String) } });
+    const watch = this.watches.map(({ place, limit }, index) => {
+      const left = limit - this.context.run.watched[index]!.hits.length;
+      return place.kind === "field" ? `${left} ${place.type} ${place.name}` : String(left);
+    });
+    const fields = this.watches.flatMap(({ place }) => (place.kind === "field" ? place : []));
+    return { options: fields.length > 0 ? [await writeAgentOption(this.context, fields)] : [], request: { watch } };
   }
 
   onEvent(event: RunEvent): void {
@@ -55,15 +66,17 @@ export class Watching implements Observer {
     const { run, faults } = this.context;
     const watched = run.watched[event.id]!;
     if (event.kind === "hit") {
-      const { expressions } = this.watches[event.id]!;
-      const values = expressions.map(({ given }, index): [string, string] => [
-        given,
-        faults.translate(event.values[index]!),
+      const { place, expressions } = this.watches[event.id]!;
+      const names = [...(place.kind === "field" ? [place.name] : []), ...expressions.map(({ given }) => given)];
+      const values = names.map((name, index): [string, string] => [
+        name,
+        faults.translate(event.values[index] ?? "<before super(…)>"),
       ]);
       watched.hits.push({
         values: Object.fromEntries(values),
         thread: event.thread,
         test: run.current && symbolOfTest(run.current),
+        ...(event.frames && writerOf(this.context.code, event.frames)),
       });
       return;
     }

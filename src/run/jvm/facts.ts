@@ -138,7 +138,7 @@ export type RunEvent =
   | { kind: "reached"; sites: number[]; test?: TestName }
   /** A trial is over. A JVM is spent if the tests may have left something in it. `error` broke off the tests. */
   | { kind: "tried"; wasMutantRun: boolean; hasLooped: boolean; isSpent: boolean; error?: string }
-  | { kind: "hit"; id: number; thread: string; values: string[] }
+  | { kind: "hit"; id: number; thread: string; values: string[]; frames?: StackFrame[] }
   | { kind: "tally"; id: number; reached: number; matched: number; undecided: number; doubt?: string }
   /** The JVM was started ahead of the run, and has loaded a class that changed since. */
   | { kind: "stale" }

@@ -1,10 +1,10 @@
-import { execFile } from "node:child_process";
 import { basename, delimiter } from "node:path";
-import { promisify } from "node:util";
+import { unlessAborted } from "../../base/abort.js";
 import type { Config } from "../../base/config.js";
 import { Failure } from "../../base/errors.js";
 import { compiled, packed, type Program } from "../../base/java-programs.js";
 import { javaOf, type Jdk } from "../../base/jdks.js";
+import { OwnedProcess } from "../../base/owned-process.js";
 import { clip } from "../../base/words.js";
 import { apiJars, type Framework } from "../../build/frameworks.js";
 import { asmJars } from "../../jdtls/install.js";
@@ -82,10 +82,16 @@ export class Programs {
     return new Debugger(this.jdk, [await this.make(serverSideProgram("debugger", this.jdk, asm)), ...asm], onEvent);
   }
 
+  /** The jar of the agent that watches fields, and then the jars that it needs. */
+  async writeAgent(): Promise<string[]> {
+    const asm = await asmJars(this.config);
+    return [await this.make(runProgram("writes", this.jdk, asm), packed), ...asm];
+  }
+
   /** Sums up the stacks in a flight recording, for the events of these names. */
-  async stacks(file: string, events: string[]): Promise<RecordedStacks | { unreadable: string }> {
+  async stacks(file: string, events: string[], signal?: AbortSignal): Promise<RecordedStacks | { unreadable: string }> {
     const program = await this.make(serverSideProgram("recording", this.jdk));
-    return (await this.ask<RecordedStacks>([program], ["javalspmcp.Stacks", file, ...events], []))[0]!;
+    return (await this.ask<RecordedStacks>([program], ["javalspmcp.Stacks", file, ...events], [], signal))[0]!;
   }
 
   private make(program: Program, how = compiled): Promise<string> {
@@ -98,13 +104,16 @@ export class Programs {
   }
 
   /** Gives the program a file on each line, and takes a line of JSON for each. */
-  private async ask<T>(classPath: string[], words: string[], files: string[]): Promise<T[]> {
+  private async ask<T>(classPath: string[], words: string[], files: string[], signal?: AbortSignal): Promise<T[]> {
     const args = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", classPath.join(delimiter), ...words];
-    const running = promisify(execFile)(javaOf(this.jdk.home), args, { maxBuffer: 2 ** 29, windowsHide: true });
-    running.child.stdin!.on("error", () => undefined).end(files.map((file) => `${file}\n`).join(""));
-    const { stdout } = await running.catch((error: Error & { stderr?: string }) => {
-      throw new Failure("run_failed", `${words[0]} failed: ${clip(error.stderr || error.message, 400)}`);
-    });
+    signal?.throwIfAborted();
+    const helper = new OwnedProcess(javaOf(this.jdk.home), args);
+    let [stdout, stderr] = ["", ""];
+    helper.child.stdout.setEncoding("utf8").on("data", (text: string) => (stdout += text));
+    helper.child.stderr.setEncoding("utf8").on("data", (text: string) => (stderr += text));
+    helper.child.stdin.end(files.map((file) => `${file}\n`).join(""));
+    const how = await (signal ? unlessAborted(helper.ended, signal) : helper.ended).finally(() => helper.kill());
+    if (how !== 0) throw new Failure("run_failed", `${words[0]} failed: ${clip(stderr || String(how), 400)}`);
     const lines = stdout.split("\n");
     return lines.filter((line) => line.startsWith("{")).map((line) => JSON.parse(line) as T);
   }

@@ -25,11 +25,12 @@ export interface RecordedStacks {
     /** Bytes or milliseconds. */
     amount: number;
   }[];
-  /** By event, such as "10 ms". */
-  periods: Record<string, string>;
+  /** By event, the milliseconds that one sample stands for. */
+  periods: Record<string, number>;
 }
 
-const sampled = { period: "10 ms" };
+/** A test run spends little of its time in the project's code, so it takes the shortest period to rank that. */
+const sampled = { period: "1 ms" };
 const timed = { threshold: "1 ms" };
 
 /**

@@ -28,7 +28,10 @@ export interface Profile {
   flameGraph: string;
 }
 
-const periodMs = 10;
+/** A measured wait counts as one sample for each so many milliseconds. */
+const waitMs = 10;
+const ofJdk = /^(java|javax|jdk|sun|com\.sun)\./;
+const ofTestFramework = /^(org\.junit|junit|org\.testng|org\.apache\.maven\.surefire)\./;
 const isLock = /^java\.util\.concurrent\.locks\.(Reentrant|StampedLock)/;
 
 /**
@@ -42,6 +45,20 @@ function atMonitor(frame: ProfileFrame): ProfileFrame {
   return start < 0 ? frame : { ...frame, line: document!.positionAt(start).line + 1 };
 }
 
+/**
+ * The stack without our runner and what called it. Undefined if the time is not the program's: it is spent in our code,
+ * in the recorder, or in the test framework that we drive, with no code of the project's or a library's running.
+ */
+function programPartOf(frames: ProfileFrame[]): ProfileFrame[] | undefined {
+  const isOurs = ({ type, method }: ProfileFrame): boolean =>
+    type.startsWith("javalspmcp.") || /^(w|staticW)atch\$$/.test(method);
+  const innermost = frames.findIndex(isOurs);
+  const called = innermost < 0 ? frames : frames.slice(0, innermost);
+  if (called.some(({ document }) => document)) return frames.filter((frame) => !isOurs(frame));
+  if (innermost < 0) return frames.some(({ type }) => type.startsWith("jdk.jfr.")) ? undefined : frames;
+  return called.some(({ type }) => !ofJdk.test(type) && !ofTestFramework.test(type)) ? called : undefined;
+}
+
 /** What a recording holds of one kind, in that kind's unit. */
 export function samplesOf(recorded: RecordedStacks, kind: ProfileKind, code: RunningCode): Sample[] {
   const frames = recorded.frames.map((frame): ProfileFrame => {
@@ -52,19 +69,16 @@ export function samplesOf(recorded: RecordedStacks, kind: ProfileKind, code: Run
   const samples = recorded.stacks.flatMap(({ event, about, isCut, count, amount, frames: indexes }): Sample[] => {
     if (kind === "lock" && event === "jdk.ThreadPark" && !isLock.test(about ?? "")) return [];
     if (hasSampler && event.endsWith("TLAB")) return [];
-    const sample = { frames: indexes.map((index) => frames[index]!), about, isCut, count, amount };
+    const stack = programPartOf(indexes.map((index) => frames[index]!));
+    if (!stack) return [];
+    const sample = { frames: stack, about, isCut, count, amount };
     if (event === "jdk.JavaMonitorEnter" && sample.frames[0]) sample.frames[0] = atMonitor(sample.frames[0]);
-    if (/Execution|NativeMethod/.test(event))
-      return [{ ...sample, amount: count * (Number(/^(\d+) ms$/.exec(recorded.periods[event] ?? "")?.[1]) || 20) }];
-    // A wait is measured, not sampled. It counts for the samples that would have fallen into it.
-    return [kind === "alloc" ? sample : { ...sample, count: Math.max(count, Math.round(amount / periodMs)) }];
+    if (/Execution|NativeMethod/.test(event)) return [{ ...sample, amount: count * (recorded.periods[event] ?? 0) }];
+    return [kind === "alloc" ? sample : { ...sample, count: Math.max(count, Math.round(amount / waitMs)) }];
   });
   // Threads that idle in a pool or in the JVM itself would drown all else.
   const own = samples.filter((each) => each.frames.some(({ document }) => document));
-  // If the project's code got no sample, the start of our own runner would otherwise top the profile.
-  if (own.length === 0)
-    return samples.filter((each) => !each.frames.some(({ type }) => type.startsWith("javalspmcp.")));
-  return kind === "wall" ? own : samples;
+  return kind === "wall" && own.length > 0 ? own : samples;
 }
 
 /**

@@ -36,12 +36,12 @@ export class Profiles {
   }
 
   /** `name` is what the caller knows the file by. */
-  async read(file: string, name: string, kind: ProfileKind): Promise<RecordedStacks> {
+  async read(file: string, name: string, kind: ProfileKind, signal?: AbortSignal): Promise<RecordedStacks> {
     const stats = statSync(file, { throwIfNoEntry: false });
     if (!stats?.isFile()) throw new Failure("file_not_found", `${name} is no file.`);
     if (stats.size > limits.recordingBytes)
       throw new Failure("limit_exceeded", `${name} is over ${limits.recordingBytes / 2 ** 20} MB.`);
-    const read = await this.programs.stacks(file, eventsOf(kind));
+    const read = await this.programs.stacks(file, eventsOf(kind), signal);
     if ("unreadable" in read)
       throw new Failure("invalid_arguments", `${name} is no whole flight recording: ${read.unreadable}`);
     return read;
@@ -54,7 +54,7 @@ export class Profiles {
     const file = join(privateFolder(this.folder), `${randomUUID()}.jfr`);
     try {
       await recordProcess(this.jdk, request, file, signal);
-      return await this.read(file, `The recording of ${request.pid}`, request.kind);
+      return await this.read(file, `The recording of ${request.pid}`, request.kind, signal);
     } finally {
       for (const each of [file, `${file}.jfc`]) remove(each);
     }

@@ -12,7 +12,7 @@ import type { Sources } from "../../session/sources.js";
 import type { ClassesView } from "../../session/view.js";
 import { listOf, ordinal, text } from "../kit/arguments.js";
 import { defineTool, type ToolContext, type Answer, type ToolArguments } from "../kit/define.js";
-import { runData, runOptions, runsCode, started, waitMsOf, type Choice } from "../runs/kit.js";
+import { runData, runOptions, runsCode, started, waitMsOf, warnOfShortWait, type Choice } from "../runs/kit.js";
 import { mainAnswer, mainShape, programInput } from "../runs/run.js";
 import { testAnswer, testShape } from "../runs/test.js";
 import { stopAnswer, stopShape, threadsAnswer, threadShape } from "./stop-answer.js";
@@ -220,7 +220,10 @@ export const debug = defineTool({
         await Promise.race([session.begun, run.ended]);
         // Without a breakpoint, nothing would end the wait for a JVM that was running already.
         const isFutile = given.action === "attach" && !given.breakpoints?.length && given.waitSeconds === undefined;
-        if ((await act(session, given, daemon)) && !isFutile) await session.wait(deadline - Date.now(), call.signal);
+        if ((await act(session, given, daemon)) && !isFutile) {
+          await session.wait(deadline - Date.now(), call.signal);
+          if (run.isRunning && !session.stop) warnOfShortWait(daemon, given);
+        }
         return await answerOf(session, given, daemon);
       } finally {
         call.warnings.addAll(run.notices.take());

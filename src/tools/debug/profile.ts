@@ -24,7 +24,12 @@ function fromStacks(
 
 async function ofFile(daemon: ToolContext, file: string, kind: ProfileKind): Promise<Profile> {
   const { runs, config } = daemon;
-  const recorded = await runs.profiles.read(join(config.root, guardPath(config.root, file)), file, kind);
+  const recorded = await runs.profiles.read(
+    join(config.root, guardPath(config.root, file)),
+    file,
+    kind,
+    daemon.call.signal,
+  );
   daemon.call.warnings.add(
     "out_of_date",
     "Lines are shown from today's sources, which may differ from those that were recorded.",

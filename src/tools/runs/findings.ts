@@ -1,8 +1,9 @@
+import { posix } from "node:path";
 import { z } from "zod";
 import { limits } from "../../base/limits.js";
 import { clip, count } from "../../base/words.js";
-import { codePlaceOf, exceptionNamed, oneLine } from "../../java/runs/places.js";
-import type { Watched } from "../../run/context/findings.js";
+import { exceptionNamed, oneLine, watchedPlaceOf } from "../../java/runs/places.js";
+import type { Hit, Watched } from "../../run/context/findings.js";
 import type { Watch } from "../../run/context/place.js";
 import type { Inspection, Run } from "../../run/context/run.js";
 import { profileKinds } from "../../run/jvm/recording.js";
@@ -14,7 +15,7 @@ import { frameLines, frameShape, indented } from "./frames.js";
 import { profileAnswer, profileShape } from "./profile-answer.js";
 
 const watchShape = z.strictObject({
-  at: text.describe("src/A.java:12, or a method"),
+  at: text.describe("src/A.java:12, a method, or a field for its writes"),
   expressions: listOf(text)
     .refine((all) => all.length <= limits.watches, `at most ${limits.watches}`)
     .optional(),
@@ -43,7 +44,7 @@ export async function inspectionOf(
   const watches: Watch[] = [];
   for (const { at, expressions = [], when, limit = limits.defaultHits } of watch) {
     const given = [...new Set(expressions)].map((each) => ({ given: each, code: oneLine(each) }));
-    watches.push({ place: await codePlaceOf(view, at), expressions: given, when: when && oneLine(when), limit });
+    watches.push({ place: await watchedPlaceOf(view, at), expressions: given, when: when && oneLine(when), limit });
   }
   const types: string[] = [];
   for (const name of Array.isArray(onThrow) ? onThrow : []) types.push(await exceptionNamed(view, name));
@@ -53,7 +54,17 @@ export async function inspectionOf(
 const where = { thread: z.string(), test: z.string().optional() };
 
 export const findingsShape = z.object({
-  hits: z.array(z.object({ at: z.string(), values: z.record(z.string(), z.string()), ...where })).optional(),
+  hits: z
+    .array(
+      z.object({
+        at: z.string(),
+        values: z.record(z.string(), z.string()),
+        frames: z.array(frameShape).optional(),
+        by: z.string().optional(),
+        ...where,
+      }),
+    )
+    .optional(),
   watches: z
     .array(
       z.object({
@@ -73,18 +84,29 @@ function originOf({ test, thread }: { test: string | undefined; thread: string }
   return `${test ? `in ${test}, ` : ""}thread ${JSON.stringify(clip(thread, 60))}`;
 }
 
-function watchLines({ at, where, when, hits, reached, matched, undecided, doubt }: Watched, room: number): string[] {
+/** Where a field was written. The line of code is given the first time. */
+function writerText({ frames, by }: Hit, told: Set<string>): string {
+  if (!frames) return "";
+  const [first, ...callers] = frames.map(({ path, line }) => `${posix.basename(path)}:${line}`);
+  const code = !first || by || told.has(first) ? "" : (told.add(first), ` ${clip(frames[0]!.code, 80)}`);
+  const places = [...(by ? [`by ${by}`] : []), ...(first ? [`${by ? "from" : "at"} ${first}${code}`] : [])];
+  return `  ${[...places, ...callers.map((each) => `from ${each}`)].join(" ")}`;
+}
+
+function watchLines(watched: Watched, room: number): string[] {
+  const { at, where, when, isField, hits, reached, matched, undecided, doubt } = watched;
+  const told = new Set<string>();
   const total = Math.max(matched, hits.length);
   const counts = [
-    total === 0 && reached === 0 ? "not reached" : count(total, "hit"),
-    ...(when !== undefined && reached > 0 ? [`in ${count(reached, "visit")}`] : []),
+    total === 0 && reached === 0 && !isField ? "not reached" : count(total, isField ? "write" : "hit"),
+    ...(when !== undefined && reached > 0 ? [isField ? `of ${reached}` : `in ${count(reached, "visit")}`] : []),
     ...(undecided > 0 ? [`(the condition threw in ${undecided}, first ${doubt})`] : []),
   ];
   const names = Object.keys(hits[0]?.values ?? {}).map((name) => clip(name.replace(/\s+/g, " "), 80));
   const rows = hits
     .map((hit, index) => [
       ...(index > 0 && originOf(hits[index - 1]!) === originOf(hit) ? [] : [` ${originOf(hit)}:`]),
-      ...(names.length > 0 ? [`  ${Object.values(hit.values).join(" | ")}`] : []),
+      ...(names.length > 0 ? [`  ${Object.values(hit.values).join(" | ")}${writerText(hit, told)}`] : []),
     ])
     .filter((lines, index) => (room -= Buffer.byteLength(lines.join("\n")) + 1) > 0 || index === 0);
   return [
@@ -116,6 +138,9 @@ export function findingsOf(
     },
     lines: [
       ...watched.flatMap((each) => watchLines(each, room / watched.length)),
+      ...(watched.some(({ isField }) => isField)
+        ? ["Not seen: writes by a VarHandle, a field updater, Unsafe, clone or deserialization."]
+        : []),
       ...throws.flatMap((each) => [
         `Thrown ${originOf(each)}: ${each.exception}`,
         indented(frameLines(each.frames, told).join("\n")),

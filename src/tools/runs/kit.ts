@@ -25,7 +25,7 @@ export const runOptions = {
     )
     .optional(),
   timeoutSeconds: z.int().min(1).max(86_400).optional().describe("Then it is ended, with a thread dump; default 600"),
-  waitSeconds: z.int().min(0).max(3600).optional().describe("Then the call returns a runId; default 50"),
+  waitSeconds: z.int().min(0).max(3600).optional().describe("Then the call returns a runId; default 50, cut near 250"),
   runId: text.optional().describe("Ask again for this run"),
   cancel: z.boolean().optional().describe("With runId"),
   ...inspectionOptions,
@@ -62,6 +62,17 @@ export function waitMsOf({ config }: ToolContext, { waitSeconds }: Pick<Options,
   return Math.min(waitSeconds ?? settings.JAVA_LSP_MCP_WAIT_SECONDS, settings.JAVA_LSP_MCP_CALL_SECONDS * 0.9) * 1000;
 }
 
+/** Says so if the run goes on, and the call has waited for less time than it was asked to. */
+export function warnOfShortWait(daemon: ToolContext, options: Pick<Options, "waitSeconds">): void {
+  const [waited, most] = [waitMsOf(daemon, options) / 1000, daemon.config.settings.JAVA_LSP_MCP_CALL_SECONDS];
+  if (options.waitSeconds === undefined || options.waitSeconds <= waited) return;
+  const cause = `since a call may take at most ${most} s (JAVA_LSP_MCP_CALL_SECONDS)`;
+  daemon.call.warnings.add(
+    "partial_answer",
+    `waitSeconds was cut to ${Math.round(waited)}, ${cause}. The run goes on.`,
+  );
+}
+
 export function findingsIn(run: Run, { runs }: ToolContext): ReturnType<typeof findingsOf> {
   return findingsOf(run, runs.profiles.get(run.id));
 }
@@ -90,6 +101,7 @@ export async function awaitedRun(
   if (runId === undefined && call.signal.aborted) run.stopping.abort(call.signal.reason);
   call.signal.throwIfAborted();
   call.warnings.addAll(run.notices);
+  if (run.isRunning) warnOfShortWait(daemon, options);
   if (!run.failure || (cancel && run.failure.type === "cancelled")) return run;
   // What was seen up to a hang or a crash may well explain it.
   const [{ type, message, details }, { data, lines }] = [run.failure, findingsIn(run, daemon)];

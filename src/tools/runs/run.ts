@@ -18,6 +18,7 @@ export const programInput = {
 export const mainShape = runShape.extend({
   exitCode: z.number().nullable(),
   output: z.string(),
+  outputFrom: z.number(),
   exception: z.object({ message: z.string(), frames: z.array(frameShape) }).optional(),
 });
 
@@ -25,20 +26,26 @@ export function mainAnswer(run: Run, daemon: ToolContext): Answer<z.input<typeof
   const { order, program } = run;
   if (!("main" in order)) throw new Failure("invalid_arguments", `${run.id} is no run of java_run.`);
   const { exitCode = null, fault } = program ?? {};
-  const [output, findings] = [program?.output() ?? "", findingsIn(run, daemon)];
+  const findings = findingsIn(run, daemon);
+  const { text: fresh, from } = program?.newOutput() ?? { text: "", from: 0 };
+  // A program that waits for the end and then reads the data expects all of the output there.
+  const printed = run.isRunning
+    ? { output: fresh, outputFrom: from }
+    : { output: program?.output() ?? "", outputFrom: 0 };
   const state = run.isRunning ? "is still running" : run.failure ? "was cancelled" : `ended with exit code ${exitCode}`;
   return {
     data: () => ({
       ...runData(run, exitCode !== 0),
       ...findings.data,
       exitCode,
-      output,
+      ...printed,
       exception: fault && { message: fault.message, frames: fault.frames },
     }),
     text: () =>
       [
         `${order.main} ${state} (${run.seconds.toFixed(1)} s)`,
-        ...(output ? [output.trimEnd()] : []),
+        ...(from > 0 ? [fresh ? "New output:" : "No new output."] : []),
+        ...(fresh ? [fresh.trimEnd()] : []),
         ...(fault ? ["Uncaught:", faultText(fault)] : []),
         ...findings.lines,
         ...closingLines(run),
