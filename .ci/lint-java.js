@@ -26,8 +26,7 @@ function compile(jdk, options, sources) {
 for (const program of installed.map(serverProgram)) compile(program.jdk, program.options, sourcesOf(program));
 const extension = extensionProgram(installedMaven(), server);
 // These two concern Maven's jars and the age of Java 8, not our source.
-for (const name of ["maven", "lifecycle"])
-  compile(server, [...extension.options, "-Xlint:-path,-options"], sourcesOf({ ...extension, name }));
+compile(server, [...extension.options, "-Xlint:-path,-options"], sourcesOf(extension));
 const bundle = await bundleProgram({ settings: {}, folders: { cache: output } }, server);
 compile(server, [...bundle.options, "-Xlint:-path,-classfile"], sourcesOf(bundle));
 // What runs beside the project's code is compiled against the newest frameworks, and must keep to Java 8.

@@ -1,7 +1,6 @@
 // Entry point of fetch-jdtls.sh and of npm's `prepare`.
 import { messageOf } from "./base/errors.js";
-import { fetchJdtls } from "./jdtls/fetch.js";
-import { fetchLombok } from "./jdtls/fetch-lombok.js";
+import { fetchJdtls, fetchLombok } from "./jdtls/fetch.js";
 import { lombokPin, pin, vendoredArchive, vendoredLombok } from "./jdtls/pin.js";
 
 try {

@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { remove } from "./files.js";
 import { childrenOf, rootKey, rootState, type Folders } from "./folders.js";
+import { hashOfJson } from "./hash.js";
 import { isObject } from "./json.js";
 import { lockHolder } from "./lock.js";
 import { defaultSettings, settingNames, type Settings } from "./settings.js";
@@ -70,7 +70,6 @@ export function removeDiscovery(folders: Folders, root: string): void {
 export function analysisDigests(settings: Settings): Record<string, string> {
   const isSet = (name: keyof Settings): boolean =>
     !isDeepStrictEqual(settings[name], (defaultSettings as Settings)[name]);
-  const digest = (value: unknown): string => createHash("sha256").update(JSON.stringify(value)).digest("base64url");
   const names = settingNames.filter((name) => !/^JAVA_LSP_(?!MCP_EXTENSIONS)/.test(name) && isSet(name));
-  return Object.fromEntries(names.map((name) => [name, digest(settings[name])]));
+  return Object.fromEntries(names.map((name) => [name, hashOfJson(settings[name] ?? null)]));
 }

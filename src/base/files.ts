@@ -1,7 +1,10 @@
 // Windows refuses to replace or delete a file while a virus scanner, an indexer or a dying JVM has it open.
-import { renameSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { codeOf } from "./errors.js";
+import { privateFolder } from "./folders.js";
 
 const passing = new Set(["EBUSY", "EPERM", ...(process.platform === "win32" ? ["EACCES", "ENOTEMPTY"] : [])]);
 const pausesMs = [10, 20, 40, 80, 160, 320, 640, 1280];
@@ -29,6 +32,36 @@ export function remove(path: string): void {
 
 export function rename(from: string, to: string): void {
   patiently(() => renameSync(from, to));
+}
+
+/** Empty if there is no such file. */
+export function textIn(folder: string, name = ""): string {
+  return existsSync(join(folder, name)) ? readFileSync(join(folder, name), "utf8") : "";
+}
+
+/** Gives `work` a new folder in `parent`, and removes it afterwards. */
+export async function withScratch<T>(parent: string, work: (scratch: string) => Promise<T> | T): Promise<T> {
+  const scratch = mkdtempSync(join(privateFolder(parent), "scratch-"));
+  try {
+    return await work(scratch);
+  } finally {
+    await rm(scratch, { recursive: true, force: true, maxRetries: 8 });
+  }
+}
+
+/**
+ * Makes a file or folder unless it exists. `make` writes it at a draft's path, and it then appears by an atomic rename.
+ * So neither a kill nor a second daemon that does the same can leave half of it.
+ */
+export async function makeOnce(target: string, make: (draft: string) => Promise<unknown> | void): Promise<string> {
+  if (existsSync(target)) return target;
+  await withScratch(dirname(target), async (scratch) => {
+    await make(join(scratch, "draft"));
+    if (!existsSync(target)) rename(join(scratch, "draft"), target);
+  }).catch((error: unknown) => {
+    if (!existsSync(target)) throw error;
+  });
+  return target;
 }
 
 /** Replaces a file atomically. */

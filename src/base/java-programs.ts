@@ -1,12 +1,11 @@
-import { execFile } from "node:child_process";
-import { createHash, randomUUID } from "node:crypto";
-import { cpSync, existsSync, mkdtempSync, readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { promisify } from "node:util";
-import { remove, rename } from "./files.js";
+import { makeOnce } from "./files.js";
 import { childrenOf, privateFolder } from "./folders.js";
+import { hashOfJson } from "./hash.js";
 import { javacOf, type Jdk } from "./jdks.js";
 import { packageFolder } from "./package.js";
+import { outputOf } from "./run-program.js";
 
 /**
  * One of our Java programs. They ship as source, since each must fit a JDK or a tool that is known only at run time.
@@ -28,47 +27,28 @@ export function sourcesOf({ name, without = [] }: Pick<Program, "name" | "withou
 
 export function digestOf(program: Pick<Program, "name" | "without">): string {
   const texts = sourcesOf(program).map((file) => readFileSync(file, "utf8"));
-  return createHash("sha256")
-    .update(JSON.stringify([program, texts]))
-    .digest("hex")
-    .slice(0, 16);
+  return hashOfJson([program, texts]).slice(0, 16);
 }
 
-/** The folder of the program's classes, compiled on first use. It is created atomically, so daemons can share it. */
-export async function compiled(program: Program, cacheFolder: string): Promise<string> {
+/** The folder of the program's classes, which are compiled on first use. Daemons share it. */
+export function compiled(program: Program, cacheFolder: string): Promise<string> {
   const { name, jdk, options } = program;
-  const shelf = privateFolder(join(cacheFolder, "classes"));
-  const folder = join(shelf, `${name}-${digestOf(program)}`);
-  if (existsSync(folder)) return folder;
-  const draft = mkdtempSync(join(shelf, "compiling-"));
-  try {
+  return makeOnce(join(cacheFolder, "classes", `${name}-${digestOf(program)}`), async (draft) => {
     const quick = ["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-proc:none", "-nowarn"];
-    const args = [...quick, ...options, "-d", draft, ...sourcesOf(program)];
-    await promisify(execFile)(javacOf(jdk.home), args, { windowsHide: true }).catch(
-      (error: Error & { stderr?: string }) => {
-        throw new Error(`${javacOf(jdk.home)} could not compile our ${name} program: ${error.stderr || error.message}`);
-      },
-    );
-    cpSync(join(packageFolder, "src", "jvm", name), draft, {
-      recursive: true,
-      filter: (file) => !file.endsWith(".java"),
+    const args = [...quick, ...options, "-d", privateFolder(draft), ...sourcesOf(program)];
+    await outputOf(javacOf(jdk.home), args).catch((error: Error) => {
+      throw new Error(`Could not compile our ${name} program. ${error.message}`);
     });
-    rename(draft, folder);
-  } catch (error) {
-    if (!existsSync(folder)) throw error;
-  } finally {
-    remove(draft);
-  }
-  return folder;
+    const isResource = (file: string): boolean => !file.endsWith(".java");
+    cpSync(join(packageFolder, "src", "jvm", name), draft, { recursive: true, filter: isResource });
+  });
 }
 
 /** The same as a jar, for a program that has a manifest. */
 export async function packed(program: Program, cacheFolder: string): Promise<string> {
   const folder = await compiled(program, cacheFolder);
-  const [jar, draft] = [`${folder}.jar`, `${folder}.${randomUUID()}`];
-  if (existsSync(jar)) return jar;
-  const args = ["-J-XX:TieredStopAtLevel=1", "cfm", draft, join(folder, "META-INF", "MANIFEST.MF"), "-C", folder, "."];
-  await promisify(execFile)(join(program.jdk.home, "bin", "jar"), args, { windowsHide: true });
-  rename(draft, jar);
-  return jar;
+  const content = [join(folder, "META-INF", "MANIFEST.MF"), "-C", folder, "."];
+  return makeOnce(`${folder}.jar`, (draft) =>
+    outputOf(join(program.jdk.home, "bin", "jar"), ["-J-XX:TieredStopAtLevel=1", "cfm", draft, ...content]),
+  );
 }

@@ -10,6 +10,11 @@ export function parseJson(text: string): unknown {
   }
 }
 
+/** The text as it stands between the quotes of a JSON string. */
+export function inJson(text: string): string {
+  return JSON.stringify(text).slice(1, -1);
+}
+
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }

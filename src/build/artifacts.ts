@@ -1,8 +1,7 @@
-import { existsSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../base/errors.js";
-import { remove, writeWhole } from "../base/files.js";
-import { privateFolder } from "../base/folders.js";
+import { textIn, withScratch, writeWhole } from "../base/files.js";
 import { clip } from "../base/words.js";
 import type { BuildReport, Refusal } from "./invocation/report.js";
 import type { ToolRun } from "./invocation/tool-run.js";
@@ -17,12 +16,11 @@ export async function fetchJars(
   cacheFolder: string,
   ask: (run: FetchRun) => Promise<BuildReport | Refusal>,
 ): Promise<string[]> {
-  const file = join(privateFolder(cacheFolder), "jars.json");
-  const known = (existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : {}) as Record<string, string>;
+  const file = join(cacheFolder, "jars.json");
+  const known = JSON.parse(textIn(file) || "{}") as Record<string, string>;
   const fetch = wanted.filter((each) => !existsSync(known[each] ?? ""));
   if (fetch.length > 0) {
-    const scratch = mkdtempSync(join(cacheFolder, "fetch-"));
-    const result = await ask({ scratch, fetch }).finally(() => remove(scratch));
+    const result = await withScratch(cacheFolder, (scratch) => ask({ scratch, fetch }));
     const { coordinates = {}, missing = {} } = "projects" in result ? result.projects[0]! : {};
     const reason = "failure" in result ? result.failure : Object.values(missing)[0];
     if (reason !== undefined) {
@@ -35,11 +33,4 @@ export async function fetchJars(
     writeWhole(file, JSON.stringify(known));
   }
   return wanted.map((each) => known[each]!);
-}
-
-/** Stands for the build of a plain folder, so that Maven's own settings say where jars come from. */
-export function emptyPom(folder: string): string {
-  const coordinates = "<groupId>java-lsp-mcp</groupId><artifactId>fetch</artifactId><version>1</version>";
-  writeFileSync(join(folder, "pom.xml"), `<project><modelVersion>4.0.0</modelVersion>${coordinates}</project>`);
-  return join(folder, "pom.xml");
 }

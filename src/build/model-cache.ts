@@ -6,16 +6,16 @@
  * mirrored, which makes the new model invalid, and the tool runs again.
  */
 import { randomUUID } from "node:crypto";
-import { existsSync, mkdtempSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Config } from "../base/config.js";
-import { remove, writeWhole } from "../base/files.js";
+import { textIn, withScratch, writeWhole } from "../base/files.js";
 import { privateFolder, rootKey } from "../base/folders.js";
 import type { Jdks } from "../base/jdks.js";
-import { textIn, type Mirror, type MirrorFiles } from "../files/mirror.js";
+import type { Mirror, MirrorFiles } from "../files/mirror.js";
 import type { RepositoryCache } from "../files/repository-cache.js";
 import type { Sync } from "../files/sync.js";
-import { emptyPom, fetchJars } from "./artifacts.js";
+import { fetchJars } from "./artifacts.js";
 import { Asker, type ToolBuild } from "./asking.js";
 import type { CachedBuildModel, Leftovers } from "./cached-model.js";
 import { generating } from "./generators.js";
@@ -104,7 +104,7 @@ export class BuildModelCache {
     return fetchJars(wanted, config.folders.cache, ({ scratch, fetch }) => {
       const folder = build ? mirror.absolute(build.folder) : scratch;
       const run = { folder, scratch, fetch, jdks, config, signal, env: process.env };
-      return build ? this.asker.ask(build, run) : runMaven(run, { poms: [emptyPom(scratch)], top: scratch });
+      return build ? this.asker.ask(build, run) : runMaven(run, { poms: [], top: scratch });
     });
   }
 
@@ -131,7 +131,7 @@ export class BuildModelCache {
       // After a failure, the last good report still needs its files.
       if (model.failure === undefined) await sync.want(build.folder, lookedAt(model, mirror), "only");
       const key = this.sharingKeyOf(build);
-      if (holds && key !== undefined && this.isComplete(model)) this.shared.keep(key, model, this.folder);
+      if (holds && key !== undefined && this.isComplete(model)) await this.shared.keep(key, model, this.folder);
       return model;
     }
   }
@@ -156,14 +156,13 @@ export class BuildModelCache {
   private async run(build: ToolBuild, last: Last, signal: AbortSignal, isFirst: boolean): Promise<CachedBuildModel> {
     const { mirror, sync, jdks, config, asker } = this;
     const { folder } = build;
-    const scratch = mkdtempSync(join(this.folder, "run-"));
-    const run = { folder: mirror.absolute(folder), scratch, jdks, config, signal, env: process.env };
+    const run = { folder: mirror.absolute(folder), jdks, config, signal, env: process.env };
     const [setup, before] = [asker.setupOf(build), new MirrorState(mirror)];
     // A file that changes during every run, such as one that the build's own programs write, must not keep it running.
     const startedAt = isFirst ? Date.now() : Infinity;
     const { result, reads, isRecorded, isPartial, filled } = await generating(mirror, sync, folder, last, () =>
-      asker.askAndRecord(build, run),
-    ).finally(() => remove(scratch));
+      withScratch(this.folder, (scratch) => asker.askAndRecord(build, { ...run, scratch })),
+    );
     const [report, refusal] = "failure" in result ? [last.report, result] : [result, {}];
     const outputs = report ? mirror.pathsAmong(report.projects.map(({ buildDir }) => buildDir)) : last.outputs;
     const finished = { folder, reads, isPartial, report, outputs, filled, before, startedAt };
@@ -178,7 +177,7 @@ export class BuildModelCache {
   }
 
   private get folder(): string {
-    return privateFolder(join(this.mirror.base, ".readings"));
+    return privateFolder(join(this.mirror.base, ".models"));
   }
 
   private fileNameOf({ folder }: ToolBuild): string {

@@ -13,7 +13,7 @@ import { bareSet, plainSets, rootsAmong } from "./plain.js";
 import { setsOfReport } from "./reported-sets.js";
 import { addRuntime, plainRuntime, type Runtime } from "./runtime.js";
 import { inBuildOrder, type SourceSet } from "./source-set.js";
-import type { ReportedProject } from "./invocation/report.js";
+import { toolNames, type ReportedProject } from "./invocation/report.js";
 
 /** How the project is built, as its build tools tell it. */
 export interface BuildModel {
@@ -34,8 +34,6 @@ export interface ModelInputs {
   buildModels: BuildModelCache;
   log: Logger;
 }
-
-const toolNames = { maven: "Maven", gradle: "Gradle" };
 
 /** Reads the model of all builds. It runs the tool of each build whose inputs have changed; the rest is quick. */
 export async function readModel(

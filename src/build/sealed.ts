@@ -4,6 +4,7 @@
  * an environment with the same values.
  */
 import { createHmac, randomBytes } from "node:crypto";
+import { inJson } from "../base/json.js";
 import { valuesIn } from "./variables.js";
 
 export interface Sealed {
@@ -40,10 +41,6 @@ export function secretsOf(variables: string[], env: NodeJS.ProcessEnv): string[]
   const values = [...valuesIn(variables, env).values()];
   const options = values.flatMap((value) => [...value.matchAll(/=["']?([^\s"']+)/g)].map(([, given]) => given!));
   return [...new Set([...values, ...options])].filter(Boolean).sort((a, b) => b.length - a.length);
-}
-
-function inJson(text: string): string {
-  return JSON.stringify(text).slice(1, -1);
 }
 
 function hashOf(salt: string, variables: string[], env: NodeJS.ProcessEnv): string {

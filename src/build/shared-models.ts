@@ -1,9 +1,10 @@
-import { constants, cpSync, existsSync, mkdtempSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { remove, rename } from "../base/files.js";
-import { childrenOf, privateFolder } from "../base/folders.js";
+import { constants, cpSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { textIn } from "../base/files.js";
+import { privateFolder } from "../base/folders.js";
+import { inJson } from "../base/json.js";
 import { isProcessorOutput } from "../files/exclusions.js";
-import { textIn, type Mirror } from "../files/mirror.js";
+import type { Mirror } from "../files/mirror.js";
 import { withoutPlaces, withPlaces, type RepositoryCache } from "../files/repository-cache.js";
 import type { CachedBuildModel } from "./cached-model.js";
 import { seal, secretsOf, unseal, type Sealed } from "./sealed.js";
@@ -24,8 +25,8 @@ export class SharedBuildModels {
    */
   *under(key: string): Generator<{ model: CachedBuildModel; copyFiles: () => void }> {
     const { root } = this.mirror;
-    for (const folder of this.all.filter((each) => textIn(each, "key") === key)) {
-      const text = textIn(folder, "reading.json");
+    for (const folder of this.repositoryCache.entries("models").filter((each) => textIn(each, "key") === key)) {
+      const text = textIn(folder, "model.json");
       const json = text && unseal(JSON.parse(text) as Sealed, process.env);
       if (!json) continue;
       yield {
@@ -35,13 +36,12 @@ export class SharedBuildModels {
     }
   }
 
-  /** Stores a model. The entry appears by an atomic rename, so daemons need no lock. */
-  keep(key: string, model: CachedBuildModel, runFolders: string): void {
+  async keep(key: string, model: CachedBuildModel, runFolders: string): Promise<void> {
     const { mirror } = this;
     const text = withoutPlaces(JSON.stringify(model), [mirror.root]);
     // A model with any other path into the mirror reaches above the root, and cannot be shared. Paths in the run's
     // scratch folder do not matter once the run is over.
-    if (withoutPlaces(text, [runFolders]).includes(JSON.stringify(mirror.base).slice(1, -1))) return;
+    if (withoutPlaces(text, [runFolders]).includes(inJson(mirror.base))) return;
     const files = model.outputs
       .flatMap((folder) => mirror.pathsBelow(folder))
       .filter((path) => !mirror.files.has(path) || model.filled.some((folder) => path.startsWith(`${folder}/`)))
@@ -50,21 +50,11 @@ export class SharedBuildModels {
     const secrets = secretsOf(model.variables, process.env).filter((secret) => secret.length > 3);
     const holdsSecret = (content: Buffer): boolean => secrets.some((secret) => content.includes(secret));
     if (secrets.length > 0 && files.some((path) => holdsSecret(readFileSync(mirror.absolute(path))))) return;
-    const draft = mkdtempSync(join(privateFolder(this.repositoryCache.pathOf()), "draft-"));
-    privateFolder(join(draft, "files"));
-    for (const path of files) {
-      privateFolder(dirname(join(draft, "files", path)));
-      cpSync(mirror.absolute(path), join(draft, "files", path), { mode: constants.COPYFILE_FICLONE });
-    }
-    writeFileSync(join(draft, "key"), key);
-    writeFileSync(join(draft, "reading.json"), JSON.stringify(seal(text, model.variables, process.env)));
-    const target = join(privateFolder(this.repositoryCache.pathOf("models")), `${Date.now()}-${process.pid}`);
-    if (!existsSync(target)) rename(draft, target);
-    for (const old of [draft, ...this.all.slice(mostKept)]) remove(old);
-  }
-
-  /** The newest first. */
-  private get all(): string[] {
-    return childrenOf(this.repositoryCache.pathOf("models")).reverse();
+    await this.repositoryCache.publish("models", mostKept, (folder) => {
+      const copies = privateFolder(join(folder, "files"));
+      for (const path of files) cpSync(mirror.absolute(path), join(copies, path), { mode: constants.COPYFILE_FICLONE });
+      writeFileSync(join(folder, "key"), key);
+      writeFileSync(join(folder, "model.json"), JSON.stringify(seal(text, model.variables, process.env)));
+    });
   }
 }

@@ -1,10 +1,10 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { delimiter, join, posix } from "node:path";
+import { textIn } from "../base/files.js";
 import { hashOfJson } from "../base/hash.js";
 import { valuesOf } from "../build/javac-arguments.js";
 import { descriptorName, descriptorOf } from "../build/plain.js";
 import type { PathEntry } from "../build/source-set.js";
-import { textIn } from "../files/mirror.js";
 import type { Assignment } from "./assignments.js";
 import { classesOf, type CompileContext } from "./context.js";
 import type { JavacServer } from "./server.js";

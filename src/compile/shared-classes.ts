@@ -1,9 +1,7 @@
 import { constants, cpSync, existsSync } from "node:fs";
-import { cp, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
+import { cp, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { remove } from "../base/files.js";
-import { childrenOf, privateFolder } from "../base/folders.js";
-import { textIn } from "../files/mirror.js";
+import { remove, textIn } from "../base/files.js";
 import { withoutPlaces, withPlaces, type RepositoryCache } from "../files/repository-cache.js";
 import type { SetState } from "./set-state.js";
 import type { Unit } from "./units.js";
@@ -26,7 +24,7 @@ export class SharedClasses {
 
   /** Copies the newest classes into javac's folder, and gives their states. */
   take(format: string): Map<string, SetState> | undefined {
-    const source = this.all.findLast((each) => textIn(each, "format") === format);
+    const source = this.repositoryCache.entries("classes").find((each) => textIn(each, "format") === format);
     if (source === undefined) return undefined;
     try {
       const stored = JSON.parse(withPlaces(textIn(source, "states.json"), this.places)) as Stored;
@@ -45,24 +43,14 @@ export class SharedClasses {
   async give(format: string, states: Map<string, SetState>): Promise<void> {
     if (!this.repositoryCache.isShared) return;
     const stored: Stored = [...states].map(([id, state]) => [id, { ...state, units: [...state.units] }]);
-    const draft = await mkdtemp(join(privateFolder(this.repositoryCache.pathOf()), "draft-"));
-    try {
-      const older = this.all;
-      await cp(join(this.folder, "sets"), join(draft, "sets"), copying);
-      await writeFile(join(draft, "states.json"), withoutPlaces(JSON.stringify(stored), this.places));
-      await writeFile(join(draft, "format"), format);
-      await rename(draft, join(privateFolder(this.repositoryCache.pathOf("classes")), `${Date.now()}-${process.pid}`));
-      for (const old of older) await rename(old, draft).then(() => rm(draft, { recursive: true }));
-    } finally {
-      await rm(draft, { recursive: true, force: true });
-    }
+    await this.repositoryCache.publish("classes", 1, async (folder) => {
+      await cp(join(this.folder, "sets"), join(folder, "sets"), copying);
+      await writeFile(join(folder, "states.json"), withoutPlaces(JSON.stringify(stored), this.places));
+      await writeFile(join(folder, "format"), format);
+    });
   }
 
   get isEmpty(): boolean {
-    return this.all.length === 0;
-  }
-
-  private get all(): string[] {
-    return childrenOf(this.repositoryCache.pathOf("classes"));
+    return this.repositoryCache.entries("classes").length === 0;
   }
 }

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
+import { textIn } from "../base/files.js";
 import { ignoredByGit } from "./git.js";
-import { textIn } from "./mirror.js";
 import { isUnder } from "./source-roots.js";
 
 /** Builds read these by convention, whether or not a build file names them. */

@@ -31,11 +31,6 @@ export interface MirrorChange {
 /** So many folders above the root keep their names, for parent poms and for a root that lies inside a package. */
 const ancestorsKept = 6;
 
-/** Empty if there is no such file. */
-export function textIn(folder: string, name: string): string {
-  return fs.existsSync(join(folder, name)) ? fs.readFileSync(join(folder, name), "utf8") : "";
-}
-
 export function entryOf(path: string, content: Buffer, hash: string, generated: boolean): MirrorFile {
   if (!isJava(path)) return { hash, generated };
   const text = content.toString();

@@ -1,7 +1,9 @@
 import { realpathSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import type { Config } from "../base/config.js";
-import { privateFolder, rootCache, rootKey } from "../base/folders.js";
+import { makeOnce, rename, withScratch } from "../base/files.js";
+import { childrenOf, privateFolder, rootCache, rootKey } from "../base/folders.js";
+import { inJson } from "../base/json.js";
 import { gitNow } from "./git.js";
 
 /** The cache folder that the worktrees of one git repository share. Outside git, the root has one of its own. */
@@ -19,6 +21,22 @@ export class RepositoryCache {
     return join(this.place.folder, ...names);
   }
 
+  /** The folders that `publish` made for this kind, the newest first. */
+  entries(kind: string): string[] {
+    return childrenOf(this.pathOf(kind))
+      .filter((entry) => /^\d/.test(basename(entry)))
+      .reverse();
+  }
+
+  /** Adds a folder that `fill` fills, and drops the oldest ones. Each comes and goes by a rename, so daemons need no lock. */
+  async publish(kind: string, mostKept: number, fill: (folder: string) => Promise<void> | void): Promise<void> {
+    await makeOnce(this.pathOf(kind, `${Date.now()}-${process.pid}`), (draft) => fill(privateFolder(draft)));
+    for (const old of this.entries(kind).slice(mostKept)) {
+      // Another daemon may have been quicker.
+      await withScratch(this.pathOf(), (scratch) => rename(old, join(scratch, "old"))).catch(() => undefined);
+    }
+  }
+
   private get place(): { folder: string; isShared: boolean } {
     if (this.found) return this.found;
     const { root, folders } = this.config;
@@ -33,7 +51,6 @@ export class RepositoryCache {
 }
 
 const markOf = (index: number): string => `\\u0001${index}`;
-const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
 
 /**
  * Replaces the folders that differ between worktrees by placeholders in JSON text. In `places`, a folder must come

@@ -11,12 +11,13 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf, Failure } from "../base/errors.js";
+import { textIn } from "../base/files.js";
 import { hashOf } from "../base/hash.js";
 import { buildsAmong, isCode } from "./builds.js";
 import { generatorFolderOf, gradleBuildFiles, isJar, isJava, sizeLimitOf } from "./exclusions.js";
 import { ExternalFiles } from "./external-files.js";
 import { Ignored } from "./ignored.js";
-import { textIn, type Mirror } from "./mirror.js";
+import type { Mirror } from "./mirror.js";
 import { isTooDeep, tooDeep } from "./nesting.js";
 import { outsideOf, type Outside } from "./outside.js";
 import { ownFiles } from "./own-files.js";

@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
+import { textIn } from "../base/files.js";
 import { gradleBuildFiles, isToolState } from "./exclusions.js";
-import { textIn } from "./mirror.js";
 import { isUnder } from "./source-roots.js";
 import { statOrNothing } from "./stamp.js";
 

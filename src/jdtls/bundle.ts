@@ -1,14 +1,13 @@
-import { basename, delimiter, join } from "node:path";
+import { delimiter } from "node:path";
 import type { Config } from "../base/config.js";
-import { childrenOf } from "../base/folders.js";
 import { packed, type Program } from "../base/java-programs.js";
 import type { Jdk } from "../base/jdks.js";
-import { jdtlsHome } from "./install.js";
+import { pluginJars } from "./install.js";
 
 const needed = /^org\.eclipse\.(jdt\.core|jdt\.ls\.core|ltk\.core|core\.|equinox\.common|osgi_|text_)/;
 
 export async function bundleProgram(config: Config, jdk: Jdk): Promise<Program> {
-  const plugins = childrenOf(join(await jdtlsHome(config), "plugins")).filter((jar) => needed.test(basename(jar)));
+  const plugins = await pluginJars(config, needed);
   return { name: "bundle", jdk, options: ["--release", "21", "-cp", plugins.join(delimiter)] };
 }
 

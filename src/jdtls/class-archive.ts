@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Config } from "../base/config.js";
 import { remove, rename } from "../base/files.js";
 import { privateFolder } from "../base/folders.js";
+import { hashOfJson } from "../base/hash.js";
 import { javaOf, type Jdk } from "../base/jdks.js";
 
 /**
@@ -17,8 +17,7 @@ export class ClassArchive {
 
   /** The JVM ignores an archive that was made by another build of itself or for another class path. */
   constructor({ folders }: Config, jdk: Jdk, launcher: string) {
-    const identity = [javaOf(jdk.home), launcher].map((path) => `${path} ${statSync(path).mtimeMs}`).join();
-    const name = createHash("sha256").update(identity).digest("hex").slice(0, 16);
+    const name = hashOfJson([javaOf(jdk.home), launcher].map((path) => [path, statSync(path).mtimeMs]));
     this.file = join(privateFolder(join(folders.cache, "classes")), `${name}.jsa`);
     this.draft = existsSync(this.file) ? undefined : `${this.file}.${process.pid}`;
   }

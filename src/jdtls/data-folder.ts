@@ -1,8 +1,8 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { Failure } from "../base/errors.js";
-import { remove } from "../base/files.js";
+import { remove, textIn } from "../base/files.js";
 import { privateFolder } from "../base/folders.js";
 import { tryLock } from "../base/lock.js";
 import { commandLineOf, killGroup } from "../base/processes.js";
@@ -24,7 +24,7 @@ export class DataFolder {
       throw new Failure("already_running", `Process ${lock.holder} is using the jdtls data folder ${this.path}.`);
     }
     this.releaseLock = lock.release;
-    const pid = Number(readIfPresent(this.pidFile));
+    const pid = Number(textIn(this.pidFile));
     const isOurs = (): boolean => commandLineOf(pid)?.includes(`-data ${this.path} -refresh`) ?? false;
     if (!pid || !isOurs()) return;
     killGroup(pid);
@@ -45,7 +45,7 @@ export class DataFolder {
    */
   unseal(fingerprint: string): boolean {
     const seal = join(this.path, "seal");
-    const intact = readIfPresent(seal) === fingerprint;
+    const intact = textIn(seal) === fingerprint;
     remove(seal);
     return intact;
   }
@@ -63,12 +63,8 @@ export class DataFolder {
 
   /** The last errors in jdtls's own log. */
   loggedErrors(): string[] {
-    const log = readIfPresent(join(this.path, ".metadata", ".log")) ?? "";
+    const log = textIn(this.path, ".metadata/.log");
     const entries = log.matchAll(/^!ENTRY \S+ 4 .*\r?\n!MESSAGE (.*)(?:\r?\n!STACK.*\r?\n(.*))?/gm);
     return [...entries].slice(-2).map(([, message, cause]) => (cause ? `${message}: ${cause}` : message!));
   }
-}
-
-function readIfPresent(file: string): string | undefined {
-  return existsSync(file) ? readFileSync(file, "utf8") : undefined;
 }

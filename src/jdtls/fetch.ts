@@ -1,13 +1,14 @@
 import { createHash } from "node:crypto";
-import { existsSync, mkdtempSync, readdirSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import { dirname, join } from "node:path";
 import { create } from "tar";
 import { Failure, messageOf } from "../base/errors.js";
-import { remove, rename } from "../base/files.js";
+import { makeOnce, withScratch } from "../base/files.js";
 import { programsOnPath } from "../base/processes.js";
 import { outputOf } from "../base/run-program.js";
-import type { Pin } from "./pin.js";
+import { clip } from "../base/words.js";
+import type { LombokPin, Pin } from "./pin.js";
 
 export interface FetchOptions {
   pin: Pin;
@@ -18,31 +19,52 @@ export interface FetchOptions {
 
 /** Puts the pinned jdtls at `archive`, whole or not at all: from conda-forge if a client is on PATH, else from Eclipse. */
 export async function fetchJdtls({ pin, archive, report, env = process.env }: FetchOptions): Promise<void> {
-  if (existsSync(archive)) return;
   const [conda] = ["micromamba", "mamba", "conda"].flatMap((name) => programsOnPath(name, env));
-  const sources = [
-    ...(conda ? [{ name: "conda-forge", save: (file: string) => packFromConda(conda, pin, file, env) }] : []),
-    { name: pin.url, save: (file: string) => download(pin, file, env) },
-  ];
-  const draft = `${archive}.${process.pid}.part`;
-  const faults: string[] = [];
-  for (const { name, save } of sources) {
-    report(`Fetching jdtls ${pin.version} from ${name}`);
-    try {
-      await save(draft);
-      return rename(draft, archive);
-    } catch (error) {
-      faults.push(`${name}: ${messageOf(error)}`);
-    } finally {
-      remove(draft);
-    }
-  }
-  throw new Failure("io_error", `Could not fetch jdtls ${pin.version}.\n${faults.join("\n")}`);
+  const sources: Sources = {
+    ...(conda && { "conda-forge": (file) => packFromConda(conda, pin, file, env) }),
+    [pin.url]: (file) => download(pin, file, env),
+  };
+  await fetchFromFirst(`jdtls ${pin.version}`, sources, archive, report);
 }
 
-async function packFromConda(conda: string, pin: Pin, file: string, env: NodeJS.ProcessEnv): Promise<void> {
-  const scratch = mkdtempSync(join(tmpdir(), "jdtls-conda-"));
-  try {
+/** Puts the pinned Lombok at `jar`. Maven goes before a plain download, as it knows the user's mirror and proxy. */
+export async function fetchLombok(pin: LombokPin, jar: string, env: NodeJS.ProcessEnv = process.env): Promise<void> {
+  const name = `lombok-${pin.version}.jar`;
+  const local = join(env.HOME ?? homedir(), ".m2", "repository", "org", "projectlombok", "lombok", pin.version, name);
+  const [maven] = programsOnPath("mvn", env);
+  const byMaven = async (file: string): Promise<void> => {
+    const args = ["-B", "-q", "dependency:copy", `-Dartifact=org.projectlombok:lombok:${pin.version}`];
+    await outputOf(maven!, [...args, "-DoutputDirectory=."], { env, cwd: dirname(file), timeout: 180_000 });
+    saveChecked(readFileSync(join(dirname(file), name)), pin.sha256, file);
+  };
+  const sources: Sources = {
+    ...(existsSync(local) && { [local]: (file) => saveChecked(readFileSync(local), pin.sha256, file) }),
+    ...(maven && { Maven: byMaven }),
+    [pin.url]: (file) => download(pin, file, env),
+  };
+  await fetchFromFirst(`Lombok ${pin.version}`, sources, jar);
+}
+
+/** By name, the ways to save a file, in the order in which they are tried. */
+type Sources = Record<string, (file: string) => Promise<void> | void>;
+
+async function fetchFromFirst(
+  what: string,
+  sources: Sources,
+  file: string,
+  report?: FetchOptions["report"],
+): Promise<void> {
+  const faults: string[] = [];
+  for (const [name, save] of Object.entries(sources)) {
+    if (existsSync(file)) break;
+    report?.(`Fetching ${what} from ${name}`);
+    await makeOnce(file, save).catch((error: unknown) => faults.push(`${name}: ${clip(messageOf(error), 400)}`));
+  }
+  if (!existsSync(file)) throw new Failure("io_error", `Could not fetch ${what}.\n${faults.join("\n")}`);
+}
+
+function packFromConda(conda: string, pin: Pin, file: string, env: NodeJS.ProcessEnv): Promise<void> {
+  return withScratch(tmpdir(), async (scratch) => {
     const prefix = join(scratch, "env");
     // Its dependencies are a JDK and Python, for a launcher that we do not use.
     const args = ["create", "-y", "-q", "-p", prefix, "--override-channels", "-c", "conda-forge", "--no-deps"];
@@ -50,13 +72,11 @@ async function packFromConda(conda: string, pin: Pin, file: string, env: NodeJS.
     const home = [join(prefix, "libexec", "jdtls"), join(prefix, "Library", "libexec", "jdtls")].find(existsSync);
     if (!home) throw new Error("the package has no libexec/jdtls");
     await create({ file, cwd: home, gzip: true, portable: true, follow: true }, readdirSync(home));
-  } finally {
-    remove(scratch);
-  }
+  });
 }
 
 /** Saves the file at `url` if it has the given checksum. */
-export async function download(
+async function download(
   { url, sha256 }: { url: string; sha256: string },
   file: string,
   env: NodeJS.ProcessEnv,
@@ -79,7 +99,7 @@ export async function download(
   }
 }
 
-export function saveChecked(bytes: Buffer, sha256: string, file: string): void {
+function saveChecked(bytes: Buffer, sha256: string, file: string): void {
   const actual = createHash("sha256").update(bytes).digest("hex");
   if (actual !== sha256) throw new Error(`its SHA-256 is ${actual}, but ${sha256} is pinned`);
   writeFileSync(file, bytes);

@@ -1,5 +1,6 @@
 import { pathToFileURL } from "node:url";
 import type { InitializeParams } from "vscode-languageserver-protocol";
+import { isObject } from "../base/json.js";
 
 export type JavaSettings = Record<string, unknown>;
 
@@ -84,10 +85,6 @@ export function initializeParams({ folder, buildFiles, bundles, settings }: Impo
       settings: [baseSettings, ...settings].reduce(overlay, {}),
     },
   };
-}
-
-function isObject(value: unknown): value is JavaSettings {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /** Deep merge, with dotted keys spelled out as nested objects. */

@@ -1,8 +1,9 @@
 import { join, posix } from "node:path";
+import { textIn } from "../base/files.js";
 import type { Project } from "../build/project/project.js";
 import { buildsAmong, type Build } from "../files/builds.js";
 import { isJar, isJava } from "../files/exclusions.js";
-import { textIn, type MirrorFile } from "../files/mirror.js";
+import type { MirrorFile } from "../files/mirror.js";
 import { reactorOf } from "../files/pom.js";
 import { isUnder } from "../files/source-roots.js";
 

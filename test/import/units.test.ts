@@ -15,7 +15,7 @@ import { spelledPath } from "../../dist/files/path-guard.js";
 import { readPom } from "../../dist/files/pom.js";
 import { isUnder } from "../../dist/files/source-roots.js";
 import { Sync } from "../../dist/files/sync.js";
-import { fetchLombok } from "../../dist/jdtls/fetch-lombok.js";
+import { fetchLombok } from "../../dist/jdtls/fetch.js";
 import { project, read, scratch, write } from "../support/files.js";
 
 const jdksOf = (...majors) => {

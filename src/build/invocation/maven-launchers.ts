@@ -1,14 +1,13 @@
-import { execFile } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, realpathSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
-import { promisify } from "node:util";
 import type { Config } from "../../base/config.js";
-import { remove, rename } from "../../base/files.js";
+import { makeOnce, textIn } from "../../base/files.js";
 import { childrenOf, privateFolder } from "../../base/folders.js";
 import type { Jdk } from "../../base/jdks.js";
 import { programsOnPath } from "../../base/processes.js";
-import { jdtlsHome } from "../../jdtls/install.js";
+import { outputOf } from "../../base/run-program.js";
+import { pluginJars } from "../../jdtls/install.js";
 
 /** One way to run Maven. Starting its classes, not its script, works the same on every system. */
 export interface MavenInstallation {
@@ -53,9 +52,8 @@ export function installedMaven(env: NodeJS.ProcessEnv = process.env): MavenInsta
 
 /** The version that the build's wrapper asks for. */
 export function wrappedVersion(top: string): string | undefined {
-  const file = join(top, ".mvn", "wrapper", "maven-wrapper.properties");
-  if (!existsSync(file)) return undefined;
-  return /^\s*distributionUrl.*apache-maven-(\d[\w.-]*?)-bin\./m.exec(readFileSync(file, "utf8"))?.[1];
+  const properties = textIn(top, ".mvn/wrapper/maven-wrapper.properties");
+  return /^\s*distributionUrl.*apache-maven-(\d[\w.-]*?)-bin\./m.exec(properties)?.[1];
 }
 
 /** That version, if a wrapper has downloaded it. Older wrappers unpack one folder deeper. */
@@ -72,23 +70,12 @@ const sharedWithJdtls =
 
 /** The Maven inside jdtls, so that none need be installed. */
 export async function bundledMaven(config: Config, jdk: Jdk): Promise<MavenInstallation | undefined> {
-  const plugins = jarsIn(join(await jdtlsHome(config), "plugins"));
-  const runtime = plugins.find((jar) => basename(jar).startsWith("org.eclipse.m2e.maven.runtime_"));
+  const [runtime] = await pluginJars(config, /^org\.eclipse\.m2e\.maven\.runtime_.*\.jar$/);
   if (!runtime) return undefined;
-  const folder = join(privateFolder(join(config.folders.cache, "jdtls")), basename(runtime, ".jar"));
-  if (!existsSync(folder)) {
-    const draft = mkdtempSync(`${folder}-`);
-    try {
-      await promisify(execFile)(join(jdk.home, "bin", "jar"), ["xf", runtime, "jars"], {
-        cwd: draft,
-        windowsHide: true,
-      });
-      if (!existsSync(folder)) rename(join(draft, "jars"), folder);
-    } finally {
-      remove(draft);
-    }
-  }
-  const libraries = [...jarsIn(folder), ...plugins.filter((jar) => sharedWithJdtls.test(basename(jar)))];
+  const folder = await makeOnce(join(config.folders.cache, "jdtls", `${basename(runtime)}.unpacked`), (draft) =>
+    outputOf(join(jdk.home, "bin", "jar"), ["xf", runtime, "jars"], { cwd: privateFolder(draft) }),
+  );
+  const libraries = [...jarsIn(join(folder, "jars")), ...(await pluginJars(config, sharedWithJdtls))];
   const start = { properties: [], classPath: libraries, mainClass: "org.apache.maven.cli.MavenCli" };
   return { whose: "jdtls's", version: versionAmong(libraries), libraries, start };
 }

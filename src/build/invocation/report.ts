@@ -1,6 +1,8 @@
 import type { Jdk } from "../../base/jdks.js";
-import type { GradleInstallation as GradleLauncher } from "./gradle-launchers.js";
-import type { MavenInstallation as MavenLauncher } from "./maven-launchers.js";
+import type { GradleInstallation } from "./gradle-launchers.js";
+import type { MavenInstallation } from "./maven-launchers.js";
+
+export const toolNames = { maven: "Maven", gradle: "Gradle" } as const;
 
 /** One compile step, as our Maven extension and our Gradle script report it. Paths are absolute. */
 export interface ReportedSet {
@@ -69,7 +71,7 @@ export interface BuildReport {
   /** The JDK that the build tool ran on. */
   jdk: Jdk;
   /** The Maven or Gradle that read the build. A wrapper's jar lies in the mirror. */
-  launcher: MavenLauncher | GradleLauncher;
+  launcher: MavenInstallation | GradleInstallation;
   /** Maven's alone: the folder that may hold .mvn, and the poms that make up the reactor. Both are in the mirror. */
   top?: string;
   poms?: string[];

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../../base/errors.js";
-import { remove } from "../../base/files.js";
+import { remove, textIn } from "../../base/files.js";
 import type { Jdk } from "../../base/jdks.js";
 import { buildJdk, jdkForLevel } from "../../base/levels.js";
 import { isWindows } from "../../base/processes.js";
@@ -14,7 +14,7 @@ import {
 } from "../invocation/maven-launchers.js";
 import type { BuildReport, Refusal } from "../invocation/report.js";
 import { failureOf, type ToolRun } from "../invocation/tool-run.js";
-import { mavenCommand, mavenExtension, reactorPom } from "./command.js";
+import { mavenCommand } from "./command.js";
 
 /** Paths are absolute, in the mirror. */
 export interface MavenBuild {
@@ -60,32 +60,24 @@ async function attempt(
 ): Promise<BuildReport | Refusal> {
   const { whose, version } = launcher;
   const jdk = jdkFor(launcher, run);
-  const output = join(run.scratch, "model.json");
-  remove(output);
-  const extension = await mavenExtension(launcher, run.jdks.server, run.config).catch((error: unknown) => ({
-    failure: messageOf(error),
-  }));
-  if (typeof extension !== "string") return extension;
-  const command = mavenCommand({
+  remove(join(run.scratch, "events"));
+  const command = await mavenCommand({
+    ...run,
     launcher,
     jdk,
-    config: run.config,
     top,
-    env: { ...run.env, JAVA_LSP_MODEL: output, JAVA_LSP_FETCH: run.fetch?.join(" ") },
+    poms,
+    folder: run.scratch,
+    request: { model: "yes", fetch: run.fetch },
+    args: ["-Dkotlin.compiler.daemon=false", "validate"],
     // The run is too short for the optimising compiler to pay.
     jvmOptions: ["-XX:TieredStopAtLevel=1", "-Duser.language=en", ...(run.jvmOptions ?? [])],
-    args: [
-      "--quiet",
-      "-Dkotlin.compiler.daemon=false",
-      `-Dmaven.ext.class.path=${extension}`,
-      "--file",
-      reactorPom(run.scratch, poms),
-      "validate",
-    ],
-  });
+  }).catch((error: unknown) => ({ failure: messageOf(error) }));
+  if ("failure" in command) return command;
   const said = await failureOf(run, command);
-  if (!existsSync(output)) return { failure: summaryOf(said ?? "") };
-  const { projects, errors } = JSON.parse(readFileSync(output, "utf8")) as Partial<BuildReport & Refusal>;
+  const event = textIn(run.scratch, "events");
+  if (!event) return { failure: summaryOf(said) };
+  const { projects, errors } = JSON.parse(event) as Partial<BuildReport & Refusal>;
   const refusesUsualJdk = whose !== "jdtls's" && jdk.home !== buildJdk(run.jdks).home;
   if (projects)
     return {
@@ -101,7 +93,7 @@ async function attempt(
     parseInt(version, 10) < 4 &&
     poms.some((pom) => /POM\/4\.[1-9]|<modelVersion>\s*4\.[1-9]/.test(readFileSync(pom, "utf8")));
   if (needsNewer) return { failure: "its model version needs Maven 4, which is not installed" };
-  return { failure: errors?.[0]?.message ?? summaryOf(said ?? ""), errors };
+  return { failure: errors?.[0]?.message ?? summaryOf(said), errors };
 }
 
 function jdkFor({ version, whose }: MavenInstallation, { jdks }: ToolRun): Jdk {
@@ -109,7 +101,9 @@ function jdkFor({ version, whose }: MavenInstallation, { jdks }: ToolRun): Jdk {
   return buildJdk(jdks).major >= oldest ? buildJdk(jdks) : jdkForLevel(oldest, jdks);
 }
 
-function summaryOf(output: string): string {
-  const lines = output.split("\n").filter((line) => line.trim() && !/^(Picked up |SLF4J|WARNING: |\s+at )/.test(line));
-  return lines.slice(0, 3).join(" ").replace(/\s+/g, " ") || "Maven failed without a message";
+/** The first lines of a failed tool's output that say something. */
+export function summaryOf(output = ""): string {
+  const noise = /^(Picked up |SLF4J|WARNING: |FAILURE: |\* |\s+at )/;
+  const lines = output.split("\n").filter((line) => line.trim() && !noise.test(line));
+  return lines.slice(0, 3).join(" ").replace(/\s+/g, " ") || "it failed without a message";
 }

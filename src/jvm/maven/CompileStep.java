@@ -2,7 +2,6 @@ package javalspmcp;
 
 import java.io.File;
 import java.io.IOException;
-import java.lang.reflect.Field;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -12,15 +11,9 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.List;
 import java.util.stream.Collectors;
-import org.apache.maven.execution.MavenSession;
-import org.apache.maven.plugin.BuildPluginManager;
-import org.apache.maven.plugin.Mojo;
 import org.apache.maven.plugin.MojoExecution;
-import org.apache.maven.plugin.MojoExecutionException;
-import org.apache.maven.plugin.MojoFailureException;
-import org.apache.maven.plugin.PluginManagerException;
-import org.codehaus.plexus.PlexusContainer;
 
 /**
  * Makes the compiler plugin work out javac's command line, by running it on one empty source with a stand-in compiler
@@ -30,15 +23,13 @@ final class CompileStep {
 
     private static CompileStep current;
 
-    private final PlexusContainer container;
-    private final MavenSession session;
+    private final Lifecycle lifecycle;
     private final MojoExecution step;
-    private Mojo mojo;
+    private Parameters parameters;
     private Json set;
 
-    CompileStep(PlexusContainer container, MavenSession session, MojoExecution step) {
-        this.container = container;
-        this.session = session;
+    CompileStep(Lifecycle lifecycle, MojoExecution step) {
+        this.lifecycle = lifecycle;
         this.step = step;
     }
 
@@ -46,30 +37,30 @@ final class CompileStep {
     Json read() throws Exception {
         current = this;
         try {
-            container.lookup(BuildPluginManager.class).executeMojo(session, step);
-        } catch (MojoExecutionException | MojoFailureException | PluginManagerException | RuntimeException error) {
+            lifecycle.execute(step);
+        } catch (Exception error) {
             if (set == null || !set.has("arguments")) {
                 throw error;
             }
         } finally {
             current = null;
         }
-        if (mojo == null || (set != null && !set.has("arguments"))) {
+        if (parameters == null || (set != null && !set.has("arguments"))) {
             throw new IllegalStateException("maven-compiler-plugin did not call the compiler");
         }
         return set;
     }
 
     /** Maven has configured a step, and is about to run it. */
-    static void prepare(Mojo configured) throws IOException, IllegalAccessException {
+    static void prepare(Parameters parameters) throws IOException, IllegalAccessException {
         if (current == null) {
             return;
         }
-        current.mojo = configured;
-        if (current.get("compilerManager") == null) {
+        current.parameters = parameters;
+        if (parameters.get("compilerManager") == null) {
             throw new IllegalStateException("this version of maven-compiler-plugin cannot be asked for its arguments");
         }
-        if (!Boolean.TRUE.equals(current.get("skip")) && !Boolean.TRUE.equals(current.get("skipMain"))) {
+        if (!Boolean.TRUE.equals(parameters.get("skip")) && !Boolean.TRUE.equals(parameters.get("skipMain"))) {
             current.describe();
             current.listen();
         }
@@ -78,44 +69,38 @@ final class CompileStep {
     private void describe() throws IllegalAccessException {
         boolean isTest = !step.getGoal().equals("compile");
         String id = step.getExecutionId();
-        File folder = session.getCurrentProject().getBasedir();
+        List<String> roots = new ArrayList<>();
+        for (Object root : (Collection<?>) parameters.get("compileSourceRoots")) {
+            roots.add(lifecycle.project.getBasedir().toPath().resolve(root.toString()).toString());
+        }
         set = new Json()
             .with("name", id.equals("default-compile") ? "main" : id.equals("default-testCompile") ? "test" : id)
             .with("test", isTest)
-            .with(
-                "roots",
-                ((Collection<?>) get("compileSourceRoots"))
-                    .stream()
-                    .map(root -> folder.toPath().resolve(root.toString()).toString())
-                    .collect(Collectors.toList())
-            )
-            .with("including", get(isTest ? "testIncludes" : "includes"))
-            .with("excluding", get(isTest ? "testExcludes" : "excludes"))
-            .with("output", get("outputDirectory"))
-            .with("generatedSources", get(isTest ? "generatedTestSourcesDirectory" : "generatedSourcesDirectory"))
-            .with("isVersioned", get("multiReleaseOutput"))
-            .with("avoidsModulePath", Boolean.FALSE.equals(get("useModulePath")))
-            .with("compiler", get("compilerId"));
+            .with("roots", roots)
+            .with("including", parameters.get(isTest ? "testIncludes" : "includes"))
+            .with("excluding", parameters.get(isTest ? "testExcludes" : "excludes"))
+            .with("output", parameters.get("outputDirectory"))
+            .with("generatedSources", parameters.get(isTest ? "generatedTestSourcesDirectory" : "generatedSourcesDirectory"))
+            .with("isVersioned", parameters.get("multiReleaseOutput"))
+            .with("avoidsModulePath", Boolean.FALSE.equals(parameters.get("useModulePath")))
+            .with("compiler", parameters.get("compilerId"));
     }
 
     private void listen() throws IOException, IllegalAccessException {
-        File scratch = Files.createTempDirectory(
-            new File(System.getenv("JAVA_LSP_MODEL")).getParentFile().toPath(),
-            "step"
-        ).toFile();
+        File scratch = Files.createTempDirectory(Daemon.FOLDER.toPath(), "step").toFile();
         Files.createFile(new File(scratch, "Empty.java").toPath());
-        put("compileSourceRoots", new ArrayList<>(Collections.singleton(scratch.getPath())));
+        parameters.put("compileSourceRoots", new ArrayList<>(Collections.singleton(scratch.getPath())));
         for (String patterns : Arrays.asList("includes", "excludes", "testIncludes", "testExcludes")) {
-            put(patterns, new HashSet<>());
+            parameters.put(patterns, new HashSet<>());
         }
-        put("compilerId", "javac");
-        put("multiReleaseOutput", false);
+        parameters.put("compilerId", "javac");
+        parameters.put("multiReleaseOutput", false);
         // With its incremental build the plugin would delete the classes of other compilers.
-        put("useIncrementalCompilation", false);
-        Object manager = get("compilerManager");
-        put(
+        parameters.put("useIncrementalCompilation", false);
+        Object manager = parameters.get("compilerManager");
+        parameters.put(
             "compilerManager",
-            proxy(field("compilerManager").getType(), (self, getCompiler, id) -> {
+            proxy(parameters.typeOf("compilerManager"), (self, getCompiler, id) -> {
                 Object javac = getCompiler.invoke(manager, id);
                 return proxy(getCompiler.getReturnType(), (compiler, method, args) -> onCompiler(javac, method, args));
             })
@@ -142,28 +127,5 @@ final class CompileStep {
 
     private static Object proxy(Class<?> type, InvocationHandler handler) {
         return Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] { type }, handler);
-    }
-
-    /** Null where this version of the plugin has no such parameter. */
-    private Field field(String name) {
-        for (Class<?> type = mojo.getClass(); type != null; type = type.getSuperclass()) {
-            for (Field field : type.getDeclaredFields()) {
-                if (field.getName().equals(name)) {
-                    field.setAccessible(true);
-                    return field;
-                }
-            }
-        }
-        return null;
-    }
-
-    private Object get(String name) throws IllegalAccessException {
-        return field(name) == null ? null : field(name).get(mojo);
-    }
-
-    private void put(String name, Object value) throws IllegalAccessException {
-        if (field(name) != null) {
-            field(name).set(mojo, value);
-        }
     }
 }

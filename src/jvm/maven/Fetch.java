@@ -2,6 +2,7 @@ package javalspmcp;
 
 import java.io.File;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.maven.execution.MavenSession;
 import org.codehaus.plexus.PlexusContainer;
@@ -17,7 +18,7 @@ final class Fetch {
     private Fetch() {}
 
     /** Takes group:artifact:version, with a classifier after it if there is one. */
-    static Json jars(PlexusContainer container, MavenSession session, String[] wanted) throws ComponentLookupException {
+    static Json jars(PlexusContainer container, MavenSession session, List<String> wanted) throws ComponentLookupException {
         Map<File, String> coordinates = new LinkedHashMap<>();
         Map<String, String> missing = new LinkedHashMap<>();
         for (String each : wanted) {

@@ -3,9 +3,7 @@ package javalspmcp;
 import java.io.File;
 import java.nio.file.Files;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -13,18 +11,13 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.maven.RepositoryUtils;
 import org.apache.maven.artifact.Artifact;
-import org.apache.maven.artifact.resolver.filter.CumulativeScopeArtifactFilter;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.lifecycle.LifecycleExecutionException;
-import org.apache.maven.lifecycle.LifecycleExecutor;
-import org.apache.maven.lifecycle.internal.LifecycleDependencyResolver;
 import org.apache.maven.model.Resource;
-import org.apache.maven.plugin.BuildPluginManager;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.project.DependencyResolutionException;
 import org.apache.maven.project.DependencyResolutionResult;
 import org.apache.maven.project.MavenProject;
-import org.codehaus.plexus.PlexusContainer;
 import org.eclipse.aether.graph.Dependency;
 import org.eclipse.aether.repository.LocalRepositoryManager;
 
@@ -34,9 +27,8 @@ import org.eclipse.aether.repository.LocalRepositoryManager;
  */
 final class ProjectReader {
 
-    private static final List<String> SCOPES = Arrays.asList("compile", "provided", "system", "runtime", "test");
 
-    private final PlexusContainer container;
+    private final Lifecycle lifecycle;
     private final MavenSession session;
     private final MavenProject project;
     private final List<Object> sets = new ArrayList<>();
@@ -46,17 +38,13 @@ final class ProjectReader {
     private String unread;
     private boolean hasGenerators;
 
-    ProjectReader(PlexusContainer container, MavenSession session, MavenProject project) {
-        this.container = container;
-        this.session = session;
-        this.project = project;
+    ProjectReader(Lifecycle lifecycle) {
+        this.lifecycle = lifecycle;
+        session = lifecycle.session;
+        project = lifecycle.project;
     }
 
-    Object read() throws Exception {
-        session.setCurrentProject(project);
-        if (project.getClassRealm() != null) {
-            Thread.currentThread().setContextClassLoader(project.getClassRealm());
-        }
+    Json read() throws Exception {
         Packaging packaging = new Packaging(project);
         List<Object> formatPlugins = FormatPlugins.of(project);
         if (
@@ -67,11 +55,9 @@ final class ProjectReader {
             try {
                 walk();
             } catch (Exception | LinkageError error) {
-                unread = reasonOf(error);
+                unread = Daemon.reasonOf(error);
             }
-            // From here on, Maven gives this project's class folders to those that depend on it.
-            project.addLifecyclePhase("compile");
-            project.addLifecyclePhase("test-compile");
+            lifecycle.markCompiled();
             if (!project.getPackaging().equals("pom")) {
                 File classes = new File(project.getBuild().getOutputDirectory());
                 // On a processor path, a sibling resolves only to a file that exists.
@@ -80,17 +66,12 @@ final class ProjectReader {
             }
         }
         Map<Object, String> coordinates = new LinkedHashMap<>();
-        project.setArtifactFilter(new CumulativeScopeArtifactFilter(SCOPES));
-        project
-            .getArtifacts()
-            .stream()
-            .filter(each -> each.getFile() != null)
-            .forEach(each ->
-                coordinates.put(
-                    each.getFile(),
-                    each.getGroupId() + ":" + each.getArtifactId() + ":" + each.getBaseVersion()
-                )
-            );
+        lifecycle.useScope(null);
+        for (Artifact each : project.getArtifacts()) {
+            if (each.getFile() != null) {
+                coordinates.put(each.getFile(), keyOf(each));
+            }
+        }
         return new Json()
             .with("name", project.getArtifactId())
             .with("folder", project.getBasedir())
@@ -108,24 +89,15 @@ final class ProjectReader {
             .with("hasGenerators", hasGenerators);
     }
 
+    private static String keyOf(Artifact artifact) {
+        return artifact.getGroupId() + ":" + artifact.getArtifactId() + ":" + artifact.getBaseVersion();
+    }
+
     private void walk() throws Exception {
-        for (MojoExecution step : container
-            .lookup(LifecycleExecutor.class)
-            .calculateExecutionPlan(session, "package")
-            .getMojoExecutions()) {
-            String scope = step.getMojoDescriptor().getDependencyResolutionRequired();
-            project.setArtifactFilter(
-                new CumulativeScopeArtifactFilter(
-                    scope == null || scope.equals("test")
-                        ? SCOPES
-                        : scope.equals("compile")
-                          ? SCOPES.subList(0, 3)
-                          : SCOPES.subList(0, 4)
-                )
-            );
+        for (MojoExecution step : lifecycle.stepsUpTo("package")) {
             if (Steps.isCompiler(step)) {
                 boolean isTest = !step.getGoal().equals("compile");
-                Json set = new CompileStep(container, session, step).read();
+                Json set = new CompileStep(lifecycle, step).read();
                 if (set != null) {
                     List<String> resources = new ArrayList<>();
                     for (Resource each : isTest ? project.getTestResources() : project.getResources()) {
@@ -143,18 +115,16 @@ final class ProjectReader {
     private void run(MojoExecution step) {
         hasGenerators |= !Steps.onlyConfigures(step);
         try {
-            container.lookup(BuildPluginManager.class).executeMojo(session, step);
+            lifecycle.execute(step);
         } catch (Exception | LinkageError error) {
-            failed.put(step.getArtifactId() + ":" + step.getGoal(), reasonOf(error));
+            failed.put(step.getArtifactId() + ":" + step.getGoal(), Daemon.reasonOf(error));
         }
     }
 
     /** Resolves the dependencies. One that cannot be resolved is recorded as missing, and the others are still used. */
     private void resolve() throws Exception {
         try {
-            container
-                .lookup(LifecycleDependencyResolver.class)
-                .resolveProjectDependencies(project, SCOPES, SCOPES, session, false, new HashSet<>());
+            lifecycle.resolve();
         } catch (LifecycleExecutionException error) {
             if (!(error.getCause() instanceof DependencyResolutionException)) {
                 throw error;
@@ -162,21 +132,12 @@ final class ProjectReader {
             DependencyResolutionResult result = ((DependencyResolutionException) error.getCause()).getResult();
             for (Dependency each : result.getUnresolvedDependencies()) {
                 org.eclipse.aether.artifact.Artifact artifact = each.getArtifact();
+                String key = artifact.getGroupId() + ":" + artifact.getArtifactId() + ":" + artifact.getVersion();
                 // What a sibling makes only when it is packaged is no input of the compiler.
-                if (
-                    session
-                        .getProjects()
-                        .stream()
-                        .noneMatch(
-                            other ->
-                                other.getArtifactId().equals(artifact.getArtifactId()) &&
-                                other.getGroupId().equals(artifact.getGroupId()) &&
-                                other.getVersion().equals(artifact.getVersion())
-                        )
-                ) {
+                if (session.getProjects().stream().noneMatch(other -> keyOf(other.getArtifact()).equals(key))) {
                     missing.put(
-                        artifact.getGroupId() + ":" + artifact.getArtifactId() + ":" + artifact.getVersion(),
-                        result.getResolutionErrors(each).stream().map(ProjectReader::reasonOf).findFirst().orElse("")
+                        key,
+                        result.getResolutionErrors(each).stream().map(Daemon::reasonOf).findFirst().orElse("")
                     );
                     LocalRepositoryManager local = session.getRepositorySession().getLocalRepositoryManager();
                     awaited.add(new File(local.getRepository().getBasedir(), local.getPathForLocalArtifact(artifact)));
@@ -197,11 +158,5 @@ final class ProjectReader {
             artifacts.removeIf(each -> each.getFile() == null);
             project.setResolvedArtifacts(artifacts);
         }
-    }
-
-    private static String reasonOf(Throwable error) {
-        return error.getMessage() != null || error.getCause() == null
-            ? String.valueOf(error.getMessage())
-            : reasonOf(error.getCause());
     }
 }

@@ -1,13 +1,13 @@
 /**
- * Has Maven run tests. Our extension (src/jvm/lifecycle) skips the executions of Surefire that are not wanted, narrows
+ * Has Maven run tests. Our extension (src/jvm/maven) skips the executions of Surefire that are not wanted, narrows
  * the others, and gives each a folder for its XML reports, which are read as they appear.
  */
 import { readFileSync } from "node:fs";
+import { textIn } from "../../base/files.js";
 import { childrenOf } from "../../base/folders.js";
 import { elementsAt, textsAt, xmlRoot } from "../../base/xml.js";
 import { quoteRegExp, wholeBuild, type Launch } from "../../build/launch.js";
 import type { ToolCommand } from "../../build/invocation/tool-command.js";
-import { textIn } from "../../files/mirror.js";
 import { stampOf, statOrNothing } from "../../files/stamp.js";
 import type { TestRunRequest, TestSelection } from "../context/run.js";
 import type { ToolStart } from "../context/tool-start.js";

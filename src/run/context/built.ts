@@ -1,4 +1,5 @@
 import { join, relative } from "node:path";
+import { textIn } from "../../base/files.js";
 import { isInside, slashed } from "../../base/folders.js";
 import type { BuildModel } from "../../build/model.js";
 import type { Runtime } from "../../build/runtime.js";
@@ -6,7 +7,7 @@ import type { SourceSet } from "../../build/source-set.js";
 import type { ClassApi } from "../../compile/facts.js";
 import type { IncrementalCompiler } from "../../compile/incremental-compiler.js";
 import { apisOf, type Unit } from "../../compile/units.js";
-import { textIn, type Mirror } from "../../files/mirror.js";
+import type { Mirror } from "../../files/mirror.js";
 import { isUnder } from "../../files/source-roots.js";
 import { RunningCode, type ClassFile } from "./code.js";
 

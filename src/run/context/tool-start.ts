@@ -2,12 +2,11 @@ import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Config } from "../../base/config.js";
 import { Failure } from "../../base/errors.js";
-import { compiled } from "../../base/java-programs.js";
 import { jdkAt, type Jdk, type Jdks } from "../../base/jdks.js";
 import { buildJdk } from "../../base/levels.js";
 import { gradleCommand } from "../../build/gradle/command.js";
 import { gradleScript } from "../../build/gradle/scripts.js";
-import { extensionProgram, mavenCommand, reactorPom } from "../../build/maven/command.js";
+import { mavenCommand } from "../../build/maven/command.js";
 import type { RuntimeBuild } from "../../build/runtime.js";
 import {
   installedGradle,
@@ -15,14 +14,9 @@ import {
   wrapperOf,
   type GradleInstallation,
 } from "../../build/invocation/gradle-launchers.js";
-import {
-  bundledMaven,
-  installedMaven,
-  type MavenInstallation as MavenLauncher,
-} from "../../build/invocation/maven-launchers.js";
+import { bundledMaven, installedMaven, type MavenInstallation } from "../../build/invocation/maven-launchers.js";
 import type { ToolCommand } from "../../build/invocation/tool-command.js";
 import type { Mirror } from "../../files/mirror.js";
-import { requestLine } from "../../jdtls/facts.js";
 import { EventFile } from "../jvm/event-file.js";
 import type { RunFolder } from "../jvm/run-folders.js";
 
@@ -32,8 +26,6 @@ export interface ToolSetting {
   mirror: Mirror;
 }
 
-export const toolNames = { maven: "Maven", gradle: "Gradle" } as const;
-
 /** The JDK that the caller's JAVA_HOME names, where the daemon's names another. */
 export function callersJdk({ config }: ToolSetting, env: NodeJS.ProcessEnv): Jdk | undefined {
   if (config.settings.JAVA_EXECUTABLE || !env.JAVA_HOME || env.JAVA_HOME === process.env.JAVA_HOME) return undefined;
@@ -41,7 +33,7 @@ export function callersJdk({ config }: ToolSetting, env: NodeJS.ProcessEnv): Jdk
 }
 
 /**
- * One start of a build's Maven or Gradle in a run's copy. Our extension (src/jvm/lifecycle) or init script
+ * One start of a build's Maven or Gradle in a run's copy. Our extension (src/jvm/maven) or init script
  * (src/jvm/gradle) reads its request from the file "request" in `folder`, and appends lines of JSON to "events" there.
  */
 export class ToolStart {
@@ -75,23 +67,21 @@ export class ToolStart {
     const { config, jdks, mirror } = this.setting;
     const { report, file } = this.build;
     const launcher =
-      (report?.launcher as MavenLauncher) ?? installedMaven() ?? (await bundledMaven(config, jdks.server));
+      (report?.launcher as MavenInstallation) ?? installedMaven() ?? (await bundledMaven(config, jdks.server));
     if (!launcher) throw new Failure("run_failed", "The tests need Maven, which is not installed.");
-    const extension = await compiled(
-      { ...extensionProgram(launcher, jdks.server), name: "lifecycle" },
-      config.folders.cache,
-    );
-    writeFileSync(join(this.folder, "request"), requestLine({ ...request, copy: this.runFolder.copy.base }));
     const poms = (report?.poms ?? [mirror.absolute(file)]).map((pom) => this.inCopy(pom));
     return mavenCommand({
       launcher,
       jdk: callersJdk(this.setting, this.env) ?? report?.jdk ?? buildJdk(jdks),
+      jdks,
       config,
+      poms,
+      folder: this.folder,
+      request: { ...request, copy: this.runFolder.copy.base },
       top: report?.top ? this.inCopy(report.top) : this.cwd,
       env: this.env,
-      // As Maven's own arguments, these two would become system properties of the tests.
-      jvmOptions: [...jvmOptions, `-Dmaven.ext.class.path=${extension}`, `-Djavalspmcp.folder=${this.folder}`],
-      args: ["--quiet", "--file", reactorPom(this.folder, poms), ...args],
+      jvmOptions,
+      args,
     });
   }
 

@@ -7,15 +7,18 @@ import { join, relative } from "node:path";
 import { messageOf } from "../../base/errors.js";
 import { remove } from "../../base/files.js";
 import { isInside, slashed } from "../../base/folders.js";
+import { inJson } from "../../base/json.js";
 import { clip } from "../../base/words.js";
+import { toolNames } from "../../build/invocation/report.js";
 import { pathsOf } from "../../build/launch.js";
+import { summaryOf } from "../../build/maven/run.js";
 import { recordReads, type Reads } from "../../build/reads.js";
 import type { RuntimeBuild } from "../../build/runtime.js";
 import { failureOf } from "../../build/invocation/tool-run.js";
 import { isToolState } from "../../files/exclusions.js";
 import { requestLine } from "../../jdtls/facts.js";
 import type { Built } from "../context/built.js";
-import { toolNames, ToolStart, type ToolSetting } from "../context/tool-start.js";
+import { ToolStart, type ToolSetting } from "../context/tool-start.js";
 import type { Fingerprints } from "../jvm/fingerprints.js";
 import { contentItem, type CopyLayout } from "../jvm/layout.js";
 import type { Programs } from "../jvm/programs.js";
@@ -95,17 +98,8 @@ function failedAnswer({ kind }: RuntimeBuild, error: unknown): ToolAnswer {
 
 /** The same data with the mirror's paths in place of the copy's. */
 function inMirror<T>(data: T, { runFolder, setting }: PlanRequest): T {
-  const inJson = (path: string): string => JSON.stringify(path).slice(1, -1);
-  return JSON.parse(
-    JSON.stringify(data).replaceAll(inJson(runFolder.copy.base), () => inJson(setting.mirror.base)),
-  ) as T;
-}
-
-function summaryOf(output = ""): string {
-  const lines = output
-    .split("\n")
-    .filter((line) => line.trim() && !/^(Picked up |WARNING: |FAILURE: |\* |\s+at )/.test(line));
-  return clip(lines.slice(0, 3).join(" ").replace(/\s+/g, " "), 300);
+  const [from, to] = [inJson(runFolder.copy.base), inJson(setting.mirror.base)];
+  return JSON.parse(JSON.stringify(data).replaceAll(from, () => to)) as T;
 }
 
 async function askMaven(question: PlanRequest, tool: ToolStart, jvmOptions: string[]): Promise<ToolAnswer> {
@@ -113,15 +107,15 @@ async function askMaven(question: PlanRequest, tool: ToolStart, jvmOptions: stri
   const agent = `-javaagent:${await programs.runner()}=${requestLine({ describe: tool.folder })}`;
   const command = await tool.maven({ plan: "yes", agent, ...knownSteps.maven }, jvmOptions, ["test"]);
   const said = await failureOf({ folder: tool.cwd, config: setting.config, signal }, command);
-  const events = tool.takeEvents<MavenModule & { kind: string }>();
-  if (events.pop()?.kind !== "done") throw new Error(summaryOf(said));
-  for (const step of events.flatMap(({ tests }) => tests))
+  const modules = tool.takeEvents<{ projects?: MavenModule[] }>()[0]?.projects;
+  if (!modules) throw new Error(clip(summaryOf(said), 300));
+  for (const step of modules.flatMap(({ tests }) => tests))
     step.forks = (step.forks as unknown as string[]).map((file) => JSON.parse(readFileSync(file, "utf8")) as Fork);
   const classesIn = (folder: string): string[] =>
     built
       .classesOf(build.steps.flatMap(({ reported, set }) => (reported.output === folder ? set.id : [])))
       .map(({ name }) => name);
-  const answer = mavenAnswer(inMirror(events, question), build, inMirror(command.env, question), classesIn);
+  const answer = mavenAnswer(inMirror(modules, question), build, inMirror(command.env, question), classesIn);
   // Maven's script sets this, so tests can read it.
   const { MAVEN_PROJECTBASEDIR } = inMirror(command.env, question);
   for (const launch of answer.launches!) if (launch.tests) launch.env = { MAVEN_PROJECTBASEDIR, ...launch.env };
@@ -134,7 +128,7 @@ async function askGradle(question: PlanRequest, tool: ToolStart, jvmOptions: str
   const command = tool.gradle("plan", request, jvmOptions, ["--no-build-cache", "javaLspPrepare", "javaLspPlan"]);
   const said = await failureOf({ folder: tool.cwd, config: setting.config, signal }, command);
   const projects = tool.takeEvents<GradleProject>();
-  if (projects.length !== projects[0]?.projects) throw new Error(summaryOf(said));
+  if (projects.length !== projects[0]?.projects) throw new Error(clip(summaryOf(said), 300));
   return gradleAnswer(inMirror(projects, question), build.report!.launcher.version);
 }
 

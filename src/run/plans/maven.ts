@@ -6,7 +6,7 @@ import type { RuntimeBuild } from "../../build/runtime.js";
 import { firstLine, type ClassesIn, type ToolAnswer } from "./answer.js";
 import { surefireLaunch, type TestStep } from "./surefire.js";
 
-/** One module, as src/jvm/lifecycle/PlanReader.java describes it. */
+/** One module, as src/jvm/maven/PlanReader.java describes it. */
 export interface MavenModule {
   folder: string;
   name: string;

@@ -81,7 +81,7 @@ export class RunPlans {
   }
 
   private keyOf(build: RuntimeBuild, built: Built): string {
-    this.programsKey ??= [digestOf({ name: "lifecycle" }), readFileSync(gradleScript("plan"), "utf8")].join();
+    this.programsKey ??= digestOf({ name: "maven" }) + readFileSync(gradleScript("plan"), "utf8");
     return shortHash(
       JSON.stringify([productVersion, this.programsKey, knownSteps, build.key, descriptorsOf(built, build)]),
     );

@@ -1,10 +1,11 @@
 import type { XmlElement } from "@rgrove/parse-xml";
 import { basename, posix } from "node:path";
+import { textIn } from "../../base/files.js";
 import { levelOf } from "../../base/levels.js";
 import { elementsAt, textsAt, xmlRoot } from "../../base/xml.js";
 import { defaultEncoding, innermost, looksLikeTests, type Module, type SourceRoot } from "../../build/module.js";
 import type { Build } from "../../files/builds.js";
-import { textIn, type Mirror } from "../../files/mirror.js";
+import type { Mirror } from "../../files/mirror.js";
 import type { JdtlsClient } from "../../jdtls/client.js";
 
 /** An Eclipse project of the user's own. */

@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { messageOf } from "../../base/errors.js";
 import { privateFolder } from "../../base/folders.js";
 import type { ImportFault } from "../../build/module.js";
-import { fetchLombok } from "../../jdtls/fetch-lombok.js";
+import { fetchLombok } from "../../jdtls/fetch.js";
 import { lombokPin, vendoredLombok } from "../../jdtls/pin.js";
 
 /**

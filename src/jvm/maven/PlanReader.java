@@ -3,25 +3,18 @@ package javalspmcp;
 import java.io.File;
 import java.nio.file.Files;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apache.maven.artifact.resolver.filter.CumulativeScopeArtifactFilter;
 import org.apache.maven.execution.MavenSession;
-import org.apache.maven.lifecycle.LifecycleExecutor;
-import org.apache.maven.lifecycle.internal.LifecycleDependencyResolver;
 import org.apache.maven.model.Plugin;
 import org.apache.maven.model.Resource;
-import org.apache.maven.plugin.BuildPluginManager;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugin.PluginParameterExpressionEvaluator;
 import org.apache.maven.project.MavenProject;
-import org.codehaus.plexus.PlexusContainer;
 import org.codehaus.plexus.util.xml.Xpp3Dom;
 
 /**
@@ -31,10 +24,9 @@ import org.codehaus.plexus.util.xml.Xpp3Dom;
  */
 final class PlanReader {
 
-    private static final List<String> SCOPES = Arrays.asList("compile", "provided", "system", "runtime", "test");
     private static final String LATER_PHASES = "(prepare-)?package|(pre-|post-)?integration-test";
 
-    private final PlexusContainer container;
+    private final Lifecycle lifecycle;
     private final MavenSession session;
     private final MavenProject project;
     private final List<Json> unknown = new ArrayList<>();
@@ -43,35 +35,27 @@ final class PlanReader {
     private final List<Json> copies = new ArrayList<>();
     private final List<Object> filters = new ArrayList<>();
 
-    PlanReader(PlexusContainer container, MavenSession session, MavenProject project) {
-        this.container = container;
-        this.session = session;
-        this.project = project;
+    PlanReader(Lifecycle lifecycle) {
+        this.lifecycle = lifecycle;
+        session = lifecycle.session;
+        project = lifecycle.project;
     }
 
     Json read() {
-        session.setCurrentProject(project);
-        if (project.getClassRealm() != null) {
-            Thread.currentThread().setContextClassLoader(project.getClassRealm());
-        }
         Json plan = new Json().with("folder", project.getBasedir()).with("name", project.getArtifactId());
         try {
-            container
-                .lookup(LifecycleDependencyResolver.class)
-                .resolveProjectDependencies(project, SCOPES, SCOPES, session, false, new HashSet<>());
+            lifecycle.resolve();
             for (MojoExecution step : steps()) {
                 take(step);
             }
-            project.setArtifactFilter(new CumulativeScopeArtifactFilter(SCOPES));
+            lifecycle.useScope(null);
             Set<String> main = new LinkedHashSet<>(project.getRuntimeClasspathElements());
             main.addAll(project.getCompileClasspathElements());
             plan.with("mainClassPath", main).with("testClassPath", project.getTestClasspathElements());
         } catch (Exception | LinkageError error) {
             plan.with("failure", Daemon.reasonOf(error));
         }
-        // From here on, Maven gives this project's class folders to those that depend on it.
-        project.addLifecyclePhase("compile");
-        project.addLifecyclePhase("test-compile");
+        lifecycle.markCompiled();
         List<File> upstream = session
             .getProjectDependencyGraph()
             .getUpstreamProjects(project, true)
@@ -94,25 +78,19 @@ final class PlanReader {
                     .stream()
                     .anyMatch(each -> each.getPhase() == null ? isFailsafe : each.getPhase().matches(LATER_PHASES));
         }
-        return container
-            .lookup(LifecycleExecutor.class)
-            .calculateExecutionPlan(session, hasLaterTests ? "post-integration-test" : "test")
-            .getMojoExecutions();
+        return lifecycle.stepsUpTo(hasLaterTests ? "post-integration-test" : "test");
     }
 
     private static boolean is(String kind, MojoExecution step) {
-        return TestStepListener.nameOf(step).matches(Daemon.REQUEST.one(kind));
+        return StepListener.nameOf(step).matches(Daemon.REQUEST.one(kind));
     }
 
     private void take(MojoExecution step) throws Exception {
-        String scope = String.valueOf(step.getMojoDescriptor().getDependencyResolutionRequired());
-        int scopes = scope.equals("compile") ? 3 : scope.matches("null|test") ? 5 : 4;
-        project.setArtifactFilter(new CumulativeScopeArtifactFilter(SCOPES.subList(0, scopes)));
         boolean isLater = String.valueOf(step.getLifecyclePhase()).matches(LATER_PHASES);
-        Json described = new Json().with("name", TestStepListener.nameOf(step)).with("isLater", isLater);
-        if (TestStepListener.runsTests(step)) {
+        Json described = new Json().with("name", StepListener.nameOf(step)).with("isLater", isLater);
+        if (StepListener.runsTests(step)) {
             tests.add(describeTests(step, described));
-        } else if (TestStepListener.nameOf(step).matches("maven-compiler-plugin:(compile|testCompile)@.*")) {
+        } else if (Steps.isCompiler(step)) {
             File classes = new File(project.getBuild().getOutputDirectory());
             if (step.getGoal().equals("compile") && classes.exists()) {
                 project.getArtifact().setFile(classes);
@@ -124,7 +102,7 @@ final class PlanReader {
             try {
                 // A program or a debugger, which cannot go through Maven, still needs what an unknown generator makes.
                 if (isKnown || String.valueOf(step.getLifecyclePhase()).matches("generate-(test-)?(re)?sources")) {
-                    container.lookup(BuildPluginManager.class).executeMojo(session, step);
+                    lifecycle.execute(step);
                     noteCopies(step);
                 }
             } catch (Exception | LinkageError error) {
@@ -145,7 +123,7 @@ final class PlanReader {
             }
         }
         try {
-            container.lookup(BuildPluginManager.class).executeMojo(session, step);
+            lifecycle.execute(step);
         } catch (Exception | LinkageError error) {
             // This is the usual end, since our agent has stopped the JVM. It matters only if there was none.
             described.with("failure", Daemon.reasonOf(error));
@@ -154,7 +132,7 @@ final class PlanReader {
         for (File file : Daemon.FOLDER.listFiles((folder, name) -> name.startsWith("fork"))) {
             forks.add(Files.move(file.toPath(), file.toPath().resolveSibling("read-" + file.getName())).toFile());
         }
-        Parameters parameters = TestStepListener.lastParameters();
+        Parameters parameters = StepListener.lastParameters();
         Object filter = parameters.call("getIncludedAndExcludedTests");
         if (filter != null) {
             described.with("includes", patternsOf(filter, "getIncludedPatterns"));
@@ -176,7 +154,7 @@ final class PlanReader {
     }
 
     private void noteCopies(MojoExecution step) throws IllegalAccessException {
-        Parameters parameters = TestStepListener.lastParameters();
+        Parameters parameters = StepListener.lastParameters();
         Object resources = step.getArtifactId().equals("maven-resources-plugin") ? parameters.get("resources") : null;
         for (String name : resources == null ? new String[0] : new String[] { "filters", "buildFilters" }) {
             for (Object each : parameters.get(name) == null ? new ArrayList<>() : (List<?>) parameters.get(name)) {

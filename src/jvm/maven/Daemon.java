@@ -23,8 +23,8 @@ final class Daemon {
         }
     }
 
-    static boolean wantsPlan() {
-        return !REQUEST.all("plan").isEmpty();
+    static boolean wants(String name) {
+        return !REQUEST.all(name).isEmpty();
     }
 
     static synchronized void send(String kind, Json fields) throws IOException {

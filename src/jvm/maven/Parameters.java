@@ -26,6 +26,10 @@ final class Parameters {
         return this;
     }
 
+    Class<?> typeOf(String name) {
+        return fields(name).get(0).getType();
+    }
+
     /** Calls a method of the plugin's that takes nothing. Gives null if this version has no such method. */
     Object call(String name) throws ReflectiveOperationException {
         for (Class<?> type = mojo.getClass(); type != null; type = type.getSuperclass()) {

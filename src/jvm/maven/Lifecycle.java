@@ -1,0 +1,59 @@
+package javalspmcp;
+
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import org.apache.maven.artifact.resolver.filter.CumulativeScopeArtifactFilter;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.lifecycle.LifecycleExecutor;
+import org.apache.maven.lifecycle.internal.LifecycleDependencyResolver;
+import org.apache.maven.plugin.BuildPluginManager;
+import org.apache.maven.plugin.MojoExecution;
+import org.apache.maven.project.MavenProject;
+import org.codehaus.plexus.PlexusContainer;
+
+/** Does for one project what Maven does around each step, so that the caller can pick the steps to run. */
+final class Lifecycle {
+
+    private static final List<String> SCOPES = Arrays.asList("compile", "provided", "system", "runtime", "test");
+
+    final MavenSession session;
+    final MavenProject project;
+    private final PlexusContainer container;
+
+    Lifecycle(PlexusContainer container, MavenSession session, MavenProject project) {
+        this.container = container;
+        this.session = session;
+        this.project = project;
+        session.setCurrentProject(project);
+        if (project.getClassRealm() != null) {
+            Thread.currentThread().setContextClassLoader(project.getClassRealm());
+        }
+    }
+
+    void resolve() throws Exception {
+        LifecycleDependencyResolver resolver = container.lookup(LifecycleDependencyResolver.class);
+        resolver.resolveProjectDependencies(project, SCOPES, SCOPES, session, false, new HashSet<>());
+    }
+
+    List<MojoExecution> stepsUpTo(String phase) throws Exception {
+        return container.lookup(LifecycleExecutor.class).calculateExecutionPlan(session, phase).getMojoExecutions();
+    }
+
+    /** Makes the project show the dependencies of a scope, or all of them for null. */
+    void useScope(String scope) {
+        int scopes = scope == null || scope.equals("test") ? SCOPES.size() : scope.equals("compile") ? 3 : 4;
+        project.setArtifactFilter(new CumulativeScopeArtifactFilter(SCOPES.subList(0, scopes)));
+    }
+
+    void execute(MojoExecution step) throws Exception {
+        useScope(step.getMojoDescriptor().getDependencyResolutionRequired());
+        container.lookup(BuildPluginManager.class).executeMojo(session, step);
+    }
+
+    /** From here on, Maven gives this project's class folders to those that depend on it. */
+    void markCompiled() {
+        project.addLifecyclePhase("compile");
+        project.addLifecyclePhase("test-compile");
+    }
+}
