@@ -16,9 +16,9 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
 
 /** The value that a map or a cache has for the key. If it has none, the value is made and stored. */
 export function remembered<K, V>(
-  map: { has(key: K): boolean; get(key: K): V | undefined; set(key: K, value: V): unknown },
+  map: { has(key: K): boolean; get(key: K): V | undefined; set(key: K, value: NoInfer<V>): unknown },
   key: K,
-  make: () => NoInfer<V>,
+  make: () => V,
 ): V {
   if (!map.has(key)) map.set(key, make());
   return map.get(key)!;

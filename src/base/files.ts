@@ -2,6 +2,7 @@
 import { existsSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { deserialize, serialize } from "node:v8";
 import writeFileAtomic from "write-file-atomic";
 import { codeOf } from "./errors.js";
 import { privateFolder } from "./folders.js";
@@ -37,6 +38,22 @@ export function rename(from: string, to: string): void {
 /** Empty if there is no such file. */
 export function textIn(folder: string, name = ""): string {
   return existsSync(join(folder, name)) ? readFileSync(join(folder, name), "utf8") : "";
+}
+
+/** Stores plain data, maps and buffers in the cache. `format` must change whenever their meaning does. */
+export function saveState(file: string, format: string, state: unknown): void {
+  privateFolder(dirname(file));
+  writeWhole(file, serialize({ format, state }));
+}
+
+/** Undefined if the file is missing, damaged or of another format. */
+export function loadState<T>(file: string, format: string): T | undefined {
+  try {
+    const saved = deserialize(readFileSync(file)) as { format: string; state: T };
+    return saved.format === format ? saved.state : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** Gives `work` a new folder in `parent`, and removes it afterwards. */

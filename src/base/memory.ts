@@ -1,7 +1,6 @@
-import { execFile } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
-import { promisify } from "node:util";
 import { groupBy } from "./collections.js";
+import { outputOf } from "./run-program.js";
 
 type Row = [pid: number, parent: number, kilobytes: number];
 
@@ -35,6 +34,6 @@ async function fromProgram(): Promise<Row[]> {
     "Get-CimInstance Win32_Process | % { $_.ProcessId, $_.ParentProcessId, ($_.WorkingSetSize -shr 10) -join ' ' }";
   const [program, ...args] =
     process.platform === "win32" ? ["powershell", "-NoProfile", "-Command", query] : ["ps", "-axo", "pid,ppid,rss"];
-  const { stdout } = await promisify(execFile)(program, args, { windowsHide: true }).catch(() => ({ stdout: "" }));
+  const stdout = await outputOf(program, args).catch(() => "");
   return [...stdout.matchAll(/(\d+) +(\d+) +(\d+)/g)].map((found) => found.slice(1).map(Number) as Row);
 }

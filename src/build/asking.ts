@@ -5,12 +5,12 @@ import { childrenOf, isInside } from "../base/folders.js";
 import { hashOfJson } from "../base/hash.js";
 import { digestOf } from "../base/java-programs.js";
 import type { Jdks } from "../base/jdks.js";
+import type { ToolBuild } from "../files/builds.js";
 import type { Mirror } from "../files/mirror.js";
 import { statOrNothing } from "../files/stamp.js";
 import type { Sync } from "../files/sync.js";
-import { gradleArguments } from "./gradle/command.js";
+import { gradleArguments, gradleScript } from "./gradle/command.js";
 import { runGradle } from "./gradle/run.js";
-import { gradleScript } from "./gradle/scripts.js";
 import { mavenArguments } from "./maven/command.js";
 import { runMaven, type MavenBuild } from "./maven/run.js";
 import { recordReads, type Reads } from "./reads.js";
@@ -19,13 +19,6 @@ import { installedMaven, userSettings } from "./invocation/maven-launchers.js";
 import type { BuildReport, Refusal } from "./invocation/report.js";
 import { OutOfTime, type ToolRun } from "./invocation/tool-run.js";
 import { toolVariables } from "./variables.js";
-
-/** A build whose tool is to be asked. */
-export interface ToolBuild {
-  kind: "maven" | "gradle";
-  folder: string;
-  file: string;
-}
 
 export interface ModelAnswer {
   result: BuildReport | Refusal;

@@ -4,7 +4,7 @@ import type { Mirror } from "../files/mirror.js";
 import { isUnder } from "../files/source-roots.js";
 import { stampOf, statOrNothing } from "../files/stamp.js";
 import type { Sync } from "../files/sync.js";
-import type { Leftovers } from "./cached-model.js";
+import type { Leftovers } from "./inputs.js";
 import type { BuildReport, Refusal } from "./invocation/report.js";
 
 /**

@@ -1,6 +1,7 @@
 /** The present state of what a build tool has looked at, as a string that changes when the tool would see a change. */
 import { readdirSync } from "node:fs";
 import { posix } from "node:path";
+import { remembered } from "../base/collections.js";
 import { hashOfJson } from "../base/hash.js";
 import { limits } from "../base/limits.js";
 import type { Mirror, MirrorFiles } from "../files/mirror.js";
@@ -35,11 +36,8 @@ export class MirrorState {
   }
 
   private enterFolder(folder: string): Set<string> {
-    if (!this.namesIn.has(folder)) {
-      this.namesIn.set(folder, new Set());
-      if (!/^[./]+$/.test(folder)) this.enter(folder);
-    }
-    return this.namesIn.get(folder)!;
+    if (!this.namesIn.has(folder) && !/^[./]+$/.test(folder)) this.enter(folder);
+    return remembered(this.namesIn, folder, () => new Set());
   }
 }
 

@@ -15,7 +15,7 @@ import { statOrNothing } from "../files/stamp.js";
 import { canBeWanted, type LookedAt } from "../files/wanted.js";
 import { isArtifact, stateOnDisk, type MirrorState, type ReadKind } from "./input-states.js";
 import type { Reads } from "./reads.js";
-import type { BuildReport, ReportedSet } from "./invocation/report.js";
+import type { BuildReport, Refusal, ReportedSet } from "./invocation/report.js";
 
 export type Input = [look: ReadKind, path: string, state: string];
 
@@ -34,8 +34,31 @@ export interface Inputs {
   treesState: string;
 }
 
+/** What a run of a build tool left in the mirror. Paths are relative to the root. */
+export interface Leftovers {
+  /** The build's output folders. */
+  outputs: string[];
+  /** The folders that its generators and other compilers filled. */
+  filled: string[];
+}
+
+/** What a build tool said about one build, and what that depends on. */
+export interface CachedBuildModel extends Partial<Refusal>, Leftovers {
+  /** Each run of the tool gets a new one. */
+  key: string;
+  /** A hash of how the tool was started. */
+  setup: string;
+  inputs: Inputs;
+  /** The names of the environment variables that it depends on. `differingVariables` compares their values. */
+  variables: string[];
+  /** False if what the tool read could not be recorded. Such a model is not used after a restart. */
+  isRecorded: boolean;
+  /** After a failure, this is the last good report, if there is one. */
+  report?: BuildReport;
+}
+
 /** One finished run of a build tool. */
-export interface FinishedRun {
+export interface FinishedRun extends Leftovers {
   /** The build's folder. */
   folder: string;
   reads: Reads;
@@ -43,9 +66,6 @@ export interface FinishedRun {
   isPartial: boolean;
   /** After a failure, this is the last good report. */
   report?: BuildReport;
-  /** The build's output folders, and those of them that its generators and other compilers filled. */
-  outputs: string[];
-  filled: string[];
   /** The mirror as the tool found it. */
   before: MirrorState;
   /** A file outside the mirror that changed after this time may have been read before the change. */

@@ -55,16 +55,16 @@ export function levelIn(options: string[]): number | undefined {
   return version === undefined ? undefined : levelOf(version) || undefined;
 }
 
+function setsLevel(option: string, index: number, options: string[]): boolean {
+  return levelOptions.includes(option) || levelOptions.includes(options[index - 1] ?? "");
+}
+
 export function levelOptionsIn(options: string[]): string[] {
-  return options.filter(
-    (option, index) => levelOptions.includes(option) || levelOptions.includes(options[index - 1] ?? ""),
-  );
+  return options.filter(setsLevel);
 }
 
 export function withoutLevel(options: string[]): string[] {
-  return options.filter(
-    (option, index) => !levelOptions.includes(option) && !levelOptions.includes(options[index - 1] ?? ""),
-  );
+  return options.filter((option, index) => !setsLevel(option, index, options));
 }
 
 /** Whether javac looks for processors on the class path. From Java 23 on it must be asked to. */

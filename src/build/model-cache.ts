@@ -12,21 +12,28 @@ import type { Config } from "../base/config.js";
 import { textIn, withScratch, writeWhole } from "../base/files.js";
 import { privateFolder, rootKey } from "../base/folders.js";
 import type { Jdks } from "../base/jdks.js";
+import type { ToolBuild } from "../files/builds.js";
 import type { Mirror, MirrorFiles } from "../files/mirror.js";
 import type { RepositoryCache } from "../files/repository-cache.js";
 import type { Sync } from "../files/sync.js";
 import { fetchJars } from "./artifacts.js";
-import { Asker, type ToolBuild } from "./asking.js";
-import type { CachedBuildModel, Leftovers } from "./cached-model.js";
+import { Asker } from "./asking.js";
 import { generating } from "./generators.js";
 import { MirrorState, stateOnDisk } from "./input-states.js";
-import { changeable, includeSource, inputsOf, lookedAt, stillHold, type Input } from "./inputs.js";
+import {
+  changeable,
+  includeSource,
+  inputsOf,
+  lookedAt,
+  stillHold,
+  type CachedBuildModel,
+  type Input,
+  type Leftovers,
+} from "./inputs.js";
 import { runMaven } from "./maven/run.js";
 import { seal, unseal, type Sealed } from "./sealed.js";
 import { SharedBuildModels } from "./shared-models.js";
 import type { ReportedProject } from "./invocation/report.js";
-
-export type { CachedBuildModel, ToolBuild };
 
 /** The leftovers must be cleared even when the variables have changed, so they are stored outside the sealed text. */
 type Stored = Leftovers & { sealed?: Sealed };
@@ -177,7 +184,7 @@ export class BuildModelCache {
   }
 
   private get folder(): string {
-    return privateFolder(join(this.mirror.base, ".models"));
+    return privateFolder(join(this.mirror.base, ".readings"));
   }
 
   private fileNameOf({ folder }: ToolBuild): string {

@@ -1,13 +1,15 @@
 import { basename } from "node:path";
+import { remembered } from "../base/collections.js";
 import type { Jdks } from "../base/jdks.js";
 import { buildJdk } from "../base/levels.js";
 import type { Logger } from "../base/log.js";
 import { clip } from "../base/words.js";
-import type { Build } from "../files/builds.js";
+import type { Build, ToolBuild } from "../files/builds.js";
 import type { Mirror } from "../files/mirror.js";
 import { isUnder } from "../files/source-roots.js";
 import type { Sync } from "../files/sync.js";
-import type { BuildModelCache, CachedBuildModel, ToolBuild } from "./model-cache.js";
+import type { CachedBuildModel } from "./inputs.js";
+import type { BuildModelCache } from "./model-cache.js";
 import type { ImportFault } from "./module.js";
 import { bareSet, plainSets, rootsAmong } from "./plain.js";
 import { setsOfReport } from "./reported-sets.js";
@@ -79,6 +81,7 @@ export async function readModel(
   for (const { build, key, variables, report, filled, failure, errors } of read) {
     const runtime = { ...build, key, variables, report, hasFailed: failure !== undefined };
     const title = `${toolNames[build.kind]} build${build.folder === "." ? "" : ` in ${build.folder}`}`;
+    const failed = `the ${toolNames[build.kind]} build failed`;
     const guess = (name: string, folder: string, doubt: string, others: string[] = []): void => {
       const isOwn = (path: string): boolean => isUnder(folder, path) && !others.some((other) => isUnder(other, path));
       const roots = rootsAmong(mirror, (path) => isOwn(path) && !/(^|\/)src\/.*resources\//.test(path));
@@ -91,7 +94,7 @@ export async function readModel(
       model.faults.push({
         code: "import_failed",
         message: `The ${title} failed, so ${meanwhile}: ${clip(mirror.translate(failure), 500)}`,
-        cause: { title: `the ${toolNames[build.kind]} build failed`, folder: build.folder },
+        cause: { title: failed, folder: build.folder },
         errors: errors?.map(({ file, line, message }) => ({
           path: [...mirror.pathsAmong([file ?? ""]).filter((path) => mirror.files.has(path)), build.file][0]!,
           line,
@@ -100,13 +103,9 @@ export async function readModel(
       });
     }
     if (!report) {
-      if (!nameAt.has(build.folder)) addRuntime(model.runtime, runtime, new Map(), []);
-      if (!nameAt.has(build.folder))
-        guess(
-          nameFor(basename(mirror.absolute(build.folder))),
-          build.folder,
-          `the ${toolNames[build.kind]} build failed`,
-        );
+      if (nameAt.has(build.folder)) continue;
+      addRuntime(model.runtime, runtime, new Map(), []);
+      guess(nameFor(basename(mirror.absolute(build.folder))), build.folder, failed);
       continue;
     }
     const names = new Map<ReportedProject, string>();
@@ -114,8 +113,7 @@ export async function readModel(
     for (const project of report.projects) {
       const [folder] = mirror.pathsAmong([project.folder]);
       if (folder === undefined || (project.sets.length === 0 && !project.unread)) continue;
-      if (!nameAt.has(folder)) nameAt.set(folder, nameFor(project.name));
-      const name = nameAt.get(folder)!;
+      const name = remembered(nameAt, folder, () => nameFor(project.name));
       model.faults.push(...faultsOf(mirror, project, folder));
       model.awaited.push(...(project.awaited ?? []));
       if (!project.unread) names.set(project, name);

@@ -1,3 +1,4 @@
+import { remembered } from "../base/collections.js";
 import type { WarningCode } from "../base/warnings.js";
 import type { BuildKind } from "../files/builds.js";
 import { isUnder } from "../files/source-roots.js";
@@ -96,9 +97,7 @@ export function antPattern(pattern: string): string {
 }
 
 function matches(pattern: string, path: string): boolean {
-  let compiled = compiledPatterns.get(pattern);
-  if (!compiled) compiledPatterns.set(pattern, (compiled = new RegExp(`^${antPattern(pattern)}$`)));
-  return compiled.test(path);
+  return remembered(compiledPatterns, pattern, () => new RegExp(`^${antPattern(pattern)}$`)).test(path);
 }
 
 /** Whether a source root's patterns let in a file that lies under it. */

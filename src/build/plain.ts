@@ -1,7 +1,7 @@
-import { readFileSync } from "node:fs";
 import { posix } from "node:path";
+import { textIn } from "../base/files.js";
 import type { Jdk } from "../base/jdks.js";
-import { nameOf, type Build } from "../files/builds.js";
+import type { Build } from "../files/builds.js";
 import { isJar } from "../files/exclusions.js";
 import type { Mirror } from "../files/mirror.js";
 import { isUnder, pathFrom, sourceRootsOf } from "../files/source-roots.js";
@@ -49,7 +49,7 @@ export function plainSets(mirror: Mirror, jdk: Jdk, builds: Build[]): SourceSet[
   if (roots.length === 0 && builds.length > 0) return [];
   const libraries = [...mirror.files.keys()]
     .filter((path) => isJar(path) && isLoose(path) && /(^|\/)(libs?|jars?)\//i.test(path))
-    .filter((path) => !/-(sources|javadoc)\.jar$/.test(nameOf(path)))
+    .filter((path) => !/-(sources|javadoc)\.jar$/.test(path))
     .sort()
     .map((path) => ({ file: mirror.absolute(path) }));
   const using = (modules: string[]): Pick<SourceSet, "classPath" | "processorPath"> => ({
@@ -87,7 +87,7 @@ export function descriptorIn(
 }
 
 export function descriptorOf(file: string): { name: string; requires: string[] } | undefined {
-  const text = readFileSync(file, "utf8").replace(/\/\/.*|\/\*[^]*?\*\//g, "");
+  const text = textIn(file).replace(/\/\/.*|\/\*[^]*?\*\//g, "");
   const name = /\bmodule\s+([^\s{]+)\s*\{/.exec(text)?.[1];
   const requires = [...text.matchAll(/\brequires\s[^;]*?([^\s;]+)\s*;/g)].map(([, required]) => required!);
   return name ? { name, requires } : undefined;

@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { closeSync, existsSync, openSync, readSync } from "node:fs";
 import { join, posix } from "node:path";
+import { remembered } from "../base/collections.js";
 import { lastingStampOf, statOrNothing } from "../files/stamp.js";
 import { filesOn, setsOn, type SourceSet } from "./source-set.js";
 
@@ -16,15 +17,10 @@ const known = new LRUCache<string, ProcessorKind>({ max: 10_000 });
 export function processorKindOf(path: string): ProcessorKind {
   const stats = statOrNothing(path);
   if (!stats?.isFile()) return existsSync(join(path, processorService)) ? "generator" : "none";
-  const key = `${lastingStampOf(stats)} ${path}`;
-  if (!known.has(key)) {
+  return remembered(known, `${lastingStampOf(stats)} ${path}`, () => {
     const names = directoryOf(path, stats.size);
-    known.set(
-      key,
-      !names.includes(processorService) ? "none" : names.includes("lombok/launch/") ? "lombok" : "generator",
-    );
-  }
-  return known.get(key)!;
+    return !names.includes(processorService) ? "none" : names.includes("lombok/launch/") ? "lombok" : "generator";
+  });
 }
 
 /**

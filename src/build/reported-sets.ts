@@ -3,6 +3,7 @@ import { delimiter, posix } from "node:path";
 import { isInside } from "../base/folders.js";
 import { jdkOfProgram, type Jdk, type Jdks } from "../base/jdks.js";
 import { jdkForLevel } from "../base/levels.js";
+import type { ToolBuild } from "../files/builds.js";
 import { isProcessorOutput } from "../files/exclusions.js";
 import type { Mirror } from "../files/mirror.js";
 import {
@@ -13,7 +14,6 @@ import {
   valuesOf,
   withoutLevel,
 } from "./javac-arguments.js";
-import type { ToolBuild } from "./model-cache.js";
 import { defaultEncoding } from "./module.js";
 import type { PathEntry, SourceSet } from "./source-set.js";
 import type { BuildReport, ReportedProject, ReportedSet } from "./invocation/report.js";

@@ -1,8 +1,8 @@
 import { join } from "node:path";
+import type { ToolBuild } from "../files/builds.js";
 import type { Mirror } from "../files/mirror.js";
 import { frameworksOn, platformJars } from "./frameworks.js";
 import type { Launch } from "./launch.js";
-import type { ToolBuild } from "./model-cache.js";
 import { filesOn, setsOn, type SourceSet } from "./source-set.js";
 import type { BuildReport, ReportedProject, ReportedSet } from "./invocation/report.js";
 
@@ -30,9 +30,14 @@ export interface Runtime {
   buildDirs: string[];
 }
 
+/** The class folder of a source set for which no build names one. */
+export function ownOutputOf(mirror: Mirror, id: string): string {
+  return join(mirror.base, ".classes", id.replace(/\W/g, "_"));
+}
+
 /** A plain folder is run as an IDE would: with assertions in tests, and its source roots for resources. */
 export function plainRuntime(mirror: Mirror, sets: SourceSet[]): Runtime {
-  const classesOf = (id: string): string => join(mirror.base, ".classes", id.replace(/\W/g, "_"));
+  const classesOf = (id: string): string => ownOutputOf(mirror, id);
   const launches = sets.flatMap(({ id, classPath, jdk }): Launch[] => {
     const ids = [id, ...setsOn(classPath)];
     const roots = sets.flatMap((set) => (ids.includes(set.id) ? set.roots : []));

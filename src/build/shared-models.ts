@@ -6,7 +6,7 @@ import { inJson } from "../base/json.js";
 import { isProcessorOutput } from "../files/exclusions.js";
 import type { Mirror } from "../files/mirror.js";
 import { withoutPlaces, withPlaces, type RepositoryCache } from "../files/repository-cache.js";
-import type { CachedBuildModel } from "./cached-model.js";
+import type { CachedBuildModel } from "./inputs.js";
 import { seal, secretsOf, unseal, type Sealed } from "./sealed.js";
 
 /** How many models are kept for each repository. */

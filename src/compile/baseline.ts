@@ -1,12 +1,10 @@
-import { existsSync, readFileSync } from "node:fs";
-import { deserialize, serialize } from "node:v8";
 import { settlesWithin } from "../base/abort.js";
-import { remove, writeWhole } from "../base/files.js";
+import { loadState, remove, saveState } from "../base/files.js";
 import { productVersion } from "../base/package.js";
 import type { CompileResult } from "./pass.js";
 import type { Problem } from "./problem.js";
 
-type Saved = Pick<Baseline, "eclipse" | "originals"> & { version: string; javac: CompileResult };
+type Saved = Pick<Baseline, "eclipse" | "originals"> & { javac: CompileResult };
 
 /** What each compiler said of the files before the first edit. Later problems count as new against these. */
 export class Baseline {
@@ -28,17 +26,15 @@ export class Baseline {
 
   /** Loads the baseline that a daemon saved when it exited because it was idle. */
   recall(): void {
-    if (!existsSync(this.file)) return;
-    const bytes = readFileSync(this.file);
+    const saved = loadState<Saved>(this.file, productVersion);
     remove(this.file);
-    const { version, javac, eclipse, originals } = deserialize(bytes) as Saved;
-    if (version === productVersion) Object.assign(this, { javac: Promise.resolve(javac), eclipse, originals });
+    if (saved) Object.assign(this, saved, { javac: Promise.resolve(saved.javac) });
   }
 
   async save(): Promise<void> {
     const { eclipse, originals } = this;
     if (!this.javac || !(await settlesWithin(this.javac, 0))) return;
     const javac = { ...(await this.javac), generated: new Map<string, Buffer>() };
-    writeWhole(this.file, serialize({ version: productVersion, javac, eclipse, originals } satisfies Saved));
+    saveState(this.file, productVersion, { javac, eclipse, originals } satisfies Saved);
   }
 }

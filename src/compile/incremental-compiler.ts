@@ -8,12 +8,12 @@
  * What is known of each set is saved when the daemon stops, and a large compile is shared with the repository's other
  * worktrees (shared-classes.ts). After an unexpected failure, all of it is dropped.
  */
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join, sep } from "node:path";
-import { deserialize, serialize } from "node:v8";
+import { remembered } from "../base/collections.js";
 import type { Config } from "../base/config.js";
 import { Failure } from "../base/errors.js";
-import { remove, writeWhole } from "../base/files.js";
+import { loadState, remove, saveState } from "../base/files.js";
 import { privateFolder } from "../base/folders.js";
 import { digestOf } from "../base/java-programs.js";
 import type { Jdk } from "../base/jdks.js";
@@ -130,21 +130,12 @@ export class IncrementalCompiler {
 
   private async compile({ states, snapshot }: Memory, assignments: Assignments): Promise<CompileResult> {
     const stamps = new Map<string, string>();
-    const stampOf = (file: string): string => {
-      if (!stamps.has(file)) {
-        const [stats, path] = [statOrNothing(file), this.mirror.pathOf(file)];
-        // A folder of another compiler's classes is made anew by each run of the build tool.
-        const version = isJar(file) ? lastingStampOf(stats) : stats?.birthtimeMs;
-        stamps.set(file, `${path ?? file} ${this.mirror.files.get(path ?? "")?.hash ?? version}`);
-      }
-      return stamps.get(file)!;
-    };
     const context: CompileContext = {
       folder: this.folder,
       mirror: this.mirror,
       snapshot,
       states,
-      stampOf,
+      stampOf: (file) => remembered(stamps, file, () => this.stampOfLibrary(file)),
       assignments: new Map(assignments.sets.map((each) => [each.set.id, each])),
       serverFor: ({ jdk }) => this.serverFor(jdk),
     };
@@ -152,6 +143,13 @@ export class IncrementalCompiler {
     const result = await pass(context, assignments, ({ id }: SourceSet) => (this.phase = `compiling ${id}`));
     this.log.debug({ compiled: result.compiled, ms: Math.round(performance.now() - began) }, "javac compiled");
     return result;
+  }
+
+  private stampOfLibrary(file: string): string {
+    const [stats, path] = [statOrNothing(file), this.mirror.pathOf(file)];
+    // A folder of another compiler's classes is made anew by each run of the build tool.
+    const version = isJar(file) ? lastingStampOf(stats) : stats?.birthtimeMs;
+    return `${path ?? file} ${this.mirror.files.get(path ?? "")?.hash ?? version}`;
   }
 
   private async serverFor(jdk: Jdk): Promise<JavacServer> {
@@ -193,17 +191,13 @@ export class IncrementalCompiler {
   private remember(): void {
     if (!this.memory || !existsSync(this.folder)) return;
     const { states, snapshot } = this.memory;
-    writeWhole(`${this.record}.data`, serialize({ states, hashes: snapshot.hashes }));
-    writeWhole(this.record, this.format);
+    saveState(this.record, this.format, { states, hashes: snapshot.hashes });
   }
 
   private recall(): Memory {
     const snapshot = new SourceSnapshot(this.folder, this.mirror);
-    if (existsSync(this.record) && readFileSync(this.record, "utf8") === this.format) {
-      const { states, hashes } = deserialize(readFileSync(`${this.record}.data`)) as Pick<Memory, "states"> &
-        Pick<SourceSnapshot, "hashes">;
-      return { states, snapshot: Object.assign(snapshot, { hashes }) };
-    }
+    const saved = loadState<Pick<Memory, "states"> & Pick<SourceSnapshot, "hashes">>(this.record, this.format);
+    if (saved) return { states: saved.states, snapshot: Object.assign(snapshot, { hashes: saved.hashes }) };
     remove(this.folder);
     privateFolder(this.folder);
     return { states: this.shared.take(this.format) ?? new Map<string, SetState>(), snapshot };

@@ -1,7 +1,5 @@
 import type { Diagnostic, Range } from "vscode-languageserver-protocol";
 import { compareText, groupBy } from "../base/collections.js";
-import { limits } from "../base/limits.js";
-import { clip } from "../base/words.js";
 import type { Documents } from "../files/documents.js";
 import { isJava } from "../files/exclusions.js";
 import type { Mirror } from "../files/mirror.js";
@@ -42,15 +40,13 @@ export function problemsOf(held: Map<string, Diagnostic[]>, mirror: Mirror, docu
     const problems = diagnostics.map(({ range, severity, message, code }): Problem => {
       const text = mirror.translate(typeof message === "string" ? message : message.value);
       const end = document?.positionAt(document.offsetAt(range.end)) ?? range.end;
-      const line = document?.line(range.start.line) ?? "";
-      const indent = line.length - line.trimStart().length;
       return {
         path,
         range: { start: range.start, end },
         severity: severity === 1 ? "error" : severity === 2 ? "warning" : "info",
         message: text,
         code: String(code ?? ""),
-        lineText: structuredClone(clip(line.trim(), limits.codeLineLength, range.start.character - indent)),
+        lineText: structuredClone(document?.excerptAt(range.start) ?? ""),
       };
     });
     return inOrder(problems);

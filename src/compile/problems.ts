@@ -1,7 +1,5 @@
 import iconv from "iconv-lite";
 import { readFileSync } from "node:fs";
-import { limits } from "../base/limits.js";
-import { clip } from "../base/words.js";
 import type { SourceSet } from "../build/source-set.js";
 import { Document } from "../files/document.js";
 import type { JavacDiagnostic } from "./facts.js";
@@ -52,8 +50,6 @@ export function problemsIn(set: SourceSet, path: string, absolute: string, diagn
     const line = document.line(start.line);
     const end = document.positionAt(offset(Math.max(diagnostic.end, diagnostic.start)));
     const range = { start, end: end.line === start.line ? end : { line: start.line, character: line.length } };
-    const indent = line.length - line.trimStart().length;
-    const lineText = structuredClone(clip(line.trim(), limits.codeLineLength, start.character - indent));
-    return { path, range, lineText, ...worded(set, diagnostic) };
+    return { path, range, lineText: structuredClone(document.excerptAt(start)), ...worded(set, diagnostic) };
   });
 }

@@ -11,6 +11,9 @@ export interface Build {
   file: string;
 }
 
+/** A build whose tool can be asked. */
+export type ToolBuild = Build & { kind: "maven" | "gradle" };
+
 /** Where a folder has several, the first wins. */
 const kinds = new Map<string, BuildKind>([
   ["pom.xml", "maven"],
@@ -18,12 +21,8 @@ const kinds = new Map<string, BuildKind>([
   [".classpath", "eclipse"],
 ]);
 
-export function nameOf(path: string): string {
-  return path.slice(path.lastIndexOf("/") + 1);
-}
-
 export function isBuildFile(path: string): boolean {
-  return kinds.has(nameOf(path));
+  return kinds.has(posix.basename(path));
 }
 
 /** Whether a change to it can alter what Java code means. */
@@ -36,8 +35,8 @@ export function buildsAmong(files: ReadonlyMap<string, unknown>): Build[] {
   const order = [...kinds.keys()];
   const all = [...files.keys()]
     .filter((path) => isBuildFile(path) && !/^\.\.\/|(^|\/)(resources|test-?data|META-INF)\//i.test(path))
-    .sort((a, b) => order.indexOf(nameOf(a)) - order.indexOf(nameOf(b)) || compareText(a, b))
-    .map((file) => ({ kind: kinds.get(nameOf(file))!, folder: posix.dirname(file), file }))
+    .sort((a, b) => order.indexOf(posix.basename(a)) - order.indexOf(posix.basename(b)) || compareText(a, b))
+    .map((file) => ({ kind: kinds.get(posix.basename(file))!, folder: posix.dirname(file), file }))
     .filter(({ kind, folder }) => kind !== "eclipse" || files.has(posix.join(folder, ".project")));
   const builds = uniqueBy(all, ({ folder }) => folder);
   const encloses = (outer: Build, inner: Build): boolean =>

@@ -1,5 +1,7 @@
 import type { Position, Range } from "vscode-languageserver-protocol";
 import { floorIndex } from "../base/collections.js";
+import { limits } from "../base/limits.js";
+import { clip } from "../base/words.js";
 
 export interface DocumentInfo {
   /** What jdtls calls it. Never shown. */
@@ -42,6 +44,12 @@ export class Document {
   line(line: number): string {
     const start = this.lineStarts[line] ?? this.text.length;
     return this.text.slice(start, this.lineStarts[line + 1]).replace(/\r?\n?$/, "");
+  }
+
+  /** The trimmed line of a position, cut around it to the limit. */
+  excerptAt({ line, character }: Position): string {
+    const text = this.line(line);
+    return clip(text.trim(), limits.codeLineLength, character - (text.length - text.trimStart().length));
   }
 
   /** A character past the end of its line runs on into the next, which is how jdtls gives some ranges. */

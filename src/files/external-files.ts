@@ -1,4 +1,5 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
+import { textIn } from "../base/files.js";
 import { lastingStampOf, statOrNothing } from "./stamp.js";
 
 /**
@@ -17,7 +18,7 @@ export class ExternalFiles {
 
   /** Loads the stamps of the last run. */
   recall(): void {
-    const lines = existsSync(this.record) ? readFileSync(this.record, "utf8").split("\n").filter(Boolean) : [];
+    const lines = textIn(this.record).split("\n").filter(Boolean);
     this.stamps = lines.map((line) => line.split("\0") as [string, string]);
   }
 

@@ -2,9 +2,10 @@ import { existsSync, lstatSync, realpathSync } from "node:fs";
 import nodePath, { basename, dirname, join, type PlatformPath } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Failure, messageOf } from "../base/errors.js";
-import { isInside } from "../base/folders.js";
+import { isInside, slashed } from "../base/folders.js";
 import { shell } from "../base/shell.js";
 import { isWorktree } from "./exclusions.js";
+import { statOrNothing } from "./stamp.js";
 
 /** The absolute path for a caller's `file`, worked out from its text without looking at the disk. */
 export function spelledPath(root: string, given: string, paths: PlatformPath = nodePath): string {
@@ -32,21 +33,13 @@ export function guardPath(root: string, given: string): string {
     const remedy = `Serve it as a root of its own: ${shell.line(["java-lsp-mcp", "serve", folder, "--port", "0"])}`;
     throw new Failure("path_outside_workspace", `${given} lies in a nested git worktree, which is left out. ${remedy}`);
   }
-  return nodePath.relative(root, real).split(nodePath.sep).join("/");
+  return slashed(nodePath.relative(root, real));
 }
 
 /** Resolves the links in the part that exists. Undefined for a dangling link, through which a write could go anywhere. */
 export function realPath(path: string): string | undefined {
   if (existsSync(path)) return realpathSync.native(path);
-  if (isLink(path) || dirname(path) === path) return undefined;
+  if (statOrNothing(path, lstatSync)?.isSymbolicLink() || dirname(path) === path) return undefined;
   const parent = realPath(dirname(path));
   return parent && join(parent, basename(path));
-}
-
-function isLink(path: string): boolean {
-  try {
-    return lstatSync(path).isSymbolicLink();
-  } catch {
-    return false;
-  }
 }

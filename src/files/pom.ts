@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import { messageOf } from "../base/errors.js";
+import { remembered } from "../base/collections.js";
 import { elementsAt, textsAt, xmlRoot } from "../base/xml.js";
 import { statOrNothing } from "./stamp.js";
 
@@ -15,19 +15,15 @@ export interface Pom {
   modules: string[];
   /** Artifact ids, of imported BOMs too. */
   dependencies: string[];
-  /** Why it is not well-formed. */
-  malformed?: string;
+  isMalformed?: true;
 }
 
 const parsed = new LRUCache<string, Pom>({ max: 2000 });
 
 export function readPom(root: string, file: string): Pom | undefined {
-  const stats = statOrNothing(join(root, file));
-  if (!stats?.isFile()) return undefined;
+  if (!statOrNothing(join(root, file))?.isFile()) return undefined;
   const text = readFileSync(join(root, file), "utf8");
-  const key = `${file}\0${text}`;
-  if (!parsed.has(key)) parsed.set(key, parsePom(file, text));
-  return parsed.get(key);
+  return remembered(parsed, `${file}\0${text}`, () => parsePom(file, text));
 }
 
 function parsePom(file: string, text: string): Pom {
@@ -52,9 +48,8 @@ function parsePom(file: string, text: string): Pom {
         textsAt(dependency, "artifactId"),
       ),
     };
-  } catch (error) {
-    const malformed = messageOf(error).split("\n", 1)[0];
-    return { file, folder, modules: [], dependencies: [], malformed };
+  } catch {
+    return { file, folder, modules: [], dependencies: [], isMalformed: true };
   }
 }
 
@@ -71,7 +66,7 @@ export function parentsOf(root: string, pom: Pom): Pom[] {
   const chain = [pom];
   for (let wanted = pom.parent; wanted; wanted = chain.at(-1)!.parent) {
     const parent = readPom(root, wanted.file);
-    const isRight = parent && (parent.malformed ?? (wanted.artifactId ?? parent.artifactId) === parent.artifactId);
+    const isRight = parent && (parent.isMalformed ?? (wanted.artifactId ?? parent.artifactId) === parent.artifactId);
     if (!isRight || chain.some(({ file }) => file === parent.file)) break;
     chain.push(parent);
   }

@@ -1,8 +1,9 @@
-import { existsSync, lstatSync, type Stats } from "node:fs";
+import { existsSync, lstatSync } from "node:fs";
 import { join } from "node:path";
 import { compareText } from "../base/collections.js";
 import { Failure, messageOf } from "../base/errors.js";
 import { changedSinceHead, git } from "./git.js";
+import { statOrNothing } from "./stamp.js";
 
 /** A file that differs from a revision. */
 export interface ChangedFile {
@@ -80,7 +81,7 @@ async function unchangedAmong(root: string, commit: string, paths: string[]): Pr
     const entries = await listOf(root, ["--literal-pathspecs", "ls-tree", "-z", commit, "--", ...some]);
     const stored = new Map(entries.map((entry) => [pathIn(entry), entry.split(/\s/, 3)]));
     const comparable = some.filter((path) => {
-      const stats = lstatOrNothing(join(root, path));
+      const stats = statOrNothing(join(root, path), lstatSync);
       if (!stats && !stored.has(path)) same.add(path);
       return stats?.isFile() && stored.get(path)?.[0] === (stats.mode & 0o100 ? "100755" : "100644");
     });
@@ -90,14 +91,6 @@ async function unchangedAmong(root: string, commit: string, paths: string[]): Pr
     for (const [index, path] of comparable.entries()) if (ids[index] === stored.get(path)![2]) same.add(path);
   }
   return same;
-}
-
-function lstatOrNothing(path: string): Stats | undefined {
-  try {
-    return lstatSync(path);
-  } catch {
-    return undefined;
-  }
 }
 
 async function listOf(root: string, args: string[]): Promise<string[]> {

@@ -18,9 +18,10 @@ export interface FileVersion {
   isYoung: boolean;
 }
 
-export function statOrNothing(path: string): Stats | undefined {
+/** Undefined also where the path cannot be reached. With `lstatSync`, a link is not followed. */
+export function statOrNothing(path: string, stat = statSync): Stats | undefined {
   try {
-    return statSync(path, { throwIfNoEntry: false });
+    return stat(path, { throwIfNoEntry: false });
   } catch {
     return undefined;
   }

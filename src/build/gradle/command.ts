@@ -1,5 +1,7 @@
+import { join } from "node:path";
 import type { Config } from "../../base/config.js";
 import { javaOf, type Jdk, type Jdks } from "../../base/jdks.js";
+import { packageFolder } from "../../base/package.js";
 import { isWindows } from "../../base/processes.js";
 import { overlay } from "../../jdtls/initialize.js";
 import type { GradleInstallation } from "../invocation/gradle-launchers.js";
@@ -58,4 +60,9 @@ export function gradleArguments({ settings }: Config): string[] {
   type Given = { java?: { import?: { gradle?: { arguments?: string | string[]; offline?: { enabled?: boolean } } } } };
   const { arguments: given = [], offline } = (overlay({}, settings.JDTLS_SETTINGS) as Given).java?.import?.gradle ?? {};
   return [...(typeof given === "string" ? plainWords(given) : given), ...(offline?.enabled ? ["--offline"] : [])];
+}
+
+/** The path of one of our Gradle init scripts. */
+export function gradleScript(name: "model" | "fetch" | "plan" | "tests"): string {
+  return join(packageFolder, "src", "jvm", "gradle", `${name}.gradle`);
 }

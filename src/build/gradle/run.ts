@@ -13,8 +13,7 @@ import {
 } from "../invocation/gradle-launchers.js";
 import type { BuildReport, Refusal, ReportedProject } from "../invocation/report.js";
 import { failureOf, type ToolRun } from "../invocation/tool-run.js";
-import { gradleCommand } from "./command.js";
-import { gradleScript } from "./scripts.js";
+import { gradleCommand, gradleScript } from "./command.js";
 
 /** Runs the wrapper's Gradle, or the installed one if the wrapper's is not available. */
 export async function runGradle(run: ToolRun): Promise<BuildReport | Refusal> {

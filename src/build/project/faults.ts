@@ -4,7 +4,6 @@ import { groupBy, uniqueBy } from "../../base/collections.js";
 import { newestLevel, type Jdks } from "../../base/jdks.js";
 import type { Warning } from "../../base/warnings.js";
 import { clip, count, some } from "../../base/words.js";
-import { nameOf } from "../../files/builds.js";
 import { isJava } from "../../files/exclusions.js";
 import type { Mirror } from "../../files/mirror.js";
 import { innermost, type ImportFault, type Module } from "../module.js";
@@ -56,7 +55,7 @@ export function foreignSources(files: ReadonlyMap<string, unknown>, modules: Mod
 export function languageFaults(foreign: string[]): ImportFault[] {
   return [...groupBy(foreign, (path) => otherLanguages[posix.extname(path).slice(1)]!)].map(([language, paths]) => ({
     code: "other_languages",
-    message: `${count(paths.length, `${language} file`)} (${some(paths.map(nameOf).sort(), 2)}) cannot be read: uses in them are not found, and whether they still compile is not judged.`,
+    message: `${count(paths.length, `${language} file`)} (${some(paths.map((path) => posix.basename(path)).sort(), 2)}) cannot be read: uses in them are not found, and whether they still compile is not judged.`,
   }));
 }
 

@@ -1,7 +1,8 @@
+import { posix } from "node:path";
 import { uniqueBy } from "../../base/collections.js";
 import type { Jdk } from "../../base/jdks.js";
 import { buildJdk, jdkForLevel, runtimeName } from "../../base/levels.js";
-import { buildsAmong, nameOf, type Build } from "../../files/builds.js";
+import { buildsAmong, type Build } from "../../files/builds.js";
 import type { JavaSettings } from "../../jdtls/initialize.js";
 import { readModel, type BuildModel, type ModelInputs } from "../model.js";
 import type { OwnModule } from "../module.js";
@@ -71,7 +72,7 @@ export async function planImport(
   const usesLombok = [...mirror.files.values()].some((file) => file.usesLombok);
   const fingerprint = JSON.stringify([
     [buildFiles.toSorted(), settings, usesLombok, sync.outside],
-    Object.entries(files).filter(([path]) => !followed.includes(nameOf(path))),
+    Object.entries(files).filter(([path]) => !followed.includes(posix.basename(path))),
     [...mirror.files].flatMap(([path, { hash }]) => (readOnce.test(path) ? `${path} ${hash}` : [])).sort(),
   ]);
   return { builds, model, modules, files, buildFiles, settings, usesLombok, fingerprint };

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { groupBy } from "../../base/collections.js";
+import { groupBy, remembered } from "../../base/collections.js";
 import type { Warning } from "../../base/warnings.js";
 import { isJar, isJava } from "../../files/exclusions.js";
 import { isUnder } from "../../files/source-roots.js";
@@ -48,11 +48,8 @@ export class Project {
   /** The source sets in whose roots a file lies, whatever their patterns say of it. */
   setsAround(path: string): SourceSet[] {
     const folder = posix.dirname(path);
-    if (!this.setsByFolder.has(folder)) {
-      const holds = ({ roots }: SourceSet): boolean => roots.some((root) => isUnder(root.folder, folder));
-      this.setsByFolder.set(folder, this.plan.model.sets.filter(holds));
-    }
-    return this.setsByFolder.get(folder)!;
+    const holds = ({ roots }: SourceSet): boolean => roots.some((root) => isUnder(root.folder, folder));
+    return remembered(this.setsByFolder, folder, () => this.plan.model.sets.filter(holds));
   }
 
   /** Undefined for a file that jdtls does not compile. */
@@ -84,7 +81,6 @@ export class Project {
 
   private rootOf(path: string): Owned | undefined {
     const folder = posix.dirname(path);
-    if (!this.rootsByFolder.has(folder)) this.rootsByFolder.set(folder, innermost(this.roots, folder));
-    return this.rootsByFolder.get(folder);
+    return remembered(this.rootsByFolder, folder, () => innermost(this.roots, folder));
   }
 }

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import type { Config } from "../../base/config.js";
 import { environmentForRuns } from "../../base/environment.js";
 import { Failure } from "../../base/errors.js";
+import { gradleBuildFiles } from "../../files/exclusions.js";
 import { errorTypeOf, type ToolResult } from "../../server/results.js";
 import { notice } from "../common/options.js";
 import { Link } from "./link.js";
@@ -61,9 +62,7 @@ export function noteEnclosingBuild({ root, settings }: Config): void {
   let build: string | undefined;
   for (let folder = root; !holds(folder, ".git") && folder !== dirname(folder);) {
     folder = dirname(folder);
-    if (holds(folder, "pom.xml", "settings.gradle", "settings.gradle.kts", "build.gradle", "build.gradle.kts")) {
-      build = folder;
-    }
+    if (holds(folder, "pom.xml", ...gradleBuildFiles)) build = folder;
   }
   if (build) notice(`This covers only the current folder. For the whole build, name ${build} as the root.`);
 }

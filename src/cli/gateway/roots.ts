@@ -1,7 +1,8 @@
-import { existsSync, readdirSync, readFileSync, realpathSync, type Dirent } from "node:fs";
+import { readdirSync, realpathSync, type Dirent } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { Failure } from "../../base/errors.js";
-import { isInside } from "../../base/folders.js";
+import { textIn } from "../../base/files.js";
+import { childrenOf, isInside } from "../../base/folders.js";
 import { limits } from "../../base/limits.js";
 import { some } from "../../base/words.js";
 import { realPath, spelledPath } from "../../files/path-guard.js";
@@ -74,10 +75,9 @@ function entriesOf(folder: string): Dirent[] {
 
 /** A project's git worktrees. The search stops at a project's folder, and so would miss the worktrees inside it. */
 function worktreesOf(project: string): string[] {
-  const records = join(project, ".git", "worktrees");
-  return entriesOf(records).flatMap(({ name }) => {
-    const record = join(records, name, "gitdir");
-    const worktree = existsSync(record) && dirname(resolve(records, name, readFileSync(record, "utf8").trim()));
+  return childrenOf(join(project, ".git", "worktrees")).flatMap((record) => {
+    const gitFile = textIn(record, "gitdir").trim();
+    const worktree = gitFile && dirname(resolve(record, gitFile));
     return worktree && isFolder(worktree) ? realpathSync.native(worktree) : [];
   });
 }

@@ -5,8 +5,8 @@ import { withIndex, type Binder, type Resolver } from "../../session/resolver.js
 import { compareRanges, summaryInLibrary, summaryOf, type SymbolSummary } from "../symbols/findings.js";
 import { targetOf, type Target } from "../symbols/locate.js";
 import { libraryTypeName, spanOf } from "../symbols/lsp.js";
-import { declaredAt, outlineOf, type Declared } from "../symbols/source.js";
-import { parentsOf, related, typeNode, type TypeDirection, type TypeNode } from "../symbols/supertypes.js";
+import { declaredAt, namedWithin, type Declared } from "../symbols/source.js";
+import { parentsOf, typeNode, type TypeDirection, type TypeNode } from "../symbols/supertypes.js";
 import { isType, lineage } from "../syntax/declaration.js";
 import { directSubtypes, mayHaveSubtypes, refuseObject } from "../uses/implementations.js";
 import { growTree, type Branch, type HierarchyTree } from "./tree.js";
@@ -69,7 +69,7 @@ async function subtypeBranches(view: Binder, type: Declared): Promise<Branch[]> 
 
 async function branches(view: Resolver, item: TypeHierarchyItem, direction: TypeDirection): Promise<Branch[]> {
   const relatives: Branch[] = [];
-  for (const each of await related(view, item, direction)) {
+  for (const each of (await view.request(direction, { item })) ?? []) {
     const found = await summaryOfItem(view, each);
     if (!found || found.symbol === "java.lang.Object") continue;
     // Each search for subtypes builds a whole hierarchy, so searches that can find nothing are skipped. jdtls calls a
@@ -91,9 +91,7 @@ async function summaryOfItem(
   if (view.pathOf(uri) === undefined) {
     return summaryInLibrary(uri, libraryTypeName(uri), kind === 11 ? "interface" : "class", selectionRange);
   }
-  const { document, start, end } = await spanOf(view, { uri, range: selectionRange });
-  const declaration = outlineOf(document).all.find(
-    (type) => isType(type) && start <= type.nameStart && type.nameEnd <= end,
-  );
-  return declaration && summaryOf(targetOf({ document, declaration }));
+  const place = await spanOf(view, { uri, range: selectionRange });
+  const declaration = namedWithin(place).find(isType);
+  return declaration && summaryOf(targetOf({ document: place.document, declaration }));
 }

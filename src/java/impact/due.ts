@@ -4,6 +4,7 @@
  * is compared with the commit at which tests first ran in this root.
  */
 import { posix } from "node:path";
+import { remembered } from "../../base/collections.js";
 import type { Launch } from "../../build/launch.js";
 import { changedFrom } from "../../files/revisions.js";
 import { differingPaths, type ProjectDigests } from "../../run/jvm/fingerprints.js";
@@ -56,10 +57,9 @@ export class DueTests {
 
   private impactSince(before: ProjectDigests, launch: Launch): StaticImpact {
     const { view, project } = this;
-    if (!this.present.has(launch))
-      this.present.set(launch, this.recorded.get(launch)!.now.snapshot(project.built.classesOf(launch.sets)));
-    if (!this.impacts.has(before)) {
-      const now = this.present.get(launch)!;
+    return remembered(this.impacts, before, () => {
+      const { now: fingerprints } = this.recorded.get(launch)!;
+      const now = remembered(this.present, launch, () => fingerprints.snapshot(project.built.classesOf(launch.sets)));
       const code = differingPaths(before.code, now.code);
       const files = code.filter((path) => now.code.has(path));
       const goneTypes = code.flatMap((path) =>
@@ -70,9 +70,8 @@ export class DueTests {
         (path) => !declaresTypes(view, path) && !isOutput(path),
       );
       const seeds = { declared: [], files, goneTypes, distrustsReflection: true };
-      this.impacts.set(before, staticImpact(view, project, seeds, others));
-    }
-    return this.impacts.get(before)!;
+      return staticImpact(view, project, seeds, others);
+    });
   }
 
   private async isAffectedByCommits(test: TestClass): Promise<boolean> {

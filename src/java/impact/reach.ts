@@ -1,8 +1,9 @@
 import type { Sources } from "../../session/sources.js";
+import { ownerOf } from "../hierarchy/calls.js";
 import { frameworkAnnotation, isSerializationHook } from "../symbols/roles.js";
 import { isInComment, isInImport, outlineOf, type Declared } from "../symbols/source.js";
 import { filesMentioning, mentionsIn } from "../symbols/words.js";
-import { enclosing, isType, lineage, type Declaration } from "../syntax/declaration.js";
+import { lineage } from "../syntax/declaration.js";
 import type { Users } from "./users.js";
 
 /** Where the search for tests starts. */
@@ -50,9 +51,8 @@ export function reachFrom(view: Sources, users: Users, seeds: Seeds): Reach {
       if (wholes.has(other) || !view.text(other).includes(declaration.name)) continue;
       if (users.summaryOf(other).quoted.includes(declaration.name)) wholes.add(other);
       for (const span of mentionsIn(view.document(other), declaration.name)) {
-        const around = memberAround(enclosing(outlineOf(span.document), span.start));
-        if (around && !isInComment(span) && !isInImport(span))
-          members.set(around, { document: span.document, declaration: around });
+        const around = ownerOf(span);
+        if (around && !isInComment(span) && !isInImport(span)) members.set(around.declaration, around);
       }
     }
   }
@@ -73,11 +73,6 @@ export function reachFrom(view: Sources, users: Users, seeds: Seeds): Reach {
     isWired: [...wholes].some((path) => users.summaryOf(path).isWired && !/(Tests?|IT)\.java$/.test(path)),
     configured: [...wholes].filter((path) => users.isConfigured(path)),
   };
-}
-
-/** Code in an anonymous or local class counts as the member around it. */
-function memberAround(declaration: Declaration | undefined): Declaration | undefined {
-  return lineage(declaration).findLast((each) => !isType(each)) ?? declaration;
 }
 
 function runsOnlyWhenNamed(view: Sources, users: Users, { document, declaration }: Declared): boolean {

@@ -1,6 +1,5 @@
 import type { Range } from "vscode-languageserver-protocol";
 import { compareText } from "../../base/collections.js";
-import { limits } from "../../base/limits.js";
 import { clip } from "../../base/words.js";
 import { Document, type Span } from "../../files/document.js";
 import { libraryInfo } from "../../files/documents.js";
@@ -47,9 +46,7 @@ export function fileRangeOf({ document, start, end }: Span): FileRange {
 
 /** The trimmed line of a place, cut around it to the limit. */
 export function codeAt({ document, start }: Span): string {
-  const { line, character } = document.positionAt(start);
-  const text = document.line(line);
-  return clip(text.trim(), limits.codeLineLength, character - (text.length - text.trimStart().length));
+  return document.excerptAt(document.positionAt(start));
 }
 
 export function summaryOf({ place, declared, label }: Target): SymbolSummary {

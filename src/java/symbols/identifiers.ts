@@ -1,4 +1,4 @@
-import { floorIndex } from "../../base/collections.js";
+import { floorIndex, remembered } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
 import type { Document, Span } from "../../files/document.js";
 import type { Sources } from "../../session/sources.js";
@@ -47,8 +47,7 @@ export function wordPattern(names: readonly string[]): RegExp {
 const tokenized = new WeakMap<Document, Tokens>();
 
 export function tokensOf(document: Document): Tokens {
-  if (!tokenized.has(document)) tokenized.set(document, tokenize(document.text));
-  return tokenized.get(document)!;
+  return remembered(tokenized, document, () => tokenize(document.text));
 }
 
 /** Where a word stands in a document's code, whatever it means there. */

@@ -3,7 +3,7 @@ import type { Span } from "../../files/document.js";
 import { libraryInfo } from "../../files/documents.js";
 import { documentAt, type Resolver } from "../../session/resolver.js";
 import { tokenize } from "../syntax/tokens.js";
-import { outlineOf, textOf } from "./source.js";
+import { namedWithin, outlineOf, textOf } from "./source.js";
 
 /** The parameters that point jdtls at a place. */
 export function at({ document, start }: Span): TextDocumentPositionParams {
@@ -31,14 +31,14 @@ export async function declarationSpans(
 
 /** In decompiled text jdtls gives a whole method, or the file's start for a type. */
 export function narrowToName(place: Span, uri = place.document.uri): Span {
-  const { document, start, end } = place;
+  const { document, end } = place;
   if (document.library === undefined) return place;
   const { all } = outlineOf(document);
   const typeName = classNameOf(uri);
   const named =
     end === 0
       ? (all.find((each) => each.typeName?.replaceAll(".", "$") === typeName) ?? all[0])
-      : all.find(({ nameStart, nameEnd, name }) => name !== "" && start <= nameStart && nameEnd <= end);
+      : namedWithin(place).find(({ name }) => name !== "");
   return named ? { document, start: named.nameStart, end: named.nameEnd } : place;
 }
 

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { floorIndex } from "../../base/collections.js";
+import { floorIndex, remembered } from "../../base/collections.js";
 import type { Document, Span } from "../../files/document.js";
 import type { Declaration, Outline } from "../syntax/declaration.js";
 import { parseOutline } from "../syntax/parser.js";
@@ -17,9 +17,7 @@ export interface Declared {
 const outlines = new WeakMap<Document, Outline>();
 
 export function outlineOf(document: Document): Outline {
-  let outline = outlines.get(document);
-  if (!outline) outlines.set(document, (outline = parseOutline(document.text, posix.basename(document.path, ".java"))));
-  return outline;
+  return remembered(outlines, document, () => parseOutline(document.text, posix.basename(document.path, ".java")));
 }
 
 export function nameSpan({ document, declaration }: Declared): Span {
@@ -34,6 +32,11 @@ export function textOf({ document, start, end }: Span): string {
 export function declaredAt({ document, start }: Span): Declared | undefined {
   const declaration = outlineOf(document).all.find(({ name, nameStart }) => nameStart === start && name !== "");
   return declaration && { document, declaration };
+}
+
+/** The declarations whose names lie within a range that jdtls gave, outer ones first. */
+export function namedWithin({ document, start, end }: Span): Declaration[] {
+  return outlineOf(document).all.filter(({ nameStart, nameEnd }) => start <= nameStart && nameEnd <= end);
 }
 
 export function isInComment({ document, start }: Span): boolean {

@@ -3,7 +3,7 @@ import type { Resolver } from "../../session/resolver.js";
 import { isType, lineage } from "../syntax/declaration.js";
 import { at, narrowToName, spanOf } from "./lsp.js";
 import { symbolOf } from "./naming.js";
-import { nameSpan, outlineOf, type Declared } from "./source.js";
+import { namedWithin, nameSpan, type Declared } from "./source.js";
 
 /** A type in jdtls's hierarchy. The item leads on to its relatives. */
 export interface TypeNode extends Declared {
@@ -21,21 +21,12 @@ export async function typeNode(view: Resolver, type: Declared): Promise<TypeNode
 
 export type TypeDirection = "supertypes" | "subtypes";
 
-/** The direct supertypes or subtypes. */
-export async function related(
-  view: Resolver,
-  item: TypeHierarchyItem,
-  direction: TypeDirection,
-): Promise<TypeHierarchyItem[]> {
-  return (await view.request(direction, { item })) ?? [];
-}
-
 /** The item's range may be that of a member, as it is that of `Base`'s constructor at `new Base() {}`. */
 async function nodeOf(view: Resolver, item: TypeHierarchyItem): Promise<TypeNode | undefined> {
-  const { document, start, end } = narrowToName(await spanOf(view, { uri: item.uri, range: item.selectionRange }));
-  const named = outlineOf(document).all.filter(({ nameStart, nameEnd }) => start <= nameStart && nameEnd <= end);
+  const place = narrowToName(await spanOf(view, { uri: item.uri, range: item.selectionRange }));
+  const named = namedWithin(place);
   const declaration = named.find(isType) ?? lineage(named[0]).find(isType);
-  return declaration && { document, declaration, item };
+  return declaration && { document: place.document, declaration, item };
 }
 
 /** The direct supertypes. */
@@ -44,7 +35,7 @@ export async function parentsOf(view: Resolver, node: TypeNode): Promise<TypeNod
   const written = node.declaration.name === "" ? await nodeOf(view, node.item) : undefined;
   if (written && written.declaration.name !== "") return [written];
   const found: TypeNode[] = [];
-  for (const item of await related(view, node.item, "supertypes")) {
+  for (const item of (await view.request("supertypes", { item: node.item })) ?? []) {
     const parent = await nodeOf(view, item);
     if (parent) found.push(parent);
   }

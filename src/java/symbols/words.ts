@@ -1,3 +1,4 @@
+import { remembered } from "../../base/collections.js";
 import type { Document, Span } from "../../files/document.js";
 import type { Sources } from "../../session/sources.js";
 import type { FileIndex } from "../../session/text-view.js";
@@ -37,8 +38,7 @@ const indexes = new WeakMap<Document, Map<string, number[]>>();
 
 /** Each identifier with this name, other than the names of declared types and members. */
 export function mentionsIn(document: Document, name: string): WordOccurrence[] {
-  let index = indexes.get(document);
-  if (!index) indexes.set(document, (index = indexOf(document)));
+  const index = remembered(indexes, document, () => indexOf(document));
   return (index.get(name) ?? []).map((code) => {
     const start = code >> 1;
     return { document, start, end: start + name.length, isCall: code % 2 === 1 };
@@ -53,8 +53,7 @@ function indexOf(document: Document): Map<string, number[]> {
   texts.forEach((text, at) => {
     if (!isIdentifier(text) || declared.has(starts[at]!)) return;
     const isCall = texts[at + 1] === "(" || (texts[at - 1] === ":" && texts[at - 2] === ":");
-    if (!index.has(text)) index.set(text, []);
-    index.get(text)!.push(starts[at]! * 2 + Number(isCall));
+    remembered(index, text, () => []).push(starts[at]! * 2 + Number(isCall));
   });
   return index;
 }

@@ -2,7 +2,7 @@
 // declaration are dropped. The compiler binds the rest (../symbols/bindings.ts), and each name that resolves to the
 // declaration is a use. A call of an overridden or overriding method counts too if it may run this one, and is marked
 // `via`.
-import { uniqueBy } from "../../base/collections.js";
+import { remembered, uniqueBy } from "../../base/collections.js";
 import type { Span } from "../../files/document.js";
 import type { Binding, NameFact } from "../../jdtls/facts.js";
 import type { Binder } from "../../session/resolver.js";
@@ -125,14 +125,10 @@ async function placesAndOverrides(
   );
   const wanted = isPointedAtOther ? await bindingAt(view, origin) : isComponent ? undefined : own?.binding;
   const verdicts = new Map<Binding, boolean>();
-  const isTarget = (binding: Binding): boolean => {
-    if (!verdicts.has(binding))
-      verdicts.set(
-        binding,
-        wanted ? isSameBinding(binding, wanted) : declared !== undefined && fitsDeclared(view, binding, declared),
-      );
-    return verdicts.get(binding)!;
-  };
+  const isTarget = (binding: Binding): boolean =>
+    remembered(verdicts, binding, () =>
+      wanted ? isSameBinding(binding, wanted) : declared !== undefined && fitsDeclared(view, binding, declared),
+    );
   const above = own ? overriddenBy(own) : [];
   const mayRunTarget = (fact: Bound<NameFact>): boolean =>
     place.document.library === undefined

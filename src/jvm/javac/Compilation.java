@@ -1,6 +1,7 @@
 package javalspmcp;
 
 import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.util.JavacTask;
 import com.sun.source.util.TaskEvent;
 import com.sun.source.util.TaskListener;
 import com.sun.tools.javac.api.ClientCodeWrapper;
@@ -42,22 +43,19 @@ final class Compilation implements TaskListener {
     }
 
     Object run() throws IOException {
-        try (SetFiles files = new SetFiles(JavacTool.create(), request, diagnostics)) {
+        try (SetFiles files = new SetFiles(request, diagnostics)) {
             JavacTaskImpl task;
             try {
-                task = taskFor(files, request.all("option"), request.files("file"));
+                task = taskFor(files);
             } catch (IllegalArgumentException rejected) {
                 return new Json().with("rejected", rejected.getMessage().replaceFirst("^error: ", ""));
             }
             task.parse();
+            Set<String> unparsed = new TreeSet<>();
             for (Diagnostic<? extends JavaFileObject> each : diagnostics.getDiagnostics()) {
                 if (isError(each) && each.getSource() == null) {
                     return new Json().with("rejected", each.getMessage(Locale.ROOT));
-                }
-            }
-            Set<String> unparsed = new TreeSet<>();
-            for (Diagnostic<? extends JavaFileObject> each : diagnostics.getDiagnostics()) {
-                if (isError(each)) {
+                } else if (isError(each)) {
                     unparsed.add(SetFiles.pathOf(each.getSource()));
                 }
             }
@@ -73,32 +71,23 @@ final class Compilation implements TaskListener {
     }
 
     Object sites() throws IOException {
-        try (SetFiles files = new SetFiles(JavacTool.create(), request, diagnostics)) {
-            JavacTaskImpl task = taskFor(files, request.all("option"), request.files("file"));
+        try (SetFiles files = new SetFiles(request, diagnostics)) {
+            JavacTaskImpl task = taskFor(files);
             return new Json().with("sites", new Sites(task, request.all("at")).find());
         }
     }
 
-    private JavacTaskImpl taskFor(SetFiles files, List<String> options, List<File> sources) {
-        JavacTaskImpl task = (JavacTaskImpl) JavacTool.create().getTask(
-            null,
-            files,
-            diagnostics,
-            options,
-            null,
-            files.sources(sources)
-        );
+    private JavacTaskImpl taskFor(SetFiles files) {
+        List<String> options = request.all("option");
+        JavacTask task = JavacTool.create().getTask(null, files, diagnostics, options, null, files.sources());
         task.addTaskListener(this);
-        return task;
+        return (JavacTaskImpl) task;
     }
 
     private Object outcome(JavacTaskImpl task, SetFiles files) throws IOException {
         // Generating code takes the trees apart, so they are read first.
         Map<String, UnitFacts> facts = new LinkedHashMap<>();
-        boolean readsComments = request
-            .all("option")
-            .stream()
-            .anyMatch(option -> option.startsWith("-Xdoclint"));
+        boolean readsComments = files.hasOption("-Xdoclint.*");
         for (Map.Entry<String, CompilationUnitTree> unit : units.entrySet()) {
             facts.put(unit.getKey(), new UnitFacts(task, unit.getValue(), readsComments));
         }

@@ -1,5 +1,6 @@
 package javalspmcp;
 
+import com.sun.tools.javac.api.JavacTool;
 import java.io.File;
 import java.io.IOException;
 import java.net.URL;
@@ -24,7 +25,6 @@ import javax.tools.DiagnosticListener;
 import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
 import javax.tools.ForwardingJavaFileObject;
-import javax.tools.JavaCompiler;
 import javax.tools.JavaFileObject;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.StandardLocation;
@@ -45,19 +45,19 @@ final class SetFiles extends ForwardingJavaFileManager<StandardJavaFileManager> 
 
     private final Request request;
 
-    SetFiles(JavaCompiler javac, Request request, DiagnosticListener<JavaFileObject> diagnostics) throws IOException {
-        super(managerFor(javac, request));
+    SetFiles(Request request, DiagnosticListener<JavaFileObject> diagnostics) throws IOException {
+        super(managerFor(request));
         this.request = request;
         listener = diagnostics;
     }
 
-    private static StandardJavaFileManager managerFor(JavaCompiler javac, Request request) throws IOException {
+    private static StandardJavaFileManager managerFor(Request request) throws IOException {
         StandardJavaFileManager manager = MANAGERS.get(request.one("key"));
         if (manager == null) {
             if (MANAGERS.size() == KEPT) {
                 MANAGERS.remove(MANAGERS.keySet().iterator().next()).close();
             }
-            manager = javac.getStandardFileManager(
+            manager = JavacTool.create().getStandardFileManager(
                 SetFiles::report,
                 Locale.ROOT,
                 Charset.forName(request.one("encoding"))
@@ -79,9 +79,13 @@ final class SetFiles extends ForwardingJavaFileManager<StandardJavaFileManager> 
         return file != null && "file".equals(file.toUri().getScheme()) ? new File(file.toUri()).getPath() : null;
     }
 
+    boolean hasOption(String pattern) {
+        return request.all("option").stream().anyMatch(option -> option.matches(pattern));
+    }
+
     /** A request may bring another text for its one file. */
-    Iterable<? extends JavaFileObject> sources(List<File> files) {
-        Iterable<? extends JavaFileObject> found = fileManager.getJavaFileObjectsFromFiles(files);
+    Iterable<? extends JavaFileObject> sources() {
+        Iterable<? extends JavaFileObject> found = fileManager.getJavaFileObjectsFromFiles(request.files("file"));
         if (request.all("text").isEmpty()) {
             return found;
         }
@@ -176,12 +180,7 @@ final class SetFiles extends ForwardingJavaFileManager<StandardJavaFileManager> 
     public void close() throws IOException {
         flush();
         // javac takes the options of a module path only once for each manager.
-        if (
-            request
-                .all("option")
-                .stream()
-                .anyMatch(option -> option.matches("--(patch-module|module-path).*"))
-        ) {
+        if (hasOption("--(patch-module|module-path).*")) {
             MANAGERS.remove(request.one("key")).close();
         }
     }

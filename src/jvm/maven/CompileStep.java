@@ -69,6 +69,7 @@ final class CompileStep {
     private void describe() throws IllegalAccessException {
         boolean isTest = !step.getGoal().equals("compile");
         String id = step.getExecutionId();
+        String generated = isTest ? "generatedTestSourcesDirectory" : "generatedSourcesDirectory";
         List<String> roots = new ArrayList<>();
         for (Object root : (Collection<?>) parameters.get("compileSourceRoots")) {
             roots.add(lifecycle.project.getBasedir().toPath().resolve(root.toString()).toString());
@@ -80,7 +81,7 @@ final class CompileStep {
             .with("including", parameters.get(isTest ? "testIncludes" : "includes"))
             .with("excluding", parameters.get(isTest ? "testExcludes" : "excludes"))
             .with("output", parameters.get("outputDirectory"))
-            .with("generatedSources", parameters.get(isTest ? "generatedTestSourcesDirectory" : "generatedSourcesDirectory"))
+            .with("generatedSources", parameters.get(generated))
             .with("isVersioned", parameters.get("multiReleaseOutput"))
             .with("avoidsModulePath", Boolean.FALSE.equals(parameters.get("useModulePath")))
             .with("compiler", parameters.get("compilerId"));

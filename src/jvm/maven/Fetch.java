@@ -18,7 +18,8 @@ final class Fetch {
     private Fetch() {}
 
     /** Takes group:artifact:version, with a classifier after it if there is one. */
-    static Json jars(PlexusContainer container, MavenSession session, List<String> wanted) throws ComponentLookupException {
+    static Json jars(PlexusContainer container, MavenSession session, List<String> wanted)
+        throws ComponentLookupException {
         Map<File, String> coordinates = new LinkedHashMap<>();
         Map<String, String> missing = new LinkedHashMap<>();
         for (String each : wanted) {

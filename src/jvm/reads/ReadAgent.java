@@ -72,9 +72,7 @@ public final class ReadAgent implements ClassFileTransformer {
             ReadProbe.open(new File(folder, "log"));
             new ReadAgent(new File(folder)).install(instrumentation);
             ReadProbe.start();
-        } catch (IOException | ReflectiveOperationException | UnmodifiableClassException | RuntimeException error) {
-            ReadProbe.fail(error);
-        } catch (LinkageError error) {
+        } catch (Exception | LinkageError error) {
             ReadProbe.fail(error);
         }
     }

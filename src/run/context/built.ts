@@ -1,8 +1,9 @@
 import { join, relative } from "node:path";
-import { textIn } from "../../base/files.js";
+import { remembered } from "../../base/collections.js";
 import { isInside, slashed } from "../../base/folders.js";
 import type { BuildModel } from "../../build/model.js";
-import type { Runtime } from "../../build/runtime.js";
+import { descriptorName, descriptorOf } from "../../build/plain.js";
+import { ownOutputOf, type Runtime } from "../../build/runtime.js";
 import type { SourceSet } from "../../build/source-set.js";
 import type { ClassApi } from "../../compile/facts.js";
 import type { IncrementalCompiler } from "../../compile/incremental-compiler.js";
@@ -73,10 +74,8 @@ export class Built {
   /** The Java modules that these source sets declare. */
   moduleNamesOf(ids: readonly string[]): string[] {
     const paths = ids.flatMap((id) => [...(this.outputOf(id)?.units.keys() ?? [])]);
-    const texts = paths
-      .filter((path) => path.endsWith("module-info.java"))
-      .map((path) => textIn(this.mirror.root, path));
-    return [...new Set(texts.flatMap((text) => /\bmodule\s+([\p{ID_Continue}.]+)\s*\{/u.exec(text)?.[1] ?? []))];
+    const descriptors = paths.filter((path) => path.endsWith(descriptorName));
+    return [...new Set(descriptors.flatMap((path) => descriptorOf(this.mirror.absolute(path))?.name ?? []))];
   }
 
   isAbstract(name: string): boolean {
@@ -109,21 +108,19 @@ export class Built {
 
   classFolderOf(id: string): string {
     // The build of a guessed source set is unknown, and so is its output folder.
-    return this.placeOf(this.runtime.outputs.get(id) ?? join(this.mirror.base, ".classes", id.replace(/\W/g, "_")))!;
+    return this.placeOf(this.runtime.outputs.get(id) ?? ownOutputOf(this.mirror, id))!;
   }
 
   private classesIn(set: SourceSet): ClassFile[] {
-    if (!this.classes.has(set.id)) {
+    return remembered(this.classes, set.id, () => {
       const { classes = "", units = new Map<string, Unit>() } = this.outputOf(set.id) ?? {};
       const folder = this.classFolderOf(set.id);
-      const files = [...units].flatMap(([source, { classFiles }]) =>
+      return [...units].flatMap(([source, { classFiles }]) =>
         classFiles.map((file): ClassFile => {
           const rest = slashed(file.slice(classes.length + 1));
           return { name: rest.slice(0, -".class".length).replaceAll("/", "."), path: `${folder}/${rest}`, source, set };
         }),
       );
-      this.classes.set(set.id, files);
-    }
-    return this.classes.get(set.id)!;
+    });
   }
 }

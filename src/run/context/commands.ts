@@ -119,7 +119,7 @@ export async function commandOf(
     preload: `${file}.loaded`,
     stamp: shortHash(
       [...new Set(files)]
-        .map(statOrNothing)
+        .map((file) => statOrNothing(file))
         .map((stats) => stats?.isFile() && stampOf(stats))
         .join(),
     ),

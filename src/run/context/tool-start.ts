@@ -4,8 +4,7 @@ import type { Config } from "../../base/config.js";
 import { Failure } from "../../base/errors.js";
 import { jdkAt, type Jdk, type Jdks } from "../../base/jdks.js";
 import { buildJdk } from "../../base/levels.js";
-import { gradleCommand } from "../../build/gradle/command.js";
-import { gradleScript } from "../../build/gradle/scripts.js";
+import { gradleCommand, gradleScript } from "../../build/gradle/command.js";
 import { mavenCommand } from "../../build/maven/command.js";
 import type { RuntimeBuild } from "../../build/runtime.js";
 import {

@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../../base/errors.js";
 import { remove } from "../../base/files.js";
-import { lastingStampOf, stampOf } from "../../files/stamp.js";
+import { lastingStampOf, stampOf, statOrNothing } from "../../files/stamp.js";
 import { inTurns, updateCopy } from "../../files/update-copy.js";
 import { relocated, type CopyLayout, type Item } from "./layout.js";
 import type { SharedFiles } from "./shared-files.js";
@@ -95,14 +95,14 @@ export class Copy {
     if (!held || !isSameVersion(held.item, item)) return false;
     // A run in another copy may have written to a shared file.
     const isShared = held.item.kind === "file" && held.item.isShared;
-    return !isShared || held.stamp === stampIn(held.item, this.lstat(path));
+    return !isShared || held.stamp === stampIn(held.item, statOrNothing(join(this.base, path), fs.lstatSync));
   }
 
   /** Gives all that is in the copy, whatever its kind or permissions. A folder comes after what is in it. */
   private *walk(prefix: string): Generator<Found> {
     for (const name of fs.readdirSync(join(this.base, prefix))) {
       const path = prefix + name;
-      const stats = this.lstat(path);
+      const stats = statOrNothing(join(this.base, path), fs.lstatSync);
       // A process that is on its way out may still remove its files.
       if (!stats) continue;
       if (stats.isDirectory()) {
@@ -112,9 +112,5 @@ export class Copy {
       const held = this.held.get(path);
       yield { path, stats, isIntact: held !== undefined && held.stamp === stampIn(held.item, stats) };
     }
-  }
-
-  private lstat(path: string): fs.Stats | undefined {
-    return fs.lstatSync(join(this.base, path), { throwIfNoEntry: false });
   }
 }

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { statSync } from "node:fs";
 import { posix } from "node:path";
-import { groupBy } from "../../base/collections.js";
+import { groupBy, remembered } from "../../base/collections.js";
 import { hashOf } from "../../base/hash.js";
 import { hashOfVersion } from "../../files/stamp.js";
 import type { ClassFacts, Part } from "./facts.js";
@@ -85,8 +85,7 @@ export class Fingerprints {
    * code need not have run, and the libraries that it names.
    */
   implied(name: string): string[] {
-    if (!this.impliedByName.has(name)) this.impliedByName.set(name, [...new Set(this.findImplied(name))]);
-    return this.impliedByName.get(name)!;
+    return remembered(this.impliedByName, name, () => [...new Set(this.findImplied(name))]);
   }
 
   private findImplied(name: string): string[] {

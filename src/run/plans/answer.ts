@@ -1,5 +1,5 @@
 import { delimiter } from "node:path";
-import type { ReportedLaunch } from "../../build/launch.js";
+import type { ReportedLaunch, TestSettings } from "../../build/launch.js";
 
 /** What a build tool said in a run's copy of how it runs the project's code. Paths are absolute, in the mirror. */
 export interface ToolAnswer {
@@ -19,6 +19,16 @@ export interface ToolAnswer {
 
 /** The binary names of the classes that javac has put into a folder of the build. */
 export type ClassesIn = (folder: string) => string[];
+
+/** A launch of which no more than its place is known yet. */
+export function bareLaunch(name: string, folder: string, classFolders: string[] = []): ReportedLaunch {
+  return { name, folder, classFolders, classPath: [], workingDir: folder, jvmArgs: [], env: {}, differences: [] };
+}
+
+/** The tests of a task that only the build tool can list and run. */
+export function unknownTests(task: string, isOnlyNamed: boolean): TestSettings {
+  return { task, isOnlyNamed, hasOtherTests: true, frameworks: [], includeClasses: [], excludeClasses: [] };
+}
 
 export function firstLine(text: string): string {
   return text.trim().split("\n", 1)[0]!.slice(0, 200);

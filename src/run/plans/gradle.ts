@@ -2,7 +2,7 @@ import { delimiter, join } from "node:path";
 import { apiJars, versionOn, type Framework } from "../../build/frameworks.js";
 import { quoteRegExp, type ReportedLaunch } from "../../build/launch.js";
 import { antPattern } from "../../build/module.js";
-import { firstLine, type ToolAnswer } from "./answer.js";
+import { bareLaunch, firstLine, unknownTests, type ToolAnswer } from "./answer.js";
 
 /** A Test task, by Gradle's names for its properties. */
 interface TestTask {
@@ -51,13 +51,8 @@ export interface GradleProject {
 export function gradleAnswer(projects: GradleProject[], version: string): ToolAnswer {
   const launches = projects.flatMap(({ folder, programs, tests }): ReportedLaunch[] => [
     ...programs.map(({ name, classFolders, classPath = [], unknown = [], failure }) => ({
-      name: `${name} main`,
-      folder,
-      classFolders,
+      ...bareLaunch(`${name} main`, folder, classFolders),
       classPath,
-      workingDir: folder,
-      jvmArgs: [],
-      env: {},
       differences: unknown,
       failure,
     })),
@@ -78,25 +73,7 @@ export function gradleAnswer(projects: GradleProject[], version: string): ToolAn
 
 function unreadTask(folder: string, { name, path, isUsual, failure }: Named & { failure: string }): ReportedLaunch {
   const reason = `the task ${path}, which could not be read: ${firstLine(failure)}`;
-  return {
-    name,
-    folder,
-    classFolders: [],
-    classPath: [],
-    workingDir: folder,
-    jvmArgs: [],
-    env: {},
-    differences: [reason],
-    failure: reason,
-    tests: {
-      task: path,
-      isOnlyNamed: !isUsual,
-      hasOtherTests: true,
-      frameworks: [],
-      includeClasses: [],
-      excludeClasses: [],
-    },
-  };
+  return { ...bareLaunch(name, folder), differences: [reason], failure: reason, tests: unknownTests(path, !isUsual) };
 }
 
 function testLaunch(folder: string, test: Named & TestTask, version: string): ReportedLaunch {

@@ -6,6 +6,7 @@ import { limits } from "../../base/limits.js";
 import { pathsOf, wholeBuild, type Launch, type ReportedLaunch } from "../../build/launch.js";
 import type { RuntimeBuild } from "../../build/runtime.js";
 import type { SourceSet } from "../../build/source-set.js";
+import { unknownTests } from "./answer.js";
 
 /** Puts our source sets in the place of the folders that a build tool has named. */
 export function launchesOf(build: RuntimeBuild, reported: ReportedLaunch[], toolJdk: Jdk): Launch[] {
@@ -87,14 +88,6 @@ export function toolOnlyLaunch(build: RuntimeBuild, sets: SourceSet[], jdk: Jdk,
     env: {},
     differences: [reason],
     failure: reason,
-    tests: {
-      task: wholeBuild,
-      isOnlyNamed: false,
-      hasOtherTests: true,
-      frameworks: [],
-      includeClasses: [],
-      excludeClasses: [],
-      timeoutSeconds: limits.runSeconds * Math.max(own.length, 1),
-    },
+    tests: { ...unknownTests(wholeBuild, false), timeoutSeconds: limits.runSeconds * Math.max(own.length, 1) },
   };
 }

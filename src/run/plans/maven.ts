@@ -3,7 +3,7 @@ import { isInside, slashed } from "../../base/folders.js";
 import type { ReportedLaunch } from "../../build/launch.js";
 import { admits } from "../../build/module.js";
 import type { RuntimeBuild } from "../../build/runtime.js";
-import { firstLine, type ClassesIn, type ToolAnswer } from "./answer.js";
+import { bareLaunch, firstLine, type ClassesIn, type ToolAnswer } from "./answer.js";
 import { surefireLaunch, type TestStep } from "./surefire.js";
 
 /** One module, as src/jvm/maven/PlanReader.java describes it. */
@@ -48,14 +48,7 @@ export function mavenAnswer(
       build.steps.flatMap(({ project, reported }) =>
         project.folder === folder && reported.test === isTest ? reported.output : [],
       );
-    const program = {
-      folder,
-      workingDir: folder,
-      jvmArgs: [],
-      env: {},
-      differences: unknownIn(needed, false),
-      failure,
-    };
+    const program = { differences: unknownIn(needed, false), failure };
     const tests = module.tests.map((step): ReportedLaunch => {
       const launch = surefireLaunch(step, { folder, artifactId: name }, env, classesIn);
       // Such a step may compile or generate tests.
@@ -63,8 +56,8 @@ export function mavenAnswer(
       return { ...launch, differences: [...unknownIn(needed, step.isLater), ...launch.differences] };
     });
     return [
-      { ...program, name: "main", classFolders: outputs(false), classPath: mainClassPath },
-      { ...program, name: "test main", classFolders: outputs(true), classPath: testClassPath },
+      { ...bareLaunch("main", folder, outputs(false)), ...program, classPath: mainClassPath },
+      { ...bareLaunch("test main", folder, outputs(true)), ...program, classPath: testClassPath },
       ...tests,
     ];
   });

@@ -1,11 +1,11 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { deserialize, serialize } from "node:v8";
-import { remove, writeWhole } from "../../base/files.js";
-import { privateFolder, rootKey } from "../../base/folders.js";
+import { remembered } from "../../base/collections.js";
+import { loadState, remove, saveState } from "../../base/files.js";
+import { rootKey } from "../../base/folders.js";
 import { digestOf } from "../../base/java-programs.js";
 import { productVersion } from "../../base/package.js";
-import { gradleScript } from "../../build/gradle/scripts.js";
+import { gradleScript } from "../../build/gradle/command.js";
 import type { RuntimeBuild } from "../../build/runtime.js";
 import type { Built } from "../context/built.js";
 import type { ToolSetting } from "../context/tool-start.js";
@@ -82,9 +82,7 @@ export class RunPlans {
 
   private keyOf(build: RuntimeBuild, built: Built): string {
     this.programsKey ??= digestOf({ name: "maven" }) + readFileSync(gradleScript("plan"), "utf8");
-    return shortHash(
-      JSON.stringify([productVersion, this.programsKey, knownSteps, build.key, descriptorsOf(built, build)]),
-    );
+    return shortHash(JSON.stringify([this.programsKey, knownSteps, build.key, descriptorsOf(built, build)]));
   }
 
   private fileOf({ folder }: RuntimeBuild): string {
@@ -92,17 +90,14 @@ export class RunPlans {
   }
 
   private plansOf(build: RuntimeBuild): RunPlan[] {
-    const file = this.fileOf(build);
-    if (!this.held.has(build.folder))
-      this.held.set(build.folder, existsSync(file) ? [deserialize(readFileSync(file)) as RunPlan] : []);
-    return this.held.get(build.folder)!;
+    const load = (): RunPlan[] => loadState<RunPlan[]>(this.fileOf(build), productVersion) ?? [];
+    return remembered(this.held, build.folder, load);
   }
 
   private keep(build: RuntimeBuild, plan: RunPlan): void {
     const older = this.plansOf(build).filter(({ key }) => key === plan.key);
     this.held.set(build.folder, [plan, ...older].slice(0, keptPerBuild));
-    privateFolder(this.folder);
-    if (plan.isStorable) writeWhole(this.fileOf(build), serialize(plan));
+    if (plan.isStorable) saveState(this.fileOf(build), productVersion, [plan]);
     else remove(this.fileOf(build));
   }
 }

@@ -8,7 +8,7 @@ import { shellVariables } from "../jvm/fingerprints.js";
 import { apiJars, type Framework } from "../../build/frameworks.js";
 import { admitsClass, type ReportedLaunch, type TestSettings } from "../../build/launch.js";
 import { antPattern } from "../../build/module.js";
-import { firstLine, modulePathIn, type ClassesIn } from "./answer.js";
+import { bareLaunch, firstLine, modulePathIn, type ClassesIn } from "./answer.js";
 
 type Properties = Record<string, string>;
 
@@ -128,16 +128,7 @@ export function surefireLaunch(
     isolatesClasses: given.reuseForks === "false" || /always|pertest/.test(given.forkMode ?? ""),
     timeoutSeconds: Number(given.forkedProcessTimeoutInSeconds) || undefined,
   };
-  const { folder } = module;
-  const bare = {
-    name: task,
-    folder,
-    classFolders: [classFolder],
-    classPath: [],
-    workingDir: folder,
-    jvmArgs: [],
-    env: {},
-  };
+  const bare = bareLaunch(task, module.folder, [classFolder]);
   const [fork] = forks;
   const booter = fork?.files.find((file) => "providerConfiguration" in file);
   if (!fork || !booter) {

@@ -1,8 +1,4 @@
-import { readFileSync } from "node:fs";
-import { dirname } from "node:path";
-import { deserialize, serialize } from "node:v8";
-import { writeWhole } from "../../base/files.js";
-import { privateFolder } from "../../base/folders.js";
+import { loadState, saveState } from "../../base/files.js";
 import { digestOf } from "../../base/java-programs.js";
 import { unsteady, type Fingerprints, type ProjectDigests } from "../jvm/fingerprints.js";
 
@@ -42,8 +38,7 @@ export interface LastRun {
 }
 
 interface Saved {
-  format: string;
-  shelves: Map<string, LaunchRecords>;
+  byLaunch: Map<string, LaunchRecords>;
   /** By launch, then by test class. */
   lastRuns: Map<string, Map<string, LastRun>>;
   firstCommit?: string;
@@ -80,7 +75,7 @@ export class Records {
   }
 
   has(launch: string, setup: string): boolean {
-    return this.shelves.get(launch)?.setup === setup;
+    return this.saved.byLaunch.get(launch)?.setup === setup;
   }
 
   put(
@@ -89,8 +84,8 @@ export class Records {
     now: Pick<Fingerprints, "digestOf">,
     tests: Map<string, Omit<Stored, "uses"> & { uses: Set<string> }>,
   ): void {
-    if (!this.has(launch, setup)) this.shelves.set(launch, { setup, entries: [], byTest: new Map() });
-    const { entries, byTest } = this.shelves.get(launch)!;
+    if (!this.has(launch, setup)) this.saved.byLaunch.set(launch, { setup, entries: [], byTest: new Map() });
+    const { entries, byTest } = this.saved.byLaunch.get(launch)!;
     const known = new Map(entries.map((entry, index) => [entry.join(" "), index]));
     const indexes = new Map<string, number>();
     const indexOf = (name: string): number => {
@@ -110,7 +105,7 @@ export class Records {
 
   /** For each recorded class, the newest record that still holds, else the newest. */
   check(launch: string, now: Pick<Fingerprints, "digestOf">): Map<string, Checked> {
-    const { entries, byTest } = this.shelves.get(launch)!;
+    const { entries, byTest } = this.saved.byLaunch.get(launch)!;
     const holds = entries.map(([name, digest]) => digest !== unsteady && now.digestOf(name) === digest);
     const names = (indexes: Uint32Array): string[] => Array.from(indexes, (index) => entries[index]![0]);
     return new Map(
@@ -123,31 +118,13 @@ export class Records {
 
   save(): void {
     if (this.isSaved) return;
-    for (const shelf of this.shelves.values()) compact(shelf);
-    privateFolder(dirname(this.file));
-    writeWhole(this.file, serialize(this.saved));
+    for (const ofLaunch of this.saved.byLaunch.values()) compact(ofLaunch);
+    saveState(this.file, format(), this.saved);
     this.isSaved = true;
   }
 
-  private get shelves(): Map<string, LaunchRecords> {
-    return this.saved.shelves;
-  }
-
   private get saved(): Saved {
-    if (!this.held) {
-      const found = readSaved(this.file);
-      this.held = found?.format === format() ? found : { format: format(), shelves: new Map(), lastRuns: new Map() };
-    }
-    return this.held;
-  }
-}
-
-/** A missing or damaged file is the same as no records. */
-function readSaved(file: string): Saved | undefined {
-  try {
-    return deserialize(readFileSync(file)) as Saved;
-  } catch {
-    return undefined;
+    return (this.held ??= loadState<Saved>(this.file, format()) ?? { byLaunch: new Map(), lastRuns: new Map() });
   }
 }
 
@@ -156,12 +133,12 @@ function format(): string {
 }
 
 /** Drops the entries that no record has any more. The order of the others stays. */
-function compact(shelf: LaunchRecords): void {
-  const records = [...shelf.byTest.values()].flat();
-  const isUsed = new Uint8Array(shelf.entries.length);
+function compact(ofLaunch: LaunchRecords): void {
+  const records = [...ofLaunch.byTest.values()].flat();
+  const isUsed = new Uint8Array(ofLaunch.entries.length);
   for (const { uses } of records) for (const index of uses) isUsed[index] = 1;
   let next = 0;
   const moved = Array.from(isUsed, (used) => (used ? next++ : 0));
   for (const record of records) record.uses = record.uses.map((index) => moved[index]!);
-  shelf.entries = shelf.entries.filter((_, index) => isUsed[index]);
+  ofLaunch.entries = ofLaunch.entries.filter((_, index) => isUsed[index]);
 }
