@@ -34,13 +34,13 @@ export interface Site {
   /**
    * How the code is put there: as it is ("insert"), in braces with the statement that follows ("wrap"), in a block with
    * a value that then needs a keyword ("return", "yield") or none ("effect"), as an initializer, or as the body of a new
-   * method, which only the daemon asks for. The forms from "and"
-   * on lie within an expression: before the right side of `&&` or `||`, after the condition of `?:` for one of its
-   * outcomes, and in the first argument of `super(…)` or `this(…)`.
+   * method, which only the daemon asks for. The forms from "and" on lie within an expression: before the right side of
+   * `&&` or `||`, after the condition of `?:` for one of its outcomes, and around a branch of `?:` or the first argument
+   * of `super(…)` or `this(…)`, which is then written twice.
    */
   form:
     | ("insert" | "wrap" | "return" | "yield" | "effect" | "member" | "static" | "method" | "staticMethod")
-    | ("and" | "or" | "ifTrue" | "ifFalse" | "argument");
+    | ("and" | "or" | "ifTrue" | "ifFalse" | "repeat");
   /** "super" or "this", if it lies after that call since nothing may stand before it. */
   after?: string;
   start: number;

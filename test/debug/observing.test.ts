@@ -38,6 +38,9 @@ public class Lines {
                 : i * 100;
         }
         new Next(5);
+        System.out.print(floor > 1
+            ? 'a'
+            : 66);
         System.out.println(found);
     }
 }`,
@@ -152,19 +155,23 @@ describe("a line within a statement", () => {
       ["+ n)", "n * 2", ["4", "6", "8"], "in the lambda, at line 15"],
       ["? i * 10", "i + found", ["4"], undefined],
       [": i * 100", "i", ["0", "2"], undefined],
+      [": 66", "floor", ["1"], undefined],
       ["super(n++)", "n", ["5"], undefined],
       ["super(n++)", "made + n", ["7"], "after the call of super(…)"],
     ];
     const watch = cases.map(([text, expression]) => ({ at: at("Lines", text), expressions: [expression] }));
     const run = await daemon.json("java_run", { symbol: "Lines", watch });
-    expect(run.output).toBe("long 213\n");
+    expect(run.output).toBe("long B213\n");
     expect(cases.map(([, expression], index) => [valuesOf(run, expression), run.watches[index].where])).toEqual(
       cases.map(([, , values, where]) => [values, where]),
     );
   });
 
   test("takes a condition, at the start or later, and expressions", async () => {
-    const breakpoints = [{ at: at("Lines", "&& n % 2"), when: "n == 3" }];
+    const breakpoints = [
+      { at: at("Lines", "&& n % 2"), when: "n == 3" },
+      { at: at("Lines", "? i * 10"), when: "i > 0" },
+    ];
     const { stopped } = await debug("start", { symbol: "Lines", breakpoints });
     expect(stopped).toMatchObject({ line: 14, frame: expect.stringContaining("lambda$"), arguments: { n: "3" } });
     expect((await debug("evaluate", { expression: "n * 10 + floor" })).value).toBe("31");
@@ -174,8 +181,9 @@ describe("a line within a statement", () => {
     ];
     await debug("break", { breakpoints: later });
     expect((await debug("continue")).stopped).toMatchObject({ line: 14, arguments: { n: "4" } });
+    expect((await debug("continue")).stopped).toMatchObject({ line: 19, locals: { i: "1" } });
     expect((await debug("continue")).stopped).toMatchObject({ line: 20, locals: { i: "2" } });
-    expect((await debug("continue")).output).toBe("long 213\n");
+    expect((await debug("continue")).output).toBe("long B213\n");
   });
 });
 

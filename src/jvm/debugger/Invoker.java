@@ -270,14 +270,18 @@ final class Invoker {
             shown.add(
                 each instanceof ObjectReference
                     ? texts.next()
-                    : each instanceof CharValue
-                      ? "'" + each + "'"
+                    : each instanceof CharValue letter
+                      ? textOf(letter.value())
                       : each instanceof VoidValue
                         ? "void"
                         : String.valueOf(each)
             );
         }
         return shown;
+    }
+
+    private static String textOf(char letter) {
+        return Character.isISOControl(letter) ? "'\\u%04x'".formatted((int) letter) : "'" + letter + "'";
     }
 
     /** Hands the frames of a throw to our runner, which reports them if the exception fails a test or a program. */

@@ -117,14 +117,21 @@ final class Sites {
 
     /**
      * An operand that only sometimes runs, for the lines that begin after the part `before` it. The code is put next to
-     * the condition `host`.
+     * the condition `host`, unless it can go into a branch of ?: itself.
      */
     private void lookAtOperand(TreePath whole, String form, Tree host, Tree before, Tree operand) {
         List<Long> asked = startingIn(operand, end(before), end(operand));
-        Json site = add("operand", form, start(host), operand, start(operand), asked).with("end", end(host));
-        // A constant runs no code, and must stay a constant.
-        then(whole.getLeaf(), path -> {
-            Type type = ((JCTree) path.getLeaf()).type;
+        if (host != operand) {
+            unlessConstant(operand, add("operand", "repeat", start(operand), operand, start(operand), asked), operand);
+        }
+        unlessConstant(whole.getLeaf(), add("operand", form, start(host), operand, start(operand), asked), host);
+    }
+
+    /** A constant must stay one, since that decides types and when a class is initialized. */
+    private void unlessConstant(Tree expression, Json site, Tree host) {
+        site.with("end", end(host));
+        then(expression, path -> {
+            Type type = ((JCTree) expression).type;
             if (type != null && type.constValue() != null) {
                 found.remove(site);
             }
@@ -190,7 +197,7 @@ final class Sites {
         MethodInvocationTree call = (MethodInvocationTree) ((ExpressionStatementTree) statement).getExpression();
         if (!call.getArguments().isEmpty()) {
             Tree first = call.getArguments().get(0);
-            add(role, "argument", start(first), statement, anchor, asked).with("end", end(first));
+            add(role, "repeat", start(first), statement, anchor, asked).with("end", end(first));
         }
         Object name = TreeInfo.name((JCTree) call.getMethodSelect());
         add(role, "insert", end(statement), statement, anchor, asked).with("after", name);

@@ -41,14 +41,17 @@ export function inOrder(sites: Site[], text: string, offset: number): Site[] {
     Number(site.after !== undefined),
   ];
   return sites
-    .filter((site) => site.form !== "argument" || canBeRepeated(text.slice(site.start, site.end)))
+    .filter((site) => isHarmless(site, text.slice(site.start, site.end)))
     .flatMap((site) => [...(headerEnd(site, text) ? [site] : []), { ...site, test: undefined }])
     .sort((a, b) => rankOf(a).reduce((order, each, index) => order || each - rankOf(b)[index]!, 0));
 }
 
-/** Whether a second copy of the code adds no line and no class. */
-function canBeRepeated(code: string): boolean {
-  return !/"""|\)\s*\{/.test(code);
+/** Whether the site's form leaves its code's meaning as it is. */
+function isHarmless({ form }: Site, code: string): boolean {
+  // A second copy must add no line and no class.
+  if (form === "repeat") return !/"""|\)\s*\{/.test(code);
+  // One of the branches would lose the variable of a pattern.
+  return !((form === "ifTrue" || form === "ifFalse") && /\binstanceof\b/.test(code));
 }
 
 /** Code on one line. Only a line's end and a comment hold a line break, since it has no text block. */
@@ -61,7 +64,7 @@ function joined(code: string): string {
 
 /** Whether the site takes conditions that are always true, each followed by `&&`, in place of statements. */
 export function isInExpression({ form }: Site): boolean {
-  return ["and", "or", "ifTrue", "ifFalse", "argument"].includes(form);
+  return ["and", "or", "ifTrue", "ifFalse", "repeat"].includes(form);
 }
 
 /** The offset after a loop's header, if its test can move there and stay on its line. */
@@ -104,9 +107,9 @@ export function insertionsFor(site: Site, code: string, text: string): Insertion
       return [opening(start, "(("), closing(end, `) && ${code} true)`)];
     case "ifFalse":
       return [opening(start, "(("), closing(end, `) || !(${code} true))`)];
-    case "argument":
-      // With the same code in both branches, the argument keeps its type, and the call its overload.
-      return [opening(start, `${code} true ? (`), closing(end, `) : (${joined(text.slice(start, end))})`)];
+    case "repeat":
+      // With the same code in both branches, the expression keeps its type, and a call its overload.
+      return [opening(start, `(${code} true ? (`), closing(end, `) : (${joined(text.slice(start, end))}))`)];
     case "wrap":
       return around("", "");
     case "yield":
