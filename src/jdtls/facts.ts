@@ -1,4 +1,5 @@
 import type { EditQuestions } from "./edit-facts.js";
+import type { TreeFact } from "./tree-facts.js";
 
 /** What our bundle in jdtls answers. Numbers are offsets, or indexes into a list. src/jvm/bundle is the other side. */
 export interface Facts<Fact> {
@@ -30,30 +31,6 @@ export interface Binding {
   isInterface?: boolean;
   /** The method of a functional interface, for which a lambda can stand. */
   isFunction?: boolean;
-}
-
-/** A node of JDT's syntax tree. `kind` is its class there, and `role` the property under which its parent holds it. */
-export interface TreeFact {
-  kind: string;
-  role: string;
-  start: number;
-  end: number;
-  /** An identifier, operator, keyword or literal. */
-  text?: string;
-  booleanValue?: boolean;
-  /** What it declares, names or calls. */
-  binding?: number;
-  /** The method that a lambda or a method reference stands for, or an enum constant's constructor. */
-  called?: number;
-  /** Erased and qualified. For a method, its result. */
-  type?: string;
-  /** For a use of `this`, written or not: how many classes further out its instance lies. */
-  outer?: number;
-  /** For a cast. */
-  canFail?: boolean;
-  /** For a member that Lombok adds. */
-  isGenerated?: boolean;
-  parts?: TreeFact[];
 }
 
 export const useKinds = [

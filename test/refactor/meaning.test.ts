@@ -18,7 +18,7 @@ const extract = (code, kind = "variable") => act(`extract_${kind}`, { code });
 const inline = (name) => act("inline", { name });
 const inlineAll = (symbol) => ["code_action", { symbol, action: "inline" }];
 const reshape = (...names) => ["change_signature", { symbol: "A#g", parameters: names.map((name) => ({ name })) }];
-const move = (name) => ["move", { symbol: `A#${name}`, to: "a.B" }];
+const move = (name) => ["move", { symbol: `A.${name}`.replace(/\.(\w+)$/, "#$1"), to: "a.B" }];
 
 describe("a change that compiles and may do something else waits for force", () => {
   test.for([
@@ -36,7 +36,7 @@ describe("a change that compiles and may do something else waits for force", () 
     [
       'int h() { return n--; } boolean f() { return ("" + next()).equals("" + h()); }',
       act("Invert equals", { name: "equals" }),
-      "in another order",
+      "would run before `next()`",
     ],
     [
       "int g(int x) { if (x < 1) return 1; return g(x - 1) * (x + 1); }",
@@ -57,8 +57,8 @@ describe("a change that compiles and may do something else waits for force", () 
     [inMethod("int t = size(); size = 4; show(t);"), inline("t"), "may get other values"],
     [inMethod("int t = next(); show(s); show(t);"), inline("t"), "would run before `next()`"],
     [inMethod("int t = next(); Runnable r = () -> show(t); r.run();"), inline("t"), "at another time"],
-    [inMethod("int t = n; for (int i = 0; i < t; i++) next();"), inline("t"), "may get other values"],
-    [inMethod("int[] t = new int[1]; t[0] = 1; show(t[0]);"), inline("t"), "may get other values"],
+    [inMethod("int t = n; for (int i = 0; i < t; i++) next();"), inline("t"), "The condition under which `next()`"],
+    [inMethod("int[] t = new int[1]; t[0] = 1; show(t[0]);"), inline("t"), "src/a/A.java:3"],
     [inMethod("int t = x / y; if (c) show(t);"), inline("t"), "under other conditions"],
     ["static final int K = next(); int f() { return K + K; }", inlineAll("A#K"), "side effects"],
     [
@@ -79,7 +79,11 @@ describe("a change that compiles and may do something else waits for force", () 
     ["static final int K = next();", move("K"), "would be worked out at another time"],
     ["static final int K = n;", move("K"), "would be worked out at another time"],
     ["static synchronized void g() { n++; }", move("g"), "would hold another lock"],
-    ['static { show("ready"); } static void g() {}', move("g"), "decides when a.A is initialized"],
+    [
+      'static class C { static { show("ready"); } static void g() {} } void f() { C.g(); }',
+      move("C.g"),
+      "would no longer initialize",
+    ],
     ["boolean ready = next() > 0;", ["safe_delete", { symbol: "A#ready" }], "may have side effects"],
     [
       "StringBuilder b; Runnable r = () -> b.reverse();",
@@ -195,6 +199,37 @@ describe("a change that keeps behaviour is applied, with a temporary or a cast w
   test("a missing semicolon stops a deletion, which would take the neighbour along", async () => {
     given({ "a.A": "class A {\n  int gone = 1\n  int kept = 2;\n}\n" });
     expect(await refusal("safe_delete", { symbol: "A#gone" })).toContain("has syntax errors");
+  });
+});
+
+describe("clean-ups and small rewrites get the same check", () => {
+  test("a clean-up leaves out the field that a framework may set, and says so", async () => {
+    given({
+      "a.A": "class A {\n  @interface Set {}\n  @Set private int port = 1;\n  private String name = null;\n}\n",
+    });
+    const { warnings } = await apply("code_action", { file, action: "add_final" });
+    expect(tight(source("a.A"))).toContain("@Set private int port = 1; private final String name = null;");
+    expect(warnings).toEqual([expect.stringContaining("a.A#port would become final, although a framework may set it")]);
+  });
+
+  test.for([
+    ["String.format", 'String.format("at %s", d)'],
+    ["MessageFormat", 'MessageFormat.format("at {0}", String.valueOf(d))'],
+  ])("%s prints a number as the concatenation did", async ([name, expected]) => {
+    given({ "a.A": 'class A {\nString f(double d) { return "at " + d; }\n}\n' });
+    await apply("code_action", { file, line: 3, code: '"at " + d', action: `Use '${name}'` });
+    expect(source("a.A")).toContain(expected);
+  });
+
+  test("an inner class that moves out keeps its enclosing instance", async () => {
+    given({ "a.A": classWith("class In { int get() { return size + next(); } } int f() { return new In().get(); }") });
+    await apply("move", { symbol: "A.In", to: "a" });
+    expect(source("a.A")).toContain("new In(this).get()");
+  });
+
+  test("a field is renamed at the start of a chain of 1,500 calls", async () => {
+    given({ "a.A": `class A { StringBuilder b; Object f() { return b${".append(1)".repeat(1500)}; } }\n` });
+    expect((await json("rename", { symbol: "A#b", newName: "text" })).hazards).toBeUndefined();
   });
 });
 

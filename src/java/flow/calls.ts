@@ -1,176 +1,257 @@
-// The part of the symbolic execution (see statements.ts) that handles calls, lambdas and local classes. A call with
-// side effects becomes a step of the trace, and any other call is just a value. If the other side of the change has a
-// method's body in place of the call, as after extracting or inlining, the body is executed in place of the call.
-import { bare, is, isClass, membersOf, part, parts, type Code, type Referent } from "./code.js";
-import { isCall } from "./effects.js";
-import { Expressions } from "./expressions.js";
-import { isImmutable, places } from "./library-effects.js";
-import type { CallFrame } from "./machine.js";
+// The part of the symbolic execution (see trace.ts) that handles calls. A call with side effects is a step, and any
+// other call is a value that may fail. If the other side of the change has a method's body in place of the call, as
+// after extracting or inlining, the body is executed in place of the call.
+import { is, isDelegation, isObject, ownerOf, part, parts, type Code, type Referent } from "./code.js";
+import { hasEffects, places, unknownFootprint, type Footprint } from "./footprint.js";
+import { isImmutable, libraryMethod, lengthMethod, sizeMethod } from "./library-effects.js";
+import { NotUnderstood, type Machine } from "./machine.js";
+import { builtText, formatted, isAppend, joined } from "./texts.js";
+import { isBox, isPrimitive, stringType } from "./types.js";
 import type { Value } from "./values.js";
+import { checkIndex, contentsRead, contentsWritten, fieldOf, partKey } from "./variables.js";
 
-/** Calls, and the methods, lambdas and classes that they run. */
-export abstract class Calls extends Expressions {
-  /** Follows a member from its start. */
-  member(code: Code): void {
-    const initializer = part(code, "initializer");
-    if (initializer) this.trace.jump(initializer, "return", [this.valueAs(initializer, code.type)]);
-    else if (code.kind === "EnumConstantDeclaration")
-      this.trace.jump(code, "return", [this.call({ ...code, kind: "ClassInstanceCreation", referent: code.called })!]);
-    else if (isClass(code)) this.trace.step(code, "declare", [this.classBody(code)]);
-    else this.body(code, code.referent, code.type);
+/** `action` names what is called, where that is not the call's own method. */
+export function call(machine: Machine, code: Code, action?: string): Value {
+  const text = builtText(machine, code) ?? formatted(machine, code);
+  if (text !== undefined) return text;
+  const { options } = machine;
+  const { referent: callee } = code;
+  const written = part(code, "expression");
+  const object = isObject(written) ? machine.value(written) : undefined;
+  const isMaking = code.kind === "ClassInstanceCreation" || isDelegation(code);
+  if (isMaking && object !== undefined) machine.dereference(code, object);
+  if (callee && isMaking && !isDelegation(code)) machine.initialize(code, callee);
+  const implicit = isMaking ? code.enclosing : (part(code, "name")?.outer ?? 0);
+  const hasReceiver = !is("static", callee) && !(callee && isMaking && options.losesEnclosing(callee));
+  const own = !hasReceiver ? "" : (object ?? (implicit === undefined ? "" : machine.outer(implicit)));
+  const { given, enclosing } = argumentsOf(machine, code);
+  const receiver = enclosing ?? own;
+  if (!isMaking && hasReceiver) machine.dereference(code, receiver);
+  if (callee && is("static", callee)) machine.initialize(code, callee);
+  const isDispatched = code.kind === "MethodInvocation";
+  const method = callee?.kind === "method" ? callee : undefined;
+  const expansion = method && (machine.localMethods.get(method) ?? options.expansionOf(method, isDispatched));
+  if (expansion && !machine.frame.expanding.includes(expansion)) return expand(machine, expansion, receiver, given);
+  if (method && machine.localMethods.has(method)) throw new NotUnderstood(code);
+  const component = method && componentOf(machine, method);
+  if (component) return fieldOf(machine, code, component, receiver).get();
+  const isLocal =
+    callee &&
+    (callee.start !== undefined || machine.labels.has(callee)) &&
+    (!isDispatched || callee.overrides.length === 0);
+  const name = !callee
+    ? options.oldSpelling(part(code, "name")?.text ?? "")
+    : isLocal
+      ? machine.idOf(callee)
+      : options.calleeOf(callee, isDispatched);
+  return perform(
+    machine,
+    code,
+    action ?? `${code.kind === "SuperMethodInvocation" ? "call super" : "call"} ${name}`,
+    receiver,
+    given,
+  );
+}
+
+/** A call that the compiler adds, on an object that has been worked out. */
+export function impliedCall(machine: Machine, place: Code, method: Referent | undefined, ...operands: Code[]): Value {
+  const value = call(machine, {
+    ...place,
+    kind: "MethodInvocation",
+    referent: method,
+    type: method?.result,
+    parts: operands,
+  });
+  return method?.result === "boolean" ? machine.values.test(value) : value;
+}
+
+/** Gives a method's parameters the values by which both sides know them. */
+export function nameParameters(machine: Machine, code: Code, method: Referent | undefined): void {
+  const { values, state, body } = machine;
+  const slots = machine.options.slotsOf(method);
+  const named = (slot: number | string): Value => `parameter ${slot} ${body.depth}`;
+  parts(code, "parameters").forEach(({ referent }, at) => {
+    const slot = slots?.[at] ?? at;
+    const value = Array.isArray(slot) ? values.object("parameters", String(body.depth)) : named(slot);
+    if (referent) state.locals.set(referent, slot === "enclosing" ? machine.outer(1) : value);
+    if (Array.isArray(slot))
+      for (const each of slot) state.locals.set(partKey(machine, each.field, value), named(each.slot));
+  });
+}
+
+/** Runs the body of a method or a lambda. Its results are left among the jumps. */
+export function runBody(machine: Machine, code: Code): void {
+  const { values, options, frame } = machine;
+  const body = part(code, "body");
+  if (body?.kind !== "Block") return body && giveBack(machine, body, body);
+  const { referent } = code;
+  if (!is("synchronized", referent)) return machine.run(body);
+  const lock = is("static", referent) ? values.object("class", options.identifyType(referent!.type)) : frame.self;
+  holding(machine, part(code, "name")!, lock, () => machine.run(body));
+}
+
+export function giveBack(machine: Machine, statement: Code, code: Code | undefined): void {
+  const { resultType, expanding } = machine.frame;
+  const value = code ? machine.valueAs(code, resultType) : "";
+  if (code && resultType !== "void" && expanding.length === 0) machine.note(statement, "return", [value]);
+  machine.jump("return", resultType === "void" ? "" : value);
+}
+
+export function holding(machine: Machine, code: Code, lock: Value, work: () => void): void {
+  machine.dereference(code, lock);
+  machine.step(code, "lock", [lock], [places.anything]);
+  machine.finally(
+    () => machine.inside("lock", work),
+    () => machine.step(code, "unlock", [lock], [places.anything]),
+  );
+}
+
+export function array(machine: Machine, code: Code, type: string | undefined, elements: Code[]): Value {
+  const given = elements.map((each) => machine.valueAs(each, type?.slice(0, -2)));
+  const value = machine.values.object("array", machine.options.identifyType(type), ...given);
+  return elements.length === 0 ? value : machine.createContainer(code, value);
+}
+
+export function expand(machine: Machine, method: Code, receiver: Value, given: Value[]): Value {
+  const { frame } = machine;
+  parts(method, "parameters").forEach(
+    ({ referent }, at) => referent && machine.state.locals.set(referent, given[at] ?? "?"),
+  );
+  machine.frame = { self: receiver || frame.self, resultType: method.type, expanding: [...frame.expanding, method] };
+  const returns = machine.jumpsOf(
+    () => runBody(machine, method),
+    ({ kind }) => kind === "return",
+  );
+  machine.frame = frame;
+  return machine.land(returns);
+}
+
+/** In the order that both sides know them by, with variable arguments as one array. */
+export function argumentsOf(machine: Machine, code: Code): { given: Value[]; enclosing: Value | undefined } {
+  const { referent: callee } = code;
+  const [written, types] = [parts(code, "arguments"), callee?.parameters];
+  const slots = machine.options.slotsOf(callee);
+  const last = written.at(-1)?.type ?? "";
+  const isSpread = callee?.isVarargs && !(written.length === types!.length && (last.endsWith("[]") || last === "null"));
+  const found: Value[] = [];
+  let enclosing: Value | undefined;
+  for (let at = 0; at < (isSpread ? types!.length : written.length); at++) {
+    const slot = slots?.[at] ?? at;
+    if (slot === "none" && machine.options.skipsNewArguments) continue;
+    const isRest = isSpread && at === types!.length - 1;
+    const value = isRest
+      ? array(machine, code, types![at], written.slice(at))
+      : ((written[at] && machine.valueAs(written[at]!, types?.[at])) ?? "?");
+    if (typeof slot === "number") found[slot] = value;
+    else if (slot === "enclosing") enclosing = value;
+    else if (slot !== "none")
+      for (const each of slot) found[each.slot] = machine.state.locals.get(partKey(machine, each.field, value)) ?? "?";
   }
+  return { given: found.flat(), enclosing };
+}
 
-  protected override value(code: Code): Value {
-    if (isCall(code)) return this.call(code)!;
-    if (code.kind === "LambdaExpression") {
-      const does = this.later({}, () => this.body(code, code.called, code.called?.result));
-      return this.trace.create(code, does, false);
-    }
-    if (!code.kind.endsWith("Reference")) return super.value(code);
-    const { referent, called: implemented } = code;
-    const written = part(code, "expression");
-    const receiver = written && this.receiver(code, written, referent);
-    const orders = [referent, implemented].map((method) => this.reading.slotsOf(method) ?? []);
-    const isMisordered = orders.some((slots) => slots.some((slot, at) => slot >= 0 && slot !== at));
-    if (isMisordered && orders[0]!.join() !== orders[1]!.join()) this.account.misordered.push(code);
-    const method = referent
-      ? this.calleeOf(referent, code.kind !== "SuperMethodReference")
-      : this.typeOf(code.parts[0]!);
-    const reference = this.values.of("reference", method, receiver ?? "");
-    return this.trace.create(code, reference, false);
-  }
+/** The field behind a record's accessor that nobody wrote. */
+function componentOf({ options }: Machine, method: Referent): Referent | undefined {
+  const { declarations } = options.effects;
+  if (method.parameters!.length > 0 || !declarations.isRead(method) || declarations.of(method)) return undefined;
+  const record = declarations.of(ownerOf(method));
+  return record && parts(record, "recordComponents").find(({ referent }) => referent?.name === method.name)?.referent;
+}
 
-  /** `return value;`. A method that is looked through returns in the caller's place. */
-  protected giveBack(statement: Code, code: Code): void {
-    const { frame } = this;
-    const value = isCall(bare(code)) ? this.call(bare(code), true) : this.value(code);
-    if (value === undefined) return;
-    if (frame.slot) this.locals.set(frame.slot, frame.result(value, code.type));
-    else this.trace.jump(statement, "return", [frame.result(value, code.type)]);
-  }
-
-  protected classBody(type: Code): Value {
-    const members = membersOf(type);
-    [type, ...members].forEach(
-      ({ referent }, at) => referent && this.labels.set(referent, this.trace.name(`member ${at}`)),
-    );
-    const [{ self }, own] = [this.frame, this.trace.name("self")];
-    const frame = { self: (outer: number) => (outer === 0 ? own : self(outer - 1)) };
-    const described = members
-      .filter(({ isGenerated }) => !isGenerated)
-      .map((member) => {
-        const overridden = member.referent?.overrides.map((each) => this.idOf(each)) ?? [];
-        return this.values.of(
-          this.later(frame, () => this.member(member)),
-          ...overridden.sort(),
-        );
-      });
-    return this.values.of("class body", ...described);
-  }
-
-  private body(code: Code, method: Referent | undefined, result: string | undefined): void {
-    const slots = this.reading.slotsOf(method);
-    parts(code, "parameters").forEach(({ referent }, at) => {
-      if (referent) this.locals.set(referent, this.trace.name(`parameter ${slots ? slots[at] : at}`));
+function perform(machine: Machine, code: Code, action: string, receiver: Value, given: Value[]): Value {
+  const { values, options } = machine;
+  const isNew = code.kind === "ClassInstanceCreation";
+  const entry = code.referent && libraryMethod(code.referent);
+  const effects =
+    entry?.runsFunctions && options.distrustsPipelines ? unknownFootprint() : options.effects.ofCall(code);
+  const isOnReceiver = entry !== undefined && receiver !== "" && given.length < 3 && !entry.runsFunctions;
+  const placesOf = (all: Set<string>, contents: typeof contentsRead): string[] =>
+    [...all].flatMap((place) => {
+      if (place !== places.contents) return machine.placeOf(place, false);
+      const isAlone = isOnReceiver && !code.referent!.parameters!.some((type) => /\[\]$|Collection$|Map$/.test(type));
+      return isAlone ? contents(machine, receiver) : contents === contentsRead ? place : contents(machine, "");
     });
-    this.frame = { ...this.frame, result: (value, type) => this.values.converted(value, type, result) };
-    const body = part(code, "body");
-    if (body?.kind === "Block") this.locked(code, () => this.run(body, "return"));
-    else if (body && result === "void") this.value(body);
-    else if (body) this.giveBack(body, body);
+  if (isEqualityOfValues(code))
+    return values.and(values.not(values.isNull(given[0]!)), equalValues(machine, receiver, given[0]!));
+  if (isAppend(code) && !effects.writes.has(places.anything))
+    return append(machine, code, receiver, given[0]!, effects);
+  if (hasEffects(effects) || isDelegation(code)) {
+    const writes = isDelegation(code) ? [places.anything] : placesOf(effects.writes, contentsWritten);
+    const step = machine.step(code, action, [receiver, ...given], writes);
+    if (effects.canFail || effects.writes.has(places.outcome)) machine.mayThrow(step);
+    if (isNew || (entry && !entry.mayGiveNull)) values.objects.add(step);
+    return step;
   }
+  const reads = [
+    ...placesOf(effects.reads, contentsRead),
+    ...[...effects.finals].map((id) => machine.placeOf(id, true)),
+  ];
+  const value = values.of(action, receiver, ...given, ...machine.state.versionsOf(reads));
+  checkOperands(machine, code, effects, value, receiver, given);
+  if (entry && !entry.mayGiveNull) values.objects.add(value);
+  if (isNew && entry?.state?.includes(places.contents)) return machine.createContainer(code, value);
+  const isDistinct = isImmutable(code.type) ? options.tellsObjects && !isPrimitive(code.type) : effects.creates;
+  if (!isDistinct && !(isNew && effects.creates)) return value;
+  const made = machine.create(value);
+  // What a method gives may be null, although it makes objects.
+  return isNew || values.objects.has(value) ? made : values.of("result", made);
+}
 
-  private locked(method: Code, work: () => void): void {
-    const { referent } = method;
-    if (!is("synchronized", referent)) return work();
-    const owner = this.reading.identifyType(referent!.type);
-    this.holding(
-      part(method, "name")!,
-      is("static", referent) ? this.values.of("class", owner) : this.frame.self(0),
-      work,
-    );
-  }
+/** `equals` on two strings or two boxes, whose order makes no difference. */
+function isEqualityOfValues(call: Code): boolean {
+  const { name, type } = call.referent ?? {};
+  return name === "equals" && (type === stringType || isBox(type)) && parts(call, "arguments")[0]?.type === type;
+}
 
-  protected holding(code: Code, lock: Value, work: () => void): void {
-    this.trace.under(`lock ${this.trace.step(code, "lock", [lock], [places.anything])}`, work);
-    this.trace.touch([places.anything]);
-  }
+/** For two strings or boxes that are not null. */
+export function equalValues({ values }: Machine, a: Value, b: Value): Value {
+  return values.test(values.of("equal", ...[a, b].sort()));
+}
 
-  /** Calls through a type and through its subtype run the same method. */
-  private calleeOf(method: Referent, isDispatched: boolean): string {
-    const tops = isDispatched ? method.overrides.filter(({ overrides }) => overrides.length === 0) : [];
-    return tops.map((each) => this.idOf(each)).sort()[0] ?? this.idOf(method);
+/** The ways in which a call without effects can throw. */
+function checkOperands(
+  machine: Machine,
+  code: Code,
+  effects: Footprint,
+  call: Value,
+  receiver: Value,
+  given: Value[],
+): void {
+  const { values } = machine;
+  const callee = code.referent;
+  const entry = callee && libraryMethod(callee);
+  if (entry?.needsArguments) {
+    const checked = given.filter((_, at) => !isPrimitive(callee!.parameters![at]));
+    for (const each of checked) machine.dereference(code, each);
   }
+  const size = entry && sizeMethodFor(callee);
+  if (size) {
+    const object = machine.standIn(code, "expression", part(code, "expression")?.type, receiver);
+    return checkIndex(machine, code, given[0]!, impliedCall(machine, code, size, object));
+  }
+  const rejects = effects.writes.has(places.outcome);
+  // A pattern, a number or a duration that is built from literals fails always or never.
+  const isLiteral = entry && receiver === "" && given.every((each) => values.constants.has(each));
+  if (!rejects && (!effects.canFail || (isLiteral && machine.body.tries === 0))) return;
+  machine.failIf(code, values.test(values.of("fails", call)), call, !rejects);
+}
 
-  /** Undefined if the callee has returned for the caller. */
-  private call(code: Code, isReturned = false): Value | undefined {
-    const { values, trace, reading } = this;
-    const { referent: callee, kind } = code;
-    const isNew = kind === "ClassInstanceCreation";
-    const written = part(code, "expression");
-    const receiver = isNew && !written ? undefined : this.receiver(code, written, callee);
-    const given = this.argumentsOf(code);
-    const isDispatched = kind === "MethodInvocation";
-    const expansion = callee?.kind === "method" && reading.expansionOf(callee, isDispatched);
-    if (expansion && !this.frame.expanding.includes(expansion))
-      return this.expand(code, expansion, receiver, given, isReturned);
-    const body = part(code, "anonymousClassDeclaration");
-    const made = body ? `${this.typeOf(part(code, "type") ?? code)} ${this.classBody(body)}` : undefined;
-    const action = `call ${made ?? (callee ? this.calleeOf(callee, isDispatched) : "?")}`;
-    const operands = [receiver ?? "", ...given];
-    const { reads, writes, canFail, creates } = reading.effects.ofCall(code);
-    const onlyThrows = writes.size === 1 && writes.has(places.outcome);
-    if ((writes.size > 0 && !onlyThrows) || kind.endsWith("ConstructorInvocation"))
-      return trace.step(code, action, operands, writes);
-    const value = values.of(action, ...operands, trace.version(reads));
-    const isFirst = (canFail || onlyThrows) && trace.risk(code, value);
-    if (isFirst && onlyThrows) trace.step(code, action, operands, writes);
-    return creates && (isNew || !isImmutable(code.type)) ? trace.create(code, value) : value;
-  }
+/** For `List.get` and `String.charAt`, the method that gives the limit of the index. */
+function sizeMethodFor(method: Referent): Referent | undefined {
+  const isOf = (type: string): boolean => [method, ...method.overrides].some((each) => each.type === type);
+  if (method.name === "get" && isOf("java.util.List")) return sizeMethod;
+  return method.name === "charAt" && method.type === stringType ? lengthMethod : undefined;
+}
 
-  /** In the order of the parameters before the change, with variable arguments as one array. */
-  private argumentsOf(code: Code): Value[] {
-    const { referent: callee } = code;
-    const [given, types] = [parts(code, "arguments"), callee?.parameters];
-    const slots = this.reading.slotsOf(callee);
-    const last = given.at(-1)?.type ?? "";
-    const isSpread = callee?.isVarargs && !(given.length === types!.length && /\[\]$|^null$/.test(last));
-    const found: Value[] = [];
-    for (let at = 0; at < (isSpread ? types!.length : given.length); at++) {
-      const slot = slots?.[at] ?? at;
-      if (slot < 0 && this.reading.skipsNewArguments) continue;
-      const isRest = isSpread && at === types!.length - 1;
-      const value = isRest
-        ? this.array(code, types![at], given.slice(at))
-        : given[at] && this.valueAs(given[at]!, types?.[at]);
-      if (slot >= 0) found[slot] = value ?? "?";
-    }
-    return found.flat();
-  }
-
-  private expand(
-    call: Code,
-    method: Code,
-    receiver: Value | undefined,
-    given: Value[],
-    isReturned: boolean,
-  ): Value | undefined {
-    const { frame, values } = this;
-    parts(method, "parameters").forEach(({ referent }, at) => referent && this.locals.set(referent, given[at] ?? "?"));
-    const level = [0, 1, 2, 3].find((outer) => frame.self(outer) === receiver);
-    const self: CallFrame["self"] = (outer) =>
-      level !== undefined
-        ? frame.self(level + outer)
-        : outer === 0
-          ? receiver!
-          : values.of("outer", receiver!, String(outer));
-    const own: CallFrame["result"] = (value, type) => values.converted(value, type, method.type);
-    const isHandedOn = isReturned && !frame.slot;
-    const result: CallFrame["result"] = isHandedOn ? (value, type) => frame.result(own(value, type), call.type) : own;
-    this.frame = { self, result, slot: isHandedOn ? undefined : method, expanding: [...frame.expanding, method] };
-    this.locals.set(method, "unset");
-    this.locked(method, () => this.run(part(method, "body")!, "return"));
-    this.frame = frame;
-    return isHandedOn ? undefined : this.locals.get(method)!;
-  }
+/** Appending a concatenation is the same as appending its parts. */
+function append(machine: Machine, code: Code, builder: Value, given: Value, effects: Footprint): Value {
+  const { values } = machine;
+  const { type } = parts(code, "arguments")[0]!;
+  const versions = machine.state.versionsOf([...machine.options.effects.ofText(type).reads]);
+  const isPlain = isImmutable(type) || ["literal", "join"].some((operator) => values.operands(given, operator));
+  const text = joined(machine, [() => (isPlain ? given : values.of("text", given, ...versions, "until", ...versions))]);
+  for (const each of values.operands(text, "join") ?? [text])
+    machine.step(code, "call append", [builder, each], [...effects.writes]);
+  if (!isPlain) machine.mayThrow(machine.state.last);
+  return builder;
 }

@@ -1,124 +1,227 @@
-// The trace that symbolic execution records (see statements.ts). Reads are not steps of it. A value that is read
-// carries the number of earlier writes that could have changed it, so a read may move as long as it passes no such
-// write. Operations that have no side effect but can throw are kept apart, with the conditions that guard them.
-import type { Code } from "./code.js";
-import { isState, places } from "./library-effects.js";
-import type { Value, Values } from "./values.js";
+// Symbolic execution of one member, used to check that a refactoring keeps behaviour. It walks the code once and gives
+// one value (values.ts) for all that the member does: its steps in their order, what it throws and what it returns, each
+// with the conditions for it. A step is a call with side effects, a write, a lock or a loop. Locals are replaced by
+// their values, so their names and number do not show. Two members with the same value do the same.
+//
+// machine.ts holds the state. This module sends each kind of node to the module that knows it, and gives up on the rest.
+import { array, call, giveBack, holding } from "./calls.js";
+import { around, assignedBy, isKind, isKnown, part, parts, typeNamedBy, type Code } from "./code.js";
+import { places } from "./footprint.js";
+import { creation, declareClass, lambda, member, methodReference } from "./functions.js";
+import { isImmutable } from "./library-effects.js";
+import { loop } from "./loops.js";
+import { Machine, NotUnderstood, type TraceEvent } from "./machine.js";
+import { assignment, infix, prefix } from "./operators.js";
+import type { TraceOptions } from "./options.js";
+import { cast, instanceOf, match } from "./patterns.js";
+import { choose } from "./switches.js";
+import { attempt } from "./tries.js";
+import { stringType } from "./types.js";
+import { nullValue, type Value } from "./values.js";
+import { cellOf } from "./variables.js";
 
-/** Something that code does and that can be noticed: a call with effects, a write, a jump, a loop, a lock. */
-export interface TraceStep {
-  /** What is done, without its operands. */
-  action: string;
-  operands: Value[];
-  /** The conditions, loops and other blocks that it stands in, from the outside in. */
-  guards: string[];
-  code: Code;
+export interface Trace {
+  whole: Value;
+  events: TraceEvent[];
 }
 
-/** An operation without effects that can throw. */
-export interface Risk {
-  guards: string[];
-  /** How many jumps come before it. */
-  exits: number;
-  code: Code;
+/** What a member does, in a form that extracting, inlining, renaming and moving leave as it is. */
+export function traceOf(code: Code, options: TraceOptions): Trace {
+  const machine = new Execution(options);
+  if (!isKnown(code)) throw new NotUnderstood(code);
+  member(machine, code);
+  return { whole: machine.finish(), events: machine.events };
 }
 
-/** What is kept of a member, with the lambdas and local classes in it. */
-export class Account {
-  readonly steps: TraceStep[] = [];
-  readonly risks = new Map<Value, Risk[]>();
-  /** Method references whose parameters are in a new order. They have no arguments that could follow. */
-  readonly misordered: Code[] = [];
+const isLoop = (code: Code): boolean =>
+  isKind(code, "ForStatement", "EnhancedForStatement", "WhileStatement", "DoStatement");
+
+/** Where a `break`, `continue` or `yield` leads. */
+function targetOf(jump: Code): Code | undefined {
+  const label = part(jump, "label")?.text;
+  const holders = around(jump);
+  if (jump.kind === "YieldStatement") return holders.find(({ kind }) => kind === "SwitchExpression");
+  if (label === undefined)
+    return holders.find((each) => isLoop(each) || (each.kind === "SwitchStatement" && jump.kind === "BreakStatement"));
+  let target = holders.find((each) => each.kind === "LabeledStatement" && part(each, "label")!.text === label);
+  while (jump.kind === "ContinueStatement" && target?.kind === "LabeledStatement") target = part(target, "body");
+  return target;
 }
 
-/** Whether the operation has already been tried wherever the later one is. */
-export function covers(earlier: Risk, later: Risk): boolean {
-  const rest = later.guards.slice(earlier.guards.length);
-  const isInside = earlier.guards.every((guard, index) => later.guards[index] === guard);
-  return isInside && earlier.exits <= later.exits && !rest.some((guard) => guard.startsWith("try"));
-}
-
-/** The steps of one body in their order. What is read between them is told apart by the writes that came before. */
-export class Trace {
-  guards: string[];
-  private readonly own: Value[] = [];
-  private readonly writes = new Map<string, number>();
-  private readonly made = new Map<Value, number>();
-  private readonly depth: number;
-  /** How many of the guards are those of the code around. */
-  private readonly start: number;
-  private allWrites = 0;
-  private exits = 0;
-
-  constructor(
-    private readonly values: Values,
-    readonly account: Account,
-    outer?: Trace,
-  ) {
-    this.depth = outer ? outer.depth + 1 : 0;
-    this.guards = outer ? [...outer.guards, "later"] : [];
-    this.start = this.guards.length;
+class Execution extends Machine {
+  value(code: Code): Value {
+    const value = this.presets.get(code) ?? this.evaluated(code);
+    return code.type === "boolean" ? this.values.test(value) : value;
   }
 
-  /** All that it does, as one value. */
-  get whole(): Value {
-    return this.values.of("trace", ...this.own);
-  }
-
-  /** A name that the same place in an equal trace gets too. */
-  name(what: string): Value {
-    return `${what} ${this.depth}`;
-  }
-
-  step(code: Code, action: string, operands: Value[], writes: Iterable<string> = []): Value {
-    const { guards, account } = this;
-    account.steps.push({ action, operands, guards, code });
-    this.own.push(this.values.of(action, guards.slice(this.start).join(), ...operands));
-    this.touch(writes);
-    return this.name(`step ${this.own.length}`);
-  }
-
-  jump(code: Code, action: string, operands: Value[] = []): void {
-    this.step(code, action, operands);
-    this.exits++;
-  }
-
-  touch(writes: Iterable<string>): void {
-    for (const place of writes) {
-      this.writes.set(place, (this.writes.get(place) ?? 0) + 1);
-      if (isState(place)) this.allWrites++;
+  run(code: Code): void {
+    if (!this.state.isReached) return;
+    if (!isKnown(code)) throw new NotUnderstood(code);
+    const [expression, body] = [part(code, "expression"), part(code, "body")];
+    switch (code.kind) {
+      case "Block":
+      case "EmptyStatement":
+        return code.parts.forEach((each) => this.run(each));
+      case "ExpressionStatement":
+        return void this.value(expression!);
+      case "VariableDeclarationStatement":
+        return void this.declare(code);
+      case "TypeDeclarationStatement":
+        return declareClass(this, code.parts[0]!);
+      case "SuperConstructorInvocation":
+      case "ConstructorInvocation": {
+        const isBare = code.parts.length === 0 && code.parent!.parts[0] === code;
+        return isBare && code.kind === "SuperConstructorInvocation" ? undefined : void call(this, code);
+      }
+      case "IfStatement": {
+        const arm = (statement: Code | undefined) => () => statement && this.run(statement);
+        const condition = this.condition(expression!);
+        return void this.branch(condition, arm(part(code, "thenStatement")), arm(part(code, "elseStatement")));
+      }
+      case "ReturnStatement":
+        return giveBack(this, code, expression);
+      case "BreakStatement":
+      case "ContinueStatement":
+        return this.jump(code.kind === "BreakStatement" ? "break" : "continue", "", targetOf(code));
+      case "YieldStatement": {
+        if (code.isImplicit && code.parent!.kind === "SwitchStatement")
+          return void (expression && this.value(expression));
+        const target = targetOf(code);
+        return this.jump("break", this.valueAs(expression!, target?.type), target);
+      }
+      case "ThrowStatement":
+        return this.throw(code, this.value(expression!));
+      case "AssertStatement":
+        return this.assert(code, expression!);
+      case "SynchronizedStatement":
+        return holding(this, expression!, this.value(expression!), () => this.run(body!));
+      case "LabeledStatement":
+        return void this.land(
+          this.jumpsOf(
+            () => this.run(body!),
+            ({ target }) => target === code,
+          ),
+        );
+      case "ForStatement":
+      case "EnhancedForStatement":
+      case "WhileStatement":
+      case "DoStatement":
+        return loop(this, code);
+      case "SwitchStatement":
+        return void choose(this, code);
+      case "TryStatement":
+        return attempt(this, code);
+      default:
+        throw new NotUnderstood(code);
     }
   }
 
-  /** The state of these places now. */
-  version(reads: Iterable<string>): string {
-    const all = [...reads];
-    if (all.length === 0) return "";
-    if (all.includes(places.anything)) return this.name(`all ${this.allWrites}`);
-    return this.name(String([places.anything, ...all].reduce((sum, place) => sum + (this.writes.get(place) ?? 0), 0)));
+  private evaluated(code: Code): Value {
+    const { values, options } = this;
+    const [first, second, third] = code.parts as [Code, Code, Code];
+    if (!isKnown(code)) throw new NotUnderstood(code);
+    if (assignedBy(code)) return assignment(this, code);
+    switch (code.kind) {
+      case "BooleanLiteral":
+      case "CharacterLiteral":
+      case "NumberLiteral":
+      case "StringLiteral":
+      case "TextBlock":
+        if (code.constant === undefined) throw new NotUnderstood(code);
+        return values.literal(code.type!, code.constant);
+      case "NullLiteral":
+        return nullValue;
+      case "TypeLiteral": {
+        const named = typeNamedBy(first);
+        return values.object("class", named?.start === undefined ? options.identifyType(first.type) : this.idOf(named));
+      }
+      case "SimpleName":
+      case "QualifiedName":
+      case "FieldAccess":
+      case "SuperFieldAccess":
+      case "ArrayAccess":
+        return cellOf(this, code).get();
+      case "ParenthesizedExpression":
+        return this.value(first);
+      case "ThisExpression":
+        return this.outer(code.outer);
+      case "InfixExpression":
+        return infix(this, code);
+      case "PrefixExpression":
+        return prefix(this, code);
+      case "ConditionalExpression": {
+        const arm = (each: Code) => () => this.valueAs(each, code.type);
+        return this.branch(this.condition(first), arm(second), arm(third));
+      }
+      case "SwitchExpression":
+        return choose(this, code);
+      case "CastExpression":
+        return cast(this, code);
+      case "InstanceofExpression":
+        return instanceOf(this, this.value(first), second);
+      case "PatternInstanceofExpression":
+        return match(this, second, this.value(first));
+      case "ArrayCreation":
+        return this.newArray(code);
+      case "ArrayInitializer":
+        return array(this, code, code.type, code.parts);
+      case "VariableDeclarationExpression":
+        return this.declare(code);
+      case "MethodInvocation":
+      case "SuperMethodInvocation":
+        return call(this, code);
+      case "ClassInstanceCreation":
+        return creation(this, code);
+      case "LambdaExpression":
+        return lambda(this, code);
+      case "ExpressionMethodReference":
+      case "TypeMethodReference":
+      case "SuperMethodReference":
+      case "CreationReference":
+        return methodReference(this, code);
+      default:
+        throw new NotUnderstood(code);
+    }
   }
 
-  /** True where nothing before it would have failed in its place. */
-  risk(code: Code, operation: Value): boolean {
-    const risk = { guards: this.guards, exits: this.exits, code };
-    const known = this.account.risks.get(operation) ?? [];
-    if (known.some((each) => covers(each, risk))) return false;
-    this.account.risks.set(operation, [...known, risk]);
-    return true;
+  /** Gives the value of the last variable. */
+  private declare(code: Code): Value {
+    let value = "unset";
+    for (const fragment of parts(code, "fragments")) {
+      const [initializer, { referent }] = [part(fragment, "initializer"), fragment];
+      if (referent && this.options.isNewBuilder(referent)) value = this.values.literal(stringType, "");
+      else value = initializer ? this.valueAs(initializer, fragment.type) : "unset";
+      this.state.locals.set(referent ?? fragment, value);
+    }
+    return value;
   }
 
-  /** A new object, which differs from one that is made the same way another time. */
-  create(code: Code, value: Value, isPerRound = true): Value {
-    this.made.set(value, (this.made.get(value) ?? 0) + 1);
-    const rounds = isPerRound ? this.guards.slice(this.start).filter((guard) => /^(loop|once)/.test(guard)) : [];
-    return this.values.of("new", value, String(this.made.get(value)), isPerRound ? this.name("") : "", ...rounds);
+  private newArray(code: Code): Value {
+    const { values } = this;
+    const elements = part(code, "initializer");
+    if (elements) return this.value(elements);
+    const sizes = parts(code, "dimensions").map((each) => this.valueAs(each, "int"));
+    for (const size of sizes.filter((each) => !(Number(values.constants.get(each)) >= 0)))
+      this.failIf(code, values.test(values.of("<", size, values.literal("int", "0"))), "a negative size");
+    return this.createContainer(code, values.of("sized", this.options.identifyType(code.type), ...sizes));
   }
 
-  under<T>(guard: string, work: () => T): T {
-    const { guards } = this;
-    this.guards = [...guards, guard];
-    const result = work();
-    this.guards = guards;
-    return result;
+  private throw(code: Code, exception: Value): void {
+    this.dereference(code, exception);
+    this.note(code, "throw", [exception]);
+    this.jump("throw", exception);
+  }
+
+  private assert(code: Code, condition: Code): void {
+    const { values } = this;
+    const message = part(code, "message");
+    const fail = (): void => {
+      const text = message
+        ? [this.value(message), ...this.state.versionsOf(isImmutable(message.type) ? [] : [places.anything])]
+        : [];
+      this.throw(code, values.object("assertion", ...text));
+    };
+    const check = (): Value => this.branch(this.condition(condition), () => undefined, fail);
+    this.branch(values.test("assertions are on"), check, () => undefined);
   }
 }

@@ -2,8 +2,8 @@ import { Rejected } from "../../jdtls/client.js";
 import type { Resolver } from "../../session/resolver.js";
 import type { Sources } from "../../session/sources.js";
 import { outerNamesOf } from "../conventions/index.js";
-import { labelOf, part, readCode, within } from "../flow/code.js";
-import { Effects } from "../flow/effects.js";
+import { part, readCode, within } from "../flow/code.js";
+import { effectsIn } from "../flow/effects.js";
 import { declaredNamed } from "../symbols/declared-names.js";
 import { summaryOf, type SymbolSummary } from "../symbols/findings.js";
 import { targetOf } from "../symbols/locate.js";
@@ -124,10 +124,10 @@ async function hasEffectInValue(view: Resolver, { document, declaration }: Decla
     .flatMap((type) => within(type))
     .find((each) => part(each, "name")?.start === declaration.nameStart);
   const value = field && part(field, "initializer");
-  const effects = new Effects(view, labelOf);
+  const effects = effectsIn(view);
   return (
     !value ||
-    effects.settle(
+    effects.declarations.settle(
       () => effects.of(value).writes.size > 0,
       (writes) => !writes,
     )

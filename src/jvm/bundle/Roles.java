@@ -61,13 +61,20 @@ final class Roles {
         }
     }
 
+    /** JDT's own test overlooks the name of a record. */
+    static boolean isDeclaration(SimpleName name) {
+        return (
+            name.isDeclaration() || (name.getParent() instanceof AbstractTypeDeclaration type && type.getName() == name)
+        );
+    }
+
     static String kindOf(SimpleName name, IBinding binding) {
         for (ASTNode node = name; node != null; node = node.getParent()) {
             if (node instanceof Javadoc || node instanceof ImportDeclaration) {
                 return node instanceof Javadoc ? "javadoc" : "import";
             }
         }
-        if (name.isDeclaration() || name.getLocationInParent() == MethodDeclaration.NAME_PROPERTY) {
+        if (isDeclaration(name) || name.getLocationInParent() == MethodDeclaration.NAME_PROPERTY) {
             return "declaration";
         }
         if (binding instanceof IMethodBinding) {

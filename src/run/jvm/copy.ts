@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { codeOf } from "../../base/errors.js";
 import { remove } from "../../base/files.js";
 import { lastingStampOf, stampOf, statOrNothing } from "../../files/stamp.js";
-import { inTurns, updateCopy } from "../../files/update-copy.js";
+import { inTurns } from "../../base/turns.js";
+import { updateCopy } from "../../files/update-copy.js";
 import { relocated, type CopyLayout, type Item } from "./layout.js";
 import type { SharedFiles } from "./shared-files.js";
 

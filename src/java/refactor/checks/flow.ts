@@ -1,18 +1,26 @@
 // Compares what a member does before and after a change, by the traces of its symbolic execution
-// (../../flow/statements.ts). Methods and constants that only one side declares are expanded in place. If the traces
-// still differ, a second attempt also expands those that one side names more often, as after inlining a single call.
+// (../../flow/trace.ts). Methods and constants that only one side declares are looked through. If the traces differ,
+// further attempts follow, each of which is as strict as the first:
+//
+// - Those that one side names more often are looked through too, as after inlining a single call.
+// - An enhanced `for` over a list is read as a loop with an index.
+// - Streams and optionals are taken to do anything, as after a function of theirs has gone into a variable.
+// - The condition at which the traces part is taken to be true, and then to be false, and each case is compared.
 import { groupBy } from "../../../base/collections.js";
-import { some } from "../../../base/words.js";
-import { is, labelOf, part, variableOf, within, type Code, type Referent } from "../../flow/code.js";
-import { isCall, type Effects } from "../../flow/effects.js";
-import type { TraceOptions } from "../../flow/machine.js";
-import { traceOf } from "../../flow/statements.js";
-import type { Account } from "../../flow/trace.js";
-import { Values } from "../../flow/values.js";
-import { placeText } from "../../symbols/identifiers.js";
-import { exposedRisk, firstDifference, swappedOperands } from "./differences.js";
-import type { PairedMember, Pairing, Side } from "./pairing.js";
+import { is, isKind, labelOf, part, type Code, type Referent } from "../../flow/code.js";
+import { libraryMethod } from "../../flow/library-effects.js";
+import { NotUnderstood } from "../../flow/machine.js";
+import type { TraceOptions } from "../../flow/options.js";
+import { plainBuilders } from "../../flow/texts.js";
+import { traceOf, type Trace } from "../../flow/trace.js";
+import { isBox, isPrimitive, stringType } from "../../flow/types.js";
+import { TooComplex, Values, yes, type Value } from "../../flow/values.js";
+import { firstDifference, quoted, referenceDifference } from "./differences.js";
+import type { PairedMember, Side } from "./pairing.js";
+import type { Reading } from "./reading.js";
 import { ownCode } from "./rebinding.js";
+
+const mostCases = 40;
 
 export interface MemberComparison {
   difference: string | undefined;
@@ -20,115 +28,157 @@ export interface MemberComparison {
   isLookedThrough: boolean;
 }
 
+interface Attempt {
+  looksDeeper: boolean;
+  indexesLists: boolean;
+  distrustsPipelines: boolean;
+}
+
 /** Whether a member does the same before and after: the same effects, in the same order, on the same values. */
 export class FlowComparison {
-  private readonly values: Values;
+  private readonly values = new Values();
+  private readonly members: Record<Side, PairedMember>;
+  private readonly code: Record<Side, Code[]>;
+  private readonly uses: Record<Side, Map<string, Code[]>>;
+  /** Why a method that was inlined cannot be looked through. */
+  private blocked: string | undefined;
+  private cases = 0;
 
   constructor(
-    private readonly pairing: Pairing,
-    private readonly effects: Effects,
-    private readonly reshaped: { id: string | undefined; slots: number[]; isRetyped: boolean },
-  ) {
-    this.values = new Values(!reshaped.isRetyped);
-  }
-
-  compare(before: PairedMember, after: PairedMember): MemberComparison {
-    const [old, now] = [ownCode(before), ownCode(after)];
-    // Code that compiles on one side only is for the compiler to report, or is broken between the steps of a batch.
-    if (unbound(now) !== unbound(old)) return { difference: undefined, isLookedThrough: false };
-    const plain = this.attempt(before, after, () => 0);
-    if (plain.difference === undefined) return plain;
-    const [had, has] = [this.counts("before", old), this.counts("after", now)];
-    const lost = (id: string): number => (had.get(id)?.length ?? 0) - (has.get(id)?.length ?? 0);
-    const deeper = this.attempt(before, after, lost);
-    return deeper.difference === undefined || deeper.isBlocked ? { ...deeper, isLookedThrough: true } : plain;
-  }
-
-  /** All that is asked of the flow where it is rebuilt on purpose. */
-  swaps(before: PairedMember, after: PairedMember): string[] {
-    const accountOf = (side: Side, { code }: PairedMember): Account =>
-      traceOf(
-        code,
-        this.reading(side, () => undefined),
-      ).account;
-    return swappedOperands(accountOf("before", before), accountOf("after", after));
-  }
-
-  private counts(side: Side, all: Code[]): Map<string, Code[]> {
-    const names = all.filter(({ kind, referent }) => kind === "SimpleName" && referent?.type !== undefined);
-    return groupBy(names, ({ referent }) => this.pairing.identify(side, referent!));
-  }
-
-  /** Looks through what only one side declares, and through what `lost` says that one side names more often. */
-  private attempt(
+    private readonly reading: Reading,
     before: PairedMember,
     after: PairedMember,
-    lost: (id: string) => number,
-  ): MemberComparison & { isBlocked: boolean } {
-    let blocked: string | undefined;
-    const expansion =
-      (side: Side): TraceOptions["expansionOf"] =>
-      (referent, isDispatched) => {
-        const known = this.pairing.memberOf(side, referent);
-        const [isAlone, surplus] = [known?.partners.length === 0, lost(this.pairing.identify(side, referent))];
-        const code = isAlone ? known!.code : surplus === 0 ? undefined : this.effects.declarationOf(referent);
-        if (!code || referent.kind === "field") return code;
-        const below = isDispatched ? this.overriderOf(side, referent, isAlone) : undefined;
-        if (below && side === "before" && (isAlone || surplus > 0))
-          blocked ??= `${labelOf(referent)} is overridden by ${labelOf(below)}, which a call would no longer reach.`;
-        return below || !part(code, "body") ? undefined : code;
-      };
-    const first = traceOf(before.code, this.reading("before", expansion("before")));
-    const second = traceOf(after.code, this.reading("after", expansion("after")));
-    const misordered = some([...new Set(second.account.misordered.map(placeText))]);
-    const difference = misordered
-      ? `The method reference at ${misordered} would get its arguments in the wrong places.`
-      : first.whole === second.whole
-        ? exposedRisk(first.account, second.account)
-        : (blocked ?? firstDifference(first.account, second.account));
-    return { difference, isLookedThrough: false, isBlocked: blocked !== undefined };
+  ) {
+    this.members = { before, after };
+    this.code = { before: ownCode(before), after: ownCode(after) };
+    const uses = (side: Side): Map<string, Code[]> =>
+      groupBy(
+        this.code[side].filter(({ kind, referent }) => kind === "SimpleName" && referent?.type !== undefined),
+        ({ referent }) => reading.pairing.identify(side, referent!),
+      );
+    this.uses = { before: uses("before"), after: uses("after") };
   }
 
-  private overriderOf(side: Side, method: Referent, isAlone: boolean): Referent | undefined {
-    const { pairing } = this;
-    if (is("private", method) || is("static", method) || is("final", method)) return undefined;
-    if (!isAlone) return this.effects.overridersOf(method)?.[0]?.referent;
-    const id = pairing.identify(side, method);
-    const overrides = ({ kind, referent }: Code): boolean =>
-      kind === "MethodDeclaration" && !!referent?.overrides.some((each) => pairing.identify(side, each) === id);
-    return pairing.members[side].flatMap(({ code, owner }) => (owner ? [] : within(code))).find(overrides)?.referent;
+  compare(): MemberComparison {
+    const { code } = this.members.before;
+    try {
+      const attempts = this.attempts();
+      const passed =
+        attempts.find((attempt) => this.isSame(attempt, yes, false)) ??
+        attempts.find((each) => this.isSame(each, yes, true));
+      if (passed) return { difference: undefined, isLookedThrough: passed.looksDeeper };
+      const wording = attempts.findLast((each) => !each.looksDeeper && !each.distrustsPipelines)!;
+      const [before, after] = this.traces(wording, yes);
+      const isReshaped = (method: Referent | undefined): boolean => this.reading.slotsOf("after", method) !== undefined;
+      const cause = this.blocked ?? referenceDifference(this.code.before, this.code.after, isReshaped);
+      return { difference: cause ?? firstDifference(code, before.events, after.events), isLookedThrough: false };
+    } catch (error) {
+      const isTooLarge = error instanceof TooComplex || error instanceof RangeError;
+      if (!isTooLarge && !(error instanceof NotUnderstood)) throw error;
+      const difference = isTooLarge
+        ? `${quoted(part(code, "name") ?? code)} has too many paths or levels to be compared.`
+        : `The check cannot follow ${quoted(error.code)} (${error.code.kind}), so the change may alter what it does.`;
+      return { difference, isLookedThrough: false };
+    }
   }
 
-  private reading(side: Side, expansionOf: TraceOptions["expansionOf"]): TraceOptions {
-    const { pairing, values, effects } = this;
-    const { id, slots } = this.reshaped;
-    const identify = (referent: Referent): string => pairing.identify(side, referent);
-    const isNew = (field: Referent): boolean =>
-      side === "after" && pairing.memberOf(side, field)?.partners.length === 0;
-    return {
+  private attempts(): Attempt[] {
+    const loopsIn = (side: Side): number =>
+      this.code[side].filter(({ kind }) => kind === "EnhancedForStatement").length;
+    const ids = [...this.uses.before.keys(), ...this.uses.after.keys()];
+    const depths = ids.some((id) => this.surplusOf(id) !== 0) ? [false, true] : [false];
+    const forms = loopsIn("before") === loopsIn("after") ? [false] : [false, true];
+    const hasPipeline = this.code.before.some(({ referent }) => referent && libraryMethod(referent)?.runsFunctions);
+    return (hasPipeline ? [false, true] : [false]).flatMap((distrustsPipelines) =>
+      depths.flatMap((looksDeeper) => forms.map((indexesLists) => ({ looksDeeper, indexesLists, distrustsPipelines }))),
+    );
+  }
+
+  private surplusOf(id: string): number {
+    return (this.uses.before.get(id)?.length ?? 0) - (this.uses.after.get(id)?.length ?? 0);
+  }
+
+  private isSame(attempt: Attempt, assumption: Value, splits: boolean): boolean {
+    const { values } = this;
+    const [before, after] = this.traces(attempt, assumption);
+    if (before.whole === after.whole) return true;
+    const atom = splits ? values.partingOf(before.whole, after.whole, assumption) : undefined;
+    if (atom === undefined || (this.cases += 2) > mostCases) return false;
+    return [atom, values.not(atom)].every((each) => this.isSame(attempt, values.and(assumption, each), true));
+  }
+
+  private traces({ looksDeeper, ...attempt }: Attempt, assumption: Value): [Trace, Trace] {
+    const { reading, members, values } = this;
+    const sides = ["before", "after"] as const;
+    const shared = {
       values,
-      effects,
-      identify,
-      expansionOf,
-      skipsNewArguments: side === "after",
-      identifyType: (name) => pairing.identifyType(side, name),
-      isTemporary: (field) => isNew(field) && !(is("static", field) && is("final", field)),
-      slotsOf: (method) => {
-        if (!id || !method || ![method, ...method.overrides].some((each) => identify(each) === id)) return undefined;
-        return side === "after" ? slots : method.parameters!.map((_, at) => (slots.includes(at) ? at : -1));
-      },
+      assumption,
+      ...attempt,
+      tellsObjects: sides.some((side) => this.code[side].some(comparesObjects)),
+      // Whether a member that moves still initializes its old class shows where it is used.
+      initialized: sides.flatMap((side) => reading.initializedFor(side, members[side])),
     };
+    const traceFor = (side: Side, other: Side): Trace => {
+      const known = new Set(this.code[other].map(({ referent }) => referent?.kind === "variable" && referent.name));
+      const builders = plainBuilders(members[side].code).filter(({ name }) => side === "after" && !known.has(name));
+      const [own, expansionOf] = [reading.optionsFor(side), this.expansions(side, looksDeeper)];
+      const fields = this.localFieldsOnlyIn(side, other);
+      const isConstant = (field: Referent): boolean => is("static", field) && is("final", field);
+      return traceOf(members[side].code, {
+        ...own,
+        ...shared,
+        roleOfField: (field) => (fields.has(field) && !isConstant(field) ? "temporary" : own.roleOfField(field)),
+        expansionOf: (referent, isDispatched) => fields.get(referent) ?? expansionOf(referent, isDispatched),
+        isNewBuilder: (variable) => builders.includes(variable),
+      });
+    };
+    return [traceFor("before", "after"), traceFor("after", "before")];
+  }
+
+  /** The constants and the fields without a value that a local class has on one side only. */
+  private localFieldsOnlyIn(side: Side, other: Side): Map<Referent, Code> {
+    const fieldsIn = (all: Code[]): Code[] =>
+      all.filter(
+        ({ role, referent }) => role === "fragments" && referent?.kind === "field" && referent.start !== undefined,
+      );
+    const [own, others] = [fieldsIn(this.code[side]), fieldsIn(this.code[other])];
+    const isAdded = (field: Code): boolean =>
+      !others.some(({ referent }) => referent!.name === field.referent!.name) &&
+      (is("static", field.referent) ? is("final", field.referent) : !part(field, "initializer"));
+    return new Map(own.length > others.length ? own.filter(isAdded).map((each) => [each.referent!, each]) : []);
+  }
+
+  private expansions(side: Side, looksDeeper: boolean): TraceOptions["expansionOf"] {
+    const { pairing, effects } = this.reading;
+    return (referent, isDispatched) => {
+      const isAlone = pairing.isOneSided(side, referent);
+      const surplus = looksDeeper ? this.surplusOf(pairing.identify(side, referent)) : 0;
+      const code = isAlone
+        ? pairing.memberOf(side, referent)!.code
+        : surplus === 0
+          ? undefined
+          : effects.declarations.of(referent);
+      if (!code || code.isSkipped) return undefined;
+      if (referent.kind === "field") return code;
+      const below = isDispatched ? this.overriderOf(side, referent, isAlone) : undefined;
+      if (below && side === "before" && (isAlone || surplus > 0) && below !== referent)
+        this.blocked ??= `${labelOf(referent)} is overridden by ${labelOf(below)}, which a call would no longer reach.`;
+      return below || !part(code, "body") ? undefined : code;
+    };
+  }
+
+  /** The method itself while its overriders have not been looked for. */
+  private overriderOf(side: Side, method: Referent, isAlone: boolean): Referent | undefined {
+    if (is("private", method) || is("static", method) || is("final", method)) return undefined;
+    if (isAlone) return this.reading.overriderOf(side, method);
+    const overriders = this.reading.effects.declarations.overridersOf(method);
+    return overriders ? overriders[0]?.referent : method;
   }
 }
 
-function unbound(all: Code[]): number {
-  const isValue = ({ kind, role, parent }: Code): boolean => {
-    if (kind !== "SimpleName" || role === "qualifier" || role === "label") return false;
-    return (
-      role !== "name" ||
-      parent!.kind === "FieldAccess" ||
-      (parent!.kind === "QualifiedName" && !!variableOf(parent!.parts[0]!))
-    );
-  };
-  return all.filter((each) => !each.referent && (isCall(each) || isValue(each))).length;
+/** `==` on objects that may be boxes or strings. */
+function comparesObjects(code: Code): boolean {
+  const wide = [stringType, "java.lang.Object", "java.lang.Number", "java.lang.CharSequence", "java.lang.Comparable"];
+  const mayBeValue = ({ type }: Code): boolean => !isPrimitive(type) && (isBox(type) || wide.includes(type!));
+  return isKind(code, "InfixExpression") && (code.text === "==" || code.text === "!=") && code.parts.every(mayBeValue);
 }

@@ -1,76 +1,94 @@
-import type { Identify } from "../../flow/code.js";
-import {
-  assignedBy,
-  initializersOf,
-  is,
-  isClass,
-  isDeferred,
-  labelOf,
-  part,
-  within,
-  type Code,
-} from "../../flow/code.js";
-import { isCall, type Effects } from "../../flow/effects.js";
-import { places } from "../../flow/library-effects.js";
+// What a change does to initializers. The traces show where code initializes a class (../../flow/machine.ts). This
+// module covers the rest: initial values that come, go or change their place, and fields that are read too early.
+import { initialValueOf, initializersOf, is, isClass, labelOf, type Code } from "../../flow/code.js";
+import type { Effects } from "../../flow/effects.js";
 import { quoted } from "./differences.js";
-import type { PairedMember, Pairing } from "./pairing.js";
+import { InitializationRun } from "./early-reads.js";
+import type { Finding, PairedMember, Pairing, Side } from "./pairing.js";
 
-/** What goes with a member that is deleted or changes its class: the time at which initializers run, if at all. */
-export function initializationHazards(pairing: Pairing, effects: Effects): string[] {
-  const identify: Identify = (referent) => pairing.identify("before", referent);
-  /** It does more than fill the class's own fields. */
-  const isNoticeable = ({ code }: PairedMember, side: "before" | "after"): boolean => {
-    const initializers = initializersOf(code, true);
-    const own = new Set([
-      places.contents,
-      ...initializers.flatMap(({ referent }) => (referent ? pairing.identify(side, referent) : [])),
-    ]);
-    // A block is there for its effects. A field's value that comes from a library is taken to be just that.
-    const isKnown = (place: string, { kind }: Code): boolean => place !== places.anything || kind === "Initializer";
-    return initializers.some((each) =>
-      [...effects.of(each).writes].some((place) => !own.has(place) && place !== places.outcome && isKnown(place, each)),
-    );
-  };
-  return pairing.members.before.flatMap(({ code, owner, partners: [now] }) => {
-    const { referent } = code;
-    if (!referent || !owner?.partners[0] || isClass(code) || now?.owner?.id === owner.id) return [];
-    const isConstant = code.kind === "EnumConstantDeclaration";
-    const value = isConstant
-      ? { ...code, kind: "ClassInstanceCreation", referent: code.called }
-      : part(code, "initializer");
-    const label = labelOf(referent);
-    const { reads, writes } = value ? effects.of(value) : { reads: new Set<string>(), writes: new Set<string>() };
-    if (!now)
-      return writes.size > 0
-        ? `The initial value of ${label}, ${quoted(value!)}, may have side effects, which would go with it.`
-        : [];
-    if (writes.size > 0 || reads.size > 0)
-      return `The initial value of ${label}, ${quoted(value!)}, would be worked out at another time.`;
-    if (!is("static", referent)) return [];
-    const stays = (each: Code): boolean => each.referent?.kind === "field" && each.referent.type === referent.type;
-    const waits = value && within(value, isDeferred).some((each) => stays(each) && !isCompileTime(pairing, each));
-    const isAwaited = initializersOf(owner.code, true).some(
-      (each) =>
-        each !== code &&
-        within(each, isDeferred).some((name) => name.referent && identify(name.referent) === identify(referent)),
-    );
-    if (waits && isAwaited)
-      return `${label} and ${labelOf(owner.code.referent!)} would each wait for the other to be initialized.`;
-    if (value && isCompileTime(pairing, code)) return [];
-    const loud = [
-      isNoticeable(owner, "before") && owner,
-      now.owner && isNoticeable(now.owner, "after") && now.owner,
-    ].find(Boolean);
-    return loud
-      ? `A use of ${label} decides when ${labelOf(loud.code.referent!)} is initialized, which may have side effects.`
-      : [];
-  });
+export function initializationHazards(pairing: Pairing, effects: Effects): Finding[] {
+  const sides = ["before", "after"] as const;
+  const types = pairing.members.before.filter(({ code, partners }) => isClass(code) && partners[0]);
+  const hazards = [
+    ...sides.flatMap((side) => pairing.members[side].map((member) => ofDisplaced(member, side, effects))),
+    ...types.map((type) => ofOrder(type)),
+  ];
+  return [...hazards.flatMap((hazard) => (hazard ? { hazard } : [])), ...earlyReads(pairing, effects)];
 }
 
-/** A constant that the compiler copies to its uses, so that no class is initialized for it. */
-function isCompileTime(pairing: Pairing, { referent }: Code): boolean {
-  const field = referent && pairing.memberOf("before", referent)?.code;
-  const value = field && part(field, "initializer");
-  const isPlain = /^([a-z]+|java\.lang\.String)$/.test(field?.type ?? "") && is("final", referent);
-  return isPlain && value !== undefined && !within(value).some((each) => isCall(each) || assignedBy(each));
+/** A member of a class that stays, which is new, is deleted or goes to another class. */
+function isDisplaced({ code, owner, partners: [other] }: PairedMember): boolean {
+  return owner?.partners[0] !== undefined && !isClass(code) && !code.isGenerated && other?.owner?.id !== owner.id;
+}
+
+function ofDisplaced(member: PairedMember, side: Side, effects: Effects): string | undefined {
+  const { code, owner, partners } = member;
+  const [{ referent }, now] = [code, partners[0]];
+  if (!isDisplaced(member) || (now && side === "after")) return undefined;
+  const value = code.kind === "Initializer" ? code : initialValueOf(code);
+  const { reads, writes } = value ? effects.of(value) : { reads: new Set(), writes: new Set() };
+  const subject = (): string =>
+    referent ? `The initial value of ${labelOf(referent)}, ${quoted(value!)},` : quoted(code);
+  const fate = side === "before" ? "go with it" : "newly happen";
+  if (!now) return writes.size > 0 ? `${subject()} may have side effects, which would ${fate}.` : undefined;
+  if (writes.size + reads.size > 0) return `${subject()} would be worked out at another time.`;
+  // The traces show this for the uses in the workspace. Others can use what is public.
+  const isExported = (is("public", referent) || is("protected", referent)) && is("public", owner!.code.referent);
+  if (!isExported || !is("static", referent) || code.constant !== undefined) return undefined;
+  const loud = [owner!, now.owner!].find((type) => effects.ofInitialization(type.code.referent!).writes.size > 0);
+  return (
+    loud &&
+    `A use of ${labelOf(referent!)} decides when ${labelOf(loud.code.referent!)} is initialized, which may have side effects.`
+  );
+}
+
+function ofOrder(type: PairedMember): string | undefined {
+  const idsOf = (owner: PairedMember, isStatic: boolean): string[] => {
+    const all = new Set(initializersOf(owner.code, isStatic));
+    const isRun = (code: Code): boolean =>
+      !code.referent || (initialValueOf(code) !== undefined && code.constant === undefined);
+    const stays = ({ partners }: PairedMember): boolean =>
+      partners.some((each) => each.owner?.id === owner.id && isRun(each.code));
+    return owner.children.filter((each) => all.has(each.code) && isRun(each.code) && stays(each)).map(({ id }) => id);
+  };
+  const isReordered = [true, false].some(
+    (isStatic) => idsOf(type, isStatic).join() !== idsOf(type.partners[0]!, isStatic).join(),
+  );
+  return isReordered ? `The initializers of ${labelOf(type.code.referent!)} would run in another order.` : undefined;
+}
+
+/** Initialization is played through from each class whose static members change, and from each class that it gets to. */
+function earlyReads(pairing: Pairing, { declarations }: Effects): Finding[] {
+  const matters = (member: PairedMember): boolean => {
+    const { code, partners } = member;
+    if (!is("static", code.referent) || isClass(code) || !member.owner?.partners[0]) return false;
+    if (code.referent!.kind === "method") return isDisplaced(member) && partners.length > 0;
+    const isConstant = code.constant !== undefined;
+    return isDisplaced(member)
+      ? !isConstant
+      : partners.some((each) => (each.code.constant !== undefined) !== isConstant);
+  };
+  const changed = [...pairing.members.before, ...pairing.members.after].filter(matters);
+  const starts = new Map(changed.map(({ owner }) => [owner!.id, owner!.code.referent!]));
+  for (const start of starts.values()) {
+    const [before, after] = (["before", "after"] as const).map((side) => {
+      const run = new InitializationRun(pairing.members[side], declarations);
+      if (!pairing.isOneSided(side === "before" ? "after" : "before", start)) run.initialize(start);
+      for (const [id, type] of run.types) if (!starts.has(id)) starts.set(id, type);
+      return run;
+    }) as [InitializationRun, InitializationRun];
+    const lacking = (one: InitializationRun, other: InitializationRun): [string, ...string[]] | undefined => {
+      const read = [...one.early].find(([key]) => !other.early.has(key))?.[1];
+      return read && [declarations.identify(read.field), quoted(read.initializer), labelOf(read.field)];
+    };
+    const [gained, lost] = [lacking(after, before), lacking(before, after)];
+    const altered = pairing.members.before.find(({ id }) => id === (gained ?? lost)?.[0])?.code;
+    if (gained) return [{ hazard: `${gained[1]} would use ${gained[2]} before that is initialized.`, altered }];
+    if (lost)
+      return [{ hazard: `${lost[1]} uses ${lost[2]} before that is initialized, and would no longer.`, altered }];
+    const unread = before.unread ?? after.unread;
+    if (unread)
+      return [{ hazard: `The initializers of ${labelOf(start)} could not be followed into ${labelOf(unread)}.` }];
+  }
+  return [];
 }

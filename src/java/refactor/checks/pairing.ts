@@ -2,7 +2,7 @@
 // tests go from the strictest to the loosest: the same owner, name and parameters; other parameters; another owner;
 // another name. Paired declarations share one id, so that the other checks can compare the two sides.
 import { groupBy } from "../../../base/collections.js";
-import { isClass, membersOf, type Code, type Referent } from "../../flow/code.js";
+import { is, isClass, membersOf, type Code, type Referent } from "../../flow/code.js";
 
 export type Side = "before" | "after";
 
@@ -14,6 +14,14 @@ export interface PairedMember {
   /** The id of its owner, or the path that its file has afterwards. */
   home: () => string;
   partners: PairedMember[];
+  /** A type's members. */
+  children: PairedMember[];
+}
+
+/** A hazard, and the member before the change that would do something else. */
+export interface Finding {
+  hazard: string | undefined;
+  altered?: Code;
 }
 
 function keyOf({ kind, path, type, name, parameters, start }: Omit<Referent, "overrides" | "modifiers">): string {
@@ -22,7 +30,9 @@ function keyOf({ kind, path, type, name, parameters, start }: Omit<Referent, "ov
     : `${path} ${type ?? start}#${name}(${parameters?.join() ?? "-"})`;
 }
 
-const kindOf = ({ code }: PairedMember): string => code.referent?.kind ?? code.kind;
+/** A method that becomes static gets other callers, so the two are no pair. */
+const kindOf = ({ code: { referent, kind } }: PairedMember): string =>
+  referent?.kind === "method" && is("static", referent) ? "static method" : (referent?.kind ?? kind);
 const nameOf = (member: PairedMember): string =>
   kindOf(member) === "constructor" ? "" : (member.code.referent?.name ?? "");
 const shapeOf = ({ code }: PairedMember): string =>
@@ -55,7 +65,8 @@ export class Pairing {
       const { referent, document, start } = code;
       const path = (side === "before" && pathAfter(document.path)) || document.path;
       const id = `${side} ${referent ? keyOf(referent) : `${document.path} ${start}`}`;
-      const member: PairedMember = { code, owner, id, home: () => owner?.id ?? path, partners: [] };
+      const member: PairedMember = { code, owner, id, home: () => owner?.id ?? path, partners: [], children: [] };
+      owner?.children.push(member);
       return [member, ...(isClass(code) ? membersOf(code).flatMap((each) => listed(side, each, member)) : [])];
     };
     const both = <T>(make: (side: Side) => T): Record<Side, T> => ({ before: make("before"), after: make("after") });
@@ -72,6 +83,11 @@ export class Pairing {
 
   memberOf(side: Side, referent: Referent): PairedMember | undefined {
     return this.byKey[side].get(keyOf(referent));
+  }
+
+  /** The declaration is among those that are compared, and the other side lacks it. */
+  isOneSided(side: Side, referent: Referent): boolean {
+    return this.memberOf(side, referent)?.partners.length === 0;
   }
 
   identify(side: Side, referent: Referent): string {

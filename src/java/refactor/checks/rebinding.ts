@@ -3,7 +3,7 @@
 // name. The methods that each method overrides are compared too.
 import { groupBy } from "../../../base/collections.js";
 import { some } from "../../../base/words.js";
-import { is, isClass, labelOf, membersOf, within, type Code, type Referent } from "../../flow/code.js";
+import { is, isCall, isClass, labelOf, membersOf, within, type Code, type Referent } from "../../flow/code.js";
 import { placeText } from "../../symbols/identifiers.js";
 import type { PairedMember, Pairing, Side } from "./pairing.js";
 
@@ -21,14 +21,12 @@ export function reboundNames(
   pairing: Pairing,
   before: PairedMember,
   after: PairedMember,
-  isWanted: (side: Side, name: Referent) => boolean,
+  isWanted: (side: Side, use: Code) => boolean,
 ): string[] {
   const idOf = (side: Side, referent: Referent): string =>
     referent.start === undefined ? pairing.identify(side, referent) : `local ${referent.kind} ${referent.name}`;
   const uses = (side: Side, member: PairedMember): Map<string, Code[]> => {
-    const names = ownCode(member).filter(
-      ({ kind, referent }) => kind === "SimpleName" && referent && isWanted(side, referent),
-    );
+    const names = ownCode(member).filter((use) => use.kind === "SimpleName" && use.referent && isWanted(side, use));
     return groupBy(names, ({ referent }) => idOf(side, referent!));
   };
   const [old, now] = [uses("before", before), uses("after", after)];
@@ -48,9 +46,7 @@ export function reboundNames(
       return otherName === spelling && isRival && !relatives.some((each) => family.includes(each));
     })?.[1];
     // A method that moves to another receiver has no partner, and the traces show what becomes of its calls.
-    const isAlone = (side: Side, referent: Referent): boolean =>
-      pairing.memberOf(side, referent)?.partners.length === 0;
-    if (!taker || (isAlone("before", lost) && isAlone("after", taker[0]!.referent!))) return [];
+    if (!taker || (pairing.isOneSided("before", lost) && pairing.isOneSided("after", taker[0]!.referent!))) return [];
     const where = some([...new Set(names.map(placeText))], 3);
     const meant = (referent: Referent): string => (referent.type ? labelOf(referent) : `the local ${referent.name}`);
     return `${meant(taker[0]!.referent!)} would capture the name at ${where}, which means ${meant(lost)} today.`;
@@ -61,7 +57,8 @@ export function reboundNames(
 export function changedOverrides(pairing: Pairing, isMeant: boolean): string[] {
   const idsOf = (side: Side, { code }: PairedMember): Set<string> =>
     new Set(code.referent?.overrides.map((each) => pairing.identify(side, each)));
-  const isOneSided = (side: Side, method: Referent): boolean => pairing.memberOf(side, method)?.partners.length === 0;
+  const isCalled = (method: Referent): boolean =>
+    pairing.members.after.some((member) => ownCode(member).some((each) => isCall(each) && each.referent === method));
   const differences = (
     side: Side,
     other: Side,
@@ -76,8 +73,9 @@ export function changedOverrides(pairing: Pairing, isMeant: boolean): string[] {
       const kept = new Set(partners.flatMap((each) => [...idsOf(other, each)]));
       const above = code.referent.overrides.find((each) => {
         if (kept.has(pairing.identify(side, each))) return false;
-        if (isOneSided(side, each)) return side === "after" && !is("abstract", each);
-        return !isAlone || !is("abstract", each);
+        // An abstract method has no code that an override could take the place of.
+        if (is("abstract", each) && (isAlone || side === "after")) return false;
+        return !pairing.isOneSided(side, each) || (side === "after" && isCalled(each));
       });
       return above ? wording(labelOf(code.referent), labelOf(above), isAlone) : [];
     });

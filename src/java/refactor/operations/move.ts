@@ -48,8 +48,6 @@ export async function move(rewrite: Rewrite, pointer: Pointer, to: string, membe
       3,
     )} to ${destination}`,
     names: [destination, home ? symbolOf({ ...declared, declaration: home }) : qualifierOf(label)].filter(Boolean),
-    // A type takes its code along, and an inner class gets a field for its outer instance.
-    keeps: isToPackage ? "bindings" : "behaviour",
     hazards: () => hazards,
     mentions: () =>
       findMentions(

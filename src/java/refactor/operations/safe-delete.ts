@@ -5,7 +5,7 @@ import type { Sources } from "../../../session/sources.js";
 import { compareRanges, useOf, type Use } from "../../symbols/findings.js";
 import { placeText, requireEditable, sourcesHolding } from "../../symbols/identifiers.js";
 import { locate, type Pointer } from "../../symbols/locate.js";
-import { frameworkAnnotation, isOverride } from "../../symbols/roles.js";
+import { frameworkAnnotation } from "../../symbols/roles.js";
 import { isInComment, isInImport, outlineOf, type Declared } from "../../symbols/source.js";
 import { lineage } from "../../syntax/declaration.js";
 import { findMentions, spellings } from "../../uses/mentions.js";
@@ -46,7 +46,6 @@ export async function safeDelete(
   if (uses.length > 0) blocked(label, uses.map(useOf).sort(compareRanges));
   const links = [...new Set(outside.filter(isInComment).map(placeText))];
   if (links.length > 0) draft.warn("not_changed", `Javadoc still links to it at ${some(links)}.`);
-  const isCalledBack = await isOverride(draft, declared);
   warnOfUnnamedUses(draft, declared, label);
   const unsure = (await unsureUses(rewrite, target)).filter(isOutside);
   const hazards = unsure.length > 0 ? [unsureText(unsure)] : [];
@@ -64,10 +63,7 @@ export async function safeDelete(
   if (isWholeFile) dropImportsOfEmptied(rewrite, packageName, document.path);
   else await dropOrphanedImports(rewrite, document.path);
   const names = [...spellings(target), declaration.name];
-  // A local or anonymous class counts as part of its member's flow. Deleting a type or method that nothing calls
-  // changes no behaviour, so only bindings are compared then.
-  const keeps = declaration.kind === "field" || isCalledBack ? "behaviour" : "bindings";
-  return { title: `Delete ${label}`, keeps, hazards: () => hazards, mentions: () => findMentions(draft, names) };
+  return { title: `Delete ${label}`, hazards: () => hazards, mentions: () => findMentions(draft, names) };
 }
 
 /** Warns of the ways in which a declaration is used without being named. Outer names are checked for every change. */

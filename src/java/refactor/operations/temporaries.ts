@@ -1,8 +1,8 @@
 import { groupBy } from "../../../base/collections.js";
 import type { Span } from "../../../files/document.js";
 import type { Resolver } from "../../../session/resolver.js";
-import { around, assignedBy, isDeferred, labelOf, readCode, variableOf, within, type Code } from "../../flow/code.js";
-import { Effects } from "../../flow/effects.js";
+import { around, assignedBy, isDeferred, readCode, variableOf, within, type Code } from "../../flow/code.js";
+import { effectsIn } from "../../flow/effects.js";
 import { placeText } from "../../symbols/identifiers.js";
 import type { Declaration } from "../../syntax/declaration.js";
 import { indentLike, refactorEdit } from "../engine/requests.js";
@@ -26,19 +26,19 @@ function operandsBefore(type: Code, end: number): Code[] {
   return done.flatMap((each) => (each.role === "leftHandSide" ? each.parts : each)).filter(isValue);
 }
 
-/** Of those operands, the ones whose order matters: they have a side effect, or read state that one could change. */
+/** Of those operands, the ones whose order matters: they have a side effect, can throw, or read state that one could change. */
 async function orderedOperands(view: Resolver, cuts: Span[]): Promise<Code[]> {
   const byPath = groupBy(cuts, ({ document }) => document.path);
   const holdsCut = (_: string, { start, end }: Declaration, { path }: Span["document"]): boolean =>
     byPath.get(path)!.some((cut) => start < cut.end && cut.end < end);
   const types = await readCode(view, [...byPath.keys()], holdsCut);
   const all = types.flatMap((type) => byPath.get(type.document.path)!.flatMap(({ end }) => operandsBefore(type, end)));
-  const effects = new Effects(view, labelOf);
+  const effects = effectsIn(view);
   const isOrdered = (operand: Code): boolean => {
-    const { reads, writes } = effects.of(operand);
-    return !isDeferred(operand) && (reads.size + writes.size > 0 || within(operand).some(assignedBy));
+    const { reads, writes, canFail } = effects.of(operand);
+    return !isDeferred(operand) && (reads.size + writes.size > 0 || canFail || within(operand).some(assignedBy));
   };
-  return effects.settle(
+  return effects.declarations.settle(
     () => [...new Set(all)].filter(isOrdered),
     ({ length }) => length === 0,
   );

@@ -25,11 +25,15 @@ export async function inSequence(
       throw blame(error);
     }
   }
-  const mayHavePassed = taken.length > 1 && taken.some(({ passing }) => passing.length > 0);
-  const hasPassed = mayHavePassed && (await checked(rewrite, start, { keeps: "bindings" }, true)).hazards.length === 0;
+  // Code that a later step rewrites on purpose has nothing to be compared with.
+  const isRewritten = (index: number): boolean => taken.slice(index + 1).some(({ keeps }) => keeps === "nothing");
+  const mayHavePassed = taken.length > 1 && taken.some(({ compared }) => compared.hazards.length > 0);
+  const onlyCodeOf = taken.flatMap(({ compared }) => compared.suspects);
+  const hasPassed = mayHavePassed && (await checked(rewrite, start, { onlyCodeOf }, true)).hazards.length === 0;
   const hazards = taken.flatMap((step, index) =>
     step.hazards
-      .filter((each) => !hasPassed || !step.passing.includes(each))
+      .filter((each) => !hasPassed || !step.compared.hazards.includes(each))
+      .filter((each) => each !== step.compared.unchecked || !isRewritten(index))
       .map((each) => `Change ${index + 1}: ${each}`),
   );
   return {

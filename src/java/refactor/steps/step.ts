@@ -26,14 +26,18 @@ export interface Proposal extends Intent {
    * finds no way.
    */
   mend?: (altered: Code[]) => Promise<Proposal | undefined>;
+  /** For a second attempt: it is called with the first one's hazards if the second is kept. */
+  onKept?: (avoided: string[]) => void;
 }
+
+const nothingFound: ComparisonResult = { hazards: [], altered: [], suspects: [] };
 
 export type Refactoring = (rewrite: Rewrite) => Promise<Proposal>;
 
-export interface Step extends Pick<Proposal, "title" | "names" | "mentions"> {
+export interface Step extends Pick<Proposal, "title" | "names" | "mentions" | "keeps"> {
   hazards: string[];
-  /** The hazards that a later step could remove, as when a subclass follows its superclass into another package. */
-  passing: string[];
+  /** What the comparison found. A later step may remove it, as when a subclass follows its superclass into another package. */
+  compared: ComparisonResult;
   /** False for a change that jdtls could only take in after a new import of the project. */
   isStaged: boolean;
 }
@@ -56,15 +60,16 @@ export async function takeStep(rewrite: Rewrite, refactoring: Refactoring, isLas
       await rewrite.reset(start);
       const mended = await proposal.mend(found.altered).catch(unlessRefused);
       const second = mended && (await checked(rewrite, start, mended, isLast));
-      if (second?.hazards.length === 0) found = second;
-      else await rewrite.reset(first);
+      if (second?.hazards.length === 0) {
+        mended!.onKept?.(found.hazards);
+        found = second;
+      } else await rewrite.reset(first);
     }
     const own = (await proposal.hazards?.()) ?? [];
-    const passing = found.altered.length === 0 ? found.hazards : [];
-    return { ...proposal, hazards: [...new Set([...own, ...found.hazards])], passing, isStaged: true };
+    return { ...proposal, hazards: [...new Set([...own, ...found.hazards])], compared: found, isStaged: true };
   } catch (error) {
     if (!(error instanceof Uncompilable)) throw error;
-    return { title, hazards: [error.message], passing: [], isStaged: false };
+    return { title, hazards: [error.message], compared: nothingFound, isStaged: false };
   }
 }
 
@@ -96,5 +101,5 @@ export async function checked(
   }
   await rewrite.stage();
   if (isLast) draft.beginCompile();
-  return compare?.() ?? { hazards: [], altered: [] };
+  return compare?.() ?? nothingFound;
 }

@@ -116,7 +116,7 @@ export function interfaceExtraction(type: Declared): Action[] {
     if (members.length === 0) throw new Failure("refused", `${symbolOf(type)} has no public instance method.`);
     const here = status.destinationResponse.destinations.find((each) => each.isParentOfSelectedFile);
     rewrite.take((await refactorEdit(draft, "extractInterface", place, [members, newName, here], cannot)).edit);
-    return { title: `Extract interface ${newName} from ${symbolOf(type)}`, keeps: "bindings" };
+    return { title: `Extract interface ${newName} from ${symbolOf(type)}` };
   };
   return [{ name: "extract_interface", group, run }];
 }

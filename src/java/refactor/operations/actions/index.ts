@@ -23,7 +23,7 @@ function standing({ document, start, isWholeFile }: Selected): Action[] {
   const outline = outlineOf(document);
   const declaration = (isWholeFile ? undefined : lineage(enclosing(outline, start)).find(isType)) ?? outline.types[0];
   const type = declaration && { document, declaration };
-  if (!type) return cleanUps(document);
+  if (!type) return cleanUps([document]);
   const inner = isWholeFile ? undefined : enclosing(outline, start);
   const pointed = inner && !isType(inner) ? { document, declaration: inner } : type;
   const restructurings = [...memberChanges(pointed), ...recordConversion(type), ...hierarchyMoves(pointed)];
@@ -32,7 +32,7 @@ function standing({ document, start, isWholeFile }: Selected): Action[] {
     ...classExtraction(type, pointed),
     ...restructurings,
     ...generations(type),
-    ...cleanUps(document),
+    ...cleanUps([document]),
   ];
 }
 

@@ -91,6 +91,6 @@ function bundle(method: Declared): Action["run"] {
         `${some(parameter)} do not stand together, so callers will work their arguments out in another order.`,
       );
     const title = `Introduce ${newName} for ${some(parameter)} of ${symbolOf(method)}`;
-    return { title, keeps: "bindings", hazards: () => hazards };
+    return { title, hazards: () => hazards };
   };
 }

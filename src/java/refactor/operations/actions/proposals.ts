@@ -4,7 +4,9 @@ import type { Span } from "../../../../files/document.js";
 import type { Draft } from "../../../../session/draft.js";
 import { placeText } from "../../../symbols/identifiers.js";
 import { ask, selection } from "../../engine/requests.js";
+import type { Proposal } from "../../steps/step.js";
 import type { Action } from "./action.js";
+import { formatPlainly } from "./formats.js";
 import type { Selected } from "./selection.js";
 
 const problemsAsked = 25;
@@ -26,20 +28,30 @@ export async function proposalsAt(
 }
 
 /** jdtls forgets a proposal after a few more requests, so it is asked for anew when it is run. */
-function actionOf(proposal: CodeAction, group: string, place: Span, again: () => Promise<CodeAction[]>): Action {
+function actionOf(
+  proposal: CodeAction,
+  group: string,
+  keeps: Proposal["keeps"],
+  place: Span,
+  again: () => Promise<CodeAction[]>,
+): Action {
   const { title, kind } = proposal;
   const isInline = kind?.startsWith("refactor.inline") && title.startsWith("Inline");
-  // A quick fix is there to change what the code does.
-  const keeps = isInline ? "behaviour" : kind?.startsWith("quickfix") ? "nothing" : "bindings";
   return {
     name: isInline ? "inline" : title,
     group,
     run: async (rewrite) => {
       const fresh = (await again()).find((each) => each.title === title) ?? proposal;
       const cannot = `jdtls could not work out "${title}".`;
-      rewrite.take(fresh.edit ?? (await ask(rewrite.draft, "proposalEdit", fresh, cannot)).edit);
+      const edit = fresh.edit ?? (await ask(rewrite.draft, "proposalEdit", fresh, cannot)).edit;
+      rewrite.take(edit);
       const usual = " It declines a method that is recursive or overridden, or that uses what its callers cannot see.";
-      return { title: `${title} at ${placeText(place)}`, ifEmpty: cannot + (isInline ? usual : ""), keeps };
+      const described = { title: `${title} at ${placeText(place)}`, ifEmpty: cannot + (isInline ? usual : ""), keeps };
+      const mend = async (): Promise<Proposal | undefined> => {
+        rewrite.take(edit);
+        return (await formatPlainly(rewrite, place.document)) ? described : undefined;
+      };
+      return /^Use '(String\.format|MessageFormat)'/.test(title) ? { ...described, mend } : described;
     },
   };
 }
@@ -79,8 +91,9 @@ export async function quickFixes(draft: Draft, selected: Selected): Promise<Acti
     const text = clip(draft.translate(typeof message === "string" ? message : message.value), 200);
     const fixes = async (): Promise<CodeAction[]> =>
       worthListing(await proposalsAt(draft, place, ["quickfix"], [diagnostic]));
+    // A quick fix is there to change what the code does.
     for (const fix of await fixes())
-      actions.push(actionOf(fix, `Fixes for ${line + 1}:${character + 1} ${text}`, place, fixes));
+      actions.push(actionOf(fix, `Fixes for ${line + 1}:${character + 1} ${text}`, "nothing", place, fixes));
   }
   return actions;
 }
@@ -88,7 +101,9 @@ export async function quickFixes(draft: Draft, selected: Selected): Promise<Acti
 /** Inlining, and jdtls's small rewrites such as inverting a condition. */
 export function rewrites(draft: Draft, place: Span, offered: CodeAction[]): Action[] {
   const again = (): Promise<CodeAction[]> => proposalsAt(draft, place, rewriteKinds);
-  return offered.filter(({ title }) => !leftOut.test(title)).map((each) => actionOf(each, "Rewrite", place, again));
+  return offered
+    .filter(({ title }) => !leftOut.test(title))
+    .map((each) => actionOf(each, "Rewrite", "behaviour", place, again));
 }
 
 export const rewriteKinds = ["refactor", "quickassist"];
