@@ -2,6 +2,7 @@
 import { isCallable, isType, lineage } from "../dist/java/syntax/declaration.js";
 import { parseOutline } from "../dist/java/syntax/parser.js";
 import { javaFiles, read } from "../test/support/files.js";
+import { actionsAt, leastTried } from "../test/support/programs.js";
 
 function declarationsIn(root) {
   const files = javaFiles(root).filter((file) => file.includes("src/main/java/") && !file.endsWith("-info.java"));
@@ -34,26 +35,28 @@ const literal = /[(,] ?("[\w .:,-]+")/dg;
 const statement = /(?<=[;{}]\s*\n) +((?!super|this\()[a-z][\w.]*(?:\(| = ).*;)$/dgm;
 const local = /^ +(?:final )?(?!return|else)[\w.]+(?:<.*>)?(?:\[\])? ([a-z]\w*) = .*;$/dgm;
 
+const rewritable = /(->|::|\bfor\b|\bswitch\b|\bequals(?=\()|" \+|\bnew \w+(?=(?:<.*>)?\(\) \{))/dg;
+
 class NoCandidate extends Error {}
 
 /** A kind for which the project has no place gives its turn to the next. */
-export function randomChange(root, random, round) {
+export async function randomChange(daemon, random, round, tried) {
   const pick = (items) => {
     if (items.length === 0) throw new NoCandidate();
     return random.pick(items);
   };
-  const kinds = kindsOf(root, pick, round);
+  const kinds = kindsOf(daemon, pick, round, tried);
   for (let turn = round; ; turn++) {
     try {
-      return kinds[turn % kinds.length]();
+      return await kinds[turn % kinds.length]();
     } catch (error) {
       if (!(error instanceof NoCandidate)) throw error;
     }
   }
 }
 
-function kindsOf(root, pick, round) {
-  const all = declarationsIn(root);
+function kindsOf(daemon, pick, round, tried) {
+  const all = declarationsIn(daemon.root);
   const has = (modifier) => (each) => each.modifiers.includes(modifier);
   const methods = all.filter(({ kind, annotations }) => kind === "method" && !annotations.includes("Override"));
   const fields = all.filter(({ kind, name }) => kind === "field" && name !== "serialVersionUID");
@@ -77,7 +80,15 @@ function kindsOf(root, pick, round) {
     const { packageName, name } = pick(neighbours.length > 0 ? neighbours : classes);
     return ["java_move", { ...member.at(), to: `${packageName}.${name}` }];
   };
-  const cleanUps = ["add_final", "use_lambdas", "qualify_members", "qualify_static_members", "remove_redundant_code"];
+  /** One of the small rewrites and clean-ups that are listed at a place, which have no turn of their own. */
+  const listed = async ({ file, line, character }, isWanted) => {
+    const offered = await actionsAt(daemon, { file, line, character }, () => ({}));
+    const wanted = offered.filter(({ kind, promises }) => promises && isWanted.test(kind));
+    const { tool, args } = pick(leastTried(wanted, 1, tried));
+    return [tool, args];
+  };
+  // The rewrites that are left out here are there to change what the code does.
+  const [rewrites, cleanUps] = [/^(?!Invert conditions|Surround with|Add missing)[A-Z]/, /^(add|use|qualify|remove)_/];
   return [
     () => rename(pick(methods)),
     () => rename(pick(pick([fields, classes]))),
@@ -94,7 +105,10 @@ function kindsOf(root, pick, round) {
     moveMember,
     () => ["java_move", { ...pick(classes.filter(has("public"))).at(), to: `${pick(classes).packageName}.moved` }],
     () => act("encapsulate_field", pick(fields.filter((each) => !has("static")(each))).at()),
-    () => pick([act(pick(cleanUps), { file: pick(classes).file }), ["java_safe_delete", pick(methods).at()]]),
+    () => ["java_safe_delete", pick(methods).at()],
+    () => listed(pick(classes).at(), cleanUps),
+    () => listed(inCode(rewritable), rewrites),
+    () => listed(inCode(pick([local, value, rewritable])), rewrites),
     () => {
       const instance = methods.filter((each) => !has("static")(each) && each.parent.kind === "class");
       const own = (type) => classes.some(({ name }) => name === type);

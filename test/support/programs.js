@@ -1,198 +1,121 @@
-// Seeded programs that print the order in which they work things out, each with a refactoring to try on it.
+// Tries changes on generated programs (program-text.js), and runs each program before and after. The changes are the
+// actions that java_code_action lists at the marked places, and renames, moves, deletions and new signatures.
 import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { read, scratch, snapshot, write } from "./files.js";
+import { javaFiles, read, scratch, snapshot, write } from "./files.js";
 import { jdkTool } from "./javac.js";
+import { programOf } from "./program-text.js";
 import { seeded } from "./random.js";
 
-const file = "src/Main.java";
-
-const frame = (fields, helpers, body) => `public class Main {
-    static int n;
-    int size = 3;
-${fields}
-
-    static int t(int k) { System.out.print(" t" + k); return ++n + k; }
-    static boolean b(int k) { System.out.print(" b" + k); return (++n + k) % 2 == 0; }
-    static int square(int k) { return k * k; }
-    int size() { return size; }
-    int sound() { return 1; }
-    static void show(int v) { System.out.print(" int " + v); }
-    static void show(long v) { System.out.print(" long " + v); }
-    static void show(String v) { System.out.print(" text " + v); }
-    static void show(Object v) { System.out.print(" object " + v); }
-    static synchronized int locked() { show(Thread.holdsLock(Main.class)); return 2; }
-${helpers}
-
-    static class Other {
-    }
-
-    void run(int x, int y) {
-${body}
-    }
-
-    public static void main(String[] args) {
-        for (int i = 0; i < 12; i++) {
-            try {
-                (i % 2 == 0 ? new Main() : new Sub()).run(i % 4 - 1, i / 4);
-            } catch (ArithmeticException e) {
-                show("failed");
-            }
-        }
-    }
-}
-
-class Sub extends Main {
-    int sound() { return 5; }
-}
-
-`;
-
-/** «…» marks an expression that may be selected. */
-function generate({ below, pick }) {
-  let serial = 0;
-  const int = (names, depth, calls = []) => {
-    const [next, flag] = [() => int(names, depth - 1, calls), () => bool(names, depth - 1, calls)];
-    const leaves = [() => pick(names), () => pick(names), () => `${below(9) + 1}`, () => "n", () => `«t(${++serial})»`];
-    if (depth <= 0) return pick(leaves)();
-    const forms = [
-      () => `(«${next()} ${pick(["+", "-", "*"])} ${next()}»)`,
-      () => `(«${next()} ${pick(["+", "-", "*", "/"])} ${next()}»)`,
-      () => `(«${flag()} ? ${next()} : ${next()}»)`,
-      () => `«square(${next()})»`,
-      () => `«Math.max(${next()}, ${next()})»`,
-      ...calls.map((call) => () => `«${call.replace(/_/g, next)}»`),
-    ];
-    return pick([...leaves.slice(2), ...forms])();
-  };
-  const bool = (names, depth, calls) => {
-    const next = () => bool(names, depth - 1, calls);
-    const forms = [() => `«b(${++serial})»`, () => `«${int(names, depth, calls)} > ${below(4)}»`];
-    return pick(depth <= 0 ? forms : [...forms, () => `(«${next()} ${pick(["&&", "||"])} ${next()}»)`])();
-  };
-  const fields = [
-    `static final int K = ${pick(["7", "square(3)", "t(90)"])};`,
-    `static final int L = ${pick(["K + 1", "t(91)", "n"])};`,
-    `static int spare = ${pick(["4", "square(2)", "t(92)"])};`,
-  ];
-  const helpers = [
-    `static int one(int p) { return ${int(["p"], 1)}; }`,
-    `static int two(int p, int q) { show(p); return ${int(["p", "q"], 1)}; }`,
-    `static int first(int p, int unused) { return p + ${below(5)}; }`,
-    `static ${pick(["long", "Object", "Integer"])} wide(int p) { return p; }`,
-  ];
-  const calls = ["size()", "sound()", "locked()", "K", "L", "one(_)", "two(_, _)", "first(_, _)"];
-  const names = ["x", "y"];
-  const value = (depth = 2) => int(names, depth, calls);
-  const simple = () =>
-    pick([
-      () => `show(${value()});`,
-      () => `show(wide(${value(1)}));`,
-      () => `show(${value(1)} + «${value(0)} + " of"»);`,
-      () => `${pick(["n", "size", "x"])} ${pick(["=", "+="])} ${value(1)};`,
-    ])();
-  const statement = (index) =>
-    pick([
-      simple,
-      () => `if (${bool(names, 1, calls)}) { ${simple()} } else { ${simple()} }`,
-      () => `for (int i${index} = 0; i${index} < 2; i${index}++) { ${simple()} }`,
-      () => `Runnable r${index} = () -> show(${int(["y"], 1, calls)}); t(${++serial}); r${index}.run();`,
-    ])();
-  const body = [];
-  for (let index = 0; index < 6; index++) {
-    if (index % 2 === 1) body.push(statement(index));
-    else {
-      body.push(`int v${index} = ${value(below(3))};`);
-      names.push(`v${index}`);
-    }
-  }
-  body.push(`show(${pick(names)} + ${pick(names)});`, "show(two(x, y) + first(y, x) + one(x) + K + locked());");
-  const indented = (lines, by) => lines.map((line) => " ".repeat(by) + line).join("\n");
-  return frame(indented(fields, 4), indented(helpers, 4), indented(body, 8));
-}
-
-function withoutMarks(marked) {
-  const spans = [];
-  const lines = marked.split("\n").map((line, index) => {
-    const open = [];
-    let plain = "";
-    for (const letter of line) {
-      if (letter === "«") open.push(plain.length + 1);
-      else if (letter === "»") spans.push({ line: index + 1, character: open.pop(), endCharacter: plain.length + 1 });
-      else plain += letter;
-    }
-    return plain;
-  });
-  return { lines, spans };
-}
-
-/** A program, and the tool and arguments of a refactoring of it. */
-export function trialOf(round) {
-  const random = seeded(Math.imul(round + 1, 2654435761) >>> 0);
-  const { below, pick } = random;
-  const { lines, spans } = withoutMarks(generate(random));
-  const lineOf = (text) => lines.findIndex((line) => line.includes(text)) + 1;
-  const act = (action, where) => ["java_code_action", { action, newName: "made", ...where }];
-  const inRun = spans.filter(({ line }) => line > lineOf("void run("));
-  const extract = (kind) => () => act(`extract_${kind}`, { file, ...pick(inRun) });
-  const local = () => pick(["v0", "v2", "v4"].map((name) => ({ file, line: lineOf(`int ${name} =`), name })));
-  const reshape = (name, ...parameters) => ["java_change_signature", { symbol: `Main#${name}`, parameters }];
-  const kinds = [
-    ...["variable", "variable", "variable_all", "method", "field"].map(extract),
-    () =>
-      ((line) => act("extract_method", { file, line, endLine: line + below(2) }))(lineOf("void run(") + 1 + below(6)),
-    () => act("inline", local()),
-    () => act("inline", local()),
-    () =>
-      act("inline", {
-        symbol: `Main#${pick(["one", "two", "first", "square", "wide", "size()", "sound", "locked", "K"])}`,
-      }),
-    () => reshape("two", { name: "q" }, { name: "p" }),
-    () =>
-      pick([
-        reshape("first", { name: "p" }),
-        reshape("one", { name: "k", type: "int", defaultValue: "0" }, { name: "p" }),
-      ]),
-    () => ["java_move", { symbol: `Main#${pick(["K", "L", "spare", "one", "two", "locked"])}`, to: "Main.Other" }],
-    () => ["java_safe_delete", { symbol: "Main#spare" }],
-    () => ["java_rename", { ...local(), newName: pick(["fresh", "n", "size", "K"]) }],
-    () => [
-      "java_rename",
-      { symbol: `Main#${pick(["one", "size()", "n", "wide"])}`, newName: pick(["fresh", "x", "show"]) },
-    ],
-  ];
-  const [tool, args] = kinds[round % kinds.length]();
-  return { text: lines.join("\n"), tool, args };
-}
-
-/** What each program prints, all in one JVM. */
-async function outputsOf(texts) {
-  const folder = scratch("programs");
-  write(folder, Object.fromEntries(texts.map((text, index) => [`${index}/Main.java`, text])));
-  const args = ["-XX:TieredStopAtLevel=1", join(import.meta.dirname, "RunPrograms.java"), folder, `${texts.length}`];
-  await promisify(execFile)(jdkTool("java"), args);
-  return texts.map((_, index) => read(folder, `${index}/output`));
+/** What an action needs besides its name. */
+function inputOf(action) {
+  if (action === "move_method") return { to: "point" };
+  if (/^(extract_interface|introduce_parameter_object)$/.test(action)) return { newName: "Made" };
+  if (action === "override_methods") return { members: ["clone"] };
+  if (action === "generate_delegates") return { members: ["title.isBlank"] };
+  if (action === "extract_class") return { newName: "Made", members: ["size"] };
+  return action.startsWith("extract_") ? { newName: "made" } : {};
 }
 
 /**
- * Tries each round's refactoring, and undoes it. One that waits for `force` gets it, to see whether it was valid.
- * The outcome is `applied`, `held` (a hazard) or `declined` (no edit, or one that does not compile).
+ * The actions that are listed at a place, as changes. A quick fix or a new toString is there to change what the code
+ * does, so it `promises` nothing.
  */
-export async function tryPrograms(daemon, rounds) {
-  const results = [];
-  for (const round of rounds) {
-    const { text, tool, args } = trialOf(round);
-    write(daemon.root, { [file]: text });
-    const before = JSON.stringify(snapshot(daemon.root));
-    const first = await daemon.ask(tool, { ...args, apply: true });
-    const outcome = first.applied ? "applied" : first.error.hazards ? "held" : "declined";
-    const { changeId } = outcome === "held" ? await daemon.json(tool, { ...args, apply: true, force: true }) : first;
-    const changed = read(daemon.root, file);
-    if (changeId) await daemon.json("java_undo", { changeId });
-    const isUndone = JSON.stringify(snapshot(daemon.root)) === before;
-    results.push({ round, tool, args, outcome, error: first.error, text, changed, isUndone });
+export async function actionsAt(daemon, where, input = inputOf) {
+  const { items = [] } = await daemon.ask("java_code_action", where);
+  return items.map(({ action, group }) => ({
+    kind: action.replace(/'(?!String|Message|for')[^']*'/g, "…"),
+    promises: !group.startsWith("Fixes") && !/^generate_(to_string|equals_hash_code)$/.test(action),
+    tool: "java_code_action",
+    args: { ...where, action, ...input(action) },
+  }));
+}
+
+function otherChanges({ pick }, places) {
+  const names = places.filter(({ code }) => /^(?!for|try|switch|equals|instanceof|Main)\w+$/.test(code));
+  const { file, line, character } = pick(names).span;
+  const reshape = (name, ...parameters) => ["change_signature", { symbol: `Main#${name}`, parameters }];
+  const inMain = ["K", "L", "spare", "one", "two", "locked"].map((name) => `Main#${name}`);
+  const elsewhere = ["Early#NAME", "Early#count", "Early#label", "Late#ITEMS", "Late#SEEN", "Late#one"];
+  const changes = [
+    ["rename", { file, line, character, newName: pick(["fresh", "fresh", "fresh", "n", "size", "show"]) }],
+    ["move", { symbol: pick(pick([inMain, elsewhere])), to: pick(["Other", "Other", "Early", "Late"]) }],
+    ["move", { symbol: pick(["Main.Inner", "Main.Door"]), to: "made" }],
+    ["safe_delete", { symbol: pick(["Main#spare", "Sub#twice", "Sub#sound", "Other"]) }],
+    pick([
+      reshape("two", { name: "q" }, { name: "p" }),
+      reshape("first", { name: "p" }),
+      reshape("one", { name: "k", type: "int", defaultValue: "0" }, { name: "p" }),
+    ]),
+  ];
+  return changes.map(([kind, args]) => ({ kind, promises: true, tool: `java_${kind}`, args }));
+}
+
+/** Picks changes so that rare kinds get their turn. The kinds that depend most on their place get several. */
+export function leastTried(changes, count, tried) {
+  const weightOf = (kind) => (/^(inline|extract_method)$/.test(kind) ? 8 : /^(extract_[vcf]|move$)/.test(kind) ? 4 : 1);
+  const load = ({ kind, promises }) => ((tried.get(kind) ?? 0) * (promises ? 1 : 8)) / weightOf(kind);
+  const left = [...changes];
+  return Array.from({ length: Math.min(count, left.length) }, () => {
+    const next = left.reduce((best, each) => (load(each) < load(best) ? each : best));
+    left.splice(left.indexOf(next), 1);
+    tried.set(next.kind, (tried.get(next.kind) ?? 0) + 1);
+    return next;
+  });
+}
+
+/** What each program prints, all in one JVM. */
+async function outputsOf(programs) {
+  const folder = scratch("programs");
+  programs.forEach((sources, index) => write(join(folder, `${index}`), sources));
+  const runner = join(import.meta.dirname, "RunPrograms.java");
+  await promisify(execFile)(jdkTool("java"), ["-XX:TieredStopAtLevel=1", runner, folder, `${programs.length}`]);
+  return programs.map((_, index) => read(folder, `${index}/output`));
+}
+
+/**
+ * Makes one change with `force`, so that a held one can be run too, and undoes it. The outcome says what would have
+ * happened without: `applied`, `held` (a hazard) or `declined` (no edit, or one that does not compile).
+ */
+async function tryChange(daemon, { tool, args }) {
+  const { root } = daemon;
+  const before = JSON.stringify(snapshot(root));
+  const { changeId, hazards, newErrors, diff, error } = await daemon.ask(tool, { ...args, apply: true, force: true });
+  const outcome = !changeId || newErrors.length > 0 ? "declined" : hazards ? "held" : "applied";
+  const sources = Object.fromEntries(javaFiles(root).map((path) => [path, read(root, path)]));
+  if (changeId) await daemon.json("java_undo", { changeId });
+  const reason = error?.message ?? newErrors[0]?.message ?? hazards?.join(" ");
+  return { outcome, reason, diff, sources, isUndone: JSON.stringify(snapshot(root)) === before };
+}
+
+/** Tries `count` changes on the program of each seed. `tried` counts the kinds of change across calls. */
+export async function tryPrograms(daemon, seeds, count, tried = new Map()) {
+  const [results, programs] = [[], []];
+  for (const seed of seeds) {
+    const random = seeded(Math.imul(seed + 1, 2654435761) >>> 0);
+    const { sources, places } = programOf(random);
+    write(daemon.root, sources);
+    const original = programs.push(sources) - 1;
+    const [inRun, elsewhere] = [true, false].map((wanted) => places.filter(({ isInRun }) => isInRun === wanted));
+    const offered = new Map();
+    for (const { span } of [...random.sample(inRun, count / 3), ...random.sample(elsewhere, count / 6)]) {
+      for (const change of [...(await actionsAt(daemon, span)), ...otherChanges(random, places)]) {
+        // These do the same wherever in a class they are asked for.
+        const isGeneral = /^(add|use|qualify|remove|generate|override|convert_to|extract_interface)(_|$)/.test(
+          change.kind,
+        );
+        offered.set(isGeneral ? `${change.kind} ${span.file}` : JSON.stringify(change.args), change);
+      }
+    }
+    for (const change of leastTried(random.sample([...offered.values()], offered.size), count, tried)) {
+      const result = await tryChange(daemon, change);
+      // A kind that is seldom possible would take the turns of others.
+      if (result.outcome === "declined") tried.set(change.kind, tried.get(change.kind) + 1);
+      const changed = result.outcome === "declined" ? original : programs.push(result.sources) - 1;
+      results.push({ seed, ...change, ...result, original, changed });
+    }
   }
-  const outputs = await outputsOf(results.flatMap(({ text, changed }) => [text, changed]));
-  return results.map((each, index) => ({ ...each, printsSame: outputs[2 * index] === outputs[2 * index + 1] }));
+  const outputs = await outputsOf(programs);
+  return results.map((each) => ({ ...each, printsSame: outputs[each.original] === outputs[each.changed] }));
 }
