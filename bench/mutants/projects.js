@@ -30,7 +30,7 @@ export function checkOut(root, commit) {
   git(root, "checkout", "-qf", "--detach", commit);
   git(root, "clean", "-qfdx");
   const pom = readFileSync(join(root, "pom.xml"), "utf8");
-  const newer = pom.replace(/<(source|target)>1\.[56]</g, "<$1>1.7<");
+  const newer = pom.replace(/<(source|target|testSource|testTarget)>1\.[56]</g, "<$1>1.7<");
   if (newer !== pom) writeFileSync(join(root, "pom.xml"), newer);
 }
 

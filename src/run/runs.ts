@@ -175,13 +175,13 @@ export class Runs {
     prepared: Prepared[],
     layout: CopyLayout,
   ): MutationRun {
-    const [{ runFolder, run }, { maker, history }] = [context, this];
+    const [{ runFolder, run }, { maker, history, idleMs }] = [context, this];
     // No test may be chosen, and the mutants are still counted.
     const { fetch } =
       prepared[0] ?? this.preparation.prepare(project.launches[0]!, project, runFolder, run.stopping.signal);
     const codeOf: MutationMeans["codeOf"] = ({ launch, classes, env }) =>
       history.fingerprints(launch, classes, layout, env, runFolder.copy.base);
-    return new MutationRun(context, order, prepared, project.built, { maker, fetch, layout, codeOf });
+    return new MutationRun(context, order, prepared, project.built, { maker, fetch, layout, idleMs, codeOf });
   }
 
   private async carryOut(

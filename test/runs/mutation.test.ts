@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
-import { jdk, lacks, maven } from "../import/tools.js";
+import { gradle, jdk, lacks, maven } from "../import/tools.js";
 import { cleanEnv, main, startDaemon } from "../support/daemon.js";
-import { commitAll, edit, git, project, snapshot, write } from "../support/files.js";
+import { commitAll, edit, git, project, read, scratch, snapshot, write } from "../support/files.js";
 import { isLong } from "../support/long.js";
 import { junitJars } from "../support/shop.js";
 import { mutationProject } from "./mutation-project.js";
@@ -85,6 +85,29 @@ describe.skipIf(lacks("Maven", maven))("whether tests test the code", () => {
     const found = await mutants(["count", "twice", "mark", "save", "isLarge"].map((name) => `State#${name}`));
     expect(changes(found)).toEqual(["15 > became <=", "15 > became >=", "15 returns true instead"]);
     expect(found).toMatchObject({ killed: 5, notReached: 0 });
+  });
+
+  test("mutants share a JVM, skip tests that do not reach them, and stop at the first failure", async () => {
+    const folder = scratch("log");
+    write(
+      root,
+      sources({
+        "core/test/c.LogTest": `${jupiter}import java.nio.file.*; class LogTest {
+  void log(String text) throws Exception {
+    String line = ProcessHandle.current().pid() + " " + text + "\\n";
+    Files.writeString(Path.of(System.getenv("LOG")), line, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+  }
+  void check() throws Exception { int sum = Shared.sum(2, 3); log("sum=" + sum); assertEquals(5, sum); }
+  @Test void a() throws Exception { check(); }
+  @Test void b() throws Exception { check(); }
+  @Test void c() throws Exception { log("other"); }
+}`,
+      }),
+    );
+    expect((await mutants("Shared#sum", { tests: ["LogTest"], env: { LOG: join(folder, "log") } })).killed).toBe(2);
+    const lines = read(folder, "log").trim().split("\n").slice(3);
+    expect(lines.map((line) => line.split(" ")[1])).toEqual(["sum=-1", "sum=5", "sum=0", "sum=5"]);
+    expect(new Set(lines.map((line) => line.split(" ")[0])).size).toBe(1);
   });
 
   test("a test that fails only for lack of another kills nothing", async () => {
@@ -175,6 +198,36 @@ test.skipIf(lacks("Maven", maven) || lacks("JDK 8", jdk(8)))("a plain folder is 
   try {
     const { mutants } = await daemon.json("java_test", { mutate: "Age" });
     expect(mutants).toMatchObject({ killed: 2, survived: [{ change: ">= became >" }] });
+  } finally {
+    await daemon.stop();
+  }
+});
+
+test.skipIf(!isLong || lacks("Gradle", gradle))("a Java module in a Gradle build is mutated", async () => {
+  const root = project({
+    "settings.gradle": "rootProject.name = 'age'",
+    "build.gradle": `plugins { id 'java' }
+repositories { mavenCentral() }
+dependencies {
+  testImplementation 'org.junit.jupiter:junit-jupiter:5.11.4'
+  testRuntimeOnly 'org.junit.platform:junit-platform-launcher'
+}
+test { useJUnitPlatform() }`,
+    "src/main/java/module-info.java": "module age { exports a; }",
+    "src/test/java/module-info.java": "open module checks { requires age; requires org.junit.jupiter.api; }",
+    ...sources({
+      "main/a.Age": "public class Age { public static boolean isAdult(int years) { return years >= 18; } }",
+      "test/t.AgeTest": `${jupiter}class AgeTest { @Test void tells() {
+  assertTrue(a.Age.class.getModule().isNamed() && a.Age.isAdult(30) && !a.Age.isAdult(3)); } }`,
+    }),
+  });
+  const daemon = await startDaemon(root);
+  try {
+    const { mutants } = await daemon.json("java_test", { mutate: "Age" });
+    expect(mutants).toMatchObject({ killed: 2, survived: [{ change: ">= became >" }] });
+    expect((await daemon.json("java_test", { all: true, coverage: "files" })).coverage.files).toMatchObject([
+      { partly: [2] },
+    ]);
   } finally {
     await daemon.stop();
   }

@@ -69,10 +69,11 @@ public final class PlatformTests implements Consumer<Selection> {
     }
 
     private void run(Launcher launcher) {
-        List<String> holders = discover(launcher);
+        // The first discovery only tells the classes' tests apart, which a trial of one class does not need.
+        List<String> holders = selection.isTrialOfOneClass() ? selection.owners() : discover(launcher);
         LauncherDiscoveryRequestBuilder request = requestFor(holders).filters(filters.toArray(new Filter<?>[0]));
         if (holders.stream().anyMatch(selection::filters)) {
-            request.filters((PostDiscoveryFilter) test -> FilterResult.includedIf(admits(test)));
+            request.filters((PostDiscoveryFilter) test -> FilterResult.includedIf(admits(test, holders)));
         }
         if (!holders.isEmpty()) {
             launcher.execute(request.build(), new PlatformListener(owners, holders));
@@ -125,8 +126,8 @@ public final class PlatformTests implements Consumer<Selection> {
         return LauncherDiscoveryRequestBuilder.request().selectors(selectors).configurationParameters(parameters);
     }
 
-    private boolean admits(TestDescriptor test) {
-        String owner = null;
+    private boolean admits(TestDescriptor test, List<String> holders) {
+        String owner = owners.isEmpty() ? holders.get(0) : null;
         for (TestDescriptor each = test; owner == null && each != null; each = each.getParent().orElse(null)) {
             owner = owners.get(each.getUniqueId().toString());
         }

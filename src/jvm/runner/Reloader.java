@@ -54,20 +54,21 @@ final class Reloader extends URLClassLoader {
         { "javax/swing/UIManager" },
         { "java/time/zone/ZoneRulesProvider" },
         { "java/util/prefs/" },
+        { "java/lang/Process;" },
         { "java/lang/instrument/" },
         { "java/net/", "setDefault" },
         { "javax/net/ssl/", "setDefault" },
         { "java/net/URL", "HandlerFactory" },
         { "java/lang/System", "setSecurityManager" },
         { "java/lang/System", "loadLibrary" },
-        { "java/lang/Runtime", "ShutdownHook" },
-        { "java/lang/ClassLoader", "getSystemClassLoader" },
         { "java.lang.ProcessEnvironment" },
         { "getenv", "setAccessible" },
     };
 
     /** Empty for a class that is shared or missing. */
     private static final Map<String, Optional<ClassFile>> FILES = new ConcurrentHashMap<>();
+
+    private static String run;
 
     private final String replaced;
     private final byte[] replacement;
@@ -82,6 +83,14 @@ final class Reloader extends URLClassLoader {
         super(new URL[0], getSystemClassLoader());
         this.replaced = replaced;
         this.replacement = Files.readAllBytes(replacement.toPath());
+    }
+
+    /** The project's class files may change between two runs of the daemon. Jars do not, for one JVM. */
+    static void beginRun(String id) {
+        if (!id.equals(run)) {
+            run = id;
+            FILES.values().removeIf(file -> !file.isPresent() || !file.get().isInJar);
+        }
     }
 
     boolean mayHaveChangedJdk() {
@@ -137,6 +146,7 @@ final class Reloader extends URLClassLoader {
         private final byte[] bytes;
         private final CodeSource source;
         private final Manifest manifest;
+        private final boolean isInJar;
         private final boolean mayChangeJdk;
 
         ClassFile(URL url, String path) {
@@ -146,6 +156,7 @@ final class Reloader extends URLClassLoader {
                 try (InputStream in = connection.getInputStream()) {
                     bytes = readAll(in);
                 }
+                isInJar = jar != null;
                 manifest = jar == null ? null : jar.getManifest();
                 URL folder = new URL(url, "./" + path.replaceAll("[^/]*/", "../").replaceAll("[^/]*$", ""));
                 source = new CodeSource(jar == null ? folder : jar.getJarFileURL(), (CodeSigner[]) null);
@@ -153,7 +164,10 @@ final class Reloader extends URLClassLoader {
                 throw new UncheckedIOException(error);
             }
             String text = new String(bytes, StandardCharsets.ISO_8859_1);
-            mayChangeJdk = Arrays.stream(LASTING).anyMatch(names -> Arrays.stream(names).allMatch(text::contains));
+            // Through the system class loader, code gets classes that are not reloaded. Libraries only fall back on it.
+            mayChangeJdk =
+                (!isInJar && text.contains("getSystemClassLoader")) ||
+                Arrays.stream(LASTING).anyMatch(names -> Arrays.stream(names).allMatch(text::contains));
         }
 
         private static byte[] readAll(InputStream in) throws IOException {

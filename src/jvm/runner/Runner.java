@@ -45,7 +45,7 @@ public final class Runner {
             Events.send("stale", new Json());
             Runtime.getRuntime().halt(0);
         }
-        if (!request.all("loopMs").isEmpty()) {
+        if (!request.all("trialOf").isEmpty()) {
             System.setIn(new ByteArrayInputStream(new byte[0]));
             Trial.serve(request, control);
         }

@@ -62,6 +62,10 @@ public final class Selection {
         return !setting("discover").isEmpty();
     }
 
+    public boolean isTrialOfOneClass() {
+        return !setting("trialOf").isEmpty() && classes.size() == 1;
+    }
+
     /** The top-level classes, in the order in which the build would run them. */
     public List<String> owners() {
         List<String> owners = new ArrayList<>(classes.keySet());

@@ -61,6 +61,7 @@ final class Trial {
 
     private void supervise() {
         try {
+            Reloader.beginRun(request.one("trialOf"));
             JdkState before = new JdkState();
             Reloader reloader = request.all("replaced").isEmpty()
                 ? null

@@ -25,6 +25,8 @@ export interface TestRequest {
 
 /** A run of tests up to the first failure, after which the JVM waits for another. */
 export interface TrialRequest extends TestRequest {
+  /** The run's id. */
+  trialOf: string;
   /** How long a guarded class may compute within one test. */
   loopMs: string;
   /** With these, the tests run in a new class loader, where the class of that name comes from that file. */

@@ -31,7 +31,7 @@ export interface JvmCommand {
 const pollMs = 10;
 const chunk = Buffer.alloc(2 ** 16);
 
-/** One JVM for one request. All that it starts ends with it, and it ends with the daemon. */
+/** One JVM for one request, or for a series of trials. All that it starts ends with it, and it ends with the daemon. */
 export class Jvm {
   /** What bypassed the runner's capture, or all that a program prints. */
   readonly output = new Output();
@@ -81,6 +81,12 @@ export class Jvm {
     this.onEvent = onEvent;
     this.process.child.stdin.write(`${requestLine({ ...request, changed, loaded: this.command.preload })}\n`);
     if (this.isRunning) this.poll ??= setInterval(() => this.read(), pollMs);
+  }
+
+  /** Stops looking for events until the next request. */
+  rest(): void {
+    clearInterval(this.poll);
+    this.poll = undefined;
   }
 
   /** Takes the events that have been written so far. */

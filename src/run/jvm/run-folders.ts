@@ -18,6 +18,8 @@ export class RunFolder {
   changed: string[] = [];
   private spare: Jvm | undefined;
   private idle: NodeJS.Timeout | undefined;
+  /** A JVM that has tried mutants. It loads the project's classes anew for each. */
+  private kept: { jvm: Jvm; idle: NodeJS.Timeout } | undefined;
 
   constructor(
     readonly folder: string,
@@ -48,7 +50,7 @@ export class RunFolder {
       if (item?.kind === "file" && item.isTemporary && !item.content) return false;
       return !/(?<!module-info)\.(class|java)$/.test(path) && !isToolState(path);
     };
-    if (changed.some(mayBeRead)) this.dropSpare();
+    if (changed.some(mayBeRead)) this.dropJvms();
   }
 
   /** The spare JVM if it was started with this command, else a new one. */
@@ -65,6 +67,26 @@ export class RunFolder {
     this.changed = [];
     this.spare = new Jvm(command, this.work);
     this.idle = setTimeout(() => this.dropSpare(), idleMs).unref();
+  }
+
+  keepTrialJvm(jvm: Jvm, idleMs: number): void {
+    this.takeTrialJvm();
+    jvm.rest();
+    this.kept = { jvm, idle: setTimeout(() => this.takeTrialJvm(), idleMs).unref() };
+  }
+
+  /** The kept JVM if it was started with this command. Otherwise it is ended. */
+  takeTrialJvm(command?: JvmCommand): Jvm | undefined {
+    const { jvm, idle } = this.kept ?? {};
+    clearTimeout(idle);
+    this.kept = undefined;
+    if (jvm?.isRunning && JSON.stringify(jvm.command) === JSON.stringify(command)) return jvm;
+    jvm?.kill();
+  }
+
+  dropJvms(): void {
+    this.dropSpare();
+    this.takeTrialJvm();
   }
 
   dropSpare(): void {
@@ -126,7 +148,7 @@ export class RunFolders {
   }
 
   clear(): void {
-    this.dropSpares();
+    for (const runFolder of this.all) runFolder.dropJvms();
     this.all = [];
     this.isCleared = true;
     remove(this.folder);

@@ -1,8 +1,8 @@
-import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
 import { delimiter } from "node:path";
 import { createInterface } from "node:readline";
 import { Failure } from "../../base/errors.js";
 import { javaOf, type Jdk } from "../../base/jdks.js";
+import { OwnedProcess } from "../../base/owned-process.js";
 import { clip } from "../../base/words.js";
 import { requestLine } from "../../jdtls/facts.js";
 import type { MutantFacts, MutantRequest } from "../jvm/facts.js";
@@ -28,7 +28,7 @@ interface Answer {
  * idle for a while. It answers requests in order, and ends when its pipe closes.
  */
 export class MutantMaker {
-  private running: { child: ChildProcessWithoutNullStreams; waiting: ((answer: Answer) => void)[] } | undefined;
+  private running: { jvm: OwnedProcess; waiting: ((answer: Answer) => void)[] } | undefined;
   private idle: NodeJS.Timeout | undefined;
 
   constructor(
@@ -41,10 +41,10 @@ export class MutantMaker {
   async make(jars: string[], request: MutantRequest): Promise<MutantFacts[]> {
     const classPath = [await this.programs.mutation(jars), ...jars];
     clearTimeout(this.idle);
-    const { child, waiting } = (this.running ??= this.start(classPath));
+    const { jvm, waiting } = (this.running ??= this.start(classPath));
     const { mutants, error } = await new Promise<Answer>((resolve) => {
       waiting.push(resolve);
-      child.stdin.write(`${requestLine(request)}\n`);
+      jvm.child.stdin.write(`${requestLine(request)}\n`);
     });
     if (waiting.length === 0) this.idle = setTimeout(() => this.stop(), this.idleMs).unref();
     if (mutants) return mutants;
@@ -53,25 +53,23 @@ export class MutantMaker {
 
   stop(): void {
     clearTimeout(this.idle);
-    this.running?.child.kill();
+    this.running?.jvm.kill();
     this.running = undefined;
   }
 
   private start(classPath: string[]): NonNullable<MutantMaker["running"]> {
     const options = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms16m", "-cp", classPath.join(delimiter)];
-    const child = spawn(javaOf(this.jdk.home), [...options, "javalspmcp.Mutants"], { windowsHide: true });
+    const jvm = new OwnedProcess(javaOf(this.jdk.home), [...options, "javalspmcp.Mutants"]);
     const waiting: ((answer: Answer) => void)[] = [];
     const printed = new Output();
-    child.stdin.on("error", () => undefined);
-    child.stderr.setEncoding("utf8").on("data", (text: string) => printed.add(text));
-    createInterface(child.stdout).on("line", (line) => {
+    jvm.child.stderr.setEncoding("utf8").on("data", (text: string) => printed.add(text));
+    createInterface(jvm.child.stdout).on("line", (line) => {
       if (line.startsWith("{")) waiting.shift()?.(JSON.parse(line) as Answer);
     });
-    const onEnd = (): void => {
-      if (this.running?.child === child) this.running = undefined;
-      for (const resolve of waiting.splice(0)) resolve({ error: `its JVM ended. ${printed.text}` });
-    };
-    child.once("error", onEnd).once("close", onEnd);
-    return { child, waiting };
+    void jvm.ended.then((how) => {
+      if (this.running?.jvm === jvm) this.running = undefined;
+      for (const resolve of waiting) resolve({ error: `its JVM ended (${String(how)}). ${printed.text}` });
+    });
+    return { jvm, waiting };
   }
 }

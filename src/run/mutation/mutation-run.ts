@@ -33,6 +33,8 @@ export interface MutationMeans {
   /** Resolves jars through the project's repositories. */
   fetch: Prepared["fetch"];
   layout: CopyLayout;
+  /** How long a JVM is kept for the next run. */
+  idleMs: number;
   codeOf: (prepared: Prepared) => Promise<Fingerprints>;
 }
 
@@ -85,7 +87,7 @@ export class MutationRun {
         direct.sites.set(launch, this.made.filter(({ type }) => paths.has(type.path)).flatMap(sitesOf));
       }
       const first = this.prepared.findIndex(({ launch }) => direct.sites.get(launch)!.length > 0);
-      if (first >= 0) (await this.jvmsOf(first)).startAhead();
+      if (first >= 0) (await this.jvmsOf(first)).warmUp();
       const began = performance.now();
       await runTests();
       if (run.count("failed") > 0)
@@ -98,6 +100,7 @@ export class MutationRun {
       const left = count(mutantsWith(run.mutants, "untried").length, "mutant");
       run.notices.add("partial_answer", `${error.message}, with ${left} not tried.`);
     } finally {
+      (this.recent[0] ?? [...this.jvms.values()][0])?.keepForNextRun(this.means.idleMs);
       await Promise.all([...this.jvms.values()].map((each) => each.stop()));
       remove(this.folder);
     }
@@ -128,7 +131,7 @@ export class MutationRun {
       const loaded = existsSync(command.preload) ? readFileSync(command.preload, "utf8").split(/\r?\n/) : [];
       const preload = `${command.preload}-by-libraries`;
       writeFileSync(preload, loaded.filter((name) => !own.has(name)).join("\n"));
-      this.jvms.set(prepared.launch, new TrialJvms({ ...command, preload }, runFolder.work, run.stopping.signal));
+      this.jvms.set(prepared.launch, new TrialJvms({ ...command, preload }, runFolder, run.stopping.signal));
     }
     return this.jvms.get(prepared.launch)!;
   }
@@ -153,7 +156,7 @@ export class MutationRun {
         step,
         classPaths: new Set(prepared.classes.map(({ path }) => path)),
         reach: new Reach(ran, await this.means.codeOf(prepared), this.sharingOf(prepared)),
-        trials: new Trials(prepared, await this.jvmsOf(index), copy, pace),
+        trials: new Trials(this.context.run.id, prepared, await this.jvmsOf(index), copy, pace),
       });
     }
     const plans = this.made.map((made) => {

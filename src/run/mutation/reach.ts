@@ -64,7 +64,12 @@ export function partOf(step: TestSelection, wanted: Map<string, TestName[] | und
     if (!wanted.has(owner)) return [];
     const tests = wanted.get(owner);
     const only = tests && uniqueBy(tests.map(patternOfTest), ({ type, method }) => `${type}#${method}`);
-    return [[owner, only ? { ...all, only } : all] as const];
+    if (!only) return [[owner, all] as const];
+    // The JUnit Platform can start from a nested class, which spares it the discovery of the others.
+    const types = [...new Set(only.map(({ type }) => type))];
+    const isNarrow =
+      step.launch.tests!.frameworks.join() === "platform" && types.every((type) => type.startsWith(`${owner}$`));
+    return [[owner, { classes: isNarrow ? types : all.classes, only }] as const];
   });
   return { launch: step.launch, owners: new Map(owners) };
 }

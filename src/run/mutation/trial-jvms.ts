@@ -1,5 +1,6 @@
 import type { RunEvent, TestName, TrialRequest } from "../jvm/facts.js";
 import { Jvm, type JvmCommand } from "../jvm/jvm.js";
+import type { RunFolder } from "../jvm/run-folders.js";
 
 /** How one run of tests went, with or without a mutant. */
 export interface Trial {
@@ -26,12 +27,21 @@ export class TrialJvms {
 
   constructor(
     private readonly command: JvmCommand,
-    private readonly folder: string,
+    private readonly runFolder: RunFolder,
     private readonly signal: AbortSignal,
   ) {}
 
-  startAhead(): void {
-    this.next ??= new Jvm(this.command, this.folder);
+  /** Takes over the JVM of an earlier run, in which the frameworks' code is compiled already, or else starts one. */
+  warmUp(): void {
+    this.current = this.runFolder.takeTrialJvm(this.command);
+    this.isUsed = this.current !== undefined;
+    if (!this.current) this.startAhead();
+  }
+
+  keepForNextRun(idleMs: number): void {
+    if (!this.current?.isRunning || this.isSpent) return;
+    this.runFolder.keepTrialJvm(this.current, idleMs);
+    this.current = undefined;
   }
 
   /**
@@ -83,6 +93,10 @@ export class TrialJvms {
     this.next?.kill();
     await Promise.all([this.retire(), this.next?.ended]);
     this.next = undefined;
+  }
+
+  private startAhead(): void {
+    this.next ??= new Jvm(this.command, this.runFolder.work);
   }
 
   private note(trial: Trial, event: RunEvent): void {

@@ -41,6 +41,7 @@ export class Trials {
   private readonly passedFirst = new Map<string, Trial>();
 
   constructor(
+    private readonly runId: string,
     private readonly prepared: Prepared,
     readonly jvms: TrialJvms,
     private readonly copy: ScratchCopy,
@@ -102,7 +103,8 @@ export class Trials {
 
   /** The limit for loops is that of the whole step, so that a trial and its control have the same. */
   private requestFor(part: TestSelection, step: TestSelection): TrialRequest {
-    return { ...requestOf(part, this.prepared), loopMs: String(leastLoopMs + slowdown * this.slowestMsOf(step)) };
+    const loopMs = String(leastLoopMs + slowdown * this.slowestMsOf(step));
+    return { ...requestOf(part, this.prepared), trialOf: this.runId, loopMs };
   }
 
   private hangMsOf(step: TestSelection): number {
