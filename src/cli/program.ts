@@ -10,7 +10,9 @@ import type { ServeOptions } from "./commands/serve.js";
 import type { StdioOptions } from "./commands/stdio.js";
 import type { TestOptions } from "./commands/test.js";
 import type { SettingFlags } from "./common/options.js";
+import type { HookOptions } from "./hook/hook.js";
 import type { Format } from "./reports/annotations.js";
+import type { InitOptions } from "./setup/init.js";
 
 type Root = string | undefined;
 
@@ -19,6 +21,7 @@ const port = ["--port <n>", "0 picks a free one (default 8092)"] as const;
 const host = ["--host <host>", "the address to listen on (default 127.0.0.1)"] as const;
 const root = ["--root <dir>", "the project (default: the configured root, else the current folder)"] as const;
 const junit = ["--junit <file>", "write a JUnit XML report"] as const;
+const testOnStop = ["--test-on-stop", "before the agent ends its turn, run the tests that its changes affect"] as const;
 const timeout = ["--timeout <seconds>", "give up after this long (default: wait for the import)"] as const;
 
 const format = (): Option =>
@@ -39,14 +42,15 @@ function declare(program: Command, defaultRoot: Root): void {
         ? (await import("./commands/serve-roots.js")).serveRoots(root, options)
         : (await import("./commands/serve.js")).serve(root, options, defaultRoot),
     );
-  command("call [tool] [key=value...]", "call a tool, starting the root's daemon if need be; alone, list the tools")
+  command("call [tool] [symbol] [key=value...]", "call a tool, starting the root's daemon if need be; alone, list the tools")
     .option(...root)
     .option("--json", "print data in place of text")
     .option(...timeout)
     .option(...readOnly)
     .helpOption(false)
     .option("-h, --help", "show the tools, or the arguments of one")
-    .action(async (tool: string | undefined, words: string[], options: CallOptions, self: Command) => {
+    .action(async (tool: string | undefined, _first: unknown, _rest: unknown, options: CallOptions, self: Command) => {
+      const words = self.args.slice(1);
       if (tool !== undefined && !options.help) return (await import("./commands/call.js")).call(tool, words, options);
       await (await import("./commands/tool-help.js")).printToolHelp(tool, options, self.helpInformation());
     });
@@ -98,6 +102,15 @@ function declare(program: Command, defaultRoot: Root): void {
     .option("--port <n>", "with --kube, the Service's port (default 8092)")
     .option(...readOnly)
     .action(async (root: Root, options: StdioOptions) => (await import("./commands/stdio.js")).stdio(root, options));
+  command("init <client...>", "set the project up for claude, codex or opencode: tools, hooks, a skill and notes")
+    .option(...root)
+    .option(...testOnStop)
+    .option("--dry-run", "show the changes, and write nothing")
+    .option("--remove", "take out what init wrote")
+    .action(async (names: string[], options: InitOptions) => (await import("./setup/init.js")).init(names, options));
+  command("hook <client>", "answer a hook event on stdin with new compile errors; init sets this up")
+    .option(...testOnStop)
+    .action(async (name: string, options: HookOptions) => (await import("./hook/hook.js")).hook(name, options));
   command("connect <client>", "print what to paste into claude, opencode, codex, cursor, vscode or curl")
     .addOption(new Option("--transport <kind>", "print only this way").choices(["stdio", "http"]))
     .option(...root)

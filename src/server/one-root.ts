@@ -1,5 +1,6 @@
 import type { ErrorType } from "../base/errors.js";
 import type { Workspace } from "../session/workspace.js";
+import { AgentSessions } from "../tools/agent-sessions.js";
 import { listTools } from "../tools/catalog.js";
 import type { Tool } from "../tools/kit/define.js";
 import { callTool } from "../tools/pipeline.js";
@@ -18,8 +19,10 @@ export function requireTool(registry: ToolRegistry, name: string): Tool {
 
 export function serviceOf(workspace: Workspace, registry: ToolRegistry): Service {
   const readOnly = workspace.config.settings.JAVA_LSP_MCP_READ_ONLY;
+  const agents = new AgentSessions(workspace);
   return {
     registry,
+    hook: (event) => agents.answer(event),
     tools: listing(({ json, groups }) => listTools(registry.listed(groups), { json, readOnly })),
     call: async (name, args, { json }, caller) => {
       const outcome = await callTool(workspace, requireTool(registry, name), args, caller);

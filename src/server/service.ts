@@ -1,3 +1,4 @@
+import type { AgentEvent, AgentReply } from "../base/agent-event.js";
 import type { Groups } from "../base/settings.js";
 import type { ListedTool } from "../tools/catalog.js";
 import type { Caller } from "../tools/pipeline.js";
@@ -25,6 +26,8 @@ export interface Service {
   tools(options: RequestOptions): ListedTool[];
   /** It throws only a `ProtocolError`: a tool's failure is a result. */
   call(name: string, args: Record<string, unknown>, options: RequestOptions, caller: Caller): Promise<ToolResult>;
+  /** Answers a coding agent's hook. Only the daemon of one root does. */
+  hook?(event: AgentEvent): Promise<AgentReply>;
   read(uri: string, options: RequestOptions, caller: Caller): Promise<ResourceContents[]>;
 }
 

@@ -105,6 +105,11 @@ export class Workspace {
     return this.supervisor.running ?? this.readiness.starting;
   }
 
+  /** Whether the files as they first were have been compiled, or are being compiled. */
+  get hasBaseline(): boolean {
+    return this.rootState.baseline.javac !== undefined;
+  }
+
   get jdks(): RootState["jdks"] {
     return this.rootState.jdks;
   }

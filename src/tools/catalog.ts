@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { isObject } from "../base/json.js";
 import { limits } from "../base/limits.js";
+import { alwaysLoaded } from "./instructions.js";
 import { unbounded } from "./kit/arguments.js";
 import type { Annotations, Tool } from "./kit/define.js";
 
@@ -17,6 +18,7 @@ export interface ListedTool {
   inputSchema: ObjectSchema;
   outputSchema?: ObjectSchema;
   annotations: Annotations;
+  _meta?: object;
 }
 
 export type Described = Pick<
@@ -87,6 +89,7 @@ export function listTools(tools: Described[], { json, readOnly }: { json: boolea
         openWorldHint: false,
         ...(readOnly && isChange ? { readOnlyHint: true } : annotations),
       },
+      ...(alwaysLoaded.includes(name) ? { _meta: { "anthropic/alwaysLoad": true } } : {}),
     };
   });
 }

@@ -1,11 +1,12 @@
 // The real Claude Code, opencode and Codex, set up with exactly what `connect` prints. No model API is reached.
 import assert from "node:assert/strict";
-import { chmodSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { mockModel } from "./mock-model.js";
-import { bareEnv, install, isolate, main, repository, sampleProject, scratch, serve, sh, trial } from "./support.js";
+import { anthropicEnv, clientPackages, opencodeEnv } from "./programs.js";
+import { bareEnv, install, isolate, main, sampleProject, scratch, serve, sh, trial } from "./support.js";
 
-const programs = install(["@anthropic-ai/claude-code@2.1.358", "opencode-ai@1.19.5", "@openai/codex@0.177.3"]);
+const programs = install(clientPackages);
 isolate({ CLIENTS_FOLDER: dirname(dirname(programs)) });
 
 const bin = scratch("bin");
@@ -20,11 +21,7 @@ const agents = {
     connected: /java: .*Connected/,
     prefix: "mcp__java__",
     run: "claude -p go --allowedTools mcp__java Write",
-    env: (url) => ({
-      ANTHROPIC_BASE_URL: url,
-      ANTHROPIC_API_KEY: "dummy",
-      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
-    }),
+    env: anthropicEnv,
   },
   opencode: {
     paste: (text, { cwd }) => writeFileSync(join(cwd, "opencode.json"), text),
@@ -32,12 +29,7 @@ const agents = {
     connected: /java .*connected/,
     prefix: "java_",
     run: "opencode run go",
-    env: (url) => {
-      const options = { baseURL: `${url}/v1`, apiKey: "dummy" };
-      const provider = { anthropic: { options, models: { mock: { name: "mock" } } } };
-      const config = JSON.stringify({ model: "anthropic/mock", provider });
-      return { OPENCODE_CONFIG_CONTENT: config, OPENCODE_DISABLE_MODELS_FETCH: "1" };
-    },
+    env: opencodeEnv,
   },
 };
 
@@ -95,19 +87,6 @@ for (const [name, agent] of Object.entries(agents)) {
     );
   }
 }
-
-await trial("claude gets compile errors from the hook in the docs", () =>
-  asNewUser(async (where) => {
-    const blocks = readFileSync(join(repository, "docs/clients.md"), "utf8").split("```");
-    const hook = blocks.find((block) => block.startsWith("json") && block.includes("PostToolUse"));
-    mkdirSync(join(where.cwd, ".claude"));
-    writeFileSync(join(where.cwd, ".claude/settings.json"), hook.slice("json".length));
-    const path = "src/main/java/com/acme/Broken.java";
-    const input = { file_path: join(where.cwd, path), content: "package com.acme;\nclass Broken { Gone field; }\n" };
-    const seen = await converse(agents.claude, where, [{ tool: "Write", input }]);
-    assert.ok(seen.lastRequest.includes(`${path}:2:16: cannot find symbol; symbol: class Gone`));
-  }),
-);
 
 await trial("codex accepts both of its lines", () =>
   asNewUser(async (where, printed) => {

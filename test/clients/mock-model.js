@@ -11,7 +11,7 @@ const searchId = "toolu_search";
 export async function mockModel(steps) {
   const seen = { tools: [], results: [], lastRequest: "" };
 
-  async function nextBlock({ tools = [], messages }) {
+  async function nextBlock({ tools = [], messages, system }) {
     // Side requests, such as for a title, offer no tools.
     if (tools.length === 0) return { type: "text", text: "done" };
     const blocks = messages.flatMap(({ content }) => (Array.isArray(content) ? content : []));
@@ -19,6 +19,7 @@ export async function mockModel(steps) {
     seen.tools = tools.map(({ name }) => name);
     seen.results = results.map(({ content }) => (Array.isArray(content) ? content[0].text : content));
     seen.lastRequest = JSON.stringify(messages);
+    seen.system = JSON.stringify([system, tools]);
     const step = steps[results.length];
     const name = step && seen.tools.find((each) => each.endsWith(step.tool));
     // Claude Code shows only the names of MCP tools, until the model asks for them.

@@ -25,8 +25,7 @@ export function sampleProject() {
 }
 
 /** Installs packages outside the checkout, and gives their programs' folder. CLIENTS_FOLDER keeps them between runs. */
-export function install(packages) {
-  const folder = process.env.CLIENTS_FOLDER ?? scratch("clients");
+export function install(packages, folder = process.env.CLIENTS_FOLDER ?? scratch("clients")) {
   mkdirSync(folder, { recursive: true });
   const missing = packages.filter((spec) => !existsSync(join(folder, "node_modules", spec.replace(/@[^@]*$/, ""))));
   if (missing.length > 0) {

@@ -3,6 +3,7 @@ import { isObject, parseJson } from "../../base/json.js";
 import { unknownTool } from "../../base/near-names.js";
 import { flag } from "../../base/setting-kinds.js";
 import type { ListedTool } from "../../tools/catalog.js";
+import { rightForm } from "../../tools/kit/examples.js";
 
 /** What the command line needs of an argument's JSON schema. */
 export interface Property {
@@ -34,12 +35,12 @@ export function toolNamed(tools: ListedTool[], name: string): ListedTool {
 export function parseArguments(tool: ListedTool, words: string[]): Record<string, unknown> {
   const properties = new Map(Object.entries(propertiesOf(tool)));
   const args = new Map<string, unknown>();
-  for (const word of words) {
+  for (const word of words.map((each, index) => (index === 0 ? withKey(each, properties) : each))) {
     const [, key = "", value] = /^([^=]*)(?:=(.*))?$/s.exec(word)!;
     const property = properties.get(key) ?? {};
     if (!key || (value === undefined && property.type !== "boolean")) {
       const advice = "Arguments are key=value; quote a value that holds spaces or brackets.";
-      throw new Failure("invalid_arguments", `Cannot read ${JSON.stringify(word)}. ${advice}`);
+      throw new Failure("invalid_arguments", `Cannot read ${JSON.stringify(word)}. ${advice}${rightForm(tool.name)}`);
     }
     if (property.type === "array") {
       args.set(key, [...((args.get(key) as unknown[] | undefined) ?? []), ...listOf(value!, property.items ?? {})]);
@@ -49,6 +50,16 @@ export function parseArguments(tool: ListedTool, words: string[]): Record<string
     else args.set(key, value === undefined ? true : typed(value, property));
   }
   return Object.fromEntries(args);
+}
+
+/** The first word needs no key. It is then the symbol, or what stands in its place for that tool. */
+function withKey(word: string, properties: Map<string, Property>): string {
+  const name = /^(\w+)=(?!=)/.exec(word)?.[1] ?? word;
+  if (name !== word || properties.get(word)?.type === "boolean") return word;
+  const isPath = word.endsWith(".java") || word.includes("/");
+  const keys = ["pattern", ...(isPath ? ["file", "path"] : []), "symbol", "query", "tests", "file", "path", "changeId"];
+  const key = keys.find((each) => properties.has(each));
+  return key ? `${key}=${word}` : word;
 }
 
 /**

@@ -39,7 +39,7 @@ export async function* lines(stream: Readable): AsyncGenerator<string> {
 }
 
 /** Each request has its own connection, so closing it cancels that request alone. */
-export async function post(url: string, token: string, body: Message, exchange: RequestHooks): Promise<Reply> {
+export async function post(url: string, token: string, body: object, exchange: RequestHooks): Promise<Reply> {
   const headers = { authorization: `Bearer ${token}`, accept: "application/json, text/event-stream" };
   const sent = request(url, { method: "POST", headers, agent: false, signal: exchange.signal });
   // A later error also ends the response, which is where it is reported.

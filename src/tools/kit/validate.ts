@@ -3,6 +3,7 @@ import { Failure } from "../../base/errors.js";
 import { parseJson } from "../../base/json.js";
 import { clip, some } from "../../base/words.js";
 import type { Tool } from "./define.js";
+import { rightForm } from "./examples.js";
 
 export function validate(tool: Pick<Tool, "name" | "input">, given: unknown): unknown {
   const shape: Record<string, z.ZodType> = tool.input.shape;
@@ -17,7 +18,7 @@ export function validate(tool: Pick<Tool, "name" | "input">, given: unknown): un
       ? `unknown argument ${clip(some(issue.keys), 200)} (it takes ${Object.keys(shape).join(", ") || "none"})`
       : `${issue.path.join(".")}: ${issue.message}`,
   );
-  throw new Failure("invalid_arguments", `${tool.name}: ${some(faults, 8)}`);
+  throw new Failure("invalid_arguments", `${tool.name}: ${some(faults, 8)}${rightForm(tool.name)}`);
 }
 
 /**

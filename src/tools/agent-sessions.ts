@@ -1,0 +1,150 @@
+/**
+ * Answers the hooks of coding agents. For each agent's session it keeps the compile errors that the project had when the
+ * session began, and those that the agent has been told of. After an edit, the agent hears only of errors that are in
+ * neither list. An event never waits for an import: its compile goes on in the background, and a later event reports it.
+ */
+import { LRUCache } from "lru-cache";
+import { settlesWithin } from "../base/abort.js";
+import type { AgentEvent, AgentReply } from "../base/agent-event.js";
+import { asFailure } from "../base/errors.js";
+import { hashOfJson } from "../base/hash.js";
+import { Warnings } from "../base/warnings.js";
+import { clip, count } from "../base/words.js";
+import { compareProblems, type Problem } from "../compile/problem.js";
+import { diagnose } from "../java/build/diagnostics.js";
+import type { Workspace } from "../session/workspace.js";
+import { lineNumber } from "./kit/shapes.js";
+
+/** The project at one moment. */
+interface Check {
+  /** The errors that the project's own build is sure to have, now and at the daemon's first compile. */
+  errors: Problem[];
+  firstErrors: Problem[];
+  /** Why the list may be incomplete. */
+  doubts: string[];
+  /** A digest of all files, if it was asked for. */
+  files?: string;
+}
+
+interface AgentSession {
+  /** The errors that do not count as new. Undefined until the first check has ended. */
+  old?: Problem[];
+  /** By agent. */
+  told: Map<string, { errors: Problem[]; doubts: Set<string> }>;
+  /** The errors for which the agent has been sent back to work. */
+  sentBack: Problem[];
+  /** The digest of the files at the end of the last turn. */
+  files?: string;
+}
+
+const shownErrors = 5;
+/** How long an event waits for javac. The wait is short until the project has been compiled once. */
+const [compileWaitMs, firstCompileWaitMs] = [20_000, 3000];
+
+export class AgentSessions {
+  private readonly sessions = new LRUCache<string, AgentSession>({ max: 100 });
+  /** The checks that are under way. */
+  private checking = 0;
+  private hasChecked = false;
+
+  constructor(private readonly workspace: Workspace) {}
+
+  async answer({ kind, session: id, agent }: AgentEvent): Promise<AgentReply> {
+    const isKnown = this.sessions.has(id);
+    const session: AgentSession = this.sessions.get(id) ?? { told: new Map(), sentBack: [] };
+    this.sessions.set(id, session);
+    if (!isKnown) this.begin(session, kind === "start");
+    // After a start, as after a compaction, the agent remembers nothing that it was told.
+    if (kind === "start") session.told.delete(agent);
+    // While an import lasts, the checks of many events must not pile up.
+    if (kind === "start" || (this.isImporting && this.checking > 1)) return {};
+    const now = await this.unlessSlow(this.check(kind === "stop"));
+    if (!now || !session.old) return {};
+    const { added } = compareProblems(session.old, now.errors);
+    return kind === "edit" ? afterEdit(session, agent, added, now.doubts) : beforeStop(session, added, now.files);
+  }
+
+  /** Finds out, in the background, which errors were there before the session's first edit. */
+  private begin(session: AgentSession, isAtStart: boolean): void {
+    const { hasBaseline } = this.workspace;
+    // The daemon began after an edit, so it cannot tell that edit's errors from older ones.
+    if (!isAtStart && !hasBaseline) session.old = [];
+    // If the daemon is still loading, edits may come before this check. Its first compile is of the files as they are now.
+    const isCurrent = isAtStart && !this.isImporting;
+    void this.check(true).then(({ errors, firstErrors, files }) => {
+      session.old ??= isCurrent ? errors : firstErrors;
+      if (isAtStart) session.files ??= files;
+    });
+  }
+
+  private get isImporting(): boolean {
+    const { session, supervisor } = this.workspace;
+    return session ? session.importPhase !== undefined : supervisor.state === "starting";
+  }
+
+  private async unlessSlow(check: Promise<Check>): Promise<Check | undefined> {
+    const deadline = Date.now() + (this.hasChecked ? compileWaitMs : firstCompileWaitMs);
+    // A change to a source folder makes the import be planned again, which takes a moment even if no build tool runs.
+    while (!(await settlesWithin(check, 200))) if (this.isImporting || Date.now() > deadline) return undefined;
+    return check;
+  }
+
+  private async check(withDigest: boolean): Promise<Check> {
+    const ending = new AbortController();
+    const cancel = (reason: Error): void => ending.abort(reason);
+    const call = { signal: ending.signal, cancel, progress: () => undefined, warnings: new Warnings() };
+    const isCertain = ({ severity, cause }: Problem): boolean => severity === "error" && cause === undefined;
+    this.checking++;
+    try {
+      return await this.workspace.use("errors", call, async (view) => {
+        const { problems } = await diagnose(view, { file: undefined, severity: "error", onlyNew: false });
+        const firstErrors = (await view.baseline()).problems.filter(isCertain);
+        this.hasChecked = true;
+        const written = withDigest ? [...view.files].filter(([, { generated }]) => !generated) : [];
+        return {
+          errors: problems.filter(isCertain),
+          firstErrors,
+          doubts: [...call.warnings].filter(({ code }) => code !== "out_of_date").map(({ message }) => message),
+          files: hashOfJson(written.map(([path, { hash }]) => `${path} ${hash}`).sort()),
+        };
+      });
+    } catch (error) {
+      const { type, message } = asFailure(error);
+      return type === "initializing" ? await this.check(withDigest) : { errors: [], firstErrors: [], doubts: [message] };
+    } finally {
+      this.checking--;
+    }
+  }
+}
+
+function afterEdit(session: AgentSession, agent: string, errors: Problem[], doubts: string[]): AgentReply {
+  const told = session.told.get(agent) ?? { errors: [], doubts: new Set<string>() };
+  const { added } = compareProblems(told.errors, errors);
+  // A doubt is told once, also if the numbers in it change.
+  const keyOf = (doubt: string): string => doubt.replace(/\d+|\(.*\)/g, "");
+  const untold = doubts.filter((doubt) => !told.doubts.has(keyOf(doubt)));
+  session.told.set(agent, { errors, doubts: new Set([...told.doubts, ...doubts.map(keyOf)]) });
+  const earlier = errors.length > added.length ? `, beside ${errors.length - added.length} from before` : "";
+  const lines = [
+    ...(added.length > 0 ? errorLines(`${count(added.length, "new Java compile error")}${earlier}:`, added) : []),
+    ...untold.slice(0, 3).map((doubt) => `The check for Java compile errors may miss some: ${clip(doubt, 400)}`),
+  ];
+  return lines.length > 0 ? { text: lines.join("\n") } : {};
+}
+
+function beforeStop(session: AgentSession, errors: Problem[], files: string | undefined): AgentReply {
+  const isUnheard = compareProblems(session.sentBack, errors).added.length > 0;
+  const hasChanged = files !== undefined && files !== session.files;
+  Object.assign(session, { sentBack: errors, files });
+  if (!isUnheard) return { isWorthTesting: errors.length === 0 && hasChanged };
+  const heading = `The project has ${count(errors.length, "new Java compile error")}. Fix that, or say why it stays:`;
+  return { text: errorLines(heading, errors).join("\n") };
+}
+
+function errorLines(heading: string, errors: Problem[]): string[] {
+  const lines = errors
+    .slice(0, shownErrors)
+    .map((error) => `${error.path}:${lineNumber(error)}: ${clip(error.message.replace(/\s+/g, " "), 250)}`);
+  const more = errors.length > shownErrors ? [`and ${errors.length - shownErrors} more; java_diagnostics lists them.`] : [];
+  return [heading, ...lines, ...more];
+}
