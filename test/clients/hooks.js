@@ -1,6 +1,6 @@
 // The real clients after `init` alone, and with the plugin. A mock model breaks a file with sed, and must hear of it.
 import assert from "node:assert/strict";
-import { appendFileSync, chmodSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { appendFileSync, chmodSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { mockModel } from "./mock-model.js";
 import { mockResponses } from "./mock-responses.js";
@@ -21,16 +21,22 @@ const breaking = "sed -i 's/order.total() == 0/order.gone() == 0/' src/main/java
 const agents = {
   claude: {
     run: "claude -p go --allowedTools Bash",
-    shell: { tool: "Bash", input: { command: breaking } },
-    env: anthropicEnv,
+    shell: (command) => ({ tool: "Bash", input: { command } }),
+    env: (url, { env, cwd }) => {
+      // The answer to the question that Claude Code asks a person about this trial's own folder.
+      const file = join(env.HOME, ".claude.json");
+      const known = existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : {};
+      writeFileSync(file, JSON.stringify({ ...known, projects: { [cwd]: { hasTrustDialogAccepted: true } } }));
+      return anthropicEnv(url);
+    },
     sendsBack: true,
   },
   codex: {
     // The first two flags stand for the two questions that Codex asks a person, and concern this trial's own folder.
     run: "codex exec --trust --dangerously-bypass-hook-trust --skip-git-repo-check --sandbox danger-full-access go",
-    shell: { tool: "exec_command", input: { cmd: breaking, login: false } },
+    shell: (cmd) => ({ tool: "exec_command", input: { cmd, login: false } }),
     mock: mockResponses,
-    env: (url, { HOME }) => {
+    env: (url, { env: { HOME } }) => {
       const provider = `[model_providers.mock]\nname = "mock"\nbase_url = "${url}/v1"\nwire_api = "responses"\n`;
       mkdirSync(join(HOME, ".codex"), { recursive: true });
       writeFileSync(join(HOME, ".codex/mock.config.toml"), `model = "mock"\nmodel_provider = "mock"\n${provider}`);
@@ -41,12 +47,13 @@ const agents = {
   },
   "opencode 1": {
     run: "opencode run go",
-    shell: { tool: "bash", input: { command: breaking, description: "edit" } },
+    shell: (command) => ({ tool: "bash", input: { command, description: "a command" } }),
     env: opencodeEnv,
   },
   "opencode 2": {
     run: `${opencode2}/opencode run --standalone --auto go`,
-    shell: { tool: "shell", input: { command: breaking } },
+    shell: (command) => ({ tool: "shell", input: { command } }),
+    question: { tool: "execute", input: { code: 'return await tools.java.java_references({ symbol: "Order#total" })' } },
     env: opencodeEnv,
   },
 };
@@ -55,15 +62,16 @@ async function tryAgent(agent, setUp) {
   const where = { cwd: sampleProject(), env: { ...bareEnv(bin, programs), JAVA_LSP_MCP_HOME: ourHome } };
   // An error from before the session is none of the agent's business.
   appendFileSync(join(where.cwd, "src/test/java/com/acme/OrderTest.java"), "class Old { Missing field; }\n");
-  const question = { tool: "java_references", input: { symbol: "Order#total" } };
-  const untilCompiled = () => sh("java-lsp-mcp check", { ...where, status: 1 });
-  const model = await (agent.mock ?? mockModel)([{ ...question, before: untilCompiled }, agent.shell]);
+  const { question = { tool: "java_references", input: { symbol: "Order#total" } } } = agent;
+  const untilLoaded = () => sh("java-lsp-mcp call hover String", where);
+  // A client may go on before its MCP servers have started, so the first step only waits.
+  const model = await (agent.mock ?? mockModel)([{ ...agent.shell("true"), before: untilLoaded }, question, agent.shell(breaking)]);
   try {
     await setUp(where);
-    const { both } = await sh(`${agent.run} ${agent.flags ?? ""}`, { ...where, env: { ...where.env, ...agent.env(model.url, where.env) } });
+    const { both } = await sh(`${agent.run} ${agent.flags ?? ""}`, { ...where, env: { ...where.env, ...agent.env(model.url, where) } });
     const { results, lastRequest, tools } = model.seen;
-    if (process.env.DEBUG) console.log(both, tools.join(), results, lastRequest.slice(-1500));
-    assert.match(results[0] ?? "", /com\.acme\.Order#total\(\): 3 uses in 2 files/, both);
+    if (process.env.DEBUG) console.log(both.slice(-500), tools.join().slice(0, 900), results, lastRequest.slice(-700));
+    assert.match(results[1] ?? "", /com\.acme\.Order#total\(\): 3 uses in 2 files/);
     assert.match(lastRequest, /1 new Java compile error:\\nsrc\/main\/java\/com\/acme\/Invoice\.java:19: cannot find symbol/);
     assert.equal(lastRequest.split("Fix that, or say why it stays").length - 1, agent.sendsBack ? 1 : 0);
     assert.doesNotMatch(lastRequest, /class Missing/);
@@ -80,4 +88,19 @@ for (const [name, agent] of Object.entries(agents)) {
     for (const text of ["New compile errors are shown to you", "Find, change, compile and test Java code"])
       assert.ok((system + lastRequest).includes(text), `The model is not told "${text}"`);
   });
+}
+
+/** A git URL of the checkout's last commit, served by the file system. */
+const origin = join(scratch("origin"), "java-lsp-mcp.git");
+await sh(`git clone -q --bare "${repository}" "${origin}"`, {});
+const url = "https://git.example.test/java-lsp-mcp.git";
+const installs = {
+  claude: `claude plugin validate --strict "${repository}" && claude plugin marketplace add ${url} && claude plugin install java-lsp-mcp@java-lsp-mcp`,
+  codex: `codex plugin marketplace add ${url} && codex plugin add java-lsp-mcp@java-lsp-mcp`,
+};
+for (const [name, line] of Object.entries(installs)) {
+  const flags = name === "claude" ? "mcp__plugin_java-lsp-mcp_java" : agents[name].flags;
+  await trial(`${name} with the plugin from a git URL does the same`, () =>
+    tryAgent({ ...agents[name], flags }, (where) => sh(`git config --global url."file://${origin}".insteadOf ${url} && ${line}`, where)),
+  );
 }

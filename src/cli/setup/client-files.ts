@@ -58,7 +58,7 @@ export function filesOf(client: AgentClient, root: string, testOnStop: boolean):
           skillIn(".claude"),
           notesIn(firstOf("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md")),
         ],
-        nextStep: "Start Claude Code in this folder. It asks before a tool changes files or runs code.",
+        nextStep: "Start Claude Code in this folder. It asks you to trust the folder, and before a tool changes files or runs code.",
       };
     }
     case "codex": {
@@ -80,10 +80,11 @@ export function filesOf(client: AgentClient, root: string, testOnStop: boolean):
       return {
         edits: [
           wholeFile(`.opencode/plugins/${productName}.js`, plugin),
-          // opencode 1 would start a jdtls of its own, which writes into the project.
           jsonEdit(firstOf("opencode.json", "opencode.jsonc"), [
             { path: ["mcp", "java"], value: java },
-            { path: ["lsp", "jdtls"], value: { disabled: true } },
+            // With language servers on, opencode 1 starts a jdtls of its own, which writes into the project. Any
+            // object under `lsp` turns them on, so none is added.
+            { path: ["lsp", "jdtls"], value: { disabled: true }, needsParent: true },
           ]),
           skillIn(".opencode"),
           notesIn(firstOf("AGENTS.md", "CLAUDE.md")),

@@ -18,6 +18,8 @@ export interface JsonEntry {
   value: unknown;
   /** The path leads to a list, of which the value is one item. */
   isItem?: boolean;
+  /** The value is added only if the object that would hold it exists, and that object is never removed. */
+  needsParent?: boolean;
   /** Whether a value that is found there is ours, and may be replaced or removed. The default is an equal one. */
   isOurs?: (found: unknown) => boolean;
 }
@@ -28,6 +30,7 @@ export function withEntry(text: string, entry: JsonEntry): string | undefined {
   const tree = parse(text);
   const own = ownNode(tree, entry);
   if (own) return isDeepStrictEqual(valueOf(own), value) ? text : splice(text, own, layOut(text, value, indentAt(text, own)));
+  if (entry.needsParent && findNodeAtLocation(tree, path.slice(0, -1))?.type !== "object") return text;
   const depth = path.findIndex((_, index) => !findNodeAtLocation(tree, path.slice(0, index + 1)));
   if (depth < 0 && !isItem) return undefined;
   const known = depth < 0 ? path : path.slice(0, depth);
@@ -47,7 +50,7 @@ export function withoutEntry(text: string, entry: JsonEntry): string {
     const holder = member.parent!;
     const rest = text.slice(holder.offset + 1, member.offset) + text.slice(endOf(member), endOf(holder) - 1);
     if (!/^[\s,]*$/.test(rest)) return cut(text, member);
-    if (!holder.parent) return splice(text, holder, "{}");
+    if (!holder.parent || entry.needsParent) return splice(text, holder, "{}");
     node = holder;
   }
 }
