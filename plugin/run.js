@@ -18,7 +18,10 @@ function installed() {
     join(folder, "java-lsp-mcp"),
     join(folder, "node_modules", "java-lsp-mcp", "dist", "main.js"),
   ]);
-  return candidates.filter(existsSync).map((path) => realpathSync(path)).find((path) => path.endsWith("main.js"));
+  return candidates
+    .filter(existsSync)
+    .map((path) => realpathSync(path))
+    .find((path) => path.endsWith("main.js"));
 }
 
 async function build() {

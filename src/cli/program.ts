@@ -42,7 +42,10 @@ function declare(program: Command, defaultRoot: Root): void {
         ? (await import("./commands/serve-roots.js")).serveRoots(root, options)
         : (await import("./commands/serve.js")).serve(root, options, defaultRoot),
     );
-  command("call [tool] [symbol] [key=value...]", "call a tool, starting the root's daemon if need be; alone, list the tools")
+  command(
+    "call [tool] [symbol] [key=value...]",
+    "call a tool, starting the root's daemon if need be; alone, list the tools",
+  )
     .option(...root)
     .option("--json", "print data in place of text")
     .option(...timeout)

@@ -115,13 +115,13 @@ export class Preparation {
     const runFolder = await this.runFolders.takeWith(project.layoutFor(steps.map(({ launch }) => launch)));
     const prepared = steps.map(({ launch }) => this.prepare(launch, project, runFolder, signal));
     const work = async (): Promise<void> => {
-      // A JVM that fails has its classes counted as tests, and the run then shows the cause.
-      for (const [index, step] of steps.entries())
-        await this.discovery
-          .discover({ programs: this.programs, runFolder, signal }, prepared[index]!, step)
-          .catch(() => undefined);
-      this.runFolders.release(runFolder, runFolder.copy.tidy());
-      this.discovering = undefined;
+      try {
+        for (const [index, step] of steps.entries())
+          await this.discovery.discover({ programs: this.programs, runFolder, signal }, prepared[index]!, step);
+      } finally {
+        this.runFolders.release(runFolder, runFolder.copy.tidy());
+        this.discovering = undefined;
+      }
     };
     return { work: (this.discovering = work()) };
   }

@@ -124,6 +124,25 @@ export class Runs {
       );
       void this.carryOut(context, project, prepared, layout);
     }
+    return this.keep(run);
+  }
+
+  /** A run of no tests, which has ended already. */
+  none(reason: string): Run {
+    const order = {
+      steps: [],
+      names: [],
+      byBuild: new Map<string, string>(),
+      jvmArgs: [],
+      timeoutSeconds: undefined,
+      reason,
+    };
+    const run = new Run(`r${++this.started}`, { ...order, scope: "affected", mayFallBack: false, leavesOut: false });
+    run.end();
+    return this.keep(run);
+  }
+
+  private keep(run: Run): Run {
     const over = [...this.kept.values()].filter(({ isRunning }) => !isRunning);
     for (const { id } of over.slice(0, -limits.keptRuns))
       for (const each of [this.kept, this.sessions]) each.delete(id);

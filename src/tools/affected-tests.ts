@@ -29,11 +29,12 @@ export const affectedTests = defineTool({
       throw new Failure("invalid_arguments", "Give a target or base, not both.");
     const located = hasTarget(args) ? await locate(view, pointerOf(args)) : undefined;
     const affected = await (located ? affectedByTarget(view, located) : testsToList(view, args.base));
-    const { tests, tally, notes, command, integrationTests } = describeAffected(view, affected);
+    const { tests, isAll, tally, notes, command, integrationTests } = describeAffected(view, affected);
     const isGuessed = tests.length === 0 || tests.some(({ chosenBy }) => chosenBy === "static");
     return listAnswer(tests, args, {
       heading: `${located?.label ?? count(affected.changed.length, "changed file")}: ${tally}`,
       line: affectedLine(tests),
+      inText: isAll && args.limit === undefined ? [] : tests,
       notes: [...notes, ...(located && isGuessed ? ["Without a record, reflection is not followed."] : [])],
       item: affectedData,
       extra: { totalTests: affected.total, command, changedFiles: affected.changed, integrationTests },

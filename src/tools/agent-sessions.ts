@@ -110,7 +110,9 @@ export class AgentSessions {
       });
     } catch (error) {
       const { type, message } = asFailure(error);
-      return type === "initializing" ? await this.check(withDigest) : { errors: [], firstErrors: [], doubts: [message] };
+      return type === "initializing"
+        ? await this.check(withDigest)
+        : { errors: [], firstErrors: [], doubts: [message] };
     } finally {
       this.checking--;
     }
@@ -145,6 +147,7 @@ function errorLines(heading: string, errors: Problem[]): string[] {
   const lines = errors
     .slice(0, shownErrors)
     .map((error) => `${error.path}:${lineNumber(error)}: ${clip(error.message.replace(/\s+/g, " "), 250)}`);
-  const more = errors.length > shownErrors ? [`and ${errors.length - shownErrors} more; java_diagnostics lists them.`] : [];
+  const more =
+    errors.length > shownErrors ? [`and ${errors.length - shownErrors} more; java_diagnostics lists them.`] : [];
   return [heading, ...lines, ...more];
 }

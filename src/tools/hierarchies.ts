@@ -1,13 +1,14 @@
 import { z } from "zod";
 import { limits } from "../base/limits.js";
-import { callTree } from "../java/hierarchy/calls.js";
+import { callTree, type CallDirection } from "../java/hierarchy/calls.js";
 import type { HierarchyTree } from "../java/hierarchy/tree.js";
 import { typeOf, typeTree } from "../java/hierarchy/types.js";
 import { summaryOf } from "../java/symbols/findings.js";
 import { locate, targetOf } from "../java/symbols/locate.js";
+import { isCallable } from "../java/syntax/declaration.js";
 import { findReferences } from "../java/uses/references.js";
 import { unresolvedUses } from "../java/uses/unresolved.js";
-import { paging, pointerOf, target } from "./kit/arguments.js";
+import { paging, pointerOf, target, text } from "./kit/arguments.js";
 import { defineTool } from "./kit/define.js";
 import { tally } from "./kit/pages.js";
 import { treeAnswer, treeShape, type Direction } from "./kit/tree-answer.js";
@@ -23,15 +24,26 @@ export const callHierarchy = defineTool({
   input: {
     ...target,
     direction: z.enum(["callers", "callees", "incoming", "outgoing"]).optional().describe("Default callers"),
+    to: text.optional().describe("Only the paths that reach this symbol"),
     depth: depth.describe("Default 2"),
     diagram,
     ...paging,
   },
   output: treeShape,
   run: async (args, view) => {
-    const direction = args.direction === "callees" || args.direction === "outgoing" ? "callees" : "callers";
     const located = await locate(view, pointerOf(args));
-    const tree = await callTree(view, located, direction, args.depth ?? 2);
+    const to = args.to === undefined ? undefined : await locate(view, { symbol: args.to });
+    const follow = (way: CallDirection): Promise<HierarchyTree> =>
+      callTree(view, located, way, args.depth ?? (to ? limits.depth : 2), to);
+    const asked =
+      args.direction && (args.direction === "callees" || args.direction === "outgoing" ? "callees" : "callers");
+    // Without a direction, paths lead from the symbol down to `to`, unless there are only paths the other way.
+    const goesDown = async (): Promise<boolean> =>
+      located.declared !== undefined &&
+      isCallable(located.declared.declaration) &&
+      ((await follow("callees")).nodes.length > 0 || (await follow("callers")).nodes.length === 0);
+    const direction = asked ?? (to && (await goesDown()) ? "callees" : "callers");
+    const tree = await follow(direction);
     if (direction === "callers") {
       const broken = await unresolvedUses(view, located, await findReferences(view, located));
       if (broken.length)
@@ -40,7 +52,7 @@ export const callHierarchy = defineTool({
           `Left out: ${tally(broken, "call")} that do not compile. java_references lists them.`,
         );
     }
-    return treeAnswer(summaryOf(located), [[direction, tree]], args);
+    return treeAnswer(summaryOf(located), [[direction, tree]], { ...args, to: to?.label });
   },
 });
 

@@ -1,6 +1,7 @@
 import { argumentsText, examples } from "./kit/examples.js";
 
-const opening = "Compiler-exact answers about this Java project as it is on disk now. Prefer them to grep, Maven and Gradle.";
+const opening =
+  "Compiler-exact answers about this Java project as it is on disk now. Prefer them to grep, Maven and Gradle.";
 
 /** The common calls, each with what it is for. A call without arguments here takes its example. */
 const calls: [tool: string, purpose: string, args?: Record<string, unknown>][] = [

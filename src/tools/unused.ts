@@ -18,6 +18,7 @@ export const unused = defineTool({
   input: {
     path: text.optional().describe("Only this file or folder"),
     cursor: text.optional().describe("Continues a long sweep"),
+    verdict: z.enum(verdicts).optional().describe("Only these; cannot_tell is otherwise just counted"),
     ...paging,
   },
   output: pageOf(declarationShape.extend({ verdict: z.enum(verdicts), reason: z.string() })).extend({
@@ -44,7 +45,11 @@ export const unused = defineTool({
     );
     const line = (each: Unused): string =>
       `${linesText(each.lines)} ${each.kind} ${withoutPackage(each)}${each.verdict === "certain" ? "" : `: ${each.reason}`}`;
-    return listAnswer(found, args, {
+    const wanted = found.filter(({ verdict }) => (args.verdict ?? verdict) === verdict);
+    const inText = args.verdict ? wanted : wanted.filter(({ verdict }) => verdict !== "cannot_tell");
+    return listAnswer(wanted, args, {
+      inText,
+      notes: inText.length < wanted.length ? ["verdict=cannot_tell lists the others, each with its reason."] : [],
       heading: `${scope ? `${scope}: ` : ""}${found.length} unused in ${count(swept, "file")} swept: ${counts.join(", ")}`,
       group: ({ verdict, path }) => `${verdictText[verdict]}: ${path}`,
       line,

@@ -53,7 +53,10 @@ const agents = {
   "opencode 2": {
     run: `${opencode2}/opencode run --standalone --auto go`,
     shell: (command) => ({ tool: "shell", input: { command } }),
-    question: { tool: "execute", input: { code: 'return await tools.java.java_references({ symbol: "Order#total" })' } },
+    question: {
+      tool: "execute",
+      input: { code: 'return await tools.java.java_references({ symbol: "Order#total" })' },
+    },
     env: opencodeEnv,
   },
 };
@@ -65,14 +68,24 @@ async function tryAgent(agent, setUp) {
   const { question = { tool: "java_references", input: { symbol: "Order#total" } } } = agent;
   const untilLoaded = () => sh("java-lsp-mcp call hover String", where);
   // A client may go on before its MCP servers have started, so the first step only waits.
-  const model = await (agent.mock ?? mockModel)([{ ...agent.shell("true"), before: untilLoaded }, question, agent.shell(breaking)]);
+  const model = await (agent.mock ?? mockModel)([
+    { ...agent.shell("true"), before: untilLoaded },
+    question,
+    agent.shell(breaking),
+  ]);
   try {
     await setUp(where);
-    const { both } = await sh(`${agent.run} ${agent.flags ?? ""}`, { ...where, env: { ...where.env, ...agent.env(model.url, where) } });
+    const { both } = await sh(`${agent.run} ${agent.flags ?? ""}`, {
+      ...where,
+      env: { ...where.env, ...agent.env(model.url, where) },
+    });
     const { results, lastRequest, tools } = model.seen;
     if (process.env.DEBUG) console.log(both.slice(-500), tools.join().slice(0, 900), results, lastRequest.slice(-700));
     assert.match(results[1] ?? "", /com\.acme\.Order#total\(\): 3 uses in 2 files/);
-    assert.match(lastRequest, /1 new Java compile error:\\nsrc\/main\/java\/com\/acme\/Invoice\.java:19: cannot find symbol/);
+    assert.match(
+      lastRequest,
+      /1 new Java compile error:\\nsrc\/main\/java\/com\/acme\/Invoice\.java:19: cannot find symbol/,
+    );
     assert.equal(lastRequest.split("Fix that, or say why it stays").length - 1, agent.sendsBack ? 1 : 0);
     assert.doesNotMatch(lastRequest, /class Missing/);
     return model.seen;
@@ -84,7 +97,9 @@ async function tryAgent(agent, setUp) {
 
 for (const [name, agent] of Object.entries(agents)) {
   await trial(`${name} after init calls a tool, and hears of an error made by sed`, async () => {
-    const { lastRequest, system = "" } = await tryAgent(agent, (where) => sh(`java-lsp-mcp init ${name.split(" ")[0]}`, where));
+    const { lastRequest, system = "" } = await tryAgent(agent, (where) =>
+      sh(`java-lsp-mcp init ${name.split(" ")[0]}`, where),
+    );
     for (const text of ["New compile errors are shown to you", "Find, change, compile and test Java code"])
       assert.ok((system + lastRequest).includes(text), `The model is not told "${text}"`);
   });
@@ -101,6 +116,8 @@ const installs = {
 for (const [name, line] of Object.entries(installs)) {
   const flags = name === "claude" ? "mcp__plugin_java-lsp-mcp_java" : agents[name].flags;
   await trial(`${name} with the plugin from a git URL does the same`, () =>
-    tryAgent({ ...agents[name], flags }, (where) => sh(`git config --global url."file://${origin}".insteadOf ${url} && ${line}`, where)),
+    tryAgent({ ...agents[name], flags }, (where) =>
+      sh(`git config --global url."file://${origin}".insteadOf ${url} && ${line}`, where),
+    ),
   );
 }

@@ -6,11 +6,14 @@ import { json } from "node:stream/consumers";
 export async function mockResponses(steps) {
   const seen = { tools: [], results: [], lastRequest: "" };
 
-  async function nextItem({ tools = [], input }) {
+  async function nextItem({ tools = [], input, instructions }) {
     const offered = tools.flatMap((tool) => tool.tools?.map(({ name }) => ({ name, namespace: tool.name })) ?? tool);
     seen.tools = offered.map(({ name }) => name);
-    seen.results = input.filter(({ type }) => type === "function_call_output").map(({ output }) => JSON.stringify(output));
+    seen.results = input
+      .filter(({ type }) => type === "function_call_output")
+      .map(({ output }) => JSON.stringify(output));
     seen.lastRequest = JSON.stringify(input);
+    seen.system = instructions;
     const step = steps[seen.results.length];
     const tool = step && offered.find(({ name }) => name?.endsWith(step.tool));
     if (!tool) return { type: "message", role: "assistant", content: [{ type: "output_text", text: "done" }] };

@@ -3,7 +3,8 @@ import { expect, test } from "vitest";
 import { productName as name, productVersion as version } from "../../src/base/package.js";
 import { codexVariables, hooksFor, skill } from "../../src/cli/setup/contents.js";
 
-const description = "Find, change, compile, test and debug Java code. New compile errors reach the agent after each edit.";
+const description =
+  "Find, change, compile, test and debug Java code. New compile errors reach the agent after each edit.";
 const run = "${CLAUDE_PLUGIN_ROOT}/plugin/run.js";
 const manifest = (client) => ({
   name,
@@ -19,7 +20,12 @@ const manifest = (client) => ({
 test.each(
   Object.entries({
     ".claude-plugin/plugin.json": manifest("claude"),
-    ".claude-plugin/marketplace.json": { name, description, owner: { name }, plugins: [{ name, description, source: "./" }] },
+    ".claude-plugin/marketplace.json": {
+      name,
+      description,
+      owner: { name },
+      plugins: [{ name, description, source: "./" }],
+    },
     ".codex-plugin/plugin.json": manifest("codex"),
     ".agents/plugins/marketplace.json": { name, plugins: [{ name, source: { source: "local", path: "./" } }] },
     "plugin/claude-mcp.json": { mcpServers: { java: { command: "node", args: [run, "stdio"] } } },

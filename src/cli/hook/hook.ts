@@ -70,7 +70,11 @@ async function replyTo(
   const root = projectRoot(textOf("new_cwd") || textOf("cwd") || ".", process.env.CLAUDE_PROJECT_DIR);
   if (root === undefined) return undefined;
   const config = loadConfig({ file, defaultRoot: root });
-  const { text, isWorthTesting } = await tell(config, { kind, session: textOf("session_id"), agent: textOf("agent_id") });
+  const { text, isWorthTesting } = await tell(config, {
+    kind,
+    session: textOf("session_id"),
+    agent: textOf("agent_id"),
+  });
   return isWorthTesting && testOnStop ? (await import("./failing-tests.js")).failingTests(config) : text;
 }
 

@@ -3,7 +3,14 @@ import { existsSync, readdirSync, realpathSync, type Dirent } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 
-const buildFiles = ["pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts", ".classpath"];
+const buildFiles = [
+  "pom.xml",
+  "build.gradle",
+  "build.gradle.kts",
+  "settings.gradle",
+  "settings.gradle.kts",
+  ".classpath",
+];
 /** How many folders below `src` are searched for a Java file. */
 const mostFolders = 200;
 
@@ -16,7 +23,8 @@ const hasBuild = (folder: string): boolean => buildFiles.some((name) => holds(fo
  */
 export function projectRoot(cwd: string, begunIn: string | undefined): string | undefined {
   const around = [realpathSync.native(cwd)];
-  for (let folder = around[0]!; !holds(folder, ".git") && folder !== dirname(folder); ) around.push((folder = dirname(folder)));
+  for (let folder = around[0]!; !holds(folder, ".git") && folder !== dirname(folder);)
+    around.push((folder = dirname(folder)));
   const isInGit = holds(around.at(-1)!, ".git");
   const folders = around.filter((folder) => folder !== homedir() && folder !== dirname(folder)).reverse();
   const own = folders.find((folder) => begunIn && existsSync(begunIn) && folder === realpathSync.native(begunIn));
@@ -31,7 +39,10 @@ function isJavaProject(folder: string): boolean {
   const entries = entriesOf(folder);
   // The Gradle build in the `android` folder of a React Native or Flutter app does not make that a Java project.
   const isModule = (entry: Dirent): boolean =>
-    entry.isDirectory() && entry.name !== "android" && !holds(join(folder, entry.name), ".git") && hasBuild(join(folder, entry.name));
+    entry.isDirectory() &&
+    entry.name !== "android" &&
+    !holds(join(folder, entry.name), ".git") &&
+    hasBuild(join(folder, entry.name));
   if (entries.some(isJavaFile) || (holds(folder, ".git") && entries.some(isModule))) return true;
   const pending = [join(folder, "src")];
   for (let seen = 0, next; seen < mostFolders && (next = pending.pop()); seen++) {

@@ -58,11 +58,17 @@ export function filesOf(client: AgentClient, root: string, testOnStop: boolean):
           skillIn(".claude"),
           notesIn(firstOf("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md")),
         ],
-        nextStep: "Start Claude Code in this folder. It asks you to trust the folder, and before a tool changes files or runs code.",
+        nextStep:
+          "Start Claude Code in this folder. It asks you to trust the folder, and before a tool changes files or runs code.",
       };
     }
     case "codex": {
-      const settings = { command: productName, args: ["stdio"], env_vars: codexVariables, tool_timeout_sec: callSeconds };
+      const settings = {
+        command: productName,
+        args: ["stdio"],
+        env_vars: codexVariables,
+        tool_timeout_sec: callSeconds,
+      };
       const lines = Object.entries(settings).map(([key, value]) => `${key} = ${JSON.stringify(value)}`);
       return {
         edits: [

@@ -52,7 +52,9 @@ export function sectionEdit(path: string, section: string, comment: (marker: str
     remove: (text) => {
       const [before, after] = split(text) ?? [];
       if (before === undefined) return text;
-      return after ? before.replace(/(?<=\n)\r?\n$/, "") + after.replace(/^\r?\n/, "") : before.replace(/(\r?\n){0,2}$/, "");
+      return after
+        ? before.replace(/(?<=\n)\r?\n$/, "") + after.replace(/^\r?\n/, "")
+        : before.replace(/(\r?\n){0,2}$/, "");
     },
   };
 }

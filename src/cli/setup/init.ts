@@ -5,7 +5,7 @@ import { messageOf } from "../../base/errors.js";
 import { remove, writeWhole } from "../../base/files.js";
 import { productName } from "../../base/package.js";
 import { programsOnPath } from "../../base/processes.js";
-import { guardPath } from "../../files/path-guard.js";
+import { guardPath, realPath } from "../../files/path-guard.js";
 import { configOf, notice, type SettingFlags } from "../common/options.js";
 import { agentClients, requireAgentClient, type AgentClient } from "../hook/hook.js";
 import { filesOf } from "./client-files.js";
@@ -25,10 +25,10 @@ export function init(names: string[], options: InitOptions): void {
   const editsOf = (client: AgentClient): FileEdit[] => filesOf(client, root, options.testOnStop ?? false).edits;
   const isSetUp = (client: AgentClient): boolean => textAt(join(root, editsOf(client)[0]!.path)).includes(productName);
   const others = options.remove ? agentClients.filter((client) => !clients.includes(client) && isSetUp(client)) : [];
-  const stillUsed = new Set(others.flatMap(editsOf).map(({ path }) => path));
+  const stillUsed = new Set(others.flatMap(editsOf).map(({ path }) => realPath(join(root, path))));
   const edits = new Map(clients.flatMap(editsOf).map((edit) => [edit.path, edit]));
   let hasChanged = false;
-  for (const edit of [...edits.values()].filter(({ path }) => !stillUsed.has(path))) {
+  for (const edit of [...edits.values()].filter(({ path }) => !stillUsed.has(realPath(join(root, path))))) {
     try {
       hasChanged = apply(root, edit, options) || hasChanged;
     } catch (error) {
@@ -38,7 +38,8 @@ export function init(names: string[], options: InitOptions): void {
   }
   if (!hasChanged && !process.exitCode) console.log("Nothing to change.");
   if (options.remove || options.dryRun) return;
-  if (hasChanged) for (const client of clients) console.log(filesOf(client, root, options.testOnStop ?? false).nextStep);
+  if (hasChanged)
+    for (const client of clients) console.log(filesOf(client, root, options.testOnStop ?? false).nextStep);
   if (programsOnPath(productName).length === 0)
     notice(`These files run "${productName}", which is not on your PATH. Install it with "npm install --global".`);
 }

@@ -29,7 +29,8 @@ export function withEntry(text: string, entry: JsonEntry): string | undefined {
   const { path, value, isItem } = entry;
   const tree = parse(text);
   const own = ownNode(tree, entry);
-  if (own) return isDeepStrictEqual(valueOf(own), value) ? text : splice(text, own, layOut(text, value, indentAt(text, own)));
+  if (own)
+    return isDeepStrictEqual(valueOf(own), value) ? text : splice(text, own, layOut(text, value, indentAt(text, own)));
   if (entry.needsParent && findNodeAtLocation(tree, path.slice(0, -1))?.type !== "object") return text;
   const depth = path.findIndex((_, index) => !findNodeAtLocation(tree, path.slice(0, index + 1)));
   if (depth < 0 && !isItem) return undefined;
@@ -111,10 +112,17 @@ function append(text: string, holder: Node, key: string | undefined, value: unkn
   const [last, close] = [holder.children!.at(-1), endOf(holder) - 1];
   const at = text.slice(0, close).trimEnd().length;
   const hasLines = text.slice(holder.offset, close).includes("\n");
-  const indent = last && text.slice(holder.offset, last.offset).includes("\n") ? indentAt(text, last) : indentAt(text, holder) + indentStep(text);
+  const indent =
+    last && text.slice(holder.offset, last.offset).includes("\n")
+      ? indentAt(text, last)
+      : indentAt(text, holder) + indentStep(text);
   const name = key === undefined ? "" : `${JSON.stringify(key)}: `;
-  const member = last && !hasLines ? ` ${name}${JSON.stringify(value)}` : `${lineEndOf(text)}${indent}${name}${layOut(text, value, indent)}`;
-  if (!last) return `${text.slice(0, at)}${member}${hasLines ? "" : lineEndOf(text) + indentAt(text, holder)}${text.slice(at)}`;
+  const member =
+    last && !hasLines
+      ? ` ${name}${JSON.stringify(value)}`
+      : `${lineEndOf(text)}${indent}${name}${layOut(text, value, indent)}`;
+  if (!last)
+    return `${text.slice(0, at)}${member}${hasLines ? "" : lineEndOf(text) + indentAt(text, holder)}${text.slice(at)}`;
   if (commaAfter(text, last) !== undefined) return `${text.slice(0, at)}${member},${text.slice(at)}`;
   return `${text.slice(0, endOf(last))},${text.slice(endOf(last), at)}${member}${text.slice(at)}`;
 }
@@ -125,7 +133,9 @@ function cut(text: string, member: Node): string {
   const [previous, comma] = [siblings[siblings.indexOf(member) - 1], commaAfter(text, member)];
   const end = comma === undefined ? endOf(member) : comma + 1;
   // Without its line break, a comment before the member would swallow what follows the member on that line.
-  const start = /^[ \t]*\r?\n/.test(text.slice(end)) ? text.slice(0, member.offset).trimEnd().length : text.slice(0, member.offset).replace(/ +$/, "").length;
+  const start = /^[ \t]*\r?\n/.test(text.slice(end))
+    ? text.slice(0, member.offset).trimEnd().length
+    : text.slice(0, member.offset).replace(/ +$/, "").length;
   const rest = text.slice(0, start) + text.slice(end);
   const needless = comma === undefined && previous ? commaAfter(text, previous) : undefined;
   return needless === undefined ? rest : rest.slice(0, needless) + rest.slice(needless + 1);

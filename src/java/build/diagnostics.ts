@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { warningsOf } from "../../build/project/faults.js";
 import { compareProblems, type Problem, type Severity } from "../../compile/problem.js";
-import { isJava } from "../../files/exclusions.js";
+import { isJava, isProcessorOutput } from "../../files/exclusions.js";
+import { isUnder } from "../../files/source-roots.js";
 import { statOrNothing } from "../../files/stamp.js";
 import type { ErrorsView } from "../../session/view.js";
 
@@ -30,8 +31,13 @@ export async function diagnose(view: ErrorsView, { file, severity, onlyNew }: Di
   const scope = file === undefined ? "" : view.existingPath(file);
   const isFile = statOrNothing(join(view.root, scope))?.isDirectory() !== true;
   if (isFile && isJava(scope)) view.requireCovered(view.document(scope));
+  // Nobody can act on a warning in generated code, so it is listed only for a caller who names such a place.
+  const isGenerated = (path: string): boolean => view.files.get(path)?.generated ?? isProcessorOutput(path);
+  const withGenerated =
+    scope !== "" && ![...view.files].some(([path, file]) => !file.generated && isUnder(scope, path));
   const isWanted = (problem: Problem): boolean =>
     gravity.indexOf(problem.severity) <= gravity.indexOf(severity) &&
+    (problem.severity === "error" || withGenerated || !isGenerated(problem.path)) &&
     (scope === "" || `${problem.path}/`.startsWith(`${scope}/`));
   const withWarnings = severity !== "error";
   const { problems: all, caveats, jdks, unchecked, ...result } = await view.compileResult({ withWarnings });

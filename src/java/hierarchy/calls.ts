@@ -10,23 +10,27 @@ import {
   summaryInLibrary,
   summaryOf,
   type FileRange,
+  type SymbolSummary,
 } from "../symbols/findings.js";
 import { targetOf, type Target } from "../symbols/locate.js";
 import { at, identifierIn, libraryTypeName, spanOf } from "../symbols/lsp.js";
 import { declaredAt, isInComment, isInImport, nameSpan, outlineOf, textOf, type Declared } from "../symbols/source.js";
 import { parseSymbolName } from "../symbols/symbol-name.js";
 import { enclosing, isCallable, isType, lineage } from "../syntax/declaration.js";
+import { tokenize } from "../syntax/tokens.js";
 import { implementations } from "../uses/implementations.js";
 import { useSpans } from "../uses/references.js";
 import { growTree, type Branch, type HierarchyTree } from "./tree.js";
 
 export type CallDirection = "callers" | "callees";
 
+/** With `to`, only the paths that reach that member, or any member of that type. */
 export function callTree(
   view: Binder,
   target: Target,
   direction: CallDirection,
   depth: number,
+  to?: Target,
 ): Promise<HierarchyTree> {
   const { declared, place, label } = target;
   if (!declared || (direction === "callees" && isType(declared.declaration))) {
@@ -35,9 +39,11 @@ export function callTree(
   }
   const expand = (): Promise<Branch[]> =>
     direction === "callers" ? callers(view, target) : callees(withIndex(view), declared);
+  const isGoal =
+    to && (({ symbol }: SymbolSummary): boolean => symbol === to.label || symbol.startsWith(`${to.label}#`));
   return view.cached(
-    `${direction} ${depth} ${place.document.uri} ${place.start} ${label} ${textOf(target.origin)}`,
-    () => growTree(view, { found: summaryOf(target), expand }, depth),
+    `${direction} ${depth} ${place.document.uri} ${place.start} ${label} ${textOf(target.origin)} ${to?.label}`,
+    () => growTree(view, { found: summaryOf(target), expand }, depth, isGoal),
   );
 }
 
@@ -101,7 +107,17 @@ async function calleeOf(view: Resolver, { uri, name, selectionRange }: CallHiera
 
 function calleeBranch(view: Resolver, callee: Declared): Branch {
   const expand = isCallable(callee.declaration) ? () => callees(view, callee) : undefined;
-  return { found: summaryOf(targetOf(callee)), expand };
+  return { found: summaryOf(targetOf(callee)), isAccessor: isAccessor(callee), expand };
+}
+
+/** A field or record component stands for its generated accessor. */
+function isAccessor({ document, declaration: { kind, headerEnd, end } }: Declared): boolean {
+  if (kind !== "method") return kind === "field" || kind === "recordComponent";
+  const body = tokenize(document.text.slice(headerEnd, end)).texts.join(" ");
+  return (
+    /^\{ (return (this \. )?[\p{L}_$]\S*|(this \. )?\S+ = [\p{L}_$]\S*) ; \}$/u.test(body) &&
+    !/ (null|true|false|this) ;/.test(body)
+  );
 }
 
 /** A call of an abstract method goes on in the workspace's implementations of it. */

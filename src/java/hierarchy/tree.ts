@@ -1,3 +1,4 @@
+import { groupBy } from "../../base/collections.js";
 import { limits } from "../../base/limits.js";
 import type { Binder } from "../../session/resolver.js";
 import { compareRanges, type FileRange, type SymbolSummary } from "../symbols/findings.js";
@@ -9,6 +10,8 @@ export interface Branch {
   calls?: FileRange[];
   /** How it relates to its parent, where that is not the tree's usual way. */
   note?: string;
+  /** A getter or setter that does no more than that. */
+  isAccessor?: boolean;
   /** Finds the children. Undefined for a leaf. */
   expand?: () => Promise<Branch[]>;
 }
@@ -26,7 +29,7 @@ export interface TreeNode extends Omit<Branch, "expand"> {
 export interface HierarchyTree {
   /** Each node before its children, without the root. */
   nodes: TreeNode[];
-  /** Whether a limit other than the depth cut it. */
+  /** Whether a limit other than the depth cut it. In a search for paths, the depth counts too. */
   truncated: boolean;
 }
 
@@ -36,18 +39,21 @@ interface Growing extends Branch {
   mark?: TreeNode["mark"];
 }
 
+/** Tells the symbols at which paths end. */
+export type Goal = (found: SymbolSummary) => boolean;
+
 function keyOf({ path, symbol }: SymbolSummary): string {
   return `${path} ${symbol}`;
 }
 
 /** Breadth first, so that each symbol is expanded once, where it is nearest to the root. */
-export async function growTree(view: Binder, root: Branch, depth: number): Promise<HierarchyTree> {
+export async function growTree(view: Binder, root: Branch, depth: number, isGoal?: Goal): Promise<HierarchyTree> {
   const top: Growing = { ...root, ancestors: [], children: [] };
   const queue = [top];
   const expanded = new Set<string>();
   let truncated = false;
   for (const node of queue) {
-    if (!node.expand) continue;
+    if (!node.expand || (node !== top && isGoal?.(node.found))) continue;
     const key = keyOf(node.found);
     const isSpent = expanded.size >= limits.treeSearches || queue.length > limits.treeNodes;
     if (node.ancestors.some((found) => keyOf(found) === key)) node.mark = "cycle";
@@ -66,9 +72,19 @@ export async function growTree(view: Binder, root: Branch, depth: number): Promi
       for (const child of node.children) queue.push(child);
     }
   }
-  const flatten = ({ found, calls, note, mark, ancestors, children }: Growing): TreeNode[] => [
-    { found, calls, note, mark, depth: ancestors.length, parent: ancestors[0] },
+  const flatten = ({ found, calls, note, isAccessor, mark, ancestors, children }: Growing): TreeNode[] => [
+    { found, calls, note, isAccessor, mark, depth: ancestors.length, parent: ancestors[0] },
     ...children.flatMap(flatten),
   ];
-  return { nodes: top.children.flatMap(flatten), truncated };
+  const nodes = top.children.flatMap(flatten);
+  if (!isGoal) return { nodes, truncated };
+  return { nodes: leadingTo(nodes, isGoal), truncated: nodes.some(({ mark }) => mark === "cut") };
+}
+
+/** The nodes from which a goal is reached, also through a node that is expanded elsewhere in the tree. */
+function leadingTo(nodes: TreeNode[], isGoal: Goal): TreeNode[] {
+  const leading = new Set(nodes.flatMap(({ found }) => (isGoal(found) ? keyOf(found) : [])));
+  const byKey = groupBy(nodes, ({ found }) => keyOf(found));
+  for (const key of leading) for (const { parent } of byKey.get(key) ?? []) leading.add(keyOf(parent!));
+  return nodes.filter(({ found }) => leading.has(keyOf(found)));
 }

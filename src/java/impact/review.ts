@@ -9,6 +9,7 @@ import { isType } from "../syntax/declaration.js";
 import { findReferences } from "../uses/references.js";
 import { apiBreakOf } from "./api-breaks.js";
 import { changedLines, type Changes, type MemberChange } from "./changes.js";
+import { movesAmong, onlyGained } from "./moves.js";
 
 export interface Reviewed extends Pick<SymbolSummary, "symbol" | "kind" | "path"> {
   change: "added" | "removed" | "changed";
@@ -16,6 +17,11 @@ export interface Reviewed extends Pick<SymbolSummary, "symbol" | "kind" | "path"
   line?: number;
   /** How it breaks code outside the workspace. */
   apiBreak?: string;
+  /** For a removed declaration that was added elsewhere, the new symbol. For that added one, the old symbol. */
+  movedTo?: string;
+  movedFrom?: string;
+  /** Set if these annotations are all that changed. */
+  gainedAnnotations?: string[];
   /** Its uses on lines that the diff does not touch. Absent if they were not searched for. */
   callers?: Use[];
 }
@@ -28,6 +34,8 @@ export async function reviewOf(view: ClassesView, changes: Changes): Promise<Rev
   );
   // When a whole type was added or removed, its members are not listed as well.
   const members = changes.members.filter(({ before, after }) => !whole.has((after ?? before)!.declaration.parent!));
+  const moves = movesAmong(changes.members);
+  const origins = new Map([...moves].map(([removed, added]) => [added, symbolOf(removed.before!)]));
   const items = members.map((change): [MemberChange, Reviewed] => {
     const { before, after } = change;
     const declared = (after ?? before)!;
@@ -40,6 +48,9 @@ export async function reviewOf(view: ClassesView, changes: Changes): Promise<Rev
       change: !before ? "added" : after ? "changed" : "removed",
       line: after && summaryOf(targetOf(after)).range.start.line,
       apiBreak: isApi ? apiBreakOf(change) : undefined,
+      movedTo: moves.has(change) ? symbolOf(moves.get(change)!.after!) : undefined,
+      movedFrom: origins.get(change),
+      gainedAnnotations: onlyGained(change),
     };
     return [change, item];
   });

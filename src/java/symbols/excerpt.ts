@@ -17,11 +17,11 @@ export interface Excerpt {
 }
 
 /** The whole lines of a declaration, with its Javadoc. For a variable, those of the member around it. */
-export function excerptOf(target: Target): Excerpt {
+export function excerptOf(target: Target, isWholeFile = false): Excerpt {
   const { document, start } = target.place;
   const declaration = target.declared?.declaration ?? enclosing(outlineOf(document), start);
-  const firstLine = document.positionAt(declaration?.docStart ?? start).line;
-  const lastLine = document.positionAt(declaration?.end ?? start).line;
+  const firstLine = document.positionAt(isWholeFile ? 0 : (declaration?.docStart ?? start)).line;
+  const lastLine = document.positionAt(isWholeFile ? document.text.trimEnd().length : (declaration?.end ?? start)).line;
   const decompiled = document.library !== undefined && document.text.startsWith("// Source code is decompiled");
   return {
     found: summaryOf(declaration ? targetOf({ document, declaration }) : target),

@@ -24,10 +24,11 @@ export async function lookUp(
   within?: Document,
 ): Promise<Declared & { use?: Span | null }> {
   const search = new Search(view, within);
-  const found = await search.run(parseSymbolName(symbol));
+  const name = parseSymbolName(symbol);
+  const found = await search.run(name);
   if (found.length === 1)
     return "signature" in found[0]! ? { ...found[0], use: await firstUseOf(withIndex(view), found[0]) } : found[0]!;
-  throw found.length > 1 ? ambiguity(symbol, found) : search.miss(symbol);
+  throw found.length > 1 ? ambiguity(symbol, found) : search.miss(symbol, name);
 }
 
 export function ambiguity(symbol: string, found: (Declared | string)[]): Failure {
@@ -69,16 +70,22 @@ class Search {
     return this.members(owner, name, parameters);
   }
 
-  miss(symbol: string): Failure {
+  miss(symbol: string, { path, member, parameters }: SymbolName): Failure {
     const { view, wanted, owners } = this;
-    const members = owners.flatMap(membersOf);
+    // Near names are of the kind that is missing. A lone name in capitals can be a type or a constant.
+    const isTypeMissing = owners.length === 0 && (member === undefined || path !== "") && /^\p{Lu}/u.test(wanted);
+    const mayBeMember = !isTypeMissing || (member === undefined && !/\p{Ll}/u.test(wanted));
+    const groups = [...(isTypeMissing ? (["types"] as const) : []), ...(mayBeMember ? (["members"] as const) : [])];
+    const fits = ({ declaration }: Declared): boolean =>
+      !parameters || isTypeMissing || isCallable(declaration) || declaration.kind === "recordComponent";
+    const members = owners.flatMap(membersOf).filter(fits);
     const names = owners.length
       ? members.map(({ declaration }) => declaration.name)
-      : [...allNames(view, "types"), ...allNames(view, "members")];
+      : groups.flatMap((group) => [...allNames(view, group)]);
     const candidates = nearNames(wanted, names).flatMap((name) =>
       owners.length
         ? members.filter(({ declaration }) => declaration.name === name)
-        : [...this.named("types", name), ...this.named("members", name)],
+        : groups.flatMap((group) => this.named(group, name)).filter(fits),
     );
     const near = [...new Set(candidates.map(symbolOf))].slice(0, 12);
     const hints = [`${symbol} was not found${this.within ? ` in ${this.within.path}` : ""}.`];

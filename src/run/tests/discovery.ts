@@ -5,6 +5,8 @@
  */
 import { settlesWithin, unlessAborted } from "../../base/abort.js";
 import { groupBy } from "../../base/collections.js";
+import { Failure } from "../../base/errors.js";
+import { roomAt } from "../../base/folders.js";
 import { limits } from "../../base/limits.js";
 import { admitsClass, type Launch } from "../../build/launch.js";
 import type { Unit } from "../../compile/units.js";
@@ -103,11 +105,18 @@ export class TestDiscovery {
         });
       });
       await settlesWithin(unlessAborted(Promise.race([done, started.ended]), signal), limits.discoverySeconds * 1000);
+    } catch {
+      // The run of these classes shows the cause.
     } finally {
       jvm?.kill();
       await jvm?.ended;
-      for (const owner of unanswered)
-        this.note(step.launch, prepared.keys, { owner, hasTests: true, isBounded: false });
     }
+    // A fault of the cache says nothing about the classes, so nothing is noted for them.
+    if (unanswered.size > 0 && (!runFolder.isIntact || roomAt(runFolder.work).freeMb < 1))
+      throw new Failure(
+        "io_error",
+        "The cache was cleared or its disk was full while tests were looked for. Ask again.",
+      );
+    for (const owner of unanswered) this.note(step.launch, prepared.keys, { owner, hasTests: true, isBounded: false });
   }
 }

@@ -66,18 +66,21 @@ export function pageText<T>(all: readonly T[], paging: Paging, layout: ListForma
   return [...lines, ...notes, ...pageEnd(all.length, offset, shown)].join("\n");
 }
 
-/** One page of a list, in both forms. `extra` goes into the data beside the page's own fields. */
+/**
+ * One page of a list, in both forms. `extra` goes into the data beside the page's own fields. `inText` is for a text that
+ * leaves items out or joins them. Its offsets then count its own items.
+ */
 export function listAnswer<T, Item, Extra extends object = object>(
   all: readonly T[],
   paging: Paging,
-  layout: ListFormat<T> & { item: (item: T) => Item; extra?: Extra },
+  layout: ListFormat<T> & { item: (item: T) => Item; extra?: Extra; inText?: readonly T[] },
 ): Answer<Page<Item> & Extra> {
   return {
     data: () => {
       const slice = page(all, paging);
       return { ...(layout.extra as Extra), ...slice, items: slice.items.map(layout.item) };
     },
-    text: () => pageText(all, paging, layout),
+    text: () => pageText(layout.inText ?? all, paging, layout),
   };
 }
 

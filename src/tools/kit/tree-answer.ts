@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { z } from "zod";
+import { groupBy } from "../../base/collections.js";
 import { limits } from "../../base/limits.js";
 import { count, some } from "../../base/words.js";
 import type { HierarchyTree, TreeNode } from "../../java/hierarchy/tree.js";
@@ -42,6 +43,25 @@ function rowText({ found, calls, note, mark, depth, direction }: Row, printed: s
   return `${"  ".repeat(depth)}${withoutPackage(found)}${place}${from}${tail}`;
 }
 
+/** Takes the calls of accessors and of the JDK out of a tree of callees, and names them in a line each. */
+function withoutTrivia(rows: Row[]): [Row[], string[]] {
+  const kindOf = ({ direction, isAccessor, found: { library } }: Row): string | undefined => {
+    if (direction !== "callees") return undefined;
+    return isAccessor
+      ? "accessors"
+      : /^((java|jdk)\.[a-z.]+(?<!\.jar)|rt\.jar)$/.test(library ?? "")
+        ? "JDK"
+        : undefined;
+  };
+  const lines = [...groupBy(rows, kindOf)].flatMap(([kind, group]) => {
+    const names = new Set(group.map(({ found }) => withoutPackage(found).replace(/\(.*/, "")));
+    return kind
+      ? `Folded, ${count(group.length, "call")} of ${kind === "JDK" ? "the JDK" : kind}: ${some([...names], 8)}`
+      : [];
+  });
+  return [rows.filter((row) => !kindOf(row)), lines.length > 0 ? [...lines, "Give limit to list those too."] : []];
+}
+
 function diagramOf(root: SymbolSummary, rows: Row[]): string {
   const edges = rows.map(({ found, parent, direction }): [string, string] =>
     direction === "callers" || direction === "subtypes"
@@ -55,7 +75,7 @@ function diagramOf(root: SymbolSummary, rows: Row[]): string {
 export function treeAnswer(
   root: SymbolSummary,
   trees: [Direction, HierarchyTree][],
-  args: Paging & { diagram?: boolean | undefined },
+  args: Paging & { diagram?: boolean | undefined; to?: string | undefined },
 ): Answer<z.input<typeof treeShape>> {
   const rows = trees.flatMap(([direction, { nodes }]) => nodes.map((node): Row => ({ ...node, direction })));
   const truncated = trees.some(([, tree]) => tree.truncated);
@@ -63,17 +83,22 @@ export function treeAnswer(
     const [direct, all] = [nodes.filter(({ depth }) => depth === 1), new Set(nodes.map(({ found }) => found.symbol))];
     return `${count(direct.length, direction.slice(0, -1))}${all.size > direct.length ? ` (${all.size} with indirect ones)` : ""}`;
   });
-  const heading = `${root.symbol}: ${counts.join(", ")}`;
+  const heading = `${root.symbol}: ${counts.join(", ")}${args.to ? ` on the way to ${args.to}` : ""}`;
   const limit = ` The tree stopped at the limit of ${limits.treeSearches} searches or ${limits.treeNodes} nodes.`;
-  const cuts = rows.filter(({ mark }) => mark === "cut").length;
-  const notes =
-    cuts > 0
+  const [inText, folded] = args.to || args.limit ? [rows, []] : withoutTrivia(rows);
+  const cuts = inText.filter(({ mark }) => mark === "cut").length;
+  const notes = [
+    ...(args.diagram ? [] : folded),
+    ...(args.to && truncated ? ["There may be more paths, beyond the depth or the limit of searches."] : []),
+    ...(!args.to && cuts > 0
       ? [`${args.diagram ? `${cuts} were` : "… marks what was"} not followed further.${truncated ? limit : ""}`]
-      : [];
+      : []),
+  ];
   const diagram = args.diagram ? diagramOf(root, rows) : undefined;
   const printed: string[] = [];
   const list = listAnswer(rows, args, {
     heading,
+    inText,
     group: trees.length > 1 ? ({ direction }) => direction : undefined,
     line: (row) => rowText(row, printed).slice(trees.length > 1 ? 2 : 0),
     notes,

@@ -18,7 +18,14 @@ export function affectedData({ declared, chosenBy }: AffectedTest): z.input<type
 export function describeAffected(
   view: Sources,
   { tests, total, integration, opaque, mayNarrow }: Affected,
-): { tests: AffectedTest[]; tally: string; notes: string[]; command: string | null; integrationTests: string[] } {
+): {
+  tests: AffectedTest[];
+  isAll: boolean;
+  tally: string;
+  notes: string[];
+  command: string | null;
+  integrationTests: string[];
+} {
   const chosen = distinct(tests);
   const command = testCommands(view, tests).join(" && ") || null;
   const integrationTests = distinct(integration).map(({ name }) => name);
@@ -39,8 +46,9 @@ export function describeAffected(
     ...(opaque.length > 0 && guessed > 0 ? [`Whole modules are included for ${some(opaque, 3)}.`] : []),
     ...(integrationTests.length > 0 ? [`Also affected, and run only when named: ${some(integrationTests)}.`] : []),
   ];
-  const tally = `${chosen.length} of ${count(total, "test class", "test classes")} affected`;
-  return { tests: chosen, tally, notes, command, integrationTests };
+  const isAll = total > 1 && chosen.length === total;
+  const tally = `${isAll ? "all" : `${chosen.length} of`} ${count(total, "test class", "test classes")} affected`;
+  return { tests: chosen, isAll, tally, notes, command, integrationTests };
 }
 
 export function affectedLine(all: AffectedTest[]): (test: AffectedTest) => string {

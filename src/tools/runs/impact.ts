@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { groupBy } from "../../base/collections.js";
 import { count, some } from "../../base/words.js";
 import { changesSince } from "../../java/impact/changes.js";
 import { affectedByChanges } from "../../java/impact/index.js";
@@ -20,18 +21,33 @@ const memberShape = z.object({
   path: z.string(),
   line: z.number().optional(),
   apiBreak: z.string().optional(),
+  movedTo: z.string().optional(),
+  movedFrom: z.string().optional(),
+  gainedAnnotations: z.array(z.string()).optional(),
   totalCallers: z.number().optional(),
   callers: z.array(useShape).optional(),
 });
 
-function memberText({ symbol, change, line, apiBreak, callers = [] }: Reviewed): string {
-  const name = symbol.replace(/^(\p{Ll}[^.#]*\.)+/u, "");
+function brief(symbol: string): string {
+  return symbol.replace(/^(\p{Ll}[^.#]*\.)+/u, "");
+}
+
+function changeText({ symbol, change, movedTo, movedFrom }: Reviewed): string {
+  if ((movedTo ?? movedFrom) === undefined) return `${change} ${brief(symbol)}`;
+  const [from, to] = [movedFrom ?? symbol, movedTo ?? symbol];
+  return brief(from) === brief(to)
+    ? `moved ${from} to ${to}`
+    : `moved ${brief(from)} to ${brief(to).replace(/#.*/, "")}`;
+}
+
+function memberText(member: Reviewed): string {
+  const { change, line, apiBreak, callers = [] } = member;
   const places = some(
     callers.map((use) => `${use.path.replace(/.*\//, "")}:${lineNumber(use)} ${use.member}`),
     4,
   );
   return [
-    `${line === undefined ? "" : `${line + 1} `}${change} ${name}${apiBreak ? ` BREAKS API${apiBreak === change ? "" : `: ${apiBreak}`}` : ""}`,
+    `${line === undefined ? "" : `${line + 1} `}${changeText(member)}${apiBreak ? ` BREAKS API${apiBreak === change ? "" : `: ${apiBreak}`}` : ""}`,
     ...(callers.length > 0 ? [`    ${count(callers.length, "use")} outside the diff: ${places}`] : []),
   ].join("\n");
 }
@@ -62,9 +78,15 @@ export const impact = defineTool({
     });
     const newErrors =
       errors.length > 0 ? await workspace.use("draft", call, (draft) => errorsSince(draft, args.base, errors)) : [];
-    const tally = (["added", "removed", "changed"] as const).map(
-      (kind) => `${members.filter(({ change }) => change === kind).length} ${kind}`,
+    // The text shows a move once, and only names the members that gained no more than an annotation.
+    const arrived = new Set(members.map(({ movedTo }) => movedTo));
+    const annotated = members.filter(({ gainedAnnotations, apiBreak }) => gainedAnnotations && !apiBreak);
+    const once = members.filter(({ change, symbol }) => !(change === "added" && arrived.has(symbol)));
+    const kinds = groupBy(once, ({ change, movedTo, movedFrom }) => ((movedTo ?? movedFrom) ? "moved" : change));
+    const tally = (["added", "removed", "changed", ...(kinds.has("moved") ? (["moved"] as const) : [])] as const).map(
+      (kind) => `${kinds.get(kind)?.length ?? 0} ${kind}`,
     );
+    const gains = groupBy(annotated, ({ gainedAnnotations }) => gainedAnnotations!.map((name) => `@${name}`).join(" "));
     const apiBreaks = members.filter(({ apiBreak }) => apiBreak).length;
     const old = errors.length > newErrors.length ? ` (${errors.length - newErrors.length} more at the base too)` : "";
     const { command, integrationTests } = affected;
@@ -73,10 +95,16 @@ export const impact = defineTool({
       heading: `Since ${args.base ?? "HEAD"}: ${tally.join(", ")}; ${count(apiBreaks, "API break")}; ${count(newErrors.length, "new error")}${old}; ${affected.tally}`,
       group: ({ path }) => path,
       line: memberText,
+      inText: once.filter((each) => !annotated.includes(each)),
       notes: [
+        ...[...gains].map(
+          ([names, all]) => `${all.length} gained only ${names}: ${some(all.map(({ symbol }) => brief(symbol)))}`,
+        ),
         ...(others.length > 0 ? [`Other files: ${some(others)}`] : []),
         ...(newErrors.length > 0 ? [problemsText("New errors:", newErrors.slice(0, mostErrors), {})] : []),
-        ...(tests.length > 0 ? [`Tests: ${some(affected.tests.map(affectedLine(affected.tests)), 10)}`] : []),
+        ...(tests.length > 0 && !affected.isAll
+          ? [`Tests: ${some(affected.tests.map(affectedLine(affected.tests)), 10)}`]
+          : []),
         ...affected.notes.filter((note) => note.length < 400),
       ],
       item: ({ callers, line, ...rest }) => ({

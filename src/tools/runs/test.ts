@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Failure } from "../../base/errors.js";
 import { limits } from "../../base/limits.js";
+import { changedSince } from "../../files/revisions.js";
 import { chooseTests } from "../../java/runs/tests.js";
 import { inOrder, runInOf, symbolOfTest, type Run, type TestResult } from "../../run/context/run.js";
 import { listOf, paging, text, type Paging } from "../kit/arguments.js";
@@ -147,14 +148,27 @@ export const test = defineTool({
     if (needsDirect && args.via === "build")
       throw new Failure("invalid_arguments", `${needsDirect} works only in a direct run, so not with via=build.`);
     const asksTool = args.via !== "build" || !args.all || args.tests !== undefined || args.failed === true;
-    const run = await awaitedRun(
-      daemon,
-      { ...args, asksTool },
-      (view, project) => chooseTests(view, project, { ...args, needsDirect }),
-      (broken) => resultsSoFar(broken, args.each),
-    );
+    const isDefault = !(args.tests ?? args.runId) && !(args.all || args.failed || args.cancel || needsDirect);
+    const run =
+      (isDefault && (await runOfNothing(daemon, args.base))) ||
+      (await awaitedRun(
+        daemon,
+        { ...args, asksTool },
+        (view, project) => chooseTests(view, project, { ...args, needsDirect }),
+        (broken) => resultsSoFar(broken, args.each),
+      ));
     if (!run.isRunning && !run.failure && run.results.length === 0)
       daemon.call.warnings.add("nothing_tested", "Nothing was tested.");
     return testAnswer(run, daemon, args);
   },
 });
+
+/**
+ * The default choice is empty if git sees no change and no test has run in this root, since no class can then be due. That
+ * is known without the import, which a first call would otherwise wait for.
+ */
+async function runOfNothing({ runs, config }: ToolContext, base = "HEAD"): Promise<Run | undefined> {
+  if (runs.history.records.firstCommit !== undefined || runs.history.failures.length > 0) return undefined;
+  const isChanged = (await changedSince(config.root, base)).length > 0;
+  return isChanged ? undefined : runs.none(`Nothing has changed since ${base}.`);
+}
