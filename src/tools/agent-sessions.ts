@@ -15,13 +15,19 @@ import { diagnose } from "../java/build/diagnostics.js";
 import type { Workspace } from "../session/workspace.js";
 import { lineNumber } from "./kit/shapes.js";
 
+/** A warning or a failure. Each kind is told once, since its message may vary with every edit. */
+interface Doubt {
+  code: string;
+  message: string;
+}
+
 /** The project at one moment. */
 interface Check {
   /** The errors that the project's own build is sure to have, now and at the daemon's first compile. */
   errors: Problem[];
   firstErrors: Problem[];
   /** Why the list may be incomplete. */
-  doubts: string[];
+  doubts: Doubt[];
   /** A digest of all files, if it was asked for. */
   files?: string;
 }
@@ -104,7 +110,7 @@ export class AgentSessions {
         return {
           errors: problems.filter(isCertain),
           firstErrors,
-          doubts: [...call.warnings].filter(({ code }) => code !== "out_of_date").map(({ message }) => message),
+          doubts: [...call.warnings].filter(({ code }) => code !== "out_of_date"),
           files: hashOfJson(written.map(([path, { hash }]) => `${path} ${hash}`).sort()),
         };
       });
@@ -112,24 +118,22 @@ export class AgentSessions {
       const { type, message } = asFailure(error);
       return type === "initializing"
         ? await this.check(withDigest)
-        : { errors: [], firstErrors: [], doubts: [message] };
+        : { errors: [], firstErrors: [], doubts: [{ code: type, message }] };
     } finally {
       this.checking--;
     }
   }
 }
 
-function afterEdit(session: AgentSession, agent: string, errors: Problem[], doubts: string[]): AgentReply {
+function afterEdit(session: AgentSession, agent: string, errors: Problem[], doubts: Doubt[]): AgentReply {
   const told = session.told.get(agent) ?? { errors: [], doubts: new Set<string>() };
   const { added } = compareProblems(told.errors, errors);
-  // A doubt is told once, also if the numbers in it change.
-  const keyOf = (doubt: string): string => doubt.replace(/\d+|\(.*\)/g, "");
-  const untold = doubts.filter((doubt) => !told.doubts.has(keyOf(doubt)));
-  session.told.set(agent, { errors, doubts: new Set([...told.doubts, ...doubts.map(keyOf)]) });
+  const untold = doubts.filter(({ code }) => !told.doubts.has(code));
+  session.told.set(agent, { errors, doubts: new Set([...told.doubts, ...doubts.map(({ code }) => code)]) });
   const earlier = errors.length > added.length ? `, beside ${errors.length - added.length} from before` : "";
   const lines = [
     ...(added.length > 0 ? errorLines(`${count(added.length, "new Java compile error")}${earlier}:`, added) : []),
-    ...untold.slice(0, 3).map((doubt) => `The check for Java compile errors may miss some: ${clip(doubt, 400)}`),
+    ...untold.slice(0, 3).map(({ message }) => `The check for Java compile errors may miss some: ${clip(message, 400)}`),
   ];
   return lines.length > 0 ? { text: lines.join("\n") } : {};
 }

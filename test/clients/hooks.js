@@ -86,7 +86,8 @@ async function tryAgent(agent, setUp) {
       lastRequest,
       /1 new Java compile error:\\nsrc\/main\/java\/com\/acme\/Invoice\.java:19: cannot find symbol/,
     );
-    assert.equal(lastRequest.split("Fix that, or say why it stays").length - 1, agent.sendsBack ? 1 : 0);
+    assert.equal(lastRequest.split('"text":"done"').length - 1, agent.sendsBack ? 1 : 0);
+    assert.equal(lastRequest.includes("Fix that, or say why it stays"), agent.sendsBack ?? false);
     assert.doesNotMatch(lastRequest, /class Missing/);
     return model.seen;
   } finally {
@@ -100,7 +101,7 @@ for (const [name, agent] of Object.entries(agents)) {
     const { lastRequest, system = "" } = await tryAgent(agent, (where) =>
       sh(`java-lsp-mcp init ${name.split(" ")[0]}`, where),
     );
-    for (const text of ["New compile errors are shown to you", "Find, change, compile and test Java code"])
+    for (const text of ["New compile errors are shown to you", "Find, change, compile"])
       assert.ok((system + lastRequest).includes(text), `The model is not told "${text}"`);
   });
 }

@@ -105,10 +105,9 @@ test.each([
   ["Tilt", ["a.Till"]],
   ["Tilt#total", ["a.Till"]],
   ["tolt", ["a.Tools#tilt"]],
-  ["Till#price()", []],
+  ["Till#price()", ["a.Till#twice(int)"]],
 ])("the near names of %s are of its kind", async (symbol, near) => {
-  const found = (await daemon.failure("java_source", { symbol })).near;
-  expect(found.filter((name) => name !== "a.Till#getPrices()")).toEqual(near);
+  expect((await daemon.failure("java_source", { symbol })).near).toEqual(near);
 });
 
 test("java_impact shows a move once, and only names what gained an annotation", async () => {

@@ -54,7 +54,7 @@ function withoutTrivia(rows: Row[]): [Row[], string[]] {
         : undefined;
   };
   const lines = [...groupBy(rows, kindOf)].flatMap(([kind, group]) => {
-    const names = new Set(group.map(({ found }) => withoutPackage(found).replace(/\(.*/, "")));
+    const names = new Set(group.map(({ found }) => withoutPackage(found).replace(/^(\p{Ll}\w*\.)+|\(.*/gu, "")));
     return kind
       ? `Folded, ${count(group.length, "call")} of ${kind === "JDK" ? "the JDK" : kind}: ${some([...names], 8)}`
       : [];
