@@ -12,6 +12,7 @@ import { Warnings } from "../base/warnings.js";
 import { clip, count } from "../base/words.js";
 import { compareProblems, type Problem } from "../compile/problem.js";
 import { diagnose } from "../java/build/diagnostics.js";
+import type { Call } from "../session/state/call.js";
 import type { Workspace } from "../session/workspace.js";
 import { lineNumber } from "./kit/shapes.js";
 
@@ -80,7 +81,17 @@ export class AgentSessions {
     void this.check(true).then(({ errors, firstErrors, files }) => {
       session.old ??= isCurrent ? errors : firstErrors;
       if (isAtStart) session.files ??= files;
+      if (isAtStart && files) this.prepareTests();
     });
+  }
+
+  /** Asks the build tool how it runs the tests, so that the first test run need not. That runs none of the tests. */
+  private prepareTests(): void {
+    const { workspace } = this;
+    if (workspace.config.settings.JAVA_LSP_MCP_READ_ONLY) return;
+    workspace
+      .use("classes", backgroundCall(), (view) => view.runnable())
+      .catch((error: unknown) => workspace.log.debug({ err: error }, "could not prepare the tests"));
   }
 
   private get isImporting(): boolean {
@@ -96,9 +107,7 @@ export class AgentSessions {
   }
 
   private async check(withDigest: boolean): Promise<Check> {
-    const ending = new AbortController();
-    const cancel = (reason: Error): void => ending.abort(reason);
-    const call = { signal: ending.signal, cancel, progress: () => undefined, warnings: new Warnings() };
+    const call = backgroundCall();
     const isCertain = ({ severity, cause }: Problem): boolean => severity === "error" && cause === undefined;
     this.checking++;
     try {
@@ -125,6 +134,16 @@ export class AgentSessions {
   }
 }
 
+function backgroundCall(): Call {
+  const ending = new AbortController();
+  return {
+    signal: ending.signal,
+    cancel: (reason) => ending.abort(reason),
+    progress: () => undefined,
+    warnings: new Warnings(),
+  };
+}
+
 function afterEdit(session: AgentSession, agent: string, errors: Problem[], doubts: Doubt[]): AgentReply {
   const told = session.told.get(agent) ?? { errors: [], doubts: new Set<string>() };
   const { added } = compareProblems(told.errors, errors);
@@ -133,7 +152,9 @@ function afterEdit(session: AgentSession, agent: string, errors: Problem[], doub
   const earlier = errors.length > added.length ? `, beside ${errors.length - added.length} from before` : "";
   const lines = [
     ...(added.length > 0 ? errorLines(`${count(added.length, "new Java compile error")}${earlier}:`, added) : []),
-    ...untold.slice(0, 3).map(({ message }) => `The check for Java compile errors may miss some: ${clip(message, 400)}`),
+    ...untold
+      .slice(0, 3)
+      .map(({ message }) => `The check for Java compile errors may miss some: ${clip(message, 400)}`),
   ];
   return lines.length > 0 ? { text: lines.join("\n") } : {};
 }

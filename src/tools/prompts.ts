@@ -30,7 +30,7 @@ export const prompts: Prompt[] = [
     text: ({ path }) => `Remove the dead Java code.
 1. Call java_unused${narrowedTo("path", path)}, and follow its cursor if it gives one.
 2. Delete each item marked "certain" with java_safe_delete and apply=true. Keep the changeId; java_undo reverts it.
-3. Leave what is "used only by tests" or "cannot tell". List those for me, with their reasons.
+3. Leave what is "used only by tests" or "cannot tell". List those for me, with their reasons; verdict=cannot_tell gives the latter.
 4. Deleting can orphan more code, so repeat until nothing is certain.
 5. Check java_diagnostics with onlyNew=true, and call java_test (without it, run the command that java_affected_tests gives).`,
   },

@@ -101,8 +101,8 @@ for (const [name, agent] of Object.entries(agents)) {
     const { lastRequest, system = "" } = await tryAgent(agent, (where) =>
       sh(`java-lsp-mcp init ${name.split(" ")[0]}`, where),
     );
-    for (const text of ["New compile errors are shown to you", "Find, change, compile"])
-      assert.ok((system + lastRequest).includes(text), `The model is not told "${text}"`);
+    assert.match(system + lastRequest, /New compile errors are shown to you/);
+    assert.match(system + lastRequest, /Find, change, compile and test Java code|java-lsp-mcp\/SKILL\.md/);
   });
 }
 

@@ -27,6 +27,16 @@ describe("the shared path", () => {
     expect(await text("definition", { symbol: "A#m" })).toMatch(/^symbol_not_found/);
   });
 
+  test("an applied change answers with a summary, and with its diff on request", async () => {
+    given({ "a.A": "class A { int n; }\n" });
+    expect(await text("rename", { symbol: "A#n", newName: "m", apply: true })).toMatch(
+      /^Rename a\.A#n to m: 1 edit in 1 file, 0 new errors\. Applied as changeId \w+\.\nEdits by file:\nsrc\/a\/: A\.java 1$/,
+    );
+    expect(await text("rename", { symbol: "A#m", newName: "k", apply: true, diff: true })).toContain(
+      "+class A { int k; }",
+    );
+  });
+
   test("a long diff comes in pages", async () => {
     given({ "a.A": `class A {\n  int n;\n  void f() {\n${"    n += 1234567890;\n".repeat(300)}  }\n}\n` });
     const first = await text("rename", { symbol: "A#n", newName: "m" });

@@ -29,8 +29,9 @@ test.each(
     ".codex-plugin/plugin.json": manifest("codex"),
     ".agents/plugins/marketplace.json": { name, plugins: [{ name, source: { source: "local", path: "./" } }] },
     "plugin/claude-mcp.json": { mcpServers: { java: { command: "node", args: [run, "stdio"] } } },
+    // Codex cannot start a program of the plugin in the project's folder, so this needs the installed command.
     "plugin/codex-mcp.json": {
-      mcpServers: { java: { command: "node", args: [run, "stdio"], env_vars: codexVariables, tool_timeout_sec: 300 } },
+      mcpServers: { java: { command: name, args: ["stdio"], env_vars: codexVariables, tool_timeout_sec: 300 } },
     },
     ...Object.fromEntries(
       ["claude", "codex"].map((client) => {

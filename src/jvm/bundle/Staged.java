@@ -10,8 +10,8 @@ import org.eclipse.jdt.core.JavaModelException;
 import org.eclipse.jdt.core.WorkingCopyOwner;
 
 /**
- * The files of the change that is being tried out, as JDT's working copies. Only a request that asks for them sees them,
- * so questions about the user's files can be answered meanwhile. An empty text stands for a deleted file.
+ * The files of the change that is being tried out, as JDT's working copies. Only a request that asks for them sees
+ * them, so questions about the user's files can be answered meanwhile. An empty text stands for a deleted file.
  */
 final class Staged extends WorkingCopyOwner {
 

@@ -50,7 +50,13 @@ final class Units {
         return unit;
     }
 
-    private static void bind(IJavaProject project, List<Trimmed> units, Staged staged, Collector collector, IProgressMonitor monitor) {
+    private static void bind(
+        IJavaProject project,
+        List<Trimmed> units,
+        Staged staged,
+        Collector collector,
+        IProgressMonitor monitor
+    ) {
         ASTParser parser = ASTParser.newParser(AST.getJLSLatest());
         parser.setProject(project);
         parser.setWorkingCopyOwner(staged);

@@ -72,7 +72,10 @@ function pagedAnswer(name: string, { value, lines }: Produced, args: Paging): An
 /** The extension computes its files before the workspace is locked for the change, so that it can call tools. */
 export function extensionChange(host: Host, entry: Entry, toolNamed: Rights["toolNamed"]): Tool {
   const { name, description, changesBehaviour } = entry;
-  const { shape, own } = argumentsOf(entry, changing);
+  // An extension may have an argument of its own named `test` or `diff`, and then goes without ours.
+  const { properties = {} } = entry.input as { properties?: object };
+  const added = Object.entries(changing).filter(([key]) => !(["test", "diff"].includes(key) && key in properties));
+  const { shape, own } = argumentsOf(entry, Object.fromEntries(added));
   const tool = defineTool({
     name,
     description,
@@ -86,7 +89,7 @@ export function extensionChange(host: Host, entry: Entry, toolNamed: Rights["too
       const extensionCall = extensionCallOf(workspace, call, { toolNamed, mayWrite: false, onRead });
       const { title = name, files } = (await host.run(entry, own(args), extensionCall)).value as Change;
       return workspace.use("draft", call, (draft) =>
-        change(draft, args, (rewrite) => {
+        change(draft, Object.fromEntries(added.map(([key]) => [key, args[key]])), (rewrite) => {
           replaceFiles(rewrite, files, seen);
           const ifEmpty = `${title}: nothing to change.`;
           return Promise.resolve({ title, ifEmpty, keeps: changesBehaviour ? "nothing" : "behaviour" });

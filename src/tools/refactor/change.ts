@@ -23,6 +23,7 @@ export const changing = {
   apply: z.boolean().optional().describe("Write it; default is a compiled preview"),
   force: z.boolean().optional().describe("Even with new errors, hazards or failures"),
   test: z.boolean().optional().describe("Run the affected tests first"),
+  diff: z.boolean().optional().describe("Show it after apply too"),
   offset: paging.offset,
 };
 
@@ -49,7 +50,7 @@ export type ChangeData = z.input<typeof changeShape>;
 type Tested = Trial & { tests: TestEvidence | undefined };
 
 const shownInText = 15;
-const summaryBytes = 3000;
+const [summaryBytes, appliedSummaryBytes] = [3000, 800];
 
 /**
  * Runs every refactoring: computes the edits, compiles them, and writes them only with `apply`, and only if they are
@@ -57,7 +58,7 @@ const summaryBytes = 3000;
  */
 export async function change(
   draft: Draft,
-  { apply = false, force = false, test = false, offset = 0 }: ToolArguments<typeof changing>,
+  { apply = false, force = false, test = false, diff: showsDiff = false, offset = 0 }: ToolArguments<typeof changing>,
   refactoring: Refactoring,
 ): Promise<Answer<ChangeData>> {
   if (apply) draft.requireWritable();
@@ -74,7 +75,7 @@ export async function change(
   const changeId = apply ? draft.write(title, changes) : null;
   const answer = {
     data: () => ({ applied: apply, files, changeId, ...changeData(draft, trial, diff, offset) }),
-    text: () => changeText(trial, diff, changeId, offset),
+    text: () => changeText(trial, diff, changeId, showsDiff || !apply ? offset : undefined),
   };
   return changeId ? evenIfUnrendered({ title, changeId, files }, answer) : answer;
 }
@@ -97,8 +98,11 @@ function changeData(
   };
 }
 
-/** Hazards, errors and mentions come first. A diff that does not fit after them gets a summary too, and is paged. */
-function changeText(trial: Tested, { lines, edits, files }: Diff, changeId: string | null, offset: number): string {
+/**
+ * Hazards, errors and mentions come first. A diff that does not fit after them gets a summary too, and is paged. Without
+ * an offset into the diff, there is only the summary.
+ */
+function changeText(trial: Tested, { lines, edits, files }: Diff, changeId: string | null, offset?: number): string {
   const { title, newErrors, hazards, mentions, tests } = trial;
   const size = `${count(edits, "edit")} in ${count(files.length, "file")}`;
   const fixed = trial.fixedErrors > 0 ? `, ${count(trial.fixedErrors, "error")} fixed` : "";
@@ -107,10 +111,10 @@ function changeText(trial: Tested, { lines, edits, files }: Diff, changeId: stri
   const state = changeId ? `Applied as changeId ${changeId}.` : `Preview only; ${remedy}.`;
   const build = trial.isCompiled ? count(newErrors.length, "new error") + fixed : "not compiled";
   const heading = `${title}: ${size}, ${build}. ${state}`;
-  const notes =
-    offset > 0
-      ? []
-      : [...hazardsText(hazards), ...errorsText(newErrors), ...testsText(tests), ...mentionsText(mentions)];
+  const notes = offset
+    ? []
+    : [...hazardsText(hazards), ...errorsText(newErrors), ...testsText(tests), ...mentionsText(mentions)];
+  if (offset === undefined) return [heading, ...notes, summaryText(files, appliedSummaryBytes)].join("\n");
   const pageAfter = (head: string): ReturnType<typeof diffPage> =>
     diffPage(lines, offset, Math.max(2000, limits.defaultPageBytes - 200 - head.length));
   const isLarge = offset === 0 && pageAfter([heading, ...notes].join("\n")).nextOffset !== undefined;
