@@ -46,7 +46,7 @@ describe("call", () => {
     [["references", "symbol=Order#totl"], "symbol_not_found", "total"],
     [["references", "symbol=Order", "limit=many"], "invalid_arguments", "limit"],
     [["references", "symbl=Order"], "invalid_arguments", "unknown argument symbl"],
-    [["references", "Order"], "invalid_arguments", "key=value"],
+    [["references", "Order", "Invoice"], "invalid_arguments", "key=value"],
     [["referenses"], "invalid_arguments", "Did you mean java_references?"],
     [["status", "--timeout", "soon"], "invalid_arguments", "--timeout"],
   ])("%j fails with exit 1, in text and in JSON", async (args, type, cause) => {

@@ -105,7 +105,7 @@ test.each([
   ["Tilt", ["a.Till"]],
   ["Tilt#total", ["a.Till"]],
   ["tolt", ["a.Tools#tilt"]],
-  ["Till#price()", ["a.Till#twice(int)"]],
+  ["Till#price()", ["a.Till#getPrices()", "a.Till#twice(int)"]],
 ])("the near names of %s are of its kind", async (symbol, near) => {
   expect((await daemon.failure("java_source", { symbol })).near).toEqual(near);
 });
