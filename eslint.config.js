@@ -29,7 +29,10 @@ const layerRules = layers.map((layer, index) => ({
 export default defineConfig(
   { ignores: ["dist", "fixtures", "vendor"] },
   js.configs.recommended,
-  { files: [".ci/*.js", "bench/**/*.js", "examples/*.js", "test/**/*.js"], languageOptions: { globals: globals.node } },
+  {
+    files: [".ci/*.js", "bench/**/*.js", "examples/*.js", "plugin/*.js", "test/**/*.js"],
+    languageOptions: { globals: globals.node },
+  },
   { files: ["test/**", "bench/**", "*.ts"], extends: [tseslint.configs.recommended] },
   {
     files: ["src/**/*.ts"],

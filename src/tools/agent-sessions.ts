@@ -36,6 +36,8 @@ interface Check {
 interface AgentSession {
   /** The errors that do not count as new. Undefined until the first check has ended. */
   old?: Problem[];
+  /** Whether the agent has used a tool or ended a turn. */
+  hasActed: boolean;
   /** By agent. */
   told: Map<string, { errors: Problem[]; doubts: Set<string> }>;
   /** The errors for which the agent has been sent back to work. */
@@ -58,9 +60,10 @@ export class AgentSessions {
 
   async answer({ kind, session: id, agent }: AgentEvent): Promise<AgentReply> {
     const isKnown = this.sessions.has(id);
-    const session: AgentSession = this.sessions.get(id) ?? { told: new Map(), sentBack: [] };
+    const session: AgentSession = this.sessions.get(id) ?? { hasActed: false, told: new Map(), sentBack: [] };
+    session.hasActed ||= kind !== "start";
     this.sessions.set(id, session);
-    if (!isKnown) this.begin(session, kind === "start");
+    if (!isKnown) this.begin(session);
     // After a start, as after a compaction, the agent remembers nothing that it was told.
     if (kind === "start") session.told.delete(agent);
     // While an import lasts, the checks of many events must not pile up.
@@ -72,15 +75,14 @@ export class AgentSessions {
   }
 
   /** Finds out, in the background, which errors were there before the session's first edit. */
-  private begin(session: AgentSession, isAtStart: boolean): void {
-    const { hasBaseline } = this.workspace;
+  private begin(session: AgentSession): void {
+    const isAtStart = !session.hasActed;
     // The daemon began after an edit, so it cannot tell that edit's errors from older ones.
-    if (!isAtStart && !hasBaseline) session.old = [];
-    // If the daemon is still loading, edits may come before this check. Its first compile is of the files as they are now.
-    const isCurrent = isAtStart && !this.isImporting;
+    if (!isAtStart && !this.workspace.hasBaseline) session.old = [];
     void this.check(true).then(({ errors, firstErrors, files }) => {
-      session.old ??= isCurrent ? errors : firstErrors;
-      if (isAtStart) session.files ??= files;
+      // A slow check may have seen the agent's edits, which the daemon's first compile has not.
+      session.old ??= session.hasActed ? firstErrors : errors;
+      if (!session.hasActed) session.files = files;
       if (isAtStart && files) this.prepareTests();
     });
   }
@@ -101,7 +103,6 @@ export class AgentSessions {
 
   private async unlessSlow(check: Promise<Check>): Promise<Check | undefined> {
     const deadline = Date.now() + (this.hasChecked ? compileWaitMs : firstCompileWaitMs);
-    // A change to a source folder makes the import be planned again, which takes a moment even if no build tool runs.
     while (!(await settlesWithin(check, 200))) if (this.isImporting || Date.now() > deadline) return undefined;
     return check;
   }

@@ -68,6 +68,18 @@ test("an agent hears once of each error that it causes, and is sent back once", 
   expect(await agent("PostToolUse")).toBe("");
 });
 
+test("an error that is made before the first compile has ended is new", async () => {
+  const root = project({ "A.java": "class A { Old old; }\n" });
+  const agent = agentIn(root);
+  await agent("SessionStart");
+  await someone.run(["call", "classpath", "--root", root]);
+  write(root, { "B.java": "class B { One one; }\n" });
+  const early = await agent("PostToolUse");
+  await compiled(root);
+  const answers = [early, await agent("PostToolUse")].filter(Boolean);
+  expect(answers).toEqual([told(`1 new Java compile error:\n${missing("B.java", "One")}`)]);
+});
+
 test("with --test-on-stop, a failing test sends the agent back, if files have changed since its last turn", async () => {
   const root = commitAll(
     project({

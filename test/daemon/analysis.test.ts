@@ -208,12 +208,12 @@ test("unused code is listed with its verdict, and overrides, entry points and se
   const { items, nextCursor } = await daemon.json("java_unused", { path: "src/main/java/dead" });
   expect(items.map(({ symbol, verdict, reason }) => `${verdict} ${symbol}: ${reason}`)).toEqual([
     "certain dead.Dead#SPARE: no use",
-    "certain dead.Dead#idle: no use",
     "certain dead.Dead#never(): no use",
     "certain dead.Dead#spin(int): no use",
     "certain dead.Dead#pick(String): no use",
     "certain dead.Dead.Orphan: no use",
     "tests_only dead.Dead#forTests(): no use in main code",
+    'cannot_tell dead.Dead#idle: serialized objects hold it as "idle"',
     "cannot_tell dead.Dead#wired: framework annotation @Inject",
     "cannot_tell dead.Dead#inXml(): named in the resource src/main/resources/beans.xml",
     "cannot_tell dead.Dead#reflected(): named in a string in src/main/java/dead/Dead.java",
