@@ -3,7 +3,7 @@
 // after extracting or inlining, the body is executed in place of the call.
 import { is, isDelegation, isObject, ownerOf, part, parts, type Code, type Referent } from "./code.js";
 import { hasEffects, places, unknownFootprint, type Footprint } from "./footprint.js";
-import { isImmutable, libraryMethod, lengthMethod, sizeMethod } from "./library-effects.js";
+import { isImmutable, libraryMethod, lengthMethod, sizeMethod, takesContainer } from "./library-effects.js";
 import { NotUnderstood, type Machine } from "./machine.js";
 import { builtText, formatted, isAppend, joined } from "./texts.js";
 import { isBox, isPrimitive, stringType } from "./types.js";
@@ -164,11 +164,11 @@ function perform(machine: Machine, code: Code, action: string, receiver: Value, 
   const entry = code.referent && libraryMethod(code.referent);
   const effects =
     entry?.runsFunctions && options.distrustsPipelines ? unknownFootprint() : options.effects.ofCall(code);
-  const isOnReceiver = entry !== undefined && receiver !== "" && given.length < 3 && !entry.runsFunctions;
+  const isOnReceiver = entry !== undefined && receiver !== "" && !entry.runsFunctions;
   const placesOf = (all: Set<string>, contents: typeof contentsRead): string[] =>
     [...all].flatMap((place) => {
       if (place !== places.contents) return machine.placeOf(place, false);
-      const isAlone = isOnReceiver && !code.referent!.parameters!.some((type) => /\[\]$|Collection$|Map$/.test(type));
+      const isAlone = isOnReceiver && !takesContainer(code.referent!);
       return isAlone ? contents(machine, receiver) : contents === contentsRead ? place : contents(machine, "");
     });
   if (isEqualityOfValues(code))

@@ -22,6 +22,7 @@ import {
   isStream,
   libraryFootprint,
   libraryMethod,
+  takesContainer,
   toStringMethod,
 } from "./library-effects.js";
 import { isBox, isPrimitive, stringType } from "./types.js";
@@ -71,7 +72,7 @@ export class EffectWalk {
     const isOwn: IsOwn = (code) => {
       if (!code || code.kind === "ThisExpression") return isBuilding && !code?.outer;
       const variable = variableOf(code);
-      if (variable) return made.has(variable) || this.isBeingInitialized(variable);
+      if (variable) return made.has(variable) || (this.isBeingInitialized(variable) && this.startsNew(variable));
       return isCreation(code) || (code.referent?.name === "append" && isOwn(part(code, "expression")));
     };
     for (const each of all) {
@@ -174,6 +175,13 @@ export class EffectWalk {
     return this.initialized !== undefined && is("static", field) && field!.type === this.initialized;
   }
 
+  /** The field is no second name for another class's object. */
+  private startsNew(field: Referent): boolean {
+    const declaration = this.declarations.of(field);
+    const value = declaration && part(declaration, "initializer");
+    return declaration !== undefined && (!value || isCreation(value));
+  }
+
   /** The first use of a class's static member or constructor runs its initializers. */
   private useOfClass(member: Referent, place: Code): void {
     if (member.kind !== "constructor" && !is("static", member)) return;
@@ -207,9 +215,13 @@ export class EffectWalk {
     const receiver = part(call, "expression");
     const given = parts(call, "arguments").map(({ type }) => type);
     const own = libraryFootprint(callee, entry, given);
-    for (const place of isObject(receiver) && isOwn?.(receiver) ? (entry.state ?? []) : []) {
-      if (place !== places.anything && place !== places.output)
-        [own.reads, own.writes].forEach((set) => set.delete(place));
+    // Any stream but the standard ones may write into an object of the workspace.
+    if (own.writes.has(places.output) && (!receiver || variableOf(receiver)?.type !== "java.lang.System"))
+      return this.add(unknownFootprint());
+    const [place] = entry.state ?? [];
+    if (place && place !== places.anything && isObject(receiver) && isOwn?.(receiver)) {
+      if (!takesContainer(callee)) own.reads.delete(place);
+      if (callee.name !== "toArray") own.writes.delete(place);
     }
     this.add(own);
     const isDispatched = call.kind === "MethodInvocation" && !is("static", callee) && !is("final", callee);
@@ -221,7 +233,7 @@ export class EffectWalk {
 
   /**
    * The workspace may override a library's method. Where such an override calls something unknown, it is trusted to
-   * keep the method's contract. The fields that it is seen to use do count.
+   * keep the method's contract. What it is seen to read and write does count.
    */
   private overridersOfLibrary(method: Referent, receiverType = objectType): void {
     const { declarations } = this;
@@ -239,7 +251,7 @@ export class EffectWalk {
         walk.enter(each);
     }
     if (declarations.misses > misses) return this.add(unknownFootprint());
-    const trusted = [places.anything, places.contents, places.text, places.cursors, places.outcome];
+    const trusted = [places.anything, places.outcome];
     this.add(
       footprint(
         [...walk.total.reads],

@@ -30,6 +30,11 @@ export function isStream(type = ""): boolean {
   return type.startsWith("java.util.stream.") && type.endsWith("Stream");
 }
 
+/** It may work on the contents of an argument, and not only on its receiver's. */
+export function takesContainer({ parameters = [] }: Referent): boolean {
+  return parameters.some((type) => type.endsWith("[]") || type === "java.util.Collection" || type === "java.util.Map");
+}
+
 /** Undefined for a method that may do anything. */
 export function libraryMethod(method: Referent): LibraryMethod | undefined {
   const { kind, name, parameters = [], type, path } = method;

@@ -15,7 +15,8 @@ const builderTypes = ["java.lang.StringBuilder", "java.lang.StringBuffer"];
 export function partOfText(machine: Machine, code: Code, given: Value, type: string | undefined): TextPart {
   const { values, options } = machine;
   const value = values.map(given, (leaf) => machine.unwrapped(leaf) ?? leaf);
-  const isPlain = value !== given || ["literal", "join"].some((operator) => values.operands(value, operator));
+  const isPlain =
+    machine.unwrapped(given) !== undefined || ["literal", "join"].some((operator) => values.operands(value, operator));
   if (isImmutable(type) || isPlain) return () => value;
   const effects = options.effects.ofText(type);
   const text = hasEffects(effects) ? machine.step(code, "call toString", [value], [...effects.writes]) : value;

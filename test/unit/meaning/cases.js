@@ -84,6 +84,14 @@ export const held = {
       "before that is initialized",
     ],
     ["«int a = next();→» int b = next(); «→int a = next();»", "would run in another order"],
+    [
+      'static final Supplier<String> S = () -> «"c".trim()→A.C»; static final String FIRST = S.get(); «→static final String C = "c".trim();»',
+      "would use A#C before that is initialized",
+    ],
+    [
+      "int f() { return «B.one()→1»; } static final List<String> ALL = new ArrayList<>(); } class B { static final List<String> L = A.ALL; static { L.add(null); } static int one() { return 1; }",
+      "would no longer initialize its class",
+    ],
     ["«static { next(); }→»", "may have side effects"],
     ["final int k; int get() { return k; } A() { «int t = get();→» k = 1; show(«t→get()»); }", "may get other values"],
   ],
@@ -137,6 +145,10 @@ export const held = {
     ],
     ['String f() { return «"a \\n" + "b"→"""\n a \n b"""»; }', "may get other values"],
     ["boolean f() { «Integer a = 1000;→» return «a == a→(Integer) 1000 == (Integer) 1000»; }", "may get other values"],
+    [
+      "boolean same(Object a, Object b) { return a == b; } boolean f() { «Integer a = 1000;→» return same(«a, a→1000, 1000»); }",
+      "may get other values",
+    ],
     ['boolean f() { «→final» String a = "a"; return a + "b" == "ab"; }', "may get other values"],
     ["boolean f(double a, double b) { return «!(a < b)→a >= b»; }", "may get other values"],
     [
@@ -180,6 +192,11 @@ export const held = {
       'static class C implements Comparator<String> { public int compare(String a, String b) { return next(); } } void f(List<String> l, C c) { «Object k = l.stream().max(c.reversed());→» show(«k + "" + k→l.stream().max(c.reversed()) + "" + l.stream().max(c.reversed())»); }',
       "would run more often",
     ],
+    [
+      "final List<String> l = new ArrayList<>(); int count() { List<String> c = new ArrayList<>(); c.addAll(l); return c.size(); } void f() { «int k = count();→» l.add(null); show(«k→count()»); }",
+      "A.java:3",
+    ],
+    ["public «→static» synchronized void g() { next(); }", "would hold another lock"],
     ["void f() { «next();→missing();» }", "A#f() would not compile, and so could not be compared"],
   ],
 };

@@ -76,6 +76,15 @@ export async function compareCode(change: ChangedCode, intent: Intent): Promise<
   );
 }
 
+/** A method that becomes static is no pair for its callers, but its code can still be compared. */
+function madeStatic({ code: { referent }, owner }: PairedMember): PairedMember[] {
+  const isIt = ({ code, partners }: PairedMember): boolean =>
+    partners.length === 0 &&
+    code.referent?.name === referent?.name &&
+    code.referent?.parameters?.join() === referent?.parameters?.join();
+  return referent?.kind === "method" ? (owner?.partners[0]?.children.filter(isIt) ?? []) : [];
+}
+
 class Comparison {
   private readonly reading: Reading;
   /** What has been shown to be the same stays so when more code is read. */
@@ -98,7 +107,7 @@ class Comparison {
     await inTurns(pairing.members.before, (before) => {
       if (before.code.isGenerated || before.owner?.code.isGenerated || this.settled.has(before)) return;
       const known = findings.length + broken.length;
-      for (const after of before.partners) {
+      for (const after of before.partners[0] ? before.partners : madeStatic(before)) {
         if (isUnchanged(this.reading, before, after)) continue;
         const gained = unboundIn(after) - unboundIn(before);
         if (gained > 0) broken.push(after);

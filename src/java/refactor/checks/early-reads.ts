@@ -1,6 +1,6 @@
 // Finds the static fields that are used before their initializer has run. It plays class initialization through: from
 // one class, it follows each initializer in order into the methods that it calls, and into the classes that these use.
-import { assignedBy, initialValueOf, initializersOf, is, isCall, isClass, isMethodReference } from "../../flow/code.js";
+import { assignedBy, initialValueOf, initializersOf, is, isCall, isMethodReference } from "../../flow/code.js";
 import { ownerOf, part, typeNamedBy, variableOf, within, type Code, type Referent } from "../../flow/code.js";
 import type { Declarations } from "../../flow/declarations.js";
 import type { PairedMember } from "./pairing.js";
@@ -18,6 +18,7 @@ export class InitializationRun {
   readonly types = new Map<string, Referent>();
   /** A declaration that the run would have had to go into, and that has not been read. */
   unread: Referent | undefined;
+  private readonly stored = new Set<Code>();
   private readonly pending = new Set<string>();
 
   private readonly compared: Map<string, Code>;
@@ -43,7 +44,7 @@ export class InitializationRun {
     if (above) this.initialize(above);
     for (const each of initializers) {
       const value = each.referent ? initialValueOf(each) : each;
-      if (value) this.follow(value, each, new Set());
+      if (value) this.follow(each.kind === "EnumConstantDeclaration" ? value : each, each, new Set());
       if (value && each.referent) this.pending.delete(this.idOf(each.referent));
     }
   }
@@ -62,13 +63,18 @@ export class InitializationRun {
     return declarations.of(referent);
   }
 
-  /** A function that is passed to a call may run at once. One that is only stored does not. */
+  /** A function that is passed to a call may run at once. One that is stored may run when any function is called. */
   private follow(top: Code, initializer: Code, entered: Set<Code>): void {
-    const isStored = (code: Code): boolean =>
-      (code.kind === "LambdaExpression" || isMethodReference(code)) && code.role !== "arguments";
-    if (entered.has(top) || isStored(top)) return;
+    const isStored = (code: Code): boolean => {
+      const isFunction = code.kind === "LambdaExpression" || isMethodReference(code);
+      const holder = isFunction ? code : code.kind === "MethodDeclaration" ? code.parent!.parent : undefined;
+      if (!holder || holder.role === "arguments") return false;
+      this.stored.add(code);
+      return true;
+    };
+    if (entered.has(top)) return;
     entered.add(top);
-    const all = within(top, (each) => isStored(each) || isClass(each));
+    const all = within(top, isStored);
     for (const code of all.sort((a, b) => a.end - b.end || b.start - a.start)) {
       const { referent } = code;
       const written = code.text === "=" ? variableOf(assignedBy(code)!) : undefined;
@@ -85,6 +91,8 @@ export class InitializationRun {
   }
 
   private call(callee: Referent, initializer: Code, entered: Set<Code>): void {
+    for (const each of callee.isFunction || callee.start !== undefined ? this.stored : [])
+      this.follow(each, initializer, entered);
     if (callee.path === undefined) return;
     const isVirtual = callee.kind === "method" && !is("static", callee);
     if (!isVirtual) this.initialize(ownerOf(callee));

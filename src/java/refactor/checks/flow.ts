@@ -7,7 +7,7 @@
 // - Streams and optionals are taken to do anything, as after a function of theirs has gone into a variable.
 // - The condition at which the traces part is taken to be true, and then to be false, and each case is compared.
 import { groupBy } from "../../../base/collections.js";
-import { is, isKind, labelOf, part, type Code, type Referent } from "../../flow/code.js";
+import { is, isKind, labelOf, part, variableOf, type Code, type Referent } from "../../flow/code.js";
 import { libraryMethod } from "../../flow/library-effects.js";
 import { NotUnderstood } from "../../flow/machine.js";
 import type { TraceOptions } from "../../flow/options.js";
@@ -114,7 +114,7 @@ export class FlowComparison {
       values,
       assumption,
       ...attempt,
-      tellsObjects: sides.some((side) => this.code[side].some(comparesObjects)),
+      tellsObjects: sides.some((side) => this.code[side].some(comparesObjects)) || this.repeatsBoxing(),
       // Whether a member that moves still initializes its old class shows where it is used.
       initialized: sides.flatMap((side) => reading.initializedFor(side, members[side])),
     };
@@ -133,6 +133,17 @@ export class FlowComparison {
       });
     };
     return [traceFor("before", "after"), traceFor("after", "before")];
+  }
+
+  /** A variable that holds a box is inlined into several uses, which a callee may compare. */
+  private repeatsBoxing(): boolean {
+    const usesIn = (side: Side): Map<string, Code[]> =>
+      groupBy(
+        this.code[side].filter((each) => each.kind === "SimpleName" && isBox(each.type) && variableOf(each)),
+        ({ text }) => text!,
+      );
+    const kept = usesIn("after");
+    return [...usesIn("before")].some(([name, uses]) => uses.length > 1 && !kept.has(name));
   }
 
   /** The constants and the fields without a value that a local class has on one side only. */
