@@ -73,12 +73,7 @@ export class FlowComparison {
       const cause = this.blocked ?? referenceDifference(this.code.before, this.code.after, isReshaped);
       return { difference: cause ?? firstDifference(code, before.events, after.events), isLookedThrough: false };
     } catch (error) {
-      const isTooLarge = error instanceof TooComplex || error instanceof RangeError;
-      if (!isTooLarge && !(error instanceof NotUnderstood)) throw error;
-      const difference = isTooLarge
-        ? `${quoted(part(code, "name") ?? code)} has too many paths or levels to be compared.`
-        : `The check cannot follow ${quoted(error.code)} (${error.code.kind}), so the change may alter what it does.`;
-      return { difference, isLookedThrough: false };
+      return { difference: whyNotCompared(code, error), isLookedThrough: false };
     }
   }
 
@@ -185,6 +180,13 @@ export class FlowComparison {
     const overriders = this.reading.effects.declarations.overridersOf(method);
     return overriders ? overriders[0]?.referent : method;
   }
+}
+
+function whyNotCompared(member: Code, error: unknown): string {
+  if (error instanceof NotUnderstood)
+    return `The check cannot follow ${quoted(error.code)} (${error.code.kind}), so the change may alter what it does.`;
+  if (!(error instanceof TooComplex || error instanceof RangeError)) throw error;
+  return `${quoted(part(member, "name") ?? member)} has too many paths or levels to be compared.`;
 }
 
 /** `==` on objects that may be boxes or strings. */
