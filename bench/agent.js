@@ -78,7 +78,7 @@ function shellIn(cwd, base = process.env) {
   const env = { ...base, PATH: bin + delimiter + base.PATH, JAVA_LSP_MCP_HOME: newHome() };
   return (line, expected = /^/) => {
     const began = performance.now();
-    const { status, stdout } = spawnSync("bash", ["-c", `{ ${line}; } 2>&1`], { cwd, env, encoding: "utf8" });
+    const { status, stdout } = spawnSync("sh", ["-c", `{ ${line}; } 2>&1`], { cwd, env, encoding: "utf8" });
     assert.ok(status === 0 && expected.test(stdout), `${line}\n${stdout}`);
     return { ms: performance.now() - began, bytes: Buffer.byteLength(stdout) };
   };

@@ -36,6 +36,13 @@ public class Till {
   static int twice(int n) { return n * 2 + 1; }
 }
 `,
+    "src/a/Picks.java": `package a;
+class Picks {
+  static int of(Object... all) { return 0; }
+  int second = of(of(1, 2, 3), 2);
+  int none = of(of(1, 2, 3), 4);
+}
+`,
     "src/a/Tools.java": "package a;\nclass Tools {\n  int tilt;\n}\n",
   }),
 );
@@ -108,6 +115,11 @@ test.each([
   ["Till#price()", ["a.Till#getPrices()", "a.Till#twice(int)"]],
 ])("the near names of %s are of its kind", async (symbol, near) => {
   expect((await daemon.failure("java_source", { symbol })).near).toEqual(near);
+});
+
+test("a search tries each way to fill the list holes of an inner call", async () => {
+  const { items } = await daemon.json("java_search", { pattern: "of(of($a..., $x, $b...), $x)" });
+  expect(items.map(({ range }) => range.start.line)).toEqual([4]);
 });
 
 test("java_impact shows a move once, and only names what gained an annotation", async () => {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.eclipse.core.runtime.IProgressMonitor;
 import org.eclipse.core.runtime.OperationCanceledException;
 import org.eclipse.jdt.core.dom.ASTMatcher;
@@ -83,7 +84,7 @@ final class Search extends Collector {
     public void preVisit(ASTNode node) {
         holes.clear();
         boolean isPart = node instanceof ParenthesizedExpression || (node instanceof Name && !isValue(node));
-        if (!isPart && fits(pattern, node) && !Roles.isGenerated(node)) {
+        if (!isPart && fits(pattern, node, () -> true) && !Roles.isGenerated(node)) {
             Match.describe(note(node), node, true, holes);
         } else if (pattern instanceof InfixExpression wanted && node instanceof InfixExpression chain) {
             noteWithin(wanted, chain);
@@ -103,7 +104,7 @@ final class Search extends Collector {
         for (int from = first; from <= last; from++) {
             List<ASTNode> some = all.subList(from, from + parts.size());
             holes.clear();
-            if (fitsAll(parts, some)) {
+            if (fitsAll(parts, some, () -> true)) {
                 int start = some.getFirst().getStartPosition();
                 Json fact = note(start, Match.endOf(some.getLast()) - start);
                 Match.describe(fact, chain, some.size() == all.size(), holes);
@@ -149,12 +150,13 @@ final class Search extends Collector {
               : null;
     }
 
-    private boolean fits(Object wanted, Object found) {
+    /** `then` matches all that follows in the pattern. If it fails, the next way to fill a list hole is tried. */
+    private boolean fits(Object wanted, Object found, BooleanSupplier then) {
         if (wanted instanceof List<?> items) {
-            return fitsAll(items, (List<?>) found);
+            return fitsAll(items, (List<?>) found, then);
         }
         if (!(wanted instanceof ASTNode) || !(found instanceof ASTNode)) {
-            return Objects.equals(wanted, found);
+            return Objects.equals(wanted, found) && then.getAsBoolean();
         }
         ASTNode part = bare((ASTNode) wanted);
         ASTNode code = bare((ASTNode) found);
@@ -165,47 +167,46 @@ final class Search extends Collector {
                 !part.getLocationInParent().getId().equals("name");
             return (
                 (part instanceof Type ? code instanceof Type : code instanceof Expression && !isQualifier) &&
-                fill(holeAt(part), List.of(code))
+                fill(holeAt(part), List.of(code)) &&
+                then.getAsBoolean()
             );
         }
         // The tree holds the statement of `case 1 -> f();` as if it gave a value.
         if (part instanceof ExpressionStatement line && code instanceof YieldStatement rule && rule.isImplicit()) {
-            return code.getParent() instanceof SwitchStatement && fits(line.getExpression(), rule.getExpression());
+            boolean isStatement = code.getParent() instanceof SwitchStatement;
+            return isStatement && fits(line.getExpression(), rule.getExpression(), then);
         }
         if (part instanceof SimpleType type && code instanceof Type written) {
-            return isCalled(written.resolveBinding(), type.getName().getFullyQualifiedName());
+            return isCalled(written.resolveBinding(), type.getName().getFullyQualifiedName()) && then.getAsBoolean();
         }
         if (part instanceof QualifiedName name && ("." + name.getFullyQualifiedName()).contains(".$")) {
-            return fitsAll(sidesOf(part), sidesOf(code));
+            return fitsAll(sidesOf(part), sidesOf(code), then);
         }
         if (part instanceof Name name && code instanceof Name written) {
-            return (
-                isCalled(written.resolveBinding(), name.getFullyQualifiedName()) ||
-                name.getFullyQualifiedName().equals(written.getFullyQualifiedName())
-            );
+            String full = name.getFullyQualifiedName();
+            boolean isSame = isCalled(written.resolveBinding(), full) || full.equals(written.getFullyQualifiedName());
+            return isSame && then.getAsBoolean();
         }
-        return part.getNodeType() == code.getNodeType() && fitsParts(part, code);
+        return part.getNodeType() == code.getNodeType() && fitsParts(part, code, 0, then);
     }
 
-    private boolean fitsParts(ASTNode part, ASTNode code) {
-        for (Object each : part.structuralPropertiesForType()) {
-            StructuralPropertyDescriptor property = (StructuralPropertyDescriptor) each;
-            Object wanted = part.getStructuralProperty(property);
-            boolean isLeftOpen =
-                property.getId().equals("typeArguments") &&
-                ((List<?>) wanted).isEmpty() &&
-                !(part instanceof ParameterizedType);
-            if (
-                (property == MethodInvocation.EXPRESSION_PROPERTY && isStaticCall(wanted, (MethodInvocation) code)) ||
-                isLeftOpen
-            ) {
-                continue;
-            }
-            if (!fits(wanted, code.getStructuralProperty(property))) {
-                return false;
-            }
+    /** Compares the properties of two nodes, from the one at `index` on. */
+    private boolean fitsParts(ASTNode part, ASTNode code, int index, BooleanSupplier then) {
+        List<?> properties = part.structuralPropertiesForType();
+        if (index == properties.size()) {
+            return then.getAsBoolean();
         }
-        return true;
+        StructuralPropertyDescriptor property = (StructuralPropertyDescriptor) properties.get(index);
+        Object wanted = part.getStructuralProperty(property);
+        boolean isLeftOpen =
+            property.getId().equals("typeArguments") &&
+            ((List<?>) wanted).isEmpty() &&
+            !(part instanceof ParameterizedType);
+        boolean isSkipped =
+            isLeftOpen ||
+            (property == MethodInvocation.EXPRESSION_PROPERTY && isStaticCall(wanted, (MethodInvocation) code));
+        BooleanSupplier others = () -> fitsParts(part, code, index + 1, then);
+        return isSkipped ? others.getAsBoolean() : fits(wanted, code.getStructuralProperty(property), others);
     }
 
     /** Without a qualifier the pattern takes any static method of the name. With one, a static import fits too. */
@@ -219,17 +220,17 @@ final class Search extends Collector {
         );
     }
 
-    private boolean fitsAll(List<?> wanted, List<?> found) {
-        return fitsRest(wanted, found, new HashSet<>());
+    private boolean fitsAll(List<?> wanted, List<?> found, BooleanSupplier then) {
+        return fitsRest(wanted, found, new HashSet<>(), then);
     }
 
     /**
      * `tried` has the rests of the two lists that are known not to fit. Without it, each further list hole would
      * multiply the work. What an earlier hole holds matters to the rest only if that hole occurs again.
      */
-    private boolean fitsRest(List<?> wanted, List<?> found, Set<List<?>> tried) {
+    private boolean fitsRest(List<?> wanted, List<?> found, Set<List<?>> tried, BooleanSupplier then) {
         if (wanted.isEmpty()) {
-            return found.isEmpty();
+            return found.isEmpty() && then.getAsBoolean();
         }
         // jdtls itself looks for a cancelled call only between files.
         if (monitor.isCanceled()) {
@@ -246,8 +247,12 @@ final class Search extends Collector {
         Map<String, List<?>> before = new HashMap<>(holes);
         List<?> rest = wanted.subList(1, wanted.size());
         for (int taken = isList ? 0 : 1; taken <= (isList ? found.size() : Math.min(1, found.size())); taken++) {
-            boolean fitsFirst = isList ? fill(hole, found.subList(0, taken)) : fits(wanted.get(0), found.get(0));
-            if (fitsFirst && fitsRest(rest, found.subList(taken, found.size()), tried)) {
+            List<?> others = found.subList(taken, found.size());
+            BooleanSupplier fitsOthers = () -> fitsRest(rest, others, tried, then);
+            boolean fitsHere = isList
+                ? fill(hole, found.subList(0, taken)) && fitsOthers.getAsBoolean()
+                : fits(wanted.get(0), found.get(0), fitsOthers);
+            if (fitsHere) {
                 return true;
             }
             holes.keySet().retainAll(before.keySet());
