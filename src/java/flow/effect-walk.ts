@@ -5,15 +5,24 @@ import {
   assignedBy,
   bare,
   classOf,
-  initialValueOf,
   initializersOf,
+  initialValueOf,
   is,
   isCall,
   isDeferred,
   isKind,
+  isKnown,
+  isMethodReference,
+  isObject,
+  ownerOf,
+  part,
+  parts,
+  typeNamedBy,
+  variableOf,
+  within,
+  type Code,
+  type Referent,
 } from "./code.js";
-import { isKnown, isMethodReference, isObject, ownerOf, part, parts, typeNamedBy, variableOf, within } from "./code.js";
-import type { Code, Referent } from "./code.js";
 import type { Declarations } from "./declarations.js";
 import { addTo, footprint, places, unknownFootprint, type Footprint } from "./footprint.js";
 import {

@@ -14,8 +14,9 @@ import {
   typeNamedBy,
   variableOf,
   within,
+  type Code,
+  type Referent,
 } from "./code.js";
-import type { Code, Referent } from "./code.js";
 import { Declarations, workspaceCode } from "./declarations.js";
 import { EffectWalk, type EffectContext } from "./effect-walk.js";
 import { addTo, footprint, places, unknownFootprint, type Footprint } from "./footprint.js";

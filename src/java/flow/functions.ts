@@ -1,8 +1,24 @@
 // The part of the symbolic execution (see trace.ts) that makes functions and objects of local classes. Their value is
 // what their code does. So a lambda, a method reference and an anonymous class with the same code are the same.
 import { argumentsOf, call, expand, giveBack, nameParameters, runBody } from "./calls.js";
-import { around, assignedBy, initialValueOf, is, isClass, isDelegation, isObject, membersOf } from "./code.js";
-import { ownerOf, part, parts, typeNamedBy, variableOf, within, type Code, type Referent } from "./code.js";
+import {
+  around,
+  assignedBy,
+  initialValueOf,
+  is,
+  isClass,
+  isDelegation,
+  isObject,
+  membersOf,
+  ownerOf,
+  part,
+  parts,
+  typeNamedBy,
+  variableOf,
+  within,
+  type Code,
+  type Referent,
+} from "./code.js";
 import { NotUnderstood, type Machine } from "./machine.js";
 import type { Value } from "./values.js";
 import { partKey } from "./variables.js";

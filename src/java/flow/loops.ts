@@ -1,7 +1,6 @@
 // The part of the symbolic execution (see trace.ts) that handles loops. A loop's body is executed for one round, which
 // stands for all. Whatever a round changes starts it with a name of its own, and the trace notes what the next round
 // gets for that name. Trial rounds find out what changes.
-import { impliedCall } from "./calls.js";
 import { assignedBy, part, parts, variableOf, within, type Code, type Referent } from "./code.js";
 import { places } from "./footprint.js";
 import { getMethod, hasNextMethod, nextMethod, sizeMethod } from "./library-effects.js";
@@ -78,20 +77,20 @@ function overElements(machine: Machine, code: Code, source: Code): Round {
     return {
       test: (index) => {
         if (version() !== first) machine.step(source, "watch for changes", []);
-        return below(index, impliedCall(machine, source, sizeMethod, object));
+        return below(index, machine.impliedCall(source, sizeMethod, object));
       },
       enter: (index) => {
         const at = machine.standIn(source, "arguments", "int", index);
-        take(impliedCall(machine, source, getMethod, object, at), getMethod.result);
+        take(machine.impliedCall(source, getMethod, object, at), getMethod.result);
       },
       end,
     };
   }
-  const made = impliedCall(machine, source, source.implied, object);
+  const made = machine.impliedCall(source, source.implied, object);
   const iterator = machine.standIn(source, "expression", hasNextMethod.type, made);
   return {
-    test: () => impliedCall(machine, source, hasNextMethod, iterator),
-    enter: () => take(impliedCall(machine, source, nextMethod, iterator), nextMethod.result),
+    test: () => machine.impliedCall(source, hasNextMethod, iterator),
+    enter: () => take(machine.impliedCall(source, nextMethod, iterator), nextMethod.result),
     end,
   };
 }

@@ -101,6 +101,11 @@ export abstract class Machine {
     return code;
   }
 
+  /** Such a call. Its operands are made-up nodes: the receiver, and then the arguments. */
+  impliedCall(place: Code, method: Referent | undefined, ...operands: Code[]): Value {
+    return this.value({ ...place, kind: "MethodInvocation", referent: method, type: method?.result, parts: operands });
+  }
+
   valueAs(code: Code, type: string | undefined): Value {
     return this.converted(code, this.value(code), code.type, type);
   }

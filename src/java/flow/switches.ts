@@ -1,5 +1,5 @@
 // The part of the symbolic execution (see trace.ts) that handles `switch`, as a row of conditions.
-import { equalValues } from "./calls.js";
+import { equalValues } from "./call-effects.js";
 import { isKind, part, parts, type Code } from "./code.js";
 import type { Machine } from "./machine.js";
 import { match } from "./patterns.js";

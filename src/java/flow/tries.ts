@@ -1,6 +1,5 @@
 // The part of the symbolic execution (see trace.ts) that handles `try`. Inside one, each call and each operation that
 // can fail is a branch, so a `catch` or `finally` sees the locals as they are at the place that throws.
-import { impliedCall } from "./calls.js";
 import { part, parts, type Code } from "./code.js";
 import { places } from "./footprint.js";
 import type { Machine } from "./machine.js";
@@ -59,7 +58,7 @@ function withResources(machine: Machine, [resource, ...rest]: Code[], body: Code
     });
     const isSuppressed = writes.has(places.outcome) || (implied?.path !== undefined && writes.has(places.anything));
     if (isSuppressed) machine.step(resource, "suppress", []);
-    impliedCall(machine, resource, implied, object);
+    machine.impliedCall(resource, implied, object);
   };
   machine.finally(
     watched(machine, () => withResources(machine, rest, body)),

@@ -1,7 +1,20 @@
 // Finds the static fields that are used before their initializer has run. It plays class initialization through: from
 // one class, it follows each initializer in order into the methods that it calls, and into the classes that these use.
-import { assignedBy, initialValueOf, initializersOf, is, isCall, isMethodReference } from "../../flow/code.js";
-import { ownerOf, part, typeNamedBy, variableOf, within, type Code, type Referent } from "../../flow/code.js";
+import {
+  assignedBy,
+  initializersOf,
+  initialValueOf,
+  is,
+  isCall,
+  isMethodReference,
+  ownerOf,
+  part,
+  typeNamedBy,
+  variableOf,
+  within,
+  type Code,
+  type Referent,
+} from "../../flow/code.js";
 import type { Declarations } from "../../flow/declarations.js";
 import type { PairedMember } from "./pairing.js";
 

@@ -1,7 +1,18 @@
 // Tells the symbolic execution how to read each side of a change, so that what a refactoring is meant to alter makes no
 // difference: the order of parameters, the class of a method, a new field or a new class.
-import { classOf, is, isClass, membersOf, ownerOf, part, parts, typeNamedBy, within } from "../../flow/code.js";
-import type { Code, Referent } from "../../flow/code.js";
+import {
+  classOf,
+  is,
+  isClass,
+  membersOf,
+  ownerOf,
+  part,
+  parts,
+  typeNamedBy,
+  within,
+  type Code,
+  type Referent,
+} from "../../flow/code.js";
 import type { Span } from "../../../files/document.js";
 import type { Effects } from "../../flow/effects.js";
 import type { Slot, TraceOptions } from "../../flow/options.js";
