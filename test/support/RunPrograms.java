@@ -11,7 +11,7 @@ import javax.tools.JavaCompiler;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.ToolProvider;
 
-/** Compiles and runs the `src/made/Main.java` in each of a folder's numbered folders, and writes what it prints there. */
+/** Compiles and runs the program in each of a folder's numbered folders, and writes what it prints there. */
 public final class RunPrograms {
 
     private RunPrograms() {}
