@@ -3,6 +3,7 @@
 // - `survivors` (the default) compares ours with PIT's. It fails on a difference that explained.json does not explain.
 // - `speed` times both on the commit whose change is nearest to 20 lines.
 // - `pit` only runs PIT's side of `survivors`, which is stored in the folder of checkouts.
+// BENCH_COMMITS limits `survivors` to some of the commits.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
@@ -43,7 +44,8 @@ async function mutate(daemon, { commit }) {
 }
 
 async function survivors(project) {
-  const changes = await changesWithMutants(project);
+  const only = process.env.BENCH_COMMITS?.split(",");
+  const changes = (await changesWithMutants(project)).filter(({ commit }) => only?.includes(commit) ?? true);
   const row = { Commits: changes.length, "With a difference": 0 };
   await withDaemon(project, async (daemon) => {
     for (const change of changes) {

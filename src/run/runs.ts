@@ -66,6 +66,11 @@ export class Runs {
     this.profiles = new Profiles(join(around.cacheFolder, "profiles"), this.programs, around.jdks.server);
   }
 
+  /** For files that last only while tests are chosen. */
+  get scratchFolder(): string {
+    return join(this.around.cacheFolder, "scratch");
+  }
+
   get isAnyRunning(): boolean {
     return [...this.kept.values()].some(({ isRunning }) => isRunning);
   }

@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
 import { Document } from "../../dist/files/document.js";
+import { linesAddedIn } from "../../dist/files/line-diff.js";
 import { askedLines } from "../../dist/java/runs/asked-lines.js";
 import { changeOf } from "../../dist/run/mutation/wording.js";
+import { scratch } from "../support/files.js";
 
 /** The other lines for the line that ends in `//!`. The code starts on line 1. */
 function othersOf(members) {
@@ -58,4 +60,16 @@ test.each([
   ["Math", "x = a >>> 2;", ["IUSHR"], 0, ">>> became <<"],
 ])("%s in %s", (mutator, code, opcodes, nth, change) => {
   expect(changeOf({ mutator, description: "", opcodes, nth, places: [0] }, code)).toBe(change);
+});
+
+test("changed lines ignore indentation and line ends, but not the spaces in a string", async () => {
+  const method = (name) => `  int ${name}() {\n    return 0;\n  }\n`;
+  const pairs = [
+    { before: 'a();\nb("x y");\nc();\n', after: '  a();\r\nb("xy");\r\nc(); \r\n' },
+    { before: "a();\n", after: "a();\n" },
+    { before: "", after: "a();\nb();" },
+    { before: method("a") + method("c"), after: method("a") + method("b") + method("c") },
+    { before: "a();\nb();\n", after: "a();\n" },
+  ];
+  expect(await linesAddedIn(pairs, scratch("diff"))).toEqual([[2], [], [1, 2], [4, 5, 6], []]);
 });

@@ -5,6 +5,7 @@
 import { uniqueBy } from "../../base/collections.js";
 import { clip } from "../../base/words.js";
 import type { Launch } from "../../build/launch.js";
+import type { AskedLines } from "../../run/context/lines.js";
 import type { RunnableProject } from "../../run/plans/runnable-project.js";
 import type { ClassesView } from "../../session/view.js";
 import { ownerOf } from "../hierarchy/calls.js";
@@ -41,6 +42,8 @@ interface Options {
   addsDue?: boolean;
   /** The project as a run will get it. Without it the caller's environment is unknown, so variables count as unchanged. */
   project?: RunnableProject;
+  /** Lines that are to be measured, so that every class which runs one must be chosen. */
+  measured?: AskedLines;
 }
 
 /**
@@ -51,9 +54,10 @@ export async function testsToRun(
   view: ClassesView,
   base: string | undefined,
   project: RunnableProject,
+  measured?: AskedLines,
 ): Promise<Affected> {
   const changes = await changesSince(view, base);
-  return select(view, seedsOf(changes), changes, { addsDue: true, project });
+  return select(view, seedsOf(changes), changes, { addsDue: true, project, measured });
 }
 
 /** The classes that can run any of this code, also by reflection. */
@@ -89,7 +93,7 @@ async function select(
   view: ClassesView,
   seeds: Seeds,
   changes: Pick<Changes, "sources" | "others">,
-  { addsDue, project: given }: Options,
+  { addsDue, project: given, measured }: Options,
 ): Promise<Affected> {
   const [sources, others] = [changes.sources.map(({ path }) => path), changes.others];
   const project = given ?? (await view.runnable());
@@ -112,10 +116,13 @@ async function select(
   warnOfRecordFailure(view);
   for (const { byTest } of given ? [] : recorded.values())
     for (const record of byTest.values()) record.stale = record.stale.filter((name) => !name.startsWith("env:"));
+  const lines = changedLines(changes);
+  for (const [path, asked] of measured ?? [])
+    for (const each of asked.flatMap(({ line, others: around }) => [line, ...around])) lines.get(path)?.add(each);
   const question = {
     root: view.root,
     declared: seeds.declared,
-    lines: changedLines(changes),
+    lines,
     files: new Set([...sources, ...others, ...(sources.length + others.length > 0 ? impact.files : [])]),
     others,
   };

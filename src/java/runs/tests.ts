@@ -2,16 +2,12 @@ import { Failure } from "../../base/errors.js";
 import { some } from "../../base/words.js";
 import type { Launch } from "../../build/launch.js";
 import { isUnder } from "../../files/source-roots.js";
-import type { AskedLines } from "../../run/context/lines.js";
 import type { TestRunRequest, Via } from "../../run/context/run.js";
 import type { RunnableProject } from "../../run/plans/runnable-project.js";
 import type { ClassesView } from "../../session/view.js";
-import { changedLines, changesSince } from "../impact/changes.js";
 import { testsReaching, testsToRun, warnOfRecordFailure } from "../impact/index.js";
 import { selectionText } from "../impact/reasons.js";
-import type { Declared } from "../symbols/source.js";
-import { askedLines } from "./asked-lines.js";
-import { changedTargets, namedTargets } from "./mutation-targets.js";
+import { changedCode, namedCode, type LinesToTest } from "./lines-to-test.js";
 import { requireRunnable, unknownBuild } from "./runnable.js";
 import { TestSelector } from "./selector.js";
 import { chooseWays } from "./ways.js";
@@ -37,10 +33,7 @@ export async function chooseTests(view: ClassesView, project: RunnableProject, w
   const scope = tests.length > 0 || failed ? "named" : all ? "all" : "affected";
   const usual = project.launches.filter((launch) => launch.tests && !launch.tests.isOnlyNamed);
   const selector = new TestSelector(project);
-  const { mutate } = wish;
-  const targets = mutate
-    ? await (mutate === true ? changedTargets(view, base) : namedTargets(view, mutate))
-    : undefined;
+  const code = await linesToTest(view, wish);
   let reason: string | undefined;
   try {
     if (selector.isEmpty) {
@@ -51,7 +44,7 @@ export async function chooseTests(view: ClassesView, project: RunnableProject, w
     if (all && !selector.addAll())
       throw new Failure("no_tests", "The build's includes and excludes leave no test class.");
     if (failed) addFailed(view, selector, tests.length > 0 || all === true);
-    if (scope === "affected") reason = await addAffected(view, project, selector, base, targets?.named);
+    if (scope === "affected") reason = await addAffected(view, project, selector, base, code);
   } catch (error) {
     // A class that does not compile may be missing altogether.
     if (error instanceof Failure && error.type === "no_tests") await requireRunnable(view, [], usual);
@@ -77,7 +70,7 @@ export async function chooseTests(view: ClassesView, project: RunnableProject, w
   if (scope !== "affected" && byTool.length === launches.length) view.call.warnings.clear();
   const hasGaps = scope !== "named" && warnOfGaps(view, project);
   warnOfRecordFailure(view);
-  const coverage = wish.coverage ? { lines: await linesToCover(view, wish) } : undefined;
+  const coverage = wish.coverage ? { lines: code?.lines } : undefined;
   const leavesOut = hasGaps || ways.leavesOut;
   return {
     ...ways,
@@ -86,7 +79,7 @@ export async function chooseTests(view: ClassesView, project: RunnableProject, w
     names: selector.names,
     reason,
     coverage,
-    mutate: targets && { lines: targets.lines },
+    mutate: wish.mutate ? { lines: code!.lines } : undefined,
   };
 }
 
@@ -101,9 +94,10 @@ async function addAffected(
   project: RunnableProject,
   selector: TestSelector,
   base: string,
-  named: Declared[] | undefined,
+  code: LinesToTest | undefined,
 ): Promise<string | undefined> {
-  const affected = await (named ? testsReaching(view, named, project) : testsToRun(view, base, project));
+  const { named, lines } = code ?? {};
+  const affected = await (named ? testsReaching(view, named, project) : testsToRun(view, base, project, lines));
   for (const { name, launch } of affected.tests)
     selector.addUsual((each) => each.owner === name && each.launch === launch);
   const unknown = affected.changed.length + affected.tests.length > 0 ? selector.addOthers() : [];
@@ -121,15 +115,14 @@ function warnOfGaps(view: ClassesView, { builds }: RunnableProject): boolean {
   return foreign.length > 0 || hasEclipse;
 }
 
-/** The changed lines of main code. Without any, or outside git, coverage is by file unless lines were asked for. */
-async function linesToCover(view: ClassesView, { coverage, base }: TestArguments): Promise<AskedLines | undefined> {
-  if (coverage === "files") return undefined;
-  const changes = await changesSince(view, base).catch((error: unknown) => {
+/** Without changed lines, or outside git, coverage is by file unless lines were asked for. */
+async function linesToTest(view: ClassesView, wish: TestArguments): Promise<LinesToTest | undefined> {
+  const { mutate, coverage, base } = wish;
+  if (mutate) return mutate === true ? changedCode(view, base) : namedCode(view, mutate);
+  if (!coverage || coverage === "files") return undefined;
+  const changed = await changedCode(view, base).catch((error: unknown) => {
     if (coverage === "changed" || base !== undefined) throw error;
+    return undefined;
   });
-  const lines = [...(changes ? changedLines(changes) : [])].filter(
-    ([path, each]) => each.size > 0 && !view.project.isTest(path),
-  );
-  if (lines.length === 0 && coverage !== "changed") return undefined;
-  return new Map(lines.map(([path, own]) => [path, askedLines(view.document(path), own)]));
+  return changed?.lines.size || coverage === "changed" ? changed : undefined;
 }

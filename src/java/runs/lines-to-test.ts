@@ -1,15 +1,17 @@
 import { Failure } from "../../base/errors.js";
 import { groupBy } from "../../base/collections.js";
 import type { Document } from "../../files/document.js";
+import { linesAddedIn } from "../../files/line-diff.js";
 import type { AskedLines } from "../../run/context/lines.js";
 import type { ClassesView } from "../../session/view.js";
-import { changedLines, changesSince } from "../impact/changes.js";
+import { changesSince } from "../impact/changes.js";
 import { lookUp } from "../symbols/lookup.js";
 import { outlineOf, type Declared } from "../symbols/source.js";
 import { isType, lineage } from "../syntax/declaration.js";
 import { askedLines } from "./asked-lines.js";
 
-export interface MutationTargets {
+/** The code that coverage or mutation testing is about. */
+export interface LinesToTest {
   lines: AskedLines;
   /** The declarations that the caller named, with all that they hold. Absent for the changes since a revision. */
   named?: Declared[];
@@ -21,24 +23,36 @@ function linesOf(document: Document, start: number, end: number): number[] {
 }
 
 /** The lines of main code that differ from `base`. A member that was only moved or commented does not count. */
-export async function changedTargets(view: ClassesView, base: string): Promise<MutationTargets> {
-  const changes = await changesSince(view, base);
-  const changed = changedLines(changes);
-  const members = changes.members.flatMap(({ after }) => after ?? []);
-  const lines: AskedLines = new Map();
-  for (const [path, own] of groupBy(members, ({ document }) => document.path)) {
-    if (view.project.isTest(path)) continue;
-    const { document } = own[0]!;
-    const inMembers = own.flatMap(({ declaration }) =>
-      linesOf(document, declaration.start, isType(declaration) ? declaration.headerEnd : declaration.end),
+export async function changedCode(view: ClassesView, base: string | undefined): Promise<LinesToTest> {
+  const { sources, members } = await changesSince(view, base);
+  const byPath = groupBy(
+    members.flatMap(({ after }) => after ?? []),
+    ({ document }) => document.path,
+  );
+  const files = sources.filter(({ path }) => byPath.has(path) && !view.project.isTest(path));
+  const pairs = files.map(({ before, after }) => ({ before: before.text, after: after!.text }));
+  const added = await linesAddedIn(pairs, view.runs.scratchFolder);
+  const lines = files.map(({ path, after }, index) => {
+    const inMembers = new Set(
+      byPath
+        .get(path)!
+        .flatMap(({ declaration }) =>
+          linesOf(after!, declaration.start, isType(declaration) ? declaration.headerEnd : declaration.end),
+        ),
     );
-    lines.set(path, askedLines(document, new Set(inMembers.filter((line) => changed.get(path)!.has(line)))));
-  }
-  return { lines };
+    return [
+      path,
+      askedLines(
+        after!,
+        added[index]!.filter((line) => inMembers.has(line)),
+      ),
+    ] as const;
+  });
+  return { lines: new Map(lines.filter(([, own]) => own.length > 0)) };
 }
 
 /** Each name is a Java file or a symbol. */
-export async function namedTargets(view: ClassesView, names: string[]): Promise<MutationTargets> {
+export async function namedCode(view: ClassesView, names: string[]): Promise<LinesToTest> {
   const named: Declared[] = [];
   for (const name of names) {
     const symbol = /\.java$|[\\/]/.test(name) ? undefined : await lookUp(view, name);
