@@ -86,7 +86,11 @@ function differentFailure(before: TraceEvent[], after: TraceEvent[]): string | u
   const [old, now] = [before.filter(isFailure), after.filter(isFailure)];
   const lacking = (one: TraceEvent[], other: TraceEvent[]): TraceEvent | undefined =>
     one.find(({ path, last }) => !other.some((each) => each.path === path && each.last === last));
-  const changed = lacking(old, now) ?? lacking(now, old);
+  const [lost, gained] = [lacking(old, now), lacking(now, old)];
+  // A failure that comes earlier alters the conditions of all later ones.
+  const isEarlier = gained && lost && now.indexOf(gained) <= old.indexOf(lost);
+  const moved = isEarlier ? old.find(({ code }) => textOf(code) === textOf(gained.code)) : undefined;
+  const changed = moved ?? lost ?? gained;
   if (!changed) return undefined;
   const isIn = (events: TraceEvent[]): boolean =>
     events.some(({ code, operands }) => operands[0] === changed.operands[0] || textOf(code) === textOf(changed.code));
