@@ -42,7 +42,7 @@ function ourCommands({ bug, test, method, rename, parameter, callers }) {
     [fix(bug)],
     [`${call} rename '${rename[0]}' newName=${rename[1]} apply`],
     [`${call} change_signature '${parameter[0]}' parameters='${parameters}' apply`],
-    [`${call} references '${callers}'`],
+    [`${call} call_hierarchy '${callers}' depth=1`],
     [`${call} test waitSeconds=250`, /^\d+ passed/m],
   ].map(([line, expected]) => [`${line} && ${hookLine("PostToolUse")}`, expected]);
 }
