@@ -30,7 +30,7 @@ describe("the shared path", () => {
   test("an applied change answers with a summary, and with its diff on request", async () => {
     given({ "a.A": "class A { int n; }\n" });
     expect(await text("rename", { symbol: "A#n", newName: "m", apply: true })).toMatch(
-      /^Rename a\.A#n to m: 1 edit in 1 file, 0 new errors\. Applied as changeId \w+\.\nEdits by file:\nsrc\/a\/: A\.java 1$/,
+      /^Rename a\.A#n to m: 1 edit in 1 file, 0 new errors\. Applied as changeId [\w-]+\.\nEdits by file:\nsrc\/a\/: A\.java 1$/,
     );
     expect(await text("rename", { symbol: "A#m", newName: "k", apply: true, diff: true })).toContain(
       "+class A { int k; }",
