@@ -139,7 +139,7 @@ public class A<T extends Comparable<T>> {
       ),
     });
     const before = await output();
-    const members = ["count", "best", "step", "weight", "bump", "offer", "compare"];
+    const members = ["count", "best", "step", "weight", "bump", "a.A#offer(T)", "compare"];
     const { warnings } = await apply("code_action", extract(members));
     expect(warnings.join()).toContain("No longer final, since A sets it after the Part is made: step.");
     expect(source("b.Heavy")).toContain("10 + part.count");

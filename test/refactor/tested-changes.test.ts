@@ -1,8 +1,10 @@
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { maven } from "../import/tools.js";
 import { jupiter, sources } from "../runs/support.js";
 import { startDaemon } from "../support/daemon.js";
-import { fixture, project, read, snapshot } from "../support/files.js";
+import { fixture, project, read, scratch, snapshot, write } from "../support/files.js";
 import { isLong } from "../support/long.js";
 
 describe.skipIf(!maven)("test=true (needs Maven)", () => {
@@ -55,4 +57,31 @@ describe.skipIf(!maven)("test=true (needs Maven)", () => {
     const forced = await daemon.json("java_rewrite", { ...rule, apply: true, force: true });
     expect([forced.applied, forced.tests.newlyFailed]).toEqual([true, 1]);
   });
+});
+
+test.runIf(maven && isLong)("a run by Maven that outlasts its call is picked up by the next one", async () => {
+  const signals = scratch("signals");
+  const pathOf = (name) => `java.nio.file.Paths.get(${JSON.stringify(join(signals, name))})`;
+  const unforked = "<configuration><forkCount>0</forkCount></configuration>";
+  const root = project({
+    "pom.xml": read(fixture("junit"), "pom.xml").replace("<version>3.5.2</version>", `$&${unforked}`),
+    ...sources({
+      "main/a.Tax": "class Tax { int due() { return 1 + 1; } }",
+      "test/a.TaxTest": `${jupiter}class TaxTest { @Test void waits() throws Exception {
+        java.nio.file.Files.createFile(${pathOf("started")});
+        while (!java.nio.file.Files.exists(${pathOf("go")})) Thread.yield();
+        assertEquals(3, new Tax().due());
+      } }`,
+    }),
+  });
+  const daemon = await startDaemon(root, { env: { JAVA_LSP_MCP_WAIT_SECONDS: "2" } });
+  onTestFinished(() => daemon.stop());
+  const ask = () => daemon.ask("java_rewrite", { pattern: "1 + 1", replacement: "3", test: true, apply: true });
+  while (!existsSync(join(signals, "started"))) expect((await ask()).error.type).toBe("initializing");
+  expect((await ask()).error.message).toContain("The change's tests are still running");
+  write(signals, { go: "" });
+  let answer;
+  do answer = await ask();
+  while (answer.error?.type === "initializing");
+  expect(answer).toMatchObject({ applied: true, tests: { passed: 1, failed: 0, ranBy: "maven" } });
 });

@@ -15,8 +15,8 @@ const imports = [
   "lombok",
 ].map((name) => `import ${name}.*;`);
 
-/** The hazards of a change that replaces `from` by `to` in A.java, beside other files that stay. */
-function hazardsOf(code, from, to, others = {}, newPath = "src/a/A.java") {
+/** The sides of a change that replaces `from` by `to` in A.java, beside other files that stay. */
+function sidesFor(code, from, to, others = {}, newPath = "src/a/A.java") {
   const oldText = `package a; ${imports.join(" ")}\n${code}`;
   const step = { from: "src/a/A.java", to: newPath, oldText, text: oldText.replaceAll(from, to) };
   const texts = new Map(Object.entries({ ...others, [step.to]: step.text }));
@@ -31,17 +31,24 @@ function hazardsOf(code, from, to, others = {}, newPath = "src/a/A.java") {
     remember: (_, compute) => compute(),
     sourcesWhere: (index, _, passes) => sources.filter((path) => passes(index.derive(texts.get(path)), path)),
   };
-  const sides = sidesOf(view, [step]);
+  return sidesOf(view, [step]);
+}
+
+function hazardsOf(...change) {
+  const sides = sidesFor(...change);
   return [...outerNameHazards(sides), ...resourceHazards(sides, () => [])].join("\n");
 }
 
-const name = /(?<!["#.])\bname\b|(?<=get|set)Name\b/g;
+const name = /(?<!["#.])\bname\b(?! = ")|(?<=get|set)Name\b/g;
 const title = (found) => (found === "name" ? "title" : "Title");
 const bean = "private String name; public String getName() { return name; }";
 
 describe("renaming `name`", () => {
   test.for([
-    ["@Entity class A { String name; }", 'column "name". That would no longer hold. @Column(name = "name") keeps'],
+    [
+      "@Entity class A { String name; }",
+      'column "name". That would no longer hold. To keep the name, use @Column(name = "name")',
+    ],
     [
       "@MappedSuperclass class A { @Id int getId() {} String getName() {} }",
       'a.A#getName(): JPA stores it in the column "name"',
@@ -59,7 +66,7 @@ describe("renaming `name`", () => {
       '@Entity class A { @Column(name = "x") String name; } interface R extends Repository<A> { A findByName(); }',
       "Spring Data derives a query",
     ],
-    [`@JsonInclude class A { ${bean} }`, 'written to JSON as "name", and it is read from JSON as "name"'.slice(0, 25)],
+    [`@JsonInclude class A { ${bean} }`, 'a.A#name: it is written to JSON as "name". That'],
     [
       "@Data class A { private int name; } record Page(List<A> all) {} @RestController class C { @GetMapping Page f() {} }",
       "written to JSON",
@@ -71,19 +78,26 @@ describe("renaming `name`", () => {
       "@SerializedName",
     ],
     ["import jakarta.xml.bind.annotation.*; @XmlRootElement class A { public int name; }", "written to XML"],
-    ["class A { @GetMapping void f(int a, @PathVariable String name) {} }", '@PathVariable("name") keeps'],
+    ["class A { @GetMapping void f(int a, @PathVariable String name) {} }", '@PathVariable("name")'],
     ['@ConfigurationProperties("app") record B(A inner) {} record A(int name) {}', 'configuration key "name"'],
     ["class A { @Bean X name() {} @Bean X other() {} }", 'the bean "name"'],
     ["class A { static final long serialVersionUID = 1; int name; }", "serialized objects hold it"],
+    [
+      `@JsonNaming(Snake.class) class A { ${bean} }`,
+      'under a name that is derived from "name". That would no longer hold.',
+    ],
+    [
+      `import jakarta.xml.bind.annotation.*; @XmlRootElement class A { ${bean} }`,
+      "a.A#getName(): it is written to XML",
+    ],
+    ["@Data class A { int name; } @Controller class C { @PostMapping void f(@Valid A a) {} }", "request parameter"],
     ["class A { native void name(); }", "a native library"],
     ['class A { void name() {} } class B { Object m = A.class.getDeclaredMethod("name"); }', "looked up"],
     ['class A { @MethodSource({"x", "name"}) void t() {} static Object name() {} }', "looked up"],
     ["class A { @MethodSource void name(int x) {} static Object fixed() {} }", "takes its arguments"],
     ['enum A { name; Object o = A.valueOf("name"); }', "looked up"],
   ])("is a hazard in %s", ([code, reason]) => {
-    expect(hazardsOf(code, new RegExp(`${name.source}(?! = ")`.replace("|", '(?! = ")|'), "g"), title)).toContain(
-      reason,
-    );
+    expect(hazardsOf(code, name, title)).toContain(reason);
   });
 
   test.for([
@@ -98,12 +112,9 @@ describe("renaming `name`", () => {
     'class A { @GetMapping void f(@RequestParam("q") String name) {} }',
     "class A { @Bean X name() {} }",
     'class A { void name() {} } class B { Object m = B.class.getDeclaredMethod("name"), f = A.class.getField("name"); }',
-    "class A { @MethodSource void name(int x) {} static Object name() {} }".replace(
-      "@MethodSource",
-      '@MethodSource("x")',
-    ),
+    'class A { @MethodSource("x") void name(int x) {} }',
   ])("is free in %s", (code) => {
-    expect(hazardsOf(code, new RegExp(`${name.source}`.replace("|", '(?! = ")|'), "g"), title)).toBe("");
+    expect(hazardsOf(code, name, title)).toBe("");
   });
 });
 
@@ -121,7 +132,8 @@ test.for([
     "int n; public int getN() {} public void setN(int x) {}",
     "",
   ],
-  ["@Entity class A {}", "class A", "class B", '@Entity(name = "A") keeps'],
+  ["class Pet {} @Controller class C { @GetMapping void f(Pet p) {} }", "Pet", "Cat", 'from Spring MVC as "pet"'],
+  ["@Entity class A {}", "class A", "class B", '@Entity(name = "A")'],
   ['@Entity @Table(name = "t") class A {}', "class A", "class B", ""],
   ["@MappedSuperclass class B {} @Entity class A extends B { int n; }", /\{\}(.*) int n;/g, "{ int n; }$1", ""],
   ["class B {} @Entity class A extends B { int n; }", /\{\}(.*) int n;/g, "{ int n; }$1", 'column "n"'],
@@ -130,7 +142,7 @@ test.for([
   ["class A extends TestCase { public void testIt() {} }", "public void testIt() {}", "", ""],
   ['class A {} class B { Object c = Class.forName("a.A"); }', "class A", "class C", 'looked up as "a.A"'],
   ['class A {} class B { Object c = Class.forName("a.A"); }', /\bA\b/g, "C", ""],
-  ['@Service class Mail {} class B { @Qualifier("mail") Object o; }', "Mail", "Post", '@Service("mail") keeps'],
+  ['@Service class Mail {} class B { @Qualifier("mail") Object o; }', "Mail", "Post", '@Service("mail")'],
   ["@Service class Mail {}", "Mail", "Post", ""],
   ["interface R extends Repository<A> { A findByName(); }", "findByName", "findByTitle", "derives its query"],
   ["interface R extends Repository<A> { A findByName(); }", "findByName", "getByName", ""],
@@ -168,10 +180,14 @@ test("a class that moves to another package", () => {
 
 test("a generated mapper may follow a rename, but not lose or gain a statement", () => {
   const mapper = (...lines) => statementsIn(`class MImpl implements M { V of(C c) {\n${lines.join("\n")}\n} }`);
-  const [old, names] = [mapper("v.id = c.id;", "v.setTel( c.getTel() );"), ["tel", "phone"]];
-  expect(mapperHazards(old, mapper("v.setPhone( c.getPhone() );", "v.id = c.id;"), names)).toEqual([]);
-  expect(mapperHazards(old, mapper("v.id = c.id;"), names).join()).toContain("M#of would no longer run `v.setTel(");
-  expect(mapperHazards(mapper("v.id = c.id;"), old, names).join()).toContain("would newly run");
+  const old = mapper("v.id = c.id;", "v.setTel( c.getTel() );");
+  const renamed = mapper("v.setPhone( c.getPhone() );", "v.id = c.id;");
+  const hazards = (before, after, code = "class C { int phone; }") =>
+    mapperHazards(before, after, ["tel", "phone"], sidesFor(code, "", "").after).join();
+  expect(hazards(old, renamed)).toBe("");
+  expect(hazards(old, renamed, "class C { int tel, phone; }")).toContain("would newly run `v.setPhone(");
+  expect(hazards(old, mapper("v.id = c.id;"))).toContain("M#of would no longer run `v.setTel(");
+  expect(hazards(mapper("v.id = c.id;"), old)).toContain("would newly run");
 });
 
 test("only new lines lose their trailing spaces", () => {

@@ -39,7 +39,7 @@ export function boundTypes(code: Codebase, binder: Binder): Set<string> {
     const isAnnotated = (declared: Declared): boolean =>
       [...annotationsOn(declared), ...parametersOf(declared).flatMap(({ annotations }) => annotations)].some(
         ({ name, packages }) =>
-          /^(Json|Xml|Jackson|Serde|SerializedName|Expose)/.test(name) &&
+          (binder.format === "XML" ? /^Xml/ : /^(Json|Jackson|Serde|SerializedName|Expose)/).test(name) &&
           packages.some((each) => binder.packages.test(each)),
       );
     const meant = (document: Document, words: string[]): Declared[] =>

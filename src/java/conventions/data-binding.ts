@@ -1,13 +1,13 @@
 // The names of properties and constants in JSON and XML.
 import { symbolOf } from "../symbols/naming.js";
 import type { Declared } from "../symbols/source.js";
+import { lastSegment, qualifierOf } from "../symbols/symbol-name.js";
 import { isType } from "../syntax/declaration.js";
 import { annotationAmong, annotationsOn, parametersOf, valueOf, type Annotation } from "./annotations.js";
 import { boundTypes, type Binder } from "./bound-types.js";
-import { membersOf, ownerOf, type Codebase } from "./codebase.js";
+import { membersOf, ownerOf, type Clue, type Codebase } from "./codebase.js";
 import { decapitalized, type Convention, type OuterName } from "./outer-name.js";
 import { propertyPartOf } from "./properties.js";
-import { lastSegment } from "../symbols/symbol-name.js";
 
 const jaxb = (root: string): Binder => ({
   format: "XML",
@@ -26,7 +26,7 @@ const binders: Binder[] = [
     ignoring: "JsonIgnore JsonValue JsonAnyGetter JsonUnwrapped JsonBackReference",
     readsFields: false,
     servesEndpoints: true,
-    isUsedIn: (text) => /\.jackson\.|io\.micronaut\.serde/.test(text),
+    isUsedIn: (text) => /\.jackson\.|io\.micronaut\.serde|writeValueAs|readValue\(/.test(text),
   },
   {
     format: "JSON",
@@ -34,7 +34,7 @@ const binders: Binder[] = [
     naming: { type: "com.google.gson.annotations.SerializedName", element: "value" },
     ignoring: "",
     readsFields: true,
-    isUsedIn: (text) => text.includes("com.google.gson"),
+    isUsedIn: (text) => /\bgson\b/i.test(text),
   },
   {
     format: "JSON",
@@ -59,49 +59,90 @@ const binders: Binder[] = [
 const naming =
   "JsonProperty JsonGetter JsonSetter SerializedName Json JsonbProperty XmlElement XmlAttribute XmlEnumValue";
 
-function namesUnder(code: Codebase, binder: Binder, member: Declared): OuterName[] {
+const strategy = /Naming(Strateg|Polic)|naming-strategy|JsonNaming/;
+const setsStrategy: Clue = (text) => strategy.test(text);
+
+/** A naming strategy translates the names that are derived, and not those that an annotation spells out. */
+function hasNamingStrategy(code: Codebase): boolean {
+  const { view } = code;
+  const isSetting = (path: string): boolean =>
+    /(^|\/)application[^/]*\.(properties|ya?ml)$/.test(path) &&
+    /(jackson|serde)[^]*naming-strategy/.test(view.text(path));
+  return code.once(
+    strategy,
+    () => code.documentsWith(setsStrategy).length > 0 || [...view.files.keys()].some(isSetting),
+  );
+}
+
+interface Naming {
+  isWritten: boolean;
+  /** The name in the code. */
+  name: string;
+  annotations: Annotation[];
+  parameter?: number;
+}
+
+function outerNameOf(code: Codebase, binder: Binder, member: Declared, given: Naming): OuterName {
+  const { isWritten, name, annotations, parameter } = given;
+  const { format, packages } = binder;
+  const all = annotations.filter((each) => annotationAmong([each], naming, packages));
+  const explicit = all.map((each) => valueOf(each, "value", "name")).find(Boolean);
+  const isConstant = member.declaration.kind === "enumConstant";
+  const [lead, kind] = isWritten
+    ? ([`it is written to ${format}`, "hook"] as const)
+    : ([`it is read from ${format}`, "data"] as const);
+  // The libraries and their versions disagree on names such as `URL`, `xPos` and `isOpen`.
+  const isIrregular = !binder.readsFields && /^(.\p{Lu}|is\p{Lu})/u.test(name);
+  if (explicit === undefined && !isConstant && (isIrregular || (format === "JSON" && hasNamingStrategy(code))))
+    return { use: `${lead} under a name that is derived from "${name}"`, kind };
+  const own = all[0]?.name ?? (isConstant && format === "XML" ? "XmlEnumValue" : lastSegment(binder.naming.type));
+  const element = own === "XmlEnumValue" ? "value" : binder.naming.element;
+  const keptBy = { type: `${qualifierOf(binder.naming.type)}.${own}`, element, value: explicit ?? name, parameter };
+  return { use: `${lead} as "${keptBy.value}"`, kind, keptBy };
+}
+
+function namingsOf(code: Codebase, binder: Binder, member: Declared): Naming[] {
   const { format, packages, readsFields } = binder;
   const { kind, modifiers, name } = member.declaration;
-  const owner = ownerOf(member);
-  const named = (verb: string, fallback: string, annotations: Annotation[], parameter?: number): OuterName => {
-    const all = annotations.filter((each) => annotationAmong([each], naming, packages));
-    const value = all.map((each) => valueOf(each, "value", "name")).find(Boolean) ?? fallback;
-    const own = all[0]?.name ?? (kind === "enumConstant" && format === "XML" ? "XmlEnumValue" : undefined);
-    const type = own ? binder.naming.type.replace(lastSegment(binder.naming.type), own) : binder.naming.type;
-    const keptBy = { type, element: own === "XmlEnumValue" ? "value" : binder.naming.element, value, parameter };
-    return { use: `it is ${verb} ${format} as "${value}"`, kind: verb === "written to" ? "hook" : "data", keptBy };
-  };
-  const own = annotationsOn(member);
-  if (kind === "enumConstant") {
-    const hasOwnValue = membersOf(owner).some((each) => annotationAmong(annotationsOn(each), "JsonValue"));
-    return hasOwnValue ? [] : [named("written to", name, own)];
-  }
+  const [owner, own] = [ownerOf(member), annotationsOn(member)];
+  const isNamed = annotationAmong(own, naming, packages) !== undefined;
   if (annotationAmong(own, "JsonCreator JsonbCreator", packages))
-    return parametersOf(member).map((each, index) => named("read from", each.name, each.annotations, index));
+    return parametersOf(member).map((each, parameter) => ({ ...each, isWritten: false, parameter }));
   const part = propertyPartOf(code, member);
-  if (!part) return kind === "method" && annotationAmong(own, naming, packages) ? [named("written to", name, own)] : [];
+  if (!part) {
+    const hasOwnValue = membersOf(owner).some((each) => annotationAmong(annotationsOn(each), "JsonValue"));
+    const isValue = kind === "enumConstant" ? !hasOwnValue : kind === "method" && isNamed;
+    return isValue ? [{ isWritten: true, name, annotations: own }] : [];
+  }
   if (modifiers.includes("transient") || annotationAmong(part.annotations, binder.ignoring)) return [];
-  const opening = annotationAmong(annotationsOn(owner), "JsonAutoDetect XmlAccessorType");
+  const opening = annotationAmong(annotationsOn(owner), "JsonAutoDetect XmlAccessorType", packages);
   const opensFields = /ANY|FIELD/.test(valueOf(opening, "fieldVisibility", "value") ?? "");
-  const isOpened = !!annotationAmong(own, naming, packages) || (part.role === "field" && (readsFields || opensFields));
+  const isOpened = isNamed || (part.role === "field" && (readsFields || opensFields));
   if (!isOpened && (readsFields || (format === "XML" && opensFields))) return [];
-  // A field that has a getter and no setter is filled directly.
-  const isFilled = (other: Declared): boolean => {
-    const { name: property, canGet } = propertyPartOf(code, other) ?? {};
-    return property === part.name && canGet === true;
-  };
-  const isRead =
-    part.canSet || (isOpened && part.role !== "getter") || (part.role === "field" && membersOf(owner).some(isFilled));
-  return [
-    ...(part.canGet || (isOpened && part.role !== "setter") ? [named("written to", part.name, part.annotations)] : []),
-    ...(isRead ? [named("read from", part.name, part.annotations)] : []),
-  ];
+  const others = membersOf(owner).filter((each) => propertyPartOf(code, each)?.name === part.name);
+  // JSON's libraries take a field and its accessors as one property, and fill a field directly that has only a getter.
+  // To JAXB, they are two.
+  const isFilled =
+    format === "JSON" && part.role === "field" && others.some((each) => propertyPartOf(code, each)!.canGet);
+  const annotations =
+    format === "JSON"
+      ? part.annotations
+      : others.filter((each) => each.declaration.kind === kind).flatMap(annotationsOn);
+  const isWritten = part.canGet || (isOpened && part.role !== "setter");
+  const isRead = part.canSet || (isOpened && part.role !== "getter") || isFilled;
+  return [...(isWritten ? [true] : []), ...(isRead ? [false] : [])].map((each) => ({
+    isWritten: each,
+    name: part.name,
+    annotations,
+  }));
 }
 
 export const boundProperties: Convention = (code, member) => {
   if (isType(member.declaration)) return [];
   const owner = symbolOf(ownerOf(member));
-  return binders.flatMap((binder) => (boundTypes(code, binder).has(owner) ? namesUnder(code, binder, member) : []));
+  return binders
+    .filter((binder) => boundTypes(code, binder).has(owner))
+    .flatMap((binder) => namingsOf(code, binder, member).map((each) => outerNameOf(code, binder, member, each)));
 };
 
 /** A root element in XML, and the type ids that Jackson writes for a class in a hierarchy. */
@@ -126,7 +167,8 @@ export const boundTypeNames: Convention = (code, type) => {
   const listed = valueOf(annotationAmong(above, "JsonSubTypes"), "value")?.split("@") ?? [];
   if (!id.endsWith("NAME") || listed.some((entry) => entry.includes(`${name}.class`) && /\bnames?=/.test(entry)))
     return [];
-  const value = valueOf(annotationAmong(own, "JsonTypeName"), "value") ?? name;
+  const value =
+    valueOf(annotationAmong(own, "JsonTypeName"), "value") ?? type.declaration.typeName!.replaceAll(".", "$");
   const keptBy = { type: "com.fasterxml.jackson.annotation.JsonTypeName", element: "value", value };
   return type.declaration.modifiers.includes("abstract")
     ? []

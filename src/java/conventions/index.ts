@@ -16,7 +16,7 @@ import {
   storedEnumConstants,
   tables,
 } from "./persistence.js";
-import { beanNames, componentScan, configurationKeys, requestParameters } from "./spring.js";
+import { beanNames, componentScan, configurationKeys, forms, requestParameters } from "./spring.js";
 
 const conventions: Convention[] = [
   serialization,
@@ -36,6 +36,7 @@ const conventions: Convention[] = [
   boundProperties,
   boundTypeNames,
   requestParameters,
+  forms,
   configurationKeys,
   beanNames,
   componentScan,

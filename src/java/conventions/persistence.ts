@@ -163,7 +163,11 @@ export const springDataFields: Convention = (code, declared) =>
     }
     const part = propertyPartOf(code, declared);
     if (part?.role !== "field" || annotationAmong(part.annotations, "Transient")) return [];
-    const value = valueOf(annotationAmong(part.annotations, field), "value", "name") ?? part.name;
+    const explicit = valueOf(annotationAmong(part.annotations, field), "value", "name");
+    // A table's column goes through a naming strategy and quoting, unless it is spelled out.
+    if (explicit === undefined && type === "Table")
+      return [{ use: `Spring Data derives its column from "${part.name}"`, kind: "data" }];
+    const value = explicit ?? part.name;
     const keptBy = { type: besides(mapping, field, from), element: "value", value };
     return [{ use: `Spring Data stores it as "${value}"`, kind: "data", keptBy }];
   });

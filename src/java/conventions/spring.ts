@@ -30,6 +30,48 @@ export const requestParameters: Convention = (_, method) => {
   });
 };
 
+const hasViews: Clue = (text) => /@(\w+\.)*Controller\b|@RestController/.test(text);
+
+/** The parameters of handlers that Spring MVC fills from a form or a query, with the types that they may mean. */
+function formsOf(code: Codebase): { type: string; isInModel: boolean }[] {
+  return code.once("forms", () =>
+    code
+      .documentsWith(hasViews)
+      .flatMap(declarationsOf)
+      .flatMap((method) => {
+        const own = annotationsOn(method);
+        if (!own.some(({ name, packages }) => name.endsWith("Mapping") && packages.some((each) => web.test(each))))
+          return [];
+        const hasView = !annotationAmong([...own, ...annotationsOn(ownerOf(method))], "RestController ResponseBody");
+        return parametersOf(method)
+          .filter(({ annotations }) => annotations.every(({ name }) => /^(Valid|Validated|ModelAttribute)$/.test(name)))
+          .flatMap(({ annotations, typeWords }) => {
+            const isInModel =
+              hasView && valueOf(annotationAmong(annotations, "ModelAttribute"), "value", "name") === undefined;
+            return code
+              .typesMeant(method.document, typeWords[0] ?? "")
+              .map((type) => ({ type: symbolOf(type), isInModel }));
+          });
+      }),
+  );
+}
+
+export const forms: Convention = (code, declared) => {
+  const all = formsOf(code);
+  if (all.length === 0) return [];
+  if (isType(declared.declaration)) {
+    const isInModel = all.some((form) => form.isInModel && form.type === symbolOf(declared));
+    return isInModel
+      ? [{ use: `views get it from Spring MVC as "${decapitalized(declared.declaration.name)}"`, kind: "data" }]
+      : [];
+  }
+  const part = propertyPartOf(code, declared);
+  const heirs = part?.canSet ? code.withSubtypes(ownerOf(declared)).map(symbolOf) : [];
+  return all.some(({ type }) => heirs.includes(type))
+    ? [{ use: `it is set from the request parameter "${part!.name}"`, kind: "data" }]
+    : [];
+};
+
 const hasConfiguration: Clue = (text) => text.includes("ConfigurationProperties");
 
 export const configurationKeys: Convention = (code, member) => {
@@ -91,8 +133,11 @@ export const beanNames: Convention = (code, declared) => {
       );
   const keptBy = { type: `${mark.packages.find((each) => spring.test(each))}.${mark.name}`, element: "value", value };
   const use = `Spring knows it as the bean "${value}"`;
+  const isNested = isClass && declared.declaration.parent !== undefined;
   const isExplicit = valueOf(mark, "value", "name") !== undefined;
-  return isSpelled || isExplicit || (!isClass && hasRival()) ? [{ use, kind: "label", keptBy }] : [];
+  return isSpelled || isExplicit || (!isClass && hasRival())
+    ? [{ use, kind: "label", keptBy: isNested ? undefined : keptBy }]
+    : [];
 };
 
 const hasApplication: Clue = (text) => text.includes("SpringBootApplication");

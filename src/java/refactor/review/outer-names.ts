@@ -2,12 +2,13 @@
 // type loses is a hazard, unless a supertype or subtype takes it over.
 import { groupBy } from "../../../base/collections.js";
 import { outerNamesOf } from "../../conventions/index.js";
-import type { Codebase } from "../../conventions/codebase.js";
+import { ownerOf, type Codebase } from "../../conventions/codebase.js";
 import { lookupsIn } from "../../conventions/lookups.js";
 import { elementText, type OuterName } from "../../conventions/outer-name.js";
 import { symbolOf } from "../../symbols/naming.js";
 import type { Declared } from "../../symbols/source.js";
 import { lastSegment } from "../../symbols/symbol-name.js";
+import { propertyOf } from "../../uses/query-methods.js";
 import { looseDocument } from "../engine/edits.js";
 import { ownDeclarations, type Sides, type TypePair } from "./sides.js";
 
@@ -76,28 +77,32 @@ function isMissed({ steps, types }: Sides, { kind, pair, lookup, follows, declar
 
 export function outerNameHazards(sides: Sides): string[] {
   const { lost, gained } = changedOuterNames(sides);
-  // A field and its accessors share a property, and are reported as one.
-  const firsts = (all: NameAt[]): NameAt[][] => {
-    const distinct = [...groupBy(all, ({ pair, use }) => `${symbolOf((pair.before ?? pair.after)!)} ${use}`).values()];
-    return [
-      ...groupBy(
-        distinct.map((same) => same[0]!),
-        ({ declared, keptBy }) => `${symbolOf(declared)} ${keptBy?.value}`,
-      ).values(),
-    ];
-  };
-  const usesOf = (names: NameAt[]): string =>
-    names.map(({ use, lookup }) => (lookup ? `${use} at ${lookup.place}` : use)).join(", and ");
   return [
-    ...firsts(lost).map((names) => {
-      const { declared, keptBy, pair } = names[0]!;
-      const annotation =
-        keptBy &&
-        sizeOf(pair.after) === sizeOf(pair.before) &&
-        `@${lastSegment(keptBy.type)}(${elementText(keptBy, true)})`;
-      const remedy = annotation ? ` ${annotation} keeps the name, and java_rename adds it with keepNames=true.` : "";
-      return `${symbolOf(declared)}: ${usesOf(names)}. That would no longer hold.${remedy}`;
-    }),
-    ...firsts(gained).map((names) => `${symbolOf(names[0]!.declared)} would get a new meaning: ${usesOf(names)}.`),
+    ...byProperty(lost).map((names) => `${summaryOf(names)}. That would no longer hold.${remedyFor(names)}`),
+    ...byProperty(gained).map((names) => `${summaryOf(names, " would get a new meaning")}.`),
   ];
+}
+
+/** A field and its accessors are reported as one. */
+function byProperty(all: NameAt[]): NameAt[][] {
+  const keyOf = ({ declared }: NameAt): string =>
+    `${symbolOf(ownerOf(declared))} ${propertyOf(declared) ?? symbolOf(declared)}`;
+  return [...groupBy(all, keyOf).values()];
+}
+
+function summaryOf(names: NameAt[], verb = ""): string {
+  const uses = new Set(names.map(({ use, lookup }) => (lookup ? `${use} at ${lookup.place}` : use)));
+  const told = [...uses].filter(
+    (use) => !use.includes("read from") || !uses.has(use.replace("read from", "written to")),
+  );
+  return `${symbolOf(names[0]!.declared)}${verb}: ${told.join("; ")}`;
+}
+
+function remedyFor(names: NameAt[]): string {
+  const { pair } = names[0]!;
+  const kept = names.flatMap(({ keptBy }) =>
+    keptBy ? `@${lastSegment(keptBy.type)}(${elementText(keptBy, true)})` : [],
+  );
+  if (kept.length === 0 || sizeOf(pair.after) !== sizeOf(pair.before)) return "";
+  return ` To keep the name, use ${[...new Set(kept)].join(" and ")}, which java_rename adds with keepNames=true.`;
 }

@@ -64,7 +64,7 @@ export async function tryOut(draft: Draft, refactoring: Refactoring): Promise<Tr
     signsWithout(names).slice(0, 2),
   );
   hazards.push(
-    ...mapperHazards(mappersBefore, await mapperStatements(draft), names),
+    ...mapperHazards(mappersBefore, await mapperStatements(draft), names, sides.after),
     ...warnings.added.map(
       ({ path, range, message }) => `An annotation processor would warn at ${path}:${range.start.line + 1}: ${message}`,
     ),
