@@ -85,3 +85,12 @@ test("a change without tests goes ahead under test=true, and says that nothing w
   const { tests, warningCodes } = await apply("rename", { symbol: "A#size", newName: "length", test: true });
   expect([tests.passed, warningCodes]).toEqual([0, ["nothing_tested"]]);
 });
+
+test("a clean-up takes a folder", async () => {
+  const code = (name, indent) => `class ${name} implements Runnable {\n${indent}public void run() {}\n}\n`;
+  given({ "a.A": code("A", "  "), "a.deep.B": code("B", "\t"), "b.C": code("C", "  ") });
+  const { files } = await apply("code_action", { file: "src/a", action: "add_override" });
+  expect(files).toEqual([pathOf("a.A"), pathOf("a.deep.B")]);
+  expect(source("a.deep.B")).toContain("\t@Override\n\tpublic void run()");
+  expect(await refusal("code_action", { file: "src/a", action: "inline" })).toContain("only a clean-up takes a folder");
+});

@@ -4,6 +4,7 @@ import type { Code } from "../../../flow/code.js";
 import { outlineOf } from "../../../symbols/source.js";
 import { isType, lineage, type Declaration } from "../../../syntax/declaration.js";
 import { looseDocument } from "../../engine/edits.js";
+import { indentLike } from "../../engine/requests.js";
 import type { Rewrite } from "../../engine/rewrite.js";
 import type { Proposal } from "../../steps/step.js";
 import type { Action } from "./action.js";
@@ -47,7 +48,10 @@ export function cleanUps(documents: Document[], place = documents[0]?.path): Act
     run: async (rewrite) => {
       const { draft } = rewrite;
       await draft.configure({ "java.cleanup.actions": ids });
-      for (const { uri } of documents) rewrite.take(await draft.request("cleanUp", { uri }));
+      for (const document of documents) {
+        await indentLike(draft, document);
+        rewrite.take(await draft.request("cleanUp", { uri: document.uri }));
+      }
       const title = `${name} in ${place}`;
       const cleaned = new Map(documents.map((document) => [document, rewrite.text(document.path)]));
       const used = documents.flatMap(({ path }) => draft.project.setsAround(path).map(({ level }) => level));

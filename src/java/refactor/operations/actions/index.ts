@@ -7,6 +7,7 @@ import { outlineOf } from "../../../symbols/source.js";
 import { enclosing, isType, lineage } from "../../../syntax/declaration.js";
 import { indentLike } from "../../engine/requests.js";
 import type { Rewrite } from "../../engine/rewrite.js";
+import { sourcesInScope } from "../../engine/scope.js";
 import type { Proposal } from "../../steps/step.js";
 import type { Action, ActionInput } from "./action.js";
 import { cleanUps } from "./clean-ups.js";
@@ -48,7 +49,18 @@ async function offeredAt(draft: Draft, selected: Selected): Promise<Action[]> {
   return [...fixes, ...uniqueBy(others, ({ name }) => name), ...extractions];
 }
 
+/** The clean-ups, if the caller names a folder of sources and nothing in it. */
+async function ofFolder(draft: Draft, extent: Extent): Promise<{ where: string; actions: Action[] } | undefined> {
+  const { file, ...rest } = extent;
+  if (file === undefined || Object.values(rest).some((given) => given !== undefined)) return undefined;
+  const folder = draft.existingPath(file);
+  if (!draft.sources.some((path) => path.startsWith(folder && `${folder}/`))) return undefined;
+  return { where: folder || ".", actions: cleanUps(await sourcesInScope(draft, file), folder || ".") };
+}
+
 export async function listActions(draft: Draft, extent: Extent): Promise<{ where: string; actions: Action[] }> {
+  const folder = await ofFolder(draft, extent);
+  if (folder) return folder;
   const selected = await select(draft, extent);
   const where = selected.isWholeFile ? selected.document.path : placeText(selected);
   return { where, actions: [...(await offeredAt(draft, selected)), ...standing(selected)] };
@@ -62,6 +74,14 @@ export async function runAction(
   input: ActionInput,
 ): Promise<Proposal> {
   const { draft } = rewrite;
+  const folder = await ofFolder(draft, extent);
+  if (folder) {
+    const action = folder.actions.find(({ name }) => name === wanted);
+    if (action) return action.run(rewrite, input);
+    const candidates = folder.actions.map(({ name }) => name);
+    const message = `action: only a clean-up takes a folder. Choose from: ${candidates.join(", ")}.`;
+    throw new Failure("invalid_arguments", message, { candidates });
+  }
   const selected = await select(draft, extent);
   await indentLike(draft, selected.document);
   if (input.keepDeclaration && wanted === "inline") return inlineUses(rewrite, selected);
