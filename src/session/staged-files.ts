@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { remove } from "../base/files.js";
 import { privateFolder } from "../base/folders.js";
 import { hashOf } from "../base/hash.js";
@@ -38,6 +38,13 @@ export class StagedFiles implements FileState, MirrorFiles {
   /** The paths whose content differs from that before the change. */
   get changed(): string[] {
     return [...this.contents].flatMap(([path, content]) => (isSame(content, this.originals.get(path)!) ? [] : path));
+  }
+
+  /** Whether a file lies in a folder that held none before the change. */
+  get addsFolder(): boolean {
+    const added = this.changed.filter((path) => !this.before.has(path));
+    const folders = new Set(added.length > 0 ? [...this.before.keys()].map((path) => posix.dirname(path)) : []);
+    return added.some((path) => !folders.has(posix.dirname(path)));
   }
 
   absolute(path: string): string {

@@ -97,7 +97,9 @@ export class Staging {
 
   /** Returns the fields that make a request to our bundle bind the staged files. */
   async fieldsForBinding(): Promise<{ isStaged?: "yes" }> {
-    if (this.hold.isWanted()) await this.leaveMirror();
+    // JDT does not find a working copy from another module if its package has no folder yet.
+    if (this.session.project.modules.length > 1 && this.apart?.addsFolder) await this.enterMirror();
+    else if (this.hold.isWanted()) await this.leaveMirror();
     const staged = this.apart;
     if (!staged || this.known.toMirror) return {};
     if (!this.known.toBundle) {
