@@ -94,3 +94,9 @@ test("a clean-up takes a folder", async () => {
   expect(source("a.deep.B")).toContain("\t@Override\n\tpublic void run()");
   expect(await refusal("code_action", { file: "src/a", action: "inline" })).toContain("only a clean-up takes a folder");
 });
+
+test("the declaration of a local record is no use of it", async () => {
+  given({ "a.A": "class A { Object f() {\nrecord Pair(int x) {}\nreturn new Pair(1); } }" });
+  const { items } = await json("references", { file: pathOf("a.A"), line: 3, name: "Pair" });
+  expect(items.map(({ range }) => range.start.line)).toEqual([4]);
+});
