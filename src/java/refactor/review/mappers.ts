@@ -86,7 +86,7 @@ export function mapperHazards(
   let [gone, come] = [before, after];
   const cancel = (
     keyOf: (statement: MapperStatement) => string,
-    mayMatch = (_: MapperStatement): boolean => true,
+    mayMatch: (statement: MapperStatement) => boolean = () => true,
   ): void => {
     const open = groupBy(gone, (each) => (mayMatch(each) ? keyOf(each) : undefined));
     come = come.filter((statement) => !open.get(keyOf(statement))?.shift());
