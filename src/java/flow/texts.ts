@@ -26,7 +26,10 @@ export function partOfText(machine: Machine, code: Code, given: Value, type: str
 }
 
 export function joined({ values }: Machine, given: TextPart[]): Value {
-  const all = given.map((each) => each()).flatMap((value) => values.operands(value, "join") ?? value);
+  // Which object a part is makes no difference to the text.
+  const partsOf = (value: Value): Value[] | undefined =>
+    values.operands(value, "join") ?? values.operands(values.operands(value, "new")?.[0] ?? "", "join");
+  const all = given.map((each) => each()).flatMap((value) => partsOf(value) ?? value);
   const textOf = (value: Value | undefined): string | undefined =>
     value !== undefined && values.operands(value, "literal") ? values.constants.get(value) : undefined;
   const list: Value[] = [];

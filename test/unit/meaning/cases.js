@@ -243,6 +243,7 @@ export const kept = {
     'String f(String s, int k) { return «"a" + s + "%" + k→String.format("a%s%%%d", s, k)»; }',
     'String f(String s) { return «"it\'s " + s→java.text.MessageFormat.format("it\'\'s {0}", s)»; }',
     'String f(Object o) { «→StringBuilder b = new StringBuilder(); b.append("a"); b.append(o);» return «"a" + o→b.toString()»; }',
+    'String f(Object a, Object b, int k) { show(a == b); return "a" + «k→String.valueOf(k)»; }',
     'void f(StringBuilder b, int k) { «b.append("a" + k);→b.append("a"); b.append(k);» }',
     'String f() { return «"a\\n" + "b"→"""\n a\n b"""»; }',
   ],
