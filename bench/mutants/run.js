@@ -1,7 +1,7 @@
 // `npm run bench:mutants -- <folder of checkouts> [name ...]`. docs/performance.md describes the method.
 // BENCH_PARTS names what to do, with commas:
 // - `survivors` (the default) compares ours with PIT's. It fails on a difference that explained.json does not explain.
-// - `speed` times both on the commit whose change is nearest to 20 lines.
+// - `speed` times both on the commit whose change is nearest to 20 lines, of those in which tests reach five mutants.
 // - `pit` only runs PIT's side of `survivors`, which is stored in the folder of checkouts.
 // BENCH_COMMITS limits `survivors` to some of the commits.
 import { readFileSync } from "node:fs";
@@ -66,7 +66,10 @@ async function survivors(project) {
 /** Each of our rounds goes back to the commit's parent, so its time includes compiling the change. */
 async function speed(project) {
   const distance = ({ size }) => Math.abs(size - timedLines);
-  const [change] = (await changesWithMutants(project)).sort((a, b) => distance(a) - distance(b));
+  // A mutant that no test reaches costs nothing, so a change with few others would flatter us.
+  const isTested = ({ lines, mutants }) =>
+    mutants.filter(({ path, line, status }) => lines[path].includes(line) && status !== "NO_COVERAGE").length >= 5;
+  const [change] = (await changesWithMutants(project)).filter(isTested).sort((a, b) => distance(a) - distance(b));
   const rounds = await withDaemon({ ...project, commit: `${change.commit}^` }, async (daemon) => {
     const all = [];
     for (let round = 0; round < 4; round++) {
