@@ -1,5 +1,7 @@
 import { compareText, groupBy } from "../../base/collections.js";
 import type { Launch } from "../../build/launch.js";
+import type { Built } from "../../run/context/built.js";
+import type { ClassFile } from "../../run/context/code.js";
 import type { RunnableProject } from "../../run/plans/runnable-project.js";
 import { admittedOf } from "../../run/tests/discovery.js";
 import type { Sources } from "../../session/sources.js";
@@ -35,7 +37,7 @@ export async function testClasses(view: ClassesView, project: RunnableProject): 
       const known = found.get(name);
       if (known?.hasTests === false || !view.files.has(first!.source)) return [];
       const declared = topLevel(first!.source).find((each) => symbolOf(each) === name);
-      const finding = declared && (known ?? guessFromText(view, declared.declaration));
+      const finding = declared && (known ?? guessFromText(view, declared.declaration, mayInherit(built, first!)));
       return finding ? [{ name, declared, launch, isBounded: finding.isBounded === true }] : [];
     });
   });
@@ -54,12 +56,23 @@ export async function testClasses(view: ClassesView, project: RunnableProject): 
   return all.sort((a, b) => compareText(a.declared.document.path, b.declared.document.path));
 }
 
+/** False if javac has found all supertypes of the classes in its file in the JDK, from which no test is inherited. */
+function mayInherit(built: Built, { set, source }: ClassFile): boolean {
+  const unit = built.outputOf(set.id)?.units.get(source);
+  return (
+    !unit ||
+    Boolean(unit.syntax) ||
+    unit.classes.length === 0 ||
+    unit.classes.some(({ supertypes }) => supertypes.length > 0)
+  );
+}
+
 /**
  * Decides from the source text whether a class may hold tests. It is used when no framework could inspect the class:
  * its code does not compile, the daemon is read-only, or only the build tool can start its JVM. The class is left out
  * only if no framework could find a test in it.
  */
-function guessFromText(view: Sources, type: Declaration): { isBounded: boolean } | undefined {
+function guessFromText(view: Sources, type: Declaration, inherits: boolean): { isBounded: boolean } | undefined {
   const isMarked = (each: Declaration): boolean =>
     each.annotations.some((name) => !/^(Override|SuppressWarnings|Deprecated|SafeVarargs)$/.test(name)) ||
     each.name === "suite" ||
@@ -67,7 +80,7 @@ function guessFromText(view: Sources, type: Declaration): { isBounded: boolean }
   const isConcrete = (each: Declaration): boolean =>
     (each.kind !== "interface" && !each.modifiers.includes("abstract")) ||
     each.children.filter(isType).some(isConcrete);
-  if (!isConcrete(type) || (!isMarked(type) && type.supertypes.length === 0)) return undefined;
+  if (!isConcrete(type) || (!isMarked(type) && (type.supertypes.length === 0 || !inherits))) return undefined;
   const hasRunner = type.annotations.some((name) => /(^|\.)(RunWith|Suite)$/.test(name));
   return { isBounded: holdsTests(view, type) && !hasRunner };
 }
