@@ -1,6 +1,4 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { json } from "node:stream/consumers";
+import { serveEvents } from "./mock-server.js";
 
 const searchId = "toolu_search";
 
@@ -33,9 +31,7 @@ export async function mockModel(steps) {
     return { type: "tool_use", id: `toolu_${results.length}`, name, input: step.input };
   }
 
-  const server = createServer(async (request, response) => {
-    if (!/^\/v1\/messages(\?|$)/.test(request.url)) return response.writeHead(404).end("{}");
-    const body = await json(request);
+  const server = await serveEvents(/^\/v1\/messages(\?|$)/, async (body) => {
     const block = await nextBlock(body);
     const isCall = block.type === "tool_use";
     const usage = { input_tokens: 1, output_tokens: 1 };
@@ -44,7 +40,7 @@ export async function mockModel(steps) {
     const delta = isCall
       ? { type: "input_json_delta", partial_json: JSON.stringify(block.input) }
       : { type: "text_delta", text: block.text };
-    const events = {
+    return {
       message_start: { message: { ...message, content: [], stop_reason: null } },
       content_block_start: { index: 0, content_block: { ...block, ...(isCall ? { input: {} } : { text: "" }) } },
       content_block_delta: { index: 0, delta },
@@ -52,13 +48,6 @@ export async function mockModel(steps) {
       message_delta: { delta: stop, usage },
       message_stop: {},
     };
-    response.writeHead(200, { "content-type": "text/event-stream" });
-    for (const [type, data] of Object.entries(events)) {
-      response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
-    }
-    response.end();
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const close = () => server.close().closeAllConnections();
-  return { url: `http://127.0.0.1:${server.address().port}`, seen, close };
+  return { ...server, seen };
 }

@@ -1,6 +1,4 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { json } from "node:stream/consumers";
+import { serveEvents } from "./mock-server.js";
 
 /** Like `mockModel`, behind OpenAI's Responses API, which Codex speaks. */
 export async function mockResponses(steps) {
@@ -22,21 +20,13 @@ export async function mockResponses(steps) {
     return { type: "function_call", call_id: id, name, namespace, arguments: JSON.stringify(step.input) };
   }
 
-  const server = createServer(async (request, response) => {
-    if (request.url !== "/v1/responses") return response.writeHead(404).end("{}");
-    const item = await nextItem(await json(request));
-    const events = {
+  const server = await serveEvents(/^\/v1\/responses$/, async (body) => {
+    const item = await nextItem(body);
+    return {
       "response.created": { response: { id: "r" } },
       "response.output_item.done": { item },
       "response.completed": { response: { id: "r" } },
     };
-    response.writeHead(200, { "content-type": "text/event-stream" });
-    for (const [type, data] of Object.entries(events)) {
-      response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
-    }
-    response.end();
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const close = () => server.close().closeAllConnections();
-  return { url: `http://127.0.0.1:${server.address().port}`, seen, close };
+  return { ...server, seen };
 }

@@ -2,7 +2,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { packageFolder, productName } from "../../base/package.js";
-import { listTools } from "../../tools/catalog.js";
 import { ToolRegistry } from "../../tools/registry.js";
 import type { AgentClient } from "../hook/hook.js";
 import { codexVariables, hooksFor, projectNotes, skill, type HookGroup } from "./contents.js";
@@ -44,8 +43,7 @@ export function filesOf(client: AgentClient, root: string, testOnStop: boolean):
   const firstOf = (...names: string[]): string => names.find((name) => existsSync(join(root, name))) ?? names[0]!;
   switch (client) {
     case "claude": {
-      const tools = listTools(new ToolRegistry().listed(), { json: false, readOnly: false });
-      const allowed = tools.filter(({ annotations }) => annotations.readOnlyHint);
+      const allowed = new ToolRegistry().listed().filter(({ annotations }) => annotations.readOnlyHint);
       const settings = [
         ...hookEntries(client, testOnStop),
         { path: ["enabledMcpjsonServers"], value: "java", isItem: true },

@@ -3,7 +3,7 @@ import { parse as parseToml } from "smol-toml";
 import { messageOf } from "../../base/errors.js";
 import { isObject } from "../../base/json.js";
 import { productName } from "../../base/package.js";
-import { withEntry, withoutEntry, type JsonEntry } from "./json-edits.js";
+import { lineEndOf, withEntry, withoutEntry, type JsonEntry } from "./json-edits.js";
 
 /** Both functions take the file's text, which is empty if it does not exist. They throw if they cannot edit it. */
 export interface FileEdit {
@@ -43,7 +43,7 @@ export function sectionEdit(path: string, section: string, comment: (marker: str
   return {
     path,
     add: (text) => {
-      const lineEnd = text.includes("\r\n") ? "\r\n" : "\n";
+      const lineEnd = lineEndOf(text);
       // The file keeps its way of ending, with or without a line break, so that removing the section restores it.
       const isOpen = text !== "" && !text.endsWith("\n");
       const [before, after] = split(text) ?? [text && text + lineEnd.repeat(isOpen ? 2 : 1), isOpen ? "" : lineEnd];
