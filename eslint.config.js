@@ -12,6 +12,14 @@ const layerRules = layers.map((layer, index) => ({
     "no-restricted-imports": [
       "error",
       {
+        paths: [
+          {
+            name: "zod",
+            importNames: ["z"],
+            allowTypeImports: true,
+            message: 'Write `import * as z from "zod"`, so that the bundle leaves out what is not used.',
+          },
+        ],
         patterns: [
           ...layers.slice(0, index).map((above) => ({
             regex: `^(\\.\\./)+${above}/`,

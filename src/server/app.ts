@@ -1,5 +1,5 @@
 import express, { type ErrorRequestHandler, type Express, type RequestHandler } from "express";
-import { z } from "zod";
+import * as z from "zod";
 import type { UserConfig } from "../base/config.js";
 import { messageOf } from "../base/errors.js";
 import { limits } from "../base/limits.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Failure } from "../base/errors.js";
 import { count } from "../base/words.js";
 import { affectedByTarget, testsToList } from "../java/impact/index.js";

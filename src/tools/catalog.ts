@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { isObject } from "../base/json.js";
 import { limits } from "../base/limits.js";
 import { alwaysLoaded } from "./instructions.js";

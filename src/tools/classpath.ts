@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { count, some } from "../base/words.js";
 import type { PathEntry, SourceSet } from "../build/source-set.js";
 import { processorsOf, sourceSetsFor, type Supplier } from "../java/build/classpath.js";

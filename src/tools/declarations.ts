@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { summaryOf, type SymbolSummary } from "../java/symbols/findings.js";
 import { locate, type Target } from "../java/symbols/locate.js";
 import { typeDefinitions } from "../java/symbols/navigation.js";

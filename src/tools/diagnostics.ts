@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { count } from "../base/words.js";
 import type { Severity } from "../compile/problem.js";
 import { diagnose, type Diagnosis } from "../java/build/diagnostics.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { limits } from "../base/limits.js";
 import { callTree, type CallDirection } from "../java/hierarchy/calls.js";
 import type { HierarchyTree } from "../java/hierarchy/tree.js";

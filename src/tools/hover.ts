@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { limits } from "../base/limits.js";
 import { clip } from "../base/words.js";
 import { summaryOf } from "../java/symbols/findings.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { limits } from "../base/limits.js";
 import { count } from "../base/words.js";
 import { compareRanges, useOf, type Use } from "../java/symbols/findings.js";

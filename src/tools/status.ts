@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { limits } from "../base/limits.js";
 import { memoryOfTrees } from "../base/memory.js";
 import { productVersion } from "../base/package.js";

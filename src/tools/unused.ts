@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { limits } from "../base/limits.js";
 import { count } from "../base/words.js";
 import { sweep } from "../java/unused/sweep.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Failure } from "../../base/errors.js";
 import { count } from "../../base/words.js";
 import type { Described } from "../../tools/catalog.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Failure } from "../../base/errors.js";
 import { readJsonFile } from "../../base/json.js";
 import { some } from "../../base/words.js";

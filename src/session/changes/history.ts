@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { Failure, messageOf } from "../../base/errors.js";
 import { remove, rename, writeWhole } from "../../base/files.js";
 import { privateFolder } from "../../base/folders.js";

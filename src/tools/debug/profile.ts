@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { Failure } from "../../base/errors.js";
 import { limits } from "../../base/limits.js";
 import { guardPath } from "../../files/path-guard.js";

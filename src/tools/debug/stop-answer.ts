@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { frameText } from "../../run/context/code.js";
 import { variablesOf } from "../../run/context/findings.js";
 import { symbolOfTest } from "../../run/context/run.js";

@@ -1,5 +1,5 @@
 // Runs in an extension's thread.
-import { z } from "zod";
+import * as z from "zod";
 import { Failure } from "../../base/errors.js";
 import type { Api, Context } from "../../extension.js";
 import type { Act, Produced } from "./messages.js";

@@ -2,10 +2,12 @@
 // spare thread or starts a new one, and sends it the key of the function to run. While it runs, the thread may ask the
 // daemon to call a tool or read a source (messages.ts). When the call ends by itself, its thread becomes the spare one
 // if there is none. Every other thread is terminated, which also ends a call that was cancelled or timed out.
+import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { unlessAborted } from "../../base/abort.js";
 import { asFailure, Failure, messageOf } from "../../base/errors.js";
 import { limits } from "../../base/limits.js";
+import { packageFolder } from "../../base/package.js";
 import type { Call } from "../../session/state/call.js";
 import type { ExtensionError, ExtensionRequest, FromThread, Produced, Registration, ToThread } from "./messages.js";
 
@@ -23,7 +25,7 @@ class Thread {
   private readonly worker: Worker;
 
   constructor(modules: string[]) {
-    this.worker = new Worker(new URL("thread.js", import.meta.url), {
+    this.worker = new Worker(join(packageFolder, "dist", "bundle", "extension-thread.js"), {
       workerData: modules,
       env: { ...process.env, JAVA_LSP_MCP_TOKEN: "" },
       resourceLimits: { maxOldGenerationSizeMb: limits.extensionHeapMb },

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { isObject } from "../../base/json.js";
 import { count } from "../../base/words.js";
 import type { Change } from "../../extension.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { limits } from "../../base/limits.js";
 import type { Pointer } from "../../java/symbols/locate.js";
 import type { ToolArguments } from "./define.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Config } from "../../base/config.js";
 import type { Runs } from "../../run/runs.js";
 import type { Call } from "../../session/state/call.js";

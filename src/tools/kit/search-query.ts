@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Query } from "../../java/uses/search.js";
 import type { Sources } from "../../session/sources.js";
 import { text } from "./arguments.js";

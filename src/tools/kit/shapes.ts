@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Position, Range } from "vscode-languageserver-protocol";
-import { z } from "zod";
+import * as z from "zod";
 import type { Problem } from "../../compile/problem.js";
 import type { FileRange, SymbolSummary, Use } from "../../java/symbols/findings.js";
 

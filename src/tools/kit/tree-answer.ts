@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { groupBy } from "../../base/collections.js";
 import { limits } from "../../base/limits.js";
 import { count, some } from "../../base/words.js";

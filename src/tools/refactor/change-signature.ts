@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { changeSignature as changeTo } from "../../java/refactor/operations/signature.js";
 import { pointerOf, target, text } from "../kit/arguments.js";
 import { defineChange } from "./define.js";

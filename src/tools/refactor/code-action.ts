@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Failure } from "../../base/errors.js";
 import { count } from "../../base/words.js";
 import type { ActionInput } from "../../java/refactor/operations/actions/action.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { move as moveSymbol } from "../../java/refactor/operations/move.js";
 import { pointerOf, target, text } from "../kit/arguments.js";
 import { defineChange } from "./define.js";

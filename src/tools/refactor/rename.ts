@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { rename as renameSymbol } from "../../java/refactor/operations/rename.js";
 import { pointerOf, target, text } from "../kit/arguments.js";
 import { defineChange } from "./define.js";

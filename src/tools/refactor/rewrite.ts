@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { limits } from "../../base/limits.js";
 import { rewriteByRule } from "../../java/refactor/operations/rule/index.js";
 import { text } from "../kit/arguments.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { count, some } from "../../base/words.js";
 import { testCommands } from "../../java/impact/commands.js";
 import { distinct, type Affected, type AffectedTest } from "../../java/impact/index.js";

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { limits } from "../../base/limits.js";
 import { clip, count } from "../../base/words.js";
 import { exceptionNamed, oneLine, watchedPlaceOf } from "../../java/runs/places.js";

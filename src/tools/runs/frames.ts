@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { some } from "../../base/words.js";
 import type { SourceFrame, Variables } from "../../run/context/findings.js";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { groupBy } from "../../base/collections.js";
 import { count, some } from "../../base/words.js";
 import { changesSince } from "../../java/impact/changes.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { settlesWithin, unlessAborted } from "../../base/abort.js";
 import { Failure } from "../../base/errors.js";
 import { limits } from "../../base/limits.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { groupBy } from "../../base/collections.js";
 import { some } from "../../base/words.js";
 import { mutantsWith, type Mutant, type Verdict } from "../../run/context/mutants.js";

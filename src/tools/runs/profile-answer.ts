@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { limits } from "../../base/limits.js";
 import { clip, count } from "../../base/words.js";
 import { hotSpotsOf, type HotSpots, type Spot } from "../../java/runs/hot-spots.js";
