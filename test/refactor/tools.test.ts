@@ -211,6 +211,7 @@ describe("java_code_action", () => {
     ["extract_variable_all", { line: 5, character: 11, endCharacter: 16 }, "return named;"],
     ["extract_constant", { symbol: "A#f", code: "7" }, "\tprivate static final int named = 7;"],
     ["extract_field", { code: "n * 2 + 7" }, "\t\tnamed = n * 2 + 7;"],
+    ["extract_field", { line: 5, character: 7 }, "\t\tnamed = n * 2 + 7;\n\t\tfield += named;"],
   ])("%s takes the caller's name, in a CRLF file with tabs", async ([action, where, expected]) => {
     given({ [file]: `package a;\n${body}`.replaceAll("\n", "\r\n") });
     await apply("code_action", { file, ...where, action, newName: "named" });
@@ -226,6 +227,20 @@ describe("java_code_action", () => {
     expect(await extract({ code: "7", newName: undefined })).toContain("newName: required");
     expect(await extract({ code: "8" })).toContain("That code is not in src/a/A.java:5");
     expect(await extract({ code: "n * 2", action: "extract_constant" })).toMatch(/^refused: .*needs no variable/);
+  });
+
+  test("a local does not become a field that a recursive call or a later one would overwrite", async () => {
+    given({
+      "a.A": `class A {
+  int sum(int n) { int own = n * 2; return n == 0 ? 0 : sum(n - 1) + own; }
+  Runnable later(int n) { int kept = n * 2; return () -> System.out.println(kept); }
+}
+`,
+    });
+    const convert = (line, character) =>
+      refusal("code_action", { file, line, character, action: "extract_field", newName: "v" });
+    expect(await convert(3, 24)).toMatch(/^refused: .*\+ own;` at src\/a\/A.java:3 may get other values/s);
+    expect(await convert(4, 31)).toMatch(/^refused: .*Hazard: .*A.java:4/s);
   });
 
   test("extracts an interface", async () => {

@@ -1,5 +1,6 @@
 import { Failure } from "../../../../base/errors.js";
 import type { Span } from "../../../../files/document.js";
+import type { RefactorAnswer } from "../../../../jdtls/shapes.js";
 import { placeText, requireName } from "../../../symbols/identifiers.js";
 import { resolve, targetAt } from "../../../symbols/locate.js";
 import { symbolOf } from "../../../symbols/naming.js";
@@ -23,7 +24,7 @@ const extractions = [
   ["extract_variable", "extractVariable", "variable", "one expression that has a value"],
   ["extract_variable_all", "extractVariableAllOccurrence", "variable", "one expression that has a value"],
   ["extract_constant", "extractConstant", "constant", "one expression that needs no variable or instance"],
-  ["extract_field", "extractField", "field", "one expression that has a value"],
+  ["extract_field", "extractField", "field", "one expression that has a value, or the name in a local's declaration"],
 ] as const;
 
 function required(newName: string | undefined): string {
@@ -72,7 +73,14 @@ async function extract(
 ): Promise<void> {
   const { draft } = rewrite;
   const cannot = `${name} cannot be done at ${placeText(place)}. Select ${takes}, in code that compiles.`;
-  const answer = await refactorEdit(draft, command, place, name === "extract_field" ? ["Current method"] : [], cannot);
+  const run = (each: string): Promise<RefactorAnswer> =>
+    refactorEdit(draft, each, place, name === "extract_field" ? ["Current method"] : [], cannot);
+  const answer = await run(command).catch((error: unknown) => {
+    // jdtls lists turning a local into a field under the same kind, but has another command for it.
+    if (name !== "extract_field") throw error;
+    unlessRefused(error);
+    return run("convertVariableToField");
+  });
   const madeUp = answer.command?.arguments?.[0];
   if (!madeUp) throw new Failure("refused", cannot);
   rewrite.take(answer.edit);
