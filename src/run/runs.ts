@@ -277,6 +277,6 @@ export class Runs {
     await runFolder.copy.tidy();
     if (!tests?.direct.next || run.ranBy || this.isStopped) return;
     this.runFolders.dropSpares();
-    runFolder.startAhead(tests.direct.next, this.idleMs);
+    await runFolder.startAhead(tests.direct.next, layout, this.idleMs);
   }
 }

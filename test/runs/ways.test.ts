@@ -1,5 +1,9 @@
 import { spawnSync } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
+import { processTree } from "../../bench/measure.js";
+import { commandLineOf } from "../../src/base/processes.js";
 import { lacks, maven } from "../import/tools.js";
 import { cleanEnv, main, startDaemon } from "../support/daemon.js";
 import { commitAll, edit, git, project, write } from "../support/files.js";
@@ -63,6 +67,7 @@ const files = {
   @Test void isProvided() { assertEquals(1, Task.providers()); }
   @Test void hasJacoco() throws Exception { Task.class.getDeclaredMethod("$jacocoInit", java.lang.invoke.MethodHandles.Lookup.class, String.class, Class.class); }
 }`,
+    "modular/test/pid.PidTest": `${jupiter}class PidTest { @Test void a() { fail("" + ProcessHandle.current().pid()); } }`,
     "modular/test/m.VintageTest": "public class VintageTest { @org.junit.Test public void a() {} }",
     "logging/test/l.LevelTest": `${jupiter}import java.util.logging.*; class LevelTest {
   @Test void isQuiet() { assertFalse(Logger.getLogger("x").isLoggable(Level.FINE)); }
@@ -87,6 +92,17 @@ describe.skipIf(lacks("Maven", maven))("the way in which Maven's tests run", () 
       "m.TaskTest#isProvided passed",
       "m.VintageTest#a passed",
     ]);
+  });
+
+  test("the JVM that waits serves the next run, although JaCoCo has made its file there", async () => {
+    const pidOfRun = async () => Number((await run({ tests: ["PidTest"] })).failures[0].message);
+    const first = await pidOfRun();
+    const isWaiting = (pid) => pid !== first && /\bjava\b.*javalspmcp\.Runner/.test(commandLineOf(pid) ?? "");
+    const hasFile = () =>
+      readdirSync(join(daemon.home, "cache/roots"), { recursive: true }).some((path) => path.endsWith("jacoco.exec"));
+    await expect.poll(() => processTree(daemon.child.pid).some(isWaiting) && hasFile(), { timeout: 60_000 }).toBe(true);
+    const waiting = processTree(daemon.child.pid).filter(isWaiting);
+    expect(waiting).toContain(await pidOfRun());
   });
 
   test("a watch works in a named module", async () => {

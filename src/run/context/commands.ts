@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { writeWhole } from "../../base/files.js";
+import { isInside } from "../../base/folders.js";
 import { drivers } from "../../build/frameworks.js";
 import { admitsClass, pathsOf, type Launch } from "../../build/launch.js";
 import { lastingStampOf, stampOf, statOrNothing } from "../../files/stamp.js";
@@ -119,6 +120,8 @@ export async function commandOf(
     preload: `${file}.loaded`,
     stamp: shortHash(
       [...new Set(files)]
+        // The run folder sees the changes in its copy. There an agent such as JaCoCo's also makes files as the JVM starts.
+        .filter((file) => !isInside(runFolder.copy.base, file))
         .map((file) => statOrNothing(file))
         .map((stats) => stats?.isFile() && stampOf(stats))
         .join(),

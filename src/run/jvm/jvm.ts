@@ -24,7 +24,7 @@ export interface JvmCommand {
   env: Record<string, string | undefined>;
   /** The file that lists the classes to load ahead, and that each run writes anew. */
   preload: string;
-  /** Changes with the files that its class path and options name. */
+  /** Changes with the files outside the copy that its class path and options name. */
   stamp: string;
 }
 

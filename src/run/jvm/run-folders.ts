@@ -62,7 +62,9 @@ export class RunFolder {
     return { jvm: isSpare ? spare! : new Jvm(command, this.work), isSpare };
   }
 
-  startAhead(command: JvmCommand, idleMs: number): void {
+  /** Files that the last run has overwritten are put back first. Doing that before the next run would cost it this JVM. */
+  async startAhead(command: JvmCommand, layout: CopyLayout, idleMs: number): Promise<void> {
+    await this.set(new Map([...layout].filter(([, item]) => !(item.kind === "file" && item.isTemporary))));
     this.dropSpare();
     this.changed = [];
     this.spare = new Jvm(command, this.work);
