@@ -112,7 +112,7 @@ export function lookedAt({ inputs, report }: { inputs: Inputs; report?: BuildRep
   const pathsOf = (isListed: boolean): string[] =>
     inputs.inside.flatMap(([look, path]) => ((look === "listed") === isListed ? path : []));
   const roots = mirror
-    .pathsAmong(setsIn(report).flatMap((set) => set.roots))
+    .pathsAmong([...setsIn(report), ...(report?.projects ?? []).flatMap(({ others = [] }) => others)].flatMap((set) => set.roots))
     .filter((root) => /(^|\/)\./.test(root) && !/^[./]+$/.test(root) && canBeWanted(root) && !isProcessorOutput(root));
   return { paths: pathsOf(false), listed: [...pathsOf(true), ...roots] };
 }
@@ -166,12 +166,13 @@ function wholeBuild({ folder, report, reads }: FinishedRun, mirror: Mirror): Tre
 }
 
 /**
- * Kotlin's, Scala's and Groovy's compilers read the Java sources beside their own, only to resolve names. Running them
- * after every edit of Java would make each call take as long as a build.
+ * Generators for other languages, such as kapt and KSP, read the Java sources beside their own to resolve names. Running
+ * them after every edit of Java would make each call take as long as a build.
  */
-function rootsOfOtherCompilers({ report, filled }: FinishedRun, mirror: Mirror): string[] {
+function rootsOfOtherCompilers({ report, filled, reads }: FinishedRun, mirror: Mirror): string[] {
+  const hasRun = reads.written.some((path) => /[\\/](kapt\w*|ksp\w*)[\\/]/.test(path));
   const isMixed = ({ foreignOutputs, output }: ReportedSet): boolean =>
-    mirror.pathsAmong(foreignOutputs ?? [output]).some((each) => filled.includes(each) || /\/kotlin\//.test(each));
+    hasRun || mirror.pathsAmong(foreignOutputs ?? [output]).some((each) => filled.includes(each));
   return mirror.pathsAmong(
     setsIn(report)
       .filter(isMixed)

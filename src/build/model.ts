@@ -11,6 +11,7 @@ import type { Sync } from "../files/sync.js";
 import type { CachedBuildModel } from "./inputs.js";
 import type { BuildModelCache } from "./model-cache.js";
 import type { ImportFault } from "./module.js";
+import { withOtherSets } from "./other-sets.js";
 import { bareSet, plainSets, rootsAmong } from "./plain.js";
 import { setsOfReport } from "./reported-sets.js";
 import { addRuntime, plainRuntime, type Runtime } from "./runtime.js";
@@ -68,7 +69,8 @@ export async function readModel(
       onPhase(`importing: running ${toolNames[kind]} in ${folder === "." ? "the root" : folder}`);
     };
     const build = { kind, folder, file };
-    read.push({ build, ...(await buildModels.read(build, signal, announce)) });
+    const cached = await buildModels.read(build, signal, announce);
+    read.push({ build, ...cached, report: cached.report && withOtherSets(mirror, cached.report) });
   }
   await buildModels.keepOnly(read.map(({ build }) => build.folder));
   for (const { build, report, isRecorded } of read) {

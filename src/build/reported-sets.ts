@@ -15,6 +15,7 @@ import {
   withoutLevel,
 } from "./javac-arguments.js";
 import { defaultEncoding } from "./module.js";
+import { otherStepOf } from "./other-sets.js";
 import type { PathEntry, SourceSet } from "./source-set.js";
 import type { BuildReport, ReportedProject, ReportedSet } from "./invocation/report.js";
 
@@ -54,7 +55,9 @@ export function setsOfReport(mirror: Mirror, jdks: Jdks, reported: Reported): So
       [...new Set(files)].flatMap((file) => entriesFor(mirror, reported, steps, step, file));
     // What the build itself puts on a module path must be compiled first too.
     const modules = valuesOf(given, "--module-path", "-p").flatMap((path) => parseArguments(["-cp", path]).classPath);
-    const visible = entries([...classPath, ...modules, ...(set.foreignOutputs ?? [])]);
+    // A compiler sees what an earlier one has put into its output folder.
+    const shared = project.sets.some(({ other }) => other) ? [set.output] : [];
+    const visible = entries([...shared, ...classPath, ...modules, ...(set.foreignOutputs ?? [])]);
     const earlier = steps.slice(0, steps.indexOf(step)).filter((other) => other.project === project);
     const patched = earlier.filter(
       (other) => !other.set.test && !other.set.isVersioned && (test || other.set.output === set.output),
@@ -92,6 +95,7 @@ export function setsOfReport(mirror: Mirror, jdks: Jdks, reported: Reported): So
       output: set.output,
       formatPlugins: project.formatPlugins,
       generatedSources,
+      other: set.other && otherStepOf(mirror, set.other, names.get(project)!, entries),
     };
   });
 }
@@ -132,7 +136,7 @@ function entriesFor(
   // A jar that no compile step lists as its product, such as a shaded one, stands for its project's main set.
   const found =
     makers.length === 0 && file.endsWith(".jar")
-      ? steps.filter(({ project, set }) => project === maker && set.name === "main")
+      ? steps.filter(({ project, set }) => project === maker && (set.other?.partner ?? set.name) === "main")
       : makers;
   const foreign = [...new Set([file, ...found.flatMap(({ set }) => set.foreignOutputs ?? [])])];
   return [

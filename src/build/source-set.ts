@@ -1,9 +1,24 @@
 import type { Jdk } from "../base/jdks.js";
+import type { Language } from "../files/languages.js";
 import type { SourceRoot } from "./module.js";
 import type { FormatPlugin } from "./invocation/report.js";
 
 /** A jar or folder by its absolute path, or what another source set compiles to. */
 export type PathEntry = { file: string; coordinates?: string } | { set: string };
+
+/** A step of the build that compiles Kotlin, Groovy or Scala. */
+export interface OtherStep {
+  language: Language;
+  /** The name by which its tool runs it. */
+  step: string;
+  roots: string[];
+  /** The id of the set of Java sources that it belongs to. */
+  partner: string;
+  /** It runs before javac compiles that set, and reads its sources. Otherwise it sees javac's classes. */
+  isFirst: boolean;
+  /** Set where we can call Kotlin's compiler ourselves. */
+  resident?: { jars: string[]; options: string[]; classPath: PathEntry[]; friends: PathEntry[] };
+}
 
 /**
  * One run of javac in the project's build. The list of these is the build model: our compiles, jdtls's projects and
@@ -54,6 +69,8 @@ export interface SourceSet {
   formatPlugins?: FormatPlugin[];
   /** Set when the build could not be asked, so that all of the above is a guess. */
   doubt?: string;
+  /** Set if another language's compiler makes its classes in place of javac. It then has no `roots`. */
+  other?: OtherStep;
 }
 
 export function filesOn(path: PathEntry[]): string[] {

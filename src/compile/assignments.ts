@@ -1,8 +1,9 @@
 import { hashOfJson } from "../base/hash.js";
 import { admits } from "../build/module.js";
+import { isSourceOf } from "../build/other-sets.js";
 import type { Project } from "../build/project/project.js";
 import type { SourceSet } from "../build/source-set.js";
-import { isJava } from "../files/exclusions.js";
+import { isJava, isProcessorOutput } from "../files/exclusions.js";
 import type { MirrorFiles } from "../files/mirror.js";
 import { isUnder } from "../files/source-roots.js";
 
@@ -22,6 +23,8 @@ export interface Assignments {
   sets: Assignment[];
   /** The lombok.config files. Lombok finds them by going up from each source. */
   configs: Map<string, string>;
+  /** In a project with other languages, all that its build tool may read. Otherwise empty. */
+  buildFiles: Map<string, string>;
 }
 
 export function assignmentsOf(project: Project, { files: all }: MirrorFiles): Assignments {
@@ -31,7 +34,15 @@ export function assignmentsOf(project: Project, { files: all }: MirrorFiles): As
   );
   const configs = new Map<string, string>();
   const others: [string, string][] = [];
+  const buildFiles = new Map<string, string>();
+  const { otherSets } = project;
   for (const [path, { hash }] of all) {
+    if (otherSets.length > 0 && !path.endsWith(".class") && !isProcessorOutput(path)) buildFiles.set(path, hash);
+    // Groovy's and Scala's compilers also compile the Java files in their own folders.
+    const isOwn = ({ other }: SourceSet): boolean =>
+      isSourceOf(other!, path) ||
+      (isJava(path) && project.setsAround(path).length === 0 && other!.roots.some((root) => isUnder(root, path)));
+    for (const set of otherSets.filter(isOwn)) sources.get(set)!.files.set(path, hash);
     if (/(^|\/)lombok\.config$/.test(path)) configs.set(path, hash);
     if (!isJava(path)) {
       others.push([path, hash]);
@@ -45,5 +56,5 @@ export function assignmentsOf(project: Project, { files: all }: MirrorFiles): As
   }
   const resourcesOf = ({ resources }: SourceSet): string =>
     hashOfJson(resources.flatMap((folder) => others.filter(([path]) => path.startsWith(folder))).sort());
-  return { configs, sets: sets.map((set) => ({ set, ...sources.get(set)!, resources: resourcesOf(set) })) };
+  return { configs, buildFiles, sets: sets.map((set) => ({ set, ...sources.get(set)!, resources: resourcesOf(set) })) };
 }

@@ -34,7 +34,7 @@ export class Baseline {
   async save(): Promise<void> {
     const { eclipse, originals } = this;
     if (!this.javac || !(await settlesWithin(this.javac, 0))) return;
-    const javac = { ...(await this.javac), generated: new Map<string, Buffer>() };
+    const javac = { ...(await this.javac), generated: new Map<string, Buffer>(), others: undefined };
     saveState(this.file, productVersion, { javac, eclipse, originals } satisfies Saved);
   }
 }

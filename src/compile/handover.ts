@@ -1,6 +1,5 @@
 import { hashOf } from "../base/hash.js";
 import type { Project } from "../build/project/project.js";
-import { isJava } from "../files/exclusions.js";
 import type { Mirror } from "../files/mirror.js";
 import { isUnder } from "../files/source-roots.js";
 import type { CompileResult } from "./pass.js";
@@ -10,15 +9,16 @@ export const lagging =
 
 /**
  * jdtls runs processors only from jars. When a processor is a module of the build, jdtls is given the sources that it
- * generated under javac. Returns the files to write to the mirror or, where null, to remove.
+ * generated under javac. It is also given the classes of other languages that Java code can use. Returns the files to write to the mirror or, where null, to remove.
  */
 export function handover(project: Project, mirror: Mirror, { generated }: CompileResult): Map<string, Buffer | null> {
   const folders = project.plan.modules
     .filter(({ processors }) => processors.length === 0)
-    .flatMap(({ processorOutput }) => Object.values(processorOutput).filter(Boolean));
+    .flatMap(({ processorOutput }) => Object.values(processorOutput).filter(Boolean))
+    .concat([...project.plan.seenOthers.values()]);
   const gone = folders
     .flatMap((folder) => mirror.pathsBelow(folder))
-    .filter((path) => isJava(path) && !generated.has(path));
+    .filter((path) => /\.(java|class)$/.test(path) && !generated.has(path));
   const fresh = [...generated].filter(
     ([path, content]) =>
       folders.some((folder) => isUnder(folder, path)) && mirror.files.get(path)?.hash !== hashOf(content),

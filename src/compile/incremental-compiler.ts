@@ -3,7 +3,8 @@
  *
  * A request first copies the changed sources out of the mirror (snapshot.ts), so that the mirror may change while javac
  * runs. It then goes through the source sets in build order (pass.ts). Within a set, files are compiled in batches
- * (set-compile.ts, batches.ts) by a resident javac (server.ts).
+ * (set-compile.ts, batches.ts) by a resident javac (server.ts). A set of Kotlin, Groovy or Scala goes to that language's
+ * compiler (other-steps.ts).
  *
  * What is known of each set is saved when the daemon stops, and a large compile is shared with the repository's other
  * worktrees (shared-classes.ts). After an unexpected failure, all of it is dropped.
@@ -27,6 +28,7 @@ import type { RepositoryCache } from "../files/repository-cache.js";
 import { lastingStampOf, statOrNothing } from "../files/stamp.js";
 import { assignmentsOf, type Assignments } from "./assignments.js";
 import type { CompileContext } from "./context.js";
+import { OtherCompilers } from "./other-compilers.js";
 import { pass, type CompileResult } from "./pass.js";
 import { JavacServer } from "./server.js";
 import { foldersOf, type SetState } from "./set-state.js";
@@ -53,6 +55,7 @@ export class IncrementalCompiler {
   private isStopped = false;
   private readonly record: string;
   private readonly shared: SharedClasses;
+  private readonly others: OtherCompilers;
 
   constructor(
     private readonly folder: string,
@@ -63,10 +66,11 @@ export class IncrementalCompiler {
   ) {
     this.shared = new SharedClasses(repositoryCache, folder, [folder, mirror.root, config.root + sep]);
     this.record = join(folder, "state");
+    this.others = new OtherCompilers(folder, mirror, config, log);
   }
 
   get pids(): number[] {
-    return [...this.servers.values()].flatMap(({ pid }) => pid ?? []);
+    return [...this.servers.values(), ...this.others.jvms].flatMap(({ pid }) => pid ?? []);
   }
 
   /** Compiles the files as they are at this call. They may change as soon as the call has returned. */
@@ -74,10 +78,10 @@ export class IncrementalCompiler {
     if (!existsSync(this.folder)) this.forget();
     const memory = (this.memory ??= this.recall());
     const assignments = assignmentsOf(project, files);
-    const { sets, configs } = assignments;
+    const { sets, configs, buildFiles } = assignments;
     remove(this.record);
     const layDown = memory.snapshot.take(
-      new Map([...configs, ...sets.flatMap(({ files, spare }) => [...files, ...spare])]),
+      new Map([...buildFiles, ...configs, ...sets.flatMap(({ files, spare }) => [...files, ...spare])]),
       files,
     );
     const result = this.inTurn(async () => {
@@ -85,7 +89,7 @@ export class IncrementalCompiler {
         if (this.memory !== memory)
           throw new Failure("io_error", "The cache was cleared during the compile. Ask again.");
         await layDown();
-        return await this.compile(memory, assignments);
+        return await this.compile(memory, assignments, project);
       } catch (error) {
         if (this.memory === memory) this.forget();
         throw error;
@@ -123,12 +127,13 @@ export class IncrementalCompiler {
 
   async stop(): Promise<void> {
     this.isStopped = true;
+    this.others.close();
     await this.stopServers();
     await this.inTurn(() => this.remember());
     clearTimeout(this.idle);
   }
 
-  private async compile({ states, snapshot }: Memory, assignments: Assignments): Promise<CompileResult> {
+  private async compile({ states, snapshot }: Memory, assignments: Assignments, { plan }: Project): Promise<CompileResult> {
     const stamps = new Map<string, string>();
     const context: CompileContext = {
       folder: this.folder,
@@ -138,9 +143,13 @@ export class IncrementalCompiler {
       stampOf: (file) => remembered(stamps, file, () => this.stampOfLibrary(file)),
       assignments: new Map(assignments.sets.map((each) => [each.set.id, each])),
       serverFor: ({ jdk }) => this.serverFor(jdk),
+      otherCompilers: this.others,
+      builds: plan.model.runtime.builds,
     };
     const began = performance.now();
     const result = await pass(context, assignments, ({ id }: SourceSet) => (this.phase = `compiling ${id}`));
+    for (const [id, folder] of plan.seenOthers)
+      for (const [path, content] of this.others.apiClassesOf(id, states.get(id))) result.generated.set(`${folder}/${path}`, content);
     this.log.debug({ compiled: result.compiled, ms: Math.round(performance.now() - began) }, "javac compiled");
     return result;
   }
@@ -180,11 +189,11 @@ export class IncrementalCompiler {
   private async stopServers(): Promise<void> {
     const servers = [...this.servers.values()];
     this.servers.clear();
-    await Promise.all(servers.map((server) => server.stop()));
+    await Promise.all([...servers, this.others].map((server) => server.stop()));
   }
 
   private get format(): string {
-    return `${productVersion} ${process.version} ${digestOf({ name: "javac" })}`;
+    return `${productVersion} ${process.version} ${digestOf({ name: "javac" })} ${digestOf({ name: "languages" })}`;
   }
 
   /** Saves the state. That happens only at an orderly stop, so the saved state never describes half a compile. */

@@ -101,9 +101,11 @@ function relocated(context: CompileContext, option: string): string {
   const sets = [...assignments.values()].map(({ set }) => set);
   const [, prefix = "", paths = ""] = /^([\w.]+=)?(.*)$/s.exec(option)!;
   const moved = paths.split(delimiter).map((path) => {
-    const maker = sets.find(({ output }) => output === path);
+    const makers = sets.filter(({ output }) => output === path);
+    const own = [...makers.filter(({ other }) => !other).slice(0, 1), ...makers.filter(({ other }) => other)];
     const root = sets.flatMap(({ roots }) => roots).find(({ folder }) => mirror.absolute(folder) === path);
-    return maker ? classesOf(context, maker.id) : root ? snapshot.absolute(root.folder) : path;
+    if (own.length > 0) return own.map(({ id }) => classesOf(context, id)).join(delimiter);
+    return root ? snapshot.absolute(root.folder) : path;
   });
   return prefix + moved.join(delimiter);
 }

@@ -1,10 +1,11 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { delimiter, join, posix } from "node:path";
+import { groupBy } from "../base/collections.js";
 import { textIn } from "../base/files.js";
 import { hashOfJson } from "../base/hash.js";
 import { valuesOf } from "../build/javac-arguments.js";
 import { descriptorName, descriptorOf } from "../build/plain.js";
-import type { PathEntry } from "../build/source-set.js";
+import { setsOn, type PathEntry } from "../build/source-set.js";
 import type { Assignment } from "./assignments.js";
 import { classesOf, type CompileContext } from "./context.js";
 import type { JavacServer } from "./server.js";
@@ -34,7 +35,10 @@ export async function pathsOf(
 
   const extendsBase = !own || own.name === base?.name || !set.test;
   const patched = extendsBase ? set.patches : [];
-  const others = visible.filter((entry) => "file" in entry || !patched.includes(entry.set));
+  // The classes of another language belong to the module of the Java classes beside them.
+  const partnerOf = (id: string): string => context.assignments.get(id)!.set.other?.partner ?? "";
+  const parts = setsOn(visible).filter((id) => !patched.includes(id) && setsOn(visible).includes(partnerOf(id)));
+  const others = visible.filter((entry) => "file" in entry || ![...patched, ...parts].includes(entry.set));
   const server = await context.serverFor(set);
   const files: string[] = [];
   for (const entry of others)
@@ -68,14 +72,22 @@ export async function pathsOf(
   ];
   const patchPath = [...patches, ...(own ? [] : roots)].filter(existsSync);
   const isPatchedByBuild = valuesOf(set.options, "--patch-module").some((value) => value.startsWith(`${module.name}=`));
+  const indexOfPartner = (id: string): number => others.findIndex((each) => "set" in each && each.set === partnerOf(id));
+  const inModules = parts.filter((id) => indexOfPartner(id) >= 0 && isModule(indexOfPartner(id)));
+  const foldersOfSets = (ids: string[]): string[] => ids.map((id) => classesOf(context, id));
   const options = [
+    ...[...groupBy(inModules, (id) => modules[indexOfPartner(id)]!.name)].flatMap(([name, ids]) => [
+      "--patch-module",
+      `${name}=${foldersOfSets(ids).join(delimiter)}`,
+    ]),
     ...(modulePath.length > 0 ? ["--module-path", modulePath.join(delimiter)] : []),
     ...(patchPath.length > 0 && !isPatchedByBuild
       ? ["--patch-module", `${module.name}=${patchPath.join(delimiter)}`]
       : []),
     ...(set.test && !own ? ["--add-reads", `${module.name}=ALL-UNNAMED`] : []),
   ];
-  return { options, classPath: others.filter((_, index) => !isModule(index)).map(fileOf) };
+  const classPath = others.filter((_, index) => !isModule(index)).map(fileOf);
+  return { options, classPath: [...classPath, ...foldersOfSets(parts.filter((id) => !inModules.includes(id)))] };
 }
 
 /** A sibling without a descriptor among its classes is a module only as the jar that the build would make of it. */

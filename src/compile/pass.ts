@@ -15,15 +15,17 @@ import { hashOfJson } from "../base/hash.js";
 import { clip, some } from "../base/words.js";
 import { filesOn, setsOn, upstreamOf, type SourceSet } from "../build/source-set.js";
 import { withoutPlaces } from "../files/repository-cache.js";
-import type { Assignments } from "./assignments.js";
+import type { Assignment, Assignments } from "./assignments.js";
 import type { CompileContext } from "./context.js";
 import { processorKeyOf, toolSetsOf } from "./invocation.js";
 import { descriptorAmong } from "./module-path.js";
+import { otherCodeOf, type OtherCode } from "./other-code.js";
+import { OtherSteps } from "./other-steps.js";
 import { inOrder, type Problem } from "./problem.js";
 import { problemAt } from "./problems.js";
-import { JavacFailed } from "./server.js";
+import { CompilerFailed } from "./resident.js";
 import { OptionsRejected, SetCompile } from "./set-compile.js";
-import { emptyState, foldersOf, hasErrors } from "./set-state.js";
+import { emptyState, foldersOf, hasErrors, isCurrent, type Gap } from "./set-state.js";
 import { apisOf, changesBetween, has, type ApiChange, type Unit } from "./units.js";
 
 /** What javac says of the project at one moment. */
@@ -35,7 +37,11 @@ export interface CompileResult {
   unchecked: Set<string>;
   /** The versions of the JDKs whose javac was used. */
   jdks: number[];
-  /** What the processors that are modules of the build wrote, by path. */
+  /** The other languages whose compilers were used. */
+  languages: string[];
+  /** The code of a project that has other languages. */
+  others: OtherCode | undefined;
+  /** What jdtls needs, by its path in the mirror: the output of the build's own processors, and other languages' classes. */
   generated: Map<string, Buffer>;
   files: number;
   /** How many of the files this pass had to compile. */
@@ -49,17 +55,10 @@ export interface CompileResult {
  */
 const groovyStub = /(^|\/)groovy-stubs\//;
 
-/** Why a source set has no classes. */
-interface Gap {
-  reason: string;
-  /** The user's build stops there too, so Eclipse's compiler need not check the set in javac's place. */
-  stopsBuild: boolean;
-}
-
 /** Compiles the source sets in build order. `onWork` is called before anything of a set changes on disk. */
 export async function pass(
   context: CompileContext,
-  { sets, configs }: Assignments,
+  { sets, configs, buildFiles }: Assignments,
   onWork: (set: SourceSet) => void,
 ): Promise<CompileResult> {
   const { states } = context;
@@ -69,20 +68,22 @@ export async function pass(
   const model = sets.map(({ set }) => set);
   let compiled = 0;
   for (const id of states.keys()) if (!context.assignments.has(id)) states.delete(id);
-  for (const assignment of sets) {
+  const others = new OtherSteps(context, buildFiles, { changes, gaps, onWork });
+  const compileJava = async (assignment: Assignment): Promise<void> => {
     const { set, files } = assignment;
     const upstream = upstreamOf(set, model);
+    if (files.size > 0) await others.finish([...upstream, ...setsOn(set.processorPath)]);
     const brokenTool = toolSetsOf(context, set).find(
       (id) => gaps.has(id) || hasErrors(states.get(id) ?? emptyState("")),
     );
     const gap = brokenTool
       ? { reason: `the processor in ${brokenTool} does not compile`, stopsBuild: true }
-      : upstream.map((id) => gaps.get(id)).find(Boolean);
+      : upstream.map((id) => (context.assignments.get(id)!.set.other ? undefined : gaps.get(id))).find(Boolean);
     const old = states.get(set.id);
     if (gap && files.size > 0) {
       gaps.set(set.id, gap);
       states.delete(set.id);
-      continue;
+      return;
     }
     const descriptors = [set.id, ...upstream]
       .map((id) => context.assignments.get(id)!)
@@ -97,7 +98,7 @@ export async function pass(
     const state = old?.key === key ? old : emptyState(key);
     const arriving = upstream.flatMap((id) => changes.get(id) ?? []);
     const sources = hashOfJson([assignment.resources, [...files], [...assignment.spare]]);
-    if (state.sources === sources && arriving.length === 0) continue;
+    if (state.sources === sources && arriving.length === 0) return;
     onWork(set);
     const before = apisOf(old?.units.values() ?? []);
     if (state !== old) remove(foldersOf(context.folder, set.id).folder);
@@ -107,29 +108,38 @@ export async function pass(
       await compile.run(arriving);
     } catch (error) {
       if (error instanceof OptionsRejected) rejections.push(problemAt(set.buildFile, `${set.id}: ${error.message}`));
-      else if (!(error instanceof JavacFailed)) throw error;
+      else if (!(error instanceof CompilerFailed)) throw error;
       const reason =
         error instanceof OptionsRejected
           ? `javac rejects the options of ${set.id}`
           : `javac ${set.jdk.major} failed on ${set.id} (${clip(error.message, 300)})`;
       gaps.set(set.id, { reason, stopsBuild: error instanceof OptionsRejected });
-      continue;
+      return;
     }
     compiled += compile.compiled;
     const own = changesBetween(before, apisOf(state.units.values()));
-    changes.set(set.id, own);
+    changes.set(set.id, [...(changes.get(set.id) ?? []), ...own]);
     states.set(set.id, {
       ...state,
       sources,
       apiStamp: own.length > 0 || state !== old ? randomUUID() : state.apiStamp,
     });
+  };
+  for (const assignment of sets) {
+    if (assignment.set.other) others.consider(assignment);
+    else {
+      await compileJava(assignment);
+      if (await others.followJava(assignment)) await compileJava(assignment);
+      await others.followJava(assignment);
+    }
   }
+  await others.finish();
   const checked = sets
-    .filter(({ set, files }) => states.has(set.id) && files.size > 0 && !set.isPackaging)
+    .filter(({ set, files }) => states.has(set.id) && files.size > 0 && !set.isPackaging && !set.other)
     .map(({ set }) => set);
-  const problems = [...rejections, ...checked.flatMap((set) => problemsOfSet(context, set))];
+  const problems = [...rejections, ...others.problems, ...checked.flatMap((set) => problemsOfSet(context, set))];
   const unchecked = sets
-    .filter(({ set }) => gaps.get(set.id)?.stopsBuild === false)
+    .filter(({ set }) => !set.other && gaps.get(set.id)?.stopsBuild === false)
     .flatMap(({ files }) => [...files.keys()]);
   return {
     // Two steps of a build may compile the same file.
@@ -146,7 +156,9 @@ export async function pass(
     generated: new Map(
       checked.filter((set) => toolSetsOf(context, set).length > 0).flatMap((set) => generatedBy(context, set)),
     ),
-    compiled,
+    languages: [...new Set(model.flatMap(({ other }) => other?.language ?? []))].sort(),
+    others: otherCodeOf(context),
+    compiled: compiled + others.compiled,
     at: new Date(),
   };
 }
@@ -184,9 +196,14 @@ function problemsOfSet({ states, assignments }: CompileContext, set: SourceSet):
     .map((id) => assignments.get(id)!.set.module)
     .find((module) => lacksModule && !isNamed(module));
   const doubt = set.doubt ?? (nameless && `${nameless} may get its name as a Java module only when it is packaged`);
+  const lagging = setsOn(set.classPath)
+    .map((id) => assignments.get(id)!.set)
+    .find(({ id, other }) => other && !isCurrent(states.get(id)));
+  // Java code is then compiled against that set's last good classes, if there are any.
+  const causeOfLag = lagging && `may follow from the ${lagging.other!.language} code in ${lagging.id}, which was not compiled`;
   const causeFor = (unit: Unit): string | undefined => {
     const [path] = partial.find(([, { classes }]) => classes.some(({ name }) => has(unit.uses, name))) ?? [];
-    return unit.syntax ? undefined : (doubt ?? (path && `may follow from the errors in ${path}`));
+    return unit.syntax ? undefined : (doubt ?? causeOfLag ?? (path && `may follow from the errors in ${path}`));
   };
   const marked = (unit: Unit, cause = causeFor(unit)): Problem[] =>
     unit.problems.map((problem) => (cause && problem.severity === "error" ? { ...problem, cause } : problem));
@@ -202,12 +219,12 @@ function caveatsOf({ states }: CompileContext, checked: SourceSet[], gaps: Map<s
     ({ compiler }) => compiler,
   );
   return [
-    ...[...groupBy(gaps, ([, gap]) => gap)].map(([{ reason, stopsBuild }, group]) => {
+    ...[...groupBy(gaps, ([, gap]) => gap)].map(([{ reason, stopsBuild, isOther }, group]) => {
       const ids = some(
         group.map(([id]) => id),
         3,
       );
-      return stopsBuild
+      return stopsBuild || isOther
         ? `Not compiled, since ${reason}: ${ids}.`
         : `Eclipse's compiler checked ${ids}, and may differ from the build: ${reason}.`;
     }),

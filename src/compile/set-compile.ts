@@ -16,7 +16,7 @@ import type { CompileContext } from "./context.js";
 import type { Compiled, JavacDiagnostic, UnitFacts } from "./facts.js";
 import { invocationOf, type Invocation } from "./invocation.js";
 import { generalProblem, problemsIn } from "./problems.js";
-import { JavacFailed } from "./server.js";
+import { CompilerFailed } from "./resident.js";
 import { foldersOf, hasErrors, isJavacError, type SetState } from "./set-state.js";
 import { apisOf, changesBetween, type ApiChange, type Unit } from "./units.js";
 
@@ -102,7 +102,7 @@ export class SetCompile {
       }
       // A file with a syntax error keeps its last classes, so that the others can still be checked.
       const unparsed = answer.unparsed.map((file) => context.snapshot.pathOf(file)).filter((path) => left.has(path));
-      if (unparsed.length === 0) throw new JavacFailed(answer.diagnostics[0]!.message);
+      if (unparsed.length === 0) throw new CompilerFailed(answer.diagnostics[0]!.message);
       const unknown = unparsed.filter(
         (path) => state.units.get(path)?.syntax === "recovered" || !state.units.has(path),
       );

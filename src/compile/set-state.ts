@@ -21,6 +21,20 @@ export interface SetState {
   stamp: string;
   /** Changes with its API. */
   apiStamp: string;
+  /** Only for a set of another language. */
+  other?: OtherState;
+}
+
+export interface OtherState {
+  /** The content hash of each file that its compiler wrote, by its path in the class folder. */
+  outputs: Record<string, string>;
+  /** A digest of all that a compiler of another language can depend on in its classes, such as inline functions. */
+  abi: string;
+  /** For a step that runs before javac: a digest of the Java sources that it holds for, and the stamp of their API. */
+  javaSources: string;
+  javaApi: string;
+  /** Some of the Java classes that it was compiled against were stubs. */
+  sawStubs: boolean;
 }
 
 export function emptyState(key: string): SetState {
@@ -49,4 +63,18 @@ export function hasErrors({ units, problems }: SetState): boolean {
 
 export function isJavacError({ severity, code }: Problem): boolean {
   return severity === "error" && !code.startsWith("compiler.warn");
+}
+
+/** Whether the classes of a set of another language are those of its present sources. */
+export function isCurrent(state: SetState | undefined): boolean {
+  return state !== undefined && [...state.units.values()].every(({ isStub }) => !isStub);
+}
+
+/** Why a source set has no classes. */
+export interface Gap {
+  reason: string;
+  /** The user's build stops there too, so Eclipse's compiler need not check the set in javac's place. */
+  stopsBuild: boolean;
+  /** The set is of another language. */
+  isOther?: boolean;
 }

@@ -32,6 +32,11 @@ export class SourceSnapshot {
     return () => updateCopy([...gone, ...fresh], contents, this).finally(() => contents.clear());
   }
 
+  /** Makes the next `take` write this file again. */
+  distrust(path: string): void {
+    if (this.hashes.has(path)) this.hashes.set(path, "");
+  }
+
   write(path: string, content: Buffer): void {
     mkdirSync(dirname(this.absolute(path)), { recursive: true });
     patiently(() => writeFileSync(this.absolute(path), content));

@@ -1,7 +1,8 @@
+import type { ClassFacts } from "./class-facts.js";
 import type { ClassApi, UnitFacts } from "./facts.js";
 import type { Problem } from "./problem.js";
 
-/** A source file as javac last compiled it. */
+/** A source file as it was last compiled. */
 export interface Unit extends Omit<UnitFacts, "path"> {
   hash: string;
   problems: Problem[];
@@ -12,6 +13,8 @@ export interface Unit extends Omit<UnitFacts, "path"> {
   /** It has syntax errors. Its classes are those of an earlier text, or what the parser could make of this one. */
   syntax?: "outdated" | "recovered";
   isGenerated?: boolean;
+  /** For a source in another language: what its class files hold. With `isStub`, they are those of an earlier compile. */
+  compiled?: ClassFacts[];
 }
 
 /** A change to a class that other files can name. */

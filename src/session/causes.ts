@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import { groupBy } from "../base/collections.js";
 import { some } from "../base/words.js";
-import { otherLanguages } from "../build/project/faults.js";
 import type { Project } from "../build/project/project.js";
 import type { Problem } from "../compile/problem.js";
 import type { Documents } from "../files/documents.js";
 import { isJava } from "../files/exclusions.js";
+import { languageOf } from "../files/languages.js";
 import { isUnder } from "../files/source-roots.js";
 import type { FileState } from "./text-view.js";
 
@@ -68,12 +68,12 @@ function likeliest(titles: string[], packageName: string): string | undefined {
 /** The types that sources in other languages declare, each with the title for errors about it. */
 function foreignNames(paths: string[], documents: Documents): [string, string][] {
   return paths.flatMap((path) => {
-    const [, file = "", extension = ""] = /([^/]+)\.(\w+)$/.exec(path)!;
+    const file = posix.parse(path).name;
     const declared = documents.text(path).matchAll(/\b(?:class|interface|object|trait|enum)\s+(\p{Lu}[\p{L}\w]*)/gu);
     const names = [`${file}Kt`, ...[...declared].map(([, name]) => name!)];
     return names.map((name): [string, string] => [
       name,
-      `declared in ${otherLanguages[extension]}, which cannot be read`,
+      `declared in ${languageOf(path)}, which no known step of the build compiles`,
     ]);
   });
 }

@@ -3,7 +3,6 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Logger } from "../base/log.js";
 import { Warnings } from "../base/warnings.js";
-import { foreignSources, languageFaults, warningsOf } from "../build/project/faults.js";
 import type { Project } from "../build/project/project.js";
 import type { Document } from "../files/document.js";
 import { Documents } from "../files/documents.js";
@@ -70,7 +69,7 @@ export class SyntaxOnlyReader {
       const isTooLarge = ({ path, size }: TreeFile): boolean => isJava(path) && size > sizeLimitOf(path);
       if (tree.skipped.length > 0 || [...tree.files.values()].some(isTooLarge)) return undefined;
       const { sourceChanges } = tree;
-      const warnings = new Warnings(project?.problems ?? warningsOf(languageFaults(foreignSources(files, []))));
+      const warnings = new Warnings(project?.problems ?? []);
       const layout = layoutOf(parts.config.root, files, project);
       const state = { files, documents: this.documents, answers: new LRUCache<string, object>({ max: 24 }) };
       const view = new SyntaxOnlyView(parts, { ...call, warnings }, state, layout, project !== undefined);

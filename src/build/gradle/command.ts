@@ -63,6 +63,6 @@ export function gradleArguments({ settings }: Config): string[] {
 }
 
 /** The path of one of our Gradle init scripts. */
-export function gradleScript(name: "model" | "fetch" | "plan" | "tests"): string {
+export function gradleScript(name: "model" | "fetch" | "plan" | "tests" | "compile"): string {
   return join(packageFolder, "src", "jvm", "gradle", `${name}.gradle`);
 }

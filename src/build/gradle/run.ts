@@ -80,7 +80,7 @@ async function attempt(
   };
 }
 
-function summaryOf(output: string): string {
+export function summaryOf(output: string): string {
   const section = (title: string): string => new RegExp(`^\\* ${title}:\\s([^]*?)^\\* `, "m").exec(output)?.[1] ?? "";
   const summary =
     `${section("Where")} ${section("What went wrong")}`.trim() || output.replace(/^Picked up .*/gm, "").trim();

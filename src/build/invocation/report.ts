@@ -1,4 +1,5 @@
 import type { Jdk } from "../../base/jdks.js";
+import type { Language } from "../../files/languages.js";
 import type { GradleInstallation } from "./gradle-launchers.js";
 import type { MavenInstallation } from "./maven-launchers.js";
 
@@ -29,6 +30,26 @@ export interface ReportedSet {
   avoidsModulePath?: boolean;
   /** Where Gradle puts its resources. */
   resourcesOutput?: string;
+  /** Set where it stands for a step that compiles another language. No tool reports such a set (../other-sets.ts). */
+  other?: ReportedOther & { partner: string; isFirst: boolean };
+}
+
+/** A step that compiles Kotlin, Groovy or Scala. */
+export interface ReportedOther {
+  language: Language;
+  /** The name by which its tool runs it. */
+  step: string;
+  roots: string[];
+  output: string;
+  /** Gradle's: the set of Java sources that it belongs to, whether it runs before javac does, and its class path. */
+  partner?: string;
+  isFirst?: boolean;
+  classPath?: string[];
+  /** Maven's: whether it compiles tests, and how many of the project's sets come before it. */
+  test?: boolean;
+  setsBefore?: number;
+  /** Kotlin's command line without the sources, and the jars of its Build Tools API, if these could be had. */
+  resident?: { arguments: string[]; jars: string[] };
 }
 
 /** A Maven plugin, or a Gradle task, that may format sources. */
@@ -51,6 +72,9 @@ export interface ReportedProject {
   moduleName?: string;
   descriptorRoot?: string;
   sets: ReportedSet[];
+  others?: ReportedOther[];
+  /** Whether a step that is not among `others` may compile another language. */
+  hasUnknownCompiler?: boolean;
   formatPlugins?: FormatPlugin[];
   /** group:artifact:version, by path. */
   coordinates: Record<string, string>;

@@ -30,12 +30,13 @@ export class OutOfTime extends Error {}
 export async function failureOf(
   { folder, config, signal }: Pick<ToolRun, "folder" | "config" | "signal">,
   { program, args, env }: ToolCommand,
+  keptCharacters = 20_000,
 ): Promise<string | undefined> {
   signal.throwIfAborted();
   const tool = new OwnedProcess(program, args, { cwd: folder, env });
   tool.child.stdin.end();
   let said = "";
-  tool.onOutput((text) => (said = (said + text).slice(-20_000)));
+  tool.onOutput((text) => (said = (said + text).slice(-keptCharacters)));
   const seconds = config.settings.JAVA_LSP_MCP_BUILD_SECONDS;
   try {
     const ended = unlessAborted(tool.ended, signal);

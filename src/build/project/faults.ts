@@ -5,8 +5,11 @@ import { newestLevel, type Jdks } from "../../base/jdks.js";
 import type { Warning } from "../../base/warnings.js";
 import { clip, count, some } from "../../base/words.js";
 import { isJava } from "../../files/exclusions.js";
+import { languageOf } from "../../files/languages.js";
 import type { Mirror } from "../../files/mirror.js";
+import type { BuildModel } from "../model.js";
 import { innermost, type ImportFault, type Module } from "../module.js";
+import { isSourceOf } from "../other-sets.js";
 import type { SourceSet } from "../source-set.js";
 
 /**
@@ -32,31 +35,38 @@ export function reportedFaults(
   });
 }
 
-export const otherLanguages: Record<string, string> = { kt: "Kotlin", scala: "Scala", groovy: "Groovy" };
+/** Sources in other languages that no known step of the build compiles. Build logic does not count. */
+export function foreignSources(files: ReadonlyMap<string, unknown>, modules: Module[], sets: SourceSet[]): string[] {
+  const roots = modules.flatMap(({ sources }) => sources);
+  return [...files.keys()].filter(
+    (path) =>
+      languageOf(path) !== undefined &&
+      !/\.kts$|(^|\/)(buildSrc|build-logic|resources|src\/it|src\/\w+\/scripts?)\//.test(path) &&
+      (/(^|\/)src\//.test(path) || innermost(roots, path) !== undefined) &&
+      !sets.some(({ other }) => other && isSourceOf(other, path)),
+  );
+}
 
-/** Sources for the JVM that jdtls cannot read. Build logic does not count. */
-export function foreignSources(files: ReadonlyMap<string, unknown>, modules: Module[]): string[] {
-  return [...files.keys()].filter((path) => {
-    if (
-      !/\.(kt|scala|groovy)$/.test(path) ||
-      /(^|\/)(buildSrc|build-logic|resources|src\/it|src\/\w+\/scripts?)\//.test(path)
-    )
-      return false;
-    return (
-      /(^|\/)src\//.test(path) ||
-      innermost(
-        modules.flatMap(({ sources }) => sources),
-        path,
-      ) !== undefined
-    );
+/** `isIgnored` tells whether the build is known not to compile a file. Such a file cannot make the build fail. */
+export function languageFaults(foreign: string[], isIgnored: (path: string) => boolean): ImportFault[] {
+  return [...groupBy(foreign, (path) => `${languageOf(path)} ${isIgnored(path)}`).values()].map((paths) => {
+    const names = some(paths.map((path) => posix.basename(path)).sort(), 2);
+    const files = `${count(paths.length, `${languageOf(paths[0]!)} file`)} (${names})`;
+    const affectsOnlyJdtls = isIgnored(paths[0]!);
+    const message = affectsOnlyJdtls
+      ? `The build does not compile ${files}. Uses there are found only by name.`
+      : `No known step of a build compiles ${files}. Uses there are found only by name, and errors are not found.`;
+    return { code: "other_languages", message, affectsOnlyJdtls };
   });
 }
 
-export function languageFaults(foreign: string[]): ImportFault[] {
-  return [...groupBy(foreign, (path) => otherLanguages[posix.extname(path).slice(1)]!)].map(([language, paths]) => ({
-    code: "other_languages",
-    message: `${count(paths.length, `${language} file`)} (${some(paths.map((path) => posix.basename(path)).sort(), 2)}) cannot be read: uses in them are not found, and whether they still compile is not judged.`,
-  }));
+/** Whether the file lies in a project of Maven or Gradle all of whose compilers are known. */
+export function hasKnownCompilers(mirror: Mirror, { runtime }: BuildModel, path: string): boolean {
+  const projects = runtime.builds
+    .flatMap(({ report }) => report?.projects ?? [])
+    .flatMap((project) => mirror.pathsAmong([project.folder]).map((folder) => ({ ...project, folder })));
+  const project = innermost(projects, path);
+  return project !== undefined && !project.hasUnknownCompiler && !project.unread;
 }
 
 /** One fault for each Java version that a module needs and that is not installed, or that jdtls does not know. */

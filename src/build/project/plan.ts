@@ -6,6 +6,7 @@ import { buildsAmong, type Build } from "../../files/builds.js";
 import type { JavaSettings } from "../../jdtls/initialize.js";
 import { readModel, type BuildModel, type ModelInputs } from "../model.js";
 import type { OwnModule } from "../module.js";
+import { asJdtlsSeesThem, othersSeenByJava } from "../other-sets.js";
 import { filesOn } from "../source-set.js";
 import { eclipseFiles } from "./eclipse-files.js";
 import { navigationModules } from "./navigation-modules.js";
@@ -16,6 +17,8 @@ export interface ImportPlan {
   model: BuildModel;
   /** jdtls's projects for the model. Eclipse projects bring their own files. */
   modules: OwnModule[];
+  /** By the id of each set of another language that Java code can use, the mirror's folder in which jdtls gets its classes. */
+  seenOthers: Map<string, string>;
   /** Files of ours for the mirror, by path. */
   files: Record<string, string>;
   /** Absolute paths. */
@@ -44,22 +47,30 @@ export async function planImport(
   const { mirror, jdks, sync } = inputs;
   const builds = buildsAmong(mirror.files);
   const model = await readModel(inputs, builds, signal, onPhase);
-  const named = model.sets.flatMap(({ roots, resources, classPath }) => [
+  const named = model.sets.flatMap(({ roots, resources, classPath, other }) => [
+    ...(other?.roots ?? []),
     ...roots.map(({ folder }) => folder),
     ...resources,
     ...mirror.pathsAmong(filesOn(classPath)),
   ]);
   if (await sync.include(named)) return planImport(inputs, signal, onPhase);
+  const seenOthers = othersSeenByJava(mirror, model.sets);
   const modules = navigationModules(
     mirror,
-    model.sets.filter(({ isPackaging }) => !isPackaging),
+    asJdtlsSeesThem(
+      mirror,
+      model.sets.filter(({ isPackaging }) => !isPackaging),
+      seenOthers,
+    ),
   );
   const known = [buildJdk(jdks), ...model.sets.map(({ jdk }) => jdk), ...jdks.installed];
   const jdkOf = ({ jdk, syntaxLevel }: OwnModule): Jdk =>
     known.find(({ home, major }) => home === jdk && major >= syntaxLevel) ?? jdkForLevel(syntaxLevel, jdks);
-  const files = Object.fromEntries(
-    modules.flatMap((module) => Object.entries(eclipseFiles(mirror, module, jdkOf(module)))),
-  );
+  const files = Object.fromEntries([
+    ...modules.flatMap((module) => Object.entries(eclipseFiles(mirror, module, jdkOf(module)))),
+    // jdtls builds nothing while a folder on a class path is missing.
+    ...[...seenOthers.values()].map((folder) => [`${folder}/.keep`, "\n"] as const),
+  ]);
   const eclipse = builds.filter(({ kind }) => kind === "eclipse").map(({ folder }) => folder);
   const buildFiles = [...eclipse, ...modules.map(({ location }) => location)].map((folder) =>
     mirror.absolute(`${folder}/.project`),
@@ -75,5 +86,5 @@ export async function planImport(
     Object.entries(files).filter(([path]) => !followed.includes(posix.basename(path))),
     [...mirror.files].flatMap(([path, { hash }]) => (readOnce.test(path) ? `${path} ${hash}` : [])).sort(),
   ]);
-  return { builds, model, modules, files, buildFiles, settings, usesLombok, fingerprint };
+  return { builds, model, modules, seenOthers, files, buildFiles, settings, usesLombok, fingerprint };
 }

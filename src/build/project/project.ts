@@ -2,8 +2,10 @@ import { posix } from "node:path";
 import { groupBy, remembered } from "../../base/collections.js";
 import type { Warning } from "../../base/warnings.js";
 import { isJar, isJava } from "../../files/exclusions.js";
+import { languageOf } from "../../files/languages.js";
 import { isUnder } from "../../files/source-roots.js";
 import { admits, defaultEncoding, innermost, type ImportFault, type Module, type SourceRoot } from "../module.js";
+import { isSourceOf } from "../other-sets.js";
 import { processorKindOf } from "../processors.js";
 import type { SourceSet } from "../source-set.js";
 import { warningsOf } from "./faults.js";
@@ -25,7 +27,7 @@ export class Project {
     readonly plan: ImportPlan,
     readonly modules: Module[],
     readonly faults: ImportFault[],
-    /** Sources in other languages. */
+    /** Sources in other languages that no known step of the build compiles. */
     readonly foreign: string[],
   ) {
     this.roots = modules.flatMap((module) => module.sources.map((source) => ({ ...source, module })));
@@ -45,8 +47,19 @@ export class Project {
     return this.modules.some(({ processors }) => processors.some((jar) => processorKindOf(jar) === "generator"));
   }
 
+  /** The steps that compile Kotlin, Groovy or Scala, and have sources. */
+  get otherSets(): SourceSet[] {
+    return this.plan.model.sets.filter(({ other }) => other);
+  }
+
+  /** Whether Java code can name classes of other languages, so that no name can be bound before those are compiled. */
+  get seesOtherClasses(): boolean {
+    return this.plan.seenOthers.size > 0;
+  }
+
   /** The source sets in whose roots a file lies, whatever their patterns say of it. */
   setsAround(path: string): SourceSet[] {
+    if (languageOf(path)) return this.otherSets.filter(({ other }) => isSourceOf(other!, path));
     const folder = posix.dirname(path);
     const holds = ({ roots }: SourceSet): boolean => roots.some((root) => isUnder(root.folder, folder));
     return remembered(this.setsByFolder, folder, () => this.plan.model.sets.filter(holds));
@@ -71,12 +84,12 @@ export class Project {
   }
 
   isTest(path: string): boolean {
-    return this.rootOf(path)?.test ?? false;
+    return (languageOf(path) && this.setsAround(path)[0]?.test) ?? this.rootOf(path)?.test ?? false;
   }
 
   /** Java's name for the charset that jdtls reads a file in. */
   encodingOf(path: string): string {
-    return this.rootOf(path)?.encoding ?? defaultEncoding;
+    return languageOf(path) === "Kotlin" ? "UTF-8" : (this.rootOf(path)?.encoding ?? defaultEncoding);
   }
 
   private rootOf(path: string): Owned | undefined {

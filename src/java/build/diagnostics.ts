@@ -40,13 +40,14 @@ export async function diagnose(view: ErrorsView, { file, severity, onlyNew }: Di
     (problem.severity === "error" || withGenerated || !isGenerated(problem.path)) &&
     (scope === "" || `${problem.path}/`.startsWith(`${scope}/`));
   const withWarnings = severity !== "error";
-  const { problems: all, caveats, jdks, unchecked, ...result } = await view.compileResult({ withWarnings });
+  const { problems: all, caveats, jdks, languages, unchecked, ...result } = await view.compileResult({ withWarnings });
   if (!withWarnings) keepCompileWarnings(view);
   for (const caveat of caveats) view.warn("not_compiled", caveat);
   const byEclipse = view.sources.filter((path) => view.project.moduleOf(path)?.kind === "eclipse").length;
   const files = result.files + byEclipse;
   const judges = [
     ...jdks.map((major) => `javac ${major}`),
+    ...languages.map((language) => `${language}'s compiler`),
     ...(byEclipse + unchecked.size > 0 ? ["Eclipse's compiler"] : []),
   ];
   if (files === 0)

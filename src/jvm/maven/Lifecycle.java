@@ -1,8 +1,12 @@
 package javalspmcp;
 
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.apache.maven.artifact.resolver.filter.CumulativeScopeArtifactFilter;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.lifecycle.LifecycleExecutor;
@@ -11,6 +15,11 @@ import org.apache.maven.plugin.BuildPluginManager;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.project.MavenProject;
 import org.codehaus.plexus.PlexusContainer;
+import org.eclipse.aether.RepositorySystem;
+import org.eclipse.aether.artifact.DefaultArtifact;
+import org.eclipse.aether.collection.CollectRequest;
+import org.eclipse.aether.graph.Dependency;
+import org.eclipse.aether.resolution.DependencyRequest;
 
 /** Does for one project what Maven does around each step, so that the caller can pick the steps to run. */
 final class Lifecycle {
@@ -25,6 +34,11 @@ final class Lifecycle {
         this.container = container;
         this.session = session;
         this.project = project;
+        enter();
+    }
+
+    /** Makes this the project whose steps run. */
+    void enter() {
         session.setCurrentProject(project);
         if (project.getClassRealm() != null) {
             Thread.currentThread().setContextClassLoader(project.getClassRealm());
@@ -55,5 +69,29 @@ final class Lifecycle {
     void markCompiled() {
         project.addLifecyclePhase("compile");
         project.addLifecyclePhase("test-compile");
+    }
+
+    /** The same where no step has made those folders. */
+    void offerClasses() throws IOException {
+        markCompiled();
+        if (!project.getPackaging().equals("pom")) {
+            File classes = new File(project.getBuild().getOutputDirectory());
+            // On a processor path, a sibling resolves only to a file that exists.
+            Files.createDirectories(classes.toPath());
+            project.getArtifact().setFile(classes);
+        }
+    }
+
+    /** The jar of group:artifact:version with all that it needs, from the repositories of the build's plugins. */
+    List<File> toolJars(String coordinates) throws Exception {
+        Dependency tool = new Dependency(new DefaultArtifact(coordinates), "runtime");
+        CollectRequest graph = new CollectRequest(tool, project.getRemotePluginRepositories());
+        return container
+            .lookup(RepositorySystem.class)
+            .resolveDependencies(session.getRepositorySession(), new DependencyRequest(graph, null))
+            .getArtifactResults()
+            .stream()
+            .map(each -> each.getArtifact().getFile())
+            .collect(Collectors.toList());
     }
 }

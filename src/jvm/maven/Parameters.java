@@ -30,13 +30,17 @@ final class Parameters {
         return fields(name).get(0).getType();
     }
 
-    /** Calls a method of the plugin's that takes nothing. Gives null if this version has no such method. */
-    Object call(String name) throws ReflectiveOperationException {
-        for (Class<?> type = mojo.getClass(); type != null; type = type.getSuperclass()) {
+    /**
+     * Calls a method of the plugin's, or a static one if this stands for a class. Gives null if this version has no such
+     * method.
+     */
+    Object call(String name, Object... args) throws ReflectiveOperationException {
+        Class<?> own = mojo instanceof Class ? (Class<?>) mojo : mojo.getClass();
+        for (Class<?> type = own; type != null; type = type.getSuperclass()) {
             for (Method method : type.getDeclaredMethods()) {
-                if (method.getName().equals(name) && method.getParameterCount() == 0) {
+                if (method.getName().equals(name) && method.getParameterCount() == args.length) {
                     method.setAccessible(true);
-                    return method.invoke(mojo);
+                    return method.invoke(mojo, args);
                 }
             }
         }

@@ -95,6 +95,10 @@ final class PlanReader {
             if (step.getGoal().equals("compile") && classes.exists()) {
                 project.getArtifact().setFile(classes);
             }
+        } else if (Steps.languageOf(step) != null) {
+            if (!Daemon.REQUEST.all("compiled").contains(new OtherStep(lifecycle, step).name())) {
+                unknown.add(described);
+            }
         } else if (is("check", step)) {
             checks.add(described);
         } else if (!is("skip", step)) {

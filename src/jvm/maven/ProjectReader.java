@@ -1,7 +1,6 @@
 package javalspmcp;
 
 import java.io.File;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -32,6 +31,7 @@ final class ProjectReader {
     private final MavenSession session;
     private final MavenProject project;
     private final List<Object> sets = new ArrayList<>();
+    private final List<Json> others = new ArrayList<>();
     private final Map<String, String> missing = new LinkedHashMap<>();
     private final Map<String, String> failed = new LinkedHashMap<>();
     private final List<File> awaited = new ArrayList<>();
@@ -57,13 +57,7 @@ final class ProjectReader {
             } catch (Exception | LinkageError error) {
                 unread = Daemon.reasonOf(error);
             }
-            lifecycle.markCompiled();
-            if (!project.getPackaging().equals("pom")) {
-                File classes = new File(project.getBuild().getOutputDirectory());
-                // On a processor path, a sibling resolves only to a file that exists.
-                Files.createDirectories(classes.toPath());
-                project.getArtifact().setFile(classes);
-            }
+            lifecycle.offerClasses();
         }
         Map<Object, String> coordinates = new LinkedHashMap<>();
         lifecycle.useScope(null);
@@ -80,6 +74,8 @@ final class ProjectReader {
             .with("moduleName", packaging.moduleName())
             .with("descriptorRoot", sets.isEmpty() ? null : packaging.descriptorRoot())
             .with("sets", sets)
+            .with("others", others)
+            .with("hasUnknownCompiler", project.getBuildPlugins().stream().anyMatch(Steps::mayCompileOthers))
             .with("formatPlugins", formatPlugins)
             .with("coordinates", coordinates)
             .with("missing", missing)
@@ -106,10 +102,38 @@ final class ProjectReader {
                     set.with("resources", resources);
                     sets.add(set);
                 }
-            } else if (Steps.suppliesSources(step, sets.isEmpty())) {
+            } else if (Steps.languageOf(step) != null) {
+                describe(new OtherStep(lifecycle, step));
+            } else if (Steps.suppliesSources(step)) {
                 run(step);
             }
         }
+    }
+
+    private void describe(OtherStep other) {
+        try {
+            Json described = other.describe();
+            if (described != null) {
+                others.add(described.with("test", other.isTest()).with("setsBefore", sets.size()));
+            }
+        } catch (Exception | LinkageError error) {
+            failed.put(other.step.getArtifactId() + ":" + other.step.getGoal(), Daemon.reasonOf(error));
+        }
+    }
+
+    /** Runs only the steps that supply sources, and gives those that compile other languages. */
+    List<OtherStep> prepareOthers() throws Exception {
+        resolve();
+        Steps.prune(project);
+        List<OtherStep> found = new ArrayList<>();
+        for (MojoExecution step : lifecycle.stepsUpTo("package")) {
+            if (Steps.languageOf(step) != null) {
+                found.add(new OtherStep(lifecycle, step));
+            } else if (!Steps.isCompiler(step) && Steps.suppliesSources(step)) {
+                run(step);
+            }
+        }
+        return found;
     }
 
     private void run(MojoExecution step) {

@@ -18,7 +18,8 @@ import org.codehaus.plexus.PlexusContainer;
 
 /**
  * Our Maven extension. Asked for the model, for jars or for a run plan, it takes over once the projects are read,
- * describes them and ends the run. Otherwise Maven builds as usual, and this reports the modules that fail.
+ * describes them and ends the run. Asked for "others" too, it stays to compile other languages. Otherwise
+ * Maven builds as usual, and this reports the modules that fail.
  */
 @Named
 public final class Spy extends AbstractEventSpy {
@@ -44,6 +45,9 @@ public final class Spy extends AbstractEventSpy {
         ExecutionEvent event = (ExecutionEvent) given;
         if (event.getType() == ExecutionEvent.Type.SessionStarted && (Daemon.wants("model") || Daemon.wants("plan"))) {
             try {
+                if (Daemon.wants("others")) {
+                    Resident.serve(new OtherCompiles(container, event.getSession()));
+                }
                 Daemon.send("described", new Json().with("projects", projectsOf(event.getSession())));
                 Runtime.getRuntime().halt(0);
             } catch (Exception | LinkageError error) {

@@ -46,6 +46,7 @@ public final class StepListener implements MojoExecutionListener {
         RUNNING.put(event.getProject(), nameOf(event.getExecution()));
         try {
             CompileStep.prepare(parameters);
+            OtherStep.prepare(event.getMojo(), parameters);
             if (runsTests(event.getExecution())) {
                 if (Daemon.wants("plan")) {
                     parameters.put("forkCount", "1").put("forkMode", "once").put("reuseForks", true);
@@ -56,7 +57,7 @@ public final class StepListener implements MojoExecutionListener {
                 }
                 addOptions(parameters);
             }
-        } catch (IOException | IllegalAccessException error) {
+        } catch (IOException | ReflectiveOperationException error) {
             throw new MojoExecutionException(error.toString(), error);
         }
     }

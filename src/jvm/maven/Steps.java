@@ -68,11 +68,25 @@ final class Steps {
         );
     }
 
-    /** Another language's compiler can run only ahead of javac, since it would need the classes that javac writes. */
-    static boolean suppliesSources(MojoExecution step, boolean isBeforeJavac) {
-        if (OTHER_COMPILERS.matcher(step.getArtifactId()).matches() && step.getGoal().matches("(?i).*compile.*")) {
-            return isBeforeJavac && step.getGoal().equals("compile");
+    /** The language that the step compiles, if that is Kotlin, Groovy or Scala. */
+    static String languageOf(MojoExecution step) {
+        String plugin = step.getArtifactId();
+        if (!OTHER_COMPILERS.matcher(plugin).matches() || !step.getGoal().matches("(test-|test)?[cC]ompile(Tests)?")) {
+            return null;
         }
+        return plugin.startsWith("kotlin") ? "Kotlin" : plugin.startsWith("scala") ? "Scala" : "Groovy";
+    }
+
+    /** Whether a plugin that we do not know as such a compiler may be one, or may call one. */
+    static boolean mayCompileOthers(Plugin plugin) {
+        String names = plugin.getKey() + plugin.getDependencies();
+        return (
+            !OTHER_COMPILERS.matcher(plugin.getArtifactId()).matches() &&
+            names.matches("(?is).*(kotlin|groovy|gmaven|scala|sbt|exec-maven).*")
+        );
+    }
+
+    static boolean suppliesSources(MojoExecution step) {
         return onlyConfigures(step) || SOURCE_PHASES.matcher(String.valueOf(step.getLifecyclePhase())).matches();
     }
 }

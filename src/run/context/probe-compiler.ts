@@ -9,7 +9,8 @@ import { filesOn, type SourceSet } from "../../build/source-set.js";
 import type { CompileRequest, JavacDiagnostic, Site } from "../../compile/facts.js";
 import type { IncrementalCompiler } from "../../compile/incremental-compiler.js";
 import { goOn } from "../../compile/invocation.js";
-import { JavacFailed, type JavacServer } from "../../compile/server.js";
+import { CompilerFailed } from "../../compile/resident.js";
+import type { JavacServer } from "../../compile/server.js";
 
 export interface ProbeCompileResult {
   errors: JavacDiagnostic[];
@@ -62,7 +63,7 @@ export class ProbeCompiler {
   compile(text: string): Promise<ProbeCompileResult> {
     return this.inTurn(async (javac) => {
       const answer = await javac.compile({ ...this.request, text });
-      if ("rejected" in answer) throw new JavacFailed(answer.rejected);
+      if ("rejected" in answer) throw new CompilerFailed(answer.rejected);
       const { classes } = this.request;
       const paths = readdirSync(classes, { recursive: true, encoding: "utf8" }).filter((path) =>
         path.endsWith(".class"),
@@ -82,7 +83,7 @@ export class ProbeCompiler {
       return work(javac);
     };
     return this.compiler.withJavac(this.set.jdk, prepared).catch((error: unknown) => {
-      throw error instanceof JavacFailed ? new Failure("run_failed", `javac failed: ${error.message}`) : error;
+      throw error instanceof CompilerFailed ? new Failure("run_failed", `javac failed: ${error.message}`) : error;
     });
   }
 }

@@ -102,10 +102,16 @@ function inMirror<T>(data: T, { runFolder, setting }: PlanRequest): T {
   return JSON.parse(JSON.stringify(data).replaceAll(from, () => to)) as T;
 }
 
+/** The steps that compile other languages and need not run, since their classes are in the copy or they have no sources. */
+function otherStepsOf({ report }: RuntimeBuild): string[] {
+  return report!.projects.flatMap(({ others = [] }) => others.map(({ step }) => step));
+}
+
 async function askMaven(question: PlanRequest, tool: ToolStart, jvmOptions: string[]): Promise<ToolAnswer> {
   const { setting, programs, build, built, signal } = question;
   const agent = `-javaagent:${await programs.runner()}=${requestLine({ describe: tool.folder })}`;
-  const command = await tool.maven({ plan: "yes", agent, ...knownSteps.maven }, jvmOptions, ["test"]);
+  const compiled = otherStepsOf(build).map((step) => tool.inCopy(step));
+  const command = await tool.maven({ plan: "yes", agent, compiled, ...knownSteps.maven }, jvmOptions, ["test"]);
   const said = await failureOf({ folder: tool.cwd, config: setting.config, signal }, command);
   const modules = tool.takeEvents<{ projects?: MavenModule[] }>()[0]?.projects;
   if (!modules) throw new Error(clip(summaryOf(said), 300));
@@ -124,7 +130,8 @@ async function askMaven(question: PlanRequest, tool: ToolStart, jvmOptions: stri
 
 async function askGradle(question: PlanRequest, tool: ToolStart, jvmOptions: string[]): Promise<ToolAnswer> {
   const { setting, build, signal } = question;
-  const request = { ...knownSteps.gradle, jdks: setting.jdks.installed.map(({ major }) => major) };
+  const jdks = setting.jdks.installed.map(({ major }) => major);
+  const request = { ...knownSteps.gradle, jdks, compiled: otherStepsOf(build) };
   const command = tool.gradle("plan", request, jvmOptions, ["--no-build-cache", "javaLspPrepare", "javaLspPlan"]);
   const said = await failureOf({ folder: tool.cwd, config: setting.config, signal }, command);
   const projects = tool.takeEvents<GradleProject>();

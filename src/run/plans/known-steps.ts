@@ -21,6 +21,8 @@ const skippedByMaven = [
   "maven-(javadoc|source|jar|site|clean|gpg|install|deploy|artifact)-plugin:.*",
   "(spdx|moditect|asciidoctor|versions|git-build-hook|githook|central-publishing)-maven-plugin:.*",
   "jacoco-maven-plugin:(report|merge).*",
+  // The stubs stand for Groovy sources while javac runs.
+  "gmavenplus-plugin:(generate|remove)(Test)?Stubs@.*",
   "spring-boot-maven-plugin:repackage@.*",
   "maven-failsafe-plugin:verify@.*",
   "native-maven-plugin:add-reachability-metadata@.*",
@@ -33,6 +35,7 @@ const runByMaven = [
   "maven-(resources|remote-resources|enforcer|toolchains)-plugin:.*",
   "(properties|buildnumber|flatten|cyclonedx|templating|git-commit-id)-maven-plugin:.*",
   "git-commit-id-plugin:.*",
+  "(gmavenplus-plugin:add\\w*Sources|scala-maven-plugin:add-source)@.*",
   "build-helper-maven-plugin:(?!reserve-network-port).*",
   "maven-dependency-plugin:(properties|build-classpath)@.*",
   "jacoco-maven-plugin:prepare-agent.*",
@@ -50,7 +53,10 @@ const checksOfGradle = [
   "io\\.spring\\.javaformat\\.gradle\\..*",
 ];
 
-const skippedByGradle = ["org\\.gradle\\.testing\\.jacoco\\.tasks\\.JacocoReport"];
+const skippedByGradle = [
+  "org\\.gradle\\.testing\\.jacoco\\.tasks\\.JacocoReport",
+  "org\\.jetbrains\\.kotlin\\.gradle\\.plugin\\.diagnostics\\..*",
+];
 
 const runByGradle = [
   "org\\.gradle\\.language\\.jvm\\.tasks\\.ProcessResources",

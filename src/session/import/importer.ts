@@ -3,6 +3,7 @@ import type { ImportFault, Module } from "../../build/module.js";
 import {
   borrowedJdkFaults,
   foreignSources,
+  hasKnownCompilers,
   jdkFaults,
   languageFaults,
   reportedFaults,
@@ -53,14 +54,14 @@ export class Importer {
   project(plan: ImportPlan): Project {
     const { mirror, jdks } = this;
     const modules = [...plan.modules, ...this.imported];
-    const foreign = foreignSources(mirror.files, modules);
+    const foreign = foreignSources(mirror.files, modules, plan.model.sets);
     const faults = [
       ...plan.model.faults,
       ...jdkFaults([...plan.model.sets.map((set) => ({ name: set.module, level: set.level })), ...this.imported], jdks),
       ...borrowedJdkFaults(plan.model.sets),
       ...this.lasting,
       ...reportedFaults(mirror, this.client.diagnostics, this.imported),
-      ...languageFaults(foreign),
+      ...languageFaults(foreign, (path) => hasKnownCompilers(mirror, plan.model, path)),
     ];
     return new Project(plan, modules, faults, foreign);
   }
