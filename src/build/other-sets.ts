@@ -114,7 +114,7 @@ export function otherStepOf(
   // Any other path into the project may be one that the compiler writes, or whose edits we would not notice.
   if (options.some((each) => unusual.test(each) || each.includes(mirror.base))) return common;
   const classPath = valuesOf(given, "-classpath", "-cp").flatMap((path) => path.split(delimiter));
-  const friends = valuesOf(given, "-Xfriend-paths").flatMap((paths) => paths.split(","));
+  const friends = given.flatMap((each) => /^-Xfriend-paths=(.*)/s.exec(each)?.[1]!.split(",") ?? []);
   const [jars, paths] = [resident.jars, { classPath: entries(classPath), friends: entries(friends) }];
   return { ...common, resident: { jars, options, ...paths } };
 }

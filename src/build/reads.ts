@@ -46,7 +46,7 @@ const bookkeeping =
 
 export function recorderProgram(jdk: Jdk, asm: string[]): Program {
   // On the boot class path, the shared classes would hide those of our Maven extension.
-  const without = ["Json.java", "Request.java"];
+  const without = ["Json.java", "Request.java", "Resident.java"];
   return { name: "reads", jdk, options: ["--release", "8", "-cp", asm.join(delimiter)], without };
 }
 

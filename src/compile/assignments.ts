@@ -1,6 +1,5 @@
 import { hashOfJson } from "../base/hash.js";
 import { admits } from "../build/module.js";
-import { isSourceOf } from "../build/other-sets.js";
 import type { Project } from "../build/project/project.js";
 import type { SourceSet } from "../build/source-set.js";
 import { isJava, isProcessorOutput } from "../files/exclusions.js";
@@ -38,11 +37,7 @@ export function assignmentsOf(project: Project, { files: all }: MirrorFiles): As
   const { otherSets } = project;
   for (const [path, { hash }] of all) {
     if (otherSets.length > 0 && !path.endsWith(".class") && !isProcessorOutput(path)) buildFiles.set(path, hash);
-    // Groovy's and Scala's compilers also compile the Java files in their own folders.
-    const isOwn = ({ other }: SourceSet): boolean =>
-      isSourceOf(other!, path) ||
-      (isJava(path) && project.setsAround(path).length === 0 && other!.roots.some((root) => isUnder(root, path)));
-    for (const set of otherSets.filter(isOwn)) sources.get(set)!.files.set(path, hash);
+    if (otherSets.length > 0) for (const set of project.otherSetsOf(path)) sources.get(set)!.files.set(path, hash);
     if (/(^|\/)lombok\.config$/.test(path)) configs.set(path, hash);
     if (!isJava(path)) {
       others.push([path, hash]);

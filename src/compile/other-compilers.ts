@@ -75,6 +75,8 @@ export class OtherCompilers {
   private readonly apiClasses = new Map<string, { stamp: string; files: Map<string, Buffer> }>();
   /** By set: the inputs on which its compiler came to no verdict, so that it is not run on them again. */
   readonly failures = new Map<string, { inputs: string; reason: string }>();
+  /** The sets for which the direct call of Kotlin's compiler has given another verdict than the build's step. */
+  readonly disproved = new Set<string>();
   private stopping = new AbortController();
   private isClosed = false;
   private knownJdks: Jdks | undefined;
@@ -144,13 +146,14 @@ export class OtherCompilers {
       jar: resident!.jars,
       root: snapshot.root,
       records: join(work, "records"),
-      source: absolute([...own.keys(), ...java]),
+      source: absolute(own.keys()),
       changed: absolute([...own.keys()].filter((path) => known?.get(path) !== own.get(path))),
       removed: absolute([...(known?.keys() ?? [])].filter((path) => !own.has(path))),
       option: [
         ...resident!.options,
         ...["-d", classes, "-classpath", paths(resident!.classPath).join(delimiter)],
         ...(friends.length > 0 ? [`-Xfriend-paths=${friends.join(",")}`] : []),
+        ...absolute(java),
       ],
     });
     // After a failure the compiler is told of the same edits again, and of any file that is edited back meanwhile.

@@ -76,7 +76,7 @@ export class OtherSteps {
       const next = this.due.shift()!;
       if (this.holds(next) || this.isBlocked(next)) continue;
       const build = this.buildOf(next.set);
-      const goesAlong = ({ set }: Assignment): boolean => !set.other!.resident && this.buildOf(set) === build;
+      const goesAlong = ({ set }: Assignment): boolean => !this.isDirect(set) && this.buildOf(set) === build;
       const batch = [next];
       while (build.kind === "gradle" && goesAlong(next) && this.due[0] && goesAlong(this.due[0])) {
         const other = this.due.shift()!;
@@ -189,28 +189,25 @@ export class OtherSteps {
       if (!(error instanceof CompilerFailed)) throw error;
       return error.message;
     };
-    if (first.set.other!.resident) {
-      const old = states.get(first.set.id);
-      const onlyEdits =
-        old?.key === this.keyOf(first.set) &&
-        old.other!.javaSources === this.javaSourcesOf(first.set) &&
-        !old.other!.sawStubs &&
-        [...first.files].every(([path, hash]) => languageOf(path) ?? old.units.get(path)?.hash === hash);
-      const failure = await otherCompilers
-        .byKotlin(context, build, first, onlyEdits)
-        .then((outcome) => this.record(build, first, outcome))
-        .catch(unlessFailed);
-      if (failure === undefined) return;
-      otherCompilers.log.debug({ set: first.set.id, failure }, "leaving Kotlin to the build tool");
+    const direct = this.isDirect(first.set) ? await this.callKotlin(build, first).catch(unlessFailed) : undefined;
+    const setup = hashOfJson(first.set.other!.resident ?? null);
+    // Errors count only once the call is known to be set up as the build's step is.
+    if (typeof direct === "object" && (direct.hasPassed || states.get(first.set.id)?.other?.provenWith === setup)) {
+      if ((await this.record(build, first, direct, setup).catch(unlessFailed)) === undefined) return;
     }
+    if (direct !== undefined)
+      otherCompilers.log.debug({ set: first.set.id, why: typeof direct === "string" ? direct : direct.log }, "asking the build tool");
     const outcomes = await otherCompilers.byTool(context, build, batch.map(({ set }) => set)).catch(unlessFailed);
     for (const assignment of batch) {
       const { id, other } = assignment.set;
       const outcome = typeof outcomes === "string" ? outcomes : outcomes.get(id);
+      const hasBoth = direct !== undefined && typeof outcome === "object";
+      const agree = hasBoth && typeof direct === "object" && direct.hasPassed === outcome.hasPassed;
+      if (hasBoth && !agree) otherCompilers.disproved.add(id);
       if (outcome === undefined && this.isBlocked(assignment)) continue;
       const failure =
         typeof outcome === "object"
-          ? await this.record(build, assignment, outcome).catch(unlessFailed)
+          ? await this.record(build, assignment, outcome, agree ? setup : undefined).catch(unlessFailed)
           : (outcome ?? "a step that it needs failed");
       if (failure === undefined) continue;
       const reason = `${other!.language}'s compiler could not be run (${clip(this.translate(failure), 300)})`;
@@ -219,16 +216,33 @@ export class OtherSteps {
     }
   }
 
+  private isDirect({ id, other }: SourceSet): boolean {
+    return other!.resident !== undefined && !this.context.otherCompilers.disproved.has(id);
+  }
+
+  private callKotlin(build: RuntimeBuild, assignment: Assignment): Promise<Outcome> {
+    const { set, files } = assignment;
+    const old = this.context.states.get(set.id);
+    const onlyEdits =
+      old?.key === this.keyOf(set) &&
+      old.other!.javaSources === this.javaSourcesOf(set) &&
+      !old.other!.sawStubs &&
+      [...files].every(([path, hash]) => languageOf(path) ?? old.units.get(path)?.hash === hash);
+    return this.context.otherCompilers.byKotlin(this.context, build, assignment, onlyEdits);
+  }
+
   /** Stores the result of a compile. If that is neither classes nor errors in sources, it returns what went wrong. */
-  private async record(build: RuntimeBuild, assignment: Assignment, outcome: Outcome): Promise<string | undefined> {
+  private async record(build: RuntimeBuild, assignment: Assignment, outcome: Outcome, provenWith: string | undefined): Promise<string | undefined> {
     const { context } = this;
     const { set, files } = assignment;
     const old = context.states.get(set.id);
     const inputs = { key: this.keyOf(set), sources: hashOfJson([...files]) };
-    const circumstances = { javaSources: this.javaSourcesOf(set), sawStubs: this.seesStubs(set) };
+    const circumstances = { javaSources: this.javaSourcesOf(set), sawStubs: this.seesStubs(set), provenWith };
     const javaApi = old?.other?.javaSources === circumstances.javaSources ? old.other.javaApi : "";
     if (!outcome.hasPassed) {
-      const problems = this.problemsIn(assignment, outcome.log);
+      // Some plugins log their errors, and others put them into the reason for their failure.
+      const logged = this.problemsIn(assignment, outcome.log);
+      const problems = logged.length > 0 ? logged : this.problemsIn(assignment, outcome.failure ?? "");
       if (problems.length === 0) return outcome.failure ?? outcome.log;
       const state = this.withLastClasses(assignment, problems);
       this.store(assignment, { ...state, ...inputs, other: { ...state.other!, ...circumstances, javaApi } });

@@ -25,7 +25,7 @@ import { inOrder, type Problem } from "./problem.js";
 import { problemAt } from "./problems.js";
 import { CompilerFailed } from "./resident.js";
 import { OptionsRejected, SetCompile } from "./set-compile.js";
-import { emptyState, foldersOf, hasErrors, isCurrent, type Gap } from "./set-state.js";
+import { emptyState, foldersOf, hasErrors, type Gap } from "./set-state.js";
 import { apisOf, changesBetween, has, type ApiChange, type Unit } from "./units.js";
 
 /** What javac says of the project at one moment. */
@@ -197,8 +197,8 @@ function problemsOfSet({ states, assignments }: CompileContext, set: SourceSet):
     .find((module) => lacksModule && !isNamed(module));
   const doubt = set.doubt ?? (nameless && `${nameless} may get its name as a Java module only when it is packaged`);
   const lagging = setsOn(set.classPath)
-    .map((id) => assignments.get(id)!.set)
-    .find(({ id, other }) => other && !isCurrent(states.get(id)));
+    .map((id) => assignments.get(id)!)
+    .find(({ set: { id, other }, files }) => other && [...files].some(([path, hash]) => states.get(id)?.units.get(path)?.hash !== hash))?.set;
   // Java code is then compiled against that set's last good classes, if there are any.
   const causeOfLag = lagging && `may follow from the ${lagging.other!.language} code in ${lagging.id}, which was not compiled`;
   const causeFor = (unit: Unit): string | undefined => {

@@ -35,6 +35,8 @@ export interface OtherState {
   javaApi: string;
   /** Some of the Java classes that it was compiled against were stubs. */
   sawStubs: boolean;
+  /** The options under which a direct call of Kotlin's compiler has passed, or has failed where the build's step did too. */
+  provenWith?: string | undefined;
 }
 
 export function emptyState(key: string): SetState {

@@ -4,11 +4,14 @@ import { join, relative } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Diagnostic } from "vscode-languageserver-protocol";
 import { settlesWithin, unlessAborted } from "../base/abort.js";
+import { Failure } from "../base/errors.js";
 import { slashed } from "../base/folders.js";
 import { hashOf } from "../base/hash.js";
 import type { CompileResult } from "../compile/pass.js";
 import type { Problem } from "../compile/problem.js";
+import type { Document } from "../files/document.js";
 import { isJava } from "../files/exclusions.js";
+import { languageOf } from "../files/languages.js";
 import { statOrNothing } from "../files/stamp.js";
 import type { Sync } from "../files/sync.js";
 import type { Facts, Questions } from "../jdtls/facts.js";
@@ -115,6 +118,9 @@ export class Draft extends View {
     return (need === "errors" && this.staging.startCompile()) || super.startCompile(need);
   }
 
+  /** A change begins after a compile, and edits nothing that the other languages declare. */
+  protected override requireOtherClasses(): void {}
+
   /** Changes run one at a time, and their searches must not hold up those of questions. */
   protected override inTurn<T>(search: () => Promise<T>): Promise<T> {
     return search();
@@ -184,6 +190,12 @@ export class Draft extends View {
       return isEdited ? [[path, iconv.decode(content, this.project.encodingOf(path))]] : [];
     });
     return new Map(edited);
+  }
+
+  override requireCovered(document: Document): void {
+    const language = languageOf(document.path);
+    if (language) throw new Failure("refused", `${document.path} is ${language}, and only Java is edited. Change it by hand.`);
+    super.requireCovered(document);
   }
 
   get isReadOnly(): boolean {

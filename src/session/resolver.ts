@@ -19,6 +19,7 @@ export class Binder extends Sources {
     verb: Verb,
     fields: FactFields<Verb>,
   ): Promise<Facts<Questions[Verb]["fact"]>> {
+    this.requireOtherClasses();
     const isEarly = this.reached !== "index";
     const ask = (): Promise<Facts<Questions[Verb]["fact"]>> =>
       this.session.client.facts(verb, { ...fields, isEarly: isEarly ? "yes" : undefined }, this.call.signal);
@@ -36,6 +37,7 @@ export class Binder extends Sources {
 /** The synced files and all that jdtls makes of them. */
 export class Resolver extends Binder {
   async request<Name extends RequestName>(name: Name, params: ParamsOf<Name>): Promise<ResultOf<Name>> {
+    this.requireOtherClasses();
     const send = (): Promise<ResultOf<Name>> => this.session.client.ask(name, params, this.call.signal);
     return requests[name].isSearch ? this.inTurn(send) : send();
   }
@@ -45,6 +47,7 @@ export class Resolver extends Binder {
    * compiles is for javac to say.
    */
   problems(): Promise<Problem[]> {
+    this.requireOtherClasses();
     if (!this.session.isCompiled) this.call.progress("compiling the workspace");
     return this.session.problems();
   }

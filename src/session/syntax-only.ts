@@ -7,10 +7,12 @@ import type { Project } from "../build/project/project.js";
 import type { Document } from "../files/document.js";
 import { Documents } from "../files/documents.js";
 import { isJava, sizeLimitOf } from "../files/exclusions.js";
+import { languageOf } from "../files/languages.js";
 import { Ignored } from "../files/ignored.js";
 import { entryOf, type MirrorFile } from "../files/mirror.js";
 import { Tree, type TreeFile } from "../files/tree.js";
 import { layoutOf, type SourceLayout } from "./source-layout.js";
+import { Retry } from "./needs.js";
 import type { Call } from "./state/call.js";
 import { TextView, type FileState, type TextParts } from "./text-view.js";
 
@@ -129,6 +131,14 @@ class SyntaxOnlyView extends TextView {
     const document = super.document(path);
     if (!this.layout.isSure(path, this.text(path))) this.isSure = false;
     return document;
+  }
+
+  override get otherSources(): string[] {
+    return [...this.files.keys()].filter((path) => languageOf(path));
+  }
+
+  override otherCode(): Promise<undefined> {
+    return Promise.reject(new Retry("the answer needs the compilers of other languages", "model"));
   }
 
   override covers(): boolean {

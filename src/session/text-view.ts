@@ -5,6 +5,7 @@ import { Failure } from "../base/errors.js";
 import { nearNames } from "../base/near-names.js";
 import { Warnings, type Warning, type WarningCode } from "../base/warnings.js";
 import { some } from "../base/words.js";
+import type { OtherCode } from "../compile/other-code.js";
 import type { Document } from "../files/document.js";
 import type { Documents } from "../files/documents.js";
 import { isJava } from "../files/exclusions.js";
@@ -70,6 +71,12 @@ export abstract class TextView {
   get files(): ReadonlyMap<string, Readonly<MirrorFile>> {
     return this.state.files;
   }
+
+  /** The sources in Kotlin, Groovy and Scala, whether or not the build compiles them. */
+  abstract get otherSources(): string[];
+
+  /** What their compilers make of those, which may take a compile. Undefined if the build compiles none. */
+  abstract otherCode(): Promise<OtherCode | undefined>;
 
   warn(code: WarningCode, message: string): void {
     this.call.warnings.add(code, message);
@@ -185,7 +192,7 @@ export abstract class TextView {
   }
 
   requireCovered(document: Document): void {
-    if (this.covers(document)) return;
+    if (this.covers(document) || this.otherSources.includes(document.path)) return;
     const message = `${document.path} is outside every source root, so it is not compiled. java_status lists the roots.`;
     throw new Failure("file_not_covered", message);
   }

@@ -91,10 +91,6 @@ export class View extends Resolver {
       await this.waitInTime(work, "looking for test classes");
   }
 
-  protected startCompile(need: CompileNeed): CompileJob {
-    return this.session.javac.start(need);
-  }
-
   /** Waits for slow work that needs no lock. The call releases its own meanwhile, so it starts over. */
   protected waitFor(work: Promise<void>, phase: string): Promise<void> {
     throw new Retry(phase, work);

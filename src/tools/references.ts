@@ -38,6 +38,7 @@ interface Result {
   filtered: number;
   unresolved: Use[];
   docLinks: number;
+  hasOtherLanguages: boolean;
   mentions: Mention[];
 }
 
@@ -93,7 +94,7 @@ async function resultOf(view: Binder, pointer: Pointer, args: ToolArguments<type
     hasAccess(use, access) &&
     (kind === undefined || use.kind === kind || (use.kind === "write" && kind === "read" && hasAccess(use, kind))) &&
     (receiver === undefined || Boolean(use.receiver?.includes(receiver))) &&
-    !(exact && use.via);
+    !(exact && (use.via ?? use.isPossible));
   const listed = kind === "override" ? found.overrides : found.uses;
   const all = args.includeDeclaration ? [useOf(located.place), ...listed].sort(compareRanges) : listed;
   const uses = all.filter(isWanted);
@@ -103,6 +104,7 @@ async function resultOf(view: Binder, pointer: Pointer, args: ToolArguments<type
     uses,
     filtered: all.length - uses.length,
     unresolved: (await unresolvedUses(view, located, found)).filter(isInScope),
+    hasOtherLanguages: view.otherSources.length > 0,
     docLinks: found.docLinks.filter(isInScope).length,
     mentions: isNarrowed ? [] : mentionsOutsideJava(view, located).filter(isInScope),
   };
@@ -138,11 +140,13 @@ function dataOf(
 function textOf(results: Result[], args: ToolArguments<typeof input>): string {
   const isListed = ({ kind }: Use): boolean => kind !== "import" || args.kind === "import";
   const headings = results.map(({ symbol, uses, filtered, unresolved }) => {
+    const possible = uses.filter((use) => use.isPossible && isListed(use)).length;
     const [indirect, imports] = [uses.filter(({ via }) => via).length, uses.filter((use) => !isListed(use)).length];
     return [
       `${symbol}: ${tally(uses, "use")}`,
       imports > 0 ? `, ${imports} of them imports (kind=import lists these)` : "",
       indirect > 0 ? `, ${indirect} of them via a related type's method` : "",
+      possible > 0 ? `, ${possible} of them possible, where only the name matches` : "",
       filtered > 0 ? ` (${filtered} more outside the filter)` : "",
       unresolved.length > 0 ? `, and ${unresolved.length} of that name in code that does not compile` : "",
     ].join("");
@@ -173,5 +177,5 @@ function textOf(results: Result[], args: ToolArguments<typeof input>): string {
 function coverageOf(results: Result[]): string {
   const docLinks = results.reduce((sum, result) => sum + result.docLinks, 0);
   const gaps = ["reflection", "strings", ...(docLinks > 0 ? [count(docLinks, "Javadoc link")] : [])];
-  return `Covers the workspace's Java code; not ${gaps.join(", ")}.`;
+  return `Covers the workspace's ${results[0]!.hasOtherLanguages ? "code in all JVM languages" : "Java code"}; not ${gaps.join(", ")}.`;
 }

@@ -19,6 +19,8 @@ export class Project {
   readonly sourceRoots: string[];
   /** Causes that make answers incomplete, in a few lines. */
   readonly problems: Warning[];
+  /** The steps that compile Kotlin, Groovy or Scala, and have sources. */
+  readonly otherSets: SourceSet[];
   private readonly roots: Owned[];
   private readonly setsByFolder = new Map<string, SourceSet[]>();
   private readonly rootsByFolder = new Map<string, Owned | undefined>();
@@ -33,6 +35,7 @@ export class Project {
     this.roots = modules.flatMap((module) => module.sources.map((source) => ({ ...source, module })));
     this.sourceRoots = [...new Set(this.roots.map(({ folder }) => folder))];
     this.problems = warningsOf(faults);
+    this.otherSets = plan.model.sets.filter(({ other }) => other);
   }
 
   /** What the import read from outside the tree. jdtls itself follows the jars of a plain folder. */
@@ -47,14 +50,16 @@ export class Project {
     return this.modules.some(({ processors }) => processors.some((jar) => processorKindOf(jar) === "generator"));
   }
 
-  /** The steps that compile Kotlin, Groovy or Scala, and have sources. */
-  get otherSets(): SourceSet[] {
-    return this.plan.model.sets.filter(({ other }) => other);
-  }
-
   /** Whether Java code can name classes of other languages, so that no name can be bound before those are compiled. */
   get seesOtherClasses(): boolean {
     return this.plan.seenOthers.size > 0;
+  }
+
+  /** Those that are given this file. Groovy's and Scala's compilers also take the Java files in their own folders. */
+  otherSetsOf(path: string): SourceSet[] {
+    if (languageOf(path)) return this.setsAround(path);
+    const holds = ({ other }: SourceSet): boolean => other!.roots.some((root) => isUnder(root, path));
+    return isJava(path) && this.setsAround(path).length === 0 ? this.otherSets.filter(holds) : [];
   }
 
   /** The source sets in whose roots a file lies, whatever their patterns say of it. */
@@ -75,7 +80,7 @@ export class Project {
   coverageOf(paths: Iterable<string>): { filled: Set<string>; uncovered: string[] } {
     const byRoot = groupBy([...paths].filter(isJava), (path) => this.sourceRootOf(path));
     const filled = new Set([...byRoot.keys()].filter((root) => root !== undefined));
-    return { filled, uncovered: [...(byRoot.get(undefined) ?? []), ...this.foreign].sort() };
+    return { filled, uncovered: [...(byRoot.get(undefined) ?? []).filter((path) => this.otherSetsOf(path).length === 0), ...this.foreign].sort() };
   }
 
   /** The module that compiles a file, else the innermost one around it. */

@@ -3,6 +3,7 @@ import { groupBy, uniqueBy } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
 import type { Span } from "../../files/document.js";
 import { withIndex, type Binder, type Resolver } from "../../session/resolver.js";
+import { memberFor } from "../symbols/bindings.js";
 import {
   compareRanges,
   fileRangeOf,
@@ -13,13 +14,14 @@ import {
   type SymbolSummary,
 } from "../symbols/findings.js";
 import { targetOf, type Target } from "../symbols/locate.js";
-import { at, identifierIn, libraryTypeName, spanOf } from "../symbols/lsp.js";
+import { at, identifierIn, libraryTypeName, otherTypeAt, spanOf } from "../symbols/lsp.js";
+import { isInOtherLanguage } from "../symbols/other-code.js";
 import { declaredAt, isInComment, isInImport, nameSpan, outlineOf, textOf, type Declared } from "../symbols/source.js";
 import { parseSymbolName } from "../symbols/symbol-name.js";
 import { enclosing, isCallable, isType, lineage } from "../syntax/declaration.js";
 import { tokenize } from "../syntax/tokens.js";
 import { implementations } from "../uses/implementations.js";
-import { useSpans } from "../uses/references.js";
+import { placesAcrossLanguages, useSpans } from "../uses/references.js";
 import { growTree, type Branch, type HierarchyTree } from "./tree.js";
 
 export type CallDirection = "callers" | "callees";
@@ -60,21 +62,23 @@ function spotsOf(places: Span[]): FileRange[] {
 
 /** Finds callers with the same search as java_references, so that the two tools agree. */
 async function callers(view: Binder, target: Target): Promise<Branch[]> {
-  const calls = (await useSpans(view, target)).filter((place) => !isInComment(place) && !isInImport(place));
+  const others = (await placesAcrossLanguages(view, target)).filter(({ kind }) => kind !== "import" && kind !== "override");
+  const calls = [...(await useSpans(view, target)), ...others].filter((place) => !isInComment(place) && !isInImport(place));
   return [...groupBy(calls, (place) => ownerOf(place)?.declaration).values()].flatMap((places) => {
     const caller = ownerOf(places[0]!);
     if (!caller) return [];
     const expand = isCallable(caller.declaration) ? () => callers(view, targetOf(caller)) : undefined;
     // A call that names a supertype's method may run another override.
     const via = places.every((place) => place.via) ? places[0]!.via!.replace(/#.*/, "").replace(/.*\./, "") : undefined;
-    return { found: summaryOf(targetOf(caller)), calls: spotsOf(places), note: via && `possible, via ${via}`, expand };
+    const note = places.every(({ isPossible }) => isPossible) ? "possible, by name" : via && `possible, via ${via}`;
+    return { found: summaryOf(targetOf(caller)), calls: spotsOf(places), note, expand };
   });
 }
 
 async function callees(view: Resolver, member: Declared): Promise<Branch[]> {
   const { document, declaration } = member;
   if (member.signature !== undefined) return [];
-  const hasCode = declaration.kind !== "method" || document.text[declaration.end - 1] === "}";
+  const hasCode = isInOtherLanguage(member) || declaration.kind !== "method" || document.text[declaration.end - 1] === "}";
   if (!hasCode) return overrides(view, member);
   // This request also clears what jdtls has cached from before the last edit.
   const [item] = (await view.request("callItem", at(nameSpan(member)))) ?? [];
@@ -97,6 +101,12 @@ async function calleeOf(view: Resolver, { uri, name, selectionRange }: CallHiera
   if (view.pathOf(uri) === undefined) {
     const type = libraryTypeName(uri);
     const { path, parameters } = parseSymbolName(name.replace(/\)[^)]*$/s, ")"));
+    const other = await otherTypeAt(view, uri);
+    if (other) {
+      const kind = path === other.declaration.name ? "constructor" : "method";
+      const declaration = memberFor({ kind, name: path, parameters }, other) ?? other.declaration;
+      return { found: summaryOf(targetOf({ ...other, declaration })), note: "its calls are not listed" };
+    }
     const symbol = parameters ? `${type}#${path}(${parameters.join(", ")})` : type;
     return { found: summaryInLibrary(uri, symbol, parameters ? "method" : "class", selectionRange) };
   }
@@ -126,6 +136,7 @@ async function overrides(view: Resolver, method: Declared): Promise<Branch[]> {
   return found.map((each) => {
     const document = view.document(each.path);
     const declared = declaredAt({ document, start: document.offsetAt(each.range.start), end: 0 });
+    if (isInOtherLanguage({ document })) return { found: each, note: "implements it; its calls are not listed" };
     if (!declared || each.kind === "lambda") return { found: each, note: "has a lambda that implements it" };
     return { ...calleeBranch(view, declared), note: "implements it" };
   });

@@ -4,7 +4,7 @@ import { Failure } from "../../base/errors.js";
 import { withIndex, type Binder, type Resolver } from "../../session/resolver.js";
 import { compareRanges, summaryInLibrary, summaryOf, type SymbolSummary } from "../symbols/findings.js";
 import { targetOf, type Target } from "../symbols/locate.js";
-import { libraryTypeName, spanOf } from "../symbols/lsp.js";
+import { libraryTypeName, otherTypeAt, spanOf } from "../symbols/lsp.js";
 import { declaredAt, namedWithin, type Declared } from "../symbols/source.js";
 import { parentsOf, typeNode, type TypeDirection, type TypeNode } from "../symbols/supertypes.js";
 import { isType, lineage } from "../syntax/declaration.js";
@@ -57,12 +57,13 @@ async function anonymousBranches(view: Resolver, node: TypeNode, direction: Type
  * them.
  */
 async function subtypeBranches(view: Binder, type: Declared): Promise<Branch[]> {
-  const found = mayHaveSubtypes(view, type.declaration.name) ? await directSubtypes(view, type) : [];
+  const mayHave = (name: string): boolean => view.otherSources.length > 0 || mayHaveSubtypes(view, name);
+  const found = mayHave(type.declaration.name) ? await directSubtypes(view, type) : [];
   return found.sort(compareRanges).map((subtype) => {
     const document = view.document(subtype.path);
     const start = document.offsetAt(subtype.range.start);
     const declared = declaredAt({ document, start, end: start });
-    const mayGoOn = declared && isType(declared.declaration) && mayHaveSubtypes(view, declared.declaration.name);
+    const mayGoOn = declared && isType(declared.declaration) && mayHave(declared.declaration.name);
     return { found: subtype, expand: mayGoOn ? () => subtypeBranches(view, declared) : undefined };
   });
 }
@@ -89,6 +90,8 @@ async function summaryOfItem(
   { uri, kind, selectionRange }: TypeHierarchyItem,
 ): Promise<SymbolSummary | undefined> {
   if (view.pathOf(uri) === undefined) {
+    const other = await otherTypeAt(view, uri);
+    if (other) return summaryOf(targetOf(other));
     return summaryInLibrary(uri, libraryTypeName(uri), kind === 11 ? "interface" : "class", selectionRange);
   }
   const place = await spanOf(view, { uri, range: selectionRange });

@@ -44,6 +44,11 @@ export function reachFrom(view: Sources, users: Users, seeds: Seeds): Reach {
       wholes.add(path);
       continue;
     }
+    // Another language may call a method without naming it or its class.
+    if (view.otherSources.length > 0 && !declaration.modifiers.includes("private")) {
+      if (document.library === undefined) wholes.add(path);
+      else for (const other of view.otherSources) wholes.add(other);
+    }
     const candidates =
       document.library === undefined ? new Set([path, ...users.of(path)]) : filesMentioning(view, declaration.name);
     for (const other of candidates) {
@@ -61,7 +66,7 @@ export function reachFrom(view: Sources, users: Users, seeds: Seeds): Reach {
     const seesMain = [...wholes, ...named].some((path) => !view.project.isTest(path));
     // Main code is not expected to know of tests.
     const mayLoad = (path: string): boolean => seesMain || view.project.isTest(path);
-    for (const path of view.sources) {
+    for (const path of [...view.sources, ...view.otherSources]) {
       const { reflects, scans } = users.summaryOf(path);
       if ((reflects || scans) && mayLoad(path)) wholes.add(path);
     }
@@ -70,7 +75,7 @@ export function reachFrom(view: Sources, users: Users, seeds: Seeds): Reach {
   for (const path of wholes) for (const other of users.of(path)) wholes.add(other);
   return {
     files: new Set([...wholes, ...named]),
-    isWired: [...wholes].some((path) => users.summaryOf(path).isWired && !/(Tests?|IT)\.java$/.test(path)),
+    isWired: [...wholes].some((path) => users.summaryOf(path).isWired && !/(Tests?|IT|Spec)\.\w+$/.test(path)),
     configured: [...wholes].filter((path) => users.isConfigured(path)),
   };
 }

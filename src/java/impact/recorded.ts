@@ -4,6 +4,7 @@ import { typeAndBlock } from "../../run/jvm/fingerprints.js";
 import type { Recorded } from "../../run/tests/history.js";
 import type { Checked } from "../../run/tests/records.js";
 import { unknownUse } from "../../run/tests/trace.js";
+import { isInOtherLanguage } from "../symbols/other-code.js";
 import { outlineOf, type Declared } from "../symbols/source.js";
 import { isCallable, isType, lineage } from "../syntax/declaration.js";
 
@@ -55,9 +56,11 @@ export function recordMatcher(
   const sources = new Map(classes.map(({ name, source }) => [name.replaceAll(".", "/"), source]));
   const sourcesByPath = new Map(classes.map(({ path, source }) => [path, source]));
   const changed = new Set(others.map((path) => join(root, path)));
+  // The members of a source in another language are not compared, so all of its code counts.
+  const wholes = new Set([...others, ...declared.filter(isInOtherLanguage).map(({ document }) => document.path)]);
   const isFile = (name: string): boolean => /^\w+:/.test(name);
   const isChanged = (name: string): boolean =>
-    code.has(name) || (changed.size > 0 && isFile(name) && changed.has(now.sourceOf(name) ?? ""));
+    code.has(name) || wholes.has(sources.get(typeAndBlock(name)[0]) ?? "") || (changed.size > 0 && isFile(name) && changed.has(now.sourceOf(name) ?? ""));
   /**
    * Whether a stale entry is stale because of this change. It may also be stale because of a change before the base.
    */

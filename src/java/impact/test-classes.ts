@@ -8,6 +8,7 @@ import type { Sources } from "../../session/sources.js";
 import type { ClassesView } from "../../session/view.js";
 import { declaredIn, declaredNamed } from "../symbols/declared-names.js";
 import { symbolOf } from "../symbols/naming.js";
+import { otherDocument } from "../symbols/other-code.js";
 import { isTestMethod } from "../symbols/roles.js";
 import type { Declared } from "../symbols/source.js";
 import { lastSegment } from "../symbols/symbol-name.js";
@@ -36,7 +37,10 @@ export async function testClasses(view: ClassesView, project: RunnableProject): 
     return [...admittedOf(built, launch)].flatMap(([name, [first]]): TestClass[] => {
       const known = found.get(name);
       if (known?.hasTests === false || !view.files.has(first!.source)) return [];
-      const declared = topLevel(first!.source).find((each) => symbolOf(each) === name);
+      const { source, set } = first!;
+      if (set.other) otherDocument(view, source, built.outputOf(set.id)?.units.get(source));
+      const declared = topLevel(source).find((each) => symbolOf(each) === name);
+      if (set.other) return declared ? [{ name, declared, launch, isBounded: known?.isBounded === true }] : [];
       const finding = declared && (known ?? guessFromText(view, declared.declaration, mayInherit(built, first!)));
       return finding ? [{ name, declared, launch, isBounded: finding.isBounded === true }] : [];
     });

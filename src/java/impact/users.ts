@@ -3,6 +3,7 @@ import { simpleName, type Unit } from "../../compile/units.js";
 import type { Sources } from "../../session/sources.js";
 import { frameworkAnnotation } from "../symbols/roles.js";
 import { isType } from "../syntax/declaration.js";
+import { wordsIn } from "../syntax/other-text.js";
 import { parseOutline } from "../syntax/parser.js";
 import { tokenize } from "../syntax/tokens.js";
 
@@ -58,6 +59,11 @@ function summarize(text: string): Summary {
   };
 }
 
+/** Our parser cannot find the annotations in another language, so any one counts. */
+function summarizeOther(text: string): Summary {
+  return { ...summarize(text), isWired: /^\s*@/m.test(text) };
+}
+
 function identifiersIn(text: string): string[] {
   return [...new Set(tokenize(text).texts)];
 }
@@ -87,11 +93,15 @@ export class Users {
       add(this.byType, path, unit?.uses.trim().split(" ") ?? []);
       for (const name of unit?.supertypes.trim().split(" ") ?? []) if (!own.has(name)) this.extended.add(name);
       if (!view.files.has(path)) continue;
-      add(this.byWord, path, this.isBound(path) ? this.summaryOf(path).quoted : view.perFile(path, identifiersIn));
+      // Class files lack inlined constants and dynamic calls.
+      if (unit?.compiled) add(this.byWord, path, [...view.perFile(path, wordsIn).keys()]);
+      else add(this.byWord, path, this.isBound(path) ? this.summaryOf(path).quoted : view.perFile(path, identifiersIn));
     }
   }
 
   summaryOf(path: string): Summary {
+    if (this.view.files.has(path) && this.units.get(path)?.compiled)
+      return { ...this.view.perFile(path, summarizeOther), types: this.binaryNames(path).map(simpleName) };
     if (this.view.files.has(path)) return this.view.perFile(path, summarize);
     // Code that an annotation processor generated is often loaded by a name that is built at run time.
     const types = this.binaryNames(path).map(simpleName);
@@ -122,7 +132,7 @@ export class Users {
         for (let length = Math.min(2, segments.length); length > 0 && length <= segments.length; length++)
           packages.add(segments.slice(0, length).join("."));
       }
-      return this.view.sources.filter((path) => this.summaryOf(path).packages.some((name) => packages.has(name)));
+      return [...this.view.sources, ...this.view.otherSources].filter((path) => this.summaryOf(path).packages.some((name) => packages.has(name)));
     });
   }
 

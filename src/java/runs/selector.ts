@@ -3,6 +3,7 @@ import { Failure } from "../../base/errors.js";
 import { nearNames } from "../../base/near-names.js";
 import { clip } from "../../base/words.js";
 import { admitsClass, type Launch } from "../../build/launch.js";
+import { languageOf } from "../../files/languages.js";
 import type { ClassFile } from "../../run/context/code.js";
 import {
   patternOf,
@@ -89,8 +90,8 @@ export class TestSelector {
   addNamed(view: Pick<Sources, "existingPath">, given: string): void {
     const text = given.trim().replace("::", "#").replace(/\(.*/s, "");
     const [type = "", method] = text.split("#");
-    const path = /[\\/]|\.java$/.test(type) ? view.existingPath(type) : undefined;
-    if (path !== undefined && !path.endsWith(".java")) {
+    const path = /[\\/]|\.(java|kt|groovy|scala)$/.test(type) ? view.existingPath(type) : undefined;
+    if (path !== undefined && !path.endsWith(".java") && !languageOf(path)) {
       if (this.addUsual(({ source }) => `/${source}`.startsWith(`/${path}/`.replace("//", "/")))) return;
       throw new Failure("no_tests", `${given} holds no class that the build's tests include.`);
     }

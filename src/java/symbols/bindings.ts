@@ -8,6 +8,7 @@ import type { Sources } from "../../session/sources.js";
 import type { TextView } from "../../session/text-view.js";
 import { isCallable, isType, lineage, type Declaration } from "../syntax/declaration.js";
 import { parameterFit, symbolOf } from "./naming.js";
+import { Classes, isInOtherLanguage, isOtherClass } from "./other-code.js";
 import { declaredAt, outlineOf, textOf, type Declared } from "./source.js";
 
 /** A fact with the place and the declarations that it refers to. */
@@ -107,7 +108,7 @@ export function isSameBinding(a: Binding, b: Binding): boolean {
  */
 export function fitsDeclared(view: Sources, binding: Binding, declared: Declared): boolean {
   const { document, declaration } = declared;
-  if (view.pathOf(binding.uri ?? "") !== (document.library === undefined ? document.path : undefined)) return false;
+  if (view.pathOf(binding.uri ?? "") !== (document.library === undefined && !isInOtherLanguage(declared) ? document.path : undefined)) return false;
   if (binding.start !== undefined) return binding.start === declaration.nameStart && binding.name === declaration.name;
   const owner = lineage(declaration).find(isType)!;
   if (binding.type !== symbolOf({ document, declaration: owner })) return false;
@@ -116,8 +117,8 @@ export function fitsDeclared(view: Sources, binding: Binding, declared: Declared
 }
 
 /** `extra` is a member that the type's text lacks. */
-function memberFor(
-  binding: Binding,
+export function memberFor(
+  binding: Pick<Binding, "kind" | "name" | "parameters">,
   { document, declaration: type }: Declared,
   extra?: Declaration,
 ): Declaration | undefined {
@@ -138,7 +139,8 @@ function memberFor(
 /** The declaration in its source or decompiled text. A constructor that nobody wrote gives its type. */
 export async function declaredOf(view: TextView, binding: Binding): Promise<Declared | undefined> {
   if (binding.uri === undefined) return undefined;
-  const document = await documentAt(view, binding.uri);
+  const other = isOtherClass(binding.uri) ? (await Classes.of(view))?.declared(binding.type ?? "") : undefined;
+  const document = other?.document ?? (await documentAt(view, binding.uri));
   if (binding.start !== undefined) return declaredAt({ document, start: binding.start, end: binding.start });
   const declaration = outlineOf(document).all.find(
     (each) => isType(each) && symbolOf({ document, declaration: each }) === binding.type,

@@ -37,6 +37,8 @@ export interface Use extends FileRange, Partial<Pick<NameFact, "kind" | "reads" 
   code: string;
   /** The overridden or overriding method that the call names, if it is not the target itself. */
   via?: string | undefined;
+  /** In another language: only the name matches. */
+  isPossible?: boolean | undefined;
 }
 
 export function fileRangeOf({ document, start, end }: Span): FileRange {

@@ -11,6 +11,7 @@ import { memberOfFrame } from "./frames.js";
 import { lookUp } from "./lookup.js";
 import { declarationSpans } from "./lsp.js";
 import { symbolOf } from "./naming.js";
+import { isInOtherLanguage } from "./other-code.js";
 import { declaredAt, nameSpan, outlineOf, textOf, type Declared } from "./source.js";
 
 /** How a caller points at something. `line` and `character` are zero-based here. */
@@ -64,6 +65,7 @@ export async function locate(view: TextView, pointer: Pointer): Promise<Target> 
   for (const origin of origins.slice(0, 20)) targets.push(...(await resolve(view, origin)));
   const distinct = uniqueBy(targets, ({ place }) => `${place.document.uri} ${place.start}`);
   const where = `${textOf(origins[0]!)} at ${document.path}:${line + 1}`;
+  for (const { place } of distinct.filter((each) => isInOtherLanguage(each.place))) view.requireCovered(place.document);
   if (distinct.length === 1) return distinct[0]!;
   if (distinct.length === 0) {
     const causes = "It may be a package, lie in a comment or string, or not compile; java_diagnostics would say so.";
@@ -85,7 +87,7 @@ export async function resolve(view: TextView, origin: Span): Promise<Target[]> {
   const places = await declarationSpans(resolver, "definition", origin);
   // In decompiled text jdtls finds the class, but often not the member.
   const isInLibrary =
-    origin.document.library === undefined && places.some(({ document }) => document.library !== undefined);
+    origin.document.library === undefined && places.some((place) => place.document.library !== undefined || isInOtherLanguage(place));
   const binding = isInLibrary ? await bindingAt(resolver, origin) : undefined;
   const bound = binding && (await declaredOf(view, binding));
   return bound ? [{ ...targetOf(bound), origin }] : places.map((place) => ({ ...targetAt(place), origin }));

@@ -6,10 +6,12 @@ import type { Document, Span } from "../../files/document.js";
 import { withIndex } from "../../session/resolver.js";
 import type { TextView } from "../../session/text-view.js";
 import { isCallable, isType } from "../syntax/declaration.js";
+import { spellingsOfMember } from "../syntax/other-text.js";
 import { allNames, declaredNamed, lookupName } from "./declared-names.js";
 import { indexedTypesNamed, openType } from "./libraries.js";
 import { firstUseOf, generatedMembers, type Generated } from "./lombok-members.js";
 import { erasedParameters, parameterFit, symbolOf } from "./naming.js";
+import { otherDeclaredNamed } from "./other-code.js";
 import { outlineOf, type Declared } from "./source.js";
 import { allSupertypes } from "./supertypes.js";
 import { abbreviates, lastSegment, parseSymbolName, qualifierOf, type SymbolName } from "./symbol-name.js";
@@ -130,6 +132,9 @@ class Search {
 
   private async indexedTypes(name: string): Promise<Declared[]> {
     if (this.within) return [];
+    const others = await otherDeclaredNamed(this.view, "types", [lastSegment(name)]);
+    const meant = others.filter((type) => abbreviates(name, symbolOf(type)));
+    if (meant.length > 0) return meant;
     const indexed = await indexedTypesNamed(withIndex(this.view), name.replace(/(?<=\w)\$(?=\D)/g, "."));
     if (indexed.length > 1) {
       throw ambiguity(
@@ -145,7 +150,10 @@ class Search {
 
   private async members(owner: string, name: string, parameters: string[] | undefined): Promise<Declared[]> {
     this.wanted = name;
-    if (!owner) return fitting(this.named("members", name), parameters);
+    if (!owner) {
+      const own = this.named("members", name);
+      return fitting(own.length > 0 || this.within ? own : await otherDeclaredNamed(this.view, "members", spellingsOfMember(name)), parameters);
+    }
     const own = [...this.ownTypes(owner), ...(qualifierOf(owner) ? await this.generatedTypes(owner) : [])];
     this.owners = own.length > 0 ? own : await this.indexedTypes(owner);
     if (this.owners.length === 0 && /^\p{Lu}/u.test(lastSegment(owner))) this.wanted = lastSegment(owner);

@@ -1,12 +1,19 @@
 import type { Location, TextDocumentPositionParams } from "vscode-languageserver-protocol";
+import { Failure } from "../../base/errors.js";
 import type { Span } from "../../files/document.js";
 import { libraryInfo } from "../../files/documents.js";
+import { languageOf } from "../../files/languages.js";
 import { documentAt, type Resolver } from "../../session/resolver.js";
+import type { TextView } from "../../session/text-view.js";
 import { tokenize } from "../syntax/tokens.js";
-import { namedWithin, outlineOf, textOf } from "./source.js";
+import { Classes, isOtherClass } from "./other-code.js";
+import { namedWithin, nameSpan, outlineOf, textOf, type Declared } from "./source.js";
 
 /** The parameters that point jdtls at a place. */
 export function at({ document, start }: Span): TextDocumentPositionParams {
+  const language = document.library === undefined ? languageOf(document.path) : undefined;
+  if (language)
+    throw new Failure("invalid_arguments", `${document.path} is ${language}, and this can be asked only about Java. java_source shows the code.`);
   // Right behind `::` or `->`, jdtls would answer about the functional interface's method and not about the name.
   const inside = /::|->/.test(document.text.substring(start - 2, start)) ? start + 1 : start;
   return { textDocument: { uri: document.uri }, position: document.positionAt(inside) };
@@ -25,8 +32,16 @@ export async function declarationSpans(
 ): Promise<Span[]> {
   const answer = await view.request(question, at(from));
   const places: Span[] = [];
-  for (const location of [answer ?? []].flat()) places.push(narrowToName(await spanOf(view, location), location.uri));
+  for (const location of [answer ?? []].flat()) {
+    const other = await otherTypeAt(view, location.uri);
+    places.push(other ? nameSpan(other) : narrowToName(await spanOf(view, location), location.uri));
+  }
   return places;
+}
+
+/** The declaration in Kotlin, Groovy or Scala for a class file that jdtls names. */
+export async function otherTypeAt(view: TextView, uri: string): Promise<Declared | undefined> {
+  return isOtherClass(uri) ? (await Classes.of(view))?.declared(libraryTypeName(uri)) : undefined;
 }
 
 /** In decompiled text jdtls gives a whole method, or the file's start for a type. */

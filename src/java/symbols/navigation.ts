@@ -6,6 +6,7 @@ import { isType } from "../syntax/declaration.js";
 import { compareRanges, rangeKey, summaryOf, type SymbolSummary } from "./findings.js";
 import { targetAt, targetOf, type Target } from "./locate.js";
 import { at, declarationSpans } from "./lsp.js";
+import { isInOtherLanguage } from "./other-code.js";
 import type { Declared } from "./source.js";
 import { lastSegment } from "./symbol-name.js";
 import { mentionsIn } from "./words.js";
@@ -40,7 +41,7 @@ export interface Description {
 }
 
 export async function describe(view: Resolver, target: Target): Promise<Description> {
-  if (target.declared?.use === null) return { signature: summaryOf(target).signature, documentation: "" };
+  if (target.declared?.use === null || isInOtherLanguage(target.origin)) return { signature: summaryOf(target).signature, documentation: "" };
   const hover = await view.request("hover", at(target.origin));
   const parts = [hover?.contents ?? []].flat() as MarkedString[];
   const code = parts.flatMap((part) => (typeof part === "string" ? [] : [part.value]));

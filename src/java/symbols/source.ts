@@ -1,7 +1,9 @@
 import { posix } from "node:path";
 import { floorIndex, remembered } from "../../base/collections.js";
 import type { Document, Span } from "../../files/document.js";
+import { languageOf } from "../../files/languages.js";
 import type { Declaration, Outline } from "../syntax/declaration.js";
+import { otherOutline } from "../syntax/other-outline.js";
 import { parseOutline } from "../syntax/parser.js";
 
 /** A declaration together with the text that it stands in. */
@@ -17,7 +19,14 @@ export interface Declared {
 const outlines = new WeakMap<Document, Outline>();
 
 export function outlineOf(document: Document): Outline {
-  return remembered(outlines, document, () => parseOutline(document.text, posix.basename(document.path, ".java")));
+  return remembered(outlines, document, () =>
+    languageOf(document.path) ? otherOutline(document, []) : parseOutline(document.text, posix.basename(document.path, ".java")),
+  );
+}
+
+/** For a source in another language, whose outline comes from its classes. */
+export function setOutline(document: Document, outline: Outline): void {
+  outlines.set(document, outline);
 }
 
 export function nameSpan({ document, declaration }: Declared): Span {

@@ -23,11 +23,12 @@ export function gatherEvidence(view: Sources, census: Census): Evidence {
   const note = (found: Map<string, string>, text: string, path: string): void => {
     for (const word of new Set(text.match(words))) if (!found.has(word)) found.set(structuredClone(word), path);
   };
-  const sources = new Set(view.sources);
+  const [sources, others] = [new Set(view.sources), new Set(view.otherSources)];
   for (const path of [...view.files.keys()].sort()) {
     if (sources.has(path)) note(evidence.inStrings, view.perFile(path, namesInStrings), path);
+    else if (others.has(path)) note(evidence.inStrings, view.perFile(path, namesInStrings), path);
     // The file's own name counts too: that is where a service file names its interface.
-    else if (!isJar(path) && !prose.test(path))
+    else if (!isJar(path) && !path.endsWith(".class") && !prose.test(path))
       note(evidence.inResources, `${posix.basename(path)} ${view.text(path)}`, path);
   }
   return evidence;

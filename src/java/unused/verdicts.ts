@@ -1,3 +1,4 @@
+import type { Span } from "../../files/document.js";
 import { Rejected } from "../../jdtls/client.js";
 import type { Resolver } from "../../session/resolver.js";
 import type { Sources } from "../../session/sources.js";
@@ -6,12 +7,14 @@ import { part, readCode, within } from "../flow/code.js";
 import { effectsIn } from "../flow/effects.js";
 import { declaredNamed } from "../symbols/declared-names.js";
 import { summaryOf, type SymbolSummary } from "../symbols/findings.js";
+import { placeText } from "../symbols/identifiers.js";
 import { targetOf } from "../symbols/locate.js";
 import { frameworkAnnotation, isEntryPoint, isPublicApi, isSerializationHook, isVirtual } from "../symbols/roles.js";
 import { outlineOf, type Declared } from "../symbols/source.js";
 import { mentionsIn } from "../symbols/words.js";
 import { isType, type Declaration } from "../syntax/declaration.js";
 import { mayHaveSubtypes } from "../uses/implementations.js";
+import { usesInOtherLanguages } from "../uses/other-languages.js";
 import type { Evidence } from "./evidence.js";
 
 /** How certain it is that a declaration is unused, from the most certain to the least. */
@@ -57,8 +60,18 @@ function isCandidate(declaration: Declaration): boolean {
 
 async function judge(view: Resolver, evidence: Evidence, declared: Declared): Promise<Unused | undefined> {
   if (declared.declaration.annotations.includes("Override")) return undefined;
-  const usage = await evidence.census.usageOf(view, declared);
-  if (usage === "code" || (await evidence.census.overrides(view, declared))) return undefined;
+  const inJava = await evidence.census.usageOf(view, declared);
+  if (inJava === "code" || (await evidence.census.overrides(view, declared))) return undefined;
+  const others = await usesInOtherLanguages(view, declared);
+  const exact = others.filter(({ isPossible, kind }) => !isPossible && kind !== "import");
+  const isTest = ({ document }: Span | Declared): boolean => view.project.isTest(document.path);
+  if (exact.some((use) => !isTest(use) || isTest(declared))) return undefined;
+  const usage = exact.length > 0 ? "tests" : inJava;
+  const possible = others.find((use) => !exact.includes(use) && (usage !== "tests" || !isTest(use)));
+  if (possible) {
+    const reason = `may be used at ${placeText(possible)}`;
+    return { ...summaryOf(targetOf(declared)), verdict: "cannot_tell", reason };
+  }
   const doubt = await doubtAbout(view, evidence, declared);
   const found = summaryOf(targetOf(declared));
   const outer = outerNamesOf(evidence.code, declared).find(

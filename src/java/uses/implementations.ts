@@ -19,11 +19,13 @@ import {
 } from "../symbols/findings.js";
 import { targetAt, targetOf, type Target } from "../symbols/locate.js";
 import { at, libraryTypeName } from "../symbols/lsp.js";
+import { binaryNameOf, Classes, isOtherClass } from "../symbols/other-code.js";
 import { outlineOf, type Declared } from "../symbols/source.js";
 import { lastSegment } from "../symbols/symbol-name.js";
 import { filesWithWord } from "../symbols/words.js";
 import { isType, lineage, type Declaration } from "../syntax/declaration.js";
 import { parseOutline } from "../syntax/parser.js";
+import { implementersInOtherLanguages } from "./other-languages.js";
 
 const functionMark = /->|::/;
 
@@ -76,6 +78,7 @@ async function inWorkspace(view: Binder, declared: Declared, isDirect = false): 
     !isDirect &&
     type.kind === "interface" &&
     type.children.filter((each) => isAbstract(document.text, each)).length <= 1;
+  const classes = await Classes.of(view);
   const holders = new Set(
     document.library === undefined || isDirect
       ? filesBelow(view, type.name, isDirect)
@@ -83,6 +86,8 @@ async function inWorkspace(view: Binder, declared: Declared, isDirect = false): 
         ? filesWithWord(view, method)
         : [],
   );
+  // A Java class may reach the type through one in another language.
+  for (const path of classes?.filesBelow(binaryNameOf(declared)) ?? []) holders.add(path);
   // A class may reach a library's type through other library types, whose names we do not know.
   const isCandidate = (path: string): boolean => {
     const { extended, hasFunctions } = view.perFile(path, typeLinksIn);
@@ -107,6 +112,8 @@ async function inWorkspace(view: Binder, declared: Declared, isDirect = false): 
     const own = fact.method === undefined ? undefined : await declaredOf(view, fact.table[fact.method]!);
     found.push(own ? summaryOf(targetOf(own)) : fact.kind === "lambda" ? functionAt(fact) : declarationAt(fact));
   }
+  for (const each of classes ? implementersInOtherLanguages(view, classes, declared, isDirect) : [])
+    found.push("declaration" in each ? summaryOf(targetOf(each)) : functionAt(each));
   return found;
 }
 
@@ -155,7 +162,7 @@ function filesBelow(view: Sources, name: string, isDirect: boolean): string[] {
 async function inLibraries(view: Resolver, place: Span, { declaration }: Declared): Promise<SymbolSummary[]> {
   const found: SymbolSummary[] = [];
   for (const { uri, range } of (await view.request("implementations", at(place))) ?? []) {
-    if (view.pathOf(uri) !== undefined) continue;
+    if (view.pathOf(uri) !== undefined || isOtherClass(uri)) continue;
     if (isType(declaration)) found.push(summaryInLibrary(uri, libraryTypeName(uri), "class", range));
     else found.push(summaryInLibrary(uri, `${libraryTypeName(uri)}#${declaration.name}`, "method", range));
   }

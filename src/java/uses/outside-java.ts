@@ -13,7 +13,9 @@ export function mentionsOutsideJava(view: Sources, target: Target): Mention[] {
   const { declared, label } = target;
   if (!declared || declared.document.library !== undefined || !declared.declaration.name) return [];
   return view.remember(`outside ${declared.document.path} ${label}`, () => {
-    const isResource = (path: string): boolean => !path.endsWith(".java");
+    // The uses in other languages are listed as such.
+    const others = new Set(view.otherSources);
+    const isResource = (path: string): boolean => !path.endsWith(".java") && !others.has(path);
     const found = findMentions(view, spellings(target), undefined, isResource);
     const { declaration, document } = declared;
     if (isType(declaration) || declaration.kind === "constructor") return found;
@@ -26,6 +28,7 @@ export function mentionsOutsideJava(view: Sources, target: Target): Mention[] {
     const names = [...new Set([declaration.name, property ?? declaration.name])];
     const isPossible = (path: string): boolean =>
       !buildFile.test(path) &&
+      !others.has(path) &&
       (aboutOwner.has(path) || (template.test(path) && !declaration.modifiers.includes("static")));
     const afterDot = new RegExp(`(\\.|[*]\\{)(${names.join("|").replaceAll("$", "\\$")})\\b`);
     const bare = findMentions(view, names, undefined, isPossible).filter(

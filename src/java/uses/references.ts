@@ -18,12 +18,14 @@ import {
   type Bound,
 } from "../symbols/bindings.js";
 import { compareRanges, rangeKey, useOf, type Use } from "../symbols/findings.js";
-import type { Target } from "../symbols/locate.js";
+import { targetOf, type Target } from "../symbols/locate.js";
 import { identifierIn } from "../symbols/lsp.js";
 import { symbolOf } from "../symbols/naming.js";
+import { Classes, isInOtherLanguage } from "../symbols/other-code.js";
 import { textOf } from "../symbols/source.js";
 import { filesWithWord } from "../symbols/words.js";
 import { isType, lineage } from "../syntax/declaration.js";
+import { overriddenByOther, usesInOtherLanguages } from "./other-languages.js";
 
 export interface References {
   /** In the workspace's code, imports included. */
@@ -39,17 +41,20 @@ export interface References {
 export interface UsePlace extends Span, Partial<Pick<NameFact, "kind" | "reads" | "writes" | "receiver">> {
   /** For a call that names another method, which overrides this one or is overridden by it: that method. */
   via?: string | undefined;
+  isPossible?: boolean;
 }
 
 export function findReferences(view: Binder, target: Target): Promise<References> {
   const { document, start } = target.place;
   return view.cached(`references ${document.uri} ${start} ${target.label} ${textOf(target.origin)}`, async () => {
-    const { places, errors } = await placesAndOverrides(view, target);
+    const { places: inJava, errors } = await placesAndOverrides(view, target);
+    const places = [...inJava, ...(await placesAcrossLanguages(view, target))];
     const among = (isWanted: (kind: UsePlace["kind"]) => boolean): Use[] => {
       const uses = places
         .filter(({ kind }) => isWanted(kind))
-        .map(({ via, kind, reads, writes, receiver, ...place }) => ({
+        .map(({ via, kind, reads, writes, receiver, isPossible, ...place }) => ({
           ...useOf(place),
+          isPossible,
           via,
           kind,
           reads,
@@ -67,7 +72,21 @@ export function findReferences(view: Binder, target: Target): Promise<References
   });
 }
 
-/** The identifier of each use in the workspace, Javadoc links among them. */
+/**
+ * The uses in Kotlin, Groovy and Scala. For a method in one of these, also the calls in Java that may run it since they
+ * name a method that it overrides.
+ */
+export async function placesAcrossLanguages(view: Binder, { declared }: Target): Promise<UsePlace[]> {
+  const places: UsePlace[] = await usesInOtherLanguages(view, declared);
+  const classes = declared && isInOtherLanguage(declared) ? await Classes.of(view) : undefined;
+  for (const above of classes ? overriddenByOther(view, classes, declared!) : []) {
+    const calls = (await useSpans(view, targetOf(above))).filter(({ kind, via }) => kind !== "javadoc" && !via);
+    places.push(...calls.map((each) => ({ ...each, via: symbolOf(above) })));
+  }
+  return places;
+}
+
+/** The identifier of each use in the workspace's Java, Javadoc links among them. */
 export async function useSpans(view: Binder, target: Target): Promise<UsePlace[]> {
   return (await placesAndOverrides(view, target)).places.filter(({ kind }) => kind !== "override");
 }
@@ -83,7 +102,7 @@ function candidatesFor(view: Sources, { declared, place }: Target, name: string)
     !declared ||
     (isPrivate && around[0]!.modifiers.includes("private")) ||
     around.slice(1).some((each) => !isType(each) && around[0]!.kind !== "method");
-  if (staysInFile) return library === undefined ? [path] : [];
+  if (staysInFile) return library === undefined && !isInOtherLanguage(place) ? [path] : [];
   const isImplied = name === "value" && around[1]?.kind === "annotation";
   return [...new Set([...filesWithWord(view, isImplied ? around[1]!.name : name), ...filesWithWord(view, name)])];
 }

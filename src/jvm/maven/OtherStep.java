@@ -62,7 +62,7 @@ final class OtherStep {
                 cause = cause.getCause();
             }
             String failure = String.valueOf(cause.getMessage() == null ? cause : cause.getMessage());
-            return new Json().with("hasPassed", false).with("log", log + failure).with("failure", failure);
+            return new Json().with("hasPassed", false).with("log", log).with("failure", failure);
         }
     }
 

@@ -29,6 +29,7 @@ export const useShape = locatedShape.extend({
   enclosing: z.string().optional(),
   code: z.string(),
   via: z.string().optional(),
+  possible: z.boolean().optional(),
   kind: z.string().optional(),
 });
 
@@ -54,7 +55,7 @@ export function declarationData(found: SymbolSummary): z.input<typeof declaratio
 }
 
 export function useData(use: Use): z.input<typeof useShape> {
-  return { ...locatedData(use), enclosing: use.enclosing, code: use.code, via: use.via, kind: use.kind };
+  return { ...locatedData(use), enclosing: use.enclosing, code: use.code, via: use.via, possible: use.isPossible, kind: use.kind };
 }
 
 export function diagnosticData(
@@ -92,7 +93,7 @@ export function withoutPackage({ symbol, library }: SymbolSummary): string {
 
 export function useText(use: Use): string {
   const via = use.via ? ` (via ${use.via.replace(/#.*/, "").replace(/.*\./, "")})` : "";
-  return `${positionText(use)} ${use.member}${via}: ${use.code}`;
+  return `${positionText(use)} ${use.member}${via}${use.isPossible ? " (possible)" : ""}: ${use.code}`;
 }
 
 /** A declaration's annotations for the start of its line, without those that only the compiler cares for. */

@@ -59,7 +59,7 @@ export async function changeSignature(rewrite: Rewrite, pointer: Pointer, wanted
     slots.some((each) => each.originalIndex >= 0 && each.type !== old.parameters[each.originalIndex]!.type);
   const functions =
     declaration.kind === "method" && target.declared!.declaration.parent?.kind === "interface"
-      ? await implementations(draft, target)
+      ? (await implementations(draft, target)).filter(({ path }) => !draft.otherSources.includes(path))
       : [];
   const functionFiles = [...new Set(functions.filter(({ kind }) => kind === "lambda").map(({ path }) => path))];
   const carryOut = async (at: Span): Promise<Proposal> => {

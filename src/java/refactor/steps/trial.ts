@@ -6,6 +6,7 @@ import type { Mention } from "../../uses/mentions.js";
 import { buildErrorsOf, processorWarningsOf } from "../engine/errors.js";
 import { Rewrite } from "../engine/rewrite.js";
 import { mapperHazards, mapperStatements } from "../review/mappers.js";
+import { otherLanguageHazards } from "../review/other-languages.js";
 import { outerNameHazards } from "../review/outer-names.js";
 import { warnOfApiChanges } from "../review/public-api.js";
 import { resourceHazards } from "../review/resources.js";
@@ -33,6 +34,7 @@ export interface Trial {
 export async function tryOut(draft: Draft, refactoring: Refactoring): Promise<Trial> {
   const errorsBefore = await buildErrorsOf(draft);
   const [warningsBefore, mappersBefore] = [await processorWarningsOf(draft), await mapperStatements(draft)];
+  const othersBefore = await draft.otherCode();
   const rewrite = new Rewrite(draft, errorsBefore.length > 0);
   const { title, names = [], mentions, isStaged, ...step } = await takeStep(rewrite, tidied(refactoring));
   const sides = sidesOf(draft, rewrite.fileEdits);
@@ -40,6 +42,7 @@ export async function tryOut(draft: Draft, refactoring: Refactoring): Promise<Tr
     ...step.hazards,
     ...outerNameHazards(sides),
     ...resourceHazards(sides, (folder) => draft.filesBelow(folder)),
+    ...(await otherLanguageHazards(draft, sides, othersBefore, isStaged)),
   ];
   warnOfApiChanges(sides);
   if (!isStaged)
