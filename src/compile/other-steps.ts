@@ -58,7 +58,7 @@ export class OtherSteps {
   }
 
   get problems(): Problem[] {
-    const states = this.model.flatMap(({ id, other }) => (other && this.context.states.get(id)) || []);
+    const states = this.model.flatMap(({ id, other }) => (other && !this.progress.gaps.has(id) && this.context.states.get(id)) || []);
     return states.flatMap(({ units }) => [...units.values()].flatMap(({ problems }) => problems));
   }
 
@@ -163,7 +163,8 @@ export class OtherSteps {
       upstream.map((id) => this.progress.gaps.get(id)?.reason).find(Boolean) ??
       (broken && `${broken} does not compile`) ??
       (known?.inputs === this.inputsOf(assignment) ? known.reason : undefined);
-    if (reason !== undefined) this.leaveUncompiled(assignment, reason);
+    // Its last result may hold again once the other set compiles.
+    if (reason !== undefined) this.leaveUncompiled(assignment, reason, broken !== undefined);
     return reason !== undefined;
   }
 
@@ -172,11 +173,12 @@ export class OtherSteps {
     return hashOfJson([this.keyOf(set), [...files], this.seesStubs(set), set.other!.isFirst && [...java.files]]);
   }
 
-  private leaveUncompiled(assignment: Assignment, reason: string): void {
+  private leaveUncompiled(assignment: Assignment, reason: string, keepsResult = false): void {
     const { gaps } = this.progress;
     const same = [...gaps.values()].find((gap) => gap.isOther && gap.reason === reason);
     gaps.set(assignment.set.id, same ?? { reason, stopsBuild: false, isOther: true });
-    this.store(assignment, { ...this.withLastClasses(assignment, []), key: "" });
+    if (!keepsResult || !this.context.states.has(assignment.set.id))
+      this.store(assignment, { ...this.withLastClasses(assignment, []), key: "" });
   }
 
   private async compile(build: RuntimeBuild, batch: Assignment[]): Promise<void> {

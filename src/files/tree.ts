@@ -10,6 +10,7 @@ import { readdirSync, realpathSync, type Dirent } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { codeOf, Failure } from "../base/errors.js";
 import { isInside, slashed } from "../base/folders.js";
+import { isWindows } from "../base/processes.js";
 import { limits } from "../base/limits.js";
 import {
   isFileTaken,
@@ -232,7 +233,8 @@ export class Tree {
     const leaves = (): undefined => void folder.skipped.set(path, "is a symlink that leaves the root");
     if (zone === "whole") {
       // No link may lead out of a run's copy, so one that would is replaced by what it leads to.
-      if ([this.top, ...this.outerFolders].some((top) => isInside(top.absolute, link.real)))
+      // So is a link to a file on Windows, where most users may make links only to folders.
+      if ((link.isFolder || !isWindows) && [this.top, ...this.outerFolders].some((top) => isInside(top.absolute, link.real)))
         return { ...link, target: slashed(relative(folder.absolute, link.real)) || "." };
       if (!link.isFolder || isInSourceFolder(path)) return isCircular ? undefined : link;
       const isWanted = !this.ownFolders.includes(absolute) && zoneOfSubfolder(zone, path, siblings);

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { newHome } from "../support/daemon.js";
 import { edit, fixture, project, read, snapshot, write } from "../support/files.js";
+import { noPosixShell, noSignals, onWindows } from "../support/platform.js";
 import { user } from "./support.js";
 
 // With so short a wait, the first command is told `initializing` many times.
@@ -103,7 +104,7 @@ describe("check", () => {
     expect((await run("check", "no/such/folder")).code).toBe(2);
   });
 
-  test.skipIf(process.platform === "win32")("exits 2 when the daemon does not answer in time", async () => {
+  test.skipIf(onWindows(noSignals))("exits 2 when the daemon does not answer in time", async () => {
     const [{ pid }] = await someone.daemons();
     process.kill(pid, "SIGSTOP");
     onTestFinished(() => void process.kill(pid, "SIGCONT"));
@@ -112,7 +113,7 @@ describe("check", () => {
   });
 });
 
-test("the curl line that connect prints gets an answer", async () => {
+test.skipIf(onWindows(noPosixShell))("the curl line that connect prints gets an answer", async () => {
   const { stdout } = await run("connect", "curl");
   const reply = execFileSync("sh", ["-c", stdout], { encoding: "utf8", stdio: "pipe" });
   expect(JSON.parse(reply).result.content[0].text).toMatch(/^0 errors/);

@@ -8,9 +8,10 @@ import { parseArguments } from "../../dist/cli/common/tool-arguments.js";
 import { main } from "../support/daemon.js";
 import { project, read, repository, scratch, write } from "../support/files.js";
 import { isLong } from "../support/long.js";
+import { noPosixShell, onWindows } from "../support/platform.js";
 import { configFile, user, withoutJvm } from "./support.js";
 
-describe("connect", () => {
+describe.skipIf(onWindows(noPosixShell))("connect", () => {
   const awkward = join(scratch("home"), `it's $HOME "ü"`);
   const { run, environment } = user(awkward);
   const cwd = project({});
@@ -79,7 +80,7 @@ describe("doctor", () => {
   const failures = ({ stdout }) =>
     [...stdout.matchAll(/^FAIL +(\w+).*(?:\n +.*)*?\n +Remedy: /gm)].map(([, name]) => name);
 
-  test("gives a remedy for each failure", async () => {
+  test.skipIf(onWindows("files have no mode that keeps other users out"))("gives a remedy for each failure", async () => {
     const taken = createServer().listen(0, "127.0.0.1");
     await once(taken, "listening");
     onTestFinished(() => void taken.close());

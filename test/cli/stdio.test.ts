@@ -5,6 +5,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { foldersOf, rootState } from "../../dist/base/folders.js";
 import { main, newHome } from "../support/daemon.js";
 import { fixture, read, scratch } from "../support/files.js";
+import { onWindows } from "../support/platform.js";
 import { user } from "./support.js";
 
 const someone = user(newHome(), { JAVA_LSP_MCP_WAIT_SECONDS: "500", JAVA_LSP_MCP_CALL_SECONDS: "550" });
@@ -71,7 +72,7 @@ test("tools, resources and prompts pass through", async () => {
   expect((await client.getPrompt({ name: prompts[0].name }, patient)).messages[0].content.text).toContain("java_");
 });
 
-test.skipIf(process.platform === "win32")(
+test.skipIf(onWindows("the test reads the tree of processes with ps"))(
   "the daemon is no child of the bridge, which clients kill with its own",
   async () => {
     const [{ pid }] = await someone.daemons();

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { read, scratch } from "../support/files.js";
+import { noSignals, onWindows } from "../support/platform.js";
 import { standIn } from "./stand-in.js";
 
 const ended = (state, more = {}) => ({ runId: "r1", state, failures: [], results: [], nextOffset: null, ...more });
@@ -72,7 +73,7 @@ test("a run that broke off reports the results so far", async () => {
   expect(await reported(run)).toEqual(partial);
 });
 
-test.skipIf(process.platform === "win32").each(["SIGTERM", "SIGINT"])(
+test.skipIf(onWindows(noSignals)).each(["SIGTERM", "SIGINT"])(
   "%s cancels the run, and the results so far are reported",
   async (name) => {
     let child;
@@ -85,7 +86,7 @@ test.skipIf(process.platform === "win32").each(["SIGTERM", "SIGINT"])(
   },
 );
 
-test.skipIf(process.platform === "win32")("a signal before there is a run cancels the call", async () => {
+test.skipIf(onWindows(noSignals))("a signal before there is a run cancels the call", async () => {
   let child;
   const { run, calls } = await standIn(({ signal }) => (child.kill("SIGTERM"), once(signal, "abort")));
   const result = await reported(run, { onSpawn: (spawned) => (child = spawned) });

@@ -6,6 +6,7 @@ import { places, startDaemon } from "../support/daemon.js";
 import { copyOf, edit, javaFiles, read, snapshot, write } from "../support/files.js";
 import { javacBindings, javacErrors, javacUses } from "../support/javac.js";
 import { hasMaven, lang3 } from "../support/lang3.js";
+import { onWindows } from "../support/platform.js";
 import { seeded } from "../support/random.js";
 
 const base = "org/apache/commons/lang3";
@@ -69,7 +70,7 @@ describe.skipIf(!hasMaven)("commons-lang3 as a plain folder (needs mvn to fetch 
     expect(await daemon.text("java_diagnostics")).toMatch(/^0 errors \(\d+ files compiled by javac \d+\)$/);
   });
 
-  test("answers are smaller than grep's output and than the file", async () => {
+  test.skipIf(onWindows("there is no grep"))("answers are smaller than grep's output and than the file", async () => {
     const uses = await daemon.text("java_references", { symbol: "StringUtils#isEmpty(CharSequence)", limit: 1000 });
     expect(uses).not.toContain("offset=");
     expect(Buffer.byteLength(uses)).toBeLessThan(execFileSync("grep", ["-rn", "isEmpty("], { cwd: root }).length);

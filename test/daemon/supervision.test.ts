@@ -6,6 +6,7 @@ import { commandLineOf } from "../../src/base/processes.js";
 import { newHome, startDaemon, symbols } from "../support/daemon.js";
 import { fixture, scratch } from "../support/files.js";
 import { isLong } from "../support/long.js";
+import { noSignals, onWindows } from "../support/platform.js";
 
 let daemon;
 afterEach(() => daemon.stop());
@@ -20,7 +21,7 @@ function rootFolder(kind) {
   return join(roots, readdirSync(roots)[0]);
 }
 
-test("one JVM serves any number of first calls, and is replaced after a crash, a freeze or a cleared cache", async () => {
+test.skipIf(onWindows(noSignals))("one JVM serves any number of first calls, and is replaced after a crash, a freeze or a cleared cache", async () => {
   daemon = await startDaemon(fixture("sample"), { env: { JDTLS_HANG_SECONDS: "6" } });
   expect(await Promise.all(Array.from({ length: 20 }, uses))).toEqual(Array(20).fill(3));
   expect(starts()).toBe(1);
@@ -43,7 +44,7 @@ test("one JVM serves any number of first calls, and is replaced after a crash, a
   expect(commandLineOf(jdtlsPid)).toBeUndefined();
 });
 
-test.runIf(isLong)(
+test.runIf(isLong && !onWindows(noSignals))(
   "a damaged data folder is rebuilt, java_restart works, and an orphan is ended only if it is ours",
   async () => {
     const root = fixture("sample");

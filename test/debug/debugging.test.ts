@@ -7,6 +7,7 @@ import { commandLineOf } from "../../src/base/processes.js";
 import { startDaemon } from "../support/daemon.js";
 import { edit, read, snapshot, write } from "../support/files.js";
 import { jdk } from "../support/javac.js";
+import { onWindows } from "../support/platform.js";
 import { lineOf, shop } from "../support/shop.js";
 import { startServer } from "./support.js";
 
@@ -178,7 +179,7 @@ describe("java_debug", () => {
     );
   });
 
-  test("names a deadlock unasked, listens on no port, and survives the end of either JVM", async () => {
+  test.skipIf(onWindows("the test reads sockets from /proc"))("names a deadlock unasked, listens on no port, and survives the end of either JVM", async () => {
     for (const victim of ["javalspmcp.Debugger", "javalspmcp.Runner"]) {
       const others = childrenWith("javalspmcp.");
       const { stopped, threads } = await debug("start", { args: ["deadlock"] });
@@ -278,7 +279,7 @@ test("a JVM of the user's is profiled without its environment, debugged, and lef
   expect(refused.message).toMatch(/^No JVM takes a debugger on port \d+ \(Connection refused/);
 });
 
-test("the tree is as it was, and a daemon that is killed at a stop leaves no process", async () => {
+test.skipIf(onWindows("the test lists processes with ps"))("the tree is as it was, and a daemon that is killed at a stop leaves no process", async () => {
   expect(snapshot(root)).toEqual(before);
   await debug("start", { args: ["serve"], breakpoints: ["Cart#total"] });
   const own = childrenWith("javalspmcp.");

@@ -5,6 +5,7 @@ import { startDaemon } from "../support/daemon.js";
 import { project, scratch, write } from "../support/files.js";
 import { jdkTool } from "../support/javac.js";
 import { isLong } from "../support/long.js";
+import { noPosixShell, onWindows } from "../support/platform.js";
 import { touchy, touchyProgram } from "./touchy-programs.js";
 
 const seeds = isLong ? [1, 2, 3, 4, 5, 6, 7, 8] : [1];
@@ -275,7 +276,7 @@ describe("nothing hangs or stays behind", () => {
     expect((await daemon.json("java_status")).jdtlsPid).toBe(pid);
   });
 
-  test("a server that a program puts in the background ends with the run, or with a killed daemon", async () => {
+  test.skipIf(onWindows(noPosixShell))("a server that a program puts in the background ends with the run, or with a killed daemon", async () => {
     const hasEnded = ({ output }) =>
       expect.poll(() => commandLineOf(Number(/^\d+/.exec(output)[0])), { timeout: 60_000 }).toBe(undefined);
     await hasEnded(await daemon.json("java_run", { symbol: "Server" }));

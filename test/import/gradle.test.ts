@@ -6,6 +6,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { startDaemon } from "../support/daemon.js";
 import { edit, fixture, project, read, scratch, snapshot, write } from "../support/files.js";
 import { isLong } from "../support/long.js";
+import { onWindows } from "../support/platform.js";
 import { errorsOf, expectClean, gradle, jdkTool, lacks, modulesOf, runGradle, usesOf } from "./tools.js";
 
 const skip = lacks("Gradle", gradle);
@@ -120,7 +121,7 @@ describe.skipIf(!isLong || skip)("a project with a wrapper, served from a subpro
     ]);
   });
 
-  test.skipIf(process.platform === "win32")("leaves no Gradle daemon", async () => {
+  test.skipIf(onWindows("the test lists processes with ps"))("leaves no Gradle daemon", async () => {
     await daemon.stop();
     expect(execFileSync("ps", ["-eww", "-o", "args"], { encoding: "utf8" })).not.toContain(userHome);
   });

@@ -12,6 +12,7 @@ import { cleanEnv, newHome } from "../support/daemon.js";
 import { commitAll, git, project, read, scratch, write } from "../support/files.js";
 import { isLong } from "../support/long.js";
 import { compilerArgs, plugin, pom } from "../verdict/support.js";
+import { noPosixShell, onWindows } from "../support/platform.js";
 import { gradle, jdk, lacks } from "./tools.js";
 
 const home = newHome();
@@ -142,7 +143,7 @@ describe("a Maven build", () => {
   });
 });
 
-test.runIf(isLong && process.platform !== "win32")(
+test.runIf(isLong && !onWindows(noPosixShell))(
   "a generator that starts a program depends on every file but the Java sources",
   async () => {
     const step = `<executions><execution><phase>generate-sources</phase><goals><goal>exec</goal></goals>

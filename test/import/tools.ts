@@ -6,6 +6,7 @@ import { installedJdks, javaOf } from "../../dist/base/jdks.js";
 import { programsOnPath } from "../../dist/base/processes.js";
 import { installedGradle } from "../../dist/build/invocation/gradle-launchers.js";
 import { places } from "../support/daemon.js";
+import { isWindows } from "../support/platform.js";
 
 const run = promisify(execFile);
 
@@ -27,7 +28,8 @@ const builder = jdks.find(({ major }) => major >= 17).home;
 const env = { ...process.env, JAVA_HOME: builder, JAVA_TOOL_OPTIONS: "-XX:TieredStopAtLevel=1" };
 
 export function mvn(root, ...args) {
-  return run(maven, ["-B", "-q", ...args], { cwd: root, env });
+  // On Windows the launcher is a batch file, which only a shell can start.
+  return run(isWindows ? `"${maven}"` : maven, ["-B", "-q", ...args], { cwd: root, env, shell: isWindows });
 }
 
 export function runGradle(root, ...args) {

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { startDaemon } from "../support/daemon.js";
 import { edit, project } from "../support/files.js";
+import { noSignals, onWindows } from "../support/platform.js";
 
 const root = project({
   "src/a/Square.java": "package a;\npublic class Square { public int area() { return 4; } }\n",
@@ -39,7 +40,7 @@ async function during(change, newFile, meanwhile) {
   return changing;
 }
 
-test.skipIf(process.platform === "win32").each([
+test.skipIf(onWindows(noSignals)).each([
   ["a/Box.java", "java_rename", { symbol: "Square", newName: "Box" }],
   ["c/Square.java", "java_move", { symbol: "Square", to: "c" }],
   ["d/Square.java", "java_rename", { symbol: "a", newName: "d" }],
@@ -50,7 +51,7 @@ test.skipIf(process.platform === "win32").each([
   expect(await answers()).toEqual(before);
 });
 
-test.skipIf(process.platform === "win32")("an edit meanwhile is seen by a question, and by the change", async () => {
+test.skipIf(onWindows(noSignals))("an edit meanwhile is seen by a question, and by the change", async () => {
   const applied = await during(
     ["java_rename", { symbol: "Square", newName: "Tile", apply: true }],
     "Tile.java",

@@ -8,6 +8,7 @@ import { recoverInterruptedChange, recoveryLogOf } from "../../src/session/chang
 import { inverse, perform, withFolders } from "../../src/session/changes/transition.js";
 import { undoable } from "../../src/session/changes/undoable.js";
 import { commitAll, edit, project, read, scratch, snapshot, write } from "../support/files.js";
+import { noFileLinks, onWindows } from "../support/platform.js";
 
 function stateOf(files) {
   const [root, stateFolder] = [project(files), scratch("state")];
@@ -49,7 +50,7 @@ test("a write that fails takes the earlier ones back", () => {
   expect([history.ids, history.unfinished]).toEqual([[], undefined]);
 });
 
-test("undo restores folders with their modes, and keeps one that was there before", () => {
+test.skipIf(onWindows("folders have no modes"))("undo restores folders with their modes, and keeps one that was there before", () => {
   const { root, setting, changeOf, history } = stateOf({ "old/deep/A": "a" });
   mkdirSync(join(root, "empty"));
   chmodSync(join(root, "old/deep"), 0o750);
@@ -60,7 +61,7 @@ test("undo restores folders with their modes, and keeps one that was there befor
   expect(snapshot(root)).toEqual(before);
 });
 
-test("a symlink is written through, unless it leaves the root", () => {
+test.skipIf(onWindows(noFileLinks))("a symlink is written through, unless it leaves the root", () => {
   const { root, setting, changeOf } = stateOf({ A: "a" });
   symlinkSync("A", join(root, "Link"));
   symlinkSync(project({ B: "b" }), join(root, "out"), "junction");

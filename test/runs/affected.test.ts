@@ -4,6 +4,7 @@ import { lacks, maven } from "../import/tools.js";
 import { startDaemon, symbols } from "../support/daemon.js";
 import { commitAll, copyOf, edit, fixture, git, project, write } from "../support/files.js";
 import { isLong } from "../support/long.js";
+import { noPosixShell, onWindows } from "../support/platform.js";
 import { stateEdits, stateFiles } from "./shared-state.js";
 import { jupiter, reportedIn, sources } from "./support.js";
 
@@ -142,7 +143,7 @@ describe.skipIf(lacks("Maven", maven))("affected tests", () => {
       expect(await chosen()).toContain("ScanTest static");
     });
 
-    test("the command has Maven run just those, and a name that the shell would expand stays text", async () => {
+    test.skipIf(onWindows(noPosixShell))("the command has Maven run just those, and a name that the shell would expand stays text", async () => {
       write(
         root,
         sources({ "test/lib.CostTest": `${jupiter}class CostTest { @Nested class HOME { @Test void a() {} } }` }),

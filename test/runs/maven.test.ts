@@ -6,6 +6,7 @@ import { commandLineOf } from "../../dist/base/processes.js";
 import { lacks, maven, mvn } from "../import/tools.js";
 import { cleanEnv, main, startDaemon, symbols } from "../support/daemon.js";
 import { commitAll, copyOf, edit, git, project, read, scratch, snapshot, write } from "../support/files.js";
+import { noPosixShell, onWindows } from "../support/platform.js";
 import { mavenProject } from "./maven-project.js";
 import { outcomesOf, reportedIn } from "./support.js";
 
@@ -118,7 +119,7 @@ describe.skipIf(lacks("Maven", maven))("runs in a Maven build", () => {
     expect(await ran("Trouble#isSlowWithProbes")).toEqual(["c.Trouble#isSlowWithProbes passed"]);
   });
 
-  test("env adds to the daemon's environment", async () => {
+  test.skipIf(onWindows(noPosixShell))("env adds to the daemon's environment", async () => {
     const { failures } = await daemon.json("java_test", { tests: ["Trouble#sees"], env: { DB_URL: "a b" } });
     expect(failures[0].message).toMatch(/^a b rows /);
   });

@@ -8,6 +8,7 @@ import { lacks, maven } from "../import/tools.js";
 import { cleanEnv, main, startDaemon } from "../support/daemon.js";
 import { commitAll, edit, git, project, write } from "../support/files.js";
 import { isLong } from "../support/long.js";
+import { onWindows } from "../support/platform.js";
 import { dependency, module } from "./maven-project.js";
 import { jupiter, outcomesOf, sources } from "./support.js";
 
@@ -124,7 +125,7 @@ describe.skipIf(lacks("Maven", maven))("the way in which Maven's tests run", () 
     expect(await run({ tests: ["OffTest"] })).toMatchObject({ ranBy: "direct", passed: 1, skipped: 0 });
   });
 
-  test("a filtered resource gets today's values and the run's variable, which is not stored", async () => {
+  test.skipIf(onWindows("the test searches the cache with grep"))("a filtered resource gets today's values and the run's variable, which is not stored", async () => {
     const resource = async () =>
       (await run({ tests: ["LevelTest#db"], env: { WAYS_DB: "secret-4711" } })).failures[0].message;
     expect(await resource()).toBe("secret-4711 old");

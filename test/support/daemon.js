@@ -3,13 +3,16 @@ import { once } from "node:events";
 import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { repository, scratch, sharedCache } from "./files.js";
+import { isWindows } from "./platform.js";
 
 export const main = join(repository, "dist/main.js");
 
 /** A JAVA_LSP_MCP_HOME of its own that shares only what is slow to make. */
-export function newHome() {
-  const home = scratch("home");
+export function newHome(name = "home") {
+  const home = scratch(name);
   mkdirSync(join(home, "cache"));
+  // Wine 8 makes no junctions.
+  if (process.env.TEST_UNDER_WINE) return home;
   for (const name of ["jdtls", "index", "classes"]) {
     mkdirSync(join(sharedCache, name), { recursive: true });
     symlinkSync(join(sharedCache, name), join(home, "cache", name), "junction");
@@ -89,6 +92,9 @@ export async function startDaemon(root, { home = newHome(), env = {}, args = [],
       return (await rpc("tools/call", { name, arguments: args })).content[0].text;
     },
     async stop(signal = "SIGTERM") {
+      // On Windows every signal kills at once, so an orderly stop is asked for as a user would.
+      if (isWindows && signal !== "SIGKILL" && typeof root === "string" && !root.startsWith("--"))
+        await once(spawn(process.execPath, [program, "stop", root], { env: cleanEnv({ JAVA_LSP_MCP_HOME: home }) }), "close");
       child.kill(signal);
       await exited;
     },

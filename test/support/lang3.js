@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs"
 import { join } from "node:path";
 import { programsOnPath } from "../../dist/base/processes.js";
 import { copyOf, sharedCache } from "./files.js";
+import { isWindows } from "./platform.js";
 import { jdkTool } from "./javac.js";
 
 const version = "3.20.0";
@@ -16,7 +17,8 @@ export function lang3() {
     mkdirSync(sharedCache, { recursive: true });
     const draft = mkdtempSync(`${sources}-`);
     const artifact = `-Dartifact=org.apache.commons:commons-lang3:${version}:jar:sources`;
-    execFileSync("mvn", ["-q", "-B", "dependency:copy", artifact, `-DoutputDirectory=${draft}`], { cwd: draft });
+    // On Windows the launcher is a batch file, which only a shell can start.
+    execFileSync("mvn", ["-q", "-B", "dependency:copy", artifact, "-DoutputDirectory=."], { cwd: draft, shell: isWindows });
     const jar = join(draft, `commons-lang3-${version}-sources.jar`);
     execFileSync(jdkTool("jar"), ["xf", jar, "org"], { cwd: draft });
     rmSync(jar);

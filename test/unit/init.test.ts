@@ -8,6 +8,7 @@ import { projectRoot } from "../../src/cli/hook/project-root.js";
 import { init } from "../../src/cli/setup/init.js";
 import { withEntry, withoutEntry } from "../../src/cli/setup/json-edits.js";
 import { project, read, repository, scratch } from "../support/files.js";
+import { noFileLinks, onWindows } from "../support/platform.js";
 
 const all = ["claude", "codex", "opencode"];
 
@@ -105,7 +106,7 @@ test("what cannot be parsed, or is somebody else's, is named and left alone", ()
   expect(contents(root)).toMatchObject({ ...before, "opencode.json": expect.stringMatching(/^\{"lsp": false, "mcp"/) });
 });
 
-test("a file that two clients share has one section, until both are removed", () => {
+test.skipIf(onWindows(noFileLinks))("a file that two clients share has one section, until both are removed", () => {
   const root = project({ "AGENTS.md": "# Notes\n" });
   symlinkSync("AGENTS.md", join(root, "CLAUDE.md"));
   run(root, all);

@@ -1,6 +1,7 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { OwnedProcess } from "../../src/base/owned-process.js";
 import { commandLineOf } from "../../src/base/processes.js";
+import { onWindows } from "../support/platform.js";
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -15,7 +16,7 @@ async function startServer() {
   return { owner, pid };
 }
 
-test.runIf(process.platform === "linux").each([
+test.runIf(!onWindows("nothing marks the descendants of a process") && process.platform === "linux").each([
   ["with prlimit", env.PATH],
   ["without prlimit", ""],
 ])("%s, a detached process ends with its owner, and another's does not", async (_, path) => {

@@ -8,6 +8,7 @@ import { programsOnPath } from "../../src/base/processes.js";
 import { posixShell, powerShell } from "../../src/base/shell.js";
 import { inverse, Overtaken, perform, withFolders } from "../../src/session/changes/transition.js";
 import { project, read, snapshot } from "../support/files.js";
+import { noPosixShell, onWindows } from "../support/platform.js";
 
 const system = vi.hoisted(() => ({ blindBelow: undefined, beforeStep: undefined }));
 
@@ -67,7 +68,7 @@ describe("a file that is in use", () => {
   });
 });
 
-describe.skipIf(process.platform === "win32")("a file system that is blind to case", () => {
+describe.skipIf(onWindows("its own file system is blind to case, and the stand-in needs one that is not"))("a file system that is blind to case", () => {
   const moves = [
     ...[change("src/Acme/A.java", "A", null), change("src/Acme/sub/B.java", "B", null)],
     ...[change("src/acme/A.java", null, "a"), change("src/acme/sub/B.java", null, "b")],
@@ -101,7 +102,7 @@ describe.skipIf(process.platform === "win32")("a file system that is blind to ca
   });
 });
 
-test.skipIf(process.platform === "win32")("behind macOS's stub, the usual JDK is the one that java_home names", () => {
+test.skipIf(onWindows(noPosixShell))("behind macOS's stub, the usual JDK is the one that java_home names", () => {
   const jdk = (name, version) => ({
     [`${name}/Contents/Home/bin/java`]: "",
     [`${name}/Contents/Home/release`]: `JAVA_VERSION="${version}"`,
@@ -115,7 +116,7 @@ test.skipIf(process.platform === "win32")("behind macOS's stub, the usual JDK is
   expect([usual.major, server.major]).toEqual([21, 25]);
 });
 
-test.skipIf(process.platform === "win32")("a JDK without a release file is asked for its version", () => {
+test.skipIf(onWindows(noPosixShell))("a JDK without a release file is asked for its version", () => {
   const home = project({
     "bin/java": `#!/bin/sh\necho 'openjdk full version "11.0.30+7"' >&2\n`,
     "lib/modules": "",

@@ -11,6 +11,7 @@ import { FilesChanged, UserFiles } from "../../dist/run/context/tree.js";
 import { Copy } from "../../dist/run/jvm/copy.js";
 import { SharedFiles } from "../../dist/run/jvm/shared-files.js";
 import { commitAll, project, read, scratch, write } from "../support/files.js";
+import { noFileLinks, onWindows } from "../support/platform.js";
 
 const anHourLater = () => Date.now() + 3_600_000;
 
@@ -72,7 +73,7 @@ test("a scan counts the sources that were created, edited or deleted, and no oth
   expect(edits.map(changesAfter)).toEqual([2, 0, 1, 2, 0]);
 });
 
-test.skipIf(process.platform === "win32")("no link leads out of a run's copy", () => {
+test.skipIf(onWindows(noFileLinks))("no link leads out of a run's copy", () => {
   const folder = project({ "root/src/a": "", "root/sub/b": "", "far/c": "" });
   const root = join(folder, "root");
   const links = { near: "src", file: "../far/c", out: "../far", "src/in": "../../far", late: "sub/d" };

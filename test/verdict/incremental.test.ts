@@ -6,6 +6,7 @@ import { jdk, jdks, lacks } from "../import/tools.js";
 import { cleanEnv, main, startDaemon } from "../support/daemon.js";
 import { project, scratch, write } from "../support/files.js";
 import { isLong } from "../support/long.js";
+import { noSignals, onWindows } from "../support/platform.js";
 import { seeded } from "../support/random.js";
 import { errorLines, javacLines } from "./support.js";
 
@@ -179,7 +180,7 @@ test("a folder without Java is refused and not copied, until it gets a source", 
       type: "invalid_arguments",
       message: expect.stringContaining("holds no Java"),
     });
-    expect(spawnSync("find", [daemon.home, "-name", "private.txt"], { encoding: "utf8" }).stdout).toBe("");
+    expect(readdirSync(join(daemon.home, "cache/roots"), { recursive: true }).join()).not.toContain("private.txt");
     write(root, { "First.java": "class First { Typo typo; }" });
     expect(await errorLines(daemon)).toEqual(["First.java:1"]);
   } finally {
@@ -187,7 +188,7 @@ test("a folder without Java is refused and not copied, until it gets a source", 
   }
 });
 
-test.skipIf(process.platform === "win32")(
+test.skipIf(onWindows(noSignals))(
   "the verdict does not wait for a jdtls that is slow to start, which then catches up",
   async () => {
     const root = project({ "A.java": "class A { int n; }" });

@@ -91,7 +91,11 @@ class OutlineReader {
     const place = chosen
       ? this.placed(kind, name, access, chosen.at, chosen.length)
       : { ...this.blank(kind, name, access, parent.nameStart), nameEnd: parent.nameEnd };
-    return { ...place, parent, parameters: parameters?.map((type) => ({ type: typeNameOf(type), name: "" })) };
+    // A property may be declared among the parameters in the header of its class.
+    const isInHeader = chosen !== undefined && chosen.at < parent.headerEnd;
+    const start = isInHeader ? Math.max(...["(", ",", "\n"].map((mark) => this.code.lastIndexOf(mark, place.nameStart))) + 1 : 0;
+    const end = place.nameEnd + Math.max(this.code.slice(place.nameEnd).search(/[,)\n]/), 0);
+    return { ...place, ...(isInHeader && { start, docStart: start, headerEnd: end, end }), parent, parameters: parameters?.map((type) => ({ type: typeNameOf(type), name: "" })) };
   }
 
   private placesOfMember(kind: Kind, name: string, isTitle: boolean, type: Declaration): { at: number; length: number }[] {
@@ -129,7 +133,7 @@ class OutlineReader {
     next.lastIndex = nameStart;
     const end = code.slice(0, next.exec(code)?.index).trimEnd().length;
     const nameEnd = nameStart + length;
-    const header = code.slice(nameEnd, end).search(/\{|(?<![=!<>])=(?![=>])(?![^()]*\))/);
+    const header = code.slice(nameEnd, end).search(/\{|(?<![=!<>])=(?![=>])(?![^()]*\))|:[ \t\r]*\n/);
     return { ...this.blank(kind, name, access, start), nameStart, nameEnd, headerEnd: header < 0 ? end : nameEnd + header, end };
   }
 

@@ -138,7 +138,7 @@ class Search {
     const isInlined = (kind === "field" && (modifiers.includes("final") || parent?.kind === "interface")) || kind === "enumConstant" || parent?.kind === "annotation";
     return otherFilesWith(this.view, this.spellings).filter((path) => this.canSee(path)).flatMap((path) => {
       const unit = this.classes.code.units.get(path);
-      const isUnknown = !unit || unit.isStub || languageOf(path) === "Groovy";
+      const isUnknown = !unit || unit.isStub || !this.hasLines(path) || languageOf(path) === "Groovy";
       // A type may stand only in a signature's type arguments, an alias or an annotation that is not kept.
       const named = this.typesNamedIn(path);
       const isOpen = isType(this.target.declaration) ? named.length === 0 || named.includes(this.owner) : isUnknown || isInlined;

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.util.Locale;
 import java.util.function.Consumer;
 
@@ -31,6 +32,12 @@ public final class Runner {
         Events.open(args[0]);
         // The options may hold the values of variables, which must not stay on the disk while this JVM waits.
         new File(args[2]).delete();
+        String entries = System.clearProperty("javalspmcp.entries");
+        if (entries != null) {
+            // The class path was too long for the command line, and came in the manifest of a jar.
+            byte[] path = Files.readAllBytes(new File(entries).toPath());
+            System.setProperty("java.class.path", new String(path, StandardCharsets.UTF_8));
+        }
         applyLateSettings();
         BufferedReader control = new BufferedReader(
             new InputStreamReader(new FileInputStream(FileDescriptor.in), StandardCharsets.US_ASCII)

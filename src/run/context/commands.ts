@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { delimiter, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { writeWhole } from "../../base/files.js";
 import { isInside } from "../../base/folders.js";
 import { drivers } from "../../build/frameworks.js";
@@ -9,6 +9,7 @@ import { requestLine } from "../../jdtls/facts.js";
 import type { TestRequest } from "../jvm/facts.js";
 import { shortHash } from "../jvm/fingerprints.js";
 import type { JvmCommand } from "../jvm/jvm.js";
+import { classPathOptions } from "../jvm/long-commands.js";
 import type { Programs } from "../jvm/programs.js";
 import type { RunFolder } from "../jvm/run-folders.js";
 import type { ClassFile } from "./code.js";
@@ -112,8 +113,7 @@ export async function commandOf(
       ...given,
       ...tuning.jvmArgs,
       ...(late ? [`-Djavalspmcp.late=${requestLine(late)}`] : []),
-      "-cp",
-      classPath.join(delimiter),
+      ...(await classPathOptions(launch.jdk, classPath, runFolder.work)),
     ],
     cwd: workingDir,
     env: { ...prepared.env, ...Object.fromEntries(overlay) },

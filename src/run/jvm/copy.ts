@@ -57,7 +57,7 @@ export class Copy {
     this.remove(path);
     try {
       if (item.kind === "folder") fs.mkdirSync(target, { recursive: true });
-      else if (item.kind === "link") fs.symlinkSync(item.target, target);
+      else if (item.kind === "link") fs.symlinkSync(item.target, target, "junction");
       else if (item.content) fs.writeFileSync(target, relocated(item.content, item.madeIn ?? this.base, this.base));
       else if (item.isShared) this.shared.link(item, target);
       else fs.copyFileSync(item.source, target, fs.constants.COPYFILE_FICLONE);

@@ -4,7 +4,7 @@
  * a file that we poll, so they cannot mix with what the project's code prints. facts.ts has the types.
  */
 import { randomUUID } from "node:crypto";
-import { closeSync, openSync, readSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
 import { settlesWithin } from "../../base/abort.js";
 import { remove } from "../../base/files.js";
@@ -12,6 +12,7 @@ import { javaOf, type Jdk } from "../../base/jdks.js";
 import { OwnedProcess } from "../../base/owned-process.js";
 import { requestLine } from "../../jdtls/facts.js";
 import type { MainRequest, RunEvent, TestRequest } from "./facts.js";
+import { argumentsFor } from "./long-commands.js";
 import { Output } from "./output.js";
 
 /** How a JVM is started. A JVM that was started ahead can serve any run with the same command. */
@@ -52,11 +53,8 @@ export class Jvm {
     const name = join(folder, randomUUID());
     const [events, optionsFile] = [`${name}.events`, `${name}.options`];
     this.events = openSync(events, "w+");
-    // A class path may be longer than a command line can be.
-    writeFileSync(optionsFile, options.map((each) => JSON.stringify(each)).join("\n"), { mode: 0o600 });
     const env = { ...command.env, PWD: cwd };
-    const given = jdk.major > 8 ? [`@${optionsFile}`] : options;
-    const args = [...given, "javalspmcp.Runner", events, preload, optionsFile];
+    const args = [...argumentsFor(jdk, options, optionsFile), "javalspmcp.Runner", events, preload, optionsFile];
     this.process = new OwnedProcess(javaOf(jdk.home), args, { cwd, env });
     this.process.onOutput((text) => this.output.add(text));
     this.ended = this.process.ended.then((how) => {
