@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { bundleProgram } from "../dist/jdtls/bundle.js";
 import { sourcesOf } from "../dist/base/java-programs.js";
+import { languagesProgram } from "../dist/compile/other-compilers.js";
 import { serverProgram } from "../dist/compile/server.js";
 import { chooseJdks, javacOf } from "../dist/base/jdks.js";
 import { asmJars } from "../dist/jdtls/install.js";
@@ -44,6 +45,8 @@ for (const name of ["runner", "bytecode", "writes", "platform", "junit4", "testn
   const program = runProgram(name, server, libraries);
   compile(server, [...program.options, "-Xlint:-path,-options,-classfile"], sourcesOf(program));
 }
+const languages = languagesProgram(server, libraries);
+compile(server, [...languages.options, "-Xlint:-path,-options,-classfile"], sourcesOf(languages));
 const recorder = recorderProgram(server, libraries);
 compile(server, [...recorder.options, "-Xlint:-path,-options,-classfile"], sourcesOf(recorder));
 for (const name of ["debugger", "recording", "mutation"]) {

@@ -112,7 +112,9 @@ export function lookedAt({ inputs, report }: { inputs: Inputs; report?: BuildRep
   const pathsOf = (isListed: boolean): string[] =>
     inputs.inside.flatMap(([look, path]) => ((look === "listed") === isListed ? path : []));
   const roots = mirror
-    .pathsAmong([...setsIn(report), ...(report?.projects ?? []).flatMap(({ others = [] }) => others)].flatMap((set) => set.roots))
+    .pathsAmong(
+      [...setsIn(report), ...(report?.projects ?? []).flatMap(({ others = [] }) => others)].flatMap((set) => set.roots),
+    )
     .filter((root) => /(^|\/)\./.test(root) && !/^[./]+$/.test(root) && canBeWanted(root) && !isProcessorOutput(root));
   return { paths: pathsOf(false), listed: [...pathsOf(true), ...roots] };
 }

@@ -26,7 +26,8 @@ export function withOtherSets(mirror: Mirror, report: BuildReport): BuildReport 
       const isOwnJava = (path: string): boolean =>
         isJava(path) && roots.some((root) => isUnder(root, path)) && !javaRoots.some((root) => isUnder(root, path));
       const isOwn = (path: string): boolean =>
-        isSourceOf({ ...other, roots }, path) || (other.classPath !== undefined && other.language !== "Kotlin" && isOwnJava(path));
+        isSourceOf({ ...other, roots }, path) ||
+        (other.classPath !== undefined && other.language !== "Kotlin" && isOwnJava(path));
       return sources.some(isOwn) || isGenerated(mirror, project, other);
     };
     const outputs = (project.others ?? []).map(({ output }) => output);
@@ -127,7 +128,9 @@ export function othersSeenByJava(mirror: Mirror, sets: SourceSet[]): Map<string,
     .filter(({ roots }) => roots.some(({ folder }) => sources.some((path) => isUnder(folder, path))))
     .flatMap((set) => upstreamOf(set, sets));
   return new Map(
-    others.filter(({ id }) => seen.includes(id)).map(({ id, folder, name }) => [id, posix.join(folder, ".other-classes", name)]),
+    others
+      .filter(({ id }) => seen.includes(id))
+      .map(({ id, folder, name }) => [id, posix.join(folder, ".other-classes", name)]),
   );
 }
 

@@ -133,7 +133,11 @@ export class IncrementalCompiler {
     clearTimeout(this.idle);
   }
 
-  private async compile({ states, snapshot }: Memory, assignments: Assignments, { plan }: Project): Promise<CompileResult> {
+  private async compile(
+    { states, snapshot }: Memory,
+    assignments: Assignments,
+    { plan }: Project,
+  ): Promise<CompileResult> {
     const stamps = new Map<string, string>();
     const context: CompileContext = {
       folder: this.folder,
@@ -149,7 +153,8 @@ export class IncrementalCompiler {
     const began = performance.now();
     const result = await pass(context, assignments, ({ id }: SourceSet) => (this.phase = `compiling ${id}`));
     for (const [id, folder] of plan.seenOthers)
-      for (const [path, content] of this.others.apiClassesOf(id, states.get(id))) result.generated.set(`${folder}/${path}`, content);
+      for (const [path, content] of this.others.apiClassesOf(id, states.get(id)))
+        result.generated.set(`${folder}/${path}`, content);
     this.log.debug({ compiled: result.compiled, ms: Math.round(performance.now() - began) }, "javac compiled");
     return result;
   }

@@ -72,7 +72,8 @@ export async function pathsOf(
   ];
   const patchPath = [...patches, ...(own ? [] : roots)].filter(existsSync);
   const isPatchedByBuild = valuesOf(set.options, "--patch-module").some((value) => value.startsWith(`${module.name}=`));
-  const indexOfPartner = (id: string): number => others.findIndex((each) => "set" in each && each.set === partnerOf(id));
+  const indexOfPartner = (id: string): number =>
+    others.findIndex((each) => "set" in each && each.set === partnerOf(id));
   const inModules = parts.filter((id) => indexOfPartner(id) >= 0 && isModule(indexOfPartner(id)));
   const foldersOfSets = (ids: string[]): string[] => ids.map((id) => classesOf(context, id));
   const options = [

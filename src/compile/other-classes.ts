@@ -42,11 +42,15 @@ export async function takeClasses(
   const folder = classesOf(context, set.id);
   const hashes = new Map([...written].map(([path, file]) => [path, hashOf(readFileSync(file))]));
   const isKnown = (path: string): boolean => old?.other?.outputs[path] === hashes.get(path);
-  const kept = [...(old?.units.values() ?? [])].flatMap(({ compiled }) => compiled!).filter((each) => isKnown(pathOfClass(each)));
+  const kept = [...(old?.units.values() ?? [])]
+    .flatMap(({ compiled }) => compiled!)
+    .filter((each) => isKnown(pathOfClass(each)));
   const unread = [...written].filter(([path]) => path.endsWith(".class") && !isKnown(path)).map(([, file]) => file);
   const all = [...kept, ...(await context.otherCompilers.read(build, unread))];
   // Scala's compiler also compiles the Java sources beside its own, for which javac's classes stand.
-  const javacs = new Set([...context.assignments.get(set.other!.partner)!.files.keys()].map((path) => posix.basename(path)));
+  const javacs = new Set(
+    [...context.assignments.get(set.other!.partner)!.files.keys()].map((path) => posix.basename(path)),
+  );
   const isJavacs = ({ sourceFile = "" }: ClassFacts): boolean => isJava(sourceFile) && javacs.has(sourceFile);
   for (const each of all.filter(isJavacs)) hashes.delete(pathOfClass(each));
   for (const path of Object.keys(old?.other?.outputs ?? {})) if (!hashes.has(path)) remove(join(folder, path));
@@ -55,7 +59,8 @@ export async function takeClasses(
     patiently(() => writeFileSync(join(folder, path), readFileSync(written.get(path)!)));
   }
   const texts = new Map<string, string>();
-  const textOf = (path: string): string => remembered(texts, path, () => readFileSync(context.snapshot.absolute(path), "utf8"));
+  const textOf = (path: string): string =>
+    remembered(texts, path, () => readFileSync(context.snapshot.absolute(path), "utf8"));
   const own = all.filter((each) => !isJavacs(each)).sort((a, b) => (a.name < b.name ? -1 : 1));
   const bySource = groupBy(own, sourceFinder(assignment, own, textOf));
   const words = (some: string[]): string => ` ${[...new Set(some)].join(" ")} `;
@@ -79,7 +84,9 @@ export async function takeClasses(
   const isOpaque = (path: string): boolean =>
     set.other!.language === "Kotlin" && files.has(path) && !/\binline\b/.test(textOf(path));
   const abi = [...units].map(([path, { compiled }]) =>
-    compiled!.flatMap((each) => (isOpaque(path) ? (each.api ? [each.api, each.metadata] : []) : hashes.get(pathOfClass(each)))),
+    compiled!.flatMap((each) =>
+      isOpaque(path) ? (each.api ? [each.api, each.metadata] : []) : hashes.get(pathOfClass(each)),
+    ),
   );
   const rest = [...hashes].filter(([path]) => !path.endsWith(".class")).sort();
   return { units, outputs: Object.fromEntries(hashes), abi: hashOfJson([abi, rest]) };
@@ -97,7 +104,9 @@ function sourceFinder(
   const byName = groupBy(files.keys(), (path) => posix.basename(path));
   const known = new Map(classes.map((each) => [each.name, each]));
   const packageOf = (path: string): string =>
-    [...textOf(path).matchAll(/^\uFEFF?\s*package\s+(?!object\b)([^\s;{:]+)/gm)].map(([, name]) => name!.replaceAll("`", "")).join(".");
+    [...textOf(path).matchAll(/^\uFEFF?\s*package\s+(?!object\b)([^\s;{:]+)/gm)]
+      .map(([, name]) => name!.replaceAll("`", ""))
+      .join(".");
   const find = (facts: ClassFacts): string => {
     // Kotlin copies the classes inside an inline function to its caller, and leaves them the name of their first file.
     const outer = known.get(facts.outer ?? "");

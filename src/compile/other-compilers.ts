@@ -55,7 +55,11 @@ interface PassParts {
 type Answer = Pick<Outcome, "hasPassed" | "failure"> & { log?: string };
 
 export function languagesProgram(jdk: Jdk, asm: string[]): Program {
-  return { name: "languages", jdk, options: [...(jdk.major > 8 ? ["--release", "8"] : []), "-cp", asm.join(delimiter)] };
+  return {
+    name: "languages",
+    jdk,
+    options: [...(jdk.major > 8 ? ["--release", "8"] : []), "-cp", asm.join(delimiter)],
+  };
 }
 
 /** The files below a folder, by their paths from there. */
@@ -116,7 +120,9 @@ export class OtherCompilers {
   apiClassesOf(id: string, state: SetState | undefined): Map<string, Buffer> {
     if (!state) return new Map();
     if (this.apiClasses.get(id)?.stamp !== state.apiStamp) {
-      const paths = [...state.units.values()].flatMap(({ classes }) => classes.map(({ name }) => `${name.replaceAll(".", "/")}.class`));
+      const paths = [...state.units.values()].flatMap(({ classes }) =>
+        classes.map(({ name }) => `${name.replaceAll(".", "/")}.class`),
+      );
       const { classes } = foldersOf(this.folder, id);
       const files = new Map(paths.map((path) => [path, readFileSync(join(classes, path))]));
       this.apiClasses.set(id, { stamp: state.apiStamp, files });
@@ -125,7 +131,12 @@ export class OtherCompilers {
   }
 
   /** With `onlyEdits`, nothing but its own sources has changed since the last call. */
-  async byKotlin(parts: PassParts, build: RuntimeBuild, { set, files }: Assignment, onlyEdits: boolean): Promise<Outcome> {
+  async byKotlin(
+    parts: PassParts,
+    build: RuntimeBuild,
+    { set, files }: Assignment,
+    onlyEdits: boolean,
+  ): Promise<Outcome> {
     const { snapshot } = parts;
     const { roots, resident } = set.other!;
     const work = join(foldersOf(this.folder, set.id).folder, "kotlin");
@@ -135,7 +146,9 @@ export class OtherCompilers {
     if (!known) remove(work);
     const classes = privateFolder(join(work, "classes"));
     const paths = (entries: PathEntry[]): string[] =>
-      entries.map((entry) => ("file" in entry ? entry.file : foldersOf(this.folder, entry.set).classes)).filter(existsSync);
+      entries
+        .map((entry) => ("file" in entry ? entry.file : foldersOf(this.folder, entry.set).classes))
+        .filter(existsSync);
     const java = [...parts.assignments.values()]
       .flatMap((each) => [...each.files.keys(), ...each.spare.keys()])
       .filter((path) => isJava(path) && roots.some((root) => isUnder(root, path)));
@@ -157,7 +170,9 @@ export class OtherCompilers {
       ],
     });
     // After a failure the compiler is told of the same edits again, and of any file that is edited back meanwhile.
-    const stillDue = [...(known ?? []), ...own].map(([path]) => [path, known?.get(path) === own.get(path) ? own.get(path)! : ""] as const);
+    const stillDue = [...(known ?? []), ...own].map(
+      ([path]) => [path, known?.get(path) === own.get(path) ? own.get(path)! : ""] as const,
+    );
     this.recorded.set(set.id, answer.hasPassed ? own : new Map(stillDue));
     return { log: "", ...answer, written: filesIn(classes) };
   }
@@ -234,7 +249,11 @@ export class OtherCompilers {
     return new Map([[set, await jvm.ask<Answer>("compile", request)]]);
   }
 
-  private byGradle({ assignments }: PassParts, build: RuntimeBuild, sets: SourceSet[]): Promise<Map<SourceSet, Answer>> {
+  private byGradle(
+    { assignments }: PassParts,
+    build: RuntimeBuild,
+    sets: SourceSet[],
+  ): Promise<Map<SourceSet, Answer>> {
     const { config, jdks } = this;
     const launcher = build.report!.launcher as GradleInstallation;
     const steps = sets.map(({ other }) => other!.step);
@@ -248,7 +267,14 @@ export class OtherCompilers {
         jdks,
         config,
         env: { ...process.env, JAVA_LSP_FOLDER: scratch },
-        jvmOptions: ["-XX:TieredStopAtLevel=1", "-Duser.language=en", "-Dstdout.encoding=UTF-8", "-Dstderr.encoding=UTF-8", "-Dsun.stdout.encoding=UTF-8", "-Dsun.stderr.encoding=UTF-8"],
+        jvmOptions: [
+          "-XX:TieredStopAtLevel=1",
+          "-Duser.language=en",
+          "-Dstdout.encoding=UTF-8",
+          "-Dstderr.encoding=UTF-8",
+          "-Dsun.stdout.encoding=UTF-8",
+          "-Dsun.stderr.encoding=UTF-8",
+        ],
         args: ["--warn", "--continue", "--no-build-cache", "--init-script", gradleScript("compile"), ...steps],
       });
       const run = { folder: this.inCopy(this.mirror.absolute(build.folder)), config, signal: this.stopping.signal };
@@ -272,7 +298,11 @@ export class OtherCompilers {
       const asm = await asmJars(this.config);
       const classes = await compiled(languagesProgram(jdk, asm), this.config.folders.cache);
       const args = [...compilerJvmOptions(jdk), "-cp", [classes, ...asm].join(delimiter), "javalspmcp.Languages"];
-      return new ResidentJvm({ program: javaOf(jdk.home), args, env: process.env }, this.mirror.root, this.limitSeconds);
+      return new ResidentJvm(
+        { program: javaOf(jdk.home), args, env: process.env },
+        this.mirror.root,
+        this.limitSeconds,
+      );
     });
   }
 

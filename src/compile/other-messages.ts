@@ -18,7 +18,8 @@ export interface Message {
 const head = /^(.*?)([^\\/]+\.(?:kts?|groovy|scala|java))(?:: ?[([]?(\d+)(?:[:,] ?(\d+))?[)\]]?):? ?(.*)$/;
 const warning = /^\s*(\[(warn|warning)\]|w:|warning:)|Warning: \S/i;
 /** What ends a message: another one's mark, a count, or the build tool's own words. */
-const end = /^\s*(\[(info|warn\w*)\]|[ew]: |\d+ (error|warning)|(one|two|three|four) (error|warning)|FAILURE: |> Task |\* |Note: )/i;
+const end =
+  /^\s*(\[(info|warn\w*)\]|[ew]: |\d+ (error|warning)|(one|two|three|four) (error|warning)|FAILURE: |> Task |\* |Note: )/i;
 
 /** `sources` are the paths that the compiler was given. Messages about other files are left out. */
 export function messagesIn(log: string, sources: Iterable<string>): Message[] {
@@ -53,9 +54,15 @@ function completed(message: Message, more: string[]): Message {
     .slice(0, last < 0 ? undefined : last)
     .filter((line, index) => !isCaret(line) && !isCaret(more[index + 1]))
     .map((line) => line.replace(/^\s*\|/, ""));
-  const whole = [message.text, ...lines.slice(0, 8)].map((line) => line.trim()).filter(Boolean).join("; ");
+  const whole = [message.text, ...lines.slice(0, 8)]
+    .map((line) => line.trim())
+    .filter(Boolean)
+    .join("; ");
   // Groovy gives the column only in words.
   const [place = "", column] = /[;,]? ?(?:At \[\d+:\d+\] +)?@ line \d+, column (\d+)\.?/.exec(whole) ?? [];
-  const text = whole.replace(place, "").replace(/([:;,.]); /g, "$1 ").replace(/ {2,}/g, " ");
+  const text = whole
+    .replace(place, "")
+    .replace(/([:;,.]); /g, "$1 ")
+    .replace(/ {2,}/g, " ");
   return { ...message, column: message.column ?? (column === undefined ? undefined : Number(column)), text };
 }

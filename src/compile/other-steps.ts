@@ -58,7 +58,9 @@ export class OtherSteps {
   }
 
   get problems(): Problem[] {
-    const states = this.model.flatMap(({ id, other }) => (other && !this.progress.gaps.has(id) && this.context.states.get(id)) || []);
+    const states = this.model.flatMap(
+      ({ id, other }) => (other && !this.progress.gaps.has(id) && this.context.states.get(id)) || [],
+    );
     return states.flatMap(({ units }) => [...units.values()].flatMap(({ problems }) => problems));
   }
 
@@ -128,7 +130,8 @@ export class OtherSteps {
       const state = states.get(id);
       if (!state || state.other) return state && [state.other!.abi, isCurrent(state)];
       // Groovy's compiler runs the code of such a class.
-      const transforms = ({ uses }: Unit): boolean => has(uses, "org.codehaus.groovy.transform.GroovyASTTransformation");
+      const transforms = ({ uses }: Unit): boolean =>
+        has(uses, "org.codehaus.groovy.transform.GroovyASTTransformation");
       const isRun = set.other!.language === "Groovy" && [...state.units.values()].some(transforms);
       return isRun ? state.stamp : state.apiStamp;
     });
@@ -198,8 +201,17 @@ export class OtherSteps {
       if ((await this.record(build, first, direct, setup).catch(unlessFailed)) === undefined) return;
     }
     if (direct !== undefined)
-      otherCompilers.log.debug({ set: first.set.id, why: typeof direct === "string" ? direct : direct.log }, "asking the build tool");
-    const outcomes = await otherCompilers.byTool(context, build, batch.map(({ set }) => set)).catch(unlessFailed);
+      otherCompilers.log.debug(
+        { set: first.set.id, why: typeof direct === "string" ? direct : direct.log },
+        "asking the build tool",
+      );
+    const outcomes = await otherCompilers
+      .byTool(
+        context,
+        build,
+        batch.map(({ set }) => set),
+      )
+      .catch(unlessFailed);
     for (const assignment of batch) {
       const { id, other } = assignment.set;
       const outcome = typeof outcomes === "string" ? outcomes : outcomes.get(id);
@@ -234,7 +246,12 @@ export class OtherSteps {
   }
 
   /** Stores the result of a compile. If that is neither classes nor errors in sources, it returns what went wrong. */
-  private async record(build: RuntimeBuild, assignment: Assignment, outcome: Outcome, provenWith: string | undefined): Promise<string | undefined> {
+  private async record(
+    build: RuntimeBuild,
+    assignment: Assignment,
+    outcome: Outcome,
+    provenWith: string | undefined,
+  ): Promise<string | undefined> {
     const { context } = this;
     const { set, files } = assignment;
     const old = context.states.get(set.id);
@@ -252,7 +269,13 @@ export class OtherSteps {
     }
     const { units, outputs, abi } = await takeClasses(context, build, assignment, old, outcome.written);
     const other = { outputs, abi, ...circumstances, javaApi };
-    this.store(assignment, { ...emptyState(""), ...inputs, units, other, stamp: hashOfJson(Object.entries(outputs).sort()) });
+    this.store(assignment, {
+      ...emptyState(""),
+      ...inputs,
+      units,
+      other,
+      stamp: hashOfJson(Object.entries(outputs).sort()),
+    });
     return undefined;
   }
 
@@ -280,8 +303,11 @@ export class OtherSteps {
   private problemsIn({ set, files }: Assignment, log: string): Problem[] {
     const messages = messagesIn(log, files.keys());
     const errors = messages.filter(({ isWarning }) => !isWarning);
-    if (errors.length > 0 || !/-Werror|-Xfatal-warnings/.test(log)) return errors.map((each) => this.problemOf(set, each));
-    return messages.map((each) => this.problemOf(set, { ...each, text: `${each.text} (a warning, and the build has -Werror)` }));
+    if (errors.length > 0 || !/-Werror|-Xfatal-warnings/.test(log))
+      return errors.map((each) => this.problemOf(set, each));
+    return messages.map((each) =>
+      this.problemOf(set, { ...each, text: `${each.text} (a warning, and the build has -Werror)` }),
+    );
   }
 
   private problemOf({ other, encoding }: SourceSet, { path, line, column, text }: Message): Problem {
@@ -290,8 +316,14 @@ export class OtherSteps {
     const document = new Document({ path, uri: "", publicUri: "" }, content);
     const index = Math.min(Math.max(line, 1), document.lineCount) - 1;
     const code = document.line(index);
-    const start = { line: index, character: Math.min(Math.max(column ? column - 1 : code.search(/\S/), 0), code.length) };
-    const end = { line: index, character: start.character + /^[\p{ID_Continue}$]*/u.exec(code.slice(start.character))![0].length };
+    const start = {
+      line: index,
+      character: Math.min(Math.max(column ? column - 1 : code.search(/\S/), 0), code.length),
+    };
+    const end = {
+      line: index,
+      character: start.character + /^[\p{ID_Continue}$]*/u.exec(code.slice(start.character))![0].length,
+    };
     const lineText = structuredClone(document.excerptAt(start));
     const [message, id] = [clip(this.translate(text), 1000), other!.language.toLowerCase()];
     return { path, range: { start, end }, severity: "error", message, code: id, lineText };
@@ -299,7 +331,10 @@ export class OtherSteps {
 
   private translate(text: string): string {
     const { snapshot, mirror } = this.context;
-    return mirror.translate(text.replaceAll(join(snapshot.root, sep), "")).replace(/\s+/g, " ").trim();
+    return mirror
+      .translate(text.replaceAll(join(snapshot.root, sep), ""))
+      .replace(/\s+/g, " ")
+      .trim();
   }
 
   private javaSourcesOf({ other }: SourceSet): string {

@@ -198,9 +198,13 @@ function problemsOfSet({ states, assignments }: CompileContext, set: SourceSet):
   const doubt = set.doubt ?? (nameless && `${nameless} may get its name as a Java module only when it is packaged`);
   const lagging = setsOn(set.classPath)
     .map((id) => assignments.get(id)!)
-    .find(({ set: { id, other }, files }) => other && [...files].some(([path, hash]) => states.get(id)?.units.get(path)?.hash !== hash))?.set;
+    .find(
+      ({ set: { id, other }, files }) =>
+        other && [...files].some(([path, hash]) => states.get(id)?.units.get(path)?.hash !== hash),
+    )?.set;
   // Java code is then compiled against that set's last good classes, if there are any.
-  const causeOfLag = lagging && `may follow from the ${lagging.other!.language} code in ${lagging.id}, which was not compiled`;
+  const causeOfLag =
+    lagging && `may follow from the ${lagging.other!.language} code in ${lagging.id}, which was not compiled`;
   const causeFor = (unit: Unit): string | undefined => {
     const [path] = partial.find(([, { classes }]) => classes.some(({ name }) => has(unit.uses, name))) ?? [];
     return unit.syntax ? undefined : (doubt ?? causeOfLag ?? (path && `may follow from the errors in ${path}`));

@@ -234,7 +234,10 @@ export class Tree {
     if (zone === "whole") {
       // No link may lead out of a run's copy, so one that would is replaced by what it leads to.
       // So is a link to a file on Windows, where most users may make links only to folders.
-      if ((link.isFolder || !isWindows) && [this.top, ...this.outerFolders].some((top) => isInside(top.absolute, link.real)))
+      if (
+        (link.isFolder || !isWindows) &&
+        [this.top, ...this.outerFolders].some((top) => isInside(top.absolute, link.real))
+      )
         return { ...link, target: slashed(relative(folder.absolute, link.real)) || "." };
       if (!link.isFolder || isInSourceFolder(path)) return isCircular ? undefined : link;
       const isWanted = !this.ownFolders.includes(absolute) && zoneOfSubfolder(zone, path, siblings);

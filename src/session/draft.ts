@@ -194,7 +194,8 @@ export class Draft extends View {
 
   override requireCovered(document: Document): void {
     const language = languageOf(document.path);
-    if (language) throw new Failure("refused", `${document.path} is ${language}, and only Java is edited. Change it by hand.`);
+    if (language)
+      throw new Failure("refused", `${document.path} is ${language}, and only Java is edited. Change it by hand.`);
     super.requireCovered(document);
   }
 

@@ -61,7 +61,7 @@ test("an agent hears once of each error that it causes, and is sent back once", 
   write(root, { "B.java": "class B {}\n", "C.java": null, "K.kt": "class K\n" });
   await compiled(root);
   expect(await agent("PostToolUse")).toEqual(
-    told(expect.stringMatching(/^The check .* may miss some: 1 Kotlin file.*$/)),
+    told(expect.stringMatching(/^The check .* may miss some: .*1 Kotlin file.*$/)),
   );
   write(root, { "L.kt": "class L\n" });
   await compiled(root);

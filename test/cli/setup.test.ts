@@ -80,16 +80,19 @@ describe("doctor", () => {
   const failures = ({ stdout }) =>
     [...stdout.matchAll(/^FAIL +(\w+).*(?:\n +.*)*?\n +Remedy: /gm)].map(([, name]) => name);
 
-  test.skipIf(onWindows("files have no mode that keeps other users out"))("gives a remedy for each failure", async () => {
-    const taken = createServer().listen(0, "127.0.0.1");
-    await once(taken, "listening");
-    onTestFinished(() => void taken.close());
-    const { home, run } = user(undefined, { JDTLS_JAVA_HOME: scratch("jdk"), JDTLS_HOME: scratch("jdtls") });
-    chmodSync(join(write(home, { token: "mine" }), "token"), 0o644);
-    const result = await run(["doctor", project({}), "--port", `${taken.address().port}`]);
-    expect([result.code, failures(result)]).toEqual([1, ["JDKs", "jdtls", "token", "port"]]);
-    expect(result.stdout).toMatch(/^skip +import/m);
-  });
+  test.skipIf(onWindows("files have no mode that keeps other users out"))(
+    "gives a remedy for each failure",
+    async () => {
+      const taken = createServer().listen(0, "127.0.0.1");
+      await once(taken, "listening");
+      onTestFinished(() => void taken.close());
+      const { home, run } = user(undefined, { JDTLS_JAVA_HOME: scratch("jdk"), JDTLS_HOME: scratch("jdtls") });
+      chmodSync(join(write(home, { token: "mine" }), "token"), 0o644);
+      const result = await run(["doctor", project({}), "--port", `${taken.address().port}`]);
+      expect([result.code, failures(result)]).toEqual([1, ["JDKs", "jdtls", "token", "port"]]);
+      expect(result.stdout).toMatch(/^skip +import/m);
+    },
+  );
 
   test("reports a bad setting and a cache that cannot be written", async () => {
     const { home, run } = user();

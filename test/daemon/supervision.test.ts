@@ -21,28 +21,31 @@ function rootFolder(kind) {
   return join(roots, readdirSync(roots)[0]);
 }
 
-test.skipIf(onWindows(noSignals))("one JVM serves any number of first calls, and is replaced after a crash, a freeze or a cleared cache", async () => {
-  daemon = await startDaemon(fixture("sample"), { env: { JDTLS_HANG_SECONDS: "6" } });
-  expect(await Promise.all(Array.from({ length: 20 }, uses))).toEqual(Array(20).fill(3));
-  expect(starts()).toBe(1);
+test.skipIf(onWindows(noSignals))(
+  "one JVM serves any number of first calls, and is replaced after a crash, a freeze or a cleared cache",
+  async () => {
+    daemon = await startDaemon(fixture("sample"), { env: { JDTLS_HANG_SECONDS: "6" } });
+    expect(await Promise.all(Array.from({ length: 20 }, uses))).toEqual(Array(20).fill(3));
+    expect(starts()).toBe(1);
 
-  for (const signal of ["SIGKILL", "SIGSTOP"]) {
+    for (const signal of ["SIGKILL", "SIGSTOP"]) {
+      const { jdtlsPid } = await status();
+      process.kill(jdtlsPid, signal);
+      expect(await Promise.all([hover(), hover()])).toEqual(Array(2).fill("int com.acme.Order.total()"));
+      expect(commandLineOf(jdtlsPid)).toBeUndefined();
+    }
+    expect(await status()).toMatchObject({ restarts: 2, lastError: expect.stringContaining("stopped responding") });
+
+    rmSync(rootFolder("cache"), { recursive: true, maxRetries: 5 });
+    expect(await uses()).toBe(3);
+    expect((await daemon.json("java_diagnostics")).items).toEqual([]);
+    expect(starts()).toBe(4);
+
     const { jdtlsPid } = await status();
-    process.kill(jdtlsPid, signal);
-    expect(await Promise.all([hover(), hover()])).toEqual(Array(2).fill("int com.acme.Order.total()"));
+    await daemon.stop("SIGINT");
     expect(commandLineOf(jdtlsPid)).toBeUndefined();
-  }
-  expect(await status()).toMatchObject({ restarts: 2, lastError: expect.stringContaining("stopped responding") });
-
-  rmSync(rootFolder("cache"), { recursive: true, maxRetries: 5 });
-  expect(await uses()).toBe(3);
-  expect((await daemon.json("java_diagnostics")).items).toEqual([]);
-  expect(starts()).toBe(4);
-
-  const { jdtlsPid } = await status();
-  await daemon.stop("SIGINT");
-  expect(commandLineOf(jdtlsPid)).toBeUndefined();
-});
+  },
+);
 
 test.runIf(isLong && !onWindows(noSignals))(
   "a damaged data folder is rebuilt, java_restart works, and an orphan is ended only if it is ours",

@@ -179,25 +179,28 @@ describe("java_debug", () => {
     );
   });
 
-  test.skipIf(onWindows("the test reads sockets from /proc"))("names a deadlock unasked, listens on no port, and survives the end of either JVM", async () => {
-    for (const victim of ["javalspmcp.Debugger", "javalspmcp.Runner"]) {
-      const others = childrenWith("javalspmcp.");
-      const { stopped, threads } = await debug("start", { args: ["deadlock"] });
-      expect(stopped).toMatchObject({ reason: "deadlock", locals: { queue: '["Ann"]' } });
-      expect(threads).toMatchObject([
-        { name: "main", owner: "porter", lock: expect.stringContaining("ReentrantLock") },
-        { name: "porter", owner: "main", lock: expect.stringContaining("Object") },
-      ]);
-      const own = childrenWith("javalspmcp.").filter((pid) => !others.includes(pid));
-      expect(own.flatMap(listeningSockets)).toEqual([]);
-      process.kill(
-        own.find((pid) => commandLineOf(pid).includes(victim)),
-        "SIGKILL",
-      );
-      await expect.poll(() => own.filter(commandLineOf), { timeout: 60_000 }).toEqual([]);
-      expect((await daemon.failure("java_debug", { action: "status" })).type).toBe("run_failed");
-    }
-  });
+  test.skipIf(onWindows("the test reads sockets from /proc"))(
+    "names a deadlock unasked, listens on no port, and survives the end of either JVM",
+    async () => {
+      for (const victim of ["javalspmcp.Debugger", "javalspmcp.Runner"]) {
+        const others = childrenWith("javalspmcp.");
+        const { stopped, threads } = await debug("start", { args: ["deadlock"] });
+        expect(stopped).toMatchObject({ reason: "deadlock", locals: { queue: '["Ann"]' } });
+        expect(threads).toMatchObject([
+          { name: "main", owner: "porter", lock: expect.stringContaining("ReentrantLock") },
+          { name: "porter", owner: "main", lock: expect.stringContaining("Object") },
+        ]);
+        const own = childrenWith("javalspmcp.").filter((pid) => !others.includes(pid));
+        expect(own.flatMap(listeningSockets)).toEqual([]);
+        process.kill(
+          own.find((pid) => commandLineOf(pid).includes(victim)),
+          "SIGKILL",
+        );
+        await expect.poll(() => own.filter(commandLineOf), { timeout: 60_000 }).toEqual([]);
+        expect((await daemon.failure("java_debug", { action: "status" })).type).toBe("run_failed");
+      }
+    },
+  );
 });
 
 function listeningSockets(pid) {
@@ -279,11 +282,14 @@ test("a JVM of the user's is profiled without its environment, debugged, and lef
   expect(refused.message).toMatch(/^No JVM takes a debugger on port \d+ \(Connection refused/);
 });
 
-test.skipIf(onWindows("the test lists processes with ps"))("the tree is as it was, and a daemon that is killed at a stop leaves no process", async () => {
-  expect(snapshot(root)).toEqual(before);
-  await debug("start", { args: ["serve"], breakpoints: ["Cart#total"] });
-  const own = childrenWith("javalspmcp.");
-  expect(own.length).toBeGreaterThanOrEqual(2);
-  await daemon.stop("SIGKILL");
-  await expect.poll(() => own.filter(commandLineOf), { timeout: 60_000 }).toEqual([]);
-});
+test.skipIf(onWindows("the test lists processes with ps"))(
+  "the tree is as it was, and a daemon that is killed at a stop leaves no process",
+  async () => {
+    expect(snapshot(root)).toEqual(before);
+    await debug("start", { args: ["serve"], breakpoints: ["Cart#total"] });
+    const own = childrenWith("javalspmcp.");
+    expect(own.length).toBeGreaterThanOrEqual(2);
+    await daemon.stop("SIGKILL");
+    await expect.poll(() => own.filter(commandLineOf), { timeout: 60_000 }).toEqual([]);
+  },
+);

@@ -276,16 +276,19 @@ describe("nothing hangs or stays behind", () => {
     expect((await daemon.json("java_status")).jdtlsPid).toBe(pid);
   });
 
-  test.skipIf(onWindows(noPosixShell))("a server that a program puts in the background ends with the run, or with a killed daemon", async () => {
-    const hasEnded = ({ output }) =>
-      expect.poll(() => commandLineOf(Number(/^\d+/.exec(output)[0])), { timeout: 60_000 }).toBe(undefined);
-    await hasEnded(await daemon.json("java_run", { symbol: "Server" }));
-    const { runId } = await daemon.json("java_run", { symbol: "Server", args: ["stay"], waitSeconds: 0 });
-    const running = await nextOutput(runId);
-    expect(commandLineOf(Number(running.output))).toContain("sleep 600");
-    await daemon.stop("SIGKILL");
-    await hasEnded(running);
-  });
+  test.skipIf(onWindows(noPosixShell))(
+    "a server that a program puts in the background ends with the run, or with a killed daemon",
+    async () => {
+      const hasEnded = ({ output }) =>
+        expect.poll(() => commandLineOf(Number(/^\d+/.exec(output)[0])), { timeout: 60_000 }).toBe(undefined);
+      await hasEnded(await daemon.json("java_run", { symbol: "Server" }));
+      const { runId } = await daemon.json("java_run", { symbol: "Server", args: ["stay"], waitSeconds: 0 });
+      const running = await nextOutput(runId);
+      expect(commandLineOf(Number(running.output))).toContain("sleep 600");
+      await daemon.stop("SIGKILL");
+      await hasEnded(running);
+    },
+  );
 });
 
 function threadsOf(pid) {

@@ -21,7 +21,8 @@ describe.skipIf(!isLong || lacks("Gradle", gradle))("a Gradle build with Kotlin,
       "pom.xml": null,
       "till/pom.xml": null,
       "specs/pom.xml": null,
-      "settings.gradle": "pluginManagement { repositories { mavenCentral() } }\nrootProject.name = 'shop'\ninclude 'till', 'specs', 'report'\n",
+      "settings.gradle":
+        "pluginManagement { repositories { mavenCentral() } }\nrootProject.name = 'shop'\ninclude 'till', 'specs', 'report'\n",
       "till/build.gradle": `plugins { id 'org.jetbrains.kotlin.jvm' version '2.2.21' }\n${common}`,
       "specs/build.gradle": `plugins { id 'groovy' }\n${common}dependencies {
   testImplementation project(':till'), 'org.spockframework:spock-core:2.3-groovy-4.0'
@@ -29,7 +30,8 @@ describe.skipIf(!isLong || lacks("Gradle", gradle))("a Gradle build with Kotlin,
       "report/build.gradle": `plugins { id 'scala' }\nrepositories { mavenCentral() }\ndependencies {
   implementation project(':till'), 'org.scala-lang:scala-library:2.13.16'
 }\n`,
-      [scala]: "package report\n\nobject Report {\n  def line(till: shop.Till): String =\n    till.getSum.toString\n}\n",
+      [scala]:
+        "package report\n\nobject Report {\n  def line(till: shop.Till): String =\n    till.getSum.toString\n}\n",
     });
     daemon = await startDaemon(commitAll(root), { env: { JAVA_LSP_MCP_LOG_LEVEL: "debug" } });
     expect(await errorsOf(daemon)).toEqual([]);
@@ -41,7 +43,13 @@ describe.skipIf(!isLong || lacks("Gradle", gradle))("a Gradle build with Kotlin,
   });
 
   test("uses are found in all of them, and their tests run directly", async () => {
-    expect(await usesOf(daemon, "Till#getSum")).toEqual(["Report.scala:5", "Receipt.java:5", "App.kt:11", "Rates.kt:11", "TillTest.java:10"]);
+    expect(await usesOf(daemon, "Till#getSum")).toEqual([
+      "Report.scala:5",
+      "Receipt.java:5",
+      "App.kt:11",
+      "Rates.kt:11",
+      "TillTest.java:10",
+    ]);
     expect(await daemon.json("java_test", { all: true })).toMatchObject({ passed: 3, failed: 0, ranBy: "direct" });
   });
 

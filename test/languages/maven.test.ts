@@ -14,7 +14,9 @@ describe.skipIf(lacks("Maven", maven))("a Maven build with Kotlin beside Java, a
   const usesOf = async (symbol) =>
     (await daemon.json("java_references", { symbol })).items.map((use) => at(use) + (use.possible ? "?" : ""));
   const errors = async () =>
-    (await daemon.json("java_diagnostics")).items.map((each) => `${at(each)}:${each.range.start.character} ${each.message}`);
+    (await daemon.json("java_diagnostics")).items.map(
+      (each) => `${at(each)}:${each.range.start.character} ${each.message}`,
+    );
   const compiledLast = () => Number([...daemon.output.stderr.matchAll(/"compiled":(\d+)/g)].at(-1)[1]);
 
   beforeAll(async () => {
@@ -42,8 +44,13 @@ describe.skipIf(lacks("Maven", maven))("a Maven build with Kotlin beside Java, a
     const callers = await daemon.text("java_call_hierarchy", { symbol: "Till#refund", direction: "callers", depth: 2 });
     expect(callers).toMatch(/RefundSpecTest#keeps the fee\(\) \S+:12 \(possible, by name\)/);
     expect(callers).toMatch(/Till#drain\(\).*\n +AppKt#close\(Till\) \S+App.kt:13/);
-    expect((await daemon.json("java_implementation", { symbol: "Fee#on" })).items.map(at)).toEqual(["Rates.kt:8", "Rates.kt:13"]);
-    expect((await daemon.json("java_definition", { file: receipt, line: 5, name: "of" })).items.map(at)).toEqual(["Rates.kt:4"]);
+    expect((await daemon.json("java_implementation", { symbol: "Fee#on" })).items.map(at)).toEqual([
+      "Rates.kt:8",
+      "Rates.kt:13",
+    ]);
+    expect((await daemon.json("java_definition", { file: receipt, line: 5, name: "of" })).items.map(at)).toEqual([
+      "Rates.kt:4",
+    ]);
     expect(await daemon.text("java_type_hierarchy", { symbol: "Rate" })).toMatch(/supertypes\n +Fee \S+Fee.java:3/);
     expect(symbols(await daemon.json("java_unused", { verdict: "certain" }))).toEqual(["shop.Till#forgotten()"]);
   });
@@ -64,15 +71,22 @@ describe.skipIf(lacks("Maven", maven))("a Maven build with Kotlin beside Java, a
   test("a refactoring that reaches another language is held, with the places", async () => {
     const before = read(root, till);
     const refusal = await daemon.failure("java_rename", { symbol: "Till#refund", newName: "back", apply: true });
-    expect(refusal.hazards).toEqual([expect.stringMatching(/^Groovy code may use .* Edit by hand: \S+RefundSpecTest.groovy:12\.$/)]);
+    expect(refusal.hazards).toEqual([
+      expect.stringMatching(/^Groovy code may use .* Edit by hand: \S+RefundSpecTest.groovy:12\.$/),
+    ]);
     expect(read(root, till)).toBe(before);
-    expect((await daemon.failure("java_rename", { symbol: "Rate#of", newName: "share" })).message).toContain("is Kotlin");
+    expect((await daemon.failure("java_rename", { symbol: "Rate#of", newName: "share" })).message).toContain(
+      "is Kotlin",
+    );
   });
 
   test.runIf(isLong)("so is one that compiles, and would change what a call means", async () => {
     const { hazards } = await daemon.json("java_rename", { symbol: "Till#forgotten", newName: "describe" });
     expect(hazards).toEqual([`${app}:17 would use shop.Till#describe, which it does not now.`]);
-    const swapped = await daemon.json("java_change_signature", { symbol: "Till#refund", parameters: ["int fee", "int cents"] });
+    const swapped = await daemon.json("java_change_signature", {
+      symbol: "Till#refund",
+      parameters: ["int fee", "int cents"],
+    });
     expect(swapped.hazards).toEqual([expect.stringContaining("RefundSpecTest.groovy:12")]);
   });
 
@@ -81,7 +95,10 @@ describe.skipIf(lacks("Maven", maven))("a Maven build with Kotlin beside Java, a
     expect(await errors()).toEqual(["App.kt:13:30 Unresolved reference 'drain'."]);
     git(root, "checkout", "--", ".");
     write(root, { [rates]: read(root, rates).replaceAll(" of(", " share(") });
-    expect(await errors()).toEqual([expect.stringMatching(/^Receipt.java:5:29 cannot find symbol/), expect.stringMatching(/^RateTest.kt:9:35 /)]);
+    expect(await errors()).toEqual([
+      expect.stringMatching(/^Receipt.java:5:29 cannot find symbol/),
+      expect.stringMatching(/^RateTest.kt:9:35 /),
+    ]);
     edit(root, receipt, ".of(", ".share(");
     expect(await usesOf("Rate#share")).toContain("Receipt.java:5");
   });

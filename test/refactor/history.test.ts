@@ -50,16 +50,19 @@ test("a write that fails takes the earlier ones back", () => {
   expect([history.ids, history.unfinished]).toEqual([[], undefined]);
 });
 
-test.skipIf(onWindows("folders have no modes"))("undo restores folders with their modes, and keeps one that was there before", () => {
-  const { root, setting, changeOf, history } = stateOf({ "old/deep/A": "a" });
-  mkdirSync(join(root, "empty"));
-  chmodSync(join(root, "old/deep"), 0o750);
-  const before = snapshot(root);
-  const id = commit(setting, changeOf({ "old/deep/A": ["a", null], "empty/new/A": [null, "a"] }));
-  expect(readdirSync(root)).toEqual(["empty"]);
-  commit(setting, { title: "undo", undoes: id, ...inverse(history.entry(id)) });
-  expect(snapshot(root)).toEqual(before);
-});
+test.skipIf(onWindows("folders have no modes"))(
+  "undo restores folders with their modes, and keeps one that was there before",
+  () => {
+    const { root, setting, changeOf, history } = stateOf({ "old/deep/A": "a" });
+    mkdirSync(join(root, "empty"));
+    chmodSync(join(root, "old/deep"), 0o750);
+    const before = snapshot(root);
+    const id = commit(setting, changeOf({ "old/deep/A": ["a", null], "empty/new/A": [null, "a"] }));
+    expect(readdirSync(root)).toEqual(["empty"]);
+    commit(setting, { title: "undo", undoes: id, ...inverse(history.entry(id)) });
+    expect(snapshot(root)).toEqual(before);
+  },
+);
 
 test.skipIf(onWindows(noFileLinks))("a symlink is written through, unless it leaves the root", () => {
   const { root, setting, changeOf } = stateOf({ A: "a" });

@@ -143,19 +143,22 @@ describe.skipIf(lacks("Maven", maven))("affected tests", () => {
       expect(await chosen()).toContain("ScanTest static");
     });
 
-    test.skipIf(onWindows(noPosixShell))("the command has Maven run just those, and a name that the shell would expand stays text", async () => {
-      write(
-        root,
-        sources({ "test/lib.CostTest": `${jupiter}class CostTest { @Nested class HOME { @Test void a() {} } }` }),
-      );
-      const [{ command }, copy] = [await daemon.json("java_affected_tests"), copyOf(root)];
-      expect(command).toContain("$");
-      spawnSync("sh", ["-c", `${command} -q`], {
-        cwd: copy,
-        env: { ...process.env, MAVEN_OPTS: "-XX:TieredStopAtLevel=1" },
-      });
-      expect(reportedIn(copy)).toEqual(["lib.CostTest#a passed", "lib.PluginTest#a passed"]);
-    });
+    test.skipIf(onWindows(noPosixShell))(
+      "the command has Maven run just those, and a name that the shell would expand stays text",
+      async () => {
+        write(
+          root,
+          sources({ "test/lib.CostTest": `${jupiter}class CostTest { @Nested class HOME { @Test void a() {} } }` }),
+        );
+        const [{ command }, copy] = [await daemon.json("java_affected_tests"), copyOf(root)];
+        expect(command).toContain("$");
+        spawnSync("sh", ["-c", `${command} -q`], {
+          cwd: copy,
+          env: { ...process.env, MAVEN_OPTS: "-XX:TieredStopAtLevel=1" },
+        });
+        expect(reportedIn(copy)).toEqual(["lib.CostTest#a passed", "lib.PluginTest#a passed"]);
+      },
+    );
   });
 
   describe("after a commit", () => {

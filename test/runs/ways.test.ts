@@ -125,15 +125,19 @@ describe.skipIf(lacks("Maven", maven))("the way in which Maven's tests run", () 
     expect(await run({ tests: ["OffTest"] })).toMatchObject({ ranBy: "direct", passed: 1, skipped: 0 });
   });
 
-  test.skipIf(onWindows("the test searches the cache with grep"))("a filtered resource gets today's values and the run's variable, which is not stored", async () => {
-    const resource = async () =>
-      (await run({ tests: ["LevelTest#db"], env: { WAYS_DB: "secret-4711" } })).failures[0].message;
-    expect(await resource()).toBe("secret-4711 old");
-    write(root, { "logging/src/main/resources/values.properties": "host=new" });
-    expect(await resource()).toBe("secret-4711 new");
-    const search = () => spawnSync("grep", ["-rl", "secret-4711", `${daemon.home}/cache/roots`], { encoding: "utf8" });
-    await expect.poll(() => search().stdout, { timeout: 60_000 }).toBe("");
-  });
+  test.skipIf(onWindows("the test searches the cache with grep"))(
+    "a filtered resource gets today's values and the run's variable, which is not stored",
+    async () => {
+      const resource = async () =>
+        (await run({ tests: ["LevelTest#db"], env: { WAYS_DB: "secret-4711" } })).failures[0].message;
+      expect(await resource()).toBe("secret-4711 old");
+      write(root, { "logging/src/main/resources/values.properties": "host=new" });
+      expect(await resource()).toBe("secret-4711 new");
+      const search = () =>
+        spawnSync("grep", ["-rl", "secret-4711", `${daemon.home}/cache/roots`], { encoding: "utf8" });
+      await expect.poll(() => search().stdout, { timeout: 60_000 }).toBe("");
+    },
+  );
 
   test.each([
     ["StepTest", "the step build-helper-maven-plugin:reserve-network-port"],

@@ -94,7 +94,10 @@ export async function startDaemon(root, { home = newHome(), env = {}, args = [],
     async stop(signal = "SIGTERM") {
       // On Windows every signal kills at once, so an orderly stop is asked for as a user would.
       if (isWindows && signal !== "SIGKILL" && typeof root === "string" && !root.startsWith("--"))
-        await once(spawn(process.execPath, [program, "stop", root], { env: cleanEnv({ JAVA_LSP_MCP_HOME: home }) }), "close");
+        await once(
+          spawn(process.execPath, [program, "stop", root], { env: cleanEnv({ JAVA_LSP_MCP_HOME: home }) }),
+          "close",
+        );
       child.kill(signal);
       await exited;
     },

@@ -18,7 +18,10 @@ export function lang3() {
     const draft = mkdtempSync(`${sources}-`);
     const artifact = `-Dartifact=org.apache.commons:commons-lang3:${version}:jar:sources`;
     // On Windows the launcher is a batch file, which only a shell can start.
-    execFileSync("mvn", ["-q", "-B", "dependency:copy", artifact, "-DoutputDirectory=."], { cwd: draft, shell: isWindows });
+    execFileSync("mvn", ["-q", "-B", "dependency:copy", artifact, "-DoutputDirectory=."], {
+      cwd: draft,
+      shell: isWindows,
+    });
     const jar = join(draft, `commons-lang3-${version}-sources.jar`);
     execFileSync(jdkTool("jar"), ["xf", jar, "org"], { cwd: draft });
     rmSync(jar);

@@ -7,9 +7,15 @@ import { spellingsOfMember, wordsIn } from "../../dist/java/syntax/other-text.js
 const sources = ["a/src/My Größe.kt", "b/src/My Größe.kt", "a/src/Spec.groovy", "a/src/Report.scala"];
 
 test.each([
-  ["[ERROR] e: file:///c/b/src/My%20Gr%C3%B6%C3%9Fe.kt:5:24 Unresolved reference 'x'.", "b/src/My Größe.kt:5:24 Unresolved reference 'x'."],
+  [
+    "[ERROR] e: file:///c/b/src/My%20Gr%C3%B6%C3%9Fe.kt:5:24 Unresolved reference 'x'.",
+    "b/src/My Größe.kt:5:24 Unresolved reference 'x'.",
+  ],
   ["[ERROR] C:\\c\\a\\src\\My Größe.kt: (3, 5) Type mismatch\r\n", "a/src/My Größe.kt:3:5 Type mismatch"],
-  ["e: /c/a/src/My Größe.kt: (3, 5): None applies:\nfun f(a: Int)\nw: /c/a/src/Other.kt: (1, 1): Unused", "a/src/My Größe.kt:3:5 None applies: fun f(a: Int)"],
+  [
+    "e: /c/a/src/My Größe.kt: (3, 5): None applies:\nfun f(a: Int)\nw: /c/a/src/Other.kt: (1, 1): Unused",
+    "a/src/My Größe.kt:3:5 None applies: fun f(a: Int)",
+  ],
   [
     "startup failed:\n/c/a/src/Spec.groovy: 8: unable to resolve class Tll\n @ line 8, column 20.\n   def t = new Tll()\n           ^\n\n1 error",
     "a/src/Spec.groovy:8:20 unable to resolve class Tll",
@@ -46,11 +52,24 @@ test("words count in strings, and not in comments", () => {
 });
 
 test.each(["\n", "\r\n"])("each overload is placed by the lines of its code, with the line end %j", (end) => {
-  const lines = ["class Rate(val percent: Int) {", "\tfun of(a: Int) = 1", "", "\tfun of(a: String): Int {", "\t\treturn 2", "\t}", "}"];
+  const lines = [
+    "class Rate(val percent: Int) {",
+    "\tfun of(a: Int) = 1",
+    "",
+    "\tfun of(a: String): Int {",
+    "\t\treturn 2",
+    "\t}",
+    "}",
+  ];
   const document = new Document({ path: "Rates.kt", uri: "", publicUri: "" }, lines.join(end));
   const method = (name, parameters, line) => ({ name, access: 1, parameters, lines: [line, line] });
   const members = [method("getPercent", [], 1), method("of", ["java.lang.String"], 5), method("of", ["int"], 2)];
   const { all } = otherOutline(document, [{ name: "shop.Rate", access: 1, isLocal: false, supertypes: [], members }]);
   const lineOf = (offset) => document.positionAt(offset).line + 1;
-  expect(all.map(({ name, start, end: last }) => `${name} ${lineOf(start)}-${lineOf(last)}`)).toEqual(["Rate 1-7", "getPercent 1-1", "of 4-6", "of 2-2"]);
+  expect(all.map(({ name, start, end: last }) => `${name} ${lineOf(start)}-${lineOf(last)}`)).toEqual([
+    "Rate 1-7",
+    "getPercent 1-1",
+    "of 4-6",
+    "of 2-2",
+  ]);
 });

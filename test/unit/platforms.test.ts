@@ -68,39 +68,42 @@ describe("a file that is in use", () => {
   });
 });
 
-describe.skipIf(onWindows("its own file system is blind to case, and the stand-in needs one that is not"))("a file system that is blind to case", () => {
-  const moves = [
-    ...[change("src/Acme/A.java", "A", null), change("src/Acme/sub/B.java", "B", null)],
-    ...[change("src/acme/A.java", null, "a"), change("src/acme/sub/B.java", null, "b")],
-  ];
+describe.skipIf(onWindows("its own file system is blind to case, and the stand-in needs one that is not"))(
+  "a file system that is blind to case",
+  () => {
+    const moves = [
+      ...[change("src/Acme/A.java", "A", null), change("src/Acme/sub/B.java", "B", null)],
+      ...[change("src/acme/A.java", null, "a"), change("src/acme/sub/B.java", null, "b")],
+    ];
 
-  test("takes a package's new case, and the old one back", () => {
-    const root = (system.blindBelow = project({ "src/Acme/A.java": "A", "src/Acme/sub/B.java": "B" }));
-    const before = snapshot(root);
-    const transition = withFolders(root, moves, ["src"]);
-    perform(root, transition);
-    expect(Object.keys(snapshot(root))).toEqual([
-      "src",
-      "src/acme",
-      "src/acme/A.java",
-      "src/acme/sub",
-      "src/acme/sub/B.java",
-    ]);
-    expect(read(root, "src/acme/A.java")).toBe("a");
-    perform(root, inverse(transition));
-    expect(Object.keys(snapshot(root))).toEqual(Object.keys(before));
-    expect(read(root, "src/Acme/sub/B.java")).toBe("B");
-  });
+    test("takes a package's new case, and the old one back", () => {
+      const root = (system.blindBelow = project({ "src/Acme/A.java": "A", "src/Acme/sub/B.java": "B" }));
+      const before = snapshot(root);
+      const transition = withFolders(root, moves, ["src"]);
+      perform(root, transition);
+      expect(Object.keys(snapshot(root))).toEqual([
+        "src",
+        "src/acme",
+        "src/acme/A.java",
+        "src/acme/sub",
+        "src/acme/sub/B.java",
+      ]);
+      expect(read(root, "src/acme/A.java")).toBe("a");
+      perform(root, inverse(transition));
+      expect(Object.keys(snapshot(root))).toEqual(Object.keys(before));
+      expect(read(root, "src/Acme/sub/B.java")).toBe("B");
+    });
 
-  test("refuses two packages that differ only in case", () => {
-    const root = (system.blindBelow = project({
-      "src/Acme/A.java": "A",
-      "src/Acme/sub/B.java": "B",
-      "src/Acme/C.java": "C",
-    }));
-    expect(() => withFolders(root, moves, ["src"])).toThrow("cannot tell src/acme from the folder that holds C.java");
-  });
-});
+    test("refuses two packages that differ only in case", () => {
+      const root = (system.blindBelow = project({
+        "src/Acme/A.java": "A",
+        "src/Acme/sub/B.java": "B",
+        "src/Acme/C.java": "C",
+      }));
+      expect(() => withFolders(root, moves, ["src"])).toThrow("cannot tell src/acme from the folder that holds C.java");
+    });
+  },
+);
 
 test.skipIf(onWindows(noPosixShell))("behind macOS's stub, the usual JDK is the one that java_home names", () => {
   const jdk = (name, version) => ({

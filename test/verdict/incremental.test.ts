@@ -1,4 +1,6 @@
 import { spawnSync } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { javaOf } from "../../dist/base/jdks.js";
 import { commandLineOf } from "../../dist/base/processes.js";

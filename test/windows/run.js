@@ -27,7 +27,8 @@ function linkOnce(target, path) {
 
 /** The copy has the Windows builds of the packages that vitest needs. */
 function copyRepository(copy) {
-  const lock = (folder) => fs.existsSync(join(folder, "package-lock.json")) && fs.readFileSync(join(folder, "package-lock.json"), "utf8");
+  const lock = (folder) =>
+    fs.existsSync(join(folder, "package-lock.json")) && fs.readFileSync(join(folder, "package-lock.json"), "utf8");
   const isInstalled = lock(copy) === lock(repository) && fs.existsSync(join(copy, "node_modules"));
   for (const name of fs.readdirSync(repository).filter((each) => !/^(node_modules|\.git)$/.test(each))) {
     fs.rmSync(join(copy, name), { recursive: true, force: true });
@@ -41,7 +42,9 @@ async function underWine() {
   const node = required("WINDOWS_NODE", "the folder of a node.exe");
   const jdk = required("WINDOWS_JAVA_HOME", "a JDK 21 or later for Windows");
   const folder = resolve(process.env.WINDOWS_FOLDER ?? join(tmpdir(), "java-lsp-mcp-wine"));
-  const [prefix, copy, drive, log, security] = ["prefix", "repository", "drive", "log", "security"].map((name) => join(folder, name));
+  const [prefix, copy, drive, log, security] = ["prefix", "repository", "drive", "log", "security"].map((name) =>
+    join(folder, name),
+  );
   fs.mkdirSync(drive, { recursive: true });
   copyRepository(copy);
   // Java's usual source of random numbers lists the network interfaces, which crashes under Wine 8.
@@ -66,7 +69,11 @@ async function underWine() {
   linkOnce(join(homedir(), ".m2"), join(prefix, "drive_c", "users", userInfo().username, ".m2"));
   // Node cannot write to a pipe of Unix there.
   const output = fs.openSync(log, "w");
-  const child = spawn("wine", [join(node, "node.exe"), ...vitest], { cwd: copy, env, stdio: ["ignore", output, output] });
+  const child = spawn("wine", [join(node, "node.exe"), ...vitest], {
+    cwd: copy,
+    env,
+    stdio: ["ignore", output, output],
+  });
   const follower = spawn("tail", ["-n", "+1", "-f", `--pid=${child.pid}`, log], { stdio: "inherit" });
   const [[code]] = await Promise.all([once(child, "exit"), once(follower, "exit")]);
   return code;

@@ -17,8 +17,12 @@ const crlf = (text) => text.replaceAll("\n", "\r\n");
 const deepPackage = Array.from({ length: 9 }, (_, index) => `a_long_name_for_the_package_${index}`);
 const deepFile = `src/${deepPackage.join("/")}/Deep.java`;
 const sources = {
-  "src/shop/Größe.java": crlf("package shop;\n\npublic class Größe {\n    public static int cents() {\n        return 3;\n    }\n}\n"),
-  [deepFile]: crlf(`package ${deepPackage.join(".")};\n\npublic class Deep {\n    public static void main(String[] args) {\n        System.out.println(shop.Größe.cents() + " " + System.getProperty("who").equals("Jörg"));\n    }\n}\n`),
+  "src/shop/Größe.java": crlf(
+    "package shop;\n\npublic class Größe {\n    public static int cents() {\n        return 3;\n    }\n}\n",
+  ),
+  [deepFile]: crlf(
+    `package ${deepPackage.join(".")};\n\npublic class Deep {\n    public static void main(String[] args) {\n        System.out.println(shop.Größe.cents() + " " + System.getProperty("who").equals("Jörg"));\n    }\n}\n`,
+  ),
   "data/real/note.txt": "linked",
   "src/shop/Note.java": `package shop;\nclass Note { public static void main(String[] args) throws Exception { System.out.println(java.nio.file.Files.readString(java.nio.file.Path.of("data/link/note.txt"))); } }\n`,
 };
@@ -33,7 +37,8 @@ function isRunning(pid) {
 
 describe.runIf(isWindows || isLong)("a user called Jörg, whose project lies on another drive if there is one", () => {
   let someone, drive, root;
-  const call = async (name, ...args) => JSON.parse((await someone.run(["call", name, "--json", "--root", root, ...args])).stdout);
+  const call = async (name, ...args) =>
+    JSON.parse((await someone.run(["call", name, "--json", "--root", root, ...args])).stdout);
 
   beforeAll(() => {
     someone = user(newHome("Jörg Müller"), { JAVA_LSP_MCP_WAIT_SECONDS: "500", JAVA_LSP_MCP_CALL_SECONDS: "550" });
@@ -56,7 +61,7 @@ describe.runIf(isWindows || isLong)("a user called Jörg, whose project lies on 
   });
 
   test("a program runs, with a letter outside ASCII in an option", async () => {
-    const result = await call("run", "mainClass=Deep", "jvmArgs=-Dwho=Jörg");
+    const result = await call("run", "symbol=Deep", "jvmArgs=-Dwho=Jörg");
     expect(result).toMatchObject({ exitCode: 0, output: expect.stringMatching(/^3 true\r?$/m) });
   });
 
@@ -65,7 +70,7 @@ describe.runIf(isWindows || isLong)("a user called Jörg, whose project lies on 
     symlinkSync(join(root, "data/real"), link, "junction");
     if (process.env.TEST_UNDER_WINE && !existsSync(join(link, "note.txt"))) context.skip("Wine 8 makes no junctions");
     onTestFinished(() => rmSync(link));
-    expect((await call("run", "mainClass=Note")).output).toMatch(/^linked\r?$/m);
+    expect((await call("run", "symbol=Note")).output).toMatch(/^linked\r?$/m);
   });
 
   test("a rename keeps CRLF, and its undo restores every byte", async () => {
@@ -77,26 +82,38 @@ describe.runIf(isWindows || isLong)("a user called Jörg, whose project lies on 
     expect(snapshot(root)).toEqual(before);
   });
 
-  test.runIf(isWindows)("a change to a file that another process holds open fails whole, and works once that has ended", async () => {
-    const before = snapshot(root);
-    // Java opens a file as most editors do: others may read it, but not replace it.
-    const holder = write(scratch(), {
-      "Hold.java": `class Hold { public static void main(String[] args) throws Exception { try (var file = new java.io.FileInputStream(args[0])) { System.out.println("held"); System.in.read(); } } }`,
-    });
-    const java = spawn(join(process.env.JAVA_HOME, "bin", "java"), ["Hold.java", join(root, "src/shop/Größe.java")], { cwd: holder });
-    await once(java.stdout, "data");
-    const { error } = await call("rename", "Größe#cents", "newName=pence", "apply");
-    java.stdin.end();
-    await once(java, "close");
-    expect(error).toMatchObject({ type: "io_error", message: expect.stringContaining("Größe.java") });
-    expect(snapshot(root)).toEqual(before);
-    expect(await call("rename", "Größe#cents", "newName=pence", "apply")).toMatchObject({ applied: true });
-    await call("undo");
-  });
+  test.runIf(isWindows)(
+    "a change to a file that another process holds open fails whole, and works once that has ended",
+    async () => {
+      const before = snapshot(root);
+      // Java opens a file as most editors do: others may read it, but not replace it.
+      const holder = write(scratch(), {
+        "Hold.java": `class Hold { public static void main(String[] args) throws Exception { try (var file = new java.io.FileInputStream(args[0])) { System.out.println("held"); System.in.read(); } } }`,
+      });
+      const java = spawn(join(process.env.JAVA_HOME, "bin", "java"), ["Hold.java", join(root, "src/shop/Größe.java")], {
+        cwd: holder,
+      });
+      await once(java.stdout, "data");
+      const { error } = await call("rename", "Größe#cents", "newName=pence", "apply");
+      java.stdin.end();
+      await once(java, "close");
+      expect(error).toMatchObject({ type: "io_error", message: expect.stringContaining("Größe.java") });
+      expect(snapshot(root)).toEqual(before);
+      expect(await call("rename", "Größe#cents", "newName=pence", "apply")).toMatchObject({ applied: true });
+      await call("undo");
+    },
+  );
 
   test("the stdio bridge answers", async () => {
     const client = new Client({ name: "test", version: "1" });
-    await client.connect(new StdioClientTransport({ command: process.execPath, args: [main, "stdio"], cwd: root, env: someone.environment() }));
+    await client.connect(
+      new StdioClientTransport({
+        command: process.execPath,
+        args: [main, "stdio"],
+        cwd: root,
+        env: someone.environment(),
+      }),
+    );
     const { content } = await client.callTool({ name: "java_definition", arguments: { symbol: "Größe#cents" } });
     await client.close();
     expect(content[0].text).toContain("src/shop/Größe.java\n  4:23");
@@ -106,14 +123,19 @@ describe.runIf(isWindows || isLong)("a user called Jörg, whose project lies on 
     expect(await someone.run(["init", "claude", "--root", root])).toMatchObject({ code: 0 });
     expect(JSON.parse(readFileSync(join(root, ".mcp.json"), "utf8")).mcpServers).toHaveProperty("java");
     expect(read(root, ".claude/settings.json")).toContain("hook claude");
-    const hook = (name) => someone.run(["hook", "claude"], { input: JSON.stringify({ hook_event_name: name, session_id: "one", cwd: root }) });
+    const hook = (name) =>
+      someone.run(["hook", "claude"], {
+        input: JSON.stringify({ hook_event_name: name, session_id: "one", cwd: root }),
+      });
     await hook("SessionStart");
     await someone.run(["check", root]);
     write(root, { "src/shop/Bad.java": "package shop;\r\nclass Bad { Gone gone; }\r\n" });
     await someone.run(["check", root]);
     const { stdout } = await hook("PostToolUse");
     write(root, { "src/shop/Bad.java": null });
-    expect(JSON.parse(stdout).hookSpecificOutput.additionalContext).toContain("src/shop/Bad.java:2: cannot find symbol");
+    expect(JSON.parse(stdout).hookSpecificOutput.additionalContext).toContain(
+      "src/shop/Bad.java:2: cannot find symbol",
+    );
   });
 
   test("stop returns when the daemon and its JVMs are gone", async () => {
@@ -125,12 +147,18 @@ describe.runIf(isWindows || isLong)("a user called Jörg, whose project lies on 
     expect(pids.map(isRunning)).toEqual([false, false]);
   });
 
-  test.skipIf(lacks("Maven", maven))("Maven is found by its launcher, and runs tests directly and by itself", async () => {
-    const project = fixture("junit");
-    for (const via of ["direct", "build"])
-      expect(await someone.run(["test", "BookTest", "--via", via, "--root", project])).toMatchObject({ code: 0, stdout: expect.stringMatching(/\d passed/) });
-    await someone.run(["stop", project]);
-  });
+  test.skipIf(lacks("Maven", maven))(
+    "Maven is found by its launcher, and runs tests directly and by itself",
+    async () => {
+      const project = fixture("junit");
+      for (const via of ["direct", "build"])
+        expect(await someone.run(["test", "BookTest", "--via", via, "--root", project])).toMatchObject({
+          code: 0,
+          stdout: expect.stringMatching(/\d passed/),
+        });
+      await someone.run(["stop", project]);
+    },
+  );
 
   test.skipIf(lacks("Gradle", gradle))("Gradle is found by its launcher, and describes a build", async () => {
     const project = write(scratch("a build"), {
@@ -138,7 +166,11 @@ describe.runIf(isWindows || isLong)("a user called Jörg, whose project lies on 
       "build.gradle": crlf("plugins { id 'java' }\nsourceSets.main.java.srcDirs = ['code']\n"),
       "code/Till.java": "class Till { Gone gone; }\n",
     });
-    expect(await someone.run(["check", project])).toMatchObject({ code: 1, stdout: expect.stringMatching(/^code\/Till.java:1:14: /), stderr: "1 error\n" });
+    expect(await someone.run(["check", project])).toMatchObject({
+      code: 1,
+      stdout: expect.stringMatching(/^code\/Till.java:1:14: /),
+      stderr: "1 error\n",
+    });
     await someone.run(["stop", project]);
   });
 });

@@ -80,7 +80,13 @@ export class Project {
   coverageOf(paths: Iterable<string>): { filled: Set<string>; uncovered: string[] } {
     const byRoot = groupBy([...paths].filter(isJava), (path) => this.sourceRootOf(path));
     const filled = new Set([...byRoot.keys()].filter((root) => root !== undefined));
-    return { filled, uncovered: [...(byRoot.get(undefined) ?? []).filter((path) => this.otherSetsOf(path).length === 0), ...this.foreign].sort() };
+    return {
+      filled,
+      uncovered: [
+        ...(byRoot.get(undefined) ?? []).filter((path) => this.otherSetsOf(path).length === 0),
+        ...this.foreign,
+      ].sort(),
+    };
   }
 
   /** The module that compiles a file, else the innermost one around it. */

@@ -62,8 +62,12 @@ function spotsOf(places: Span[]): FileRange[] {
 
 /** Finds callers with the same search as java_references, so that the two tools agree. */
 async function callers(view: Binder, target: Target): Promise<Branch[]> {
-  const others = (await placesAcrossLanguages(view, target)).filter(({ kind }) => kind !== "import" && kind !== "override");
-  const calls = [...(await useSpans(view, target)), ...others].filter((place) => !isInComment(place) && !isInImport(place));
+  const others = (await placesAcrossLanguages(view, target)).filter(
+    ({ kind }) => kind !== "import" && kind !== "override",
+  );
+  const calls = [...(await useSpans(view, target)), ...others].filter(
+    (place) => !isInComment(place) && !isInImport(place),
+  );
   return [...groupBy(calls, (place) => ownerOf(place)?.declaration).values()].flatMap((places) => {
     const caller = ownerOf(places[0]!);
     if (!caller) return [];
@@ -78,7 +82,8 @@ async function callers(view: Binder, target: Target): Promise<Branch[]> {
 async function callees(view: Resolver, member: Declared): Promise<Branch[]> {
   const { document, declaration } = member;
   if (member.signature !== undefined) return [];
-  const hasCode = isInOtherLanguage(member) || declaration.kind !== "method" || document.text[declaration.end - 1] === "}";
+  const hasCode =
+    isInOtherLanguage(member) || declaration.kind !== "method" || document.text[declaration.end - 1] === "}";
   if (!hasCode) return overrides(view, member);
   // This request also clears what jdtls has cached from before the last edit.
   const [item] = (await view.request("callItem", at(nameSpan(member)))) ?? [];

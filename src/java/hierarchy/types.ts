@@ -4,7 +4,9 @@ import { Failure } from "../../base/errors.js";
 import { withIndex, type Binder, type Resolver } from "../../session/resolver.js";
 import { compareRanges, summaryInLibrary, summaryOf, type SymbolSummary } from "../symbols/findings.js";
 import { targetOf, type Target } from "../symbols/locate.js";
+import { lookUp } from "../symbols/lookup.js";
 import { libraryTypeName, otherTypeAt, spanOf } from "../symbols/lsp.js";
+import { binaryNameOf, Classes, isInOtherLanguage } from "../symbols/other-code.js";
 import { declaredAt, namedWithin, type Declared } from "../symbols/source.js";
 import { parentsOf, typeNode, type TypeDirection, type TypeNode } from "../symbols/supertypes.js";
 import { isType, lineage } from "../syntax/declaration.js";
@@ -27,22 +29,39 @@ export function typeTree(
   const found = summaryOf(targetOf(type));
   return view.cached(`${direction} ${depth} ${type.document.uri} ${found.symbol}`, async () => {
     if (direction === "subtypes") refuseObject(found.symbol);
-    const isBound = direction === "subtypes";
-    const expand = async (): Promise<Branch[]> => {
-      const own = isBound ? await subtypeBranches(view, type) : [];
-      if (isBound && type.document.library === undefined) return own;
-      const resolver = withIndex(view);
-      const node = await typeNode(resolver, type);
-      if (!node)
-        throw new Failure("language_server_failed", `jdtls does not know ${found.symbol}; does its file compile?`);
-      const others =
-        type.declaration.name === ""
-          ? await anonymousBranches(resolver, node, direction)
-          : await branches(resolver, node.item, direction);
-      return uniqueBy([...own, ...others], (each) => `${each.found.path} ${each.found.symbol}`);
-    };
-    return growTree(view, { found, expand }, depth);
+    return growTree(view, branchOf(view, type, direction), depth);
   });
+}
+
+function branchOf(view: Binder, type: Declared, direction: TypeDirection): Branch & Required<Pick<Branch, "expand">> {
+  const found = summaryOf(targetOf(type));
+  const isBound = direction === "subtypes";
+  const expand = async (): Promise<Branch[]> => {
+    if (!isBound && isInOtherLanguage(type))
+      return (await supertypesOfOther(view, type)).map((each) => branchOf(view, each, direction));
+    const own = isBound ? await subtypeBranches(view, type) : [];
+    if (isBound && type.document.library === undefined) return own;
+    const resolver = withIndex(view);
+    const node = await typeNode(resolver, type);
+    if (!node)
+      throw new Failure("language_server_failed", `jdtls does not know ${found.symbol}; does its file compile?`);
+    const others =
+      type.declaration.name === ""
+        ? await anonymousBranches(resolver, node, direction)
+        : await branches(resolver, node.item, direction);
+    return uniqueBy([...own, ...others], (each) => `${each.found.path} ${each.found.symbol}`);
+  };
+  return { found, expand };
+}
+
+/** jdtls knows nothing of a type in another language, but its class file names what it extends. */
+async function supertypesOfOther(view: Binder, type: Declared): Promise<Declared[]> {
+  const classes = await Classes.of(view);
+  const names = classes?.code.classes.get(binaryNameOf(type))?.supertypes ?? [];
+  const found: Declared[] = [];
+  for (const name of names.filter((each) => each !== "java.lang.Object"))
+    found.push(classes!.declared(name) ?? (await lookUp(view, name)));
+  return found;
 }
 
 async function anonymousBranches(view: Resolver, node: TypeNode, direction: TypeDirection): Promise<Branch[]> {

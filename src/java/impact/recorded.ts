@@ -60,7 +60,9 @@ export function recordMatcher(
   const wholes = new Set([...others, ...declared.filter(isInOtherLanguage).map(({ document }) => document.path)]);
   const isFile = (name: string): boolean => /^\w+:/.test(name);
   const isChanged = (name: string): boolean =>
-    code.has(name) || wholes.has(sources.get(typeAndBlock(name)[0]) ?? "") || (changed.size > 0 && isFile(name) && changed.has(now.sourceOf(name) ?? ""));
+    code.has(name) ||
+    wholes.has(sources.get(typeAndBlock(name)[0]) ?? "") ||
+    (changed.size > 0 && isFile(name) && changed.has(now.sourceOf(name) ?? ""));
   /**
    * Whether a stale entry is stale because of this change. It may also be stale because of a change before the base.
    */

@@ -132,7 +132,9 @@ export class Users {
         for (let length = Math.min(2, segments.length); length > 0 && length <= segments.length; length++)
           packages.add(segments.slice(0, length).join("."));
       }
-      return [...this.view.sources, ...this.view.otherSources].filter((path) => this.summaryOf(path).packages.some((name) => packages.has(name)));
+      return [...this.view.sources, ...this.view.otherSources].filter((path) =>
+        this.summaryOf(path).packages.some((name) => packages.has(name)),
+      );
     });
   }
 

@@ -108,7 +108,11 @@ export function isSameBinding(a: Binding, b: Binding): boolean {
  */
 export function fitsDeclared(view: Sources, binding: Binding, declared: Declared): boolean {
   const { document, declaration } = declared;
-  if (view.pathOf(binding.uri ?? "") !== (document.library === undefined && !isInOtherLanguage(declared) ? document.path : undefined)) return false;
+  if (
+    view.pathOf(binding.uri ?? "") !==
+    (document.library === undefined && !isInOtherLanguage(declared) ? document.path : undefined)
+  )
+    return false;
   if (binding.start !== undefined) return binding.start === declaration.nameStart && binding.name === declaration.name;
   const owner = lineage(declaration).find(isType)!;
   if (binding.type !== symbolOf({ document, declaration: owner })) return false;

@@ -87,7 +87,8 @@ export async function resolve(view: TextView, origin: Span): Promise<Target[]> {
   const places = await declarationSpans(resolver, "definition", origin);
   // In decompiled text jdtls finds the class, but often not the member.
   const isInLibrary =
-    origin.document.library === undefined && places.some((place) => place.document.library !== undefined || isInOtherLanguage(place));
+    origin.document.library === undefined &&
+    places.some((place) => place.document.library !== undefined || isInOtherLanguage(place));
   const binding = isInLibrary ? await bindingAt(resolver, origin) : undefined;
   const bound = binding && (await declaredOf(view, binding));
   return bound ? [{ ...targetOf(bound), origin }] : places.map((place) => ({ ...targetAt(place), origin }));

@@ -152,7 +152,10 @@ class Search {
     this.wanted = name;
     if (!owner) {
       const own = this.named("members", name);
-      return fitting(own.length > 0 || this.within ? own : await otherDeclaredNamed(this.view, "members", spellingsOfMember(name)), parameters);
+      return fitting(
+        own.length > 0 || this.within ? own : await otherDeclaredNamed(this.view, "members", spellingsOfMember(name)),
+        parameters,
+      );
     }
     const own = [...this.ownTypes(owner), ...(qualifierOf(owner) ? await this.generatedTypes(owner) : [])];
     this.owners = own.length > 0 ? own : await this.indexedTypes(owner);

@@ -13,7 +13,10 @@ import { namedWithin, nameSpan, outlineOf, textOf, type Declared } from "./sourc
 export function at({ document, start }: Span): TextDocumentPositionParams {
   const language = document.library === undefined ? languageOf(document.path) : undefined;
   if (language)
-    throw new Failure("invalid_arguments", `${document.path} is ${language}, and this can be asked only about Java. java_source shows the code.`);
+    throw new Failure(
+      "invalid_arguments",
+      `${document.path} is ${language}, and this can be asked only about Java. java_source shows the code.`,
+    );
   // Right behind `::` or `->`, jdtls would answer about the functional interface's method and not about the name.
   const inside = /::|->/.test(document.text.substring(start - 2, start)) ? start + 1 : start;
   return { textDocument: { uri: document.uri }, position: document.positionAt(inside) };

@@ -41,7 +41,8 @@ export interface Description {
 }
 
 export async function describe(view: Resolver, target: Target): Promise<Description> {
-  if (target.declared?.use === null || isInOtherLanguage(target.origin)) return { signature: summaryOf(target).signature, documentation: "" };
+  if (target.declared?.use === null || isInOtherLanguage(target.origin))
+    return { signature: summaryOf(target).signature, documentation: "" };
   const hover = await view.request("hover", at(target.origin));
   const parts = [hover?.contents ?? []].flat() as MarkedString[];
   const code = parts.flatMap((part) => (typeof part === "string" ? [] : [part.value]));

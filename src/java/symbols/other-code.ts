@@ -36,9 +36,15 @@ export function otherFilesWith(view: TextView, words: string[]): string[] {
 }
 
 /** The types or members of a name that other languages declare. It waits for their compilers only if there may be any. */
-export async function otherDeclaredNamed(view: TextView, group: "types" | "members", words: string[]): Promise<Declared[]> {
+export async function otherDeclaredNamed(
+  view: TextView,
+  group: "types" | "members",
+  words: string[],
+): Promise<Declared[]> {
   const [name = ""] = words;
-  const facades = view.otherSources.filter((path) => name.toLowerCase().startsWith(posix.parse(path).name.toLowerCase()));
+  const facades = view.otherSources.filter((path) =>
+    name.toLowerCase().startsWith(posix.parse(path).name.toLowerCase()),
+  );
   const paths = [...new Set([...otherFilesWith(view, words), ...(group === "types" ? facades : [])])];
   const code = paths.length > 0 ? await view.otherCode() : undefined;
   return paths.flatMap((path) => {

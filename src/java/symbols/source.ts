@@ -20,7 +20,9 @@ const outlines = new WeakMap<Document, Outline>();
 
 export function outlineOf(document: Document): Outline {
   return remembered(outlines, document, () =>
-    languageOf(document.path) ? otherOutline(document, []) : parseOutline(document.text, posix.basename(document.path, ".java")),
+    languageOf(document.path)
+      ? otherOutline(document, [])
+      : parseOutline(document.text, posix.basename(document.path, ".java")),
   );
 }
 

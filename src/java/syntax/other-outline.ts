@@ -80,7 +80,13 @@ class OutlineReader {
   }
 
   private member({ name: given, access, parameters, lines, title }: MemberFacts, parent: Declaration): Declaration {
-    const kind = !parameters ? (access & accessFlags.enum ? "enumConstant" : "field") : given === "<init>" ? "constructor" : "method";
+    const kind = !parameters
+      ? access & accessFlags.enum
+        ? "enumConstant"
+        : "field"
+      : given === "<init>"
+        ? "constructor"
+        : "method";
     const name = title ?? (kind === "constructor" ? parent.name : given);
     // Kotlin adds a suffix to the name of an internal member, and of one that takes a value class.
     const plain = title ?? name.replace(/(?<=.)(\$[\w$]+|-[\w-]{4,})$/, "");
@@ -93,18 +99,32 @@ class OutlineReader {
       : { ...this.blank(kind, name, access, parent.nameStart), nameEnd: parent.nameEnd };
     // A property may be declared among the parameters in the header of its class.
     const isInHeader = chosen !== undefined && chosen.at < parent.headerEnd;
-    const start = isInHeader ? Math.max(...["(", ",", "\n"].map((mark) => this.code.lastIndexOf(mark, place.nameStart))) + 1 : 0;
+    const start = isInHeader
+      ? Math.max(...["(", ",", "\n"].map((mark) => this.code.lastIndexOf(mark, place.nameStart))) + 1
+      : 0;
     const end = place.nameEnd + Math.max(this.code.slice(place.nameEnd).search(/[,)\n]/), 0);
-    return { ...place, ...(isInHeader && { start, docStart: start, headerEnd: end, end }), parent, parameters: parameters?.map((type) => ({ type: typeNameOf(type), name: "" })) };
+    return {
+      ...place,
+      ...(isInHeader && { start, docStart: start, headerEnd: end, end }),
+      parent,
+      parameters: parameters?.map((type) => ({ type: typeNameOf(type), name: "" })),
+    };
   }
 
-  private placesOfMember(kind: Kind, name: string, isTitle: boolean, type: Declaration): { at: number; length: number }[] {
+  private placesOfMember(
+    kind: Kind,
+    name: string,
+    isTitle: boolean,
+    type: Declaration,
+  ): { at: number; length: number }[] {
     const find = (before: string, word: string, after: string): { at: number; length: number }[] =>
       this.places(before, word, after, type).map((at) => ({ at, length: word.length }));
     if (isTitle) return find("[\"']", name, "[\"']\\s*\\(");
     if (kind === "enumConstant") return find("", name, "");
     if (kind === "constructor")
-      return this.hasKeywords ? [...find("^\\s*(?:\\w+\\s+)?", "constructor", ""), ...find("\\bdef\\s+", "this", "")] : find("^\\s*(?:p\\w+\\s+)?", name, "\\s*\\(");
+      return this.hasKeywords
+        ? [...find("^\\s*(?:\\w+\\s+)?", "constructor", ""), ...find("\\bdef\\s+", "this", "")]
+        : find("^\\s*(?:p\\w+\\s+)?", name, "\\s*\\(");
     const typed = "(?<!\\b(?:new|return|assert|else|throw|in))(?<=[\\w>\\]])[ \\t]+";
     const [ofMethod, ofProperty] = this.hasKeywords
       ? ["\\b(?:fun|def)\\s+(?:[^(=\\n]*[.>]\\s*)?`?", "\\b(?:val|var)\\s+(?:[^(=:\\n]*[.>]\\s*)?`?"]
@@ -134,7 +154,13 @@ class OutlineReader {
     const end = code.slice(0, next.exec(code)?.index).trimEnd().length;
     const nameEnd = nameStart + length;
     const header = code.slice(nameEnd, end).search(/\{|(?<![=!<>])=(?![=>])(?![^()]*\))|:[ \t\r]*\n/);
-    return { ...this.blank(kind, name, access, start), nameStart, nameEnd, headerEnd: header < 0 ? end : nameEnd + header, end };
+    return {
+      ...this.blank(kind, name, access, start),
+      nameStart,
+      nameEnd,
+      headerEnd: header < 0 ? end : nameEnd + header,
+      end,
+    };
   }
 
   private blank(kind: Kind, name: string, access: number, at: number): Declaration {

@@ -43,13 +43,18 @@ function usesByName(code: OtherCode): Map<string, LocatedUse[]> {
   if (!indexes.has(code)) {
     // Code that was inlined from a library lies in no file of ours.
     const located = [...code.units].flatMap(([own, { compiled = [] }]) =>
-      compiled.flatMap(({ uses }) => uses).flatMap((use) => {
-        const path = use.fileOf === undefined ? own : code.classes.get(use.fileOf)?.path;
-        return path === undefined ? [] : { ...use, path };
-      }),
+      compiled
+        .flatMap(({ uses }) => uses)
+        .flatMap((use) => {
+          const path = use.fileOf === undefined ? own : code.classes.get(use.fileOf)?.path;
+          return path === undefined ? [] : { ...use, path };
+        }),
     );
     // Kotlin calls this twin of a function when it leaves out an argument that has a default.
-    indexes.set(code, groupBy(located, ({ name }) => name.replace(/\$default$/, "")));
+    indexes.set(
+      code,
+      groupBy(located, ({ name }) => name.replace(/\$default$/, "")),
+    );
   }
   return indexes.get(code)!;
 }
@@ -61,13 +66,18 @@ function spellingsOf({ kind, name }: Declaration): string[] {
 /** The classes of the project, unless no source in another language can use this. Then no compiler is waited for. */
 async function classesFor(view: Sources, { declaration }: Declared): Promise<Classes | undefined> {
   if (view.otherSources.length === 0 || declaration.name === "") return undefined;
-  const isImplied = declaration.kind === "constructor" || (declaration.kind === "method" && operatorMethods.test(declaration.name));
+  const isImplied =
+    declaration.kind === "constructor" || (declaration.kind === "method" && operatorMethods.test(declaration.name));
   if (!isImplied && otherFilesWith(view, spellingsOf(declaration)).length === 0) return undefined;
   return (await Classes.of(view)) ?? new Classes(view, nothing);
 }
 
 /** `known` are the classes to search in place of the view's present ones. */
-export async function usesInOtherLanguages(view: Sources, target: Declared | undefined, known?: Classes): Promise<OtherUse[]> {
+export async function usesInOtherLanguages(
+  view: Sources,
+  target: Declared | undefined,
+  known?: Classes,
+): Promise<OtherUse[]> {
   const classes = target && (known ?? (await classesFor(view, target)));
   if (!classes) return [];
   const search = new Search(view, classes, target);
@@ -135,24 +145,38 @@ class Search {
 
   possibleUses(): OtherUse[] {
     const { kind, modifiers, parent } = this.target.declaration;
-    const isInlined = (kind === "field" && (modifiers.includes("final") || parent?.kind === "interface")) || kind === "enumConstant" || parent?.kind === "annotation";
-    return otherFilesWith(this.view, this.spellings).filter((path) => this.canSee(path)).flatMap((path) => {
-      const unit = this.classes.code.units.get(path);
-      const isUnknown = !unit || unit.isStub || !this.hasLines(path) || languageOf(path) === "Groovy";
-      // A type may stand only in a signature's type arguments, an alias or an annotation that is not kept.
-      const named = this.typesNamedIn(path);
-      const isOpen = isType(this.target.declaration) ? named.length === 0 || named.includes(this.owner) : isUnknown || isInlined;
-      const declared = new Set(outlineOf(this.classes.documentOf(path)).all.map(({ nameStart }) => nameStart));
-      const isImported = ({ document, start }: Span): boolean =>
-        isImportAt(document.text, start) && document.line(document.positionAt(start).line).includes(this.type.declaration.name);
-      const mayBeIt = (span: Span): boolean =>
-        kind === "constructor"
-          ? isUnknown && /^\s*[(<]|^(::|\.&)new/.test(span.document.text.substr(span.end, 20))
-          : (isOpen || isImported(span)) && (unit?.isStub !== false || !declared.has(span.start)) && this.mayBeProperty(span);
-      return this.matchesIn(path)
-        .filter(mayBeIt)
-        .map((span) => ({ ...span, isPossible: true, kind: isImportAt(span.document.text, span.start) ? ("import" as const) : undefined }));
-    });
+    const isInlined =
+      (kind === "field" && (modifiers.includes("final") || parent?.kind === "interface")) ||
+      kind === "enumConstant" ||
+      parent?.kind === "annotation";
+    return otherFilesWith(this.view, this.spellings)
+      .filter((path) => this.canSee(path))
+      .flatMap((path) => {
+        const unit = this.classes.code.units.get(path);
+        const isUnknown = !unit || unit.isStub || !this.hasLines(path) || languageOf(path) === "Groovy";
+        // A type may stand only in a signature's type arguments, an alias or an annotation that is not kept.
+        const named = this.typesNamedIn(path);
+        const isOpen = isType(this.target.declaration)
+          ? named.length === 0 || named.includes(this.owner)
+          : isUnknown || isInlined;
+        const declared = new Set(outlineOf(this.classes.documentOf(path)).all.map(({ nameStart }) => nameStart));
+        const isImported = ({ document, start }: Span): boolean =>
+          isImportAt(document.text, start) &&
+          document.line(document.positionAt(start).line).includes(this.type.declaration.name);
+        const mayBeIt = (span: Span): boolean =>
+          kind === "constructor"
+            ? isUnknown && /^\s*[(<]|^(::|\.&)new/.test(span.document.text.substr(span.end, 20))
+            : (isOpen || isImported(span)) &&
+              (unit?.isStub !== false || !declared.has(span.start)) &&
+              this.mayBeProperty(span);
+        return this.matchesIn(path)
+          .filter(mayBeIt)
+          .map((span) => ({
+            ...span,
+            isPossible: true,
+            kind: isImportAt(span.document.text, span.start) ? ("import" as const) : undefined,
+          }));
+      });
   }
 
   implementers(isDirect: boolean): (Declared | Span)[] {
@@ -165,26 +189,43 @@ class Search {
         const type = classes.declared(facts.name);
         const methods = facts.members.filter(
           ({ name, access, parameters }) =>
-            !(access & (accessFlags.static | accessFlags.private)) && name === declaration.name && parameters && this.fits(parameters),
+            !(access & (accessFlags.static | accessFlags.private)) &&
+            name === declaration.name &&
+            parameters &&
+            this.fits(parameters),
         );
         if (isType(declaration) ? type : methods.length === 0) return type && isType(declaration) ? [type] : [];
         // A bridge method has the erased parameters, and leads to one with as many.
-        const own = type?.declaration.children.filter((each) => each.name === declaration.name && each.parameters?.length === declaration.parameters?.length);
+        const own = type?.declaration.children.filter(
+          (each) => each.name === declaration.name && each.parameters?.length === declaration.parameters?.length,
+        );
         const best = type && (this.memberOf(type, methods[0]!.parameters) ?? own?.[0]);
         if (type) return best && best.start < best.end ? [{ document: type.document, declaration: best }] : [];
-        const [line] = (isType(declaration) ? facts.members : methods).flatMap(({ lines }) => lines?.[0] ?? []).sort((a, b) => a - b);
+        const [line] = (isType(declaration) ? facts.members : methods)
+          .flatMap(({ lines }) => lines?.[0] ?? [])
+          .sort((a, b) => a - b);
         return line === undefined ? [] : [this.lineSpan(classes.documentOf(path), line - 1)];
       }),
     );
-    const lambdas = [...usesByName(classes.code).values()].flat().filter(
-      (use) => use.kind === "lambda" && classes.ancestorsOf(use.owner).has(owner) && this.hasLines(use.path) && (isType(declaration) || use.name === declaration.name),
-    );
-    return [...found, ...(isDirect ? [] : lambdas.map(({ path, line }) => this.lineSpan(classes.documentOf(path), line - 1)))];
+    const lambdas = [...usesByName(classes.code).values()]
+      .flat()
+      .filter(
+        (use) =>
+          use.kind === "lambda" &&
+          classes.ancestorsOf(use.owner).has(owner) &&
+          this.hasLines(use.path) &&
+          (isType(declaration) || use.name === declaration.name),
+      );
+    return [
+      ...found,
+      ...(isDirect ? [] : lambdas.map(({ path, line }) => this.lineSpan(classes.documentOf(path), line - 1))),
+    ];
   }
 
   overridden(): Declared[] {
     const { declaration } = this.target;
-    if (declaration.kind !== "method" || declaration.modifiers.some((each) => each === "static" || each === "private")) return [];
+    if (declaration.kind !== "method" || declaration.modifiers.some((each) => each === "static" || each === "private"))
+      return [];
     return [...this.classes.ancestorsOf(this.owner)].slice(1).flatMap((name) => {
       const type = this.classes.declared(name);
       const methods = type?.declaration.children.filter((each) => this.mayOverride(each)) ?? [];
@@ -195,20 +236,26 @@ class Search {
   /** Whether the target overrides this method of a supertype. A type variable there stands for any class. */
   private mayOverride(method: Declaration): boolean {
     const { name, parameters = [] } = this.target.declaration;
-    if (method.kind !== "method" || method.name !== name || method.parameters?.length !== parameters.length) return false;
+    if (method.kind !== "method" || method.name !== name || method.parameters?.length !== parameters.length)
+      return false;
     const simple = (type: string): string => lastSegment(type.replace("...", "[]"));
     const [own, theirs] = [erasedParameters(this.target.declaration), erasedParameters(method)];
-    return theirs.every((type, index) => simple(type) === simple(own[index]!) || type !== method.parameters![index]!.type || type === "Object");
+    return theirs.every(
+      (type, index) =>
+        simple(type) === simple(own[index]!) || type !== method.parameters![index]!.type || type === "Object",
+    );
   }
 
   /** Undefined if the use is of something else. */
   private relationOf({ owner, name, parameters: given }: MemberUse): Pick<OtherUse, "via" | "isPossible"> | undefined {
     const { classes } = this;
     const { declaration, document } = this.target;
-    if ((given === undefined) !== (declaration.kind === "field" || declaration.kind === "enumConstant")) return undefined;
+    if ((given === undefined) !== (declaration.kind === "field" || declaration.kind === "enumConstant"))
+      return undefined;
     const isStatic = declaration.modifiers.includes("static");
     const parameters = name.endsWith("$default") ? given!.slice(isStatic ? 0 : 1, -2) : given;
-    if (declaration.kind === "constructor") return owner === this.owner && this.fitsConstructor(parameters!) ? {} : undefined;
+    if (declaration.kind === "constructor")
+      return owner === this.owner && this.fitsConstructor(parameters!) ? {} : undefined;
     let hasLibrary = false;
     for (const each of classes.ancestorsOf(owner)) {
       if (each === this.owner) return this.fits(parameters) ? {} : undefined;
@@ -223,7 +270,9 @@ class Search {
     if (!hasLibrary || isStatic || parameters?.length !== declaration.parameters?.length) return undefined;
     // Which of a library's classes extend each other is not known here.
     if (document.library !== undefined) return this.fits(parameters) ? { isPossible: true } : undefined;
-    const written = [...classes.ancestorsOf(this.owner)].flatMap((each) => classes.declared(each)?.declaration.supertypes ?? []);
+    const written = [...classes.ancestorsOf(this.owner)].flatMap(
+      (each) => classes.declared(each)?.declaration.supertypes ?? [],
+    );
     const isAbove = written.some((each) => lastSegment(each) === lastSegment(owner.replaceAll("$", ".")));
     return isAbove && parameters ? { via: `${owner}#${name}` } : undefined;
   }
@@ -237,12 +286,18 @@ class Search {
   private fitsConstructor(given: string[]): boolean {
     const { parent, modifiers } = this.type.declaration;
     const parameters = given.at(-1)?.endsWith(".DefaultConstructorMarker") ? given.slice(0, -2) : given;
-    return this.fits(parameters) || (parent !== undefined && !modifiers.includes("static") && this.fits(parameters.slice(1)));
+    return (
+      this.fits(parameters) || (parent !== undefined && !modifiers.includes("static") && this.fits(parameters.slice(1)))
+    );
   }
 
   private memberOf(type: Declared, parameters: string[] | undefined, extra?: Declaration): Declaration | undefined {
     const { kind, name } = this.target.declaration;
-    return memberFor({ kind: kind === "constructor" ? kind : parameters ? "method" : "field", name, parameters }, type, extra);
+    return memberFor(
+      { kind: kind === "constructor" ? kind : parameters ? "method" : "field", name, parameters },
+      type,
+      extra,
+    );
   }
 
   /** Whether the lines of its classes are those of its present text. */
@@ -276,7 +331,9 @@ class Search {
 
   private matchesIn(path: string): Span[] {
     const [document, words] = [this.classes.documentOf(path), this.view.perFile(path, wordsIn)];
-    const spans = this.spellings.flatMap((word) => (words.get(word) ?? []).map((start) => ({ document, start, end: start + word.length })));
+    const spans = this.spellings.flatMap((word) =>
+      (words.get(word) ?? []).map((start) => ({ document, start, end: start + word.length })),
+    );
     return spans.sort((a, b) => a.start - b.start);
   }
 
@@ -290,7 +347,9 @@ class Search {
     const unit = this.classes.code.units.get(path);
     if (!unit || !this.hasLines(path)) return [];
     const simple = this.type.declaration.name;
-    const others = unit.uses.split(" ").filter((name) => name !== this.owner && name.replace(/.*[.$](?=.)/, "") === simple);
+    const others = unit.uses
+      .split(" ")
+      .filter((name) => name !== this.owner && name.replace(/.*[.$](?=.)/, "") === simple);
     return [...(has(unit.uses, this.owner) ? [this.owner] : []), ...others];
   }
 
@@ -301,7 +360,12 @@ class Search {
     const [own] = project.setsAround(path);
     if (!own || document.library !== undefined) return true;
     const homes = project.setsAround(document.path).map(({ id }) => id);
-    const seen = [own.id, own.other?.partner, ...own.patches, ...own.classPath.flatMap((each) => ("set" in each ? each.set : []))];
+    const seen = [
+      own.id,
+      own.other?.partner,
+      ...own.patches,
+      ...own.classPath.flatMap((each) => ("set" in each ? each.set : [])),
+    ];
     return homes.length === 0 || homes.some((id) => seen.includes(id));
   }
 }

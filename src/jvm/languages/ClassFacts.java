@@ -108,7 +108,8 @@ final class ClassFacts {
 
     /** Spock renames a feature's method, and keeps its name in an annotation. */
     private static Object titleOf(MethodNode method) {
-        for (AnnotationNode each : method.visibleAnnotations == null ? new ArrayList<AnnotationNode>() : method.visibleAnnotations) {
+        List<AnnotationNode> annotations = method.visibleAnnotations;
+        for (AnnotationNode each : annotations == null ? new ArrayList<AnnotationNode>() : annotations) {
             if (each.desc.endsWith("/FeatureMetadata;")) {
                 return each.values.get(each.values.indexOf("name") + 1);
             }

@@ -2,6 +2,7 @@ package javalspmcp;
 
 import java.io.File;
 import java.io.IOException;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.net.URL;
@@ -54,9 +55,9 @@ final class KotlinCompiler {
         beIncremental(configuration, request);
         Object project = create("ProjectId$ProjectUUID", UUID.randomUUID());
         List<File> sources = request.files("source");
+        List<String> options = request.all("option");
         try {
-            Object result = call(service, "compileJvm", project, strategy, configuration, sources, request.all("option"));
-            String outcome = result.toString();
+            String outcome = call(service, "compileJvm", project, strategy, configuration, sources, options).toString();
             if (!outcome.matches("COMPILATION_(SUCCESS|ERROR)")) {
                 throw new IllegalStateException(outcome + " " + log);
             }
@@ -100,7 +101,7 @@ final class KotlinCompiler {
     }
 
     private Object create(String name, Object... args) throws ReflectiveOperationException {
-        for (java.lang.reflect.Constructor<?> each : type(name).getConstructors()) {
+        for (Constructor<?> each : type(name).getConstructors()) {
             if (each.getParameterCount() == args.length) {
                 return each.newInstance(args);
             }

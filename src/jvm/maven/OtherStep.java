@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.apache.maven.model.Build;
 import org.apache.maven.plugin.Mojo;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugin.logging.Log;
@@ -93,7 +94,8 @@ final class OtherStep {
     }
 
     private Log recorder() {
-        return (Log) Proxy.newProxyInstance(Log.class.getClassLoader(), new Class<?>[] { Log.class }, (self, method, args) -> {
+        Class<?>[] types = { Log.class };
+        return (Log) Proxy.newProxyInstance(Log.class.getClassLoader(), types, (self, method, args) -> {
             if (method.getName().matches("error|warn")) {
                 log.append(method.getName().equals("warn") ? "[WARNING] " : "[ERROR] ").append(args[0]).append('\n');
             }
@@ -113,7 +115,7 @@ final class OtherStep {
         }
         Object output = parameters.get(isTest() ? "testOutputDirectory" : "outputDirectory");
         output = output != null ? output : parameters.get(isTest() ? "testOutputDir" : "outputDir");
-        org.apache.maven.model.Build build = lifecycle.project.getBuild();
+        Build build = lifecycle.project.getBuild();
         String usual = isTest() ? build.getTestOutputDirectory() : build.getOutputDirectory();
         return new Json()
             .with("language", language)
@@ -127,7 +129,7 @@ final class OtherStep {
         if (!language.equals("Groovy")) {
             Object roots = parameters.call(language.equals("Kotlin") ? "getSourceFilePaths" : "getSourceDirectories");
             if (roots == null) {
-                throw new IllegalStateException("this version of " + step.getArtifactId() + " does not name its sources");
+                throw new IllegalStateException("this version of the plugin does not name its sources");
             }
             return (Collection<?>) roots;
         }

@@ -31,8 +31,8 @@ final class Parameters {
     }
 
     /**
-     * Calls a method of the plugin's, or a static one if this stands for a class. Gives null if this version has no such
-     * method.
+     * Calls a method of the plugin's, or a static one if this stands for a class. Gives null if this version has no
+     * such method.
      */
     Object call(String name, Object... args) throws ReflectiveOperationException {
         Class<?> own = mojo instanceof Class ? (Class<?>) mojo : mojo.getClass();

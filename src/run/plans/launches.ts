@@ -15,7 +15,8 @@ export function launchesOf(build: RuntimeBuild, reported: ReportedLaunch[], tool
   const unpacked = (file: string): string[] => {
     const maker = file.endsWith(".jar") ? report!.projects.find(({ buildDir }) => isInside(buildDir, file)) : undefined;
     const packed = (maker?.sets ?? []).filter(({ products }) => products?.includes(file));
-    const parts = packed.length > 0 ? packed : (maker?.sets ?? []).filter(({ name, other }) => (other?.partner ?? name) === "main");
+    const parts =
+      packed.length > 0 ? packed : (maker?.sets ?? []).filter(({ name, other }) => (other?.partner ?? name) === "main");
     return maker
       ? parts.flatMap((each) => [each.output, ...(each.foreignOutputs ?? []), each.resourcesOutput ?? []].flat())
       : [file];

@@ -55,7 +55,14 @@ export function declarationData(found: SymbolSummary): z.input<typeof declaratio
 }
 
 export function useData(use: Use): z.input<typeof useShape> {
-  return { ...locatedData(use), enclosing: use.enclosing, code: use.code, via: use.via, possible: use.isPossible, kind: use.kind };
+  return {
+    ...locatedData(use),
+    enclosing: use.enclosing,
+    code: use.code,
+    via: use.via,
+    possible: use.isPossible,
+    kind: use.kind,
+  };
 }
 
 export function diagnosticData(

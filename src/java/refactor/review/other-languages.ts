@@ -46,7 +46,9 @@ export async function otherLanguageHazards(
     const members = ownDeclarations(old).filter(
       ({ declaration }) => !isType(declaration) && !kept.some((each) => standsFor(declaration, each)),
     );
-    return symbolOf(old) === symbolOf(now) ? members : [old, ...members.filter(({ declaration }) => declaration.kind !== "constructor")];
+    return symbolOf(old) === symbolOf(now)
+      ? members
+      : [old, ...members.filter(({ declaration }) => declaration.kind !== "constructor")];
   });
   const classes = new Classes(draft, before ?? { units: new Map(), classes: new Map() });
   const hazards: string[] = [];
@@ -64,13 +66,20 @@ export async function otherLanguageHazards(
 
 /** A new member can take over a call, as a method does from an extension function of its name. */
 function reboundCalls(draft: Draft, before: OtherCode, after: OtherCode): string[] {
-  const keyOf = ({ owner, name, parameters, line }: MemberUse): string => `${line} ${owner} ${name} ${parameters?.join()}`;
+  const keyOf = ({ owner, name, parameters, line }: MemberUse): string =>
+    `${line} ${owner} ${name} ${parameters?.join()}`;
   return [...after.units].flatMap(([path, unit]) => {
     const old = before.units.get(path);
     if (!old || old === unit || old.isStub || unit.isStub || !draft.files.has(path)) return [];
     const known = new Set(old.compiled!.flatMap(({ uses }) => uses.map(keyOf)));
-    const fresh = unit.compiled!.flatMap(({ uses }) => uses).filter((use) => !known.has(keyOf(use)) && after.classes.has(use.owner));
+    const fresh = unit
+      .compiled!.flatMap(({ uses }) => uses)
+      .filter((use) => !known.has(keyOf(use)) && after.classes.has(use.owner));
     const own = fresh.filter(({ fileOf }) => fileOf === undefined || after.classes.get(fileOf)?.path === path);
-    return [...new Set(own.map(({ owner, name, line }) => `${path}:${line} would use ${owner}#${name}, which it does not now.`))];
+    return [
+      ...new Set(
+        own.map(({ owner, name, line }) => `${path}:${line} would use ${owner}#${name}, which it does not now.`),
+      ),
+    ];
   });
 }
