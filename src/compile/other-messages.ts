@@ -19,7 +19,7 @@ const head = /^(.*?)([^\\/]+\.(?:kts?|groovy|scala|java))(?:: ?[([]?(\d+)(?:[:,]
 const warning = /^\s*(\[(warn|warning)\]|w:|warning:)|Warning: \S/i;
 /** What ends a message: another one's mark, a count, or the build tool's own words. */
 const end =
-  /^\s*(\[(info|warn\w*)\]|[ew]: |\d+ (error|warning)|(one|two|three|four) (error|warning)|FAILURE: |> Task |\* |Note: )/i;
+  /^(?:\[error\])?\s*(\[(info|warn\w*)\]|[ew]: |\d+ (error|warning)|(one|two|three|four) (error|warning)|FAILURE: |> Task |\* |Note: )/i;
 
 /** `sources` are the paths that the compiler was given. Messages about other files are left out. */
 export function messagesIn(log: string, sources: Iterable<string>): Message[] {

@@ -18,7 +18,14 @@ export function withCauses(problems: Problem[], project: Project, { files, docum
   if (!errors.some(({ subject }) => subject)) return problems;
   const causes = project.faults.flatMap(({ cause }) => cause ?? []);
   const packages = new Set([...files.values()].map(({ packageName }) => packageName));
-  const byName = new Map([...foreignNames(project.foreign, documents), ...unclaimedNames(project, files)]);
+  // A source that the build is known not to compile declares nothing there either.
+  const isUnknown = project.faults.some(
+    ({ code, affectsOnlyJdtls }) => code === "other_languages" && !affectsOnlyJdtls,
+  );
+  const byName = new Map([
+    ...foreignNames(isUnknown ? project.foreign : [], documents),
+    ...unclaimedNames(project, files),
+  ]);
   const marked = new Map<Problem, string>();
   for (const [path, inFile] of groupBy(errors, (problem) => problem.path)) {
     const module = project.moduleOf(path);

@@ -117,14 +117,16 @@ describe("a build of several modules, under an awkward path", () => {
     },
   );
 
-  test("Kotlin sources are named as the cause of the errors that they leave", async () => {
+  test("a Kotlin source that the build does not compile declares nothing, as in the build", async () => {
     write(root, {
       "core/src/main/kotlin/Rates.kt": "package com.acme.core\n\ndata class Rate(val percent: Int)\n",
       "core/src/main/java/com/acme/core/Tax.java": "package com.acme.core;\nclass Tax { Rate rate; }\n",
     });
     const { warnings, items } = await daemon.json("java_diagnostics");
-    expect(warnings).toEqual([expect.stringMatching(/^1 Kotlin file \(Rates.kt\) cannot be read/)]);
-    expect(items.map(({ cause }) => cause)).toEqual(["declared in Kotlin, which cannot be read"]);
+    expect([warnings, items.map(({ cause }) => cause)]).toEqual([undefined, [undefined]]);
+    expect((await daemon.json("java_references", { symbol: "Tax" })).warnings).toEqual([
+      expect.stringMatching(/^The build does not compile 1 Kotlin file \(Rates.kt\)/),
+    ]);
     write(root, { "core/src/main/kotlin": null, "core/src/main/java/com/acme/core/Tax.java": null });
     await expectClean(daemon);
   });
