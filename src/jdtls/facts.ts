@@ -1,3 +1,4 @@
+import type { AutoConfigurationsQuestion, DeclarationsQuestion } from "./declaration-facts.js";
 import type { EditQuestions } from "./edit-facts.js";
 import type { TreeFact } from "./tree-facts.js";
 
@@ -79,6 +80,8 @@ export interface Questions extends EditQuestions {
   /** `isBrief` leaves out all but the binding and the kind. */
   names: { fields: { name: string | string[]; isBrief?: string }; fact: NameFact };
   implementers: { fields: { type: string; method?: string }; fact: ImplementerFact };
+  declarations: DeclarationsQuestion;
+  autoConfigurations: AutoConfigurationsQuestion;
   /** `isBrief` leaves out the methods whose bodies are skipped. */
   trees: { fields: { isBrief?: "yes" }; fact: { tree: TreeFact } };
 }

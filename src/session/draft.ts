@@ -37,7 +37,7 @@ import { View, type ViewParts } from "./view.js";
 type DraftParts = ViewParts & WriteSetting & StagingParts & { sync: Sync };
 
 /** The bundle's questions that bind the files that they name, and use neither the index nor jdtls's own state. */
-const bindingOnly = new Set<keyof Questions>(["names", "trees", "implementers", "search"]);
+const bindingOnly = new Set<keyof Questions>(["names", "trees", "implementers", "declarations", "search"]);
 
 /** The view in which a change is tried out. Only `write` and `revert` touch the user's tree. */
 export class Draft extends View {

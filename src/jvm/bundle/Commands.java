@@ -52,6 +52,7 @@ public final class Commands implements IContentProvider {
                 case "names" -> new Names(request, bindings, facts);
                 case "implementers" -> new Implementers(request, bindings, facts);
                 case "trees" -> new Trees(request, bindings, facts);
+                case "declarations" -> new Declarations(request, facts);
                 case "imports" -> new Imports(request, facts);
                 case "search" -> new Search(request, facts, monitor);
                 default -> null;
@@ -71,6 +72,7 @@ public final class Commands implements IContentProvider {
     private static List<Json> answerWithoutWalk(Request request, IProgressMonitor monitor) throws Exception {
         return switch (request.one("do")) {
             case "replacement" -> Replacement.factsOf(request);
+            case "autoConfigurations" -> AutoConfigurations.factsOf(request);
             case "stage" -> Staged.set(request);
             case "style" -> Style.set(request);
             default -> Restructuring.factsOf(request, monitor);
