@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { limits } from "../base/limits.js";
+import { endpointFinder, endpointText } from "../java/application/endpoints.js";
 import { callTree, type CallDirection } from "../java/hierarchy/calls.js";
 import type { HierarchyTree } from "../java/hierarchy/tree.js";
 import { typeOf, typeTree } from "../java/hierarchy/types.js";
@@ -52,7 +53,11 @@ export const callHierarchy = defineTool({
           `Left out: ${tally(broken, "call")} that do not compile. java_references lists them.`,
         );
     }
-    return treeAnswer(summaryOf(located), [[direction, tree]], { ...args, to: to?.label });
+    const endpointsAt = await endpointFinder(view);
+    return treeAnswer(summaryOf(located), [[direction, tree]], { ...args, to: to?.label }, (found) => {
+      const texts = endpointsAt(found).map(endpointText);
+      return texts.length > 0 ? [...new Set(texts)] : undefined;
+    });
   },
 });
 

@@ -1,5 +1,7 @@
 import type { ToolGroup } from "../base/settings.js";
 import { affectedTests } from "./affected-tests.js";
+import { beans } from "./application/beans.js";
+import { endpoints } from "./application/endpoints.js";
 import { classpath } from "./classpath.js";
 import { debug } from "./debug/debug.js";
 import { profile } from "./debug/profile.js";
@@ -38,6 +40,8 @@ export function tools(batch: Tool): Record<Exclude<ToolGroup, "extensions"> | "a
       callHierarchy,
       typeHierarchy,
       unused,
+      endpoints,
+      beans,
     ],
     change: [...refactorings, batch, undo],
     verdict: [diagnostics, classpath],

@@ -1,16 +1,21 @@
 import * as z from "zod";
+import { Failure } from "../base/errors.js";
 import { limits } from "../base/limits.js";
 import { count } from "../base/words.js";
+import { isUnder } from "../files/source-roots.js";
+import { hasFramework } from "../java/application/model/program.js";
 import { compareRanges, useOf, type Use } from "../java/symbols/findings.js";
 import { locate, type Pointer } from "../java/symbols/locate.js";
 import { lastSegment, parseSymbolName } from "../java/symbols/symbol-name.js";
 import type { Mention } from "../java/uses/mentions.js";
 import { mentionsOutsideJava } from "../java/uses/outside-java.js";
+import { propertyOf } from "../java/uses/query-methods.js";
 import { findReferences } from "../java/uses/references.js";
 import { unresolvedUses } from "../java/uses/unresolved.js";
 import { useKinds } from "../jdtls/facts.js";
 import type { Binder } from "../session/resolver.js";
-import { paging, target, text } from "./kit/arguments.js";
+import { keyAnswer, mentionsAnswer } from "./application/references.js";
+import { paging, pointerOf, target, text } from "./kit/arguments.js";
 import { defineTool, type ToolArguments } from "./kit/define.js";
 import { page, pageOf, pageText, tally } from "./kit/pages.js";
 import { pointersOf, several } from "./kit/several.js";
@@ -19,6 +24,8 @@ import { fileText, lineNumber, locatedData, locatedShape, useData, useShape, use
 const input = {
   ...target,
   ...several,
+  property: text.optional().describe("Or a configuration key"),
+  mentions: z.boolean().optional().describe("Also accessors, queries, SQL, templates"),
   includeDeclaration: z.boolean().optional(),
   scope: z.enum(["all", "main", "test"]).optional(),
   path: text.optional().describe("Only in this file or folder"),
@@ -40,6 +47,8 @@ interface Result {
   docLinks: number;
   hasOtherLanguages: boolean;
   mentions: Mention[];
+  /** It is a property in a project with a framework, which may name it where no compiler looks. */
+  isMapped: boolean;
 }
 
 const mentionsInText = 8;
@@ -50,7 +59,16 @@ export const references = defineTool({
     "Find who calls or uses a type, method, field or variable, each with its caller and line of code. Exact for overloads and same-named methods, unlike text search.",
   needs: "bindings",
   input,
-  output: pageOf(useShape.extend({ symbol: z.string().optional() })).extend({
+  output: pageOf(
+    useShape.extend({
+      symbol: z.string().optional(),
+      resolved: z.boolean().optional(),
+      key: z.string().optional(),
+      how: z.string().optional(),
+      value: z.string().optional(),
+      profile: z.string().optional(),
+    }),
+  ).extend({
     symbol: z.string(),
     coverage: z.string(),
     counts: z.array(z.object({ symbol: z.string(), totalItems: z.number() })).optional(),
@@ -59,15 +77,42 @@ export const references = defineTool({
     mentions: z.array(locatedShape.extend({ code: z.string() })).optional(),
   }),
   run: async (args, view) => {
+    if (args.property !== undefined) {
+      refuseBeside("property", args, [...Object.keys(target), "symbols", "kind", "receiver"]);
+      return keyAnswer(view, args.property.trim(), { ...args, isInScope: scopeOf(view, args) });
+    }
+    if (args.mentions) {
+      refuseBeside("mentions", args, ["symbols", "access", "kind", "receiver"]);
+      const isInScope = scopeOf(view, args);
+      return mentionsAnswer(view, await locate(view, pointerOf(args)), { ...args, isInScope });
+    }
     const results: Result[] = [];
     for (const pointer of pointersOf(args)) results.push(await resultOf(view, pointer, args));
     return { data: () => dataOf(results, args), text: () => textOf(results, args) };
   },
 });
 
+function refuseBeside(given: string, args: Record<string, unknown>, others: string[]): void {
+  const other = others.find((name) => args[name] !== undefined);
+  if (other) throw new Failure("invalid_arguments", `Give ${given} or ${other}, not both.`);
+}
+
+function scopeOf(
+  view: Binder,
+  { path: given, scope = "all" }: ToolArguments<typeof input>,
+): (place: { path: string }) => boolean {
+  const folder = given === undefined ? "" : view.existingPath(given);
+  const { project } = view;
+  const isTest = (path: string): boolean =>
+    project.isTest(path) ||
+    project.plan.model.sets.some(({ test, resources }) => test && resources.some((each) => isUnder(each, path)));
+  return ({ path }) =>
+    (folder === "" || `${path}/`.startsWith(`${folder}/`)) && (scope === "all" || isTest(path) === (scope === "test"));
+}
+
 async function resultOf(view: Binder, pointer: Pointer, args: ToolArguments<typeof input>): Promise<Result> {
-  const { scope = "all", access, kind, exact } = args;
-  const folder = args.path === undefined ? "" : view.existingPath(args.path);
+  const { access, kind, exact } = args;
+  const isInScope = scopeOf(view, args);
   const located = await locate(view, pointer);
   const receiver = args.receiver === undefined ? undefined : (await locate(view, { symbol: args.receiver })).label;
   const { path: named, member } = pointer.symbol === undefined ? { path: "" } : parseSymbolName(pointer.symbol);
@@ -84,9 +129,6 @@ async function resultOf(view: Binder, pointer: Pointer, args: ToolArguments<type
     );
   }
   const found = await findReferences(view, located);
-  const isInScope = ({ path }: { path: string }): boolean =>
-    (folder === "" || `${path}/`.startsWith(`${folder}/`)) &&
-    (scope === "all" || view.project.isTest(path) === (scope === "test"));
   const hasAccess = (use: Use, wanted = "any"): boolean =>
     (wanted === "read" ? use.reads : wanted === "write" ? use.writes : true) === true;
   const isWanted = (use: Use): boolean =>
@@ -107,6 +149,7 @@ async function resultOf(view: Binder, pointer: Pointer, args: ToolArguments<type
     hasOtherLanguages: view.otherSources.length > 0,
     docLinks: found.docLinks.filter(isInScope).length,
     mentions: isNarrowed ? [] : mentionsOutsideJava(view, located).filter(isInScope),
+    isMapped: !!located.declared && propertyOf(located.declared) !== undefined && hasFramework(view),
   };
 }
 
@@ -160,7 +203,7 @@ function textOf(results: Result[], args: ToolArguments<typeof input>): string {
     ];
   });
   const mentions = args.offset ? [] : results.flatMap((result) => result.mentions);
-  const rest = mentions.length > mentionsInText ? `, the first ${mentionsInText}` : "";
+  const rest = mentions.length > mentionsInText ? `, the first ${mentionsInText} (mentions=true pages them all)` : "";
   const notes = [
     ...(mentions.length > 0 ? [`${count(mentions.length, "mention")} by name, which no compiler checks${rest}:`] : []),
     ...mentions.slice(0, mentionsInText).map((each) => `  ${each.path}:${lineNumber(each)} ${each.code}`),
@@ -177,5 +220,9 @@ function textOf(results: Result[], args: ToolArguments<typeof input>): string {
 function coverageOf(results: Result[]): string {
   const docLinks = results.reduce((sum, result) => sum + result.docLinks, 0);
   const gaps = ["reflection", "strings", ...(docLinks > 0 ? [count(docLinks, "Javadoc link")] : [])];
-  return `Covers the workspace's ${results[0]!.hasOtherLanguages ? "code in all JVM languages" : "Java code"}; not ${gaps.join(", ")}.`;
+  const hint = results.some(({ isMapped }) => isMapped)
+    ? " mentions=true adds accessors, queries, SQL and templates."
+    : "";
+  const code = results[0]!.hasOtherLanguages ? "code in all JVM languages" : "Java code";
+  return `Covers the workspace's ${code}; not ${gaps.join(", ")}.${hint}`;
 }

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { Failure } from "../base/errors.js";
-import { count } from "../base/words.js";
+import { clip, count } from "../base/words.js";
+import { annotationFinder } from "../java/application/annotated.js";
 import type { SymbolSummary } from "../java/symbols/findings.js";
 import { searchSymbols, type SymbolMatch } from "../java/symbols/symbol-search.js";
 import { typeKinds } from "../java/syntax/declaration.js";
@@ -8,7 +9,7 @@ import { Retry } from "../session/needs.js";
 import { paging, text } from "./kit/arguments.js";
 import { defineTool } from "./kit/define.js";
 import { page, pageOf, pageText } from "./kit/pages.js";
-import { annotationsText, declarationData, declarationShape, lineNumber } from "./kit/shapes.js";
+import { declarationData, declarationShape, lineNumber } from "./kit/shapes.js";
 
 const kindsOf: Record<string, readonly string[]> = {
   type: typeKinds,
@@ -26,13 +27,15 @@ export const workspaceSymbols = defineTool({
     includeLibraries: z.boolean().optional().describe("Also types of the JDK and dependencies"),
     ...paging,
   },
-  output: pageOf(declarationShape),
+  output: pageOf(declarationShape.extend({ matched: z.array(z.string()).optional() })),
   run: async (args, view) => {
     const { query = "*", annotation, kind, includeLibraries = false } = args;
     if ((args.query ?? annotation) === undefined)
       throw new Failure("invalid_arguments", "java_workspace_symbols: query: required, unless annotation is given");
     const kinds = kind && (kindsOf[kind] ?? [kind]);
-    const matches = (await searchSymbols(view, query, includeLibraries, annotation)).filter(
+    const marked =
+      annotation === undefined ? undefined : { name: annotation, on: await annotationFinder(view, annotation) };
+    const matches = (await searchSymbols(view, query, includeLibraries, marked)).filter(
       (each) => kinds?.includes(each.kind) ?? true,
     );
     if (view.lacksGenerated) {
@@ -49,11 +52,14 @@ export const workspaceSymbols = defineTool({
     const group = (match: SymbolMatch): string => opened.get(match)!.library ?? opened.get(match)!.path;
     const line = (match: SymbolMatch): string => {
       const found = opened.get(match)!;
-      return `${found.library === undefined ? `${lineNumber(found)} ` : ""}${annotation ? annotationsText(found) : ""}${found.kind} ${found.symbol}`;
+      return `${found.library === undefined ? `${lineNumber(found)} ` : ""}${(match.annotations ?? []).map((each) => `${clip(each, 200)} `).join("")}${found.kind} ${found.symbol}`;
     };
     const heading = `${[annotation?.replace(/^@?/, "@"), args.query].filter(Boolean).join(" ")}: ${count(matches.length, "symbol")}`;
     return {
-      data: () => ({ ...slice, items: [...opened.values()].map(declarationData) }),
+      data: () => ({
+        ...slice,
+        items: [...opened].map(([match, found]) => ({ ...declarationData(found), matched: match.annotations })),
+      }),
       text: () => pageText(matches, args, { heading, group, line }),
     };
   },

@@ -12,6 +12,8 @@ export interface OuterName {
    * - `label`: it may go with its declaration, but may not change.
    */
   kind: "data" | "hook" | "entry" | "label";
+  /** A query or a mapping spells out the name of this property, and a rename may rewrite it there. */
+  isInQuery?: boolean;
   /** For a string in the code that holds the name: the file, the line, and the name. */
   lookup?: { path: string; place: string; name: string };
   /**

@@ -101,7 +101,7 @@ export const queryAttributes: Convention = (code, member) => {
   if (attribute === undefined) return [];
   const types = code.withSubtypes(ownerOf(member)).map(({ declaration }) => declaration.name);
   const path = new RegExp(`(?=.*\\s)^.*\\w\\.${wordPattern([attribute]).source}`, "su");
-  return inQueries(code, attribute, path, types);
+  return inQueries(code, attribute, path, types).map((each) => ({ ...each, isInQuery: true }));
 };
 
 const hasRepository: Clue = (text) => text.includes("Repository");
@@ -113,7 +113,13 @@ export const derivedQueries: Convention = (code, member) => {
     if (code.documentsWith(hasRepository).length === 0) return [];
     const [method] = queryMethodsOn(code.view, member);
     return method
-      ? [{ use: `Spring Data derives a query on "${name}" from a method in ${method.path}`, kind: "entry" }]
+      ? [
+          {
+            use: `Spring Data derives a query on "${name}" from a method in ${method.path}`,
+            kind: "entry",
+            isInQuery: true,
+          },
+        ]
       : [];
   }
   const [, verb, criteria] =

@@ -6,7 +6,7 @@ import { declaredIn, filesDeclaring } from "./declared-names.js";
 import { compareRanges, summaryInLibrary, summaryOf, type SymbolSummary } from "./findings.js";
 import { openType, searchIndex, type IndexedType } from "./libraries.js";
 import { targetOf } from "./locate.js";
-import { symbolOf } from "./naming.js";
+import { annotationsOf, symbolOf } from "./naming.js";
 import { outlineOf, type Declared } from "./source.js";
 import { abbreviates, lastSegment, qualifierOf } from "./symbol-name.js";
 
@@ -14,6 +14,8 @@ import { abbreviates, lastSegment, qualifierOf } from "./symbol-name.js";
 export interface SymbolMatch {
   symbol: string;
   kind: Kind;
+  /** The annotations for which it was found. */
+  annotations?: string[] | undefined;
   open(view: TextView): Promise<SymbolSummary>;
 }
 
@@ -57,9 +59,9 @@ export function searchSymbols(
   view: TextView,
   query: string,
   includeLibraries: boolean,
-  annotation?: string,
+  annotation?: { name: string; on: (declared: Declared) => string[] },
 ): Promise<SymbolMatch[]> {
-  return view.cached(`symbols ${includeLibraries} ${query} @${annotation}`, async () => {
+  return view.cached(`symbols ${includeLibraries} ${query} @${annotation?.name}`, async () => {
     const dotted = query.replace(/\(.*/s, "").replace("#", ".").trim();
     const name = lastSegment(dotted) || "*";
     const qualifier = dotted.slice(0, Math.max(0, dotted.lastIndexOf("."))).toLowerCase();
@@ -72,16 +74,17 @@ export function searchSymbols(
     const own = filesDeclaring(view, clueTo(name), (each) => fit(each) !== undefined)
       .flatMap((path) => declaredIn(view, path))
       .filter((declared) => declared.declaration.name !== "" && fit(declared.declaration.name) !== undefined)
-      .filter(
-        (declared) =>
-          isInOwner(symbolOf(declared)) && (annotation === undefined || hasAnnotation(declared, annotation)),
-      )
-      .map((declared) => ({
+      .filter((declared) => isInOwner(symbolOf(declared)))
+      .map((declared) => ({ declared, annotations: annotation?.on(declared) }))
+      .filter(({ annotations }) => annotations?.length !== 0)
+      .map(({ declared, annotations }) => ({
+        annotations,
         rank: fit(declared.declaration.name)! * 2 + Number(!isType(declared.declaration)),
         found: summaryOf(targetOf(declared)),
       }))
       .sort((a, b) => a.rank - b.rank || compareRanges(a.found, b.found))
-      .map(({ found }): SymbolMatch => ({
+      .map(({ found, annotations }): SymbolMatch => ({
+        annotations,
         symbol: found.symbol,
         kind: found.kind as Kind,
         open: () => Promise.resolve(found),
@@ -96,13 +99,13 @@ export function searchSymbols(
 }
 
 /**
- * Whether a declaration has an annotation, given by its simple name or a pattern. A package, if given, must be the one
- * that the source writes or imports.
+ * A declaration's annotations, as they are written, that have a simple name or fit a pattern. A package, if given, must
+ * be the one that the source writes or imports.
  */
-function hasAnnotation({ document, declaration }: Declared, given: string): boolean {
-  const wanted = given.replace(/^@/, "");
+export function writtenAnnotations({ document, declaration }: Declared, wanted: string): string[] {
   const [fit, qualifier] = [matcher(lastSegment(wanted)), qualifierOf(wanted)];
-  return declaration.annotations.some((written) => {
+  return (annotationsOf({ document, declaration }) ?? []).filter((_, index) => {
+    const written = declaration.annotations[index]!;
     const name = lastSegment(written);
     if (wanted.includes("*") ? fit(name) === undefined : name !== lastSegment(wanted)) return false;
     const full = written.includes(".")

@@ -29,6 +29,17 @@ export function filesWithWord(view: Sources, word: string): string[] {
   return view.sourcesWhere(wordIndex, clue, (entry) => entry.includes(`\n${word}\n`));
 }
 
+/** The files that have any of the words. */
+export function filesWithWords(view: Sources, wanted: string[]): string[] {
+  if (wanted.length === 0) return [];
+  const all = new Set(wanted);
+  return view.sourcesWhere(wordIndex, undefined, (entry) =>
+    wanted.length < 10
+      ? wanted.some((word) => entry.includes(`\n${word}\n`))
+      : entry.split("\n").some((word) => all.has(word)),
+  );
+}
+
 export interface WordOccurrence extends Span {
   /** Whether it is followed by `(` or stands after `::`. */
   isCall: boolean;

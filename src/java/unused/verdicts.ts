@@ -2,6 +2,7 @@ import type { Span } from "../../files/document.js";
 import { Rejected } from "../../jdtls/client.js";
 import type { Resolver } from "../../session/resolver.js";
 import type { Sources } from "../../session/sources.js";
+import { frameworkRoleOf, type FrameworkRole } from "../application/roles.js";
 import { outerNamesOf } from "../conventions/index.js";
 import { part, readCode, within } from "../flow/code.js";
 import { effectsIn } from "../flow/effects.js";
@@ -66,16 +67,20 @@ async function judge(view: Resolver, evidence: Evidence, declared: Declared): Pr
   const exact = others.filter(({ isPossible, kind }) => !isPossible && kind !== "import");
   const isTest = ({ document }: Span | Declared): boolean => view.project.isTest(document.path);
   if (exact.some((use) => !isTest(use) || isTest(declared))) return undefined;
+  const role = await frameworkRoleOf(view, declared);
+  if (role.isUsed) return undefined;
   const usage = exact.length > 0 ? "tests" : inJava;
   const possible = others.find((use) => !exact.includes(use) && (usage !== "tests" || !isTest(use)));
   if (possible) {
     const reason = `may be used at ${placeText(possible)}`;
     return { ...summaryOf(targetOf(declared)), verdict: "cannot_tell", reason };
   }
-  const doubt = await doubtAbout(view, evidence, declared);
+  const doubt = role.doubt ?? (await doubtAbout(view, evidence, declared, role));
   const found = summaryOf(targetOf(declared));
+  if (role.doubt) return { ...found, verdict: "cannot_tell", reason: role.doubt };
+  // The name of a derived query matters only while the method is there.
   const outer = outerNamesOf(evidence.code, declared).find(
-    ({ lookup }) => !lookup || !view.project.isTest(lookup.path),
+    ({ lookup, kind }) => (!lookup || !view.project.isTest(lookup.path)) && !(role.isProxied && kind === "label"),
   );
   if (outer && !doubt?.startsWith(frameworkDoubt)) return { ...found, verdict: "cannot_tell", reason: outer.use };
   if (usage === "tests" && !doubt?.startsWith(frameworkDoubt))
@@ -85,7 +90,12 @@ async function judge(view: Resolver, evidence: Evidence, declared: Declared): Pr
 }
 
 /** Why something without a use in the code may still be needed. */
-async function doubtAbout(view: Resolver, evidence: Evidence, declared: Declared): Promise<string | undefined> {
+async function doubtAbout(
+  view: Resolver,
+  evidence: Evidence,
+  declared: Declared,
+  role: FrameworkRole,
+): Promise<string | undefined> {
   const { document, declaration } = declared;
   const { name, kind, modifiers, parent } = declaration;
   const isOwnersConcern = kind === "field" ? !modifiers.includes("static") : !modifiers.includes("private");
@@ -93,8 +103,8 @@ async function doubtAbout(view: Resolver, evidence: Evidence, declared: Declared
     frameworkAnnotation(declaration) ??
     declaration.children.map(frameworkAnnotation).find(Boolean) ??
     (parent && isOwnersConcern && !isType(declaration) ? frameworkAnnotation(parent) : undefined);
-  if (annotation) return `${frameworkDoubt} @${annotation}`;
-  const isApi = isPublicApi(declaration) && !view.project.isTest(document.path);
+  if (annotation && !role.hasInertAnnotations) return `${frameworkDoubt} @${annotation}`;
+  const isApi = isPublicApi(declaration) && !view.project.isTest(document.path) && !role.isInternal;
   const resource = evidence.inResources.get(name);
   if (resource && (!isApi || isType(declaration))) return `named in the resource ${resource}`;
   if (isApi) return "public API";
@@ -108,10 +118,14 @@ async function doubtAbout(view: Resolver, evidence: Evidence, declared: Declared
   if (modifiers.includes("native") || parent?.children.some((each) => each.modifiers.includes("native"))) {
     return "native code may use it";
   }
-  return doubtAboutInheritance(view, declared);
+  return role.isProxied ? undefined : doubtAboutInheritance(view, declared, role.isInternal);
 }
 
-function doubtAboutInheritance(view: Sources, { document, declaration }: Declared): string | undefined {
+function doubtAboutInheritance(
+  view: Sources,
+  { document, declaration }: Declared,
+  isInternal = false,
+): string | undefined {
   const { name, kind, modifiers, parent, end, parameters } = declaration;
   if (!parent || modifiers.includes("private")) return undefined;
   if (kind === "method" && document.text[end - 1] !== "}") return "abstract, so its implementations depend on it";
@@ -119,7 +133,8 @@ function doubtAboutInheritance(view: Sources, { document, declaration }: Declare
   if (isOpen && /^(get|set|is)\p{Lu}/u.test(name) && isVirtual(declaration))
     return "a bean accessor, which reflection may call";
   if (!mayHaveSubtypes(view, parent.name)) return undefined;
-  if (isOpen && !view.project.isTest(document.path)) return "inherited by subtypes, which may be public API";
+  if (isOpen && !isInternal && !view.project.isTest(document.path))
+    return "inherited by subtypes, which may be public API";
   const isTwin = ({ declaration: other }: Declared): boolean =>
     other.parent?.supertypes.length !== 0 &&
     other.nameStart !== declaration.nameStart &&

@@ -17,7 +17,7 @@ export interface Mention extends FileRange {
 export const buildFile = /(^|\/)(pom\.xml|[\w-]+\.gradle(\.kts)?)$/;
 const serviceFile = /(^|\/)META-INF\/services\//;
 const textFile =
-  /\.(f?xml|xhtml|html?|jspx?|tld|properties|ya?ml|json|toml|conf|cfg|mf|factories|imports|pro|ftlh?|vm|gradle|kts?|groovy|scala)$/i;
+  /\.(f?xml|xhtml|html?|jspx?|tld|properties|ya?ml|json|toml|sql|conf|cfg|mf|factories|imports|pro|ftlh?|vm|gradle|kts?|groovy|scala)$/i;
 
 /** The qualified names by which strings and resources spell a declaration. */
 export function spellings({ declared }: Target): string[] {

@@ -31,7 +31,10 @@ export function mentionsOutsideJava(view: Sources, target: Target): Mention[] {
       !others.has(path) &&
       (aboutOwner.has(path) || (template.test(path) && !declaration.modifiers.includes("static")));
     const afterDot = new RegExp(`(\\.|[*]\\{)(${names.join("|").replaceAll("$", "\\$")})\\b`);
-    const bare = findMentions(view, names, undefined, isPossible).filter(
+    // A call such as `capacity(3)` is of some other method, not of the property behind `getCapacity`.
+    const isOtherCall = (rest: string): boolean =>
+      declaration.kind !== "recordComponent" && rest.startsWith(`${property}(`);
+    const bare = findMentions(view, names, isOtherCall, isPossible).filter(
       ({ path, code }) => aboutOwner.has(path) || afterDot.test(code),
     );
     const all = [...found, ...bare, ...queryMethodsOn(view, declared)];

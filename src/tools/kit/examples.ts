@@ -12,6 +12,8 @@ export const examples: Record<string, Record<string, unknown>> = {
   java_call_hierarchy: { symbol: "Order#total", depth: 3 },
   java_type_hierarchy: { symbol: "Shape" },
   java_unused: { path: "src/main/java" },
+  java_endpoints: { request: "GET /api/orders/7" },
+  java_beans: { symbol: "OrderService#payments" },
   java_rename: { symbol: "Order#total", newName: "sum", apply: true },
   java_move: { symbol: "Order", to: "com.acme.sales", apply: true },
   java_change_signature: {

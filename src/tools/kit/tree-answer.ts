@@ -18,13 +18,23 @@ export const treeShape = pageOf(
     parent: z.string(),
     calls: z.array(locatedShape).optional(),
     note: z.string().optional(),
+    endpoints: z.array(z.string()).optional(),
     mark: z.enum(["cycle", "repeated", "cut"]).optional(),
   }),
-).extend({ symbol: z.string(), truncated: z.boolean(), diagram: z.string().optional() });
+).extend({
+  symbol: z.string(),
+  truncated: z.boolean(),
+  endpoints: z.array(z.string()).optional(),
+  diagram: z.string().optional(),
+});
 
 export type Direction = "callers" | "callees" | "supertypes" | "subtypes";
 
-type Row = TreeNode & { direction: Direction };
+type Row = TreeNode & { direction: Direction; endpoints: string[] | undefined };
+
+function endpointsText(endpoints: string[] | undefined): string {
+  return endpoints ? ` [${some(endpoints, 3)}]` : "";
+}
 
 const markText = { cycle: " (cycle)", repeated: " (repeated)", cut: " …" };
 
@@ -32,14 +42,14 @@ const markText = { cycle: " (cycle)", repeated: " (repeated)", cut: " …" };
  * A file's path is printed the first time that it appears on the page. When the file appears again later, only its name
  * is.
  */
-function rowText({ found, calls, note, mark, depth, direction }: Row, printed: string[]): string {
+function rowText({ found, calls, note, mark, depth, direction, endpoints }: Row, printed: string[]): string {
   const lines = some([...new Set(calls?.map(lineNumber))].map(String), 12);
   const path =
     printed.at(-1) === found.path ? "" : printed.includes(found.path) ? posix.basename(found.path) : found.path;
   if (found.library === undefined) printed.push(found.path);
   const place = found.library === undefined ? ` ${path}:${direction === "callers" ? lines : lineNumber(found)}` : "";
   const from = direction === "callees" && lines ? ` from line ${lines}` : "";
-  const tail = `${note ? ` (${note})` : ""}${mark ? markText[mark] : ""}`;
+  const tail = `${endpointsText(endpoints)}${note ? ` (${note})` : ""}${mark ? markText[mark] : ""}`;
   return `${"  ".repeat(depth)}${withoutPackage(found)}${place}${from}${tail}`;
 }
 
@@ -76,14 +86,17 @@ export function treeAnswer(
   root: SymbolSummary,
   trees: [Direction, HierarchyTree][],
   args: Paging & { diagram?: boolean | undefined; to?: string | undefined },
+  endpointsAt: (found: SymbolSummary) => string[] | undefined = () => undefined,
 ): Answer<z.input<typeof treeShape>> {
-  const rows = trees.flatMap(([direction, { nodes }]) => nodes.map((node): Row => ({ ...node, direction })));
+  const rows = trees.flatMap(([direction, { nodes }]) =>
+    nodes.map((node): Row => ({ ...node, direction, endpoints: endpointsAt(node.found) })),
+  );
   const truncated = trees.some(([, tree]) => tree.truncated);
   const counts = trees.map(([direction, { nodes }]) => {
     const [direct, all] = [nodes.filter(({ depth }) => depth === 1), new Set(nodes.map(({ found }) => found.symbol))];
     return `${count(direct.length, direction.slice(0, -1))}${all.size > direct.length ? ` (${all.size} with indirect ones)` : ""}`;
   });
-  const heading = `${root.symbol}: ${counts.join(", ")}${args.to ? ` on the way to ${args.to}` : ""}`;
+  const heading = `${root.symbol}${endpointsText(endpointsAt(root))}: ${counts.join(", ")}${args.to ? ` on the way to ${args.to}` : ""}`;
   const limit = ` The tree stopped at the limit of ${limits.treeSearches} searches or ${limits.treeNodes} nodes.`;
   const [inText, folded] = args.to || args.limit ? [rows, []] : withoutTrivia(rows);
   const cuts = inText.filter(({ mark }) => mark === "cut").length;
@@ -102,16 +115,17 @@ export function treeAnswer(
     group: trees.length > 1 ? ({ direction }) => direction : undefined,
     line: (row) => rowText(row, printed).slice(trees.length > 1 ? 2 : 0),
     notes,
-    item: ({ found, direction, depth, parent, calls, note, mark }) => ({
+    item: ({ found, direction, depth, parent, calls, note, mark, endpoints }) => ({
       ...declarationData(found),
       direction,
       depth,
       parent: parent!.symbol,
       calls: calls?.map(locatedData),
       note,
+      endpoints,
       mark,
     }),
-    extra: { symbol: root.symbol, truncated, diagram },
+    extra: { symbol: root.symbol, truncated, diagram, endpoints: endpointsAt(root) },
   });
   return diagram ? { ...list, text: () => [heading, "```mermaid", diagram, "```", ...notes].join("\n") } : list;
 }

@@ -1,6 +1,9 @@
 import * as z from "zod";
 import { groupBy } from "../../base/collections.js";
 import { count, some } from "../../base/words.js";
+import { endpointText } from "../../java/application/endpoints.js";
+import { symbolFor } from "../../java/application/model/places.js";
+import { endpointsTouchedBy } from "../../java/application/reach.js";
 import { changesSince } from "../../java/impact/changes.js";
 import { affectedByChanges } from "../../java/impact/index.js";
 import { errorsSince } from "../../java/impact/new-errors.js";
@@ -12,7 +15,7 @@ import { problemsText } from "../kit/problem-text.js";
 import { diagnosticData, diagnosticShape, lineNumber, useData, useShape } from "../kit/shapes.js";
 import { affectedData, affectedLine, affectedShape, describeAffected } from "./affected.js";
 
-const [mostCallers, mostErrors] = [50, 15];
+const [mostCallers, mostErrors, mostEndpoints] = [50, 15, 20];
 
 const memberShape = z.object({
   symbol: z.string(),
@@ -60,6 +63,7 @@ export const impact = defineTool({
   input: { base: text.optional().describe("Changes count from this git revision; default HEAD"), ...paging },
   output: pageOf(memberShape).extend({
     apiBreaks: z.number(),
+    endpoints: z.array(z.object({ method: z.string(), route: z.string(), symbol: z.string(), cause: z.string() })),
     newErrors: z.array(diagnosticShape),
     otherFiles: z.array(z.string()),
     tests: z.array(affectedShape),
@@ -67,15 +71,20 @@ export const impact = defineTool({
     command: z.string().nullable(),
   }),
   run: async (args, { workspace, config, call }) => {
-    const { members, errors, others, affected, tests } = await workspace.use("classes", call, async (view) => {
-      const { problems, caveats } = await view.compileResult();
-      for (const caveat of caveats) view.warn("not_compiled", caveat);
-      const changes = await changesSince(view, args.base);
-      const affected = describeAffected(view, await affectedByChanges(view, changes));
-      const errors = problems.filter(({ severity }) => severity === "error");
-      const tests = affected.tests.map(affectedData);
-      return { members: await reviewOf(view, changes), errors, others: changes.others, affected, tests };
-    });
+    const { members, errors, others, affected, tests, endpoints } = await workspace.use(
+      "classes",
+      call,
+      async (view) => {
+        const { problems, caveats } = await view.compileResult();
+        for (const caveat of caveats) view.warn("not_compiled", caveat);
+        const changes = await changesSince(view, args.base);
+        const affected = describeAffected(view, await affectedByChanges(view, changes));
+        const errors = problems.filter(({ severity }) => severity === "error");
+        const tests = affected.tests.map(affectedData);
+        const endpoints = await endpointsTouchedBy(view, changes.members);
+        return { members: await reviewOf(view, changes), errors, others: changes.others, affected, tests, endpoints };
+      },
+    );
     const newErrors =
       errors.length > 0 ? await workspace.use("draft", call, (draft) => errorsSince(draft, args.base, errors)) : [];
     // The text shows a move once, and only names the members that gained no more than an annotation.
@@ -100,6 +109,11 @@ export const impact = defineTool({
         ...[...gains].map(
           ([names, all]) => `${all.length} gained only ${names}: ${some(all.map(({ symbol }) => brief(symbol)))}`,
         ),
+        ...(endpoints.length > 0
+          ? [
+              `Touches ${count(endpoints.length, "endpoint")}: ${some([...new Set(endpoints.map(({ endpoint }) => endpointText(endpoint)))], mostEndpoints)}`,
+            ]
+          : []),
         ...(others.length > 0 ? [`Other files: ${some(others)}`] : []),
         ...(newErrors.length > 0 ? [problemsText("New errors:", newErrors.slice(0, mostErrors), {})] : []),
         ...(tests.length > 0 && !affected.isAll
@@ -115,6 +129,12 @@ export const impact = defineTool({
       }),
       extra: {
         apiBreaks,
+        endpoints: endpoints.map(({ endpoint: { method, route, handler }, cause }) => ({
+          method,
+          route,
+          symbol: symbolFor(handler),
+          cause,
+        })),
         newErrors: newErrors.map((each) => diagnosticData(root, each)),
         otherFiles: others,
         tests,

@@ -92,6 +92,13 @@ export class Rewrite {
     if (!revision.from && !/[\r\n]$/.test(revision.text)) revision.text += lineEndOf(model) ?? "\n";
   }
 
+  /** Like `edit`, for a file that may be a resource. Those are written with the change, and are never staged. */
+  editText(path: string, edits: readonly Edit[]): void {
+    const revision = edits.length > 0 && !isJava(path) ? this.open(path) : undefined;
+    if (revision?.oldText === "") revision.oldText = revision.text = this.draft.document(revision.from!).text;
+    this.edit(path, edits);
+  }
+
   create(path: string): void {
     this.all.push({ to: this.free(path), bytes: null, oldText: "", text: "" });
   }

@@ -13,6 +13,7 @@ import type { Rewrite } from "../engine/rewrite.js";
 import type { Proposal } from "../steps/step.js";
 import { derivedFrom, renameDerived } from "./generated-accessors.js";
 import { keepOuterNames } from "./keep-names.js";
+import { findPropertyMentions, followProperty } from "./rename-mentions.js";
 import { packagePointedAt, renamePackage } from "./rename-package.js";
 import { componentOf, needsOwnRename, renameByUses, renameComponent } from "./rename-uses.js";
 
@@ -40,6 +41,7 @@ export async function renameTarget(rewrite: Rewrite, pointed: Target, newName: s
   if (oldName === newName) throw new Failure("refused", `${target.label} already has that name.`);
   await warnOfUnsureUses(rewrite, target);
   const [derived, queries] = [await derivedFrom(draft, target, newName), queryMethodsOn(draft, target.declared)];
+  const property = await findPropertyMentions(rewrite, target);
   const [params, cannot] = [{ ...at(target.place), newName }, `jdtls cannot rename ${target.label}.`];
   if (component) await renameComponent(rewrite, component, newName);
   else if (target.declared && needsOwnRename(target.declared)) await renameByUses(rewrite, target, newName);
@@ -54,13 +56,16 @@ export async function renameTarget(rewrite: Rewrite, pointed: Target, newName: s
   const renamed = new Map<string, string>();
   for (const [old, name] of [...derived.names, [oldName, newName] as const]) renamed.set(old, name);
   for (const { accessor, name } of accessors) renamed.set(textOf(accessor.place), name);
+  const followed = property && followProperty(rewrite, property, renamed);
   return {
     title: `Rename ${target.label} to ${newName}`,
-    names: [...renamed].flat(),
-    mentions: () => [
-      ...queries,
-      ...findMentions(draft, target.declared ? [...spellings(target), ...renamed.keys()] : []),
-    ],
+    names: [...[...renamed].flat(), ...(followed?.names ?? [])],
+    follow: followed?.follow,
+    settled: followed?.settled,
+    hazards: () => followed?.hazards ?? [],
+    mentions:
+      followed?.mentions ??
+      (() => [...queries, ...findMentions(draft, target.declared ? [...spellings(target), ...renamed.keys()] : [])]),
   };
 }
 

@@ -75,8 +75,12 @@ function isMissed({ steps, types }: Sides, { kind, pair, lookup, follows, declar
   return !isDeleted && !isFollowed;
 }
 
-export function outerNameHazards(sides: Sides): string[] {
-  const { lost, gained } = changedOuterNames(sides);
+/** `settled` are the properties, as `Type#name`, whose queries the change has rewritten. */
+export function outerNameHazards(sides: Sides, settled: string[] = []): string[] {
+  const changed = changedOuterNames(sides);
+  const isRewritten = ({ isInQuery, declared }: NameAt): boolean =>
+    !!isInQuery && settled.includes(`${symbolOf(ownerOf(declared))}#${propertyOf(declared)}`);
+  const [lost, { gained }] = [changed.lost.filter((name) => !isRewritten(name)), changed];
   return [
     ...byProperty(lost).map((names) => `${summaryOf(names)}. That would no longer hold.${remedyFor(names)}`),
     ...byProperty(gained).map((names) => `${summaryOf(names, " would get a new meaning")}.`),

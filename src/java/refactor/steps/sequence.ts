@@ -40,6 +40,7 @@ export async function inSequence(
     title: `${count(taken.length, "change")} (${clip(taken.map(({ title }) => title).join("; "), 300)})`,
     ifEmpty: "Together these changes leave every file as it is.",
     names: taken.flatMap(({ names = [] }) => names),
+    settled: taken.flatMap(({ settled = [] }) => settled),
     keeps: "nothing",
     hazards: () => hazards,
     mentions: () =>

@@ -19,6 +19,10 @@ export interface Proposal extends Intent {
   names?: string[];
   /** The hazards that the general check cannot see. It is called once the change is in the mirror. */
   hazards?: () => Promise<string[]> | string[];
+  /** Edits strings and resources so that they follow the code. It is called once the code has been compared. */
+  follow?: (() => void) | undefined;
+  /** The properties, as `Type#name`, whose queries all follow the change. */
+  settled?: string[] | undefined;
   /** Where the old name remains in strings and resources. It is called once the change is in the mirror. */
   mentions?: () => Mention[];
   /**
@@ -34,7 +38,7 @@ const nothingFound: ComparisonResult = { hazards: [], altered: [], suspects: [] 
 
 export type Refactoring = (rewrite: Rewrite) => Promise<Proposal>;
 
-export interface Step extends Pick<Proposal, "title" | "names" | "mentions" | "keeps"> {
+export interface Step extends Pick<Proposal, "title" | "names" | "mentions" | "keeps" | "settled"> {
   hazards: string[];
   /** What the comparison found. A later step may remove it, as when a subclass follows its superclass into another package. */
   compared: ComparisonResult;
@@ -55,7 +59,7 @@ export async function takeStep(rewrite: Rewrite, refactoring: Refactoring, isLas
   }
   const first = rewrite.mark();
   try {
-    let found = await checked(rewrite, start, proposal, isLast);
+    let found = await checked(rewrite, start, proposal, isLast && !proposal.follow);
     if (found.altered.length > 0 && proposal.mend) {
       await rewrite.reset(start);
       const mended = await proposal.mend(found.altered).catch(unlessRefused);
@@ -64,6 +68,10 @@ export async function takeStep(rewrite: Rewrite, refactoring: Refactoring, isLas
         mended!.onKept?.(found.hazards);
         found = second;
       } else await rewrite.reset(first);
+    }
+    if (proposal.follow) {
+      proposal.follow();
+      await rewrite.stage();
     }
     const own = (await proposal.hazards?.()) ?? [];
     return { ...proposal, hazards: [...new Set([...own, ...found.hazards])], compared: found, isStaged: true };

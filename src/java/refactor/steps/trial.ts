@@ -40,7 +40,7 @@ export async function tryOut(draft: Draft, refactoring: Refactoring): Promise<Tr
   const sides = sidesOf(draft, rewrite.fileEdits);
   const hazards = [
     ...step.hazards,
-    ...outerNameHazards(sides),
+    ...outerNameHazards(sides, step.settled),
     ...resourceHazards(sides, (folder) => draft.filesBelow(folder)),
     ...(await otherLanguageHazards(draft, sides, othersBefore, isStaged)),
   ];
