@@ -3,9 +3,10 @@ import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
 import { setTimeout as delay } from "node:timers/promises";
 import { startDaemon } from "../test/support/daemon.js";
-import { javaFiles, read, write } from "../test/support/files.js";
+import { edit, javaFiles, read, write } from "../test/support/files.js";
+import { startOracle } from "../test/support/stored-bindings.js";
 import { untilReady } from "./contestants.js";
-import { manyFiles, mavenCorpus } from "./corpus.js";
+import { manyFiles, mavenCorpus, plainCorpus } from "./corpus.js";
 import { shellMs, timed } from "./measure.js";
 
 /** Breaks and mends a class that nothing depends on, and asks for the errors each time. */
@@ -23,7 +24,6 @@ export async function edits(results, rounds) {
   });
   const filtered = results.declare("Filtered references, after an edit", { unit: "ms", other: "the limit", target: 1 });
   const pattern = results.declare("java_search, after an edit", { unit: "ms", other: "the limit", target: 1 });
-  const rename = results.declare("Preview of a rename with 100 uses", { unit: "ms", other: "the limit", target: 1 });
   const again = results.declare("The same references again", { unit: "ms", other: "the first call", target: 10 });
   const next = results.declare("The next page of references", { unit: "ms", other: "the first call", target: 10 });
   const root = mavenCorpus();
@@ -83,19 +83,45 @@ export async function edits(results, rounds) {
       wide.ours.push(errors.ms);
       wide.theirs.push(maven.ms);
     }
-    const symbol = "StringUtils#isEmpty(CharSequence)";
-    assert.ok((await daemon.json("java_references", { symbol })).totalItems >= 95);
+  } finally {
+    await daemon.stop();
+  }
+}
+
+/** References after an edit inside a method, beside a daemon that stores no bindings, and the preview of a rename. */
+export async function questions(results, rounds) {
+  const root = plainCorpus();
+  const symbol = "StringUtils#isEmpty(CharSequence)";
+  const [daemon, plain] = await Promise.all([startDaemon(root), startOracle(root)]);
+  const ask = (asked) => timed(() => asked.text("java_references", { symbol }));
+  try {
+    for (const each of [daemon, plain]) assert.equal((await each.json("java_diagnostics")).totalItems, 0);
+    await Promise.all([ask(plain), untilReady(daemon)]);
+    // The first file lacks the name, and the second has a use in the edited method.
+    for (const [file, code, where] of [
+      ["BitField", "return holder & ~mask;", "elsewhere"],
+      ["CharSetUtils", "if (StringUtils.isEmpty(str) || deepEmpty(set)) {", "that has a use"],
+    ]) {
+      const path = `src/org/apache/commons/lang3/${file}.java`;
+      for (let round = -1; round < rounds * 4; round++) {
+        edit(root, path, code, `Integer.signum(${round}); ${code}`);
+        const [mine, theirs] = [await ask(daemon), await ask(plain)];
+        assert.equal(mine.value, theirs.value);
+        const about = { unit: "ms", other: "no stored bindings", target: 8 };
+        if (round >= 0) results.add(`98 references after an edit in a method ${where}`, about, mine.ms, theirs.ms);
+        await untilReady(daemon);
+      }
+    }
+    await plain.stop();
     for (let round = -1; round < rounds * 3; round++) {
       const preview = await timed(() => daemon.json("java_rename", { symbol, newName: `isVoid${round + 1}` }));
       assert.deepEqual([preview.value.newErrors, preview.value.hazards], [[], undefined]);
-      if (round < 0) continue;
-      rename.ours.push(preview.ms);
-      rename.theirs.push(2000);
-      // The next call puts the mirror back.
+      const about = { unit: "ms", other: "the limit", target: 1 };
+      if (round >= 0) results.add("Preview of a rename with 98 uses", about, preview.ms, 1800);
       await daemon.json("java_diagnostics");
     }
   } finally {
-    await daemon.stop();
+    await Promise.all([daemon.stop(), plain.stop()]);
   }
 }
 

@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 import { startDaemon } from "../test/support/daemon.js";
 import { read } from "../test/support/files.js";
 import { javacUses } from "../test/support/javac.js";
+import { untilStored } from "../test/support/stored-bindings.js";
 import { memoryOfTree } from "./measure.js";
 import { startPeer } from "./peer.js";
 import { startSerena } from "./serena.js";
@@ -38,7 +39,7 @@ async function mustHold(asking, pattern) {
 }
 
 export const ours = {
-  start: (root, home) => startDaemon(root, { home }),
+  start: (root, home, env) => startDaemon(root, { home, env }),
   outline: (server, { file }) =>
     mustHold(server.text("java_document_symbols", { file, limit: 1000 }), /isEmpty.*wrapIfMissing/s),
   search: (server) =>
@@ -87,9 +88,9 @@ export const serena = {
 };
 
 /** From the spawn to the first right answer. `after` gets the server while it still runs. */
-export async function firstAnswer(contestant, kind, { root, home, question, after }) {
+export async function firstAnswer(contestant, kind, { root, home, question, env, after }) {
   const began = performance.now();
-  const server = await contestant.start(root, home);
+  const server = await contestant.start(root, home, env);
   try {
     const text = await contestant[kind](server, question, root);
     const result = {
@@ -103,7 +104,5 @@ export async function firstAnswer(contestant, kind, { root, home, question, afte
   }
 }
 
-/** So that a stop finds the indexes whole, as it would after real use. */
-export async function untilReady(server) {
-  while ((await server.json("java_status")).state === "starting") await delay(200);
-}
+/** So that a stop finds the indexes and the stored bindings whole, as it would after real use. */
+export const untilReady = untilStored;

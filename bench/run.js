@@ -3,16 +3,31 @@ import { cpus, totalmem } from "node:os";
 import { jdk } from "../test/support/javac.js";
 import { agentJobs, hooks } from "./agent.js";
 import { application } from "./application.js";
-import { edits, overhead } from "./calls.js";
+import { edits, overhead, questions } from "./calls.js";
 import { debugging } from "./debugging.js";
 import { load, unused } from "./load.js";
 import { Results, useScratch } from "./measure.js";
 import { peerPackage } from "./peer.js";
-import { scale } from "./scale.js";
-import { starts } from "./starts.js";
+import { scale, tenMillion } from "./scale.js";
+import { otherStarts, starts } from "./starts.js";
 import { worktrees } from "./worktrees.js";
 
-const parts = { starts, scale, worktrees, load, unused, edits, application, overhead, debugging, hooks, agentJobs };
+const parts = {
+  starts,
+  otherStarts,
+  scale,
+  tenMillion,
+  worktrees,
+  load,
+  unused,
+  edits,
+  questions,
+  application,
+  overhead,
+  debugging,
+  hooks,
+  agentJobs,
+};
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);
 const rounds = Number(process.env.BENCH_ROUNDS ?? 3);
 const unknown = wanted.find((name) => !Object.hasOwn(parts, name));

@@ -1,11 +1,12 @@
 // From the spawn to the first right answer, on 100,000 lines.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { copyOf, scratch } from "../test/support/files.js";
+import { commitAll, copyOf, git, scratch } from "../test/support/files.js";
 import { firstAnswer, ours, peer, questionAbout, serena, untilReady } from "./contestants.js";
 import { longPackage, plainCorpus, withEclipseFiles } from "./corpus.js";
-import { memoryOfTree } from "./measure.js";
+import { memoryOfTree, processTree } from "./measure.js";
 import { installPeer } from "./peer.js";
 import { installSerena } from "./serena.js";
 
@@ -18,47 +19,80 @@ async function judging(server) {
   return memoryOfTree(server.child.pid);
 }
 
-export async function starts(results, rounds) {
+/** The memory once jdtls has stopped for lack of work. */
+async function resting(server) {
+  const { jdtlsPid } = await untilReady(server);
+  while (jdtlsPid && processTree(jdtlsPid).length > 0) await delay(200);
+  await delay(1000);
+  return memoryOfTree(server.child.pid);
+}
+
+function contest(results) {
   installPeer();
-  await installSerena();
   const corpus = plainCorpus();
   const question = questionAbout(corpus);
   const fresh = (contestant) => (contestant === ours ? copyOf(corpus) : withEclipseFiles(copyOf(corpus)));
   const run = (contestant, kind, more = {}) =>
     firstAnswer(contestant, kind, { question, root: more.root ?? fresh(contestant), home: scratch("home"), ...more });
   const add = (name, unit, other, target, mine, theirs) => results.add(name, { unit, other, target }, mine, theirs);
+  return { corpus, question, fresh, run, add };
+}
+
+/** Our starts beside the peer's. */
+export async function starts(results, rounds) {
+  const { corpus, question, fresh, run, add } = contest(results);
   // The peer unpacks its jdtls once for each install. That is left out of its times, and ours is not.
   await run(peer, "outline");
-  let home;
   for (let round = 0; round < rounds; round++) {
-    const [peerOutline, serenaOutline] = [await run(peer, "outline"), await run(serena, "outline")];
-    for (const kind of ["outline", "search", "source"]) {
-      const { ms } = await run(ours, kind);
-      add(`Very first start to ${kind}`, "ms", "the peer's outline", 20, ms, peerOutline.ms);
-      if (kind === "outline") add("The same outline", "ms", "Serena", undefined, ms, serenaOutline.ms);
-    }
-    home = scratch("home");
-    const [own, theirs] = [
-      { root: fresh(ours), home },
-      { root: fresh(peer), home: scratch("peer") },
-    ];
-    const first = await run(ours, "references", { home, after: untilReady });
+    const peerOutline = await run(peer, "outline");
+    for (const kind of ["outline", "search", "source"])
+      add(`Very first start to ${kind}`, "ms", "the peer's outline", 15, (await run(ours, kind)).ms, peerOutline.ms);
+    const [home, second] = [scratch("home"), join(scratch("worktree"), "task")];
+    const own = { root: commitAll(fresh(ours)), home };
+    const theirs = { root: fresh(peer), home: scratch("peer") };
+    git(own.root, "worktree", "add", "-q", second);
+    const brief = { JAVA_LSP_MCP_JDTLS_IDLE_SECONDS: "1" };
+    const first = await run(ours, "references", { ...own, env: brief, after: resting });
     const cold = await run(peer, "references", theirs);
-    const newRoot = await run(ours, "references", { ...own, after: judging });
+    const newRoot = await run(ours, "references", { home });
     const peerWarm = await run(peer, "references", theirs);
     const warm = await run(ours, "references", own);
-    const other = await run(serena, "references");
-    add("References, very first start", "ms", "the peer", 2, first.ms, cold.ms);
-    add("The same references", "ms", "Serena", undefined, first.ms, other.ms);
+    const worktree = await run(ours, "references", { root: second, home });
+    add("References, very first start", "ms", "the peer", 2.5, first.ms, cold.ms);
     add("References, new root", "ms", "the peer", 4, newRoot.ms, cold.ms);
-    add("References, restart", "ms", "the peer", 5, warm.ms, peerWarm.ms);
-    add("Memory at that answer, new root", "MB", "the peer", 3, newRoot.memory, cold.memory);
-    add("The same memory", "MB", "Serena", undefined, newRoot.memory, other.memory);
-    add("Memory while javac is resident", "MB", "the peer", 2.5, newRoot.later, cold.memory);
+    add("References, restart", "ms", "the peer's restart", 8, warm.ms, peerWarm.ms);
+    add("References, second worktree", "ms", "the peer's restart", 8, worktree.ms, peerWarm.ms);
+    add("Memory at that answer, new root", "MB", "the peer", 4, newRoot.memory, cold.memory);
+    add("Memory when idle", "MB", "the peer", 10, first.later, cold.memory);
+    add("Memory after a restart", "MB", "the peer's restart", 10, warm.memory, peerWarm.memory);
     add(`Text for ${question.expected.length} references`, "B", "the peer", 4, newRoot.bytes, cold.bytes);
-    add("The same text", "B", "Serena", undefined, newRoot.bytes, other.bytes);
     const grep = execFileSync("grep", ["-rn", "isEmpty(", "src"], { cwd: corpus }).length;
-    add("The same text, again", "B", "grep -rn", 1, newRoot.bytes, grep);
+    add("The same text", "B", "grep -rn", 1, newRoot.bytes, grep);
+  }
+}
+
+/** Our starts beside Serena's, and what else is compared less often. */
+export async function otherStarts(results, rounds) {
+  await installSerena();
+  const { run, add } = contest(results);
+  let home;
+  for (let round = 0; round < rounds; round++) {
+    home = scratch("home");
+    add(
+      "Very first start to an outline",
+      "ms",
+      "Serena",
+      undefined,
+      (await run(ours, "outline")).ms,
+      (await run(serena, "outline")).ms,
+    );
+    const first = await run(ours, "references", { home, after: untilReady });
+    const newRoot = await run(ours, "references", { home, after: judging });
+    const [other, cold] = [await run(serena, "references"), await run(peer, "references")];
+    add("Very first start to references", "ms", "Serena", undefined, first.ms, other.ms);
+    add("Memory at that answer in a new root", "MB", "Serena", undefined, newRoot.memory, other.memory);
+    add("Text for the references", "B", "Serena", undefined, newRoot.bytes, other.bytes);
+    add("Memory while jdtls and javac run", "MB", "the peer", 2.5, newRoot.later, cold.memory);
   }
   const { root, folder } = longPackage();
   const long = { question: questionAbout(root, folder) };

@@ -1,7 +1,9 @@
 // What the soak does to the daemon. Each gets its status, and the soak's hold on it.
-import { readdirSync, renameSync, rmSync, statfsSync, writeFileSync } from "node:fs";
+import { once } from "node:events";
+import { readdirSync, renameSync, rmSync, statfsSync, watch, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
+import { damageStore, storeFolders } from "../../test/support/stored-bindings.js";
 
 export const faults = {
   "jdtls killed": ({ jdtlsPid }) => process.kill(jdtlsPid, "SIGKILL"),
@@ -28,6 +30,22 @@ export const faults = {
     const folder = join(home, "cache/index");
     const indexes = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".index"));
     for (const name of indexes) writeFileSync(join(folder, name), Buffer.alloc(1 << 20, 7), { flag: "r+" });
+  },
+  "store damaged": async (_, { home, random, pause, restart }) => {
+    await pause();
+    damageStore(home, random);
+    // The daemon holds the records that it has read in memory.
+    await restart("SIGTERM");
+  },
+  async "daemon killed while it stores bindings"(_, { home, pause, restart }) {
+    await pause();
+    const watcher = watch(storeFolders(home)[0]);
+    await pause(once(watcher, "change").then(() => restart("SIGKILL")));
+    watcher.close();
+  },
+  "store deleted": async (_, { home, pause }) => {
+    await pause();
+    for (const folder of storeFolders(home)) rmSync(folder, { recursive: true, maxRetries: 10 });
   },
   java_restart: (_, { ask }) => ask("java_restart"),
 };

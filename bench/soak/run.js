@@ -9,6 +9,7 @@ import { javacErrors } from "../../test/support/javac.js";
 import { Model } from "../../test/support/model.js";
 import { seeded } from "../../test/support/random.js";
 import { junitJars } from "../../test/support/shop.js";
+import { untilStored } from "../../test/support/stored-bindings.js";
 import { median, memoryOfTree, useScratch } from "../measure.js";
 import { faults } from "./faults.js";
 import { fixedFiles, own, quickQuestions, slowQuestions } from "./questions.js";
@@ -40,6 +41,8 @@ const isOver = () => tally.calls >= total;
 /** Goes up at the start and at the end of each fault, so it is odd during one. */
 let disturbance = 0;
 let isApplying = false;
+/** While it is pending, the clients ask nothing, which lets the daemon store bindings. */
+let quiet = Promise.resolve();
 
 async function ask(name, args = {}) {
   tally.calls++;
@@ -72,6 +75,7 @@ async function checked({ name, args, read }, expectedIn) {
 
 async function client() {
   while (!isOver()) {
+    await quiet;
     const method = random.pick(["aa", "bb", "cc", "dd"]);
     const questionsIn = random.below(200) === 0 ? slowQuestions : (state) => quickQuestions(state, method);
     const question = random.pick(questionsIn(states.at(-1)));
@@ -153,12 +157,20 @@ async function editor() {
 }
 
 async function untilAnswering() {
-  for (const name of ["java_type_hierarchy", "java_diagnostics"])
+  // A hover needs jdtls, which several faults are aimed at.
+  for (const name of ["java_hover", "java_type_hierarchy", "java_diagnostics"])
     while ((await ask(name, name === "java_diagnostics" ? {} : { symbol: "Api" })).status === "error") await delay(500);
   for (; ; await delay(200)) {
     const status = await daemon.json("java_status");
     if (status.state === "ready") return status;
   }
+}
+
+/** Holds the clients back until `work` has ended, which by default is when all bindings are stored. */
+function pause(work) {
+  const ending = work ?? untilStored(daemon);
+  quiet = ending.catch(() => undefined);
+  return ending;
 }
 
 async function saboteur() {
@@ -173,7 +185,7 @@ async function saboteur() {
     samples.push({ memory: await memoryOfTree(status.pid), files: readdirSync(`/proc/${status.pid}/fd`).length });
     console.error(`${tally.calls} calls: ${name}`, samples.at(-1));
     disturbance++;
-    await faults[name](status, { home, restart, ask });
+    await faults[name](status, { home, random, pause, restart, ask });
     await delay(1000);
     await untilAnswering();
     disturbance++;

@@ -13,7 +13,11 @@ export class ExternalFiles {
   constructor(private readonly record: string) {}
 
   get haveChanged(): boolean {
-    return this.stamps.some(([path, stamp]) => lastingStampOf(statOrNothing(path)) !== stamp);
+    return this.someChanged(() => true);
+  }
+
+  someChanged(counts: (path: string) => boolean): boolean {
+    return this.stamps.some(([path, stamp]) => counts(path) && lastingStampOf(statOrNothing(path)) !== stamp);
   }
 
   /** Loads the stamps of the last run. */

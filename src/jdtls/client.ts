@@ -71,6 +71,8 @@ export class JdtlsClient extends EventEmitter<Events> {
   readonly diagnostics = new Map<string, Diagnostic[]>();
   /** Answers to `workspace/executeClientCommand`, by command. The default answer is `[]`. */
   readonly clientCommands = new Map<string, (args: unknown[]) => unknown>();
+  /** When the last request ended, as a `performance.now()` time. */
+  usedAt = performance.now();
   private readonly connection: MessageConnection;
   private readonly watchdog: Watchdog;
   private readonly whenLost = new Set<(error: Interrupted) => void>();
@@ -170,6 +172,7 @@ export class JdtlsClient extends EventEmitter<Events> {
       if (error instanceof ResponseError && !connectionLost.has(error.code)) throw rejectionOf(error);
       throw await this.interruption();
     } finally {
+      this.usedAt = performance.now();
       signal?.removeEventListener("abort", cancel);
     }
   }

@@ -4,8 +4,16 @@ import { setTimeout as delay } from "node:timers/promises";
 import { Failure } from "../base/errors.js";
 import { remove, textIn } from "../base/files.js";
 import { privateFolder } from "../base/folders.js";
+import { isObject, parseJson } from "../base/json.js";
 import { tryLock } from "../base/lock.js";
 import { commandLineOf, killGroup } from "../base/processes.js";
+
+interface Seal {
+  /** Of the import that the data belongs to. */
+  fingerprint: string;
+  /** The files that have changed since, each with the kind of its change. */
+  missed: [string, string][];
+}
 
 /** jdtls's `-data` folder. jdtls would share it with a second JVM without complaint, so we lock it ourselves. */
 export class DataFolder {
@@ -40,18 +48,18 @@ export class DataFolder {
   }
 
   /**
-   * Whether the contents can be trusted: jdtls saved them in an orderly stop, for the same import. This deletes the
-   * "seal" file that says so, so that any end of this run but an orderly stop leads to a rebuild.
+   * Undefined unless jdtls saved the contents in an orderly stop. This deletes the "seal" file that says so, so that any end
+   * of this run but an orderly stop leads to a rebuild.
    */
-  unseal(fingerprint: string): boolean {
-    const seal = join(this.path, "seal");
-    const intact = textIn(seal) === fingerprint;
-    remove(seal);
-    return intact;
+  unseal(): Seal | undefined {
+    const file = join(this.path, "seal");
+    const seal = parseJson(textIn(file));
+    remove(file);
+    return isObject(seal) && Array.isArray(seal.missed) ? (seal as unknown as Seal) : undefined;
   }
 
-  seal(fingerprint: string): void {
-    writeFileSync(join(this.path, "seal"), fingerprint);
+  seal(seal: Seal): void {
+    writeFileSync(join(this.path, "seal"), JSON.stringify(seal));
   }
 
   /** Removes only what jdtls makes, as JDTLS_DATA_DIR may name a folder that holds other things. */

@@ -24,6 +24,8 @@ export interface Binding {
   start?: number;
   /** Erased and qualified. */
   parameters?: string[];
+  /** For a library's method, its parameter types as a symbol lists them, such as `int, E`. */
+  written?: string;
   overrides?: number[];
   /** The bits of a class file's access flags. */
   modifiers: number;
@@ -75,6 +77,22 @@ export interface ImplementerFact {
   isDirect?: boolean;
 }
 
+/** `binding` directly extends or implements `supertype`. The fact lies on the name of that type, or of one below it. */
+export interface SupertypeFact {
+  binding: number;
+  supertype: number;
+}
+
+/** The questions whose answers are stored (java/store). */
+export type StoredVerb = "names" | "implementers" | "supertypes";
+
+export interface EverythingFact {
+  /** The facts for all names and types, each with the `key` that picks it. Undefined for a file with syntax errors. */
+  answers?: Record<StoredVerb, { start: number; end: number; key?: string }[]>;
+  /** The simple names of the top-level types that the file's expressions lead to. */
+  reached: string[];
+}
+
 /** The bundle's questions, each with the facts that answer it. */
 export interface Questions extends EditQuestions {
   /** `isBrief` leaves out all but the binding and the kind. */
@@ -82,6 +100,8 @@ export interface Questions extends EditQuestions {
   implementers: { fields: { type: string; method?: string }; fact: ImplementerFact };
   declarations: DeclarationsQuestion;
   autoConfigurations: AutoConfigurationsQuestion;
+  supertypes: { fields: object; fact: SupertypeFact };
+  everything: { fields: object; fact: EverythingFact };
   /** `isBrief` leaves out the methods whose bodies are skipped. */
   trees: { fields: { isBrief?: "yes" }; fact: { tree: TreeFact } };
 }

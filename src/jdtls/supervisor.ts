@@ -1,7 +1,7 @@
 /**
- * Keeps exactly one jdtls running. `start` stops the present process, waits until it is gone, and starts a new one. A
- * start is tried up to three times, from the second time on with cleared caches. If all tries fail, the state is
- * "failed", and a later call to `ready` starts again.
+ * Keeps exactly one session going. `start` stops the present one, waits until its jdtls is gone, and starts a new one. That
+ * gets a jdtls only while one is needed: from a call of `wake` until one of `rest`. A start is tried up to three times, from
+ * the second time on with cleared caches. If all tries fail, the state is "failed", and a later call to `ready` starts again.
  *
  * A process that ends by itself is restarted after a delay, which doubles with each crash in a row, up to ten seconds.
  * The delay is reset once a process has run for a minute.
@@ -14,8 +14,12 @@ import type { Logger } from "../base/log.js";
 export type State = "starting" | "ready" | "failed" | "stopped";
 
 export interface Supervised {
-  /** Resolves with the reason when its process ends. */
-  ended: Promise<string>;
+  /** Resolves with the reason when its process ends by itself. */
+  readonly ended: Promise<string>;
+  /** Whether it has a process. */
+  readonly isActive: boolean;
+  /** Stops its process, and goes on without one. */
+  deactivate(): void;
   stop(): Promise<void>;
 }
 
@@ -36,7 +40,7 @@ const startAttempts = 3;
 const longestRetryWaitMs = 15_000;
 const stableAfterMs = 60_000;
 
-/** Starts, restarts and stops the instances that `starter` makes. */
+/** Starts, restarts and stops the instances that `starter` makes. `activator` gives one its process. */
 export class Supervisor<T extends Supervised> extends EventEmitter<{ state: [State] }> {
   state: State = "stopped";
   phase = "not started";
@@ -45,6 +49,8 @@ export class Supervisor<T extends Supervised> extends EventEmitter<{ state: [Sta
   lastError: string | undefined;
   /** Set while the state is `ready`. */
   running: T | undefined;
+  /** Whether jdtls is to run. */
+  isNeeded = false;
   private current: Promise<T> | undefined;
   private wanted = new AbortController();
   private changedAt = 0;
@@ -53,6 +59,7 @@ export class Supervisor<T extends Supervised> extends EventEmitter<{ state: [Sta
 
   constructor(
     private readonly starter: (request: StartRequest) => Promise<T>,
+    private readonly activator: (instance: T, request: StartRequest) => Promise<void>,
     private readonly log: Logger,
   ) {
     super();
@@ -71,9 +78,28 @@ export class Supervisor<T extends Supervised> extends EventEmitter<{ state: [Sta
     }
   }
 
-  /** Starts jdtls, replacing the one that runs or is starting. */
-  start({ clean = false, afterMs = 0 } = {}): void {
-    if (this.current) this.restarts++;
+  /** Makes sure that jdtls runs or is on its way. */
+  wake(): void {
+    this.isNeeded = true;
+    const { running } = this;
+    if (!running || running.isActive) return;
+    this.running = undefined;
+    this.enter("starting", "starting jdtls");
+    this.current = this.startWithRetries(false, 0, this.wanted.signal, running);
+    this.current.catch(() => undefined);
+  }
+
+  /** Stops jdtls until the next `wake`. No call may be using it. */
+  rest(): void {
+    if (!this.running) return;
+    this.isNeeded = false;
+    this.running.deactivate();
+  }
+
+  /** Starts a session, replacing the one that runs or is starting. */
+  start({ clean = false, afterMs = 0, withProcess = false } = {}): void {
+    this.isNeeded ||= withProcess;
+    if (this.current && this.isNeeded) this.restarts++;
     const gone = this.retire();
     const { signal } = (this.wanted = new AbortController());
     this.enter("starting", "starting jdtls");
@@ -94,14 +120,17 @@ export class Supervisor<T extends Supervised> extends EventEmitter<{ state: [Sta
     await previous?.stop().catch((error: unknown) => this.log.warn({ err: error }, "jdtls did not stop cleanly"));
   }
 
-  private async startWithRetries(clean: boolean, afterMs: number, signal: AbortSignal): Promise<T> {
+  private async startWithRetries(clean: boolean, afterMs: number, signal: AbortSignal, inactive?: T): Promise<T> {
     const onPhase = (phase: string): void => {
       if (!signal.aborted) this.phase = phase;
     };
     for (let attempt = 1; ; attempt++) {
-      await delay(attempt === 1 ? afterMs : 250 * 2 ** (attempt - 2), undefined, { signal });
+      const known = attempt === 1 ? inactive : undefined;
+      if (!known) await delay(attempt === 1 ? afterMs : 250 * 2 ** (attempt - 2), undefined, { signal });
       try {
-        const started = await this.starter({ clean: clean || attempt > 1, isAsked: attempt === 1, signal, onPhase });
+        const request = { clean: clean || attempt > 1, isAsked: attempt === 1, signal, onPhase };
+        const started = known ?? (await this.starter(request));
+        if (this.isNeeded) await this.activator(started, request);
         if (!signal.aborted) this.adopt(started, signal);
         return started;
       } catch (error) {
@@ -125,7 +154,7 @@ export class Supervisor<T extends Supervised> extends EventEmitter<{ state: [Sta
     this.running = started;
     this.enter("ready", "ready");
     void started.ended.then((reason) => {
-      if (signal.aborted) return;
+      if (signal.aborted || this.running !== started) return;
       this.lastError = `jdtls ${reason}`;
       this.recentCrashes = Date.now() - this.changedAt > stableAfterMs ? 0 : this.recentCrashes + 1;
       const afterMs = Math.min(100 * 2 ** this.recentCrashes, 10_000);

@@ -2,6 +2,7 @@ import type { ErrorType } from "../base/errors.js";
 import type { Workspace } from "../session/workspace.js";
 import { AgentSessions } from "../tools/agent-sessions.js";
 import { listTools } from "../tools/catalog.js";
+import { assignIdleWork } from "../tools/idle-work.js";
 import type { Tool } from "../tools/kit/define.js";
 import { callTool } from "../tools/pipeline.js";
 import type { ToolRegistry } from "../tools/registry.js";
@@ -20,6 +21,7 @@ export function requireTool(registry: ToolRegistry, name: string): Tool {
 export function serviceOf(workspace: Workspace, registry: ToolRegistry): Service {
   const readOnly = workspace.config.settings.JAVA_LSP_MCP_READ_ONLY;
   const agents = new AgentSessions(workspace);
+  assignIdleWork(workspace);
   return {
     registry,
     hook: (event) => agents.answer(event),

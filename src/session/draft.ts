@@ -37,7 +37,14 @@ import { View, type ViewParts } from "./view.js";
 type DraftParts = ViewParts & WriteSetting & StagingParts & { sync: Sync };
 
 /** The bundle's questions that bind the files that they name, and use neither the index nor jdtls's own state. */
-const bindingOnly = new Set<keyof Questions>(["names", "trees", "implementers", "declarations", "search"]);
+const bindingOnly = new Set<keyof Questions>([
+  "names",
+  "trees",
+  "implementers",
+  "supertypes",
+  "declarations",
+  "search",
+]);
 
 /** The view in which a change is tried out. Only `write` and `revert` touch the user's tree. */
 export class Draft extends View {
@@ -155,7 +162,7 @@ export class Draft extends View {
 
   /** Sends jdtls settings that only edits depend on. They stay in force after the call. */
   async configure(settings: JavaSettings): Promise<void> {
-    const { editSettings, client } = this.session;
+    const { editSettings, client } = this.session.server;
     if (Object.entries(settings).every(([key, value]) => isDeepStrictEqual(editSettings[key], value))) return;
     Object.assign(editSettings, settings);
     await client.configure(settings);

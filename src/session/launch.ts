@@ -1,20 +1,20 @@
 /**
- * Starts a session, that is, one jdtls process on one import of the project:
+ * Starts a session, and later its jdtls:
  * 1. The user's tree is copied into the mirror.
  * 2. The build model is read, from the cache or by running Maven or Gradle, and Eclipse project files are written from
- *    it.
- * 3. jdtls starts. It reuses its data folder only if it saved that in an orderly stop, for the same import and
- *    libraries. From here on, calls that need only javac can run (stage "model").
+ *    it. From here on, calls that need only javac or stored bindings can run (stage "model").
+ * 3. Once it is needed, jdtls starts. It reuses its data folder only if it saved that in an orderly stop, for the same
+ *    import and libraries.
  * 4. jdtls imports the projects. From here on, our bundle can answer (stage "bindings").
  * 5. jdtls indexes the projects and runs their annotation processors. Now every call can run (stage "index").
  */
-import { createHash } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Config } from "../base/config.js";
 import { Failure, messageOf } from "../base/errors.js";
 import { remove } from "../base/files.js";
 import { privateFolder } from "../base/folders.js";
+import { hashOfJson } from "../base/hash.js";
 import { productVersion } from "../base/package.js";
 import { clip } from "../base/words.js";
 import { planImport } from "../build/project/plan.js";
@@ -31,73 +31,115 @@ import { Importer } from "./import/importer.js";
 import { lombokAgent } from "./import/lombok.js";
 import { checkIndexes, watchLibraries } from "./libraries.js";
 import type { ReadWriteLock } from "./read-write-lock.js";
-import { Session } from "./session.js";
+import { Session, type Lifecycle } from "./session.js";
 import type { RootState } from "./state/root-state.js";
 
-interface Hooks {
+interface Hooks extends Omit<Lifecycle, "replaced"> {
   mirrorLock: ReadWriteLock;
-  /** Gets the session at each stage before the last. */
-  onStage: (session: Session) => void;
-  restart: (options?: { clean: boolean }) => void;
+  /** Gets the session at each stage before the last, and nothing once the start has ended. */
+  onStage: (session: Session | undefined) => void;
 }
 
-/** Resolves once the session can answer every call. The mirror is locked except while jdtls imports and indexes. */
-export async function launch(rootState: RootState, request: StartRequest, hooks: Hooks): Promise<Session> {
-  const hold = await hooks.mirrorLock.enter("exclusive");
-  try {
-    return await launchLocked(rootState, request, hooks, () => hold.release());
-  } finally {
-    hold.release();
-  }
+/** Steps 1 and 2, during which the mirror is locked. */
+export function openSession(rootState: RootState, request: StartRequest, hooks: Hooks): Promise<Session> {
+  return hooks.mirrorLock.run("exclusive", () => openLocked(rootState, request, hooks));
 }
 
-async function launchLocked(
+async function openLocked(
   rootState: RootState,
   { clean, isAsked, signal, onPhase }: StartRequest,
-  { mirrorLock, onStage, restart }: Hooks,
-  unlock: () => void,
+  { restart, wake }: Hooks,
 ): Promise<Session> {
-  const { config, mirror, data, jdks, log } = rootState;
-  const configFolder = join(rootState.cacheFolder, `config-${pin.version}`);
+  const { config, mirror, data, jdks, sync } = rootState;
   onPhase("copying sources");
   const lack = lackOfRoom(rootState);
   if (lack) throw lack;
   await data.claim();
-  if (clean) mirror.wipe();
+  if (clean) for (const each of [mirror.base, configFolderOf(rootState)]) remove(each);
   if (clean && isAsked)
     for (const each of [rootState.repositoryCache.pathOf(), rootState.runs.preparation.plans.folder]) remove(each);
   if (!mirror.isIntact) rootState.compiler.forget();
   const mirrorWasIntact = mirror.isIntact;
-  await rootState.sync.open();
+  await sync.open();
   rootState.buildModels.forget();
   rootState.runs.preparation.plans.forget();
-  const bundle = bundleJar(config, jdks.server).catch((error: unknown) => ({ failure: messageOf(error) }));
-  const plan = await planImport(rootState, signal, onPhase);
+  const onImportPhase = (phase: string): void => {
+    onPhase(phase);
+    // A build tool takes long enough to get jdtls ready meanwhile. A failure shows when jdtls starts.
+    bundleJar(config, jdks.server).catch(() => undefined);
+  };
+  const plan = await planImport(rootState, signal, onImportPhase);
   const changes = [...mirror.takeChanges(), ...writeOwnFiles(mirror, plan.files)];
-  const lombok = plan.usesLombok ? await lombokAgent(config.folders.cache) : { jvmArgs: [], faults: [] };
-  const preferences = join(privateFolder(rootState.cacheFolder), "jdt.prefs");
-  writeFileSync(preferences, preferencesFile(compilerPreferences));
-  const settings = [{ "java.settings.url": preferences }, plan.settings, config.settings.JDTLS_SETTINGS];
+  signal.throwIfAborted();
 
+  const importer = new Importer(mirror, jdks);
+  const session = new Session(rootState, importer, importer.project(plan), { replaced: signal, restart, wake });
+  sync.external.recall();
+  session.server.inherit(mirrorWasIntact && !sync.external.haveChanged);
+  await session.server.tell(changes);
+  session.watchExternalFiles();
+  await session.generate();
+  if (hasEclipseProjects(session)) wake();
+  return session;
+}
+
+/** Only jdtls knows what an Eclipse project holds. */
+function hasEclipseProjects({ project }: Session): boolean {
+  return project.plan.builds.some(({ kind }) => kind === "eclipse");
+}
+
+function configFolderOf({ cacheFolder }: RootState): string {
+  return join(cacheFolder, `config-${pin.version}`);
+}
+
+/** Steps 3 to 5. Calls and syncs go on meanwhile. Resolves once the session can answer every call. */
+export async function startJdtls(
+  rootState: RootState,
+  session: Session,
+  request: StartRequest,
+  hooks: Hooks,
+): Promise<void> {
+  try {
+    await runStages(rootState, session, request, hooks);
+  } catch (error) {
+    session.abandon();
+    throw error;
+  } finally {
+    hooks.onStage(undefined);
+  }
+}
+
+async function runStages(
+  rootState: RootState,
+  session: Session,
+  { signal, onPhase }: StartRequest,
+  { mirrorLock, onStage }: Hooks,
+): Promise<void> {
+  const { config, mirror, data, jdks, log, sync } = rootState;
+  const { server, importer } = session;
+  const announce = (): void => void (hasEclipseProjects(session) || onStage(session));
+  announce();
   onPhase("starting jdtls");
+  const { plan } = session.project;
+  const bundle = bundleJar(config, jdks.server).catch((error: unknown) => ({ failure: messageOf(error) }));
+  const lombok = plan.usesLombok ? await lombokAgent(config.folders.cache) : { jvmArgs: [], faults: [] };
   const options = {
     jdk: jdks.server,
     dataFolder: data.path,
-    configFolder,
+    configFolder: configFolderOf(rootState),
     jvmArgs: lombok.jvmArgs,
   };
+  await server.whenStopped();
   const commandLine = await jdtlsCommandLine(config, options);
-  const sealFor = (fingerprint: string): string =>
-    createHash("sha256")
-      .update(JSON.stringify([productVersion, mirror.root, commandLine.program, settings, lombok, fingerprint]))
-      .digest("hex");
-  const { external } = rootState.sync;
-  checkIndexes(rootState, plan.modules);
-  external.recall();
-  const warm = data.unseal(sealFor(plan.fingerprint)) && mirrorWasIntact && !external.haveChanged;
-  if (!warm) data.wipe();
-  if (clean) remove(configFolder);
   signal.throwIfAborted();
+  session.requireCurrent();
+  const preferences = join(privateFolder(rootState.cacheFolder), "jdt.prefs");
+  writeFileSync(preferences, preferencesFile(compilerPreferences));
+  const settings = [{ "java.settings.url": preferences }, plan.settings, config.settings.JDTLS_SETTINGS];
+  checkIndexes(rootState, session.project.modules);
+  const fingerprint = [productVersion, mirror.root, commandLine.program, settings, lombok, plan.fingerprint];
+  const warm = server.prepare(hashOfJson(fingerprint), !sync.external.haveChanged);
+  sync.external.watch(session.project.externalFiles, true);
 
   const jvm = new JdtlsProcess(commandLine, data.path);
   const abandon = (): void => jvm.kill("was stopped");
@@ -106,19 +148,8 @@ async function launchLocked(
     if (jvm.child.pid) data.recordPid(jvm.child.pid);
     log.info({ pid: jvm.child.pid, java: jdks.server.home, warm }, "starting jdtls");
     const client = new JdtlsClient(jvm, config.settings.JDTLS_HANG_SECONDS * 1000, log);
-    const importer = new Importer(mirror, jdks, client);
-    const seal = (): void => data.seal(sealFor(plan.fingerprint));
-    const session = new Session(rootState, client, importer, importer.project(plan), {
-      replaced: signal,
-      restart,
-      seal,
-    });
-    external.watch(session.project.externalFiles);
-    await session.generate();
-    // Only jdtls knows what an Eclipse project holds.
-    const announce = (): void => void (plan.builds.some(({ kind }) => kind === "eclipse") || onStage(session));
-    unlock();
-    announce();
+    server.attach(client);
+    importer.attach(client);
     const jar = await bundle;
     if (typeof jar !== "string") throw bundleFailure(config, jar.failure);
     const importErrors = await client.initialize(
@@ -134,7 +165,7 @@ async function launchLocked(
       const failure = [...importErrors, ...data.loggedErrors()].join("; ");
       importer.lasting.push({ message: `The import failed: ${mirror.translate(failure)}` });
     }
-    session.imported(warm ? changes : []);
+    session.imported();
     announce();
     onPhase("indexing");
     await client.indexed();
@@ -144,7 +175,6 @@ async function launchLocked(
       if (session.project.generatesSources) onPhase("running annotation processors");
       await session.generate();
     });
-    return session;
   } catch (error) {
     abandon();
     const reason = await jvm.ended;

@@ -4,7 +4,7 @@ import { hasReached, type Stage } from "./needs.js";
 import type { Session } from "./session.js";
 import { stillLoading, type Call } from "./state/call.js";
 
-/** Lets each call wait until the start of jdtls has reached the stage that the call needs. */
+/** Starts jdtls for a call that needs it, and lets each call wait until the start has reached its stage. */
 export class Readiness {
   /** The session whose jdtls is still importing or indexing. */
   starting: Session | undefined;
@@ -20,6 +20,7 @@ export class Readiness {
 
   async wait(stage: Stage, call: Call, deadline: number): Promise<Session> {
     const { supervisor } = this;
+    if (stage !== "model") supervisor.wake();
     if (supervisor.running) return supervisor.running;
     const ready = unlessAborted(supervisor.ready(), call.signal);
     let isOver = false;

@@ -2,17 +2,38 @@ import type { Problem } from "../compile/problem.js";
 import type { Document } from "../files/document.js";
 import type { Facts, Questions } from "../jdtls/facts.js";
 import { requests, type ParamsOf, type RequestName, type ResultOf } from "../jdtls/requests.js";
+import type { BindingStore } from "./binding-store.js";
 import { hasReached, Retry, type Stage } from "./needs.js";
 import { Sources } from "./sources.js";
 import type { TextView } from "./text-view.js";
 
 export type FactFields<Verb extends keyof Questions> = Questions[Verb]["fields"] & { file: string[]; skip: string[] };
 
-/** The synced files and what our bundle in jdtls says of them. It does not wait for jdtls's index. */
+/**
+ * The synced files and what our bundle in jdtls says of them. jdtls may not be running: a request then makes the call wait for
+ * it, though not for its index, and start over.
+ */
 export class Binder extends Sources {
   /** How far the start has come, which may be further than the call declared. */
   get reached(): Stage {
     return this.session.stage;
+  }
+
+  /** The stored bindings, unless they are turned off or this view has staged files. */
+  get store(): BindingStore | undefined {
+    this.requireOtherClasses();
+    return this.state === this.session ? this.session.store : undefined;
+  }
+
+  libraryDocument(uri: string): Promise<Document> {
+    const { store } = this.session;
+    return this.state.documents.library(uri, async () => {
+      const stored = store?.libraryText(uri);
+      if (stored !== undefined) return stored;
+      const text = await withIndex(this).request("classText", { uri });
+      store?.keepLibraryText(uri, text);
+      return text;
+    });
   }
 
   async facts<Verb extends keyof Questions>(
@@ -20,6 +41,7 @@ export class Binder extends Sources {
     fields: FactFields<Verb>,
   ): Promise<Facts<Questions[Verb]["fact"]>> {
     this.requireOtherClasses();
+    if (!hasReached(this.reached, "bindings")) throw new Retry("the answer needs jdtls", "bindings");
     const isEarly = this.reached !== "index";
     const ask = (): Promise<Facts<Questions[Verb]["fact"]>> =>
       this.session.client.facts(verb, { ...fields, isEarly: isEarly ? "yes" : undefined }, this.call.signal);
@@ -51,10 +73,6 @@ export class Resolver extends Binder {
     if (!this.session.isCompiled) this.call.progress("compiling the workspace");
     return this.session.problems();
   }
-
-  libraryDocument(uri: string): Promise<Document> {
-    return this.state.documents.library(uri, () => this.request("classText", { uri }));
-  }
 }
 
 /**
@@ -66,14 +84,14 @@ export function withIndex<V extends TextView>(view: V): V & Resolver {
   throw new Retry("the answer needs jdtls's index", "index");
 }
 
-/** Like `withIndex`, for code that needs only our bundle. */
+/** Like `withIndex`, for code that needs only bindings. */
 export function withBindings<V extends TextView>(view: V): V & Binder {
-  if (view instanceof Binder && hasReached(view.reached, "bindings")) return view;
+  if (view instanceof Binder && !view.lacksGenerated) return view;
   throw new Retry("the answer needs bindings", "bindings");
 }
 
 /** The document behind a URI that jdtls returned. */
 export async function documentAt(view: TextView, uri: string): Promise<Document> {
   const path = view.pathOf(uri);
-  return path === undefined ? withIndex(view).libraryDocument(uri) : view.document(path);
+  return path === undefined ? withBindings(view).libraryDocument(uri) : view.document(path);
 }

@@ -36,7 +36,8 @@ interface Surroundings<Session> {
   /** How long a call waits for a start or a build tool. */
   waitMs: number;
   compilePhase(): string;
-  onCallEnded(): void;
+  /** Called when a call has begun or ended. */
+  onCallsChanged(): void;
 }
 
 export type Job<Session, T> = (session: Session, call: Call, hold: Hold) => Promise<T>;
@@ -65,6 +66,7 @@ export class Scheduler<Session extends Schedulable> {
     let [{ stage }, deadline, yields, hasCrashed] = [needs, Date.now() + around.waitMs, 0, false];
     const mayYield = (): boolean => yields++ < mostYields;
     this.activeCalls++;
+    around.onCallsChanged();
     try {
       for (;;) {
         const session = await around.sessionAt(stage, call, deadline);
@@ -87,7 +89,7 @@ export class Scheduler<Session extends Schedulable> {
       }
     } finally {
       this.activeCalls--;
-      around.onCallEnded();
+      around.onCallsChanged();
     }
   }
 

@@ -1,5 +1,5 @@
 /**
- * Keeps one jdtls process up to date with the mirror. After each sync, `pushChanges` decides how much must be redone.
+ * Keeps one import of the project, and its jdtls if that runs (language-server.ts), up to date with the mirror. After each sync, `pushChanges` decides how much must be redone.
  * Edits to existing sources are passed on as file events. Any other change has the import planned again, which may run
  * a build tool. If the new plan needs something that jdtls reads only at its start, or a library was replaced, the
  * session has itself replaced by a new one, and throws a `Retry`.
@@ -8,9 +8,11 @@
  * change.
  */
 import { LRUCache } from "lru-cache";
-import { existsSync } from "node:fs";
-import type { FileEvent } from "vscode-languageserver-protocol";
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Config } from "../base/config.js";
+import { textIn } from "../base/files.js";
+import { hashOfJson } from "../base/hash.js";
 import type { ModelInputs } from "../build/model.js";
 import { generatedFiles } from "../build/project/generated.js";
 import { planImport, type ImportPlan } from "../build/project/plan.js";
@@ -21,22 +23,25 @@ import { problemsOf, type Problem } from "../compile/problem.js";
 import { isBuildFile, isCode } from "../files/builds.js";
 import { Documents } from "../files/documents.js";
 import { isJar } from "../files/exclusions.js";
-import type { Mirror, MirrorChange, MirrorFile } from "../files/mirror.js";
+import type { MirrorChange, MirrorFile } from "../files/mirror.js";
 import { writeOwnFiles } from "../files/own-files.js";
 import { build } from "../jdtls/build.js";
 import { Interrupted, type JdtlsClient } from "../jdtls/client.js";
 import type { DataFolder } from "../jdtls/data-folder.js";
-import type { JavaSettings } from "../jdtls/initialize.js";
 import type { Supervised } from "../jdtls/supervisor.js";
+import { BindingStore } from "./binding-store.js";
 import { Compiles } from "./compiles.js";
 import { lackOfRoom } from "./disk-room.js";
+import { Environment } from "./import/environment.js";
 import type { Importer } from "./import/importer.js";
 import { isOrdinarySource } from "./import/plain-edits.js";
+import { LanguageServer } from "./language-server.js";
 import { watchLibraries } from "./libraries.js";
 import { Retry, type CompileNeed, type Stage } from "./needs.js";
 import { ReadWriteLock } from "./read-write-lock.js";
 import type { Schedulable } from "./scheduler.js";
 import type { Contents } from "./staged-files.js";
+import type { BindingFiles } from "./state/binding-files.js";
 import type { FileState } from "./text-view.js";
 
 export interface SessionParts extends ModelInputs {
@@ -45,46 +50,39 @@ export interface SessionParts extends ModelInputs {
   data: DataFolder;
   compiler: IncrementalCompiler;
   baseline: Baseline;
+  bindingFiles: BindingFiles;
 }
 
 /** How a session takes part in the starts and stops of jdtls. */
-interface Lifecycle {
+export interface Lifecycle {
   /** Fires when the session is no longer wanted. */
   replaced: AbortSignal;
   restart: (options?: { clean: boolean }) => void;
-  /** Marks jdtls's data as sound, after an orderly stop. */
-  seal: () => void;
+  /** Has jdtls started, unless it runs. */
+  wake: () => void;
 }
 
-const stopDeadlineMs = 4000;
-const eventTypes = { created: 1, changed: 2, deleted: 3 } as const;
-
-function eventsOf(mirror: Mirror, changes: MirrorChange[]): FileEvent[] {
-  // jdtls drops an event that repeats an earlier one, so only the last of each path counts.
-  const last = new Map(changes.map(({ path, kind }) => [path, kind]));
-  return [...last].map(([path, kind]) => ({ uri: mirror.uriOf(path), type: eventTypes[kind] }));
-}
-
-/** One run of jdtls on one import, with all that is known only for that run. */
+/** One import of the project, with all that is known only for it. */
 export class Session implements Supervised, Schedulable, FileState {
   readonly documents: Documents;
   readonly javac: Compiles;
+  readonly server: LanguageServer;
+  /** Undefined if the settings turn it off. */
+  readonly store: BindingStore | undefined;
   /** Cached answers for the present revision. */
   readonly answers = new LRUCache<string, object>({ max: 24 });
   /** Searches run one at a time: running them side by side gains no time and triples jdtls's memory. */
   readonly searches = new ReadWriteLock();
   importPhase: string | undefined;
-  /** The settings that changes have sent to jdtls. */
-  readonly editSettings: JavaSettings = {};
   /** An object that is replaced whenever code changes, so that it can serve as a cache key. */
   codeState = {};
   /**
    * Set when a call needs the problems that Eclipse's compiler finds in the files as they were before the first edit.
    */
   wantsBaseline = false;
-  private reached: Stage = "model";
-  /** Until jdtls has its index, it handles no file events, so they wait here. */
-  private untold: MirrorChange[] = [];
+  private planned: { plan: ImportPlan; environment: Environment } | undefined;
+  /** Whether the mirror holds what jdtls's annotation processors generate from the present files. */
+  private hasGenerated = false;
   private compiled: Promise<Problem[]> | undefined;
   private isAwaited = false;
   private layout = "";
@@ -97,22 +95,44 @@ export class Session implements Supervised, Schedulable, FileState {
 
   constructor(
     private readonly parts: SessionParts,
-    readonly client: JdtlsClient,
-    private readonly importer: Importer,
+    readonly importer: Importer,
     public project: Project,
     private readonly lifecycle: Lifecycle,
   ) {
     this.documents = new Documents(parts.config.root, parts.mirror, (path) => this.project.encodingOf(path));
     this.javac = new Compiles(parts, () => this.project);
-    void this.ended.then(() => this.running.abort(new Interrupted("was stopped")));
+    this.server = new LanguageServer(parts);
+    if (parts.config.settings.JAVA_LSP_MCP_STORE_BINDINGS) this.store = new BindingStore(parts.bindingFiles, this);
+    const end = (): void => this.running.abort(new Interrupted("was stopped"));
+    void this.ended.then(end);
+    lifecycle.replaced.addEventListener("abort", end, { once: true });
+  }
+
+  /** Without a jdtls, the call waits for one and starts over. */
+  get client(): JdtlsClient {
+    return this.server.client;
   }
 
   get ended(): Promise<string> {
-    return this.client.process.ended;
+    return this.server.crashed;
+  }
+
+  get isActive(): boolean {
+    return this.server.running !== undefined;
   }
 
   get isAlive(): boolean {
-    return !this.lifecycle.replaced.aborted && this.client.isAlive;
+    return !this.lifecycle.replaced.aborted && !this.isOutdated && this.server.running?.isAlive !== false;
+  }
+
+  get isTrusted(): boolean {
+    return this.isAlive && this.stage === "index" && !this.importer.hasFailed && !this.parts.sync.external.haveChanged;
+  }
+
+  get environment(): Environment {
+    const { plan } = this.project;
+    if (this.planned?.plan !== plan) this.planned = { plan, environment: new Environment(this.parts, plan) };
+    return this.planned.environment;
   }
 
   get files(): ReadonlyMap<string, MirrorFile> {
@@ -121,7 +141,9 @@ export class Session implements Supervised, Schedulable, FileState {
 
   /** Our bundle can bind names before there is an index, but only while it sees every file as it is. */
   get stage(): Stage {
-    return this.reached === "bindings" && (this.untold.length > 0 || this.lacksGenerated) ? "model" : this.reached;
+    const { reached, hasMissedChanges } = this.server;
+    const mayMiss = hasMissedChanges || this.project.generatesSources || this.lacksGenerated;
+    return reached === "bindings" && mayMiss ? "model" : reached;
   }
 
   /** Whether jdtls has finished its first, full compile. Later ones take little time. */
@@ -130,8 +152,8 @@ export class Session implements Supervised, Schedulable, FileState {
   }
 
   get lacksGenerated(): boolean {
-    const mayGenerate = this.project.generatesSources || this.awaitsProcessor || this.javac.generated.size > 0;
-    return this.reached !== "index" && mayGenerate;
+    const awaitsJdtls = this.project.generatesSources && !this.hasGenerated;
+    return this.server.reached !== "index" && (awaitsJdtls || this.awaitsProcessor || this.javac.generated.size > 0);
   }
 
   requireCurrent(): void {
@@ -143,7 +165,7 @@ export class Session implements Supervised, Schedulable, FileState {
   /** Starts anew if someone has cleared the cache, since all that jdtls says after that is worthless. */
   requireCache(): void {
     if (!this.isAlive || this.parts.mirror.isIntact) return;
-    this.client.process.kill("lost its cache");
+    this.server.running?.process.kill("lost its cache");
     this.lifecycle.restart({ clean: true });
     throw new Retry("the cache was cleared");
   }
@@ -195,8 +217,8 @@ export class Session implements Supervised, Schedulable, FileState {
       )
     )
       throw this.outdated();
-    this.answers.clear();
-    this.compiled = undefined;
+    this.forgetAnswers();
+    [this.compiled, this.hasGenerated] = [undefined, false];
     this.javac.forget();
     if (changes.some(({ path }) => isCode(path))) this.codeState = {};
     const layout = this.layoutNow();
@@ -204,7 +226,7 @@ export class Session implements Supervised, Schedulable, FileState {
       ({ path, kind }) => kind === "changed" && isOrdinarySource(path, this.project, buildModels),
     );
     if (onlyEdits && !isModelOld && layout === this.layout) {
-      await this.tell(changes);
+      await this.server.tell(changes);
     } else {
       await this.replan(changes).catch((error: unknown) => {
         // jdtls has missed these changes, so nothing that it holds can be trusted.
@@ -215,24 +237,23 @@ export class Session implements Supervised, Schedulable, FileState {
     await this.generate();
   }
 
-  private async tell(changes: MirrorChange[]): Promise<void> {
-    if (this.reached !== "index") this.untold = [...this.untold, ...changes];
-    else await this.client.filesChanged(eventsOf(this.parts.mirror, changes));
+  private forgetAnswers(): void {
+    this.answers.clear();
+    if (this.store) this.store.isFilled = false;
   }
 
-  /** Called once jdtls has imported the project. `missed` is what changed while jdtls was not running. */
-  imported(missed: MirrorChange[]): void {
-    this.reached = "bindings";
-    this.untold = [...missed, ...this.untold];
+  /** Called once jdtls has imported the project. */
+  imported(): void {
+    this.server.reached = "bindings";
     this.project = this.importer.project(this.project.plan);
   }
 
   /** Called once jdtls has indexed the project. Needs exclusive access. */
   async open(): Promise<void> {
-    this.reached = "index";
-    if (this.untold.length > 0) await this.tell(this.untold.splice(0));
+    this.server.reached = "index";
+    if (this.server.hasMissedChanges) await this.server.tell([]);
     this.project = await this.importer.load(this.project.plan);
-    this.answers.clear();
+    this.forgetAnswers();
   }
 
   /** Whether javac has yet to run a processor that jdtls cannot. */
@@ -249,11 +270,12 @@ export class Session implements Supervised, Schedulable, FileState {
       else mirror.remove(path);
     }
     this.javac.generated.clear();
+    this.planned = undefined;
     this.codeState = {};
-    this.answers.clear();
-    this.compiled = undefined;
+    this.forgetAnswers();
+    [this.compiled, this.hasGenerated] = [undefined, false];
     this.layout = this.layoutNow();
-    await this.tell(mirror.takeChanges());
+    await this.server.tell(mirror.takeChanges());
   }
 
   /** Compiles the files' first contents with Eclipse's compiler, for its baseline. */
@@ -273,7 +295,7 @@ export class Session implements Supervised, Schedulable, FileState {
   requireRoom(): void {
     const lack = lackOfRoom(this.parts);
     if (!lack) return;
-    this.client.process.kill("ran out of disk space");
+    this.server.running?.process.kill("ran out of disk space");
     throw lack;
   }
 
@@ -281,7 +303,20 @@ export class Session implements Supervised, Schedulable, FileState {
   async generate(): Promise<void> {
     this.layout = this.layoutNow();
     if (this.awaitsProcessor) this.javac.start();
-    if (this.project.generatesSources && this.reached === "index") await this.problems();
+    if (this.project.generatesSources && this.server.reached === "index") await this.problems();
+    else if (this.project.generatesSources) this.hasGenerated = textIn(this.generationFile) === this.generationKey();
+    if (this.lacksGenerated) this.lifecycle.wake();
+  }
+
+  /** It holds the key of the last state of the mirror that jdtls is known to have built. */
+  private get generationFile(): string {
+    return join(this.parts.mirror.base, ".generated-for");
+  }
+
+  /** A processor may read any file, so the key covers them all, the generated ones too. */
+  private generationKey(): string | undefined {
+    const { ofAll } = this.environment;
+    return ofAll && hashOfJson([ofAll, [...this.files].map(([path, { hash }]) => `${path} ${hash}`).sort()]);
   }
 
   private async replan(changes: MirrorChange[]): Promise<void> {
@@ -291,14 +326,23 @@ export class Session implements Supervised, Schedulable, FileState {
     const onPhase = (phase: string): void => void (this.importPhase = phase);
     const plan = await planImport(parts, this.running.signal, onPhase).finally(() => (this.importPhase = undefined));
     if (plan.fingerprint !== before.plan.fingerprint) throw this.outdated();
+    // A build tool may replace a library as it runs, and jdtls would keep the old one.
+    const libraries = new Set(plan.modules.flatMap((module) => module.libraries));
+    if (this.isActive && parts.sync.external.someChanged((path) => libraries.has(path))) throw this.outdated();
     const keysOf = ({ model }: ImportPlan): string => model.runtime.builds.map(({ key }) => key).join();
     if (keysOf(plan) !== keysOf(before.plan)) this.codeState = {};
     const generated = mirror.takeChanges();
     const written = writeOwnFiles(mirror, plan.files);
-    await this.tell([...changes, ...generated, ...written]);
+    await this.server.tell([...changes, ...generated, ...written]);
     this.project = importer.project(plan);
-    if (this.reached !== "index") parts.sync.external.watch(this.project.externalFiles);
-    else watchLibraries(parts, this.project);
+    this.watchExternalFiles();
+  }
+
+  /** The shared indexes of the libraries count too, once jdtls has built on them. */
+  watchExternalFiles(): void {
+    const { parts, project, server } = this;
+    if (server.reached === "index" || server.hasSavedData) watchLibraries(parts, project);
+    else parts.sync.external.watch(project.externalFiles);
   }
 
   /** The parts of the Java sources that the import plan depends on: their packages, and whether any uses Lombok. */
@@ -323,7 +367,7 @@ export class Session implements Supervised, Schedulable, FileState {
       (path) => (this.adopted.has(path) || !mirror.files.has(path)) && mirror.adopt(path),
     );
     for (const path of fresh) this.adopted.add(path);
-    if (gone.length + fresh.length > 0) this.answers.clear();
+    if (gone.length + fresh.length > 0) this.forgetAnswers();
   }
 
   compileFor(need: CompileNeed): Promise<unknown> | undefined {
@@ -346,7 +390,7 @@ export class Session implements Supervised, Schedulable, FileState {
         const { mirror } = this.parts;
         if (this.project.plan.builds.length > 0) this.project = this.importer.project(this.project.plan);
         const problems = problemsOf(this.client.diagnostics, mirror, this.documents);
-        this.hasCompiled = true;
+        this.hasCompiled = this.hasGenerated = true;
         const { baseline } = this.parts;
         if (baseline.originals.size === 0) baseline.eclipse ??= problems;
         return problems;
@@ -358,13 +402,30 @@ export class Session implements Supervised, Schedulable, FileState {
     return (this.compiled ??= compile());
   }
 
+  /** Called when jdtls did not start. Calls that hold this session then wait for the next. */
+  abandon(): void {
+    this.isOutdated = true;
+  }
+
+  /** Stops jdtls. Needs exclusive access. */
+  deactivate(): void {
+    this.stopServer().catch((error: unknown) => this.parts.log.warn({ err: error }, "jdtls did not stop cleanly"));
+    [this.compiled, this.hasCompiled, this.wantsBaseline] = [undefined, false, false];
+    this.answers.clear();
+  }
+
   stop(): Promise<void> {
+    return (this.stopping ??= this.stopServer().then(() =>
+      this.isOutdated || !this.parts.mirror.isIntact ? undefined : this.server.seal(),
+    ));
+  }
+
+  private async stopServer(): Promise<void> {
+    const isSound = !this.isOutdated && !this.importer.hasFailed && this.parts.mirror.isIntact;
+    const key = this.project.generatesSources && this.hasGenerated && isSound && this.generationKey();
     // A failed import is not kept, so that a restart tries it again.
-    const isWorthKeeping = !this.isOutdated && !this.importer.hasFailed;
-    const stopping = (): Promise<void> =>
-      this.client
-        .stop(isWorthKeeping ? stopDeadlineMs : 0)
-        .then((saved) => (saved && isWorthKeeping ? this.lifecycle.seal() : undefined));
-    return (this.stopping ??= stopping());
+    const stopped = this.server.stop(isSound);
+    if (key) writeFileSync(this.generationFile, key);
+    await stopped;
   }
 }

@@ -30,8 +30,8 @@ export interface TextParts {
 /** An index that derives one short entry from each source, so that searches need not parse every file. */
 export interface FileIndex {
   derive: (text: string) => string;
-  /** True for the declaration index, which is stored on disk and so outlives the daemon. */
-  isStored?: boolean;
+  /** The name of an index that is stored on disk, and so outlives the daemon. */
+  storedAs?: string;
 }
 
 /**
@@ -114,7 +114,7 @@ export abstract class TextView {
   entryOf(index: FileIndex, path: string): string {
     const known = this.knownEntry(index, path);
     if (known !== undefined) return known;
-    const [entry, key] = [this.perFile(path, index.derive), index.isStored ? this.storeKeyOf(path) : undefined];
+    const [entry, key] = [this.perFile(path, index.derive), this.keyIn(index, path)];
     if (key !== undefined) this.parts.declarations.set(key, entry);
     return entry;
   }
@@ -136,10 +136,15 @@ export abstract class TextView {
     });
   }
 
+  private keyIn({ storedAs }: FileIndex, path: string): string | undefined {
+    const key = storedAs && this.storeKeyOf(path);
+    return key && `${storedAs} ${key}`;
+  }
+
   private knownEntry(index: FileIndex, path: string): string | undefined {
     const file = this.files.get(path)!;
     const own = derived.get(file)?.get(index.derive) as string | undefined;
-    const key = own === undefined && index.isStored ? this.storeKeyOf(path) : undefined;
+    const key = own === undefined ? this.keyIn(index, path) : undefined;
     const stored = key === undefined ? undefined : this.parts.declarations.get(key);
     if (stored !== undefined)
       derived.set(file, (derived.get(file) ?? new Map<unknown, unknown>()).set(index.derive, stored));

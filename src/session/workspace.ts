@@ -10,8 +10,8 @@ import { Supervisor } from "../jdtls/supervisor.js";
 import type { Runs } from "../run/runs.js";
 import { recoverInterruptedChange } from "./changes/recovery.js";
 import { Draft } from "./draft.js";
-import { IdleTasks } from "./idle-tasks.js";
-import { launch } from "./launch.js";
+import { IdleTasks, type StoreFiller } from "./idle-tasks.js";
+import { openSession, startJdtls } from "./launch.js";
 import { Retry, type Needs } from "./needs.js";
 import { Readiness } from "./readiness.js";
 import type { Binder, Resolver } from "./resolver.js";
@@ -34,7 +34,7 @@ export interface Views {
   errors: ErrorsView;
   /** The model and javac's class files. */
   classes: ClassesView;
-  /** Our bundle in jdtls. */
+  /** Bindings: stored ones, or else those of our bundle in jdtls, for which the job then waits. */
   bindings: Binder;
   /** jdtls with its index. */
   index: Resolver;
@@ -51,7 +51,7 @@ const needsOf: Record<Need, Needs> = {
   model: { stage: "model" },
   errors: { stage: "model", compile: "errors" },
   classes: { stage: "model", compile: "classes" },
-  bindings: { stage: "bindings" },
+  bindings: { stage: "model" },
   index: { stage: "index" },
   draft: { stage: "index", compile: "errors", isChange: true },
 };
@@ -70,6 +70,7 @@ export class Workspace {
   private readonly rootState: RootState;
   private readonly readiness: Readiness;
   private readonly scheduler: Scheduler<Session>;
+  private readonly idleTasks: IdleTasks;
   private readonly waitMs: number;
   private syntaxReader: SyntaxOnlyReader | undefined;
 
@@ -84,20 +85,26 @@ export class Workspace {
       sessionAt: (stage, call, deadline) => this.readiness.wait(stage, call, deadline),
       waitMs: this.waitMs,
       compilePhase: () => rootState.compiler.phase,
-      onCallEnded: () => idleTasks.schedule(),
+      onCallsChanged: () => this.idleTasks.schedule(),
     });
     const { mirrorLock } = this.scheduler;
     const onStage = (session?: Session): void => this.readiness.advance(session);
     const restart = (options?: { clean: boolean }): void => this.supervisor.start(options);
+    const hooks = { mirrorLock, onStage, restart, wake: () => this.supervisor.wake() };
     this.supervisor = new Supervisor(
-      (request) => launch(rootState, request, { mirrorLock, onStage, restart }).finally(onStage),
+      (request) => openSession(rootState, request, hooks),
+      (session, request) => startJdtls(rootState, session, request, hooks),
       log,
     );
     this.readiness = new Readiness(this.supervisor);
-    const idleTasks = new IdleTasks(rootState, mirrorLock, () =>
-      this.scheduler.activeCalls === 0 ? this.supervisor.running : undefined,
-    );
-    this.supervisor.on("state", () => idleTasks.schedule());
+    this.idleTasks = new IdleTasks(rootState, this.supervisor, this.scheduler);
+    this.supervisor.on("state", () => this.idleTasks.schedule());
+  }
+
+  /** Sets what stores the bindings of the sources when no call is active. */
+  fillStoreWith(filler: StoreFiller): void {
+    this.idleTasks.filler = filler;
+    this.idleTasks.schedule();
   }
 
   /** The session that is running or starting, once it knows the build model. */
@@ -118,7 +125,7 @@ export class Workspace {
     return this.rootState.compiler.pids;
   }
 
-  /** Locks jdtls's data folder, recovers an interrupted change, and starts jdtls in the background. */
+  /** Locks jdtls's data folder, recovers an interrupted change, and reads the project in the background. */
   async start(): Promise<void> {
     await this.rootState.data.claim();
     recoverInterruptedChange(this.rootState);
@@ -140,7 +147,7 @@ export class Workspace {
 
   /** Returns whether jdtls got ready in time. An "ask again" failure would make callers restart it over and over. */
   async restart(clean: boolean, call: Call): Promise<boolean> {
-    this.supervisor.start({ clean });
+    this.supervisor.start({ clean, withProcess: true });
     try {
       await this.readiness.wait("index", call, Date.now() + this.waitMs);
       return true;
@@ -184,6 +191,8 @@ export class Workspace {
   private withMirror<T>(need: Need, outer: Call, job: (view: Draft) => Promise<T> | T): Promise<T> {
     const { rootState } = this;
     return this.scheduler.run(outer, needsOf[need], async (session, call, hold) => {
+      if (session.lacksGenerated) this.supervisor.wake();
+      if (session.lacksGenerated && need === "bindings") throw new Retry("sources are yet to be generated", "index");
       call.warnings.addAll(this.warnings(session));
       if (session.awaitsProcessor) call.warnings.add("out_of_date", lagging);
       if (!rootState.sync.isSettled) call.warnings.add("out_of_date", unsettled);

@@ -12,7 +12,7 @@ import { Warnings } from "../base/warnings.js";
 import { clip, count } from "../base/words.js";
 import { compareProblems, type Problem } from "../compile/problem.js";
 import { diagnose } from "../java/build/diagnostics.js";
-import type { Call } from "../session/state/call.js";
+import { backgroundCall } from "../session/state/call.js";
 import type { Workspace } from "../session/workspace.js";
 import { lineNumber } from "./kit/shapes.js";
 
@@ -133,16 +133,6 @@ export class AgentSessions {
       this.checking--;
     }
   }
-}
-
-function backgroundCall(): Call {
-  const ending = new AbortController();
-  return {
-    signal: ending.signal,
-    cancel: (reason) => ending.abort(reason),
-    progress: () => undefined,
-    warnings: new Warnings(),
-  };
 }
 
 function afterEdit(session: AgentSession, agent: string, errors: Problem[], doubts: Doubt[]): AgentReply {

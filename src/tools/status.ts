@@ -24,7 +24,9 @@ const statusShape = z.object({
   version: z.string(),
   readOnly: z.boolean(),
   pid: z.number(),
+  jdtls: z.enum(["stopped", "starting", "running"]),
   jdtlsPid: z.number().optional(),
+  bindingsStored: z.boolean(),
   javacPids: z.array(z.number()),
   memoryMb: z.number(),
   restarts: z.number(),
@@ -41,8 +43,8 @@ const statusShape = z.object({
 type Status = z.infer<typeof statusShape>;
 
 function statusOf({ config, jdks, javacPids, supervisor, session }: Workspace, memoryMb: number): Status {
-  const { state, phase, restarts, lastError } = supervisor;
-  const jdtlsPid = session?.client.process.child.pid;
+  const { state, phase, restarts, lastError, isNeeded } = supervisor;
+  const jdtlsPid = session?.server.running?.process.child.pid;
   const project = session?.project;
   const { filled, uncovered } = session?.project.coverageOf(session.files.keys()) ?? {
     filled: new Set<string>(),
@@ -55,7 +57,9 @@ function statusOf({ config, jdks, javacPids, supervisor, session }: Workspace, m
     version: productVersion,
     readOnly: config.settings.JAVA_LSP_MCP_READ_ONLY,
     pid: process.pid,
+    jdtls: isNeeded && state === "starting" ? "starting" : jdtlsPid === undefined ? "stopped" : "running",
     jdtlsPid,
+    bindingsStored: session?.store?.isFilled ?? false,
     javacPids,
     memoryMb,
     restarts,
@@ -82,9 +86,11 @@ function statusOf({ config, jdks, javacPids, supervisor, session }: Workspace, m
 }
 
 function statusText(now: Status): string {
+  const jdtls =
+    now.jdtls === "stopped" ? "jdtls not running (it starts when needed)" : `jdtls pid ${now.jdtlsPid ?? "none"}`;
   return [
     `${now.root}: ${now.state === "starting" ? `starting (${now.phase})` : now.state}${now.readOnly ? ", read-only" : ""}`,
-    `version ${now.version}, pid ${now.pid}, jdtls pid ${now.jdtlsPid ?? "none"}, ${now.memoryMb} MB, ${now.restarts} restarts`,
+    `version ${now.version}, pid ${now.pid}, ${jdtls}, ${now.memoryMb} MB, ${now.restarts} restarts${now.bindingsStored ? ", bindings stored" : ""}`,
     ...(now.lastError ? [`last error: ${now.lastError}`] : []),
     `JDKs: ${now.jdks.map(({ home, version, runsJdtls }) => `${version} at ${home}${runsJdtls ? " (runs jdtls)" : ""}`).join(", ")}`,
     ...now.notes,

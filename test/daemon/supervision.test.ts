@@ -66,7 +66,7 @@ test.runIf(isLong && !onWindows(noSignals))(
     const bystander = spawn(process.execPath, ["-e", "setTimeout(() => {}, 5e5)"], { detached: true });
     writeFileSync(join(rootFolder("state"), "jdtls.pid"), String(bystander.pid));
     daemon = await startDaemon(root, { home });
-    expect(await uses()).toBe(3);
+    expect([await hover(), await uses()]).toEqual(["int com.acme.Order.total()", 3]);
     expect(commandLineOf(bystander.pid)).toBeDefined();
     bystander.kill();
 

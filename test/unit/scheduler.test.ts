@@ -39,7 +39,7 @@ function setUp(stage = "index", waitMs = 60_000) {
     while (!hasReached(session.stage, wanted)) await advanced;
     return session;
   };
-  const scheduler = new Scheduler({ sessionAt, waitMs, compilePhase: () => "compiling", onCallEnded() {} });
+  const scheduler = new Scheduler({ sessionAt, waitMs, compilePhase: () => "compiling", onCallsChanged() {} });
   const advance = (next) => {
     session.stage = next;
     advanced.open();

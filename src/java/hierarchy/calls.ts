@@ -3,7 +3,14 @@ import { groupBy, uniqueBy } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
 import type { Span } from "../../files/document.js";
 import { withIndex, type Binder, type Resolver } from "../../session/resolver.js";
-import { memberFor } from "../symbols/bindings.js";
+import {
+  bindFiles,
+  declaredOf,
+  keyOfBinding,
+  librarySymbolOf,
+  memberFor,
+  type Relevance,
+} from "../symbols/bindings.js";
 import {
   compareRanges,
   fileRangeOf,
@@ -17,9 +24,9 @@ import { targetOf, type Target } from "../symbols/locate.js";
 import { at, identifierIn, libraryTypeName, otherTypeAt, spanOf } from "../symbols/lsp.js";
 import { isInOtherLanguage } from "../symbols/other-code.js";
 import { declaredAt, isInComment, isInImport, nameSpan, outlineOf, textOf, type Declared } from "../symbols/source.js";
-import { parseSymbolName } from "../symbols/symbol-name.js";
-import { enclosing, isCallable, isType, lineage } from "../syntax/declaration.js";
-import { tokenize } from "../syntax/tokens.js";
+import { lastSegment, parseSymbolName } from "../symbols/symbol-name.js";
+import { enclosing, isCallable, isType, lineage, type Declaration } from "../syntax/declaration.js";
+import { isIdentifier, tokenize } from "../syntax/tokens.js";
 import { implementations } from "../uses/implementations.js";
 import { placesAcrossLanguages, useSpans } from "../uses/references.js";
 import { growTree, type Branch, type HierarchyTree } from "./tree.js";
@@ -39,8 +46,7 @@ export function callTree(
     const what = declared ? "a type; name one of its methods or constructors" : "a variable; use java_references";
     throw new Failure("invalid_arguments", `${label} is ${what}.`);
   }
-  const expand = (): Promise<Branch[]> =>
-    direction === "callers" ? callers(view, target) : callees(withIndex(view), declared);
+  const expand = (): Promise<Branch[]> => (direction === "callers" ? callers(view, target) : callees(view, declared));
   const isGoal =
     to && (({ symbol }: SymbolSummary): boolean => symbol === to.label || symbol.startsWith(`${to.label}#`));
   return view.cached(
@@ -79,12 +85,58 @@ async function callers(view: Binder, target: Target): Promise<Branch[]> {
   });
 }
 
-async function callees(view: Resolver, member: Declared): Promise<Branch[]> {
+async function callees(view: Binder, member: Declared): Promise<Branch[]> {
   const { document, declaration } = member;
   if (member.signature !== undefined) return [];
   const hasCode =
     isInOtherLanguage(member) || declaration.kind !== "method" || document.text[declaration.end - 1] === "}";
   if (!hasCode) return overrides(view, member);
+  return (await boundCallees(view, member)) ?? searchedCallees(withIndex(view), member);
+}
+
+/** From bindings. Undefined for a library's member, for code with errors, and where Lombok or another language may play a part. */
+async function boundCallees(view: Binder, { document, declaration }: Declared): Promise<Branch[] | undefined> {
+  if (document.library !== undefined || view.otherSources.length > 0) return undefined;
+  const { start, end } = declaration;
+  const isInside = (place: { start: number }): boolean => start <= place.start && place.start < end;
+  // `this(...)` and `super(...)` call constructors without naming them.
+  const types = outlineOf(document).all.filter(isType);
+  const implied = ["Object", ...types.flatMap(({ name, supertypes }) => [name, ...supertypes.map(lastSegment)])];
+  const name = [...new Set([...tokenize(document.text.slice(start, end)).texts.filter(isIdentifier), ...implied])];
+  const holds: Relevance = (_, each) => each.start <= start && start < each.end;
+  const { facts, errors } = await bindFiles(view, "names", { name }, [document.path], holds);
+  if (errors.some(isInside)) return undefined;
+  const calls = facts.filter(
+    (fact) =>
+      isInside(fact) &&
+      isCallable(fact.binding as Pick<Declaration, "kind">) &&
+      ["call", "new", "reference"].includes(fact.kind) &&
+      // The constructor of Object, which an anonymous class of an interface calls, is written nowhere.
+      !(fact.kind === "new" && fact.binding.type === "java.lang.Object" && textOf(fact) !== "Object"),
+  );
+  const branches: Branch[] = [];
+  for (const sites of groupBy(calls, ({ binding }) => keyOfBinding(binding)).values()) {
+    const { binding } = sites[0]!;
+    const spots = spotsOf(sites.map((site) => (site.keyword ? identifierIn(site, site.keyword) : site)));
+    const path = view.pathOf(binding.uri ?? "");
+    if (path === undefined && binding.uri !== undefined) {
+      branches.push({ found: summaryInLibrary(binding.uri, librarySymbolOf(binding), "method"), calls: spots });
+      continue;
+    }
+    if (view.files.get(path ?? "")?.usesLombok) return undefined;
+    // What the compiler adds to a type, such as an enum's `values()`, is shown as that type.
+    const callee = (await declaredOf(view, binding)) ?? (await declaredOf(view, { ...binding, kind: "type" }));
+    if (!callee) return undefined;
+    branches.push({ ...calleeBranch(view, callee), calls: spots });
+  }
+  return [...groupBy(branches, ({ found }) => `${found.path} ${found.symbol}`).values()].map((same) => ({
+    ...same[0]!,
+    calls: same.flatMap((each) => each.calls!).sort(compareRanges),
+  }));
+}
+
+async function searchedCallees(view: Resolver, member: Declared): Promise<Branch[]> {
+  const { document } = member;
   // This request also clears what jdtls has cached from before the last edit.
   const [item] = (await view.request("callItem", at(nameSpan(member)))) ?? [];
   const params = item && { item: { ...item, range: item.selectionRange } };
@@ -120,7 +172,7 @@ async function calleeOf(view: Resolver, { uri, name, selectionRange }: CallHiera
   return callee && calleeBranch(view, callee);
 }
 
-function calleeBranch(view: Resolver, callee: Declared): Branch {
+function calleeBranch(view: Binder, callee: Declared): Branch {
   const expand = isCallable(callee.declaration) ? () => callees(view, callee) : undefined;
   return { found: summaryOf(targetOf(callee)), isAccessor: isAccessor(callee), expand };
 }
@@ -136,7 +188,7 @@ function isAccessor({ document, declaration: { kind, headerEnd, end } }: Declare
 }
 
 /** A call of an abstract method goes on in the workspace's implementations of it. */
-async function overrides(view: Resolver, method: Declared): Promise<Branch[]> {
+async function overrides(view: Binder, method: Declared): Promise<Branch[]> {
   const found = (await implementations(view, targetOf(method))).filter(({ library }) => library === undefined);
   return found.map((each) => {
     const document = view.document(each.path);

@@ -1,7 +1,9 @@
 import type { TypeHierarchyItem } from "vscode-languageserver-protocol";
 import { uniqueBy } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
+import type { Binding } from "../../jdtls/facts.js";
 import { withIndex, type Binder, type Resolver } from "../../session/resolver.js";
+import { bindFiles, declaredOf, type Relevance } from "../symbols/bindings.js";
 import { compareRanges, summaryInLibrary, summaryOf, type SymbolSummary } from "../symbols/findings.js";
 import { targetOf, type Target } from "../symbols/locate.js";
 import { lookUp } from "../symbols/lookup.js";
@@ -41,6 +43,8 @@ function branchOf(view: Binder, type: Declared, direction: TypeDirection): Branc
       return (await supertypesOfOther(view, type)).map((each) => branchOf(view, each, direction));
     const own = isBound ? await subtypeBranches(view, type) : [];
     if (isBound && type.document.library === undefined) return own;
+    const above = isBound ? undefined : await supertypeBranches(view, type);
+    if (above) return above;
     const resolver = withIndex(view);
     const node = await typeNode(resolver, type);
     if (!node)
@@ -62,6 +66,33 @@ async function supertypesOfOther(view: Binder, type: Declared): Promise<Declared
   for (const name of names.filter((each) => each !== "java.lang.Object"))
     found.push(classes!.declared(name) ?? (await lookUp(view, name)));
   return found;
+}
+
+/** The supertypes of a named type of the workspace, from bindings. Undefined for any other type, with errors, and beside other languages. */
+async function supertypeBranches(view: Binder, { document, declaration }: Declared): Promise<Branch[] | undefined> {
+  if (document.library !== undefined || declaration.name === "" || view.otherSources.length > 0) return undefined;
+  const holds: Relevance = (_, { start, end }) => start <= declaration.start && declaration.start < end;
+  const { facts, errors } = await bindFiles(view, "supertypes", {}, [document.path], holds);
+  if (errors.length > 0) return undefined;
+  const edges = facts
+    .filter(({ start }) => start === declaration.nameStart)
+    .map(({ binding, table, supertype }) => ({ below: binding, above: table[supertype]! }));
+  const summaries = new Map<Binding, SymbolSummary>();
+  for (const above of new Set(edges.map((edge) => edge.above))) {
+    const { uri, type, isInterface } = above;
+    if (uri !== undefined && view.pathOf(uri) === undefined) {
+      summaries.set(above, summaryInLibrary(uri, type!, isInterface ? "interface" : "class"));
+      continue;
+    }
+    const declared = await declaredOf(view, above);
+    if (!declared) return undefined;
+    summaries.set(above, summaryOf(targetOf(declared)));
+  }
+  const over = (type: Binding | undefined): Branch[] =>
+    [...new Set(edges.filter(({ below }) => below === type).map(({ above }) => above))]
+      .filter((above) => above.type !== "java.lang.Object")
+      .map((above) => ({ found: summaries.get(above)!, expand: () => Promise.resolve(over(above)) }));
+  return over(edges[0]?.below);
 }
 
 async function anonymousBranches(view: Resolver, node: TypeNode, direction: TypeDirection): Promise<Branch[]> {

@@ -1,11 +1,14 @@
 // Resolves names with the compiler. To bind a file is to have JDT resolve each name in it to its declaration, its
 // binding. Our bundle in jdtls does that for a list of files and answers one question about them with a list of facts.
-// To save time, it skips the method bodies that our own parser finds irrelevant to the question.
+// To save time, it skips the method bodies that our own parser finds irrelevant to the question. Files whose
+// bindings are stored (../store) are not sent at all.
+import { floorIndex, remembered } from "../../base/collections.js";
 import type { Document, Span } from "../../files/document.js";
 import type { Binding, Facts, NameFact, Questions } from "../../jdtls/facts.js";
 import { documentAt, type Binder } from "../../session/resolver.js";
 import type { Sources } from "../../session/sources.js";
 import type { TextView } from "../../session/text-view.js";
+import { storedAnswer } from "../store/answers.js";
 import { isCallable, isType, lineage, type Declaration } from "../syntax/declaration.js";
 import { parameterFit, symbolOf } from "./naming.js";
 import { Classes, isInOtherLanguage, isOtherClass } from "./other-code.js";
@@ -21,29 +24,64 @@ export interface BindingError {
   message: string;
 }
 
+/** `bindings` is the table of the facts that jdtls gave. A stored fact has another, so only `table` fits every fact. */
 type BoundFiles<Fact> = Omit<Facts<never>, "facts" | "errors"> & { facts: Bound<Fact>[]; errors: BindingError[] };
 
 export type Relevance = (body: string, declaration: Declaration, document: Document) => boolean;
 
-/** Has the compiler bind files. It skips the method bodies that `isRelevant` rejects, which saves most of the work. */
+/**
+ * Has the compiler bind files. It skips the method bodies that `isRelevant` rejects, which saves most of the work.
+ * `isExact` promises that those hold no fact, so that a file with stored bindings need not be parsed to find them.
+ */
 export async function bindFiles<Verb extends keyof Questions>(
   view: Binder,
   verb: Verb,
   fields: Questions[Verb]["fields"],
   paths: string[],
   isRelevant: Relevance,
+  isExact = false,
 ): Promise<BoundFiles<Questions[Verb]["fact"]>> {
-  const documents = paths.map((path) => view.document(path));
-  const skip = documents.map((document) => idleBodies(document, isRelevant).join());
-  const answer = await view.facts(verb, { ...fields, file: documents.map(({ uri }) => uri), skip });
-  const facts = (answer.facts ?? []).map((fact) => ({
+  const [documents, skips] = [new Map<number, Document>(), new Map<number, number[]>()];
+  const documentOf = (file: number): Document => remembered(documents, file, () => view.document(paths[file]!));
+  const skipOf = (file: number): number[] => remembered(skips, file, () => idleBodies(documentOf(file), isRelevant));
+  const isBound = ({ file, start }: { file: number; start: number }): boolean =>
+    floorIndex(skipOf(file), start) % 2 !== 0;
+  const { missing, ...stored } = storedAnswer(view, verb, fields, paths);
+  const request = {
+    file: missing.map((file) => documentOf(file).uri),
+    skip: missing.map((file) => skipOf(file).join()),
+  };
+  const isAllStored = missing.length === 0 && paths.length > 0;
+  const asked = isAllStored ? undefined : await view.facts(verb, { ...fields, ...request });
+  const bound = (
+    fact: { file: number; binding?: unknown },
+    file: number,
+    table: Binding[],
+  ): { file: number } & Record<string, unknown> => ({
     ...fact,
-    document: documents[fact.file]!,
-    binding: answer.bindings[(fact as { binding?: number }).binding ?? -1]!,
-    table: answer.bindings,
-  }));
-  const errors = (answer.errors ?? []).map(({ file, ...error }) => ({ ...error, path: paths[file]! }));
-  return { ...answer, facts, errors };
+    file,
+    // Most files that hold a name hold no use of the target, and are then never read.
+    get document() {
+      return documentOf(file);
+    },
+    binding: table[(fact.binding as number | undefined) ?? -1],
+    table,
+  });
+  const facts = [
+    ...stored.facts.filter((fact) => isExact || isBound(fact)).map((fact) => bound(fact, fact.file, stored.bindings)),
+    ...(asked?.facts ?? []).map((fact) => bound(fact, missing[fact.file]!, asked!.bindings)),
+  ].sort(byFile) as unknown as Bound<Questions[Verb]["fact"]>[];
+  const errors = [
+    ...stored.errors.filter(isBound),
+    ...(asked?.errors ?? []).map((error) => ({ ...error, file: missing[error.file]! })),
+  ].sort(byFile);
+  const withPaths = errors.map(({ file, ...error }) => ({ ...error, path: paths[file]! }));
+  return { bindings: [], ...asked, facts, errors: withPaths };
+}
+
+/** The order must not depend on which files were stored. */
+function byFile(a: { file: number }, b: { file: number }): number {
+  return a.file - b.file;
 }
 
 function idleBodies(document: Document, isRelevant: Relevance): number[] {
@@ -69,7 +107,8 @@ export async function bindName(
 ): Promise<Pick<BoundFiles<NameFact>, "facts" | "errors">> {
   // An annotation's one argument is its `value`, without saying so.
   const isRelevant = (body: string): boolean => body.includes(name) || (name === "value" && body.includes("@"));
-  return paths.length === 0 ? { facts: [], errors: [] } : bindFiles(view, "names", { name }, paths, isRelevant);
+  if (paths.length === 0) return { facts: [], errors: [] };
+  return bindFiles(view, "names", { name }, paths, isRelevant, true);
 }
 
 export async function namesIn(view: Binder, name: string, paths: string[]): Promise<Bound<NameFact>[]> {
@@ -82,11 +121,16 @@ export async function bindingAt(view: Binder, place: Span): Promise<Binding | un
 }
 
 export async function factAt(view: Binder, place: Span): Promise<Bound<NameFact> | undefined> {
+  const { facts } = await factsAt(view, place);
+  return facts.find(({ binding }) => binding.kind === "constructor") ?? facts[0];
+}
+
+/** All that the identifier at a place stands for, and the errors in its method and in the file's declarations. */
+export async function factsAt(view: Binder, place: Span): Promise<Pick<BoundFiles<NameFact>, "facts" | "errors">> {
   const { document, start } = place;
   const holds = (_: string, each: Declaration): boolean => each.headerEnd <= start && start < each.end;
-  const { facts } = await bindFiles(view, "names", { name: textOf(place) }, [document.path], holds);
-  const here = facts.filter((fact) => fact.start === start && fact.kind !== "implicit");
-  return here.find(({ binding }) => binding.kind === "constructor") ?? here[0];
+  const { facts, errors } = await bindFiles(view, "names", { name: textOf(place) }, [document.path], holds);
+  return { facts: facts.filter((fact) => fact.start === start && fact.kind !== "implicit"), errors };
 }
 
 export function overriddenBy({ binding, table }: { binding: Binding; table: Binding[] }): Binding[] {
@@ -138,6 +182,11 @@ export function memberFor(
       ? 0.5
       : parameterFit({ document, declaration: each }, parameters);
   return members.filter(fitOf).sort((a, b) => fitOf(b) - fitOf(a))[0];
+}
+
+/** The symbol of a library's type or member. Its class is not opened, which would take jdtls and a good part of a second. */
+export function librarySymbolOf({ kind, type = "", name, written }: Binding): string {
+  return kind === "type" ? type : written === undefined ? `${type}#${name}` : `${type}#${name}(${written})`;
 }
 
 /** The declaration in its source or decompiled text. A constructor that nobody wrote gives its type. */

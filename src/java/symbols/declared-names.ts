@@ -17,7 +17,7 @@ type Group = "types" | "members";
  * takes far less memory than outlines.
  */
 const names: FileIndex = {
-  isStored: true,
+  storedAs: "names",
   derive: (text) => {
     const { all } = parseOutline(text, "");
     const lines = (wanted: boolean): string[] => [

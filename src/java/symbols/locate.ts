@@ -2,11 +2,11 @@ import { floorIndex, uniqueBy } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
 import { count, some } from "../../base/words.js";
 import type { Document, Span } from "../../files/document.js";
-import { withIndex } from "../../session/resolver.js";
+import { withBindings, withIndex, type Binder } from "../../session/resolver.js";
 import type { TextView } from "../../session/text-view.js";
 import { enclosing } from "../syntax/declaration.js";
 import { isIdentifier, tokenize, wordAround } from "../syntax/tokens.js";
-import { bindingAt, declaredOf } from "./bindings.js";
+import { bindingAt, declaredOf, factsAt } from "./bindings.js";
 import { memberOfFrame } from "./frames.js";
 import { lookUp } from "./lookup.js";
 import { declarationSpans } from "./lsp.js";
@@ -83,6 +83,9 @@ export async function locate(view: TextView, pointer: Pointer): Promise<Target> 
 export async function resolve(view: TextView, origin: Span): Promise<Target[]> {
   const declared = declaredAt(origin);
   if (declared) return [targetOf(declared)];
+  const isOwn = origin.document.library === undefined && view.covers(origin.document);
+  const plain = isOwn && (await boundTarget(withBindings(view), origin));
+  if (plain) return [{ ...plain, origin }];
   const resolver = withIndex(view);
   const places = await declarationSpans(resolver, "definition", origin);
   // In decompiled text jdtls finds the class, but often not the member.
@@ -92,6 +95,29 @@ export async function resolve(view: TextView, origin: Span): Promise<Target[]> {
   const binding = isInLibrary ? await bindingAt(resolver, origin) : undefined;
   const bound = binding && (await declaredOf(view, binding));
   return bound ? [{ ...targetOf(bound), origin }] : places.map((place) => ({ ...targetAt(place), origin }));
+}
+
+/**
+ * What an identifier refers to, by its binding, which may be stored. It leaves to jdtls's own search all but a plain use of a
+ * declaration that is written under that name, in code that compiles.
+ */
+async function boundTarget(view: Binder, origin: Span): Promise<Target | undefined> {
+  const { document, start } = origin;
+  const name = textOf(origin);
+  const { facts, errors } = await factsAt(view, origin);
+  const here = facts.filter(({ end }) => end === origin.end);
+  const created = here.find(({ kind, binding }) => kind === "new" && binding.kind === "constructor");
+  const { binding, kind } = created ?? (here.length === 1 ? here[0]! : {});
+  const isAnonymous = outlineOf(document).all.some((each) => each.nameStart === start);
+  if (errors.length > 0 || binding?.name !== name || kind === "javadoc" || isAnonymous) return undefined;
+  if (binding.kind === "variable") {
+    const place = { document, start: binding.start!, end: binding.start! + name.length };
+    return binding.start! >= 0 && textOf(place) === name ? targetAt(place) : undefined;
+  }
+  // Lombok may have generated another member of this name.
+  if (view.files.get(view.pathOf(binding.uri ?? "") ?? "")?.usesLombok && binding.kind !== "type") return undefined;
+  const found = await declaredOf(view, binding);
+  return found?.declaration.name === name ? targetOf(found) : undefined;
 }
 
 /** The target whose declaration has its name at this place. */

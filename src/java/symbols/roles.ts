@@ -1,5 +1,5 @@
 import type { Binding } from "../../jdtls/facts.js";
-import type { Resolver } from "../../session/resolver.js";
+import type { Binder } from "../../session/resolver.js";
 import { lineage, type Declaration } from "../syntax/declaration.js";
 import { factAt, overriddenBy } from "./bindings.js";
 import { nameSpan, type Declared } from "./source.js";
@@ -79,7 +79,7 @@ export function isVirtual({ kind, modifiers }: Declaration): boolean {
 }
 
 /** Whether a method overrides or implements another, or is a record's accessor. */
-export async function isOverride(view: Resolver, method: Declared, byCompiler?: boolean): Promise<boolean> {
+export async function isOverride(view: Binder, method: Declared, byCompiler?: boolean): Promise<boolean> {
   const { name, parameters = [], parent } = method.declaration;
   if (!isVirtual(method.declaration)) return false;
   const isAccessor = parameters.length === 0 && parent?.parameters?.some((component) => component.name === name);
@@ -90,7 +90,7 @@ export async function isOverride(view: Resolver, method: Declared, byCompiler?: 
 }
 
 /** All that a method of the workspace overrides or implements, the nearest first. */
-export async function overriddenMethods(view: Resolver, method: Declared): Promise<Binding[]> {
+export async function overriddenMethods(view: Binder, method: Declared): Promise<Binding[]> {
   const fact = await factAt(view, nameSpan(method));
   return fact ? overriddenBy(fact) : [];
 }

@@ -1,6 +1,6 @@
 import type { Span } from "../../files/document.js";
 import type { NameFact } from "../../jdtls/facts.js";
-import type { Resolver } from "../../session/resolver.js";
+import type { Binder } from "../../session/resolver.js";
 import type { Sources } from "../../session/sources.js";
 import { bindFiles, keyOfBinding, type Bound } from "../symbols/bindings.js";
 import { targetOf } from "../symbols/locate.js";
@@ -45,7 +45,7 @@ export class Census {
   }
 
   /** Binds the next batch of files and counts their uses. Several callers may do so at once. */
-  async advance(view: Resolver): Promise<void> {
+  async advance(view: Binder): Promise<void> {
     const { names, pending } = this;
     // An annotation's one argument is its `value`, without saying so.
     const namesIn = (text: string): string[] =>
@@ -66,7 +66,7 @@ export class Census {
     pending.splice(0, taken);
   }
 
-  async usageOf(view: Resolver, declared: Declared): Promise<Usage> {
+  async usageOf(view: Binder, declared: Declared): Promise<Usage> {
     const known = this.declarations.get(placeOf(declared));
     const tally = known ? (this.tallies.get(known.key) ?? newTally()) : await searched(view, declared);
     const { document, declaration } = declared;
@@ -78,7 +78,7 @@ export class Census {
     return tally.inTests ? "tests" : tally.inImports ? "imports" : "none";
   }
 
-  overrides(view: Resolver, declared: Declared): Promise<boolean> {
+  overrides(view: Binder, declared: Declared): Promise<boolean> {
     return isOverride(view, declared, this.declarations.get(placeOf(declared))?.overrides);
   }
 
@@ -109,7 +109,7 @@ function count(view: Sources, tally: Tally, home: string, use: Span): void {
 }
 
 /** Searches for the uses of a declaration that the compiler did not bind in the pass over the workspace. */
-async function searched(view: Resolver, declared: Declared): Promise<Tally> {
+async function searched(view: Binder, declared: Declared): Promise<Tally> {
   const tally = newTally();
   for (const use of await useSpans(view, targetOf(declared)))
     if (!isInComment(use)) count(view, tally, declared.document.path, use);

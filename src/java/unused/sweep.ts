@@ -3,7 +3,7 @@
 // certainly unused unless something else may reach it, such as a framework, a string or a resource (evidence.ts). When
 // the time is up, the result holds a cursor to continue from.
 import { Failure } from "../../base/errors.js";
-import type { Resolver } from "../../session/resolver.js";
+import type { Binder } from "../../session/resolver.js";
 import type { Sources } from "../../session/sources.js";
 import type { Call } from "../../session/state/call.js";
 import type { Workspace } from "../../session/workspace.js";
@@ -37,7 +37,7 @@ export async function sweep(
 ): Promise<Sweep> {
   let deadline: number | undefined;
   let begun: { code: object; state: Sweep; evidence: Evidence } | undefined;
-  const turn = async (view: Resolver): Promise<Sweep> => {
+  const turn = async (view: Binder): Promise<Sweep> => {
     const scope = path === undefined ? "" : view.existingPath(path);
     if (begun?.code !== view.codeState) {
       const state = view.remember(`unused ${scope}\0${cursor}`, () => begin(view, scope, cursor));
@@ -67,7 +67,7 @@ export async function sweep(
     return state;
   };
   for (;;) {
-    const state = await workspace.use("index", call, turn);
+    const state = await workspace.use("bindings", call, turn);
     if (!state.isOver) continue;
     state.unused.sort((a, b) => verdicts.indexOf(a.verdict) - verdicts.indexOf(b.verdict) || compareRanges(a, b));
     return state;

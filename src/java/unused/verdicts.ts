@@ -1,6 +1,6 @@
 import type { Span } from "../../files/document.js";
 import { Rejected } from "../../jdtls/client.js";
-import type { Resolver } from "../../session/resolver.js";
+import { withIndex, type Binder } from "../../session/resolver.js";
 import type { Sources } from "../../session/sources.js";
 import { frameworkRoleOf, type FrameworkRole } from "../application/roles.js";
 import { outerNamesOf } from "../conventions/index.js";
@@ -29,7 +29,7 @@ export interface Unused extends SymbolSummary {
 }
 
 /** What nothing uses in one file. The members of a type that is certainly unused are not listed on their own. */
-export async function unusedIn(view: Resolver, evidence: Evidence, path: string): Promise<Unused[]> {
+export async function unusedIn(view: Binder, evidence: Evidence, path: string): Promise<Unused[]> {
   const document = view.document(path);
   const found: Unused[] = [];
   const visit = async (declaration: Declaration): Promise<void> => {
@@ -59,7 +59,7 @@ function isCandidate(declaration: Declaration): boolean {
   return !isSole && parameters.length > 0 && parent!.kind !== "record";
 }
 
-async function judge(view: Resolver, evidence: Evidence, declared: Declared): Promise<Unused | undefined> {
+async function judge(view: Binder, evidence: Evidence, declared: Declared): Promise<Unused | undefined> {
   if (declared.declaration.annotations.includes("Override")) return undefined;
   const inJava = await evidence.census.usageOf(view, declared);
   if (inJava === "code" || (await evidence.census.overrides(view, declared))) return undefined;
@@ -91,7 +91,7 @@ async function judge(view: Resolver, evidence: Evidence, declared: Declared): Pr
 
 /** Why something without a use in the code may still be needed. */
 async function doubtAbout(
-  view: Resolver,
+  view: Binder,
   evidence: Evidence,
   declared: Declared,
   role: FrameworkRole,
@@ -145,14 +145,14 @@ function doubtAboutInheritance(
 }
 
 /** Whether evaluating a field's initializer may have a side effect. */
-async function hasEffectInValue(view: Resolver, { document, declaration }: Declared): Promise<boolean> {
+async function hasEffectInValue(view: Binder, { document, declaration }: Declared): Promise<boolean> {
   if (!/[(=+-]/.test(document.text.slice(declaration.headerEnd, declaration.end).replace("=", ""))) return false;
-  const types = await readCode(view, [document.path], () => false);
+  const types = await readCode(withIndex(view), [document.path], () => false);
   const field = types
     .flatMap((type) => within(type))
     .find((each) => part(each, "name")?.start === declaration.nameStart);
   const value = field && part(field, "initializer");
-  const effects = effectsIn(view);
+  const effects = effectsIn(withIndex(view));
   return (
     !value ||
     effects.declarations.settle(
@@ -166,7 +166,7 @@ async function hasEffectInValue(view: Resolver, { document, declaration }: Decla
  * Whether another constructor stays. Deleting all of a type's constructors could leave final fields without a value.
  */
 async function hasLiveSibling(
-  view: Resolver,
+  view: Binder,
   { census }: Evidence,
   { document, declaration }: Declared,
 ): Promise<boolean> {

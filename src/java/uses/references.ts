@@ -13,6 +13,7 @@ import {
   declaredOf,
   fitsDeclared,
   isSameBinding,
+  librarySymbolOf,
   overriddenBy,
   type BindingError,
   type Bound,
@@ -139,8 +140,7 @@ async function placesAndOverrides(
   const { facts, errors } = await bindName(view, name, candidates);
   const isComponent = declared?.declaration.kind === "recordComponent";
   const own = facts.find(
-    ({ kind, document, start }) =>
-      kind === "declaration" && document.path === place.document.path && start === place.start,
+    (fact) => fact.kind === "declaration" && fact.start === place.start && fact.document.path === place.document.path,
   );
   const wanted = isPointedAtOther ? await bindingAt(view, origin) : isComponent ? undefined : own?.binding;
   const verdicts = new Map<Binding, boolean>();
@@ -155,21 +155,18 @@ async function placesAndOverrides(
       : overriddenBy(fact).some(isTarget);
   const found: UsePlace[] = [];
   const names = new Map<Binding, string>();
+  const placeOf = (fact: Bound<NameFact>): UsePlace => {
+    const { document, start, end, kind, reads, writes, receiver, keyword } = fact;
+    return { ...(keyword ? identifierIn(fact, keyword) : { document, start, end }), kind, reads, writes, receiver };
+  };
   for (const fact of facts) {
-    const { document, start, end, kind, reads, writes, receiver, keyword, binding } = fact;
-    const use = {
-      ...(keyword ? identifierIn(fact, keyword) : { document, start, end }),
-      kind,
-      reads,
-      writes,
-      receiver,
-    };
+    const { kind, binding } = fact;
     if (kind === "declaration") {
-      if (overriddenBy(fact).some(isTarget)) found.push({ ...use, kind: "override" });
-    } else if (isTarget(binding)) found.push(use);
+      if (overriddenBy(fact).some(isTarget)) found.push({ ...placeOf(fact), kind: "override" });
+    } else if (isTarget(binding)) found.push(placeOf(fact));
     else if (kind !== "javadoc" && mayRunTarget(fact)) {
       if (!names.has(binding)) names.set(binding, await nameOf(view, binding));
-      found.push({ ...use, via: names.get(binding) });
+      found.push({ ...placeOf(fact), via: names.get(binding) });
     }
   }
   return { places: found, errors };
@@ -181,6 +178,7 @@ function mayBeOwn({ receiver = [] }: Bound<NameFact>, own: Bound<NameFact>): boo
 }
 
 async function nameOf(view: Binder, binding: Binding): Promise<string> {
+  if (binding.written !== undefined && view.otherSources.length === 0) return librarySymbolOf(binding);
   const declared = await declaredOf(view, binding);
   return declared ? symbolOf(declared) : `${binding.type}#${binding.name}`;
 }

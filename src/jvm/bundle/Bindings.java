@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.stream.Collectors;
 import org.eclipse.jdt.core.IType;
 import org.eclipse.jdt.core.dom.ASTNode;
 import org.eclipse.jdt.core.dom.AbstractTypeDeclaration;
@@ -64,6 +65,7 @@ final class Bindings {
                         .map(each -> each.getErasure().getQualifiedName())
                         .toList()
                 )
+                .with("written", owner == null || owner.isFromSource() ? null : writtenParameters(method))
                 .with(
                     "overrides",
                     overriddenBy(method)
@@ -76,6 +78,14 @@ final class Bindings {
             data.with("kind", owner == null ? "variable" : binding instanceof ITypeBinding ? "type" : "field");
         }
         return index;
+    }
+
+    /** The parameter types as a source would declare them, without type arguments. */
+    private static String writtenParameters(IMethodBinding method) {
+        String list = Arrays.stream(method.getParameterTypes())
+            .map(each -> each.getName().replaceAll("<.*>", ""))
+            .collect(Collectors.joining(", "));
+        return method.isVarargs() ? list.replaceAll("\\[]$", "...") : list;
     }
 
     private static String uriOf(ITypeBinding type) {

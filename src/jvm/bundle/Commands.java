@@ -3,6 +3,7 @@ package javalspmcp;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.eclipse.core.runtime.IProgressMonitor;
 import org.eclipse.core.runtime.OperationCanceledException;
 import org.eclipse.jdt.internal.core.JavaModelManager;
@@ -49,8 +50,10 @@ public final class Commands implements IContentProvider {
         Collector collector;
         try {
             collector = switch (request.one("do")) {
-                case "names" -> new Names(request, bindings, facts);
-                case "implementers" -> new Implementers(request, bindings, facts);
+                case "names" -> new Names(Set.copyOf(request.all("name")), !request.all("isBrief").isEmpty(), bindings, facts);
+                case "implementers" -> new Implementers(request.one("type"), request.all("method"), bindings, facts);
+                case "supertypes" -> new Supertypes(bindings, facts);
+                case "everything" -> new Everything(bindings, facts);
                 case "trees" -> new Trees(request, bindings, facts);
                 case "declarations" -> new Declarations(request, facts);
                 case "imports" -> new Imports(request, facts);

@@ -8,7 +8,6 @@ import org.eclipse.jdt.core.dom.AnonymousClassDeclaration;
 import org.eclipse.jdt.core.dom.ClassInstanceCreation;
 import org.eclipse.jdt.core.dom.EnumConstantDeclaration;
 import org.eclipse.jdt.core.dom.Expression;
-import org.eclipse.jdt.core.dom.IBinding;
 import org.eclipse.jdt.core.dom.IMethodBinding;
 import org.eclipse.jdt.core.dom.ITypeBinding;
 import org.eclipse.jdt.core.dom.LambdaExpression;
@@ -21,14 +20,16 @@ import org.eclipse.jdt.core.dom.Modifier;
  */
 final class Implementers extends Collector {
 
+    /** Both are null for all types and methods. Each fact then has the names that it answers as its `key`. */
     private final String typeName;
+
     private final List<String> methodName;
     private final Bindings bindings;
 
-    Implementers(Request request, Bindings bindings, List<Json> facts) {
+    Implementers(String typeName, List<String> methodName, Bindings bindings, List<Json> facts) {
         super(facts, false);
-        this.typeName = request.one("type");
-        this.methodName = request.all("method");
+        this.typeName = typeName;
+        this.methodName = methodName;
         this.bindings = bindings;
     }
 
@@ -50,26 +51,30 @@ final class Implementers extends Collector {
     private List<ITypeBinding> wantedAbove(ITypeBinding type) {
         return Bindings.lineOf(type)
             .stream()
-            .filter(each -> each.getErasure().getName().equals(typeName))
+            .filter(each -> typeName == null || each.getErasure().getName().equals(typeName))
             .toList();
     }
 
     private List<IMethodBinding> methodsOf(ITypeBinding type) {
         return Arrays.stream(type.getDeclaredMethods())
-            .filter(each -> methodName.contains(each.getName()) && Bindings.isVirtual(each))
+            .filter(each -> (methodName == null || methodName.contains(each.getName())) && Bindings.isVirtual(each))
             .toList();
+    }
+
+    private boolean wantsTypes() {
+        return methodName == null || methodName.isEmpty();
     }
 
     private void noteClass(ASTNode name, ITypeBinding type) {
         for (ITypeBinding above : wantedAbove(type)) {
-            if (above != type && methodName.isEmpty()) {
+            if (above != type && wantsTypes()) {
                 boolean isDirect = type.getSuperclass() == above || Arrays.asList(type.getInterfaces()).contains(above);
-                note(name, "class", above).with("isDirect", isDirect);
+                note(name, "class", above, null).with("isDirect", isDirect);
             }
             for (IMethodBinding wanted : above == type ? List.<IMethodBinding>of() : methodsOf(above)) {
                 IMethodBinding own = standIn(type, wanted);
                 if (own != null) {
-                    note(name, "method", wanted).with("method", bindings.indexOf(own, unit));
+                    note(name, "method", above, wanted).with("method", bindings.indexOf(own, unit));
                 }
             }
         }
@@ -85,7 +90,10 @@ final class Implementers extends Collector {
             owner != null;
             owner = wanted.getDeclaringClass().isInterface() ? owner.getSuperclass() : null
         ) {
-            for (IMethodBinding method : methodsOf(owner)) {
+            for (IMethodBinding method : owner.getDeclaredMethods()) {
+                if (!method.getName().equals(wanted.getName()) || !Bindings.isVirtual(method)) {
+                    continue;
+                }
                 boolean isInherited =
                     owner != type && !Modifier.isAbstract(method.getModifiers()) && fits(method, wanted);
                 if (owner == type ? method.overrides(wanted) : isInherited) {
@@ -115,21 +123,25 @@ final class Implementers extends Collector {
                       .findFirst()
                       .orElse(null);
         for (ITypeBinding above : function == null ? List.<ITypeBinding>of() : wantedAbove(type)) {
-            if (methodName.isEmpty()) {
-                note(node, "lambda", above);
+            if (wantsTypes()) {
+                note(node, "lambda", above, null);
             }
             for (IMethodBinding wanted : methodsOf(above)) {
                 if (
                     function.getMethodDeclaration() == wanted.getMethodDeclaration() ||
                     (function.getName().equals(wanted.getName()) && fits(function, wanted))
                 ) {
-                    note(node, "lambda", wanted);
+                    note(node, "lambda", above, wanted);
                 }
             }
         }
     }
 
-    private Json note(ASTNode node, String kind, IBinding implemented) {
-        return note(node).with("kind", kind).with("binding", bindings.indexOf(implemented, unit));
+    private Json note(ASTNode node, String kind, ITypeBinding type, IMethodBinding method) {
+        String key = type.getErasure().getName() + "#" + (method == null ? "" : method.getName());
+        return note(node)
+            .with("kind", kind)
+            .with("binding", bindings.indexOf(method == null ? type : method, unit))
+            .with("key", typeName == null ? key : null);
     }
 }

@@ -1,7 +1,6 @@
 package javalspmcp;
 
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.eclipse.jdt.core.compiler.IProblem;
@@ -28,22 +27,32 @@ import org.eclipse.jdt.core.dom.TypeDeclaration;
 /** Each place that declares or uses something of the given names, with what the compiler binds it to. */
 final class Names extends Collector {
 
+    /** Null for all names. Each fact then has its name as its `key`. */
     private final Set<String> names;
+
     private final boolean isBrief;
     private final Bindings bindings;
 
-    Names(Request request, Bindings bindings, List<Json> facts) {
+    Names(Set<String> names, boolean isBrief, Bindings bindings, List<Json> facts) {
         super(facts, true);
-        this.names = new HashSet<>(request.all("name"));
-        this.isBrief = !request.all("isBrief").isEmpty();
+        this.names = names;
+        this.isBrief = isBrief;
         this.bindings = bindings;
+    }
+
+    private boolean isWanted(String name) {
+        return names == null || names.contains(name);
+    }
+
+    private Json note(ASTNode node, String name) {
+        return note(node).with("key", names == null ? name : null);
     }
 
     @Override
     public boolean visit(SimpleName node) {
         String name = node.getIdentifier();
         // Code that Lombok adds has the position of the text that causes it, and is no use written there.
-        if (!names.contains(name) || node.getLength() < name.length() || Roles.isGenerated(node)) {
+        if (!isWanted(name) || node.getLength() < name.length() || Roles.isGenerated(node)) {
             return false;
         }
         IBinding binding = node.resolveBinding();
@@ -63,12 +72,12 @@ final class Names extends Collector {
                     parent instanceof MethodInvocation call ? call.arguments() : List.of()
                 )
             ) {
-                describe(note(node), method, node);
+                describe(method, node);
             }
         } else if (
             binding instanceof IMethodBinding || binding instanceof ITypeBinding || binding instanceof IVariableBinding
         ) {
-            describe(note(node), binding, node);
+            describe(binding, node);
         }
         return false;
     }
@@ -88,12 +97,13 @@ final class Names extends Collector {
                             Modifier.isStatic(each.getModifiers()) &&
                             !Modifier.isPrivate(each.getModifiers())
                     )
-                    .forEach(each -> describe(note(node), each, node));
+                    .forEach(each -> describe(each, node));
             }
         }
     }
 
-    private void describe(Json fact, IBinding binding, SimpleName node) {
+    private void describe(IBinding binding, SimpleName node) {
+        Json fact = note(node, node.getIdentifier());
         fact.with("binding", bindings.indexOf(binding, unit)).with("kind", Roles.kindOf(node, binding));
         if (isBrief) {
             return;
@@ -111,12 +121,12 @@ final class Names extends Collector {
 
     @Override
     public boolean visit(SingleMemberAnnotation node) {
-        ITypeBinding type = names.contains("value") ? node.resolveTypeBinding() : null;
+        ITypeBinding type = isWanted("value") ? node.resolveTypeBinding() : null;
         if (type != null && !Roles.isGenerated(node)) {
             Arrays.stream(type.getDeclaredMethods())
                 .filter(each -> each.getName().equals("value"))
                 .forEach(each ->
-                    note(node.getValue()).with("binding", bindings.indexOf(each, unit)).with("kind", "annotation")
+                    note(node.getValue(), "value").with("binding", bindings.indexOf(each, unit)).with("kind", "annotation")
                 );
         }
         return true;
@@ -191,16 +201,16 @@ final class Names extends Collector {
     }
 
     private boolean noteCreation(ASTNode place, IMethodBinding constructor, boolean binds, String kind) {
-        if (place != null && binds && isWanted(constructor) && !Roles.isGenerated(place)) {
-            note(place).with("binding", bindings.indexOf(constructor, unit)).with("kind", kind);
+        if (place != null && binds && isWantedConstructor(constructor) && !Roles.isGenerated(place)) {
+            note(place, nameOf(constructor)).with("binding", bindings.indexOf(constructor, unit)).with("kind", kind);
         }
         return true;
     }
 
     /** The tree has no node for the keyword, so the fact covers the statement. */
     private boolean noteDelegation(ASTNode node, String keyword, IMethodBinding constructor, List<?> arguments) {
-        if (isWanted(constructor) && binds(node, arguments) && !Roles.isGenerated(node)) {
-            note(node)
+        if (isWantedConstructor(constructor) && binds(node, arguments) && !Roles.isGenerated(node)) {
+            note(node, nameOf(constructor))
                 .with("binding", bindings.indexOf(constructor, unit))
                 .with("kind", "call")
                 .with("keyword", keyword);
@@ -208,12 +218,12 @@ final class Names extends Collector {
         return true;
     }
 
-    private boolean isWanted(IMethodBinding constructor) {
-        return (
-            constructor != null &&
-            constructor.isConstructor() &&
-            names.contains(constructor.getDeclaringClass().getErasure().getName())
-        );
+    private boolean isWantedConstructor(IMethodBinding constructor) {
+        return constructor != null && constructor.isConstructor() && isWanted(nameOf(constructor));
+    }
+
+    private static String nameOf(IMethodBinding constructor) {
+        return constructor.getDeclaringClass().getErasure().getName();
     }
 
     static IMethodBinding written(IMethodBinding constructor) {

@@ -15,32 +15,36 @@ import { build } from "../../jdtls/build.js";
 import type { JdtlsClient } from "../../jdtls/client.js";
 import { importedProjects, moduleOfImported } from "./imported.js";
 
-/** Tracks the result of the import in one jdtls process: its modules and its faults. */
+/** Tracks the result of the import in one session: its modules and its faults. */
 export class Importer {
   /** Faults that jdtls does not keep as diagnostics. They last until it restarts. */
-  readonly lasting: ImportFault[] = [];
+  lasting: ImportFault[] = [];
+  /** The last jdtls that was started. Its faults stay known after it has stopped. */
+  private client: JdtlsClient | undefined;
   private imported: Module[] = [];
   private hasErrors = false;
 
-  /** Must be constructed before jdtls is initialized, to receive the status of the import. */
   constructor(
     private readonly mirror: Mirror,
     private readonly jdks: Jdks,
-    private readonly client: JdtlsClient,
-  ) {
+  ) {}
+
+  /** Must be called before jdtls is initialized, to receive the status of the import. */
+  attach(client: JdtlsClient): void {
+    [this.client, this.lasting, this.hasErrors] = [client, [], false];
     client.on("status", ({ type, message }) => {
       if (type === "ProjectStatus") this.hasErrors = message !== "OK";
     });
   }
 
   get hasFailed(): boolean {
-    return this.lasting.length + reportedFaults(this.mirror, this.client.diagnostics, []).length > 0;
+    return this.lasting.length + this.reportedFaults([]).length > 0;
   }
 
   /** Reads the Eclipse projects as they are after an import. */
   async load(plan: ImportPlan): Promise<Project> {
     const { mirror, client } = this;
-    if (!plan.builds.some(({ kind }) => kind === "eclipse")) return this.project(plan);
+    if (!client || !plan.builds.some(({ kind }) => kind === "eclipse")) return this.project(plan);
     // Only a build makes sure that the errors have been published.
     if (this.hasErrors) await build(client);
     this.imported = [];
@@ -60,9 +64,13 @@ export class Importer {
       ...jdkFaults([...plan.model.sets.map((set) => ({ name: set.module, level: set.level })), ...this.imported], jdks),
       ...borrowedJdkFaults(plan.model.sets),
       ...this.lasting,
-      ...reportedFaults(mirror, this.client.diagnostics, this.imported),
+      ...this.reportedFaults(this.imported),
       ...languageFaults(foreign, (path) => hasKnownCompilers(mirror, plan.model, path)),
     ];
     return new Project(plan, modules, faults, foreign);
+  }
+
+  private reportedFaults(eclipseModules: Module[]): ImportFault[] {
+    return this.client ? reportedFaults(this.mirror, this.client.diagnostics, eclipseModules) : [];
   }
 }

@@ -1,5 +1,5 @@
 import { Failure } from "../../base/errors.js";
-import type { Warnings } from "../../base/warnings.js";
+import { Warnings } from "../../base/warnings.js";
 
 /** What a job knows of its caller: how to cancel, report progress and add warnings. */
 export interface Call {
@@ -12,6 +12,16 @@ export interface Call {
   warnings: Warnings;
   /** The caller's environment, if it sent one for a tool that runs code. It must never be logged or stored. */
   env?: NodeJS.ProcessEnv | undefined;
+}
+
+/** For work that no caller waits for. */
+export function backgroundCall(ending = new AbortController()): Call {
+  return {
+    signal: ending.signal,
+    cancel: (reason) => ending.abort(reason),
+    progress: () => undefined,
+    warnings: new Warnings(),
+  };
 }
 
 export function stillLoading(phase: string): Failure {

@@ -1,13 +1,13 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { gunzipSync, gzipSync } from "node:zlib";
 import { writeWhole } from "../../base/files.js";
 import { privateFolder } from "../../base/folders.js";
-import { parseJson } from "../../base/json.js";
 import { limits } from "../../base/limits.js";
 import { productVersion } from "../../base/package.js";
 import type { RepositoryCache } from "../../files/repository-cache.js";
 
-/** The names that sources declare, by the hash of their content. Restarts, branches and worktrees share it. */
+/** What sources declare, by the hash of their content. Restarts, branches and worktrees share it. */
 export class DeclarationIndex {
   private loaded: Map<string, string> | undefined;
   private isDirty = false;
@@ -21,7 +21,7 @@ export class DeclarationIndex {
   set(key: string, names: string): void {
     const { entries } = this;
     entries.set(key, names);
-    if (entries.size > limits.files) entries.delete(entries.keys().next().value!);
+    if (entries.size > 2 * limits.files) entries.delete(entries.keys().next().value!);
     this.isDirty = true;
   }
 
@@ -29,16 +29,21 @@ export class DeclarationIndex {
   save(): void {
     if (!this.isDirty) return;
     privateFolder(dirname(this.file));
-    writeWhole(this.file, JSON.stringify([...this.entries]), { fsync: false });
+    writeWhole(this.file, gzipSync(JSON.stringify([...this.entries]), { level: 1 }), { fsync: false });
     this.isDirty = false;
   }
 
   private get file(): string {
-    return this.repositoryCache.pathOf(`declarations-${productVersion}.json`);
+    return this.repositoryCache.pathOf(`declarations-${productVersion}.json.gz`);
   }
 
   private get entries(): Map<string, string> {
-    const read = (): unknown => (existsSync(this.file) ? parseJson(readFileSync(this.file, "utf8")) : undefined);
-    return (this.loaded ??= new Map(read() as [string, string][] | undefined));
+    try {
+      this.loaded ??= new Map(JSON.parse(gunzipSync(readFileSync(this.file)).toString()) as [string, string][]);
+    } catch {
+      // There is none yet, or its checksum shows damage.
+      this.loaded = new Map();
+    }
+    return this.loaded;
   }
 }

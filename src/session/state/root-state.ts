@@ -14,6 +14,7 @@ import { Sync } from "../../files/sync.js";
 import { DataFolder } from "../../jdtls/data-folder.js";
 import { pin } from "../../jdtls/pin.js";
 import { Runs } from "../../run/runs.js";
+import { BindingFiles } from "./binding-files.js";
 import { DeclarationIndex } from "./declarations.js";
 
 /**
@@ -37,6 +38,7 @@ export class RootState {
   readonly runs: Runs;
   readonly repositoryCache: RepositoryCache;
   readonly declarations: DeclarationIndex;
+  readonly bindingFiles: BindingFiles;
   readonly baseline: Baseline;
 
   constructor(
@@ -56,6 +58,7 @@ export class RootState {
     this.sync = new Sync(root, this.mirror, this.ownFolders);
     this.repositoryCache = new RepositoryCache(config);
     this.declarations = new DeclarationIndex(this.repositoryCache);
+    this.bindingFiles = new BindingFiles(this.repositoryCache);
     this.baseline = new Baseline(join(this.cacheFolder, "baseline"));
     this.mirror.beforeChange = (path, read) => this.baseline.keepOriginal(path, read);
     this.buildModels = new BuildModelCache(this.mirror, this.sync, this.jdks, config, this.repositoryCache);

@@ -1,0 +1,95 @@
+// Answers from stored bindings, and jdtls's starts and stops. `npm run stored` is the long form of the comparison.
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { commandLineOf } from "../../src/base/processes.js";
+import { places, startDaemon } from "../support/daemon.js";
+import { commitAll, edit, fixture, git, scratch, write } from "../support/files.js";
+import { isLong } from "../support/long.js";
+import { seeded } from "../support/random.js";
+import { ShiftingProject } from "../support/shifting-project.js";
+import { Comparison, damageStore, untilStored } from "../support/stored-bindings.js";
+
+const random = seeded(26);
+let comparison, project;
+beforeAll(async () => {
+  project = new ShiftingProject(random);
+  comparison = await Comparison.start(project);
+  await untilStored(comparison.daemon);
+});
+afterAll(() => comparison.stop());
+
+test("stored bindings give jdtls's own answers, through an edit of each kind", async () => {
+  for (const kind of Object.keys(project.edits)) if (isLong || kind !== "library") await comparison.edit(kind);
+  if (isLong) await comparison.killWhileWriting();
+  expect(comparison.differences).toEqual([]);
+  expect(comparison.tally.answered).toBeGreaterThan(comparison.tally.questions * 0.7);
+});
+
+test("a restart answers without a JVM, and a damaged store is filled again", async () => {
+  const { root } = project;
+  Object.assign(project.state, { broken: undefined, gone: undefined });
+  project.edit("body");
+  write(root, {
+    "src/z/Shape.java": "package z; interface Shape extends Runnable { int area(); }",
+    "src/z/Box.java": "package z; class Box implements Shape { public int area() { return 1; } public void run() {} }",
+    "src/z/Use.java": "package z; class Use {\n int of(Shape s, Runnable r) { r.run(); return s.area(); } }",
+  });
+  const questions = [
+    ["java_references", { symbol: "Box#area" }],
+    ["java_references", { symbol: "Box#run" }],
+    ["java_definition", { file: "src/z/Use.java", line: 2, name: "area" }],
+    ["java_implementation", { symbol: "Shape" }],
+    ["java_call_hierarchy", { symbol: "Use#of", direction: "callees", limit: 50 }],
+    ["java_call_hierarchy", { symbol: "Box#area", direction: "callers" }],
+    ["java_type_hierarchy", { symbol: "Box", direction: "supertypes" }],
+    ["java_unused", { path: "src/z" }],
+  ];
+  const answersOf = (daemon) => Promise.all(questions.map(([tool, args]) => daemon.text(tool, args)));
+  const expected = await answersOf(comparison.oracle);
+  expect(expected.join()).toMatch(/via Shape[^]*via Runnable[^]*Runnable#run\(\)[^]*1 supertype[^]*2 unused/);
+  await answersOf(comparison.daemon);
+  const { home } = comparison.daemon;
+  await untilStored(comparison.daemon);
+  await comparison.daemon.stop();
+
+  const daemon = (comparison.daemon = await startDaemon(root, { home }));
+  expect(await answersOf(daemon)).toEqual(expected);
+  expect(await untilStored(daemon)).toMatchObject({ state: "ready", jdtls: "stopped", javacPids: [] });
+  expect(daemon.output.stderr).not.toContain("starting jdtls");
+  await daemon.stop();
+
+  expect(damageStore(home, random)).toBeGreaterThan(30);
+  comparison.daemon = await startDaemon(root, { home });
+  expect(await answersOf(comparison.daemon)).toEqual(expected);
+  await comparison.ask(6, "damage");
+  expect(comparison.differences).toEqual([]);
+  await untilStored(comparison.daemon);
+});
+
+test("jdtls stops when idle and catches up when it is needed again, and a second worktree needs none", async () => {
+  const [root, second] = [commitAll(fixture("sample")), join(scratch("worktree"), "task")];
+  git(root, "worktree", "add", "-q", second);
+  const daemon = await startDaemon(root, { env: { JAVA_LSP_MCP_JDTLS_IDLE_SECONDS: "1" } });
+  onTestFinished(() => daemon.stop());
+  const uses = async (asked) => places(await asked.json("java_references", { symbol: "Order#total" }));
+  const before = await uses(daemon);
+  const { jdtlsPid } = await daemon.json("java_status");
+  expect(commandLineOf(jdtlsPid)).toContain("equinox");
+  await expect.poll(() => commandLineOf(jdtlsPid), { timeout: 300_000 }).toBeUndefined();
+  expect(await uses(daemon)).toEqual(before);
+  expect(await daemon.text("java_status")).toMatch(/: ready\n.*jdtls not running.*0 restarts, bindings stored/);
+
+  const other = await startDaemon(second, { home: daemon.home });
+  onTestFinished(() => other.stop());
+  expect(await uses(other)).toEqual(before);
+  expect(await untilStored(other)).toMatchObject({ jdtls: "stopped" });
+
+  write(root, {
+    "src/main/java/com/acme/Extra.java":
+      "package com.acme;\nclass Extra { long of(Order order) { return order.total(); } }\n",
+  });
+  edit(root, "src/main/java/com/acme/Order.java", "int total(", "long total(");
+  expect((await daemon.json("java_hover", { symbol: "Order#total" })).signature).toBe("long com.acme.Order.total()");
+  expect(await uses(daemon)).toHaveLength(before.length + 1);
+  expect(daemon.output.stderr.match(/"warm":\w+/g)).toEqual(['"warm":false', '"warm":true']);
+});
