@@ -35,6 +35,43 @@ test("a rename that changes outer names is held, and keepNames spells them out",
   );
 });
 
+test("an entity keeps its constructor without parameters, and a stored constant its position", async () => {
+  given({
+    ...libraries,
+    "a.Book": "@jakarta.persistence.Entity class Book { Cover cover; }",
+    "a.Cover": "enum Cover { SOFT, HARD }",
+    "a.Plain": "class Plain { int pages; }",
+  });
+  expect(await refusal("code_action", { symbol: "Book", action: "generate_constructor" })).toContain(
+    "Hazard: a.Book: JPA makes its objects with a constructor without parameters",
+  );
+  expect(await refusal("safe_delete", { symbol: "Cover#SOFT" })).toContain(
+    "a.Cover#HARD: JPA stores it as the number 1",
+  );
+  await apply("code_action", { symbol: "Plain", action: "generate_constructor" });
+  await apply("rename", { symbol: "Cover#SOFT", newName: "PAPER" });
+});
+
+test.for([
+  ["System.out.println(Light.RED);", "rename", "`System.out.println(Light.STOP)`"],
+  ["for (var each : Light.values()) each.name().length();", "rename", "`each.name()`"],
+  ["java.util.function.Supplier<Object> now = Street::light;", "rename", "`Street::light`"],
+  ['String text = "at " + Street.light();', "rename", '`"at " + Street.light()`'],
+  ["int position = Street.light().ordinal();", "safe_delete", "`Street.light().ordinal()`"],
+  ["Light now = Street.light(); switch (now) { case RED: now.ordinal(); }", "rename"],
+  ["System.out.println(Street.light());", "safe_delete"],
+])("an enum constant changes only if no code can tell: %s", async ([code, tool, place]) => {
+  given({
+    "a.Light": "enum Light { RED, GREEN }",
+    "a.Street": "class Street { static Light light() { return Light.GREEN; } }",
+    "a.A": `class A { void f() { ${code} } }`,
+  });
+  const args = { symbol: "Light#RED", ...(tool === "rename" && { newName: "STOP" }) };
+  if (place) return expect(await refusal(tool, args)).toContain(`Hazard: ${place} at src/a/A.java:2 may depend on`);
+  await apply(tool, args);
+  expect(source("a.Light")).not.toContain("RED");
+});
+
 test("safe delete and unused code know the same names", async () => {
   const lookup = 'public static void main(String[] x) throws Exception { A.class.getDeclaredField("stamp"); }';
   given({ "a.A": `class A { private int stamp; private int spare; ${lookup} }` });

@@ -243,6 +243,11 @@ describe("java_code_action", () => {
     expect(await convert(4, 31)).toMatch(/^refused: .*Hazard: .*A.java:4/s);
   });
 
+  test("a method that JDT cannot inline is refused with JDT's reason", async () => {
+    given({ "a.A": "class A { static int f(int p) { return p < 1 ? 0 : f(p - 1); } int g() { return f(2); } }" });
+    expect(await refusal("code_action", { symbol: "A#f", action: "inline" })).toMatch(/^refused: .*recursive call/);
+  });
+
   test("extracts an interface", async () => {
     given({ "a.A": "public class A {\n  public int f() { return 1; }\n  public void g() {}\n}\n" });
     await apply("code_action", { symbol: "a.A", action: "extract_interface", newName: "F", members: ["f"] });

@@ -145,6 +145,12 @@ export const boundProperties: Convention = (code, member) => {
     .flatMap((binder) => namingsOf(code, binder, member).map((each) => outerNameOf(code, binder, member, each)));
 };
 
+/** The formats to and from which a library turns a type's objects. */
+export function formatsOf(code: Codebase, type: Declared): string[] {
+  const bound = binders.filter((binder) => boundTypes(code, binder).has(symbolOf(type)));
+  return [...new Set(bound.map(({ format }) => format))];
+}
+
 /** A root element in XML, and the type ids that Jackson writes for a class in a hierarchy. */
 export const boundTypeNames: Convention = (code, type) => {
   const { name } = type.declaration;

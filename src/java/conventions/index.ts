@@ -4,6 +4,7 @@
 // has one certainly unused.
 import type { Declared } from "../symbols/source.js";
 import type { Codebase } from "./codebase.js";
+import { plainConstructors } from "./creation.js";
 import { boundProperties, boundTypeNames } from "./data-binding.js";
 import { entryPoints, fxml, nativeMethods, serialization, testNames } from "./jvm.js";
 import { mainClasses, reflection, services } from "./lookups.js";
@@ -27,6 +28,7 @@ const conventions: Convention[] = [
   reflection,
   services,
   mainClasses,
+  plainConstructors,
   tables,
   columns,
   queryAttributes,

@@ -15,7 +15,7 @@ function jpaAnnotation(declared: Declared, names: string): Annotation | undefine
   return annotationAmong(annotationsOn(declared), names, jpa);
 }
 
-function mappingOf(type: Declared): Annotation | undefined {
+export function mappingOf(type: Declared): Annotation | undefined {
   return jpaAnnotation(type, "Entity MappedSuperclass Embeddable");
 }
 
@@ -139,18 +139,27 @@ export const derivedQueries: Convention = (code, member) => {
     : [];
 };
 
-const storesEnums: Clue = (text) => text.includes("Enumerated");
+const hasMappings: Clue = (text) => text.includes(".persistence");
 
+/** JPA stores a constant by its position, unless it is told to use the name or a converter. */
 export const storedEnumConstants: Convention = (code, constant) => {
   const { kind, name, parent } = constant.declaration;
   if (kind !== "enumConstant") return [];
-  const isStoredByName = (member: Declared): boolean =>
-    !!valueOf(jpaAnnotation(member, "Enumerated"), "value")?.endsWith("STRING") &&
-    typeWordsOf(member).includes(parent!.name);
-  const isStored = code.once(`enumerated ${parent!.name}`, () =>
-    code.documentsWith(storesEnums).flatMap(declarationsOf).some(isStoredByName),
+  const columns = code.once(`enumerated ${parent!.name}`, () =>
+    code
+      .documentsWith(hasMappings)
+      .flatMap(declarationsOf)
+      .filter((member) => !isType(member.declaration) && typeWordsOf(member).includes(parent!.name))
+      .filter(
+        (member) =>
+          jpaAnnotation(member, "Enumerated") ?? (attributeOf(code, member) && !jpaAnnotation(member, "Convert")),
+      ),
   );
-  return isStored ? [{ use: `JPA stores it as "${name}"`, kind: "data" }] : [];
+  const position = parent!.children.filter((each) => each.kind === kind).indexOf(constant.declaration);
+  const values = columns.map((member) =>
+    valueOf(jpaAnnotation(member, "Enumerated"), "value")?.endsWith("STRING") ? `"${name}"` : `the number ${position}`,
+  );
+  return [...new Set(values)].map((value) => ({ use: `JPA stores it as ${value}`, kind: "data" }));
 };
 
 /** The mappings of Spring Data's other stores: the annotation on the class, and the one that names a field. */

@@ -1,6 +1,6 @@
 // What a change does to initializers. The traces show where code initializes a class (../../flow/machine.ts). This
 // module covers the rest: initial values that come, go or change their place, and fields that are read too early.
-import { initialValueOf, initializersOf, is, isClass, labelOf, type Code } from "../../flow/code.js";
+import { initialValueOf, initializersOf, is, isClass, isDeferred, labelOf, type Code } from "../../flow/code.js";
 import type { Effects } from "../../flow/effects.js";
 import { quoted } from "./differences.js";
 import { InitializationRun } from "./early-reads.js";
@@ -26,7 +26,7 @@ function ofDisplaced(member: PairedMember, side: Side, effects: Effects): string
   const [{ referent }, now] = [code, partners[0]];
   if (!isDisplaced(member) || (now && side === "after")) return undefined;
   const value = code.kind === "Initializer" ? code : initialValueOf(code);
-  const { reads, writes } = value ? effects.of(value) : { reads: new Set(), writes: new Set() };
+  const { reads, writes } = value && !isDeferred(value) ? effects.of(value) : { reads: new Set(), writes: new Set() };
   const subject = (): string =>
     referent ? `The initial value of ${labelOf(referent)}, ${quoted(value!)},` : quoted(code);
   const fate = side === "before" ? "go with it" : "newly happen";

@@ -8,6 +8,7 @@ import { workspaceCode } from "../../flow/declarations.js";
 import { filesMentioning } from "../../symbols/words.js";
 import type { FileStep } from "../engine/rewrite.js";
 import { compareCode, type ComparisonResult, type Intent } from "./comparison.js";
+import { enumConstantHazards } from "./enum-constants.js";
 import { reachOf } from "./reach.js";
 
 /** Binds what a step can reach as it was. The result does the same for the staged files, and compares the two. */
@@ -32,6 +33,7 @@ export async function meaningBefore(
       source: workspaceCode(view),
       textsWith: (name: string) => filesMentioning(view, name).map((path) => view.text(path)),
     };
-    return compareCode(change, intent);
+    const result = await compareCode(change, intent);
+    return { ...result, hazards: [...result.hazards, ...(await enumConstantHazards(view, before, change.after))] };
   };
 }

@@ -66,7 +66,10 @@ export async function inlineUses(rewrite: Rewrite, place: Span): Promise<Proposa
   const { hazards } = await restructure(rewrite, [target.declared], { action: "inline" });
   return {
     title: `Inline the uses of ${target.label}`,
-    ifEmpty: `${target.label} has no use to inline.`,
+    ifEmpty:
+      hazards.length > 0
+        ? `JDT cannot inline ${target.label}: ${hazards.join(" ")}`
+        : `${target.label} has no use to inline.`,
     hazards: () => hazards,
   };
 }

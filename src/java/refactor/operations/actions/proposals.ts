@@ -1,4 +1,5 @@
 import type { CodeAction, Diagnostic } from "vscode-languageserver-protocol";
+import { Failure } from "../../../../base/errors.js";
 import { clip } from "../../../../base/words.js";
 import type { Span } from "../../../../files/document.js";
 import type { Draft } from "../../../../session/draft.js";
@@ -7,6 +8,7 @@ import { ask, selection } from "../../engine/requests.js";
 import type { Proposal } from "../../steps/step.js";
 import type { Action } from "./action.js";
 import { formatPlainly } from "./formats.js";
+import { inlineUses } from "./members.js";
 import type { Selected } from "./selection.js";
 
 const problemsAsked = 25;
@@ -44,9 +46,16 @@ function actionOf(
       const fresh = (await again()).find((each) => each.title === title) ?? proposal;
       const cannot = `jdtls could not work out "${title}".`;
       const edit = fresh.edit ?? (await ask(rewrite.draft, "proposalEdit", fresh, cannot)).edit;
+      const start = rewrite.mark();
       rewrite.take(edit);
-      const usual = " It declines a method that is recursive or overridden, or that uses what its callers cannot see.";
-      const described = { title: `${title} at ${placeText(place)}`, ifEmpty: cannot + (isInline ? usual : ""), keeps };
+      if (/^Inline (Method|Constant)/.test(title) && rewrite.since(start).length === 0) {
+        // jdtls gives no reason, but JDT does when our bundle asks it to inline.
+        const { hazards, ifEmpty } = await inlineUses(rewrite, place);
+        const reason =
+          rewrite.since(start).length === 0 ? ifEmpty! : [cannot, ...((await hazards?.()) ?? [])].join(" ");
+        throw new Failure("refused", reason);
+      }
+      const described = { title: `${title} at ${placeText(place)}`, ifEmpty: cannot, keeps };
       const mend = async (): Promise<Proposal | undefined> => {
         rewrite.take(edit);
         return (await formatPlainly(rewrite, place.document)) ? described : undefined;
