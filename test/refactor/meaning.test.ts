@@ -32,6 +32,23 @@ describe("a change that compiles and may do something else waits for force", () 
       extract("s.charAt(x)"),
       "can throw, and would run under other conditions",
     ],
+    [
+      inMethod(
+        "var m = new java.util.LinkedHashMap<String, String>(4, 1, true); String t = m.get(s); show(m); show(t);",
+      ),
+      inline("t"),
+      "would run before `m.get(s)`",
+    ],
+    [
+      "interface I { int K = next(); default void g() {} } static class C implements I {}",
+      ["safe_delete", { symbol: "I#g" }],
+      "a.A.I would no longer be initialized with the classes that implement it",
+    ],
+    [
+      `static class C { C() { g(); } void g() {} } ${inMethod("new C() { void g() { show(x); } };")}`,
+      act("Convert anonymous to nested", { code: "new C()" }),
+      "The constructor of a.A.C may call a method of a.A.CExtension before x is set.",
+    ],
     [inMethod("int t = n; show(s.chars().map(k -> next()).sum()); show(t);"), inline("t"), "may get other values"],
     [
       'int h() { return n--; } boolean f() { return ("" + next()).equals("" + h()); }',

@@ -12,6 +12,8 @@ export interface Referent extends Omit<Binding, "overrides"> {
   /** Of the workspace's file that declares it. */
   path: string | undefined;
   overrides: Referent[];
+  /** A library's method that may do more in this project than library-table.ts says. */
+  isUnpredictable?: boolean;
 }
 
 /** A piece of code as the compiler has bound it. */
@@ -51,7 +53,18 @@ export async function readCode(
 ): Promise<Code[]> {
   if (paths.length === 0) return [];
   const { facts, bindings } = await bindFiles(view, "trees", isBrief ? { isBrief: "yes" } : {}, paths, isRelevant);
-  return linkTrees(facts, bindings, (uri) => view.pathOf(uri));
+  const isMapLookup = ({ name, type }: Binding): boolean =>
+    /^get(OrDefault)?$/.test(name) && /^java\.util\.(Linked)?(Hash)?Map$/.test(type ?? "");
+  const mayReorder = bindings.some(isMapLookup) && view.sources.some((path) => view.perFile(path, ordersMapByAccess));
+  const marked = bindings.map((each) => (mayReorder && isMapLookup(each) ? { ...each, isUnpredictable: true } : each));
+  return linkTrees(facts, marked, (uri) => view.pathOf(uri));
+}
+
+/** In such a map, as in many a cache, a lookup changes the order of the entries. */
+function ordersMapByAccess(text: string): boolean {
+  return (
+    text.includes("LinkedHashMap") && /(LinkedHashMap\s*(<[^;(]*>)?|super)\s*\([^;{]*,[^;{]*,(?!\s*false\b)/.test(text)
+  );
 }
 
 /** It loops where it could recurse, since a chain of calls can be thousands of nodes deep. */

@@ -38,7 +38,7 @@ export function takesContainer({ parameters = [] }: Referent): boolean {
 /** Undefined for a method that may do anything. */
 export function libraryMethod(method: Referent): LibraryMethod | undefined {
   const { kind, name, parameters = [], type, path } = method;
-  if (path !== undefined) return undefined;
+  if (path !== undefined || method.isUnpredictable) return undefined;
   const own = kind === "constructor" ? "new" : name;
   // The `toString` of a stream or a writer shows what was printed, which counts as output and not as state.
   const entry = [method, ...(type?.startsWith("java.io.") && type !== "java.io.File" ? [] : method.overrides)]

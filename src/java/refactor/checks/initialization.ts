@@ -1,6 +1,21 @@
 // What a change does to initializers. The traces show where code initializes a class (../../flow/machine.ts). This
 // module covers the rest: initial values that come, go or change their place, and fields that are read too early.
-import { initialValueOf, initializersOf, is, isClass, isDeferred, labelOf, type Code } from "../../flow/code.js";
+import {
+  classOf,
+  initialValueOf,
+  initializersOf,
+  is,
+  isCall,
+  isClass,
+  isDeferred,
+  labelOf,
+  membersOf,
+  part,
+  typeNamedBy,
+  within,
+  type Code,
+  type Referent,
+} from "../../flow/code.js";
 import type { Effects } from "../../flow/effects.js";
 import { quoted } from "./differences.js";
 import { InitializationRun } from "./early-reads.js";
@@ -11,7 +26,8 @@ export function initializationHazards(pairing: Pairing, effects: Effects): Findi
   const types = pairing.members.before.filter(({ code, partners }) => isClass(code) && partners[0]);
   const hazards = [
     ...sides.flatMap((side) => pairing.members[side].map((member) => ofDisplaced(member, side, effects))),
-    ...types.map((type) => ofOrder(type)),
+    ...types.flatMap((type) => [ofOrder(type), ofDefaultMethods(type, effects)]),
+    ...pairing.members.after.map((type) => ofCapturedValues(type, effects)),
   ];
   return [...hazards.flatMap((hazard) => (hazard ? { hazard } : [])), ...earlyReads(pairing, effects)];
 }
@@ -55,6 +71,49 @@ function ofOrder(type: PairedMember): string | undefined {
     (isStatic) => idsOf(type, isStatic).join() !== idsOf(type.partners[0]!, isStatic).join(),
   );
   return isReordered ? `The initializers of ${labelOf(type.code.referent!)} would run in another order.` : undefined;
+}
+
+/** An interface is initialized with the classes that implement it only if it has a method with a body. */
+function ofDefaultMethods({ code, partners }: PairedMember, effects: Effects): string | undefined {
+  const isDefault = (member: Code): boolean =>
+    member.parts.some(({ kind, text }) => kind === "Modifier" && text === "default");
+  const [had, has] = [code, partners[0]!.code].map((type) => membersOf(type).some(isDefault));
+  if (had === has || effects.ofInitialization(code.referent!).writes.size === 0) return undefined;
+  const label = labelOf(code.referent!);
+  return `${label} would ${had ? "no longer" : "newly"} be initialized with the classes that implement it, which may have side effects.`;
+}
+
+/**
+ * An anonymous or inner class has what it captures before its superclass's constructor runs. A class that takes its place
+ * keeps those values in fields, which are set afterwards.
+ */
+function ofCapturedValues({ code, partners, children }: PairedMember, { declarations }: Effects): string | undefined {
+  const above = isClass(code) ? typeNamedBy(part(code, "superclassType")) : undefined;
+  const field = children.find(
+    ({ code: { referent }, partners: [old] }) => !old && referent?.kind === "field" && !is("static", referent),
+  );
+  const isMadeOfAnother = !partners[0] || (classOf(partners[0].code) !== undefined && classOf(code) === undefined);
+  if (!above || !field || !isMadeOfAnother) return undefined;
+  const overridden = children.flatMap((each) => each.code.referent?.overrides ?? []);
+  const callsDown = (type: Referent): boolean => {
+    // The JDK's constructors call such methods to copy what they are given, and to fill an exception's stack trace.
+    if (type.path === undefined)
+      return !type.type?.startsWith("java.") || overridden.some(({ name }) => /^(add|put|fillIn|setSeed)/.test(name));
+    const declaration = declarations.of(type);
+    const constructors = declarations.named(type.name)?.filter(({ referent }) => referent!.kind === "constructor");
+    if (!declaration || !constructors) return true;
+    const usesThis = (each: Code): boolean =>
+      (each.kind === "ThisExpression" && each.parent!.kind !== "FieldAccess") ||
+      (each.referent?.kind === "method" && isCall(each) && !is("static", each.referent) && !part(each, "expression"));
+    const next = typeNamedBy(part(declaration, "superclassType"));
+    return (
+      [...constructors, ...initializersOf(declaration, false)].some((each) => within(each).some(usesThis)) ||
+      (next !== undefined && callsDown(next))
+    );
+  };
+  return overridden.length > 0 && callsDown(above)
+    ? `The constructor of ${labelOf(above)} may call a method of ${labelOf(code.referent!)} before ${field.code.referent!.name} is set.`
+    : undefined;
 }
 
 /** Initialization is played through from each class whose static members change, and from each class that it gets to. */
