@@ -1,14 +1,14 @@
 # docs/deploying.md says how to build and run this.
-FROM debian:trixie-slim AS build
-RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates nodejs npm
+FROM node:24-trixie-slim AS build
+RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates
 WORKDIR /src
 COPY . .
 # This compiles, and fetches jdtls and Lombok unless vendor/ has them.
 RUN npm ci && npm install --global --prefix /opt/java-lsp-mcp "$(npm pack --silent)"
 
-FROM debian:trixie-slim
+FROM node:24-trixie-slim
 RUN apt-get update \
-  && apt-get install -y --no-install-recommends ca-certificates git maven nodejs openjdk-21-jdk-headless tini \
+  && apt-get install -y --no-install-recommends ca-certificates git maven openjdk-21-jdk-headless tini \
   && rm -rf /var/lib/apt/lists/*
 # A mounted project belongs to another user, which git would otherwise refuse.
 RUN useradd --uid 10001 --create-home --home-dir /data java \

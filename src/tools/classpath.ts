@@ -72,7 +72,9 @@ function entryData(view: Sources, entry: PathEntry): Entry {
 }
 
 function described(view: Sources, set: SourceSet): Described {
-  const { id, module, folder, test, level, jdk, compiler, encoding, options, roots, resources } = set;
+  const { id, module, folder, test, level, jdk, compiler, encoding, other, resources } = set;
+  const roots = other?.roots.map((each) => ({ folder: each, including: [], excluding: [] })) ?? set.roots;
+  const options = other ? (other.resident?.options ?? []) : set.options;
   return {
     name: id,
     module,
@@ -80,7 +82,7 @@ function described(view: Sources, set: SourceSet): Described {
     test,
     level,
     jdk: { home: jdk.home, version: jdk.major },
-    compiler,
+    compiler: other ? `${other.language}'s compiler` : compiler,
     encoding,
     options: options.map((option) => view.translate(option)),
     roots: roots.map((root) => ({
@@ -89,7 +91,7 @@ function described(view: Sources, set: SourceSet): Described {
       excludes: root.excluding ?? [],
     })),
     resources,
-    isModular: level > 8 && roots.some((root) => view.files.has(`${root.folder}/module-info.java`)),
+    isModular: !other && level > 8 && roots.some((root) => view.files.has(`${root.folder}/module-info.java`)),
     entries: set.classPath.map((entry) => entryData(view, entry)),
     processors: processorsOf(view, set).map((entry) => entryData(view, entry)),
   };
@@ -106,7 +108,7 @@ function entryText({ path = "", coordinates, sourceSet }: Entry): string {
 function summaryOf({ name, level, jdk, compiler, roots, entries, isModular }: Described): string {
   const facts = [
     `Java ${level}`,
-    `${compiler} of JDK ${jdk.version}`,
+    `${compiler} ${compiler.endsWith("compiler") ? "on" : "of"} JDK ${jdk.version}`,
     ...(isModular ? ["a Java module"] : []),
     count(entries.length, "entry", "entries"),
   ];

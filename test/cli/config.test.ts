@@ -5,6 +5,7 @@ import { describe, expect, test } from "vitest";
 import { loadConfig } from "../../dist/base/config.js";
 import { defaultSettings, settingNames } from "../../dist/base/settings.js";
 import { repository, scratch, write } from "../support/files.js";
+import { lacksJunctions } from "../support/platform.js";
 import { configFile, user } from "./support.js";
 
 const emptyHome = scratch("home");
@@ -50,7 +51,7 @@ describe("sources", () => {
     });
   });
 
-  test("the root is a real path, and must be a folder", () => {
+  test.skipIf(lacksJunctions())("the root is a real path, and must be a folder", () => {
     const real = write(scratch("root"), { file: "" });
     const link = join(scratch("link"), "link");
     symlinkSync(real, link, "junction");

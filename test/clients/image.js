@@ -1,4 +1,5 @@
 // Takes the Dockerfile's steps in fresh Debian roots, for machines without a container engine. Needs root and debootstrap.
+// IMAGE_NODE is the folder of an installation of the image's version of Node, which stands in for that of the base image.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -18,10 +19,13 @@ const certificates = process.env.NODE_EXTRA_CA_CERTS;
 const bases = new Map();
 
 function newStage(image) {
-  const suite = /^debian:(\w+)-slim/.exec(image)[1];
+  const [, version, suite] = /^node:(\d+)-(\w+)-slim/.exec(image);
+  const node = process.env.IMAGE_NODE ?? join(process.execPath, "../..");
+  assert.match(String(execFileSync(join(node, "bin/node"), ["--version"])), new RegExp(`^v${version}\\.`), "set IMAGE_NODE");
   if (!bases.has(suite)) {
     bases.set(suite, scratch("base"));
     host("debootstrap", "--variant=minbase", suite, bases.get(suite));
+    host("cp", "-a", `${node}/.`, join(bases.get(suite), "usr/local"));
   }
   const root = scratch("stage");
   host("cp", "-a", `${bases.get(suite)}/.`, root);

@@ -9,6 +9,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { limits } from "../../src/base/limits.js";
 import { startDaemon } from "../support/daemon.js";
 import { commitAll, fixture, project } from "../support/files.js";
+import { lacksJunctions } from "../support/platform.js";
 
 let daemon;
 beforeAll(
@@ -161,7 +162,7 @@ describe("guards", () => {
     expect(await response.json()).toMatchObject({ jsonrpc: "2.0", error: { message: expect.any(String) } });
   });
 
-  test("paths that leave the root are refused", async () => {
+  test.skipIf(lacksJunctions())("paths that leave the root are refused", async () => {
     const outside = project({ "Secret.java": "class Secret {}" });
     symlinkSync(outside, join(daemon.root, "link"), "junction");
     const secret = join(outside, "Secret.java");

@@ -4,6 +4,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { user, withoutJvm } from "../cli/support.js";
 import { newHome, places, startDaemon } from "../support/daemon.js";
 import { commitAll, git, project, read } from "../support/files.js";
+import { lacksJunctions } from "../support/platform.js";
 
 const source = (body) => `package a;\nclass A { void f() {} ${body} }\n`;
 
@@ -43,7 +44,7 @@ test("a project and its worktree answer apart, each from a daemon that is starte
 describe("without a JVM", () => {
   const three = () => project(Object.fromEntries(["a", "b", "deep/c"].map((name) => [`${name}/src/A.java`, ""])));
 
-  test("a root outside the folders is refused, through a symlink too", async () => {
+  test.skipIf(lacksJunctions())("a root outside the folders is refused, through a symlink too", async () => {
     const [folder, other, outside] = [three(), project({ "a/pom.xml": "" }), project({ "src/A.java": "" })];
     symlinkSync(outside, join(folder, "link"), "junction");
     mkdirSync(`${folder}-twin`);

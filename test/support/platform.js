@@ -9,3 +9,8 @@ export function onWindows(reason) {
 export const noSignals = "it has no signals that a process could catch, and none that suspend one";
 export const noPosixShell = "the test needs a POSIX shell";
 export const noFileLinks = "a symbolic link needs a right that most users lack";
+
+/** Whether to skip since the test makes a link to a folder, which Wine 8 cannot. */
+export function lacksJunctions() {
+  return Boolean(process.env.TEST_UNDER_WINE) && onWindows("Wine 8 makes no junctions");
+}

@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { guardPath } from "../../src/files/path-guard.js";
 import { project } from "../support/files.js";
+import { lacksJunctions } from "../support/platform.js";
 
-test("no spelling of a path gets out of the root", () => {
+test.skipIf(lacksJunctions())("no spelling of a path gets out of the root", () => {
   const base = project({ "root/src/A.java": "", "root-twin/Secret.java": "", "outside/Secret.java": "" });
   const root = join(base, "root");
   symlinkSync(join(base, "outside"), join(root, "out"), "junction");

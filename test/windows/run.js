@@ -38,6 +38,15 @@ function copyRepository(copy) {
   if (!isInstalled) execFileSync("npm", install, { cwd: copy, stdio: "inherit" });
 }
 
+/** vitest's bundler takes random numbers from a library that Wine 8 lacks. This one only points to an older function. */
+function addRandomNumbers(prefix) {
+  const library = join(prefix, "drive_c/windows/system32/bcryptprimitives.dll");
+  if (fs.existsSync(library)) return;
+  const definition = join(prefix, "bcryptprimitives.def");
+  fs.writeFileSync(definition, "LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n");
+  execFileSync("x86_64-w64-mingw32-ld", ["--shared", "--entry=0", "-o", library, definition]);
+}
+
 async function underWine() {
   const node = required("WINDOWS_NODE", "the folder of a node.exe");
   const jdk = required("WINDOWS_JAVA_HOME", "a JDK 21 or later for Windows");
@@ -65,6 +74,7 @@ async function underWine() {
     TEST_UNDER_WINE: "1",
   };
   if (!fs.existsSync(prefix)) execFileSync("wine", ["winecfg", "-v", "win10"], { env, stdio: "ignore" });
+  addRandomNumbers(prefix);
   linkOnce(drive, join(prefix, "dosdevices", "d:"));
   linkOnce(join(homedir(), ".m2"), join(prefix, "drive_c", "users", userInfo().username, ".m2"));
   // Node cannot write to a pipe of Unix there.

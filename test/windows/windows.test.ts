@@ -3,7 +3,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { user } from "../cli/support.js";
@@ -11,7 +11,7 @@ import { gradle, lacks, maven } from "../import/tools.js";
 import { main, newHome } from "../support/daemon.js";
 import { fixture, read, scratch, snapshot, write } from "../support/files.js";
 import { isLong } from "../support/long.js";
-import { isWindows } from "../support/platform.js";
+import { isWindows, lacksJunctions } from "../support/platform.js";
 
 const crlf = (text) => text.replaceAll("\n", "\r\n");
 const deepPackage = Array.from({ length: 9 }, (_, index) => `a_long_name_for_the_package_${index}`);
@@ -65,10 +65,9 @@ describe.runIf(isWindows || isLong)("a user called Jörg, whose project lies on 
     expect(result).toMatchObject({ exitCode: 0, output: expect.stringMatching(/^3 true\r?$/m) });
   });
 
-  test("a run's copy has the project's link to a folder", async (context) => {
+  test.skipIf(lacksJunctions())("a run's copy has the project's link to a folder", async () => {
     const link = join(root, "data/link");
     symlinkSync(join(root, "data/real"), link, "junction");
-    if (process.env.TEST_UNDER_WINE && !existsSync(join(link, "note.txt"))) context.skip("Wine 8 makes no junctions");
     onTestFinished(() => rmSync(link));
     expect((await call("run", "symbol=Note")).output).toMatch(/^linked\r?$/m);
   });

@@ -76,7 +76,8 @@ function compiling(view: Sources, sets: SourceSet[], path: string): SourceSet[] 
     [...resources, generatedSources, buildFile].some(
       (folder) => isUnder(folder, path) && (folder !== buildFile || path === buildFile),
     );
-  const found = sets.filter(holds);
+  const others = view.project.otherSetsOf(path);
+  const found = others.length > 0 ? others : sets.filter(holds);
   if (found.length > 0) return found;
   throw new Failure(
     "file_not_covered",

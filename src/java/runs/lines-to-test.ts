@@ -1,11 +1,13 @@
 import { Failure } from "../../base/errors.js";
 import { groupBy } from "../../base/collections.js";
+import { some } from "../../base/words.js";
 import type { Document } from "../../files/document.js";
 import { linesAddedIn } from "../../files/line-diff.js";
 import type { AskedLines } from "../../run/context/lines.js";
 import type { ClassesView } from "../../session/view.js";
 import { changesSince } from "../impact/changes.js";
 import { lookUp } from "../symbols/lookup.js";
+import { isInOtherLanguage } from "../symbols/other-code.js";
 import { outlineOf, type Declared } from "../symbols/source.js";
 import { isType, lineage } from "../syntax/declaration.js";
 import { askedLines } from "./asked-lines.js";
@@ -24,7 +26,10 @@ function linesOf(document: Document, start: number, end: number): number[] {
 
 /** The lines of main code that differ from `base`. A member that was only moved or commented does not count. */
 export async function changedCode(view: ClassesView, base: string | undefined): Promise<LinesToTest> {
-  const { sources, members } = await changesSince(view, base);
+  const { sources, members, others } = await changesSince(view, base);
+  const unmeasured = others.filter((path) => view.otherSources.includes(path) && !view.project.isTest(path));
+  if (unmeasured.length > 0)
+    view.warn("partial_answer", `Only changed Java lines are measured, and not those of ${some(unmeasured, 3)}.`);
   const byPath = groupBy(
     members.flatMap(({ after }) => after ?? []),
     ({ document }) => document.path,
@@ -59,6 +64,7 @@ export async function namedCode(view: ClassesView, names: string[]): Promise<Lin
     const document = symbol?.document ?? view.javaFile(name);
     if (document.library !== undefined || view.project.isTest(document.path))
       throw new Failure("invalid_arguments", `${name} is not main code of the project, and only that is mutated.`);
+    if (isInOtherLanguage({ document })) throw new Failure("invalid_arguments", `${name} is not Java, and only that is mutated.`);
     view.requireCovered(document);
     const within = outlineOf(document).all.filter((each) => !symbol || lineage(each).includes(symbol.declaration));
     named.push(...within.map((declaration) => ({ document, declaration })));

@@ -8,7 +8,8 @@ import type { ClassesView } from "../../session/view.js";
 import { declaredNamed } from "../symbols/declared-names.js";
 import { ambiguity } from "../symbols/lookup.js";
 import { symbolOf } from "../symbols/naming.js";
-import { outlineOf, type Declared } from "../symbols/source.js";
+import { binaryNameOf, isInOtherLanguage, otherDeclaredNamed } from "../symbols/other-code.js";
+import type { Declared } from "../symbols/source.js";
 import { abbreviates, lastSegment, parseSymbolName } from "../symbols/symbol-name.js";
 import { requireRunnable, unknownBuild, warnOfDifferences } from "./runnable.js";
 
@@ -18,14 +19,16 @@ export async function chooseMain(
   { launches }: RunnableProject,
   symbol: string | undefined,
 ): Promise<Pick<MainRunRequest, "launch" | "main">> {
-  const programs = declaredNamed(view, "members", "main")
+  const programs = [...declaredNamed(view, "members", "main"), ...(await otherDeclaredNamed(view, "members", ["main"]))]
     .filter(
       ({ declaration: { kind, parameters = [] } }) =>
         kind === "method" && /^((java\.lang\.)?String(\[\]|\.\.\.))?$/.test(parameters.map(({ type }) => type).join()),
     )
+    // Scala's `object Main` is a class Main$, beside which a class Main has the static method.
+    .filter((each) => !isInOtherLanguage(each) || each.declaration.modifiers.includes("static"))
     .map(({ document, declaration }): Declared => ({ document, declaration: declaration.parent! }));
   const declared = symbol === undefined ? onlyOne(view, programs) : named(view, programs, symbol);
-  const { document, declaration } = declared;
+  const { document } = declared;
   const ids = view.project.setsAround(document.path).map(({ id }) => id);
   const launch = launches.find(({ tests, own }) => !tests && own.some((id) => ids.includes(id)));
   if (!launch) {
@@ -37,7 +40,7 @@ export async function chooseMain(
   warnOfDifferences(view, launch.differences, "The program runs");
   return {
     launch,
-    main: [outlineOf(document).packageName, declaration.typeName!.replaceAll(".", "$")].filter(Boolean).join("."),
+    main: binaryNameOf(declared),
   };
 }
 

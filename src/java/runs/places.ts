@@ -6,16 +6,12 @@ import { withIndex } from "../../session/resolver.js";
 import type { TextView } from "../../session/text-view.js";
 import { ambiguity, lookUp } from "../symbols/lookup.js";
 import { erasedParameters, symbolOf } from "../symbols/naming.js";
-import { outlineOf, type Declared } from "../symbols/source.js";
+import { binaryNameOf, isInOtherLanguage } from "../symbols/other-code.js";
+import type { Declared } from "../symbols/source.js";
 import { allSupertypes } from "../symbols/supertypes.js";
 import { lastSegment } from "../symbols/symbol-name.js";
-import { isCallable, isType, lineage } from "../syntax/declaration.js";
+import { isCallable, isType } from "../syntax/declaration.js";
 import { tokenize } from "../syntax/tokens.js";
-
-function binaryName({ document, declaration }: Declared): string {
-  const typeName = lineage(declaration).find(isType)!.typeName!.replaceAll(".", "$");
-  return [outlineOf(document).packageName, typeName].filter(Boolean).join(".");
-}
 
 /** `src/A.java:12`, or the symbol of a method, a field or an exception. A file's name will do if it is the only one. */
 export async function placeOf(view: TextView, at: string): Promise<Place> {
@@ -25,12 +21,14 @@ export async function placeOf(view: TextView, at: string): Promise<Place> {
   const { document, declaration } = declared;
   const symbol = symbolOf(declared);
   if (isType(declaration)) return { kind: "exception", at: symbol, type: await exceptionNamed(view, declared) };
+  if (isInOtherLanguage(declared))
+    throw new Failure("invalid_arguments", `${symbol} is in ${document.path}. Watches and breakpoints work in Java code.`);
   if (declared.signature) throw new Failure("invalid_arguments", `Lombok generates ${symbol}, so it has no line.`);
   if (!isCallable(declaration))
     return {
       kind: "field",
       at: symbol,
-      type: binaryName(declared),
+      type: binaryNameOf(declared),
       name: declaration.name,
       declared: fieldIn(declared),
     };
@@ -39,7 +37,7 @@ export async function placeOf(view: TextView, at: string): Promise<Place> {
   const name = declaration.kind === "constructor" ? "<init>" : declaration.name;
   if (document.library !== undefined) {
     const parameters = erasedParameters(declaration).map((type) => lastSegment(type.replace("...", "[]")));
-    return { kind: "library", at: symbol, type: binaryName(declared), name, parameters };
+    return { kind: "library", at: symbol, type: binaryNameOf(declared), name, parameters };
   }
   const [first, last] = [declaration.nameStart, declaration.end].map((offset) => document.positionAt(offset).line + 1);
   return {
@@ -49,7 +47,7 @@ export async function placeOf(view: TextView, at: string): Promise<Place> {
     line: first!,
     lines: [first!, last!],
     offset: declaration.nameStart,
-    type: binaryName(declared),
+    type: binaryNameOf(declared),
     name,
   };
 }
@@ -80,7 +78,7 @@ export async function exceptionNamed(view: TextView, type: Declared | string): P
   const names = isType(declared.declaration)
     ? [declared, ...(await allSupertypes(withIndex(view), declared))].map(symbolOf)
     : [];
-  if (names.includes("java.lang.Throwable")) return binaryName(declared);
+  if (names.includes("java.lang.Throwable")) return binaryNameOf(declared);
   throw new Failure("invalid_arguments", `${symbolOf(declared)} is no exception. For code, give a line or a method.`);
 }
 

@@ -82,7 +82,7 @@ final class Steps {
         String names = plugin.getKey() + plugin.getDependencies();
         return (
             !OTHER_COMPILERS.matcher(plugin.getArtifactId()).matches() &&
-            names.matches("(?is).*(kotlin|groovy|gmaven|scala|sbt|exec-maven).*")
+            names.matches("(?is).*(kotlin|groovy|gmaven|scala|sbt|exec-maven|antrun).*")
         );
     }
 
