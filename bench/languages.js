@@ -22,7 +22,9 @@ if (!folder) {
 function editsOf({ root, editsFrom, settings }) {
   const { sample } = seeded(29);
   const bytes = (path) => readFileSync(join(root, path), "latin1");
-  const paths = git(root, "ls-files").split("\n").filter((path) => editsFrom.some((from) => path.startsWith(from)) && /(^|\/)src\//.test(path));
+  const paths = git(root, "ls-files")
+    .split("\n")
+    .filter((path) => editsFrom.some((from) => path.startsWith(from)) && /(^|\/)src\//.test(path));
   const others = paths.filter((path) => languageOf(path) && !path.includes("/resources/"));
   const broken = sample(others, settings.edits ?? 2).map((path) => {
     const insert = `\nclass Seeded ${languageOf(path) === "Kotlin" ? ": Missing()" : "extends Missing {}"}\n`;
@@ -31,19 +33,35 @@ function editsOf({ root, editsFrom, settings }) {
   const called = new Set(others.flatMap((path) => bytes(path).match(/\w+(?=\()/g) ?? []));
   const java = paths.filter((path) => path.endsWith(".java"));
   const counts = new Map();
-  for (const word of java.flatMap((path) => bytes(path).match(/\w+/g) ?? [])) counts.set(word, (counts.get(word) ?? 0) + 1);
+  for (const word of java.flatMap((path) => bytes(path).match(/\w+/g) ?? []))
+    counts.set(word, (counts.get(word) ?? 0) + 1);
   const methods = java.flatMap((path) =>
     [...bytes(path).matchAll(/public [\w<>[\], .]+ (\w+)(?=\()/dg)]
       .filter(([, name]) => called.has(name) && counts.get(name) === 1)
-      .map(({ indices, 1: name }) => ({ kind: `${name} renamed`, path, start: indices[1][0], removed: name, insert: `${name}Now` })),
+      .map(({ indices, 1: name }) => ({
+        kind: `${name} renamed`,
+        path,
+        start: indices[1][0],
+        removed: name,
+        insert: `${name}Now`,
+      })),
   );
   return [...broken, ...sample(methods, settings.edits ?? 2)];
 }
 
 function countsIn(root) {
-  const reports = readdirSync(root, { recursive: true }).filter((path) => /(surefire-reports|test-results\/test)\/TEST-.*\.xml$/.test(path));
-  const cases = reports.flatMap((path) => read(root, path).replace(/<!\[CDATA\[.*?\]\]>/gs, "").split("<testcase ").slice(1));
-  const [failed, skipped] = [/<(failure|error)\b/, /<skipped\b/].map((mark) => cases.filter((each) => mark.test(each)).length);
+  const reports = readdirSync(root, { recursive: true }).filter((path) =>
+    /(surefire-reports|test-results\/test)\/TEST-.*\.xml$/.test(path),
+  );
+  const cases = reports.flatMap((path) =>
+    read(root, path)
+      .replace(/<!\[CDATA\[.*?\]\]>/gs, "")
+      .split("<testcase ")
+      .slice(1),
+  );
+  const [failed, skipped] = [/<(failure|error)\b/, /<skipped\b/].map(
+    (mark) => cases.filter((each) => mark.test(each)).length,
+  );
   return `${cases.length - failed - skipped} passed, ${failed} failed`;
 }
 
@@ -52,10 +70,17 @@ async function compare(checkout) {
   const [built, root] = [freshCopy(checkout), freshCopy(checkout)];
   const build = (goal) =>
     tool === "maven"
-      ? run("mvn", ["-B", "-ntp", "-Dmaven.test.failure.ignore", goal === "test" ? "test" : "test-compile"], { cwd: built, env })
-      : run("gradle", ["--no-daemon", "--continue", "-Pkotlin.compiler.execution.strategy=in-process", goal], { cwd: built, env });
+      ? run("mvn", ["-B", "-ntp", "-Dmaven.test.failure.ignore", goal === "test" ? "test" : "test-compile"], {
+          cwd: built,
+          env,
+        })
+      : run("gradle", ["--no-daemon", "--continue", "-Pkotlin.compiler.execution.strategy=in-process", goal], {
+          cwd: built,
+          env,
+        });
   const own = { ...env, JAVA_LSP_MCP_HOME: process.env.JAVA_LSP_MCP_HOME ?? scratch("home") };
-  const product = (...args) => run(process.execPath, [join(repository, "dist/main.js"), ...args], { cwd: root, env: own });
+  const product = (...args) =>
+    run(process.execPath, [join(repository, "dist/main.js"), ...args], { cwd: root, env: own });
   const report = (what, agrees, details) => {
     console.log(`${name}: ${what}: ${agrees ? "agree" : `DISAGREE\n${details}`}`);
     if (!agrees) process.exitCode = 1;
@@ -65,19 +90,32 @@ async function compare(checkout) {
     report("clean", first.code === 0, first.output);
     const ours = await product("test", "--all");
     const theirs = await build("test");
-    const [passed, failed] = ["passed", "failed"].map((word) => new RegExp(`(\\d+) ${word}`).exec(ours.output)?.[1] ?? 0);
+    const [passed, failed] = ["passed", "failed"].map(
+      (word) => new RegExp(`(\\d+) ${word}`).exec(ours.output)?.[1] ?? 0,
+    );
     const expected = countsIn(built);
-    report(`tests (${expected})`, expected === `${passed} passed, ${failed} failed` && ours.code < 2, `${ours.output.slice(-2000)}\n${theirs.output.slice(-2000)}`);
+    report(
+      `tests (${expected})`,
+      expected === `${passed} passed, ${failed} failed` && ours.code < 2,
+      `${ours.output.slice(-2000)}\n${theirs.output.slice(-2000)}`,
+    );
     console.log(`  ${ours.output.trim().split("\n").slice(0, 3).join("\n  ")}`);
     const times = [];
     for (const edit of editsOf(checkout)) {
       const reverts = [built, root].map((copy) => applyEdit(copy, edit));
       const [check, verdict] = [await product("check", "--all"), await build("testClasses")];
       for (const revert of reverts) revert();
-      const places = verdict.output.matchAll(/^(?!.*\bwarning:|\[WARN|w: ).*?([\w-]+\.(?:kt|groovy|scala|java)):? ?[:([ ](\d+)/gm);
-      const missed = verdict.code === 0 ? [] : [...places].filter(([, file, line]) => !check.stdout.includes(`/${file}:${line}:`));
+      const places = verdict.output.matchAll(
+        /^(?!.*\bwarning:|\[WARN|w: ).*?([\w-]+\.(?:kt|groovy|scala|java)):? ?[:([ ](\d+)/gm,
+      );
+      const missed =
+        verdict.code === 0 ? [] : [...places].filter(([, file, line]) => !check.stdout.includes(`/${file}:${line}:`));
       const agrees = check.code === Math.min(verdict.code, 1) && missed.length === 0;
-      report(`${describeEdit(edit)} (exit ${check.code}, ${check.ms} ms; the build ${verdict.ms} ms)`, agrees, `${check.output}\n${verdict.output.slice(-3000)}`);
+      report(
+        `${describeEdit(edit)} (exit ${check.code}, ${check.ms} ms; the build ${verdict.ms} ms)`,
+        agrees,
+        `${check.output}\n${verdict.output.slice(-3000)}`,
+      );
       if (languageOf(edit.path)) times.push([check.ms, verdict.ms]);
       const again = await product("check");
       if (again.code !== 0) report("after the edit was taken back", false, again.output);

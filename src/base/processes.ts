@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { totalmem } from "node:os";
 import { delimiter, join } from "node:path";
@@ -46,9 +46,10 @@ export function heapOptions(javaMajor: number): string[] {
 
 /** Kills a process that was spawned as a group leader, with its children. */
 export function killGroup(pid: number): void {
+  // Only taskkill reaches the children on Windows. A policy may forbid it, and the process itself must end regardless.
+  if (isWindows && spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true }).status === 0) return;
   try {
-    if (isWindows) output("taskkill", ["/pid", String(pid), "/t", "/f"]);
-    else process.kill(-pid, "SIGKILL");
+    process.kill(isWindows ? pid : -pid, "SIGKILL");
   } catch {
     // The process has already ended.
   }

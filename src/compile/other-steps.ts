@@ -231,7 +231,10 @@ export class OtherSteps {
   }
 
   private isDirect({ id, other }: SourceSet): boolean {
-    return other!.resident !== undefined && !this.context.otherCompilers.disproved.has(id);
+    const { assignments, otherCompilers } = this.context;
+    // The build's plugin sets the compiler up for scripts in ways that its arguments do not show.
+    const hasScripts = [...assignments.get(id)!.files.keys()].some((path) => path.endsWith(".kts"));
+    return other!.resident !== undefined && !hasScripts && !otherCompilers.disproved.has(id);
   }
 
   private callKotlin(build: RuntimeBuild, assignment: Assignment): Promise<Outcome> {

@@ -203,6 +203,8 @@ export class Draft extends View {
     const language = languageOf(document.path);
     if (language)
       throw new Failure("refused", `${document.path} is ${language}, and only Java is edited. Change it by hand.`);
+    if (this.otherSources.includes(document.path))
+      throw new Failure("refused", `Groovy's or Scala's compiler compiles ${document.path}, so it is not edited.`);
     super.requireCovered(document);
   }
 

@@ -21,7 +21,11 @@ const bases = new Map();
 function newStage(image) {
   const [, version, suite] = /^node:(\d+)-(\w+)-slim/.exec(image);
   const node = process.env.IMAGE_NODE ?? join(process.execPath, "../..");
-  assert.match(String(execFileSync(join(node, "bin/node"), ["--version"])), new RegExp(`^v${version}\\.`), "set IMAGE_NODE");
+  assert.match(
+    String(execFileSync(join(node, "bin/node"), ["--version"])),
+    new RegExp(`^v${version}\\.`),
+    "set IMAGE_NODE",
+  );
   if (!bases.has(suite)) {
     bases.set(suite, scratch("base"));
     host("debootstrap", "--variant=minbase", suite, bases.get(suite));

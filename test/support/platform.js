@@ -10,7 +10,11 @@ export const noSignals = "it has no signals that a process could catch, and none
 export const noPosixShell = "the test needs a POSIX shell";
 export const noFileLinks = "a symbolic link needs a right that most users lack";
 
-/** Whether to skip since the test makes a link to a folder, which Wine 8 cannot. */
+/** The same for what only Wine lacks. */
+export function underWine(reason) {
+  return Boolean(process.env.TEST_UNDER_WINE) && onWindows(reason);
+}
+
 export function lacksJunctions() {
-  return Boolean(process.env.TEST_UNDER_WINE) && onWindows("Wine 8 makes no junctions");
+  return underWine("Wine 8 makes no junctions");
 }

@@ -11,18 +11,19 @@ import { gradle, lacks, maven } from "../import/tools.js";
 import { main, newHome } from "../support/daemon.js";
 import { fixture, read, scratch, snapshot, write } from "../support/files.js";
 import { isLong } from "../support/long.js";
-import { isWindows, lacksJunctions } from "../support/platform.js";
+import { isWindows, lacksJunctions, underWine } from "../support/platform.js";
 
 const crlf = (text) => text.replaceAll("\n", "\r\n");
 const deepPackage = Array.from({ length: 9 }, (_, index) => `a_long_name_for_the_package_${index}`);
 const deepFile = `src/${deepPackage.join("/")}/Deep.java`;
 const sources = {
   "src/shop/Größe.java": crlf(
-    "package shop;\n\npublic class Größe {\n    public static int cents() {\n        return 3;\n    }\n}\n",
+    "package shop;\n\npublic class Größe {\n    public static int cents() {\n        return 3;\n    }\n    static int grams;\n}\n",
   ),
   [deepFile]: crlf(
     `package ${deepPackage.join(".")};\n\npublic class Deep {\n    public static void main(String[] args) {\n        System.out.println(shop.Größe.cents() + " " + System.getProperty("who").equals("Jörg"));\n    }\n}\n`,
   ),
+  "src/shop/Scale.java": crlf("package shop;\n\nclass Scale {\n    int shown = Größe.grams;\n}\n"),
   "data/real/note.txt": "linked",
   "src/shop/Note.java": `package shop;\nclass Note { public static void main(String[] args) throws Exception { System.out.println(java.nio.file.Files.readString(java.nio.file.Path.of("data/link/note.txt"))); } }\n`,
 };
@@ -72,14 +73,21 @@ describe.runIf(isWindows || isLong)("a user called Jörg, whose project lies on 
     expect((await call("run", "symbol=Note")).output).toMatch(/^linked\r?$/m);
   });
 
-  test("a rename keeps CRLF, and its undo restores every byte", async () => {
+  async function renameAndUndo(name, file) {
     const before = snapshot(root);
-    expect((await call("references", "Größe#cents")).items.map(({ path }) => path)).toEqual([deepFile]);
-    expect(await call("rename", "Größe#cents", "newName=pence", "apply")).toMatchObject({ applied: true });
-    expect(read(root, deepFile)).toBe(sources[deepFile].replace("cents", "pence"));
+    expect((await call("references", `Größe#${name}`)).items.map(({ path }) => path)).toEqual([file]);
+    expect(await call("rename", `Größe#${name}`, "newName=other", "apply")).toMatchObject({ applied: true });
+    expect(read(root, file)).toBe(sources[file].replace(name, "other"));
     await call("undo");
     expect(snapshot(root)).toEqual(before);
-  });
+  }
+
+  test("a rename keeps CRLF, and its undo restores every byte", () => renameAndUndo("grams", "src/shop/Scale.java"));
+
+  test.skipIf(underWine("Wine 8 cannot give the real name of a path of more than 260 characters"))(
+    "so does one in a file with a long path",
+    () => renameAndUndo("cents", deepFile),
+  );
 
   test.runIf(isWindows)(
     "a change to a file that another process holds open fails whole, and works once that has ended",
@@ -93,12 +101,12 @@ describe.runIf(isWindows || isLong)("a user called Jörg, whose project lies on 
         cwd: holder,
       });
       await once(java.stdout, "data");
-      const { error } = await call("rename", "Größe#cents", "newName=pence", "apply");
+      const { error } = await call("rename", "Größe#grams", "newName=other", "apply");
       java.stdin.end();
       await once(java, "close");
       expect(error).toMatchObject({ type: "io_error", message: expect.stringContaining("Größe.java") });
       expect(snapshot(root)).toEqual(before);
-      expect(await call("rename", "Größe#cents", "newName=pence", "apply")).toMatchObject({ applied: true });
+      expect(await call("rename", "Größe#grams", "newName=other", "apply")).toMatchObject({ applied: true });
       await call("undo");
     },
   );
@@ -143,7 +151,9 @@ describe.runIf(isWindows || isLong)("a user called Jörg, whose project lies on 
     const pids = [pid, jdtlsPid];
     expect(pids.map(isRunning)).toEqual([true, true]);
     expect(await someone.run(["stop", root])).toMatchObject({ code: 0 });
-    expect(pids.map(isRunning)).toEqual([false, false]);
+    // The daemon exits just after it has given up its root.
+    expect(isRunning(jdtlsPid)).toBe(false);
+    await expect.poll(() => isRunning(pid), { timeout: 60_000 }).toBe(false);
   });
 
   test.skipIf(lacks("Maven", maven))(

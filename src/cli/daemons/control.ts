@@ -116,6 +116,7 @@ export async function stopDaemon(folders: Folders, { root, pid }: Pick<Discovery
     else throw new Failure("already_running", `The daemon for ${root} runs in another container. Stop it from there.`);
     for (const deadline = Date.now() + stopMs; holdsRoot() && Date.now() < deadline;) await delay(pollMs);
   }
+  if (holdsRoot()) throw new Failure("timeout", `The daemon for ${root} (pid ${pid}) could not be ended.`);
   if (lockHolder(lock) === undefined) removeDiscovery(folders, root);
 }
 

@@ -64,7 +64,8 @@ export async function namedCode(view: ClassesView, names: string[]): Promise<Lin
     const document = symbol?.document ?? view.javaFile(name);
     if (document.library !== undefined || view.project.isTest(document.path))
       throw new Failure("invalid_arguments", `${name} is not main code of the project, and only that is mutated.`);
-    if (isInOtherLanguage({ document })) throw new Failure("invalid_arguments", `${name} is not Java, and only that is mutated.`);
+    if (isInOtherLanguage({ document }))
+      throw new Failure("invalid_arguments", `${name} is not Java, and only that is mutated.`);
     view.requireCovered(document);
     const within = outlineOf(document).all.filter((each) => !symbol || lineage(each).includes(symbol.declaration));
     named.push(...within.map((declaration) => ({ document, declaration })));

@@ -22,7 +22,10 @@ export async function placeOf(view: TextView, at: string): Promise<Place> {
   const symbol = symbolOf(declared);
   if (isType(declaration)) return { kind: "exception", at: symbol, type: await exceptionNamed(view, declared) };
   if (isInOtherLanguage(declared))
-    throw new Failure("invalid_arguments", `${symbol} is in ${document.path}. Watches and breakpoints work in Java code.`);
+    throw new Failure(
+      "invalid_arguments",
+      `${symbol} is in ${document.path}. Watches and breakpoints work in Java code.`,
+    );
   if (declared.signature) throw new Failure("invalid_arguments", `Lombok generates ${symbol}, so it has no line.`);
   if (!isCallable(declaration))
     return {
