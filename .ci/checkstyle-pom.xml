@@ -35,6 +35,11 @@
       <artifactId>pitest-entry</artifactId>
       <version>1.25.9</version>
     </dependency>
+    <dependency>
+      <groupId>com.github.siom79.japicmp</groupId>
+      <artifactId>japicmp</artifactId>
+      <version>0.26.5</version>
+    </dependency>
   </dependencies>
   <build>
     <directory>../node_modules/.cache/checkstyle</directory>

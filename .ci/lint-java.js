@@ -49,7 +49,7 @@ const languages = languagesProgram(server, libraries);
 compile(server, [...languages.options, "-Xlint:-path,-options,-classfile"], sourcesOf(languages));
 const recorder = recorderProgram(server, libraries);
 compile(server, [...recorder.options, "-Xlint:-path,-options,-classfile"], sourcesOf(recorder));
-for (const name of ["debugger", "recording", "mutation"]) {
+for (const name of ["debugger", "recording", "mutation", "apis", "linkage"]) {
   const program = serverSideProgram(name, server, libraries);
   compile(server, [...program.options, "-Xlint:-path,-classfile"], sourcesOf(program));
 }

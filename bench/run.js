@@ -10,6 +10,7 @@ import { Results, useScratch } from "./measure.js";
 import { peerPackage } from "./peer.js";
 import { scale, tenMillion } from "./scale.js";
 import { otherStarts, starts } from "./starts.js";
+import { upgrades } from "./upgrades/speed.js";
 import { worktrees } from "./worktrees.js";
 
 const parts = {
@@ -27,6 +28,7 @@ const parts = {
   debugging,
   hooks,
   agentJobs,
+  upgrades,
 };
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);
 const rounds = Number(process.env.BENCH_ROUNDS ?? 3);

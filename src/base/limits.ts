@@ -25,6 +25,9 @@ export const limits = {
   treeNodes: 1_000,
   treeSearches: 100,
   sweepSeconds: 40,
+  /** How long a call waits for a library's sources, and for the list of its versions. */
+  sourcesSeconds: 30,
+  versionsSeconds: 40,
   /** Changes in one java_batch. */
   batchChanges: 200,
   runs: 4,

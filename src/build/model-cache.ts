@@ -16,7 +16,7 @@ import type { ToolBuild } from "../files/builds.js";
 import type { Mirror, MirrorFiles } from "../files/mirror.js";
 import type { RepositoryCache } from "../files/repository-cache.js";
 import type { Sync } from "../files/sync.js";
-import { fetchJars } from "./artifacts.js";
+import { fetchJars, type Fetcher } from "./artifacts.js";
 import { Asker } from "./asking.js";
 import { generating } from "./generators.js";
 import { MirrorState, stateOnDisk } from "./input-states.js";
@@ -77,8 +77,13 @@ export class BuildModelCache {
     return [...this.held.values()].some(({ model }) => includeSource(model.inputs, path));
   }
 
+  /** Whether a tool read this file, or may have. */
+  dependsOnFile(path: string): boolean {
+    return !this.wouldHold({ files: new Map(this.mirror.files).set(path, { hash: "other", generated: false }) });
+  }
+
   /** Whether every model would stay valid if the mirror held these files. */
-  wouldHold({ files }: MirrorFiles): boolean {
+  wouldHold({ files }: Pick<MirrorFiles, "files">): boolean {
     const state = new MirrorState(this.mirror, files);
     return [...this.held.values()].every(({ model }) => stillHold({ ...model.inputs, outside: [] }, state));
   }
@@ -107,12 +112,17 @@ export class BuildModelCache {
 
   /** Jars that a run needs, through the repositories of a build or, for a plain folder, Maven's usual ones. */
   jars(build: ToolBuild | undefined, wanted: string[], signal: AbortSignal): Promise<string[]> {
+    return fetchJars(wanted, this.config.folders.cache, this.fetcherFor(build, signal));
+  }
+
+  fetcherFor(build: ToolBuild | undefined, signal: AbortSignal): Fetcher {
     const { mirror, jdks, config } = this;
-    return fetchJars(wanted, config.folders.cache, ({ scratch, fetch }) => {
-      const folder = build ? mirror.absolute(build.folder) : scratch;
-      const run = { folder, scratch, fetch, jdks, config, signal, env: process.env };
-      return build ? this.asker.ask(build, run) : runMaven(run, { poms: [], top: scratch });
-    });
+    return (fetch) =>
+      withScratch(config.folders.cache, (scratch) => {
+        const folder = build ? mirror.absolute(build.folder) : scratch;
+        const run = { folder, scratch, fetch, jdks, config, signal, env: process.env };
+        return build ? this.asker.ask(build, run) : runMaven(run, { poms: [], top: scratch });
+      });
   }
 
   private async renew(

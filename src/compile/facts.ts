@@ -111,6 +111,25 @@ export interface Compiled {
   claims: string[];
 }
 
+/** A type, or a member of it. */
+export interface MemberFacts {
+  /** The binary name. */
+  type: string;
+  /** Absent for the type itself, and "<init>" for a constructor. */
+  name?: string;
+  /** Erased, by binary name. Absent for a type and a field. */
+  parameters?: string[];
+}
+
+export type UseFactKind = "use" | "import" | "override" | "deprecated" | "forRemoval";
+
+export interface UseFacts {
+  /** `jar` is a URI, which the JDK's and the project's members lack. `erasure` has the parameters in the class file. */
+  members: (MemberFacts & { jar?: string; erasure?: string[] })[];
+  /** By path. `from` and `to` are the offsets of the statement or the header around the use. */
+  uses: Record<string, [member: number, kind: UseFactKind, at: number, from: number, to: number][]>;
+}
+
 export type CompileAnswer = Compiled | { unparsed: string[]; diagnostics: JavacDiagnostic[] } | { rejected: string };
 
 /** An entry of a class path as a Java module. It has no name if it cannot be one. */

@@ -29,12 +29,14 @@ import { lastingStampOf, statOrNothing } from "../files/stamp.js";
 import { assignmentsOf, type Assignments } from "./assignments.js";
 import type { CompileContext } from "./context.js";
 import { OtherCompilers } from "./other-compilers.js";
+import { jarChangesBetween } from "./jar-changes.js";
 import { pass, type CompileResult } from "./pass.js";
 import { JavacServer } from "./server.js";
 import { foldersOf, type SetState } from "./set-state.js";
 import { SharedClasses } from "./shared-classes.js";
 import { SourceSnapshot } from "./snapshot.js";
-import type { Unit } from "./units.js";
+import { touching, type Unit } from "./units.js";
+import { usesIn, type SetUses, type UnitChoice } from "./uses.js";
 
 interface Memory {
   states: Map<string, SetState>;
@@ -56,13 +58,17 @@ export class IncrementalCompiler {
   private readonly record: string;
   private readonly shared: SharedClasses;
   private readonly others: OtherCompilers;
+  /** The last compile's, for as long as its classes are there. */
+  private context: CompileContext | undefined;
 
+  /** A compiler with a `host` uses the javac of that one, in turns with it. */
   constructor(
     private readonly folder: string,
     private readonly mirror: Mirror,
     private readonly config: Config,
     private readonly log: Logger,
     repositoryCache: RepositoryCache,
+    private readonly host?: IncrementalCompiler,
   ) {
     this.shared = new SharedClasses(repositoryCache, folder, [folder, mirror.root, config.root + sep]);
     this.record = join(folder, "state");
@@ -98,8 +104,10 @@ export class IncrementalCompiler {
     void this.inTurn(async () => {
       const { compiled } = await result;
       if (compiled >= largeCompile) for (const server of this.servers.values()) await server.shrink();
+      // The host's idle timer knows only its own JVMs.
+      if (this.host) await this.others.stop();
       const isWorthSharing = compiled >= largeCompile || (compiled > 0 && this.shared.isEmpty);
-      if (isWorthSharing && this.memory === memory) await this.shared.give(this.format, memory.states);
+      if (isWorthSharing && !this.host && this.memory === memory) await this.shared.give(this.format, memory.states);
     }).catch(() => undefined);
     return result;
   }
@@ -113,6 +121,32 @@ export class IncrementalCompiler {
     return state && { ...foldersOf(this.folder, id), units: state.units };
   }
 
+  /** Where the files of the last compile that `picks` chooses use libraries, or anything that is deprecated. */
+  uses(picks: UnitChoice): Promise<SetUses[]> {
+    return this.inTurn(() => {
+      if (!this.context) throw new Failure("io_error", "The cache was cleared during the call. Ask again.");
+      return usesIn(this.context, picks);
+    });
+  }
+
+  /** Makes the next compile, that of `project`, start from the classes that the host has for `present`. */
+  async adopt(present: Project, project: Project): Promise<void> {
+    const host = this.host!;
+    const changes = await jarChangesBetween(
+      { project: present, mirror: host.mirror },
+      { project, mirror: this.mirror },
+    );
+    await this.inTurn(() => {
+      const { states } = (this.memory ??= this.recall());
+      const taken = [...(host.memory?.states ?? [])].filter(([id]) => changes.has(id));
+      states.clear();
+      for (const [id, state] of this.shared.copyFrom(host.shared, taken)) {
+        const ofJars = changes.get(id);
+        states.set(id, { ...state, jarChanges: ofJars ? touching(state.units.values(), ofJars) : undefined });
+      }
+    });
+  }
+
   /** Runs `work` with the resident javac, between two compiles. */
   withJavac<T>(jdk: Jdk, work: (server: JavacServer) => Promise<T>): Promise<T> {
     return this.inTurn(async () => work(await this.serverFor(jdk)));
@@ -120,7 +154,7 @@ export class IncrementalCompiler {
 
   /** Makes the next compile start from scratch. */
   forget(): void {
-    this.memory = undefined;
+    this.memory = this.context = undefined;
     remove(this.record);
     void this.stopServers();
   }
@@ -150,6 +184,7 @@ export class IncrementalCompiler {
       otherCompilers: this.others,
       builds: plan.model.runtime.builds,
     };
+    this.context = context;
     const began = performance.now();
     const result = await pass(context, assignments, ({ id }: SourceSet) => (this.phase = `compiling ${id}`));
     for (const [id, folder] of plan.seenOthers)
@@ -167,6 +202,7 @@ export class IncrementalCompiler {
   }
 
   private async serverFor(jdk: Jdk): Promise<JavacServer> {
+    if (this.host) return this.host.serverFor(jdk);
     const { folders, settings } = this.config;
     if (!this.servers.get(jdk.home)?.pid && !this.isStopped) {
       this.servers.set(
@@ -180,6 +216,7 @@ export class IncrementalCompiler {
   }
 
   private inTurn<T>(work: () => Promise<T> | T): Promise<T> {
+    if (this.host) return this.host.inTurn(work);
     clearTimeout(this.idle);
     const result = this.queue.then(work);
     const last = (this.queue = result.catch(() => undefined));
@@ -214,6 +251,7 @@ export class IncrementalCompiler {
     if (saved) return { states: saved.states, snapshot: Object.assign(snapshot, { hashes: saved.hashes }) };
     remove(this.folder);
     privateFolder(this.folder);
-    return { states: this.shared.take(this.format) ?? new Map<string, SetState>(), snapshot };
+    const shared = this.host ? undefined : this.shared.take(this.format);
+    return { states: shared ?? new Map<string, SetState>(), snapshot };
   }
 }

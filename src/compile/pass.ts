@@ -95,8 +95,10 @@ export async function pass(
       [...configs].sort(),
       descriptors,
     ]);
+    const ofJars = old?.jarChanges;
+    if (old && ofJars) Object.assign(old, { key, jarChanges: undefined });
     const state = old?.key === key ? old : emptyState(key);
-    const arriving = upstream.flatMap((id) => changes.get(id) ?? []);
+    const arriving = [...(ofJars ?? []), ...upstream.flatMap((id) => changes.get(id) ?? [])];
     const sources = hashOfJson([assignment.resources, [...files], [...assignment.spare]]);
     if (state.sources === sources && arriving.length === 0) return;
     onWork(set);

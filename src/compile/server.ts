@@ -3,7 +3,7 @@ import { delimiter, join } from "node:path";
 import { messageOf } from "../base/errors.js";
 import { compiled, type Program } from "../base/java-programs.js";
 import { javaOf, type Jdk } from "../base/jdks.js";
-import type { CompileAnswer, CompileRequest, JavaModule, Site } from "./facts.js";
+import type { CompileAnswer, CompileRequest, JavaModule, Site, UseFacts } from "./facts.js";
 import { CompilerFailed, compilerJvmOptions, ResidentJvm } from "./resident.js";
 
 /** The internal packages of javac that Lombok, Error Prone and our server use. */
@@ -42,6 +42,10 @@ export class JavacServer extends ResidentJvm {
   /** `at` has the offset of the first token on each line in question. */
   async sites(request: CompileRequest & { at: string[] }): Promise<Site[]> {
     return (await this.ask<{ sites: Site[] }>("sites", request)).sites;
+  }
+
+  uses(request: CompileRequest): Promise<UseFacts> {
+    return this.ask("uses", request);
   }
 
   async describe(entry: string[]): Promise<JavaModule[]> {

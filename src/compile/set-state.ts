@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { rootKey } from "../base/folders.js";
 import type { Problem } from "./problem.js";
-import type { Unit } from "./units.js";
+import type { ApiChange, Unit } from "./units.js";
 
 /** What is known of a source set's last compile. It is stored as it is, so it holds only plain data. */
 export interface SetState {
@@ -21,6 +21,8 @@ export interface SetState {
   stamp: string;
   /** Changes with its API. */
   apiStamp: string;
+  /** Set on a state that was made with other jars. With these changes, it holds for the next key (jar-changes.ts). */
+  jarChanges?: ApiChange[] | undefined;
   /** Only for a set of another language. */
   other?: OtherState;
 }

@@ -73,6 +73,16 @@ export function isAffected(unit: Unit, changes: ApiChange[]): boolean {
   });
 }
 
+/** The changes that may matter to any of the files. Two versions of a jar can differ in thousands of classes. */
+export function touching(units: Iterable<Unit>, changes: ApiChange[]): ApiChange[] {
+  const all = [...units];
+  const words = new Set(all.flatMap(({ uses, names }) => `${uses}${names}`.split(" ")));
+  const isTouching = ({ name }: ApiChange): boolean =>
+    [name, simpleName(name), `${packageOfClass(name)}.*`].some((word) => words.has(word));
+  // Any change may mend a file with errors.
+  return changes.filter((change, index) => index === 0 || isTouching(change));
+}
+
 /** Whether a processor asks for one of the file's annotations. */
 export function isClaimed({ annotations }: Unit, claims: string[]): boolean {
   return claims.some((claim) => {

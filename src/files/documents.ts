@@ -71,6 +71,10 @@ export class Documents {
     return document;
   }
 
+  forgetLibraries(): void {
+    for (const [key, { library }] of [...this.cache.entries()]) if (library !== undefined) this.cache.delete(key);
+  }
+
   private keyOf(path: string): string {
     return `${this.source.files.get(path)?.hash} ${path}`;
   }

@@ -50,14 +50,20 @@ export class Runs {
   private readonly runFolders: RunFolders;
   private readonly programs: Programs;
   private readonly maker: MutantMaker;
-  private readonly kept = new Map<string, Run>();
+  private readonly kept: Map<string, Run>;
   private readonly sessions = new Map<string, DebugSession>();
   /** The classes and tasks in which the build tool was seen to find no test. */
   private readonly unrun = new Set<string>();
-  private started = 0;
+  private readonly started: { count: number };
   private isStopped = false;
 
-  constructor(private readonly around: Surroundings) {
+  /** The runs of a changed build are numbered and kept by a `host`, where callers look them up. */
+  constructor(
+    private readonly around: Surroundings,
+    host?: Runs,
+  ) {
+    this.kept = host?.kept ?? new Map<string, Run>();
+    this.started = host?.started ?? { count: 0 };
     this.programs = new Programs(around.config, around.jdks.server);
     this.maker = new MutantMaker(this.programs, around.jdks.server, this.idleMs);
     this.runFolders = new RunFolders(join(around.cacheFolder, "runs"));
@@ -107,7 +113,7 @@ export class Runs {
   async start(order: RunRequest, project: RunnableProject): Promise<Run> {
     const launches =
       "main" in order ? [order.launch] : "port" in order ? order.launches : order.steps.map(({ launch }) => launch);
-    const run = new Run(`r${++this.started}`, order);
+    const run = new Run(`r${++this.started.count}`, order);
     run.isIncomplete = "steps" in order && order.leavesOut;
     if ("steps" in order && launches.length === 0 && !order.mutate) run.end();
     else {
@@ -142,7 +148,12 @@ export class Runs {
       timeoutSeconds: undefined,
       reason,
     };
-    const run = new Run(`r${++this.started}`, { ...order, scope: "affected", mayFallBack: false, leavesOut: false });
+    const run = new Run(`r${++this.started.count}`, {
+      ...order,
+      scope: "affected",
+      mayFallBack: false,
+      leavesOut: false,
+    });
     run.end();
     return this.keep(run);
   }

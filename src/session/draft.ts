@@ -7,17 +7,20 @@ import { settlesWithin, unlessAborted } from "../base/abort.js";
 import { Failure } from "../base/errors.js";
 import { slashed } from "../base/folders.js";
 import { hashOf } from "../base/hash.js";
+import type { Project } from "../build/project/project.js";
 import type { CompileResult } from "../compile/pass.js";
 import type { Problem } from "../compile/problem.js";
 import type { Document } from "../files/document.js";
 import { isJava } from "../files/exclusions.js";
 import { languageOf } from "../files/languages.js";
+import type { MirrorFiles } from "../files/mirror.js";
 import { statOrNothing } from "../files/stamp.js";
 import type { Sync } from "../files/sync.js";
 import type { Facts, Questions } from "../jdtls/facts.js";
 import type { JavaSettings } from "../jdtls/initialize.js";
 import type { ParamsOf, RequestName, ResultOf } from "../jdtls/requests.js";
 import type { Built } from "../run/context/built.js";
+import type { Runs } from "../run/runs.js";
 import { commit, requireUnchanged, requireWritable, throughLinks } from "./changes/commit.js";
 import { UndoHistory, type HistoryEntry } from "./changes/history.js";
 import type { WriteSetting } from "./changes/recovery.js";
@@ -32,6 +35,7 @@ import type { Contents } from "./staged-files.js";
 import { Staging, type StagingParts } from "./staging.js";
 import type { Call } from "./state/call.js";
 import type { FileState } from "./text-view.js";
+import { StagedBuild, type TrialBuild } from "./trial-build.js";
 import { View, type ViewParts } from "./view.js";
 
 type DraftParts = ViewParts & WriteSetting & StagingParts & { sync: Sync };
@@ -49,20 +53,50 @@ const bindingOnly = new Set<keyof Questions>([
 /** The view in which a change is tried out. Only `write` and `revert` touch the user's tree. */
 export class Draft extends View {
   private readonly staging: Staging;
+  private readonly stagedBuild: StagedBuild;
 
   constructor(
     protected override readonly parts: DraftParts,
     session: Session,
     call: Call,
     hold: Hold,
+    trialBuild: () => TrialBuild,
   ) {
     super(parts, session, call);
     this.staging = new Staging(parts, session, hold, call.signal);
+    const around = (): { files: MirrorFiles; project: Project } => ({
+      files: this.staging.apart ?? parts.mirror,
+      project: this.project,
+    });
+    this.stagedBuild = new StagedBuild(parts.mirror, trialBuild, call, around);
   }
 
-  /** Makes this view, and no other, see these contents. Null deletes a file. */
+  /**
+   * Makes this view, and no other, see these contents. Null deletes a file. Files other than Java sources count as build
+   * files. They change the view's errors, classes and runs, while `project` and jdtls stay as they are.
+   */
   stage(contents: Contents): Promise<void> {
-    return this.staging.put(contents);
+    this.stagedBuild.put(new Map([...contents].filter(([path]) => !isJava(path))));
+    return this.staging.put(new Map([...contents].filter(([path]) => isJava(path))));
+  }
+
+  /** The project as the staged build files describe it. */
+  async stagedProject(): Promise<Project> {
+    return this.stagedBuild.isActive ? this.stagedBuild.project() : this.project;
+  }
+
+  override async builtAsConfigured(): Promise<Built> {
+    const job = this.staging.startCompile() ?? this.startCompile("classes");
+    await unlessAborted(job.result, this.call.signal);
+    return job.built(this.project);
+  }
+
+  override get runs(): Runs {
+    return this.stagedBuild.isActive ? this.stagedBuild.trialBuild().runs : super.runs;
+  }
+
+  override translate(text: string): string {
+    return super.translate(this.stagedBuild.isActive ? this.stagedBuild.trialBuild().mirror.translate(text) : text);
   }
 
   /** Frees what the staged files take up. The workspace calls it after the job. */
@@ -78,10 +112,15 @@ export class Draft extends View {
   override async compileResult(options?: { withWarnings?: boolean }): Promise<CompileResult> {
     this.beginCompile();
     await this.staging.leaveMirror();
+    if (this.stagedBuild.isActive) {
+      const job = await this.stagedBuild.compiled();
+      return job.explain(await job.result, await this.stagedProject(), this.state);
+    }
     return super.compileResult(options);
   }
 
   override async built(): Promise<Built> {
+    if (this.stagedBuild.isActive) return (await this.stagedBuild.compiled()).built(await this.stagedProject());
     await this.staging.keepMirror();
     return super.built();
   }
@@ -118,7 +157,11 @@ export class Draft extends View {
   }
 
   protected override get state(): FileState {
-    return this.staging.apart ?? this.session;
+    const state = this.staging.apart ?? this.session;
+    // What is worked out with other build files must not reach the answers about the real ones.
+    return this.stagedBuild.isActive
+      ? { files: state.files, documents: state.documents, answers: this.stagedBuild.answers }
+      : state;
   }
 
   protected override startCompile(need: CompileNeed): CompileJob {

@@ -80,6 +80,8 @@ export class Session implements Supervised, Schedulable, FileState {
    * Set when a call needs the problems that Eclipse's compiler finds in the files as they were before the first edit.
    */
   wantsBaseline = false;
+  /** Set when a library's sources were downloaded. Planning the import again attaches them. */
+  hasNewSources = false;
   private planned: { plan: ImportPlan; environment: Environment } | undefined;
   /** Whether the mirror holds what jdtls's annotation processors generate from the present files. */
   private hasGenerated = false;
@@ -171,14 +173,14 @@ export class Session implements Supervised, Schedulable, FileState {
   }
 
   isBehind(since: number): boolean {
-    return this.parts.sync.isBehind(since) || this.javac.generated.size > 0 || this.wantsBaseline;
+    return this.parts.sync.isBehind(since) || this.javac.generated.size > 0 || this.wantsBaseline || this.hasNewSources;
   }
 
   async catchUp(since: number): Promise<void> {
     const { sync, baseline } = this.parts;
     await this.takeGeneratedFiles();
     await this.takeBaseline();
-    if (!sync.isBehind(since)) return;
+    if (!sync.isBehind(since) && !this.hasNewSources) return;
     // New errors are measured against the files as they were before the first edit, so compile those first.
     if (!baseline.javac) this.javac.start();
     try {
@@ -205,7 +207,9 @@ export class Session implements Supervised, Schedulable, FileState {
     const { mirror, sync, buildModels } = this.parts;
     const changes = mirror.takeChanges();
     if (sync.external.haveChanged) throw this.outdated();
-    const isModelOld = buildModels.areOutdated;
+    const isModelOld = buildModels.areOutdated || this.hasNewSources;
+    if (this.hasNewSources) this.documents.forgetLibraries();
+    this.hasNewSources = false;
     if (changes.length === 0 && !isModelOld) return;
     // jdtls keeps what it has decompiled from a jar for as long as it runs.
     if (

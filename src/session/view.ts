@@ -1,8 +1,17 @@
 import { settlesWithin, unlessAborted } from "../base/abort.js";
 import type { Config } from "../base/config.js";
+import { limits } from "../base/limits.js";
+import { clip } from "../base/words.js";
+import type { Library } from "../build/dependencies/graph.js";
+import type { BuildFiles } from "../build/dependencies/place.js";
+import type { BuildModelCache } from "../build/model-cache.js";
 import type { Baseline } from "../compile/baseline.js";
+import type { IncrementalCompiler } from "../compile/incremental-compiler.js";
 import { mergeDiagnostics, needsEclipse } from "../compile/merge-diagnostics.js";
 import type { CompileResult } from "../compile/pass.js";
+import type { SetUses, UnitChoice } from "../compile/uses.js";
+import type { ToolBuild } from "../files/builds.js";
+import { isJava } from "../files/exclusions.js";
 import type { Built } from "../run/context/built.js";
 import type { Overlay } from "../run/context/tree.js";
 import type { RunnableProject } from "../run/plans/runnable-project.js";
@@ -12,6 +21,7 @@ import { Retry, type CompileNeed } from "./needs.js";
 import { Resolver, withIndex } from "./resolver.js";
 import type { Session } from "./session.js";
 import type { Sources } from "./sources.js";
+import type { Artifacts } from "./state/artifacts.js";
 import { stillLoading, type Call } from "./state/call.js";
 import type { TextParts } from "./text-view.js";
 
@@ -19,12 +29,19 @@ import type { TextParts } from "./text-view.js";
 export type ErrorsView = Sources & Pick<View, "compileResult" | "baseline">;
 
 /** That, with javac's class files and what it takes to run them. */
-export type ClassesView = ErrorsView & Pick<View, "built" | "runs" | "runnable" | "discoverTests">;
+export type ClassesView = ErrorsView &
+  Pick<
+    View,
+    "built" | "runs" | "runnable" | "discoverTests" | "memberUses" | "artifacts" | "buildFiles" | "isBuildInput"
+  >;
 
 export interface ViewParts extends TextParts {
   config: Config;
   baseline: Baseline;
   runs: Runs;
+  artifacts: Artifacts;
+  buildModels: BuildModelCache;
+  compiler: Pick<IncrementalCompiler, "uses">;
 }
 
 /** All that a call can read. A tool gets it under the type that goes with its needs, which offers only a part. */
@@ -67,6 +84,47 @@ export class View extends Resolver {
   /** The class files that javac compiled from the present sources. */
   async built(): Promise<Built> {
     return (await this.compiled("classes")).built(this.project);
+  }
+
+  /** Where the files that `picks` chooses use libraries, or anything that is deprecated. */
+  async memberUses(picks: UnitChoice): Promise<SetUses[]> {
+    await this.builtAsConfigured();
+    const found = await this.parts.compiler.uses(picks);
+    for (const { set, failure } of found)
+      if (failure) this.warn("partial_answer", `javac failed to list the uses in ${set.id}: ${clip(failure, 300)}`);
+    return found;
+  }
+
+  /** The classes, compiled with the build files as they are on disk. */
+  builtAsConfigured(): Promise<Built> {
+    return this.built();
+  }
+
+  /** Has a library's sources fetched and attached, and the call started over. It returns if that was tried lately. */
+  attachSources(build: ToolBuild, library: Library): void {
+    const fetching = this.parts.artifacts
+      .fetchSources(build, library)
+      ?.then((isThere) => (this.session.hasNewSources ||= isThere));
+    if (fetching)
+      throw new Retry("fetching the library's sources", settlesWithin(fetching, limits.sourcesSeconds * 1000));
+  }
+
+  /** Whether Maven or Gradle read this file for the build model. */
+  isBuildInput(path: string): boolean {
+    return !isJava(path) && this.parts.buildModels.dependsOnFile(path);
+  }
+
+  get artifacts(): Artifacts {
+    return this.parts.artifacts;
+  }
+
+  get buildFiles(): BuildFiles {
+    const { mirror } = this.parts;
+    return {
+      paths: [...mirror.files.keys()],
+      text: (path) => this.text(path),
+      pathOf: (file) => mirror.pathsAmong([file])[0],
+    };
   }
 
   /**

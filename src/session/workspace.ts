@@ -22,6 +22,7 @@ import type { Call } from "./state/call.js";
 import { RootState } from "./state/root-state.js";
 import { SyntaxOnlyReader } from "./syntax-only.js";
 import type { TextView } from "./text-view.js";
+import { TrialBuild } from "./trial-build.js";
 import { View, type ClassesView, type ErrorsView } from "./view.js";
 
 /** What a job can need, each with the view that it then gets. */
@@ -40,6 +41,8 @@ export interface Views {
   index: Resolver;
   /** All of these, to try out a change. */
   draft: Draft;
+  /** The same for a change of build files alone, which does not start jdtls. */
+  buildDraft: Draft;
 }
 
 export type Need = keyof Views;
@@ -54,6 +57,7 @@ const needsOf: Record<Need, Needs> = {
   bindings: { stage: "model" },
   index: { stage: "index" },
   draft: { stage: "index", compile: "errors", isChange: true },
+  buildDraft: { stage: "model", compile: "errors", isChange: true },
 };
 
 const unsettled = "Files kept changing while they were read, so this may mix their states. Ask again when they rest.";
@@ -73,6 +77,7 @@ export class Workspace {
   private readonly idleTasks: IdleTasks;
   private readonly waitMs: number;
   private syntaxReader: SyntaxOnlyReader | undefined;
+  private trialBuild: TrialBuild | undefined;
 
   constructor(
     readonly config: Config,
@@ -141,7 +146,8 @@ export class Workspace {
       if (isIdle) await baseline.save();
     };
     await save().catch((error: unknown) => this.log.warn({ err: error }, "could not save to the cache"));
-    await Promise.all([this.supervisor.stop(), compiler.stop(), this.runs.stop()]);
+    this.rootState.artifacts.stop();
+    await Promise.all([this.supervisor.stop(), compiler.stop(), this.runs.stop(), this.trialBuild?.stop()]);
     data.release();
   }
 
@@ -196,8 +202,8 @@ export class Workspace {
       call.warnings.addAll(this.warnings(session));
       if (session.awaitsProcessor) call.warnings.add("out_of_date", lagging);
       if (!rootState.sync.isSettled) call.warnings.add("out_of_date", unsettled);
-      if (need !== "draft") return checked(session, () => job(new View(rootState, session, call) as Draft));
-      const draft = new Draft(rootState, session, call, hold);
+      if (!needsOf[need].isChange) return checked(session, () => job(new View(rootState, session, call) as Draft));
+      const draft = new Draft(rootState, session, call, hold, () => (this.trialBuild ??= new TrialBuild(rootState)));
       try {
         return await job(draft);
       } finally {

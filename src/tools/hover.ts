@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { limits } from "../base/limits.js";
 import { clip } from "../base/words.js";
+import { preferSources } from "../java/dependencies/sources.js";
 import { summaryOf } from "../java/symbols/findings.js";
 import { locate } from "../java/symbols/locate.js";
 import { describe } from "../java/symbols/navigation.js";
@@ -18,6 +19,7 @@ export const hover = defineTool({
   run: (args, view) =>
     forEachTarget(args, async (pointer) => {
       const located = await locate(view, pointer);
+      preferSources(view, located.place.document);
       const found = summaryOf(located);
       const { signature, documentation } = await describe(view, located);
       const place = found.library ?? `${fileText(found)}:${lineNumber(found)}`;

@@ -6,6 +6,7 @@ import { classpath } from "./classpath.js";
 import { debug } from "./debug/debug.js";
 import { profile } from "./debug/profile.js";
 import { definition, implementation, typeDefinition } from "./declarations.js";
+import { dependencies } from "./dependencies/dependencies.js";
 import { diagnostics } from "./diagnostics.js";
 import { documentSymbols } from "./document-symbols.js";
 import { callHierarchy, typeHierarchy } from "./hierarchies.js";
@@ -44,7 +45,7 @@ export function tools(batch: Tool): Record<Exclude<ToolGroup, "extensions"> | "a
       beans,
     ],
     change: [...refactorings, batch, undo],
-    verdict: [diagnostics, classpath],
+    verdict: [diagnostics, classpath, dependencies],
     test: [affectedTests, impact, test, runMain],
     debug: [debug, profile],
     always: [status, restart],

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { limits } from "../base/limits.js";
 import { clip } from "../base/words.js";
+import { preferSources } from "../java/dependencies/sources.js";
 import { excerptOf } from "../java/symbols/excerpt.js";
 import { foldsOf } from "../java/symbols/folding.js";
 import { locate, targetOf, type Pointer, type Target } from "../java/symbols/locate.js";
@@ -38,6 +39,7 @@ export const source = defineTool({
     forEachTarget(args, async (pointer) => {
       const inFile = firstTypeOf(view, pointer);
       const located = inFile ?? (await locate(view, pointer));
+      preferSources(view, located.place.document);
       const { found, origin, decompiled, firstLine, lines } = excerptOf(located, inFile !== undefined);
       const numbered = lines.map((text, index) => ({ line: firstLine + index + 1, text }));
       const extent = linesText([firstLine, firstLine + lines.length - 1]);

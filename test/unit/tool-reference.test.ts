@@ -92,10 +92,10 @@ test("docs/tools.md is what the definitions say", async () => {
   await expect(`${page.join("\n\n")}\n`).toMatchFileSnapshot("../../docs/tools.md");
 });
 
-test("a model's list of all 34 tools stays under 25 KB, with every argument", () => {
+test("a model's list of all 36 tools stays under 25 KB, with every argument", () => {
   const brief = listTools(registry.listed(), { json: false, readOnly: false });
   const argumentsOf = (list) => list.map(({ inputSchema }) => Object.keys(inputSchema.properties));
-  expect(brief).toHaveLength(34);
+  expect(brief).toHaveLength(36);
   expect(Buffer.byteLength(JSON.stringify({ tools: brief }))).toBeLessThan(25_000);
   expect(argumentsOf(brief)).toEqual(argumentsOf(tools));
 });

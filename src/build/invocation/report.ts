@@ -61,6 +61,39 @@ export interface FormatPlugin {
   profile?: string;
 }
 
+/** One library in a module's dependency graph, in the version that the build tool chose. */
+export interface ReportedLibrary {
+  /** group:artifact */
+  name: string;
+  version: string;
+  files: string[];
+  /** These three are Maven's. `setAt` is the `<version>` that decides, unless another library's request does. */
+  classifier?: string;
+  scope?: string;
+  setAt?: { pom: string; file?: string; line: number; column: number };
+  /** These three are Gradle's: the configurations that hold it, why it has this version, and its project if it is one. */
+  classPaths?: string[];
+  reasons?: string[];
+  project?: string;
+}
+
+/** A request for a library. Numbers are indexes of libraries, and -1 is the module itself. */
+export interface ReportedEdge {
+  from: number;
+  to: number;
+  /** The version that was asked for, which may have lost. Empty if the request names none. */
+  asked: string;
+  /** It only bears on the version, and does not bring the library. */
+  isConstraint?: boolean;
+}
+
+export interface ReportedPom {
+  /** group:artifact:version */
+  id: string;
+  file?: string;
+  profiles: string[];
+}
+
 export interface ReportedProject {
   name: string;
   /** Gradle's name for it. */
@@ -78,6 +111,12 @@ export interface ReportedProject {
   formatPlugins?: FormatPlugin[];
   /** group:artifact:version, by path. */
   coordinates: Record<string, string>;
+  /** `unresolved` is like `missing`, but also for what Gradle needs only at run time. */
+  graph?: { libraries: ReportedLibrary[]; edges: ReportedEdge[]; unresolved?: Record<string, string> };
+  /** Maven's alone: its pom and the parents of that, nearest first. */
+  poms?: ReportedPom[];
+  /** In answer to a request for them: the versions that the repositories offer, oldest first, by library. */
+  versions?: Record<string, string[]>;
   /** Dependencies that could not be resolved, each with the reason. */
   missing: Record<string, string>;
   /** Where the missing dependencies will lie once they are installed. */

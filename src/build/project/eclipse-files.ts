@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { posix } from "node:path";
 import { newestLevel, type Jdk } from "../../base/jdks.js";
 import { runtimeName, versionName } from "../../base/levels.js";
@@ -6,6 +5,7 @@ import { escapeXml } from "../../base/xml.js";
 import type { Mirror } from "../../files/mirror.js";
 import { isUnder, pathFrom } from "../../files/source-roots.js";
 import { preferencesFile } from "../../jdtls/initialize.js";
+import { sourcesBeside } from "../artifacts.js";
 import { valuesOf } from "../javac-arguments.js";
 import { defaultEncoding, type OwnModule } from "../module.js";
 
@@ -103,11 +103,8 @@ function classpath(mirror: Mirror, module: OwnModule, jdk: Jdk, local: (folder: 
       // jdtls notices a changed jar only when it is named as a file of the project.
       const inMirror = mirror.pathOf(jar);
       const path = inMirror && isUnder(module.location, inMirror) ? local(inMirror) : jar.replaceAll("\\", "/");
-      const sourcepath = jar.replace(/\.jar$/, "-sources.jar");
-      return classpathEntry(
-        { kind: "lib", path, ...(!inMirror && sourcepath !== jar && existsSync(sourcepath) && { sourcepath }) },
-        flags(jar),
-      );
+      const sourcepath = inMirror ? undefined : sourcesBeside(jar);
+      return classpathEntry({ kind: "lib", path, ...(sourcepath && { sourcepath }) }, flags(jar));
     }),
     `<classpathentry kind="output" path="${outputNames.main}"/></classpath>`,
   ].join("\n");

@@ -56,7 +56,7 @@ export async function sourceSetsFor(
   };
 }
 
-function inModule(sets: SourceSet[], wanted: string): SourceSet[] {
+export function inModule(sets: SourceSet[], wanted: string): SourceSet[] {
   const found = sets.filter(({ id, module, folder, gradlePath }) => [id, module, folder, gradlePath].includes(wanted));
   if (found.length > 0) return found;
   const names = [...new Set(sets.map(({ module }) => module))];

@@ -27,10 +27,16 @@ export interface Diagnosis {
 
 const gravity: Severity[] = ["error", "warning", "info"];
 
-export async function diagnose(view: ErrorsView, { file, severity, onlyNew }: DiagnosticsQuery): Promise<Diagnosis> {
+/** A caller's file or folder, relative to the root. Empty for all of it. */
+export function scopeOf(view: ErrorsView, file: string | undefined): string {
   const scope = file === undefined ? "" : view.existingPath(file);
   const isFile = statOrNothing(join(view.root, scope))?.isDirectory() !== true;
   if (isFile && isJava(scope)) view.requireCovered(view.document(scope));
+  return scope;
+}
+
+export async function diagnose(view: ErrorsView, { file, severity, onlyNew }: DiagnosticsQuery): Promise<Diagnosis> {
+  const scope = scopeOf(view, file);
   // Nobody can act on a warning in generated code, so it is listed only for a caller who names such a place.
   const isGenerated = (path: string): boolean => view.files.get(path)?.generated ?? isProcessorOutput(path);
   const withGenerated =

@@ -22,7 +22,7 @@ export function excerptOf(target: Target, isWholeFile = false): Excerpt {
   const declaration = target.declared?.declaration ?? enclosing(outlineOf(document), start);
   const firstLine = document.positionAt(isWholeFile ? 0 : (declaration?.docStart ?? start)).line;
   const lastLine = document.positionAt(isWholeFile ? document.text.trimEnd().length : (declaration?.end ?? start)).line;
-  const decompiled = document.library !== undefined && document.text.startsWith("// Source code is decompiled");
+  const decompiled = isDecompiled(document);
   return {
     found: summaryOf(declaration ? targetOf({ document, declaration }) : target),
     origin: document.library && `${libraryName(document)}, ${decompiled ? "decompiled" : "attached source"}`,
@@ -30,6 +30,10 @@ export function excerptOf(target: Target, isWholeFile = false): Excerpt {
     firstLine,
     lines: Array.from({ length: lastLine - firstLine + 1 }, (_, index) => document.line(firstLine + index)),
   };
+}
+
+export function isDecompiled({ library, text }: Document): boolean {
+  return library !== undefined && text.startsWith("// Source code is decompiled");
 }
 
 /** A jar's name holds its version. A JDK's is read from the folder that the class's handle names. */

@@ -86,10 +86,23 @@ final class Imports extends Collector {
         boolean isTopLevel =
             node.resolveBinding() instanceof ITypeBinding &&
             node.getQualifier().resolveBinding() instanceof IPackageBinding;
-        if (isTopLevel && isAsked(node)) {
+        if ((isTopLevel || isUnknownType(node)) && isAsked(node)) {
             qualified.add(node);
         }
         return node.getLocationInParent() != PackageDeclaration.NAME_PROPERTY;
+    }
+
+    /** In a batch, new code may name a type that only the upgraded library has. It is known by how it is spelled. */
+    private static boolean isUnknownType(QualifiedName node) {
+        Name first = node;
+        while (first instanceof QualifiedName longer) {
+            first = longer.getQualifier();
+        }
+        return (
+            node.getFullyQualifiedName().matches("(\\p{Ll}\\w*\\.){2,}\\p{Lu}\\w*\\p{Ll}\\w*") &&
+            Lookups.isUnresolved(node.getName()) &&
+            !(first.resolveBinding() instanceof IVariableBinding)
+        );
     }
 
     @Override
@@ -132,6 +145,14 @@ final class Imports extends Collector {
     }
 
     private void noteQualified(QualifiedName node) {
+        if (isUnknownType(node)) {
+            boolean isTaken =
+                bare.containsKey(node.getName().getIdentifier()) ||
+                !declaredAround(node.getName(), ScopeAnalyzer.TYPES | ScopeAnalyzer.VARIABLES).isEmpty();
+            Json fact = note(node).with("kind", "qualified").with("name", node.getFullyQualifiedName());
+            fact.with("standing", isTaken ? "taken" : "shadowed");
+            return;
+        }
         ITypeBinding type = ((ITypeBinding) node.resolveBinding()).getTypeDeclaration();
         String standing = standingOf(node.getName(), type, ScopeAnalyzer.TYPES | ScopeAnalyzer.VARIABLES);
         Json fact = note(node)

@@ -77,6 +77,14 @@ final class Compilation implements TaskListener {
         }
     }
 
+    Object uses() throws IOException {
+        try (SetFiles files = new SetFiles(request, diagnostics)) {
+            JavacTaskImpl task = taskFor(files);
+            task.analyze();
+            return new Uses(task).of(units, diagnostics.getDiagnostics());
+        }
+    }
+
     private JavacTaskImpl taskFor(SetFiles files) {
         List<String> options = request.all("option");
         JavacTask task = JavacTool.create().getTask(null, files, diagnostics, options, null, files.sources());
@@ -167,17 +175,21 @@ final class Compilation implements TaskListener {
 
     /** The name or package that could not be resolved. */
     private static Object subjectOf(Diagnostic<?> diagnostic) {
-        Object inner =
-            diagnostic instanceof ClientCodeWrapper.DiagnosticSourceUnwrapper
-                ? ((ClientCodeWrapper.DiagnosticSourceUnwrapper) diagnostic).d
-                : diagnostic;
         String code = String.valueOf(diagnostic.getCode());
         int index = code.startsWith("compiler.err.cant.resolve")
             ? 1
             : code.equals("compiler.err.doesnt.exist") || code.equals("compiler.err.cant.access")
               ? 0
               : -1;
-        return index >= 0 && inner instanceof JCDiagnostic ? ((JCDiagnostic) inner).getArgs()[index] : null;
+        return index >= 0 ? argumentOf(diagnostic, index) : null;
+    }
+
+    static Object argumentOf(Diagnostic<?> diagnostic, int index) {
+        Object inner =
+            diagnostic instanceof ClientCodeWrapper.DiagnosticSourceUnwrapper
+                ? ((ClientCodeWrapper.DiagnosticSourceUnwrapper) diagnostic).d
+                : diagnostic;
+        return inner instanceof JCDiagnostic ? ((JCDiagnostic) inner).getArgs()[index] : null;
     }
 
     @Override

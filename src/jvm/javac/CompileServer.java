@@ -18,6 +18,8 @@ public final class CompileServer {
                 return new Compilation(request).run();
             case "sites":
                 return new Compilation(request).sites();
+            case "uses":
+                return new Compilation(request).uses();
             case "shrink":
                 System.gc();
                 return new Json();

@@ -13,13 +13,21 @@ import org.apache.maven.lifecycle.LifecycleExecutor;
 import org.apache.maven.lifecycle.internal.LifecycleDependencyResolver;
 import org.apache.maven.plugin.BuildPluginManager;
 import org.apache.maven.plugin.MojoExecution;
+import org.apache.maven.project.DefaultDependencyResolutionRequest;
+import org.apache.maven.project.DependencyResolutionException;
+import org.apache.maven.project.DependencyResolutionRequest;
 import org.apache.maven.project.MavenProject;
+import org.apache.maven.project.ProjectDependenciesResolver;
 import org.codehaus.plexus.PlexusContainer;
+import org.eclipse.aether.DefaultRepositorySystemSession;
 import org.eclipse.aether.RepositorySystem;
 import org.eclipse.aether.artifact.DefaultArtifact;
 import org.eclipse.aether.collection.CollectRequest;
 import org.eclipse.aether.graph.Dependency;
+import org.eclipse.aether.graph.DependencyNode;
 import org.eclipse.aether.resolution.DependencyRequest;
+import org.eclipse.aether.util.graph.manager.DependencyManagerUtils;
+import org.eclipse.aether.util.graph.transformer.ConflictResolver;
 
 /** Does for one project what Maven does around each step, so that the caller can pick the steps to run. */
 final class Lifecycle {
@@ -48,6 +56,20 @@ final class Lifecycle {
     void resolve() throws Exception {
         LifecycleDependencyResolver resolver = container.lookup(LifecycleDependencyResolver.class);
         resolver.resolveProjectDependencies(project, SCOPES, SCOPES, session, false, new HashSet<>());
+    }
+
+    /** Collects the dependencies again, and keeps the requests that lose, as dependency:tree -Dverbose does. */
+    DependencyNode verboseGraph() throws Exception {
+        DefaultRepositorySystemSession verbose = new DefaultRepositorySystemSession(session.getRepositorySession());
+        verbose.setConfigProperty(ConflictResolver.CONFIG_PROP_VERBOSE, true);
+        verbose.setConfigProperty(DependencyManagerUtils.CONFIG_PROP_VERBOSE, true);
+        DependencyResolutionRequest request = new DefaultDependencyResolutionRequest(project, verbose);
+        request.setResolutionFilter((node, parents) -> false);
+        try {
+            return container.lookup(ProjectDependenciesResolver.class).resolve(request).getDependencyGraph();
+        } catch (DependencyResolutionException error) {
+            return error.getResult().getDependencyGraph();
+        }
     }
 
     List<MojoExecution> stepsUpTo(String phase) throws Exception {

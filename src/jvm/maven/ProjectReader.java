@@ -18,6 +18,7 @@ import org.apache.maven.project.DependencyResolutionException;
 import org.apache.maven.project.DependencyResolutionResult;
 import org.apache.maven.project.MavenProject;
 import org.eclipse.aether.graph.Dependency;
+import org.eclipse.aether.graph.DependencyNode;
 import org.eclipse.aether.repository.LocalRepositoryManager;
 
 /**
@@ -78,11 +79,19 @@ final class ProjectReader {
             .with("hasUnknownCompiler", project.getBuildPlugins().stream().anyMatch(Steps::mayCompileOthers))
             .with("formatPlugins", formatPlugins)
             .with("coordinates", coordinates)
+            .with("graph", sets.isEmpty() ? null : graph())
+            .with("poms", Graph.pomsOf(project))
             .with("missing", missing)
             .with("awaited", awaited)
             .with("failed", failed)
             .with("unread", unread)
             .with("hasGenerators", hasGenerators);
+    }
+
+    /** Null if Maven cannot collect the dependencies, which `missing` then explains. */
+    private Json graph() throws Exception {
+        DependencyNode root = lifecycle.verboseGraph();
+        return root == null ? null : new Graph(project).of(root);
     }
 
     private static String keyOf(Artifact artifact) {

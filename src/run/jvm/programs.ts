@@ -1,16 +1,19 @@
-import { basename, delimiter } from "node:path";
+import { basename, delimiter, join } from "node:path";
 import { unlessAborted } from "../../base/abort.js";
 import type { Config } from "../../base/config.js";
 import { Failure } from "../../base/errors.js";
+import { privateFolder } from "../../base/folders.js";
 import { compiled, packed, type Program } from "../../base/java-programs.js";
 import { javaOf, type Jdk } from "../../base/jdks.js";
 import { OwnedProcess } from "../../base/owned-process.js";
 import { clip } from "../../base/words.js";
 import { apiJars, type Framework } from "../../build/frameworks.js";
+import { requestLine } from "../../jdtls/facts.js";
 import { asmJars } from "../../jdtls/install.js";
 import type { DebuggerEvent } from "./debug-facts.js";
 import { Debugger } from "./debugger.js";
 import type { ClassFacts, LineFacts } from "./facts.js";
+import type { ApiFacts, ApiRequest, LinkageFacts, LinkageRequest } from "./library-facts.js";
 import type { RecordedStacks } from "./recording.js";
 
 const jacocoVersion = "0.8.14";
@@ -19,6 +22,9 @@ export const jacocoJars: string[] = [
   `org.jacoco:org.jacoco.agent:${jacocoVersion}:runtime`,
   `org.jacoco:org.jacoco.core:${jacocoVersion}`,
 ];
+
+/** What japicmp needs to compare classes, as opposed to writing its reports. */
+export const japicmpJars: string[] = ["com.github.siom79.japicmp:japicmp:0.26.5", "org.javassist:javassist:3.30.2-GA"];
 
 /** One of the programs that run beside the project's code, so on any Java from 8. */
 export function runProgram(name: string, jdk: Jdk, classPath: string[] = []): Program {
@@ -92,6 +98,19 @@ export class Programs {
   async stacks(file: string, events: string[], signal?: AbortSignal): Promise<RecordedStacks | { unreadable: string }> {
     const program = await this.make(serverSideProgram("recording", this.jdk));
     return (await this.ask<RecordedStacks>([program], ["javalspmcp.Stacks", file, ...events], [], signal))[0]!;
+  }
+
+  /** `jars` are japicmp's. */
+  async apis(jars: string[], requests: ApiRequest[], signal: AbortSignal): Promise<ApiFacts[]> {
+    const program = await this.make(serverSideProgram("apis", this.jdk, jars));
+    return this.ask([program, ...jars], ["javalspmcp.Apis"], requests.map(requestLine), signal);
+  }
+
+  async linkage(requests: LinkageRequest[], signal: AbortSignal): Promise<LinkageFacts[]> {
+    const asm = await asmJars(this.config);
+    const program = await this.make(serverSideProgram("linkage", this.jdk, asm));
+    const words = ["javalspmcp.Linkage", privateFolder(join(this.config.folders.cache, "jar-indexes"))];
+    return this.ask([program, ...asm], words, requests.map(requestLine), signal);
   }
 
   private make(program: Program, how = compiled): Promise<string> {

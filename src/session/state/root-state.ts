@@ -14,6 +14,7 @@ import { Sync } from "../../files/sync.js";
 import { DataFolder } from "../../jdtls/data-folder.js";
 import { pin } from "../../jdtls/pin.js";
 import { Runs } from "../../run/runs.js";
+import { Artifacts } from "./artifacts.js";
 import { BindingFiles } from "./binding-files.js";
 import { DeclarationIndex } from "./declarations.js";
 
@@ -40,6 +41,7 @@ export class RootState {
   readonly declarations: DeclarationIndex;
   readonly bindingFiles: BindingFiles;
   readonly baseline: Baseline;
+  readonly artifacts: Artifacts;
 
   constructor(
     readonly config: Config,
@@ -70,5 +72,6 @@ export class RootState {
       this.repositoryCache,
     );
     this.runs = new Runs(this);
+    this.artifacts = new Artifacts(this);
   }
 }

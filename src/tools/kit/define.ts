@@ -61,7 +61,7 @@ export function defineTool<Need extends keyof Subjects, Input extends z.ZodRawSh
   definition: Definition<Need, Input, Output>,
 ): Tool {
   const { name, description, needs, input, output } = definition;
-  const isChange = needs === "draft";
+  const isChange = needs === "draft" || needs === "buildDraft";
   const implied = isChange ? { readOnlyHint: false, destructiveHint: true } : { readOnlyHint: true };
   return {
     name,

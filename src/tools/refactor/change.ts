@@ -9,6 +9,7 @@ import { testEvidence, type TestEvidence } from "../../java/refactor/steps/tests
 import { tryOut, type Trial } from "../../java/refactor/steps/trial.js";
 import type { Mention } from "../../java/uses/mentions.js";
 import type { Draft } from "../../session/draft.js";
+import { upgradeData, upgradeFields, upgradeText } from "../dependencies/upgrade-answer.js";
 import { paging, text } from "../kit/arguments.js";
 import type { Answer, ToolArguments } from "../kit/define.js";
 import { pageText } from "../kit/pages.js";
@@ -43,6 +44,7 @@ export const changeShape = z.object({
   hazards: z.array(z.string()).optional(),
   tests: testsShape.optional(),
   mentions: z.array(locatedShape.extend({ code: z.string() })).optional(),
+  ...upgradeFields,
 });
 
 export type ChangeData = z.input<typeof changeShape>;
@@ -82,7 +84,7 @@ export async function change(
 
 function changeData(
   draft: Draft,
-  { newErrors, hazards, mentions, tests }: Tested,
+  { newErrors, hazards, mentions, tests, upgrade }: Tested,
   { lines, edits, files }: Diff,
   offset: number,
 ): Omit<ChangeData, "applied" | "files" | "changeId"> {
@@ -91,6 +93,7 @@ function changeData(
     totalEdits: edits,
     hazards: hazards.length > 0 ? hazards : undefined,
     tests: tests && testsData(tests),
+    ...(upgrade && upgradeData(draft.root, upgrade)),
     summary: offset === 0 && page.nextOffset !== undefined ? files : undefined,
     ...page,
     newErrors: errorsData(draft, newErrors),
@@ -103,7 +106,7 @@ function changeData(
  * an offset into the diff, there is only the summary.
  */
 function changeText(trial: Tested, { lines, edits, files }: Diff, changeId: string | null, offset?: number): string {
-  const { title, newErrors, hazards, mentions, tests } = trial;
+  const { title, newErrors, hazards, mentions, tests, upgrade } = trial;
   const size = `${count(edits, "edit")} in ${count(files.length, "file")}`;
   const fixed = trial.fixedErrors > 0 ? `, ${count(trial.fixedErrors, "error")} fixed` : "";
   const remedy =
@@ -113,7 +116,12 @@ function changeText(trial: Tested, { lines, edits, files }: Diff, changeId: stri
   const heading = `${title}: ${size}, ${build}. ${state}`;
   const notes = offset
     ? []
-    : [...hazardsText(hazards), ...errorsText(newErrors), ...testsText(tests), ...mentionsText(mentions)];
+    : [
+        ...hazardsText(hazards),
+        ...(upgrade ? upgradeText(upgrade) : errorsText(newErrors)),
+        ...testsText(tests),
+        ...mentionsText(mentions),
+      ];
   if (offset === undefined) return [heading, ...notes, summaryText(files, appliedSummaryBytes)].join("\n");
   const pageAfter = (head: string): ReturnType<typeof diffPage> =>
     diffPage(lines, offset, Math.max(2000, limits.defaultPageBytes - 200 - head.length));
@@ -124,13 +132,14 @@ function changeText(trial: Tested, { lines, edits, files }: Diff, changeId: stri
   return `${head}\n${diff.replace(/\r$/gm, "")}${nextOffset === undefined ? "" : more}`.trimEnd();
 }
 
-function requireSound(draft: Draft, { title, newErrors, hazards, tests }: Tested): void {
+function requireSound(draft: Draft, { title, newErrors, hazards, tests, upgrade }: Tested): void {
   const remedy = "Nothing was written; force=true writes it anyway.";
   if (newErrors.length > 0) {
     const heading = `${title} would add ${count(newErrors.length, "compile error")}. ${remedy}`;
     const details = { newErrors: errorsData(draft, newErrors), hazards: hazards.length > 0 ? hazards : undefined };
-    const lines = [problemsText(heading, newErrors, {}), ...hazardsText(hazards)];
-    throw new Failure("would_break_build", lines.join("\n"), details);
+    const errors = upgrade ? [heading, ...upgradeText(upgrade)] : [problemsText(heading, newErrors, {})];
+    const message = [...errors, ...hazardsText(hazards)].join("\n");
+    throw new Failure("would_break_build", message, { ...details, ...(upgrade && upgradeData(draft.root, upgrade)) });
   }
   if (hazards.length === 0 && !holdsBack(tests)) return;
   const lines = [`${title} is not safe. ${remedy}`, ...hazardsText(hazards), ...testsText(tests)];

@@ -13,13 +13,14 @@ export function defineChange<Input extends z.ZodRawShape>(definition: {
   name: string;
   description: string;
   annotations?: Annotations;
+  needs?: "buildDraft";
   input: Input;
   step: (args: ToolArguments<Input>) => Refactoring;
 }): ChangeTool {
   const { input, step } = definition;
   const tool = defineTool({
     ...definition,
-    needs: "draft",
+    needs: definition.needs ?? "draft",
     input: { ...input, ...changing },
     output: changeShape,
     run: (args, draft) => change(draft, args as ToolArguments<typeof changing>, step(args as ToolArguments<Input>)),

@@ -7,6 +7,7 @@ import { organizeImports } from "./organize-imports.js";
 import { rename } from "./rename.js";
 import { rewrite } from "./rewrite.js";
 import { safeDelete } from "./safe-delete.js";
+import { upgrade } from "./upgrade.js";
 
 export const refactorings: Tool[] = [
   rename,
@@ -17,4 +18,5 @@ export const refactorings: Tool[] = [
   codeAction,
   format,
   rewrite,
+  upgrade,
 ];

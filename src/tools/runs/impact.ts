@@ -4,10 +4,14 @@ import { count, some } from "../../base/words.js";
 import { endpointText } from "../../java/application/endpoints.js";
 import { symbolFor } from "../../java/application/model/places.js";
 import { endpointsTouchedBy } from "../../java/application/reach.js";
+import type { Problem } from "../../compile/problem.js";
+import { configuresTheBuild, stageBaseBuild, type BuildChanges } from "../../java/impact/build-changes.js";
 import { changesSince } from "../../java/impact/changes.js";
 import { affectedByChanges } from "../../java/impact/index.js";
 import { errorsSince } from "../../java/impact/new-errors.js";
 import { reviewOf, type Reviewed } from "../../java/impact/review.js";
+import type { Draft } from "../../session/draft.js";
+import { movesText, moveShape } from "../dependencies/upgrade-answer.js";
 import { paging, text } from "../kit/arguments.js";
 import { defineTool } from "../kit/define.js";
 import { listAnswer, pageOf } from "../kit/pages.js";
@@ -66,12 +70,14 @@ export const impact = defineTool({
     endpoints: z.array(z.object({ method: z.string(), route: z.string(), symbol: z.string(), cause: z.string() })),
     newErrors: z.array(diagnosticShape),
     otherFiles: z.array(z.string()),
+    libraries: z.array(moveShape),
+    levels: z.array(z.object({ sourceSet: z.string(), from: z.number(), to: z.number() })),
     tests: z.array(affectedShape),
     integrationTests: z.array(z.string()),
     command: z.string().nullable(),
   }),
   run: async (args, { workspace, config, call }) => {
-    const { members, errors, others, affected, tests, endpoints } = await workspace.use(
+    const { members, errors, others, affected, tests, endpoints, changesBuild } = await workspace.use(
       "classes",
       call,
       async (view) => {
@@ -82,11 +88,21 @@ export const impact = defineTool({
         const errors = problems.filter(({ severity }) => severity === "error");
         const tests = affected.tests.map(affectedData);
         const endpoints = await endpointsTouchedBy(view, changes.members);
-        return { members: await reviewOf(view, changes), errors, others: changes.others, affected, tests, endpoints };
+        const { others } = changes;
+        const changesBuild = others.some((path) => configuresTheBuild(view, path));
+        return { members: await reviewOf(view, changes), errors, others, affected, tests, endpoints, changesBuild };
       },
     );
-    const newErrors =
-      errors.length > 0 ? await workspace.use("draft", call, (draft) => errorsSince(draft, args.base, errors)) : [];
+    const compareWithBase = async (draft: Draft): Promise<[BuildChanges | undefined, Problem[]]> => [
+      changesBuild ? await stageBaseBuild(draft, args.base) : undefined,
+      errors.length > 0 ? await errorsSince(draft, args.base, errors) : [],
+    ];
+    const [{ libraries = [], levels = [] } = {}, newErrors] =
+      changesBuild || errors.length > 0 ? await workspace.use(errors.length > 0 ? "draft" : "buildDraft", call, compareWithBase) : [undefined, []];
+    const ofBuild = [
+      ...(libraries.length > 0 ? [count(libraries.length, "library moved", "libraries moved")] : []),
+      ...(levels.length > 0 ? ["the Java level changed"] : []),
+    ];
     // The text shows a move once, and only names the members that gained no more than an annotation.
     const arrived = new Set(members.map(({ movedTo }) => movedTo));
     const annotated = members.filter(({ gainedAnnotations, apiBreak }) => gainedAnnotations && !apiBreak);
@@ -101,7 +117,7 @@ export const impact = defineTool({
     const { command, integrationTests } = affected;
     const { root } = config;
     return listAnswer(members, args, {
-      heading: `Since ${args.base ?? "HEAD"}: ${tally.join(", ")}; ${count(apiBreaks, "API break")}; ${count(newErrors.length, "new error")}${old}; ${affected.tally}`,
+      heading: `Since ${args.base ?? "HEAD"}: ${[tally.join(", "), ...ofBuild].join("; ")}; ${count(apiBreaks, "API break")}; ${count(newErrors.length, "new error")}${old}; ${affected.tally}`,
       group: ({ path }) => path,
       line: memberText,
       inText: once.filter((each) => !annotated.includes(each)),
@@ -114,6 +130,10 @@ export const impact = defineTool({
               `Touches ${count(endpoints.length, "endpoint")}: ${some([...new Set(endpoints.map(({ endpoint }) => endpointText(endpoint)))], mostEndpoints)}`,
             ]
           : []),
+        ...(libraries.length > 0 ? [`Libraries:${movesText(libraries, 20)}`] : []),
+        ...[...groupBy(levels, ({ from, to }) => `${from} to ${to}`)].map(
+          ([change, all]) => `Java level: ${change}, in ${some(all.map(({ sourceSet }) => sourceSet))}`,
+        ),
         ...(others.length > 0 ? [`Other files: ${some(others)}`] : []),
         ...(newErrors.length > 0 ? [problemsText("New errors:", newErrors.slice(0, mostErrors), {})] : []),
         ...(tests.length > 0 && !affected.isAll
@@ -137,6 +157,8 @@ export const impact = defineTool({
         })),
         newErrors: newErrors.map((each) => diagnosticData(root, each)),
         otherFiles: others,
+        libraries,
+        levels,
         tests,
         integrationTests,
         command,

@@ -36,6 +36,7 @@ export class Rewrite {
   readonly formatted = new Set<string>();
   private readonly all: FileEdit[] = [];
   private readonly staged = new Set<string>();
+  private readonly buildFiles = new Set<string>();
 
   constructor(
     readonly draft: Draft,
@@ -99,6 +100,12 @@ export class Rewrite {
     this.edit(path, edits);
   }
 
+  /** Edits a build file. The change is then imported before it is compiled. */
+  editBuildFile(path: string, edits: readonly Edit[]): void {
+    this.buildFiles.add(path);
+    this.editText(path, edits);
+  }
+
   create(path: string): void {
     this.all.push({ to: this.free(path), bytes: null, oldText: "", text: "" });
   }
@@ -141,7 +148,7 @@ export class Rewrite {
     for (const revision of this.all) if (revision.to) contents.set(revision.to, this.bytesOf(revision));
     for (const path of contents.keys()) {
       if (isJava(path)) this.staged.add(path);
-      else contents.delete(path);
+      else if (!this.buildFiles.has(path)) contents.delete(path);
     }
     await this.draft.stage(contents);
   }

@@ -24,7 +24,7 @@ export async function undoChange(draft: Draft, id: string | undefined): Promise<
   const newErrors = await errorsAddedBy(draft, files);
   const fileEdits = files.map(({ path, before, after }) => {
     const decode = (bytes: Buffer | null): string =>
-      bytes && isJava(path) ? iconv.decode(bytes, draft.project.encodingOf(path)) : "";
+      bytes && isCompiled(draft, { path, before, after }) ? iconv.decode(bytes, draft.project.encodingOf(path)) : "";
     const [from, to] = [before ? path : undefined, after ? path : undefined];
     return { from, to, bytes: before, oldText: decode(before), text: decode(after) };
   });
@@ -32,10 +32,15 @@ export async function undoChange(draft: Draft, id: string | undefined): Promise<
   return { title, fileEdits, newErrors, changeId: draft.revert(entry, title) };
 }
 
+/** A source, or a build file that an upgrade edited. */
+function isCompiled(draft: Draft, { path, before, after }: FileChange): boolean {
+  return isJava(path) || (before !== null && after !== null && draft.isBuildInput(path));
+}
+
 async function errorsAddedBy(draft: Draft, files: FileChange[]): Promise<Problem[]> {
   const before = await buildErrorsOf(draft);
   try {
-    await draft.stage(new Map(files.filter(({ path }) => isJava(path)).map(({ path, after }) => [path, after])));
+    await draft.stage(new Map(files.filter((file) => isCompiled(draft, file)).map(({ path, after }) => [path, after])));
   } catch (error) {
     if (!(error instanceof Uncompilable)) throw error;
     draft.warn("not_compiled", error.message);

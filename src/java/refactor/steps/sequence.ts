@@ -41,6 +41,7 @@ export async function inSequence(
     ifEmpty: "Together these changes leave every file as it is.",
     names: taken.flatMap(({ names = [] }) => names),
     settled: taken.flatMap(({ settled = [] }) => settled),
+    upgrades: taken.flatMap(({ upgrades = [] }) => upgrades),
     keeps: "nothing",
     hazards: () => hazards,
     mentions: () =>

@@ -3,6 +3,7 @@
 // and the refactoring has a second way (`mend`), that is tried, and kept only if the comparison then finds no hazard.
 import { Failure } from "../../../base/errors.js";
 import { Uncompilable } from "../../../session/staging.js";
+import type { Upgrade } from "../../dependencies/upgrade.js";
 import type { Code } from "../../flow/code.js";
 import type { Mention } from "../../uses/mentions.js";
 import type { ComparisonResult, Intent } from "../checks/comparison.js";
@@ -17,6 +18,8 @@ export interface Proposal extends Intent {
   ifEmpty?: string;
   /** The old and new names, which the messages of old errors may hold. */
   names?: string[];
+  /** The libraries whose versions it sets. What that does is looked at once, for the change as a whole. */
+  upgrades?: Upgrade[];
   /** The hazards that the general check cannot see. It is called once the change is in the mirror. */
   hazards?: () => Promise<string[]> | string[];
   /** Edits strings and resources so that they follow the code. It is called once the code has been compared. */
@@ -38,7 +41,7 @@ const nothingFound: ComparisonResult = { hazards: [], altered: [], suspects: [] 
 
 export type Refactoring = (rewrite: Rewrite) => Promise<Proposal>;
 
-export interface Step extends Pick<Proposal, "title" | "names" | "mentions" | "keeps" | "settled"> {
+export interface Step extends Pick<Proposal, "title" | "names" | "mentions" | "keeps" | "settled" | "upgrades"> {
   hazards: string[];
   /** What the comparison found. A later step may remove it, as when a subclass follows its superclass into another package. */
   compared: ComparisonResult;

@@ -5,7 +5,7 @@
 // call with the same change and the same files takes that run over.
 import { groupBy } from "../../../base/collections.js";
 import { Failure } from "../../../base/errors.js";
-import { hashOfJson } from "../../../base/hash.js";
+import { hashOf, hashOfJson } from "../../../base/hash.js";
 import { count } from "../../../base/words.js";
 import { inOrder, type Run, type TestResult } from "../../../run/context/run.js";
 import type { Runs } from "../../../run/runs.js";
@@ -36,17 +36,18 @@ export async function testEvidence(trial: Trial): Promise<TestEvidence> {
   if (!trial.isCompiled || trial.newErrors.length > 0) return untested(draft, "the change does not compile");
   const changes = rewrite.changes();
   const key = hashOfJson([
-    changes.map(({ path }) => path),
+    changes.map(({ path, after }) => [path, after && hashOf(after)]),
     [...draft.files].map(([path, { hash }]) => path + hash).sort(),
   ]);
+  const runner = draft.runs;
   const stop = (): void => {
-    const { after, before } = unfinished.get(draft.runs) ?? {};
+    const { after, before } = unfinished.get(runner) ?? {};
     for (const run of [after, before]) run?.stopping.abort(new Failure("cancelled", "The change was given up."));
-    unfinished.delete(draft.runs);
+    unfinished.delete(runner);
   };
-  if (unfinished.get(draft.runs)?.key !== key) stop();
-  const runs = unfinished.get(draft.runs) ?? { key };
-  unfinished.set(draft.runs, runs);
+  if (unfinished.get(runner)?.key !== key) stop();
+  const runs = unfinished.get(runner) ?? { key };
+  unfinished.set(runner, runs);
   const end = rewrite.mark();
   let goesOn = false;
   try {

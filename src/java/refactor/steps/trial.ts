@@ -1,6 +1,7 @@
 import { count, some } from "../../../base/words.js";
 import { compareProblems, type Problem } from "../../../compile/problem.js";
 import type { Draft } from "../../../session/draft.js";
+import { beginUpgradeReview, type UpgradeEffects } from "../../dependencies/review.js";
 import { wordPattern } from "../../symbols/identifiers.js";
 import type { Mention } from "../../uses/mentions.js";
 import { buildErrorsOf, processorWarningsOf } from "../engine/errors.js";
@@ -25,6 +26,8 @@ export interface Trial {
   fixedErrors: number;
   hazards: string[];
   mentions: Mention[];
+  /** For a change that sets the versions of libraries. */
+  upgrade?: UpgradeEffects | undefined;
 }
 
 /**
@@ -36,7 +39,14 @@ export async function tryOut(draft: Draft, refactoring: Refactoring): Promise<Tr
   const [warningsBefore, mappersBefore] = [await processorWarningsOf(draft), await mapperStatements(draft)];
   const othersBefore = await draft.otherCode();
   const rewrite = new Rewrite(draft, errorsBefore.length > 0);
-  const { title, names = [], mentions, isStaged, ...step } = await takeStep(rewrite, tidied(refactoring));
+  const {
+    title,
+    names = [],
+    mentions,
+    isStaged,
+    upgrades = [],
+    ...step
+  } = await takeStep(rewrite, tidied(refactoring));
   const sides = sidesOf(draft, rewrite.fileEdits);
   const hazards = [
     ...step.hazards,
@@ -49,8 +59,11 @@ export async function tryOut(draft: Draft, refactoring: Refactoring): Promise<Tr
     return { title, rewrite, names, isCompiled: false, newErrors: [], fixedErrors: 0, hazards, mentions: [] };
   const moved = (problems: Problem[]): Problem[] =>
     problems.map((problem) => ({ ...problem, path: rewrite.pathNow(problem.path) ?? problem.path }));
+  const effectsOf = upgrades.length > 0 ? await beginUpgradeReview(draft, upgrades) : undefined;
   const after = await buildErrorsOf(draft);
   const { added, fixed } = compareProblems(moved(errorsBefore), after, signsWithout(names));
+  const upgrade = await effectsOf?.(added);
+  hazards.push(...(upgrade?.hazards ?? []));
   const edited = new Set(rewrite.fileEdits.map(({ to }) => to));
   const old = after.filter((problem) => edited.has(problem.path) && !added.includes(problem));
   if (old.length > 0) {
@@ -81,6 +94,7 @@ export async function tryOut(draft: Draft, refactoring: Refactoring): Promise<Tr
     fixedErrors: fixed.length,
     hazards,
     mentions: mentions?.() ?? [],
+    upgrade,
   };
 }
 
