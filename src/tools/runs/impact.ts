@@ -98,7 +98,9 @@ export const impact = defineTool({
       errors.length > 0 ? await errorsSince(draft, args.base, errors) : [],
     ];
     const [{ libraries = [], levels = [] } = {}, newErrors] =
-      changesBuild || errors.length > 0 ? await workspace.use(errors.length > 0 ? "draft" : "buildDraft", call, compareWithBase) : [undefined, []];
+      changesBuild || errors.length > 0
+        ? await workspace.use(errors.length > 0 ? "draft" : "buildDraft", call, compareWithBase)
+        : [undefined, []];
     const ofBuild = [
       ...(libraries.length > 0 ? [count(libraries.length, "library moved", "libraries moved")] : []),
       ...(levels.length > 0 ? ["the Java level changed"] : []),
