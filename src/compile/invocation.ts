@@ -80,8 +80,9 @@ export async function invocationOf(context: CompileContext, assignment: Assignme
     ...goOn,
   ];
   return {
-    key: hashOfJson([set.id, key, option, paths.classPath]),
-    processorKey: processorKeyOf(context, set),
+    // A trial build uses the same javac with folders of its own.
+    key: hashOfJson([classes, key, option, paths.classPath]),
+    processorKey: hashOfJson([processorKeyOf(context, set), processorPath]),
     option: [...option, "-encoding", set.encoding],
     encoding: set.encoding,
     classPath: [classes, ...paths.classPath],
