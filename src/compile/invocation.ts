@@ -82,7 +82,7 @@ export async function invocationOf(context: CompileContext, assignment: Assignme
   return {
     // A trial build uses the same javac with folders of its own.
     key: hashOfJson([classes, key, option, paths.classPath]),
-    processorKey: hashOfJson([processorKeyOf(context, set), processorPath]),
+    processorKey: processorKeyOf(context, set) + (toolSetsOf(context, set).length > 0 ? context.folder : ""),
     option: [...option, "-encoding", set.encoding],
     encoding: set.encoding,
     classPath: [classes, ...paths.classPath],

@@ -46,7 +46,9 @@ export class GradlePlaces {
       ({ place }) => !place || [library.version, ...own.map(({ asked }) => asked)].includes(versionAt(place)),
     );
     const { buildFile } = graph.sets[0]!;
-    const candidates = fitting.length > 0 ? fitting : own.length > 0 ? found : [];
+    // Without a request of its own, a module gets a version from our files only through a rule, such as `force`.
+    const isRuled = library.reasons?.some((each) => !/^(Gradle takes|constraint|by ancestor)/.test(each));
+    const candidates = own.length > 0 ? (fitting.length > 0 ? fitting : found) : isRuled ? fitting : [];
     const isHere = ({ within }: Found): boolean => within === buildFile;
     if (candidates.length > 0) return candidates.some(isHere) ? candidates.filter(isHere) : candidates;
     const platform = library.requests.find(({ by, isConstraint }) => by && isConstraint && by.files.length === 0)?.by;

@@ -47,7 +47,7 @@ export class MavenPlaces {
     const origin = declaration && this.follow(declaration.pom, declaration.version, own!);
     if (
       origin?.place &&
-      !/^[[(]/.test(origin.place.value) &&
+      !/^([[(]|LATEST|RELEASE)/.test(origin.place.value) &&
       versionAt(origin.place) !== version &&
       this.isAsRead(origin.place)
     )

@@ -108,10 +108,12 @@ async function withNewer(
   view.call.progress("asking the repositories for newer versions");
   const offered = (await settlesWithin(listing, limits.versionsSeconds * 1000))
     ? await listing
-    : { failure: "the repositories are slow to answer. Ask again." };
-  if ("failure" in offered) {
-    view.warn("partial_answer", `The newer versions are unknown: ${clip(view.translate(offered.failure), 400)}`);
-    return reports;
+    : { versions: [], failure: "the repositories are slow to answer. Ask again." };
+  const isEmpty = offered.versions.length === 0;
+  if (offered.failure !== undefined) {
+    const lead = isEmpty ? "The newer versions are unknown" : "Some newer versions may be missing";
+    view.warn("partial_answer", `${lead}: ${clip(view.translate(offered.failure), 300)}`);
+    if (isEmpty) return reports;
   }
   return reports.map((report) => {
     // Only the build tool orders versions, so one that the repositories lack has no place among them.

@@ -2,7 +2,7 @@
 import { uniqueBy } from "../../base/collections.js";
 import { Failure } from "../../base/errors.js";
 import { clip, some } from "../../base/words.js";
-import { graphsOf, type ModuleGraph } from "../../build/dependencies/graph.js";
+import { graphsOf, movesBetween, type ModuleGraph } from "../../build/dependencies/graph.js";
 import { askersOf, VersionOrigins } from "../../build/dependencies/origins.js";
 import { versionAt, type BuildFiles, type VersionOrigin, type VersionPlace } from "../../build/dependencies/place.js";
 import { toolNames } from "../../build/invocation/report.js";
@@ -52,7 +52,8 @@ export function planUpgrade(
     throw new Failure("ambiguous_symbol", `${given} could be ${some([library, ...others])}.`, {
       candidates: [library, ...others],
     });
-  const found = originsOf(draft, new VersionOrigins(files), graphs, library);
+  const origins = new VersionOrigins(files);
+  const found = originsOf(draft, origins, graphs, library);
   if (found.length === 0) throw unknownLibrary(graphs, given);
   const failed = found.find(({ build }) => build.hasFailed);
   if (failed)
@@ -76,6 +77,18 @@ export function planUpgrade(
     editable.map(({ place }) => place!),
     ({ path, start }) => `${start} ${path}`,
   );
+  // The build may name the same version once more, as on a processor path or for a plugin.
+  const isLeft = (other: VersionPlace): boolean =>
+    editable.some(({ version }) => version === versionAt(other)) &&
+    !places.some(({ path, start }) => path === other.path && start === other.start);
+  const left = origins
+    .byName(editable[0]!.build, library)
+    .flatMap(({ place }) => (place && isLeft(place) ? `${place.path}:${place.line}` : []));
+  if (left.length > 0)
+    draft.warn(
+      "not_changed",
+      `The old version stays at ${some([...new Set(left)])}, which sets it for no module's class path.`,
+    );
   const upgrade = {
     library,
     from: [...new Set(editable.map(({ version }) => version))].join(" and "),
@@ -135,13 +148,12 @@ function obstacleTo(
 /** Throws unless the changed build resolves, and has the version that was asked for. */
 export async function requireResolved(draft: Draft, upgrades: Upgrade[], after: BuildModel): Promise<void> {
   const problem = newProblemIn(after, draft.project.plan.model);
-  const graphs = graphsOf(after);
+  const [before, graphs] = [graphsOf(draft.project.plan.model), graphsOf(after)];
   for (const upgrade of upgrades) {
     const { library, to, build, modules, places } = upgrade;
     // The import loads every parent and BOM, but not every plugin and managed library.
-    const isImported = build.report!.projects.some(({ poms }) =>
-      poms?.some(({ id }) => withoutVersion(id) === library),
-    );
+    const isParent = build.report!.projects.some(({ poms }) => poms?.some(({ id }) => withoutVersion(id) === library));
+    const isImported = isParent || (upgrades.length === 1 && movesBetween(before, graphs).length > 0);
     if (problem !== undefined || (modules.length === 0 && !isImported)) await requireOffered(draft, upgrade, problem);
     for (const graph of problem === undefined ? graphs.filter(({ module }) => modules.includes(module)) : []) {
       const chosen = graph.libraries.filter(({ name }) => name === library);
@@ -181,13 +193,13 @@ async function requireOffered(
   { library, to, build }: Upgrade,
   problem: string | undefined,
 ): Promise<void> {
-  const offered = await draft.artifacts.versionsOf(build, library);
-  if ("failure" in offered) {
-    const message = `${library}:${to} could not be had, since a repository did not answer: ${clip(problem ?? offered.failure, 500)}`;
+  const { versions, failure } = await draft.artifacts.versionsOf(build, library);
+  if (versions.includes(to)) return;
+  if (failure !== undefined && versions.length === 0) {
+    const message = `${library}:${to} could not be had, since a repository did not answer: ${clip(problem ?? failure, 500)}`;
     throw new Failure("io_error", `${message} Nothing was written.`);
   }
-  const { versions } = offered;
-  if (versions.includes(to)) return;
+  const doubt = failure === undefined ? "" : ` One of them did not answer: ${clip(failure, 300)}.`;
   const sharing = (version: string): number =>
     [...version].findLastIndex((_, at) => to.startsWith(version.slice(0, at + 1)));
   const near = versions
@@ -197,7 +209,7 @@ async function requireOffered(
   const hint = versions.length > 0 ? ` The nearest are ${near.join(", ")}, and the newest is ${versions.at(-1)}.` : "";
   throw new Failure(
     "invalid_arguments",
-    `The repositories have no version ${to} of ${library}.${hint} Nothing was written.`,
+    `The repositories have no version ${to} of ${library}.${hint}${doubt} Nothing was written.`,
     { near },
   );
 }

@@ -70,8 +70,14 @@ public final class Apis {
                 type.getFields().forEach(each ->
                     add(changes, name, each, each.getOldFieldOptional(), each.getNewFieldOptional())
                 );
-                type.getMethods().stream().filter(each -> each.getNewMethod().isEmpty()).forEach(each -> removed.add(each.getName()));
-                type.getFields().stream().filter(each -> each.getNewFieldOptional().isEmpty()).forEach(each -> removed.add(each.getName()));
+                type.getMethods()
+                    .stream()
+                    .filter(each -> each.getNewMethod().isEmpty())
+                    .forEach(each -> removed.add(each.getName()));
+                type.getFields()
+                    .stream()
+                    .filter(each -> each.getNewFieldOptional().isEmpty())
+                    .forEach(each -> removed.add(each.getName()));
             }
         }
         removed.retainAll(request.all("name"));
@@ -100,7 +106,11 @@ public final class Apis {
     }
 
     private static List<String> changesOf(JApiCompatibility item) {
-        return item.getCompatibilityChanges().stream().map(each -> each.getType().name()).toList();
+        return item
+            .getCompatibilityChanges()
+            .stream()
+            .map(each -> each.getType().name())
+            .toList();
     }
 
     private static void add(
@@ -169,10 +179,12 @@ public final class Apis {
         ClassFile type = new ClassFile(new DataInputStream(new ByteArrayInputStream(bytes)));
         int wanted = Modifier.PUBLIC | Modifier.STATIC;
         if (Modifier.isPublic(type.getAccessFlags())) {
-            type.getMethods().stream()
+            type.getMethods()
+                .stream()
                 .filter(each -> names.contains(each.getName()) && (each.getAccessFlags() & wanted) == wanted)
                 .forEach(each -> found.add(memberOf(type.getName(), each.getName(), each.getDescriptor())));
-            type.getFields().stream()
+            type.getFields()
+                .stream()
                 .filter(each -> names.contains(each.getName()) && (each.getAccessFlags() & wanted) == wanted)
                 .forEach(each -> found.add(memberOf(type.getName(), each.getName(), each.getDescriptor())));
         }

@@ -136,7 +136,8 @@ final class Uses extends TreeScanner<Void, Tree> {
         }
         if (at >= 0 && jarOf((ClassSymbol) owner) != null) {
             int start = Math.min(at, TreeInfo.getStartPos((JCTree) around));
-            int end = around instanceof ClassTree || around instanceof MethodTree ? text.indexOf('{', at) : endOf(around);
+            int end =
+                around instanceof ClassTree || around instanceof MethodTree ? text.indexOf('{', at) : endOf(around);
             found.add(Arrays.asList(numberOf(symbol), kind, at, start, Math.max(end, at)));
         }
     }

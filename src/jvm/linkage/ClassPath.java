@@ -49,7 +49,10 @@ final class ClassPath {
                 packages.computeIfAbsent(type.substring(0, type.lastIndexOf('/') + 1), key -> new HashSet<>()).add(jar)
             );
         }
-        return packages.getOrDefault(prefix, Set.of()).stream().anyMatch(jar -> jar != besides);
+        return packages
+            .getOrDefault(prefix, Set.of())
+            .stream()
+            .anyMatch(jar -> jar != besides);
     }
 
     boolean isOfJdk(String type) {
@@ -60,7 +63,10 @@ final class ClassPath {
         try {
             Class<?> type = Class.forName(name.replace('/', '.'), false, ClassLoader.getPlatformClassLoader());
             ClassNode node = new ClassNode();
-            node.superName = type == Object.class ? null : Type.getInternalName(type.isInterface() ? Object.class : type.getSuperclass());
+            node.superName =
+                type == Object.class
+                    ? null
+                    : Type.getInternalName(type.isInterface() ? Object.class : type.getSuperclass());
             List.of(type.getInterfaces()).forEach(each -> node.interfaces.add(Type.getInternalName(each)));
             for (Method each : type.getDeclaredMethods()) {
                 node.visitMethod(each.getModifiers(), each.getName(), Type.getMethodDescriptor(each), null, null);

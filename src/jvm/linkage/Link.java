@@ -16,7 +16,6 @@ import org.objectweb.asm.tree.TypeInsnNode;
 
 /** A reference in bytecode that the JVM must resolve. One to a class has no name. */
 record Link(String type, String name, String descriptor, boolean isStatic) {
-
     static Link to(String type) {
         return new Link(type, null, null, false);
     }
@@ -34,7 +33,9 @@ record Link(String type, String name, String descriptor, boolean isStatic) {
             } else if (each instanceof LdcInsnNode constant && constant.cst instanceof Type type) {
                 links.add(to(type.getInternalName()));
             } else if (each instanceof InvokeDynamicInsnNode lambda) {
-                Stream.of(lambda.bsmArgs).filter(Handle.class::isInstance).forEach(to -> links.add(of((Handle) to)));
+                Stream.of(lambda.bsmArgs)
+                    .filter(Handle.class::isInstance)
+                    .forEach(to -> links.add(of((Handle) to)));
             }
         }
         links.removeIf(link -> link.type.startsWith("[") || link.type.startsWith("("));
@@ -42,7 +43,9 @@ record Link(String type, String name, String descriptor, boolean isStatic) {
     }
 
     private static Link of(Handle handle) {
-        boolean isStatic = List.of(Opcodes.H_INVOKESTATIC, Opcodes.H_GETSTATIC, Opcodes.H_PUTSTATIC).contains(handle.getTag());
+        boolean isStatic = List.of(Opcodes.H_INVOKESTATIC, Opcodes.H_GETSTATIC, Opcodes.H_PUTSTATIC).contains(
+            handle.getTag()
+        );
         return new Link(handle.getOwner(), handle.getName(), handle.getDesc(), isStatic);
     }
 
@@ -51,6 +54,9 @@ record Link(String type, String name, String descriptor, boolean isStatic) {
         return new Json()
             .with("type", type.replace('/', '.'))
             .with("name", name)
-            .with("parameters", isMethod ? Stream.of(Type.getArgumentTypes(descriptor)).map(Type::getClassName).toList() : null);
+            .with(
+                "parameters",
+                isMethod ? Stream.of(Type.getArgumentTypes(descriptor)).map(Type::getClassName).toList() : null
+            );
     }
 }

@@ -81,7 +81,11 @@ public final class Linkage {
         return jar
             .namedBy(type)
             .stream()
-            .anyMatch(each -> stays ? suspects.contains(each) : !each.startsWith("java/") && !each.startsWith("[") && !jar.classes.containsKey(each));
+            .anyMatch(each ->
+                stays
+                    ? suspects.contains(each)
+                    : !each.startsWith("java/") && !each.startsWith("[") && !jar.classes.containsKey(each)
+            );
     }
 
     private void checkClass(Archive jar, String type) {
@@ -92,7 +96,9 @@ public final class Linkage {
         links.forEach((place, all) -> {
             for (Link link : new LinkedHashSet<>(all)) {
                 if (!jar.classes.containsKey(link.type()) && !after.resolves(link) && isNew(jar, type, link)) {
-                    broken.add(new Broken(jar, type, place, after.node(link.type()) == null ? Link.to(link.type()) : link));
+                    broken.add(
+                        new Broken(jar, type, place, after.node(link.type()) == null ? Link.to(link.type()) : link)
+                    );
                 }
             }
         });
@@ -110,7 +116,7 @@ public final class Linkage {
 
     private static boolean names(ClassNode node, Link link) {
         return (
-            ClassPath.supertypesOf(node).contains(link.type()) && link.name() == null ||
+            (ClassPath.supertypesOf(node).contains(link.type()) && link.name() == null) ||
             node.methods.stream().anyMatch(method -> Link.in(method).contains(link))
         );
     }
@@ -120,7 +126,9 @@ public final class Linkage {
         Map<String, Map<Integer, Integer>> levels = new LinkedHashMap<>();
         for (String path : request.all("moving")) {
             Map<Integer, Integer> counts = levels.computeIfAbsent(path, key -> new LinkedHashMap<>());
-            Archive.at(path).classes.keySet().forEach(type -> counts.merge(Archive.at(path).levelOf(type), 1, Integer::sum));
+            Archive.at(path)
+                .classes.keySet()
+                .forEach(type -> counts.merge(Archive.at(path).levelOf(type), 1, Integer::sum));
         }
         return new Json().with("levels", levels);
     }

@@ -42,7 +42,16 @@ final class Fetch {
             String[] parts = (each + "::").split(":", -1);
             try {
                 if (parts[2].isEmpty()) {
-                    versions.put(each, versionsOf(system, session, each, repositories));
+                    VersionRangeResult result = versionsOf(system, session, each, repositories);
+                    versions.put(
+                        each,
+                        result.getVersions().stream().map(Object::toString).collect(Collectors.toList())
+                    );
+                    for (Exception error : result.getExceptions()) {
+                        if (!(error instanceof MetadataNotFoundException) || session.isOffline()) {
+                            missing.put(each, error.getMessage());
+                        }
+                    }
                     continue;
                 }
                 Artifact artifact = new DefaultArtifact(parts[0], parts[1], parts[3], "jar", parts[2]);
@@ -56,8 +65,8 @@ final class Fetch {
         return new Json().with("coordinates", coordinates).with("missing", missing).with("versions", versions);
     }
 
-    /** Oldest first. A repository that cannot be reached is an error, since the list would be short without a sign. */
-    private static List<String> versionsOf(
+    /** Oldest first, from the repositories that answer. */
+    private static VersionRangeResult versionsOf(
         RepositorySystem system,
         MavenSession session,
         String library,
@@ -65,13 +74,7 @@ final class Fetch {
     ) throws RepositoryException {
         DefaultRepositorySystemSession fresh = new DefaultRepositorySystemSession(session.getRepositorySession());
         fresh.setUpdatePolicy(RepositoryPolicy.UPDATE_POLICY_ALWAYS);
-        VersionRangeRequest request = new VersionRangeRequest(new DefaultArtifact(library + ":[,)"), repositories, null);
-        VersionRangeResult result = system.resolveVersionRange(fresh, request);
-        for (Exception error : result.getExceptions()) {
-            if (!(error instanceof MetadataNotFoundException) || session.isOffline() && result.getVersions().isEmpty()) {
-                throw new RepositoryException(error.getMessage());
-            }
-        }
-        return result.getVersions().stream().map(Object::toString).collect(Collectors.toList());
+        Artifact all = new DefaultArtifact(library + ":[,)");
+        return system.resolveVersionRange(fresh, new VersionRangeRequest(all, repositories, null));
     }
 }

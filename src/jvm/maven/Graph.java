@@ -28,11 +28,17 @@ final class Graph {
     /** The project must show the resolved artifacts of all scopes. */
     Graph(MavenProject project) {
         for (Artifact each : project.getArtifacts()) {
-            files.put(keyOf(each.getGroupId(), each.getArtifactId(), each.getType(), each.getClassifier()), each.getFile());
+            files.put(
+                keyOf(each.getGroupId(), each.getArtifactId(), each.getType(), each.getClassifier()),
+                each.getFile()
+            );
         }
         project.getDependencies().forEach(each -> declared.put(each.getManagementKey(), each));
         if (project.getDependencyManagement() != null) {
-            project.getDependencyManagement().getDependencies().forEach(each -> managed.put(each.getManagementKey(), each));
+            project
+                .getDependencyManagement()
+                .getDependencies()
+                .forEach(each -> managed.put(each.getManagementKey(), each));
         }
     }
 
@@ -60,7 +66,9 @@ final class Graph {
     }
 
     private static String keyOf(String group, String artifact, String type, String classifier) {
-        return group + ":" + artifact + ":" + type + (classifier == null || classifier.isEmpty() ? "" : ":" + classifier);
+        return (
+            group + ":" + artifact + ":" + type + (classifier == null || classifier.isEmpty() ? "" : ":" + classifier)
+        );
     }
 
     private static String fileOf(InputLocation location) {

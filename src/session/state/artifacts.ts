@@ -8,8 +8,12 @@ import type { BuildModelCache } from "../../build/model-cache.js";
 import type { ToolBuild } from "../../files/builds.js";
 import { Programs } from "../../run/jvm/programs.js";
 
-/** The versions that a build's repositories offer, oldest first, or why that is unknown. */
-export type Offered = { versions: string[] } | { failure: string };
+export interface Offered {
+  /** The versions that a build's repositories offer, oldest first. */
+  versions: string[];
+  /** Why some or all of them may be missing. */
+  failure?: string | undefined;
+}
 
 /** How long the answers of repositories are kept. */
 const ttl = 10 * 60_000;
@@ -17,7 +21,7 @@ const ttl = 10 * 60_000;
 /** Gets what the repositories of a build have on libraries. Maven or Gradle does the asking, with the user's settings. */
 export class Artifacts {
   readonly programs: Programs;
-  private readonly offered = new LRUCache<string, { versions: string[] }>({ max: 200, ttl });
+  private readonly offered = new LRUCache<string, Offered>({ max: 200, ttl });
   /** The coordinates that could not be had, each with the reason. */
   private readonly absent = new LRUCache<string, string>({ max: 2000, ttl });
   /** Calls wait for a download of sources until it ends or its time is over. */
@@ -34,11 +38,11 @@ export class Artifacts {
     const known = this.offered.get(key);
     if (known) return known;
     const result = await this.parts.buildModels.fetcherFor(build, this.stopping.signal)([library]);
-    if ("failure" in result) return result;
+    if ("failure" in result) return { versions: [], failure: result.failure };
     const { versions, missing } = result.projects[0]!;
-    if (!versions?.[library]) return { failure: missing[library]! };
-    this.offered.set(key, { versions: versions[library] });
-    return { versions: versions[library] };
+    const offered = { versions: versions?.[library] ?? [], failure: missing[library] };
+    if (offered.failure === undefined) this.offered.set(key, offered);
+    return offered;
   }
 
   /** The jars that can be had, by their coordinates, and why the others cannot. */
