@@ -85,7 +85,7 @@ function diagramOf(root: SymbolSummary, rows: Row[]): string {
 export function treeAnswer(
   root: SymbolSummary,
   trees: [Direction, HierarchyTree][],
-  args: Paging & { diagram?: boolean | undefined; to?: string | undefined },
+  args: Paging & { diagram?: boolean | undefined; to?: string | undefined; depth?: number | undefined },
   endpointsAt: (found: SymbolSummary) => string[] | undefined = () => undefined,
 ): Answer<z.input<typeof treeShape>> {
   const rows = trees.flatMap(([direction, { nodes }]) =>
@@ -99,7 +99,10 @@ export function treeAnswer(
   const heading = `${root.symbol}${endpointsText(endpointsAt(root))}: ${counts.join(", ")}${args.to ? ` on the way to ${args.to}` : ""}`;
   const limit = ` The tree stopped at the limit of ${limits.treeSearches} searches or ${limits.treeNodes} nodes.`;
   const [inText, folded] = args.to || args.limit ? [rows, []] : withoutTrivia(rows);
-  const cuts = inText.filter(({ mark }) => mark === "cut").length;
+  // Whoever asks for one level knows that nothing was followed further.
+  const shownMark = ({ mark }: Row): Row["mark"] =>
+    mark === "cut" && args.depth === 1 && !truncated ? undefined : mark;
+  const cuts = inText.filter((row) => shownMark(row) === "cut").length;
   const notes = [
     ...(args.diagram ? [] : folded),
     ...(args.to && truncated ? ["There may be more paths, beyond the depth or the limit of searches."] : []),
@@ -113,7 +116,7 @@ export function treeAnswer(
     heading,
     inText,
     group: trees.length > 1 ? ({ direction }) => direction : undefined,
-    line: (row) => rowText(row, printed).slice(trees.length > 1 ? 2 : 0),
+    line: (row) => rowText({ ...row, mark: shownMark(row) }, printed).slice(trees.length > 1 ? 2 : 0),
     notes,
     item: ({ found, direction, depth, parent, calls, note, mark, endpoints }) => ({
       ...declarationData(found),
