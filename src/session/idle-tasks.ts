@@ -84,6 +84,8 @@ export class IdleTasks {
       const work = async (): Promise<void> => {
         session.requireCurrent();
         await this.filler!(new Resolver(this.parts, session, backgroundCall(ending)));
+        // A call may have found a file damaged meanwhile.
+        session.store!.isFilled = !ending.signal.aborted;
       };
       await this.scheduler.mirrorLock.run("shared", work, ending.signal);
       this.parts.declarations.save();

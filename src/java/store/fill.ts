@@ -53,7 +53,6 @@ class Fill {
       [batch, size] = [[], 0];
     }
     if (batch.length > 0) await this.add(batch, 0);
-    store.isFilled = true;
     await store.files.prune(this.used);
   }
 

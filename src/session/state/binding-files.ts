@@ -33,9 +33,9 @@ export class BindingFiles {
     return undefined;
   }
 
-  write(key: string, content: string): void {
+  write(key: string, content: string | Buffer): void {
     privateFolder(this.folder);
-    writeWhole(this.pathOf(key), gzipSync(key + content), { fsync: false });
+    writeWhole(this.pathOf(key), gzipSync(Buffer.concat([Buffer.from(key), Buffer.from(content)])), { fsync: false });
   }
 
   /** Removes the oldest files that are not in use, once there are too many. The others serve other branches and worktrees. */

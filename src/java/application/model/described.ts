@@ -4,8 +4,9 @@
 import { remembered } from "../../../base/collections.js";
 import { statOrNothing } from "../../../files/stamp.js";
 import type { CallFact, MemberFact, TypeFact } from "../../../jdtls/declaration-facts.js";
-import type { Binder } from "../../../session/resolver.js";
+import { withIndex, type Binder } from "../../../session/resolver.js";
 import type { Sources } from "../../../session/sources.js";
+import { Snapshot } from "../../store/snapshots.js";
 import { bindFiles } from "../../symbols/bindings.js";
 import { outlineOf } from "../../symbols/source.js";
 import { lastSegment } from "../../symbols/symbol-name.js";
@@ -58,9 +59,19 @@ function settingOf(view: Sources): string {
   return [plan.fingerprint, ...jars, ...others].join();
 }
 
+const snapshotOf = (view: Binder): Snapshot<Description> => new Snapshot(view, "description");
+
+/** Keeps the description of the present sources on disk, so that a start on the same ones needs no jdtls for it. */
+export async function storeDescription(view: Binder): Promise<void> {
+  const snapshot = snapshotOf(view);
+  if (!snapshot.isMissing) return;
+  const { files, libraries } = await describeSources(withIndex(view));
+  if (view.store!.mayWrite) snapshot.write({ files, libraries, ofClassPath: new Map() });
+}
+
 export async function describeSources(view: Binder): Promise<Description> {
   const setting = settingOf(view);
-  const before = latest.get(view.root)?.setting === setting ? latest.get(view.root) : undefined;
+  const before = latest.get(view.root)?.setting === setting ? latest.get(view.root) : snapshotOf(view).read();
   const [files, libraries] = [new Map(before?.files), new Map(before?.libraries)];
   const sources = new Set(view.sources);
   const changed = new Set<string>();

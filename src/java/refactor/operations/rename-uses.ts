@@ -2,8 +2,10 @@ import { groupBy } from "../../../base/collections.js";
 import type { Span } from "../../../files/document.js";
 import { occurrences, tokensAround, wordPattern } from "../../symbols/identifiers.js";
 import { targetOf, type Target } from "../../symbols/locate.js";
+import { isMain, isVirtual } from "../../symbols/roles.js";
 import { nameSpan, textOf, type Declared } from "../../symbols/source.js";
 import { isType, lineage } from "../../syntax/declaration.js";
+import { mayHaveSubtypes } from "../../uses/implementations.js";
 import { useSpans } from "../../uses/references.js";
 import type { Rewrite } from "../engine/rewrite.js";
 
@@ -53,6 +55,26 @@ export async function renameByUses(rewrite: Rewrite, target: Target, newName: st
   const constructors = declaration.children.filter(({ kind }) => kind === "constructor");
   const own = [declaration, ...constructors].map((each) => nameSpan({ document, declaration: each }));
   replaceNames(rewrite, [...own, ...(await useSpans(rewrite.draft, target))], declaration.name, newName);
+}
+
+/**
+ * Renames a static or private method from its uses, which are usually stored, and so saves jdtls's search. It returns false and
+ * edits nothing unless the name stands for this method alone, in code that compiles.
+ */
+export async function renamePlainMethod(rewrite: Rewrite, target: Target, newName: string): Promise<boolean> {
+  const { draft, startsBroken } = rewrite;
+  const method = target.declared?.declaration;
+  if (method?.kind !== "method" || isVirtual(method) || isMain(method) || method.modifiers.includes("native")) return false;
+  const { children, supertypes } = method.parent!;
+  const hasNamesake = children.some((each) => each !== method && [method.name, newName].includes(each.name));
+  if (hasNamesake || startsBroken || draft.project.plan.usesLombok) return false;
+  const uses = await useSpans(draft, target);
+  // A static import may also stand for a relative's members of that name.
+  const hasRelatives = supertypes.length > 0 || mayHaveSubtypes(draft, method.parent!.name);
+  if (hasRelatives && uses.some(({ kind }) => kind === "import")) return false;
+  if (uses.some(({ document }) => document.generated)) return false;
+  replaceNames(rewrite, [target.place, ...uses], method.name, newName);
+  return true;
 }
 
 function replaceNames(rewrite: Rewrite, places: Span[], name: string, newName: string): void {

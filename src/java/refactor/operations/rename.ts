@@ -15,7 +15,7 @@ import { derivedFrom, renameDerived } from "./generated-accessors.js";
 import { keepOuterNames } from "./keep-names.js";
 import { findPropertyMentions, followProperty } from "./rename-mentions.js";
 import { packagePointedAt, renamePackage } from "./rename-package.js";
-import { componentOf, needsOwnRename, renameByUses, renameComponent } from "./rename-uses.js";
+import { componentOf, needsOwnRename, renameByUses, renameComponent, renamePlainMethod } from "./rename-uses.js";
 
 export async function rename(
   rewrite: Rewrite,
@@ -45,7 +45,7 @@ export async function renameTarget(rewrite: Rewrite, pointed: Target, newName: s
   const [params, cannot] = [{ ...at(target.place), newName }, `jdtls cannot rename ${target.label}.`];
   if (component) await renameComponent(rewrite, component, newName);
   else if (target.declared && needsOwnRename(target.declared)) await renameByUses(rewrite, target, newName);
-  else rewrite.take(await ask(draft, "rename", params, cannot));
+  else if (!(await renamePlainMethod(rewrite, target, newName))) rewrite.take(await ask(draft, "rename", params, cannot));
   const accessors = renamedAccessors(rewrite, target);
   renameDerived(rewrite, derived);
   if (target.declared?.declaration.kind === "enumConstant")
