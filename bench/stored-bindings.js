@@ -1,6 +1,8 @@
 // `npm run stored`: seeded edits and faults, after each of which answers from stored bindings must equal jdtls's own.
 // `npm run stored -- <project>...` compares the two on real projects instead, at seeded places.
-import { existsSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { vendoredLombok } from "../dist/jdtls/pin.js";
 import { copyOf, javaFiles, read } from "../test/support/files.js";
 import { seeded } from "../test/support/random.js";
@@ -14,7 +16,13 @@ const endMs = Number(process.env.MINUTES ?? Infinity) * 60_000;
 const kinds = {};
 let shown = 0;
 
-function show({ differences }) {
+function show({ differences, project }) {
+  if (differences.length > shown) {
+    const kept = mkdtempSync(join(tmpdir(), "java-lsp-mcp-difference-"));
+    cpSync(project.root, kept, { recursive: true });
+    writeFileSync(join(kept, "answers.json"), JSON.stringify(differences.slice(shown)));
+    console.log(`The project and the answers are in ${kept}.`);
+  }
   for (const { ours, theirs, ...question } of differences.slice(shown)) {
     const [a, b] = [JSON.stringify(ours), JSON.stringify(theirs)];
     const from = Math.max(0, [...a].findIndex((each, at) => each !== b[at]) - 150);

@@ -34,12 +34,21 @@ export class BindingStore {
 
   /** The source or decompiled text of a library's class, if it was read before. */
   libraryText(uri: string): string | undefined {
-    const { ofAll } = this.environment;
-    return ofAll && this.files.read(this.keyOf(ofAll, uri))?.toString();
+    const key = this.keyOfLibraryText(uri);
+    return key && this.files.read(key)?.toString();
   }
 
   keepLibraryText(uri: string, text: string): void {
-    const { ofAll } = this.environment;
-    if (ofAll && text && this.mayWrite) this.files.write(this.keyOf(ofAll, uri), text);
+    const key = this.keyOfLibraryText(uri);
+    try {
+      if (key && text && this.mayWrite) this.files.write(key, text);
+    } catch {
+      // The answer does not depend on it. Filling the store reports a folder that cannot be written.
+    }
+  }
+
+  private keyOfLibraryText(uri: string): string | undefined {
+    const { ofAll, attachedSources } = this.environment;
+    return ofAll && this.keyOf(ofAll, attachedSources, uri);
   }
 }

@@ -5,6 +5,7 @@
 import { floorIndex, remembered } from "../../base/collections.js";
 import type { Document, Span } from "../../files/document.js";
 import type { Binding, Facts, NameFact, Questions } from "../../jdtls/facts.js";
+import { Draft } from "../../session/draft.js";
 import { documentAt, type Binder } from "../../session/resolver.js";
 import type { Sources } from "../../session/sources.js";
 import type { TextView } from "../../session/text-view.js";
@@ -46,6 +47,8 @@ export async function bindFiles<Verb extends keyof Questions>(
   const skipOf = (file: number): number[] => remembered(skips, file, () => idleBodies(documentOf(file), isRelevant));
   const isBound = ({ file, start }: { file: number; start: number }): boolean =>
     floorIndex(skipOf(file), start) % 2 !== 0;
+  // The files of a draft may change before its facts are read.
+  if (view instanceof Draft) for (const file of paths.keys()) documentOf(file);
   const { missing, ...stored } = storedAnswer(view, verb, fields, paths);
   const request = {
     file: missing.map((file) => documentOf(file).uri),

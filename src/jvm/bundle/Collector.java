@@ -48,6 +48,12 @@ abstract class Collector extends ASTVisitor {
         }
     }
 
+    /** Records that the compiler gave up on a file, as an error that covers all of it. */
+    void noteUnbound(int index, int length) {
+        String message = "A type that this file needs cannot be resolved";
+        errors.add(new Json().with("file", index).with("start", 0).with("end", length).with("message", message));
+    }
+
     Json note(ASTNode node) {
         return note(node.getStartPosition(), node.getLength());
     }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import org.eclipse.core.runtime.IProgressMonitor;
 import org.eclipse.core.runtime.NullProgressMonitor;
+import org.eclipse.core.runtime.OperationCanceledException;
 import org.eclipse.jdt.core.ICompilationUnit;
 import org.eclipse.jdt.core.IJavaProject;
 import org.eclipse.jdt.core.JavaCore;
@@ -68,9 +69,11 @@ final class Units {
         parser.setCompilerOptions(options);
         parser.setResolveBindings(true);
         parser.setStatementsRecovery(true);
+        List<Trimmed> left = new ArrayList<>(units);
         ASTRequestor requestor = new ASTRequestor() {
             @Override
             public void acceptAST(ICompilationUnit source, org.eclipse.jdt.core.dom.CompilationUnit bound) {
+                left.removeIf(each -> each == source);
                 collector.collect(((Trimmed) source).index, bound);
                 collector.noteErrors(((Trimmed) source).index, bound);
             }
@@ -87,6 +90,21 @@ final class Units {
                 }
             }
         );
+        if (monitor.isCanceled()) {
+            throw new OperationCanceledException();
+        }
+        // If a library needs a class that is missing, the compiler may drop the rest of the batch without a word.
+        if (units.size() == 1) {
+            left.forEach(each -> collector.noteUnbound(each.index, each.getContents().length));
+        } else if (!left.isEmpty()) {
+            bind(project, left.subList(0, 1), staged, collector, monitor);
+            int half = (left.size() + 1) / 2;
+            for (List<Trimmed> rest : List.of(left.subList(1, half), left.subList(half, left.size()))) {
+                if (!rest.isEmpty()) {
+                    bind(project, rest, staged, collector, monitor);
+                }
+            }
+        }
     }
 
     /** A file in which some ranges are replaced by spaces, so that every offset stays the same. */

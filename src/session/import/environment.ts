@@ -60,6 +60,12 @@ export class Environment {
     return hasOthers || hashes.includes(undefined) ? undefined : hashOfJson(hashes);
   }
 
+  /** The sources that are attached to libraries. They change the text of a class, but no binding. */
+  get attachedSources(): string[] {
+    const named = Object.values(this.plan.files).flatMap((text) => [...text.matchAll(/ sourcepath="([^"]*)"/g)]);
+    return [...new Set(named.map(([, jar]) => jar!))].map((jar) => `${jar} ${stampAt(jar)}`);
+  }
+
   private sharedPart(): string {
     const { config, jdks, mirror } = this.parts;
     const { JDTLS_HOME: home, JDTLS_JVM_ARGS, JDTLS_SETTINGS } = config.settings;
@@ -85,9 +91,8 @@ export class Environment {
     const jars = [...module.libraries, ...module.processors];
     const stamps = jars.map((jar) => remembered(this.libraries, jar, () => this.libraryStamp(jar)));
     if (stamps.includes(undefined)) return undefined;
-    const fileOf = (name: string): string => this.plan.files[posix.join(location, name)] ?? "";
-    const attachedSources = fileOf(".classpath").match(/ sourcepath="[^"]*"/g);
-    const described = [module, stamps, attachedSources, fileOf(".settings/org.eclipse.jdt.core.prefs")];
+    const options = this.plan.files[posix.join(location, ".settings/org.eclipse.jdt.core.prefs")];
+    const described = [module, stamps, options];
     // jdtls's name for a class holds the path of its jar, so what names a jar in the mirror fits no other worktree.
     const place = mirror.pathsAmong(module.libraries).length > 0 ? mirror.root : "";
     return hashOf(place + withoutPlaces(JSON.stringify(described), [mirror.root]));
@@ -109,6 +114,6 @@ export class Environment {
     const stats = statOrNothing(library);
     if (stats?.isDirectory()) return this.folderStamp(library);
     if (stats && !(stats.isFile() && isJar(library))) return undefined;
-    return mirrored?.hash ?? `${lastingStampOf(stats)} ${stampAt(library.replace(/\.jar$/, "-sources.jar"))}`;
+    return mirrored?.hash ?? lastingStampOf(stats);
   }
 }

@@ -26,6 +26,8 @@ export interface Intent {
   changesReceiver?: boolean;
   /** A method with new parameters: the old place of each or -1, and the files with lambdas that stand for it. */
   reshapes?: { name: Span; slots: number[]; functionFiles: string[]; isRetyped: boolean };
+  /** The name of a method whose uses are all edited, so that other code with this name cannot be affected. */
+  retires?: string;
   /** For a batch: the members that neither have nor use these names have been compared step by step. */
   onlyCodeOf?: string[];
 }

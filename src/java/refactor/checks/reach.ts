@@ -30,7 +30,7 @@ function onOneSide<T>(before: T[], after: T[], keyOf: (item: T) => string): T[] 
 }
 
 /** A body matters if its text changes, or if it holds a name whose declaration or import does. Ask before staging. */
-export function reachOf(view: Sources, steps: FileStep[], functionFiles: string[]): AffectedCode {
+export function reachOf(view: Sources, steps: FileStep[], functionFiles: string[], retired = ""): AffectedCode {
   const [shared, local] = [new Set<string>(), new Set<string>()];
   const [bodies, wholeFiles] = [new Set<string>(), new Set<string | undefined>()];
   let changesTypes = false;
@@ -57,6 +57,7 @@ export function reachOf(view: Sources, steps: FileStep[], functionFiles: string[
     if (imported.some(({ name }) => name.endsWith("*")) || changedTypes.size > 0) wholeFiles.add(from).add(to);
   }
   local.delete("*");
+  for (const names of [shared, local]) names.delete(retired);
   const edited = new Set(steps.flatMap(({ from, to }) => [from, to]));
   const holders = [...shared].flatMap((name) => filesMentioning(view, name));
   const isOther = (path: string): boolean => !edited.has(path) && !view.files.get(path)!.generated;

@@ -43,9 +43,11 @@ export async function renameTarget(rewrite: Rewrite, pointed: Target, newName: s
   const [derived, queries] = [await derivedFrom(draft, target, newName), queryMethodsOn(draft, target.declared)];
   const property = await findPropertyMentions(rewrite, target);
   const [params, cannot] = [{ ...at(target.place), newName }, `jdtls cannot rename ${target.label}.`];
+  let retires: string | undefined;
   if (component) await renameComponent(rewrite, component, newName);
   else if (target.declared && needsOwnRename(target.declared)) await renameByUses(rewrite, target, newName);
-  else if (!(await renamePlainMethod(rewrite, target, newName))) rewrite.take(await ask(draft, "rename", params, cannot));
+  else if (await renamePlainMethod(rewrite, target, newName)) retires = oldName;
+  else rewrite.take(await ask(draft, "rename", params, cannot));
   const accessors = renamedAccessors(rewrite, target);
   renameDerived(rewrite, derived);
   if (target.declared?.declaration.kind === "enumConstant")
@@ -60,6 +62,7 @@ export async function renameTarget(rewrite: Rewrite, pointed: Target, newName: s
   return {
     title: `Rename ${target.label} to ${newName}`,
     names: [...[...renamed].flat(), ...(followed?.names ?? [])],
+    retires,
     follow: followed?.follow,
     settled: followed?.settled,
     hazards: () => followed?.hazards ?? [],
