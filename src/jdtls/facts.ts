@@ -91,11 +91,6 @@ export interface EverythingFact {
   answers?: Record<StoredVerb, { start: number; end: number; key?: string }[]>;
   /** The simple names of the top-level types that the file's expressions lead to. */
   reached: string[];
-  /**
-   * A library that the file uses needs a class that is missing. The compiler gives up on the first file of a batch that meets
-   * such a class, and goes on with a stand-in for the others.
-   */
-  lacksClass: boolean;
 }
 
 /** The bundle's questions, each with the facts that answer it. */

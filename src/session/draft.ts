@@ -77,7 +77,12 @@ export class Draft extends View {
    */
   stage(contents: Contents): Promise<void> {
     this.stagedBuild.put(new Map([...contents].filter(([path]) => !isJava(path))));
-    return this.staging.put(new Map([...contents].filter(([path]) => isJava(path))));
+    return this.stageForJdtls(new Map([...contents].filter(([path]) => isJava(path))));
+  }
+
+  /** Like `stage`, but no file counts as a build file. */
+  stageForJdtls(contents: Contents): Promise<void> {
+    return this.staging.put(contents);
   }
 
   /** The project as the staged build files describe it. */

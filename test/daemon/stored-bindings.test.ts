@@ -25,9 +25,10 @@ test("stored bindings give jdtls's own answers, through an edit of each kind", a
   expect(comparison.tally.answered).toBeGreaterThan(comparison.tally.questions * 0.7);
 });
 
-test("a class that a library needs is missing, which the compiler reports for only one file of a batch", async () => {
+test("a class that a library needs is missing, for which the compiler may blame any file of a batch", async () => {
   Object.assign(project.state, { broken: undefined, gone: "T4" });
-  for (const user of Object.values(project.state.users)) user.calls.fill("lib.Lib.make().m(1);", 0, 1).fill("t.m(new T1());", 1);
+  for (const user of Object.values(project.state.users))
+    user.calls.fill("lib.Lib.make().m(1);", 0, 1).fill("t.m(new T1());", 1);
   await comparison.edit("result");
   await comparison.compare("java_unused", { path: "src/p", limit: 200 });
   await comparison.compare("java_references", { symbol: "p.T0#m(Object)" });

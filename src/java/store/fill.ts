@@ -97,9 +97,8 @@ class Fill {
       if (!(error instanceof Rejected)) throw error;
     });
     if (!store.mayWrite) throw new Error("jdtls's import is faulty or out of date");
-    const isSpoilt = !answer || answer.facts.some(({ lacksClass }) => lacksClass);
-    if (isSpoilt && paths.length > 1) {
-      // Only the file that spoils a batch has to go without a record.
+    if (!answer && paths.length > 1) {
+      // The compiler fails on some file, and the others need not suffer for it.
       const half = paths.length >> 1;
       for (const part of [paths.slice(0, half), paths.slice(half)]) await this.bind(part);
       return;
@@ -108,7 +107,7 @@ class Fill {
     const errorsByFile = groupBy(answer?.errors ?? [], ({ file }) => file);
     const homes = new Map(answer?.bindings.map(({ uri = "" }) => [uri, view.pathOf(uri)]));
     // jdtls may see a generated source that we do not know of, and whose changes would then go unnoticed.
-    const isSound = !isSpoilt && [...homes.values()].every((home) => home === undefined || view.files.has(home));
+    const isSound = [...homes.values()].every((home) => home === undefined || view.files.has(home));
     for (const [file, path] of paths.entries()) {
       await this.pause();
       const { answers, reached = [] } = facts.get(file) ?? {};

@@ -16,7 +16,10 @@ export class Snapshot<T> {
     const { store, sources, files } = view;
     const environment = store?.environment.ofAll;
     if (!store || !environment) return;
-    const state = store.keyOf(environment, sources.map((path) => `${path} ${files.get(path)!.hash}`));
+    const state = store.keyOf(
+      environment,
+      sources.map((path) => `${path} ${files.get(path)!.hash}`),
+    );
     this.place = { state, key: store.keyOf(kind, environment, parseInt(state[0]!, 16) % slots) };
   }
 

@@ -40,18 +40,12 @@ final class Everything extends Collector {
         } finally {
             seen.clear();
         }
-        boolean lacksClass = Arrays.stream(bound.getProblems()).anyMatch(Everything::isAboutMissingClass);
-        Json fact = note(0, 0).with("reached", reached).with("lacksClass", lacksClass);
+        Json fact = note(0, 0).with("reached", reached);
         // How the compiler recovers from a syntax error depends on which method bodies it is given.
         if (Arrays.stream(bound.getProblems()).noneMatch(Everything::isSyntaxError)) {
             Json answers = new Json().with("names", names).with("implementers", implementers);
             fact.with("answers", answers.with("supertypes", supertypes));
         }
-    }
-
-    private static boolean isAboutMissingClass(IProblem problem) {
-        int id = problem.getID();
-        return id == IProblem.IsClassPathCorrect || id == IProblem.IsClassPathCorrectWithReferencingType;
     }
 
     private static boolean isSyntaxError(IProblem problem) {

@@ -18,7 +18,12 @@ export async function meaningBefore(
   intent: Intent,
 ): Promise<() => Promise<ComparisonResult>> {
   const steps = all.filter(({ from, to }) => isJava(from ?? to!));
-  const { others, isRelevant, changesTypes } = reachOf(view, steps, intent.reshapes?.functionFiles ?? [], intent.retires);
+  const { others, isRelevant, changesTypes } = reachOf(
+    view,
+    steps,
+    intent.reshapes?.functionFiles ?? [],
+    intent.retires,
+  );
   const read = (paths: (string | undefined)[]): Promise<Code[]> => {
     const compiled = paths.filter((path) => path && view.covers(view.document(path))) as string[];
     return readCode(view, [...compiled, ...others], isRelevant, !changesTypes);

@@ -35,11 +35,11 @@ export async function moveType(rewrite: Rewrite, type: Declared, to: string): Pr
     if (draft.bytes(destination)) throw new Failure("refused", `${destination} already exists.`);
     // jdtls moves only into a folder that exists.
     const placeholder = posix.join(folder, "java-lsp-mcp.placeholder");
-    await draft.stage(new Map([[placeholder, Buffer.alloc(0)]]));
+    await draft.stageForJdtls(new Map([[placeholder, Buffer.alloc(0)]]));
     const uris = { sourceUris: [draft.uriOf(path)], destination: draft.uriOf(folder) };
     const params = { moveKind: "moveResource", ...uris, updateReferences: true };
     rewrite.take((await ask(draft, "move", params, `jdtls cannot move ${name}.`)).edit);
-    await draft.stage(new Map([[placeholder, null]]));
+    await draft.stageForJdtls(new Map([[placeholder, null]]));
     if (packageName !== home) {
       dropImportsOfEmptied(rewrite, home, path);
       await importFormerNeighbours(rewrite, destination, home);

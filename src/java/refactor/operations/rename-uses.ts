@@ -64,7 +64,8 @@ export async function renameByUses(rewrite: Rewrite, target: Target, newName: st
 export async function renamePlainMethod(rewrite: Rewrite, target: Target, newName: string): Promise<boolean> {
   const { draft, startsBroken } = rewrite;
   const method = target.declared?.declaration;
-  if (method?.kind !== "method" || isVirtual(method) || isMain(method) || method.modifiers.includes("native")) return false;
+  if (method?.kind !== "method" || isVirtual(method) || isMain(method) || method.modifiers.includes("native"))
+    return false;
   const { children, supertypes } = method.parent!;
   const hasNamesake = children.some((each) => each !== method && [method.name, newName].includes(each.name));
   if (hasNamesake || startsBroken || draft.project.plan.usesLombok) return false;
