@@ -28,9 +28,9 @@ export const applications = {
     edits: {
       "pom.xml": [
         ["quarkus-jdbc-postgresql", "quarkus-jdbc-h2"],
-        [/(?<=<maven\.compiler\.release>)\d+/, "21"],
+        [/(?<=<quarkus\.platform\.version>)[^<]+/, "3.27.0"],
         [
-          /<dependency>\s*<groupId>[^<]*<\/groupId>\s*<artifactId>quarkus-(container-image|openshift|minikube|kubernetes|helm|observability|micrometer-opentelemetry)[^]*?<\/dependency>/g,
+          /<dependency>\s*<groupId>[^<]*<\/groupId>\s*<artifactId>quarkus-(container-image|openshift|minikube|kubernetes|helm|observability)[^]*?<\/dependency>/g,
           "",
         ],
         [/<dependency>(?:(?!<\/dependency>)[^])*<scope>test<\/scope>[^]*?<\/dependency>/g, ""],
@@ -38,7 +38,8 @@ export const applications = {
     },
     properties: [
       "quarkus.datasource.jdbc.url=jdbc:h2:mem:probe",
-      "quarkus.otel.sdk.disabled=true",
+      "quarkus.datasource.jdbc.telemetry=false",
+"quarkus.otel.enabled=false",
       "%prod.quarkus.hibernate-orm.sql-load-script=no-file",
     ],
   },

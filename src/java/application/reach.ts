@@ -1,7 +1,8 @@
 // The endpoints that a change touches: those whose handler runs changed code, and those that take or return a changed class.
 import { groupBy } from "../../base/collections.js";
 import { limits } from "../../base/limits.js";
-import { withBindings } from "../../session/resolver.js";
+import type { Span } from "../../files/document.js";
+import { withBindings, type Binder } from "../../session/resolver.js";
 import type { Sources } from "../../session/sources.js";
 import { ownerOf } from "../hierarchy/calls.js";
 import { summaryOf } from "../symbols/findings.js";
@@ -14,7 +15,7 @@ import { useSpans } from "../uses/references.js";
 import { endpointFinder, endpointsOf } from "./endpoints.js";
 import type { Type } from "./model/described.js";
 import type { Endpoint } from "./model/endpoints.js";
-import { hasFramework, isMember, type Program } from "./model/program.js";
+import { has, hasFramework, isMember, typeOf, type Program } from "./model/program.js";
 import { propertiesOf, propertyNameOf } from "./model/properties.js";
 
 export interface TouchedEndpoint {
@@ -39,6 +40,17 @@ export function typesCarriedBy(program: Program, { handler, heir }: Endpoint): S
     for (const each of [...type.supertypes, ...held].flatMap(namedIn)) carried.add(each);
   }
   return carried;
+}
+
+/** The calls of a member. A library calls a method such as a row mapper's, so there the uses of its class stand in. */
+async function waysInto(view: Binder, program: Program, declared: Declared): Promise<Span[]> {
+  const uses = await useSpans(view, targetOf(declared));
+  const member = program.find(declared);
+  const mayBeCalledBack =
+    member && isMember(member) && member.kind === "method" && !has(member, "private") && !has(member, "static") &&
+    program.hierarchyOf(member.owner).some(({ path }) => path === undefined);
+  if (!mayBeCalledBack || uses.some(({ document }) => !view.project.isTest(document.path))) return uses;
+  return useSpans(view, targetOf({ ...declared, declaration: declared.declaration.parent! }));
 }
 
 /** Each change has the declaration as it was, as it is, or both. */
@@ -68,7 +80,7 @@ export async function endpointsTouchedBy(
     const target = targetOf(declared);
     touch(endpointsAt(summaryOf(target)), cause);
     if (searches++ >= limits.treeSearches) continue;
-    for (const use of await useSpans(view, target)) {
+    for (const use of await waysInto(view, program, declared)) {
       const caller =
         isInComment(use) || isInImport(use) || view.project.isTest(use.document.path) ? undefined : ownerOf(use);
       if (!caller?.declaration.name || isType(caller.declaration) || seen.has(caller.declaration)) continue;
@@ -86,11 +98,7 @@ export async function endpointsTouchedBy(
     return found ? { found, cause: symbolOf(declared) } : [];
   });
   for (const { found, cause } of described)
-    if (!isMember(found))
-      touch(
-        all.filter(({ heir }) => program.hierarchyOf(heir).includes(found)),
-        cause,
-      );
+    if (!isMember(found) || found.kind === "constructor") touch(all.filter(({ heir }) => program.hierarchyOf(heir).includes(typeOf(found))), cause);
   const reshaped = groupBy(
     [
       ...described.flatMap(({ found, cause }) =>
