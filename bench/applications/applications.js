@@ -39,7 +39,7 @@ export const applications = {
     properties: [
       "quarkus.datasource.jdbc.url=jdbc:h2:mem:probe",
       "quarkus.datasource.jdbc.telemetry=false",
-"quarkus.otel.enabled=false",
+      "quarkus.otel.enabled=false",
       "%prod.quarkus.hibernate-orm.sql-load-script=no-file",
     ],
   },

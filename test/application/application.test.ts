@@ -132,6 +132,8 @@ describe.skipIf(!maven)("an application (needs Maven)", () => {
       });
       expect(await gets("Till#card", { profile: "dev" })).toEqual({ card: "cash" });
       expect(await gets("Till#card", { profile: "default" })).toEqual({ card: "card" });
+      write(root, { [`${resources}/application.properties`]: "spring.profiles.group.local=eu,dev\n" });
+      expect(await gets("Till#card", { profile: "local" })).toEqual({ card: "cash" });
     });
 
     test("are chosen by CDI's rules", async () => {
@@ -151,12 +153,12 @@ describe.skipIf(!maven)("an application (needs Maven)", () => {
     });
 
     test("say what is ambiguous, missing, or left to a library", async () => {
-      const fields = "@Autowired Payment any; @Autowired Stray stray; @Autowired java.util.concurrent.Executor pool;";
+      const fields = ["shop.pay.Payment any", "outside.Stray stray", "java.util.concurrent.Executor pool"];
       edit(
         root,
         `${java}/Cart.java`,
-        "@Autowired Limits limits;",
-        `@Autowired Limits limits; ${fields.replace(/Payment|Stray/g, (name) => (name === "Stray" ? "outside.Stray" : "shop.pay.Payment"))}`,
+        "Limits limits;",
+        ["Limits limits;", ...fields.map((each) => `@Autowired ${each};`)].join(" "),
       );
       const { injections } = await daemon.json("java_beans", { symbol: "Cart", profile: "default" });
       expect(injections.map(({ note }) => note)).toEqual([

@@ -151,6 +151,27 @@ Covers the workspace's Java code; not reflection, strings.`);
     ]);
   });
 
+  test("of a getter do not come with calls of another method", async () => {
+    given("package app;\nclass A { int getCapacity() { return 1; } }", {
+      "page.html": "${list.capacity(3)}\n${a.capacity}",
+    });
+    const symbol = "app.A#getCapacity";
+    expect(places({ items: (await daemon.json("java_references", { symbol })).mentions })).toEqual(["page.html:2"]);
+    expect(places(await daemon.json("java_references", { symbol, mentions: true }))).toEqual([
+      "src/A.java:2",
+      "page.html:2",
+    ]);
+  });
+
+  test("are all that a project without a framework has", async () => {
+    given("class A {}");
+    expect(await daemon.text("java_endpoints")).toBe(
+      "No endpoints: the project uses neither Spring, JAX-RS nor servlets.",
+    );
+    expect(await daemon.text("java_beans")).toBe("No beans: the project declares none for Spring or CDI.");
+    expect(await daemon.text("java_references", { property: "a.b" })).toMatch(/^a\.b: neither set nor read.*$/);
+  });
+
   test("come with mentions outside Java", async () => {
     given(
       "package app;\nclass A { String lastName; }\ninterface Repository<T> {}\ninterface All extends Repository<A> {\nA findByLastName(String name);\nA findByLastNames(); }",

@@ -45,7 +45,7 @@ export async function subjectOf(view: Binder, { declared }: Target): Promise<Sub
 }
 
 const searched =
-  /\.(java|kts?|groovy|scala|f?xml|x?html?|jspx?|jspf|tagx?|ftl[hx]?|vm|mustache|hbs|peb|jte|sql|ddl|cql|csv|properties|ya?ml|json|toml|conf|graphqls?|proto|avsc|xsd|wsdl|jrxml|drl|bpmn|feature|http|[jt]sx?|vue)$/i;
+  /\.(java|kts?|groovy|scala|f?xml|x?html?|jspx?|jspf|tagx?|ftl[hx]?|vm|mustache|hbs|peb|jte|sql|ddl|cql|csv|properties|ya?ml|json|toml|conf|cfg|pro|tld|graphqls?|proto|avsc|xsd|wsdl|jrxml|drl|bpmn|feature|http|[jt]sx?|vue)$/i;
 /** Libraries for the browser and lock files are not the project's own text. */
 const foreign = /\.min\.js$|-lock\.(json|yaml)$|(^|\/)(vendor|webjars|node_modules)\//;
 
@@ -53,6 +53,7 @@ function plainWords(text: string): string[] {
   return text.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? [];
 }
 
+/** The words in lower case, each between two line ends. */
 const wordsInText = (text: string): string => ["", ...new Set(plainWords(text)), ""].join("\n");
 const wordsInStrings = (text: string): string =>
   wordsInText(
@@ -61,11 +62,6 @@ const wordsInStrings = (text: string): string =>
       .join(" ")
       .replace(/\\./g, " "),
   );
-
-/** Gives the words of a file that no compiler checks, in lower case, each between two line ends. */
-function wordsOutsideCode(path: string): (text: string) => string {
-  return isJava(path) ? wordsInStrings : wordsInText;
-}
 
 function beanFinder(view: Sources, program: Program): Search["beanNamed"] {
   return (name) => {
@@ -92,10 +88,13 @@ export async function touchesOf(
         : [],
     ),
   );
+  const isCompiled = (path: string): boolean => isJava(path) && view.project.sourceRootOf(path) !== undefined;
   const filesWith = (among: string[], words: string[]): Text[] => {
     const wanted = words.map((each) => `\n${plainWords(each)[0]}\n`);
     const fitting = among.filter(
-      (path) => edited.has(path) || wanted.some((each) => view.perFile(path, wordsOutsideCode(path)).includes(each)),
+      (path) =>
+        edited.has(path) ||
+        wanted.some((each) => view.perFile(path, isCompiled(path) ? wordsInStrings : wordsInText).includes(each)),
     );
     return fitting.map((path) => wholeFile(path, (edited.get(path) ?? view.document(path)).text));
   };
@@ -114,7 +113,8 @@ export async function touchesOf(
     if (subject.isIn(program.named(argumentsOf(type)[0] ?? type, call)))
       subject.add({ ...placeOfCall(call), kind: "row_mapping", verdict: "ours" });
   }
-  const plain = wordPattern([...new Set([...names, ...methods])]);
+  // A getter without a field may be any method whose name starts with "get", so the bare word says too little.
+  const plain = wordPattern([...new Set([...(subject.hasState ? names : []), ...methods])]);
   const columns = columnPattern({
     ...storage,
     columns: new Set([...storage.columns].filter((each) => !names.includes(each))),
@@ -130,7 +130,7 @@ export async function touchesOf(
   };
   for (const file of filesWith(paths, [...wordsNow(), ...storage.tables])) {
     const { path, text } = file;
-    if (isJava(path)) {
+    if (isCompiled(path)) {
       for (const string of readStrings(search, view.document(path))) addWords(string, "string");
       continue;
     }

@@ -47,7 +47,11 @@ async function waysInto(view: Binder, program: Program, declared: Declared): Pro
   const uses = await useSpans(view, targetOf(declared));
   const member = program.find(declared);
   const mayBeCalledBack =
-    member && isMember(member) && member.kind === "method" && !has(member, "private") && !has(member, "static") &&
+    member &&
+    isMember(member) &&
+    member.kind === "method" &&
+    !has(member, "private") &&
+    !has(member, "static") &&
     program.hierarchyOf(member.owner).some(({ path }) => path === undefined);
   if (!mayBeCalledBack || uses.some(({ document }) => !view.project.isTest(document.path))) return uses;
   return useSpans(view, targetOf({ ...declared, declaration: declared.declaration.parent! }));
@@ -98,7 +102,11 @@ export async function endpointsTouchedBy(
     return found ? { found, cause: symbolOf(declared) } : [];
   });
   for (const { found, cause } of described)
-    if (!isMember(found) || found.kind === "constructor") touch(all.filter(({ heir }) => program.hierarchyOf(heir).includes(typeOf(found))), cause);
+    if (!isMember(found) || found.kind === "constructor")
+      touch(
+        all.filter(({ heir }) => program.hierarchyOf(heir).includes(typeOf(found))),
+        cause,
+      );
   const reshaped = groupBy(
     [
       ...described.flatMap(({ found, cause }) =>

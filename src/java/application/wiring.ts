@@ -4,10 +4,12 @@ import { groupBy, uniqueBy } from "../../base/collections.js";
 import type { Sources } from "../../session/sources.js";
 import { cdiContainers } from "./frameworks/cdi.js";
 import { springContainers } from "./frameworks/spring-beans.js";
+import { withImpliedProfiles } from "./frameworks/spring-conditions.js";
 import { indexOf, type Bean, type BeanIndex, type Container, type Point, type Request } from "./model/beans.js";
 import { areExclusive, implies, openConditions } from "./model/conditions.js";
 import type { Type } from "./model/described.js";
 import type { Program } from "./model/program.js";
+import { settingsOf } from "./model/settings.js";
 
 export interface Injection extends Pick<Request, "type" | "mode"> {
   point: Point;
@@ -77,9 +79,12 @@ function injectionOf(container: Container, point: Point, among: BeanIndex): Inje
   };
 }
 
+/** With `profiles`, call `loadYaml` first. */
 export function wiringOf(view: Sources, program: Program, profiles?: string[]): Wiring {
   return program.once(`wiring ${profiles?.join()}`, () => {
-    const containers = containersOf(view, program).map((each) => underProfiles(each, profiles));
+    const containers = containersOf(view, program).map((each) =>
+      underProfiles(each, profiles && withImpliedProfiles(profiles, settingsOf(view, program, each.module))),
+    );
     const indexes = new Map(containers.map((each) => [each, indexOf(each.beans)]));
     const resolve: Wiring["resolve"] = (container, points) =>
       points.map((point) => injectionOf(container, point, indexes.get(container)!));

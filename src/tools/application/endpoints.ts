@@ -84,7 +84,8 @@ export const endpoints = defineTool({
           8,
         )}.`,
       );
-    if (request?.method && listed.length > 1) notes.unshift("The first one whose conditions and demands are met wins.");
+    if (request?.method && listed.length > new Set(listed.map(({ application }) => application.module)).size)
+      notes.unshift("The first one whose conditions and demands are met wins.");
     const routes = listed.filter(({ http }) => http).length;
     const others = listed.length > routes ? ` and ${count(listed.length - routes, "other entry point")}` : "";
     const heading = !found.program

@@ -176,8 +176,8 @@ class Deployment {
       );
     if (mark) return `@${lastSegment(mark.type)}`;
     if (this.isQuarkus) return impliedBeanMark(program, type);
-    const isMade = ({ kind, parameters, ...member }: Member): boolean =>
-      kind === "constructor" && (parameters!.length === 0 || !!program.direct(member, inject));
+    const isMade = (member: Member): boolean =>
+      member.kind === "constructor" && (member.parameters!.length === 0 || !!program.direct(member, inject));
     if (this.discoversAll(program.moduleOf(type)) && type.members.some(isMade)) return "beans.xml";
     // The server makes servlets and resources itself, and injects into them.
     const served = this.pointsIn(type).length > 0 && program.direct(program.hierarchyOf(type), ...components);

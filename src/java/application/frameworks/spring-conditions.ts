@@ -3,6 +3,7 @@ import type { AnnotatedFact } from "../../../jdtls/declaration-facts.js";
 import { profileCondition, type Condition } from "../model/conditions.js";
 import { annotationText, textsOf } from "../model/merged.js";
 import type { Program } from "../model/program.js";
+import type { Setting } from "../model/settings.js";
 
 export const context = "org.springframework.context.annotation";
 const conditional = `${context}.Conditional`;
@@ -16,4 +17,19 @@ export function springConditions(program: Program, declaration: AnnotatedFact): 
     const isAboutItself = /Bean$/.test(each.type) && Object.keys(each.values).length === 0;
     return { text: annotationText(each), ...(isAboutItself && { about: declaration }) };
   });
+}
+
+/** The profiles, with those that Spring Boot's `spring.profiles.include` and their groups add. */
+export function withImpliedProfiles(given: string[], settings: Setting[]): string[] {
+  const valuesOf = (wanted: string): string[] =>
+    settings
+      .filter(
+        ({ key, profile }) => profile === undefined && key.replace(/\[\d+\]$/, "") === `spring.profiles.${wanted}`,
+      )
+      .flatMap(({ value }) => value.split(/[\s,]+/).filter(Boolean));
+  const all = new Set([...given, ...valuesOf("include")]);
+  // The default profile is active only while no other is.
+  if (all.size > given.length && given.join() === "default") all.delete("default");
+  for (const name of all) for (const member of valuesOf(`group.${name}`)) all.add(member);
+  return [...all];
 }

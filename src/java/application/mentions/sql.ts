@@ -70,7 +70,7 @@ export function storageOf(subject: Subject): Storage {
       )
     : [];
   return {
-    columns: new Set(names.flatMap((name) => columnsOf(program, { name, members }))),
+    columns: new Set((subject.hasState ? names : []).flatMap((name) => columnsOf(program, { name, members }))),
     tables: new Set([...heirs, ...holders].flatMap((type) => tablesOf(program, type))),
   };
 }

@@ -4,7 +4,7 @@ import type { TypeText } from "../../../jdtls/declaration-facts.js";
 import type { Member, Type } from "../model/described.js";
 import type { Place } from "../model/places.js";
 import type { Program } from "../model/program.js";
-import { propertiesOf, propertyIn, propertyNameOf } from "../model/properties.js";
+import { isSetter, propertiesOf, propertyIn, propertyNameOf } from "../model/properties.js";
 import { contentOf } from "../model/type-text.js";
 
 /** In the order of an answer. */
@@ -105,6 +105,11 @@ export class Subject {
     this.heirs = [this.owner, ...program.subtypesOf(this.owner)];
     const overriding = this.heirs.flatMap((heir) => membersIn(heir).filter(({ owner }) => owner === heir));
     this.members = [...new Set([...membersIn(target.owner), ...overriding])];
+  }
+
+  /** Whether it has a field or a setter, and so is more than a computed value. */
+  get hasState(): boolean {
+    return this.members.some((each) => each.kind === "field" || isSetter(each));
   }
 
   get touches(): Touch[] {
