@@ -4,10 +4,10 @@ import type { Binder } from "../../session/resolver.js";
 import { locate, type Pointer, type Target } from "../symbols/locate.js";
 import { isType } from "../syntax/declaration.js";
 import { isBuiltIn, suppliersOf, type Supplier } from "./frameworks/spring-libraries.js";
-import { unreadBeans } from "./frameworks/unread.js";
+import { strayInjections, unreadBeans } from "./frameworks/unread.js";
 import { fieldFor, placeOfPoint, type Container, type Point } from "./model/beans.js";
 import { textOfValue } from "./model/merged.js";
-import { lineOf, placeOf, placeOfCall, type Gap } from "./model/places.js";
+import { lineOf, placeOfCall, type Gap } from "./model/places.js";
 import { hasFramework, isMember, programOf, warnOfBrokenFiles, type Program } from "./model/program.js";
 import { loadYaml, partsOf, settingsOf } from "./model/settings.js";
 import { erasureOf } from "./model/type-text.js";
@@ -45,7 +45,7 @@ export async function beansAsked(view: Binder, pointer: Pointer, profiles: strin
     gaps: [
       ...containers.flatMap(({ gaps }) => gaps),
       ...unreadBeans(view, program),
-      ...unknownContainer(program, containers),
+      ...strayInjections(program, containers),
     ],
     remarkOn: (injection: Injection) =>
       remarkOn(program, injection, suppliers.get(injection.container)?.get(erasureOf(injection.type))),
@@ -82,15 +82,6 @@ export async function beansAsked(view: Binder, pointer: Pointer, profiles: strin
   if (profiles && found.beans.length + found.points.length === 0)
     notes.push(`That is with profile=${profiles.join()}. Leave it out to see the beans of all profiles.`);
   return { ...common, ...found, notes };
-}
-
-/** `@Inject` alone does not say by whose rules it is resolved. */
-function unknownContainer(program: Program, containers: Container[]): Gap[] {
-  const injected =
-    containers.length > 0
-      ? []
-      : program.mainTypes.filter(({ members }) => program.direct(members, "jakarta.inject.Inject"));
-  return injected.map((type) => ({ what: "@Inject for a container other than Spring or CDI", place: placeOf(type) }));
 }
 
 function aboutTarget(

@@ -7,8 +7,8 @@ import type { SymbolSummary } from "../symbols/findings.js";
 import { jaxRsEndpoints } from "./frameworks/jax-rs.js";
 import { listenersOf } from "./frameworks/listeners.js";
 import { servletEndpoints } from "./frameworks/servlets.js";
-import { springEndpoints, unregisteredControllers } from "./frameworks/spring-web.js";
-import { unreadRoutes } from "./frameworks/unread.js";
+import { springEndpoints } from "./frameworks/spring-web.js";
+import { strayHandlers, unreadRoutes } from "./frameworks/unread.js";
 import { implies } from "./model/conditions.js";
 import { joinedPath, type Endpoint } from "./model/endpoints.js";
 import { placeOf, spanOf, type Gap } from "./model/places.js";
@@ -70,10 +70,7 @@ export function endpointsOf(view: Binder): Promise<Endpoints> {
       ...unreadRoutes(view, program),
       ...jaxRs.flatMap((each) => each.gaps),
       ...containers.flatMap((each) => each.gaps),
-      ...unregisteredControllers(program, containers).map((type) => ({
-        what: "the mappings of a class that no annotation makes a bean",
-        place: placeOf(type),
-      })),
+      ...strayHandlers(program, containers),
     ];
     const baseOf = (module: Module): Setting[] =>
       setAs(module, baseKeys)

@@ -8,6 +8,7 @@ import { ownerOf } from "../hierarchy/calls.js";
 import { summaryOf } from "../symbols/findings.js";
 import { targetOf } from "../symbols/locate.js";
 import { symbolOf } from "../symbols/naming.js";
+import { isVirtual, overriddenMethods } from "../symbols/roles.js";
 import { isInComment, isInImport, type Declared } from "../symbols/source.js";
 import { isType } from "../syntax/declaration.js";
 import { propertyOf } from "../uses/query-methods.js";
@@ -15,7 +16,7 @@ import { useSpans } from "../uses/references.js";
 import { endpointFinder, endpointsOf } from "./endpoints.js";
 import type { Type } from "./model/described.js";
 import type { Endpoint } from "./model/endpoints.js";
-import { has, hasFramework, isMember, typeOf, type Program } from "./model/program.js";
+import { hasFramework, isMember, typeOf, type Program } from "./model/program.js";
 import { propertiesOf, propertyNameOf } from "./model/properties.js";
 
 export interface TouchedEndpoint {
@@ -43,18 +44,11 @@ export function typesCarriedBy(program: Program, { handler, heir }: Endpoint): S
 }
 
 /** The calls of a member. A library calls a method such as a row mapper's, so there the uses of its class stand in. */
-async function waysInto(view: Binder, program: Program, declared: Declared): Promise<Span[]> {
+async function waysInto(view: Binder, declared: Declared): Promise<Span[]> {
   const uses = await useSpans(view, targetOf(declared));
-  const member = program.find(declared);
-  const mayBeCalledBack =
-    member &&
-    isMember(member) &&
-    member.kind === "method" &&
-    !has(member, "private") &&
-    !has(member, "static") &&
-    program.hierarchyOf(member.owner).some(({ path }) => path === undefined);
-  if (!mayBeCalledBack || uses.some(({ document }) => !view.project.isTest(document.path))) return uses;
-  return useSpans(view, targetOf({ ...declared, declaration: declared.declaration.parent! }));
+  if (!isVirtual(declared.declaration) || uses.some(({ document }) => !view.project.isTest(document.path))) return uses;
+  const isCallback = (await overriddenMethods(view, declared)).some(({ uri = "" }) => view.pathOf(uri) === undefined);
+  return isCallback ? useSpans(view, targetOf({ ...declared, declaration: declared.declaration.parent! })) : uses;
 }
 
 /** Each change has the declaration as it was, as it is, or both. */
@@ -84,7 +78,7 @@ export async function endpointsTouchedBy(
     const target = targetOf(declared);
     touch(endpointsAt(summaryOf(target)), cause);
     if (searches++ >= limits.treeSearches) continue;
-    for (const use of await waysInto(view, program, declared)) {
+    for (const use of await waysInto(view, declared)) {
       const caller =
         isInComment(use) || isInImport(use) || view.project.isTest(use.document.path) ? undefined : ownerOf(use);
       if (!caller?.declaration.name || isType(caller.declaration) || seen.has(caller.declaration)) continue;

@@ -6,7 +6,7 @@ import type { Condition } from "../model/conditions.js";
 import type { Type } from "../model/described.js";
 import { escaped, joinedPath, matcherOf, templateParts, type Endpoint, type Route } from "../model/endpoints.js";
 import { textsOf, type Merged } from "../model/merged.js";
-import { isConcrete, type Program } from "../model/program.js";
+import type { Program } from "../model/program.js";
 
 const mapping = "org.springframework.web.bind.annotation.RequestMapping";
 const exchange = "org.springframework.web.service.annotation.HttpExchange";
@@ -121,13 +121,4 @@ export function springEndpoints(program: Program, container: Container, fill: (t
     const isController = type && program.annotation(program.hierarchyOf(type), ...marks);
     return isController ? endpointsOf(program, type, bean.conditions, container, fill) : [];
   });
-}
-
-/** The classes with mappings that are no beans, as far as annotations tell. XML or code may register them. */
-export function unregisteredControllers(program: Program, containers: Container[]): Type[] {
-  const beans = containers.flatMap((each) => each.beans).flatMap((bean) => program.named(bean.type, bean.holder) ?? []);
-  const covered = new Set(beans.flatMap((type) => program.classesOf(type)));
-  return program.mainTypes.filter(
-    (type) => isConcrete(type) && !covered.has(type) && program.annotation([type, ...type.members], mapping),
-  );
 }

@@ -3,7 +3,9 @@
 import { basename } from "node:path";
 import { uniqueBy } from "../../../base/collections.js";
 import type { Sources } from "../../../session/sources.js";
+import type { Container } from "../model/beans.js";
 import type { CallRole } from "../model/calls.js";
+import type { Member } from "../model/described.js";
 import { placeOf, placeOfCall, type Gap } from "../model/places.js";
 import { isConcrete, namesFramework, type Program } from "../model/program.js";
 import { erasureOf, modern } from "../model/type-text.js";
@@ -151,4 +153,32 @@ export function unreadRoutes(view: Sources, program: Program | undefined): Gap[]
 
 export function unreadBeans(view: Sources, program: Program | undefined): Gap[] {
   return gapsOf(view, program, beanSigns);
+}
+
+/**
+ * The classes that have such a member and are no bean's declared class. XML or code may make one a bean, or a `@Bean`
+ * method that declares an interface may return it.
+ */
+function strayClasses(program: Program, containers: Container[], marks: RegExp, what: string): Gap[] {
+  const beans = containers.flatMap((each) => each.beans).flatMap((bean) => program.named(bean.type, bean.holder) ?? []);
+  const covered = new Set(beans.flatMap((type) => program.classesOf(type)));
+  const isMarked = (member: Member): boolean => program.merged(member).some(({ type }) => marks.test(type));
+  return program.mainTypes
+    .filter((type) => isConcrete(type) && !covered.has(type) && type.members.some(isMarked))
+    .map((type) => ({ what: `${what} of a class that is not known to be a bean`, place: placeOf(type) }));
+}
+
+export function strayHandlers(program: Program, containers: Container[]): Gap[] {
+  const marks =
+    /^org\.springframework\..*\.(RequestMapping|Scheduled|MessageMapping|EventListener)$|^jakarta\.ejb\.Schedule$/;
+  return strayClasses(program, containers, marks, "the handlers");
+}
+
+export function strayInjections(program: Program, containers: Container[]): Gap[] {
+  return strayClasses(
+    program,
+    containers,
+    /\.annotation\.Autowired$|^jakarta\.inject\.Inject$/,
+    "the injection points",
+  );
 }

@@ -60,7 +60,7 @@ const declarations = [
   /#foreach\s*\(\s*\$(?<name>\w+)\s+in\s/dg,
   /\{#for\s+(?<name>\w+)\s+in\s+(?<each>[^}]+)/dg,
   /<[\w:]+(?=[^>]*\svar="(?<name>\w+)")(?:(?=[^>]*\sitems="(?<each>[^"]*)")|(?<=repeat|able|List)(?=[^>]*\svalue="(?<rows>[^"]*)")|)/dg,
-  /(?:th[:-]with\s*=\s*["'](?:[^"']*,)?|<#(?:assign|local)|\{#(?:let|set))\s*(?<name>\w+)\s*=/dg,
+  /(?:<#(?:assign|local)|\{#(?:let|set))\s*(?<name>\w+)\s*=/dg,
   /\{@(?<type>[\w.]+(?:<[\w.]+>)?)\s+(?<name>\w+)/dg,
 ];
 
@@ -75,6 +75,9 @@ export function readTemplate(subject: Subject, whole: Text, beanNamed: (name: st
   // A fragment's parameter may be given anything.
   for (const [, names = ""] of file.text.matchAll(/th[:-]fragment\s*=\s*["'][\w\s]+\(([^)]*)\)/g))
     for (const name of names.split(",")) own.set(name.trim(), null);
+  for (const { attributes } of tags)
+    for (const [, name = ""] of (attributes.get("th:with")?.text ?? "").matchAll(/(?:^|,)\s*(\w+)\s*=/g))
+      own.set(name, null);
   const variable: Scope["variable"] = (name) => {
     if (own.has(name)) return own.get(name);
     if (name.startsWith("@") || isFaces) return beanNamed(name.replace("@", "")) ?? null;

@@ -1,8 +1,8 @@
 // The keys that .properties and YAML files set, each with its profile and its place.
 import { posix } from "node:path";
 import type { Module } from "../../../build/module.js";
-import { isUnder } from "../../../files/source-roots.js";
 import type { Sources } from "../../../session/sources.js";
+import { textsOf } from "./merged.js";
 import type { Place } from "./places.js";
 import type { Program } from "./program.js";
 import type * as Yaml from "./yaml.js";
@@ -127,15 +127,27 @@ export function isSameKey(a: string, b: string): boolean {
   return partsOf(a).join(".") === partsOf(b).join(".");
 }
 
-/** What the main resources on a module's class path set. Call `loadYaml` first. */
+/**
+ * What the main resources on a module's class path set: the application's files, and those that they import or that
+ * `@PropertySource` names. Call `loadYaml` first.
+ */
 export function settingsOf(view: Sources, program: Program, module: Module): Setting[] {
-  const files = view.remember("application files", () => [...view.files.keys()].filter(isApplicationFile).sort());
-  const isLoaded = (path: string): boolean => !/(^|\/)src\/\w*(test|it)\w*\//i.test(path);
-  return [...program.modulesSeenBy(module)].flatMap((each) =>
-    files
-      .filter((path) => isUnder(each.folder, path) && view.project.moduleOf(path) === each && isLoaded(path))
-      .flatMap((path) => settingsIn(view, path)),
-  );
+  const modules = program.modulesSeenBy(module);
+  const files = view
+    .remember("settings files", () => [...view.files.keys()].filter((path) => settingsFile.test(path)).sort())
+    .filter((path) => modules.has(view.project.moduleOf(path)!) && !/(^|\/)src\/(it|\w*test\w*)\//i.test(path));
+  const own = files.filter(isApplicationFile).flatMap((path) => settingsIn(view, path));
+  const sources = program
+    .typesSeenBy(module)
+    .flatMap((type) => program.merged(type).filter((each) => each.type.endsWith(".PropertySource")));
+  const named = [
+    ...own
+      .filter(({ key }) => /^(spring\.config\.import|quarkus\.config\.locations)/.test(key))
+      .map(({ value }) => value),
+    ...sources.flatMap((each) => textsOf(each, "value")),
+  ].flatMap((text) => text.split(/[,:/\s]+/));
+  const others = files.filter((path) => !isApplicationFile(path) && named.includes(posix.basename(path)));
+  return [...own, ...others.flatMap((path) => settingsIn(view, path))];
 }
 
 export interface Placeholder {
