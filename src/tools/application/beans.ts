@@ -140,7 +140,7 @@ function pointText(point: Point): string {
   if (field ?? !parameter) return briefFor(field ?? member) + inherited;
   // A constructor's whole list of parameters would repeat for each of them.
   const isSole = member.owner.members.every((each) => each === member || each.name !== member.name);
-  return `${isSole ? `${briefFor(member.owner)}#${member.name}` : briefFor(member)} ${parameter!.name}${inherited}`;
+  return `${isSole ? `${briefFor(member.owner)}#${member.name}` : briefFor(member)} ${parameter.name}${inherited}`;
 }
 
 interface Row {
