@@ -102,9 +102,10 @@ const unusual = /^(-Xmodule-path|-Xbuild-file|-Xuse-javac|-Xcompile-java|-Xmulti
 
 export function otherStepOf(
   mirror: Mirror,
-  { language, step, roots, partner, isFirst, resident }: NonNullable<ReportedSet["other"]>,
+  { language, step, roots, partner, isFirst, resident, classPath: own }: NonNullable<ReportedSet["other"]>,
   module: string,
   entries: (files: string[]) => PathEntry[],
+  visible: PathEntry[],
 ): OtherStep {
   const common = { language, step, roots: mirror.pathsAmong(roots), partner: `${module}:${partner}`, isFirst };
   if (!resident || common.roots.length < roots.length) return common;
@@ -116,8 +117,9 @@ export function otherStepOf(
   if (options.some((each) => unusual.test(each) || each.includes(mirror.base))) return common;
   const classPath = valuesOf(given, "-classpath", "-cp").flatMap((path) => path.split(delimiter));
   const friends = given.flatMap((each) => /^-Xfriend-paths=(.*)/s.exec(each)?.[1]!.split(",") ?? []);
-  const [jars, paths] = [resident.jars, { classPath: entries(classPath), friends: entries(friends) }];
-  return { ...common, resident: { jars, options, ...paths } };
+  // Maven's plugin has the same class path as javac, but leaves out the class folders that do not exist yet.
+  const paths = { classPath: own ? entries(classPath) : visible, friends: entries(friends) };
+  return { ...common, resident: { jars: resident.jars, options, ...paths } };
 }
 
 /** The sets of other languages that some Java source is compiled against, each with a folder for its classes. */

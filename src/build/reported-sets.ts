@@ -95,7 +95,7 @@ export function setsOfReport(mirror: Mirror, jdks: Jdks, reported: Reported): So
       output: set.output,
       formatPlugins: project.formatPlugins,
       generatedSources,
-      other: set.other && otherStepOf(mirror, set.other, names.get(project)!, entries),
+      other: set.other && otherStepOf(mirror, set.other, names.get(project)!, entries, visible),
     };
   });
 }

@@ -85,7 +85,7 @@ describe.skipIf(lacks("Maven", maven))("a Maven build with Kotlin beside Java, a
     expect(hazards).toEqual([`${app}:17 would use shop.Till#describe, which it does not now.`]);
     const swapped = await daemon.json("java_change_signature", {
       symbol: "Till#refund",
-      parameters: ["int fee", "int cents"],
+      parameters: [{ name: "fee" }, { name: "cents" }],
     });
     expect(swapped.hazards).toEqual([expect.stringContaining("RefundSpecTest.groovy:12")]);
   });
@@ -107,6 +107,6 @@ describe.skipIf(lacks("Maven", maven))("a Maven build with Kotlin beside Java, a
     expect(await daemon.json("java_test", { all: true })).toMatchObject({ passed: 3, failed: 0, ranBy: "direct" });
     edit(root, till, "cents - fee", "cents");
     const { passed, failures } = await daemon.json("java_test");
-    expect([passed, failures.map(({ test: name }) => name)]).toEqual([0, ["shop.RefundSpecTest#keeps the fee()"]]);
+    expect([passed, failures.map(({ symbol, line }) => `${symbol}:${line}`)]).toEqual([0, ["shop.RefundSpecTest#keeps the fee():6"]]);
   });
 });

@@ -1,11 +1,12 @@
 import { limits } from "../../base/limits.js";
 import { withBindings } from "../../session/resolver.js";
 import type { ClassesView } from "../../session/view.js";
-import { summaryOf, type SymbolSummary, type Use } from "../symbols/findings.js";
+import { summaryOf, useOf, type SymbolSummary, type Use } from "../symbols/findings.js";
 import { targetOf } from "../symbols/locate.js";
 import { symbolOf } from "../symbols/naming.js";
 import { isPublicApi, isTestMethod } from "../symbols/roles.js";
 import { isType } from "../syntax/declaration.js";
+import { usesInOtherLanguages } from "../uses/other-languages.js";
 import { findReferences } from "../uses/references.js";
 import { apiBreakOf } from "./api-breaks.js";
 import { changedLines, type Changes, type MemberChange } from "./changes.js";
@@ -66,6 +67,11 @@ export async function reviewOf(view: ClassesView, changes: Changes): Promise<Rev
     item.callers = uses.filter(
       ({ path, range, member }) => member !== "import" && !lines.get(path)?.has(range.start.line + 1),
     );
+  }
+  // No compiler reports a dynamic call of a member that is gone.
+  for (const [{ before, after }, item] of items) {
+    const left = after ? [] : await usesInOtherLanguages(view, before);
+    if (left.length > 0) item.callers = left.map((use) => ({ ...useOf(use), isPossible: use.isPossible }));
   }
   if (called.length > limits.impactSearches)
     view.warn(

@@ -59,16 +59,20 @@ function usesByName(code: OtherCode): Map<string, LocatedUse[]> {
   return indexes.get(code)!;
 }
 
-function spellingsOf({ kind, name }: Declaration): string[] {
-  return kind === "method" ? spellingsOfMember(name.replace(/(?<=.)\$[\w$]+$/, "")) : [name.replace(/.*\$(?=\D)/, "")];
+function spellingsOf({ document, declaration: { kind, name } }: Declared): string[] {
+  if (kind === "method") return spellingsOfMember(name.replace(/(?<=.)\$[\w$]+$/, ""));
+  // Lombok names its accessors after the field.
+  const verbs = kind === "field" && document.text.includes("lombok.") ? ["get", "set", "is", "with"] : [];
+  return [name.replace(/.*\$(?=\D)/, ""), ...verbs.map((verb) => verb + name[0]!.toUpperCase() + name.slice(1))];
 }
 
 /** The classes of the project, unless no source in another language can use this. Then no compiler is waited for. */
-async function classesFor(view: Sources, { declaration }: Declared): Promise<Classes | undefined> {
+async function classesFor(view: Sources, target: Declared): Promise<Classes | undefined> {
+  const { declaration } = target;
   if (view.otherSources.length === 0 || declaration.name === "") return undefined;
   const isImplied =
     declaration.kind === "constructor" || (declaration.kind === "method" && operatorMethods.test(declaration.name));
-  if (!isImplied && otherFilesWith(view, spellingsOf(declaration)).length === 0) return undefined;
+  if (!isImplied && otherFilesWith(view, spellingsOf(target)).length === 0) return undefined;
   return (await Classes.of(view)) ?? new Classes(view, nothing);
 }
 
@@ -113,7 +117,7 @@ class Search {
   ) {
     this.owner = binaryNameOf(target);
     this.type = { document: target.document, declaration: lineage(target.declaration).find(isType)! };
-    this.spellings = spellingsOf(target.declaration);
+    this.spellings = spellingsOf(target);
   }
 
   /** A file that refers to the type means it wherever it writes its name, unless it refers to another of that name too. */
@@ -144,39 +148,46 @@ class Search {
   }
 
   possibleUses(): OtherUse[] {
-    const { kind, modifiers, parent } = this.target.declaration;
-    const isInlined =
-      (kind === "field" && (modifiers.includes("final") || parent?.kind === "interface")) ||
+    const paths = otherFilesWith(this.view, this.spellings).filter((path) => this.canSee(path));
+    return paths.flatMap((path) =>
+      this.matchesIn(path)
+        .filter(this.doubtIn(path))
+        .map((span) => {
+          const kind = isImportAt(span.document.text, span.start) ? ("import" as const) : undefined;
+          return { ...span, kind, isPossible: true };
+        }),
+    );
+  }
+
+  /** Tells whether a match of the name in a file may be a use that its classes do not show. */
+  private doubtIn(path: string): (match: Span) => boolean {
+    const { declaration } = this.target;
+    const { kind, modifiers, parent } = declaration;
+    const unit = this.classes.code.units.get(path);
+    const isCompiled = unit?.isStub === false && this.hasLines(path);
+    const isUnknown = !isCompiled || languageOf(path) === "Groovy";
+    const document = this.classes.documentOf(path);
+    const { text } = document;
+    if (kind === "constructor") return ({ end }) => isUnknown && /^\s*[(<]|^(::|\.&)new/.test(text.substr(end, 20));
+    const named = this.typesNamedIn(path);
+    const isPrivate = modifiers.includes("private");
+    const isConstant =
       kind === "enumConstant" ||
-      parent?.kind === "annotation";
-    return otherFilesWith(this.view, this.spellings)
-      .filter((path) => this.canSee(path))
-      .flatMap((path) => {
-        const unit = this.classes.code.units.get(path);
-        const isUnknown = !unit || unit.isStub || !this.hasLines(path) || languageOf(path) === "Groovy";
-        // A type may stand only in a signature's type arguments, an alias or an annotation that is not kept.
-        const named = this.typesNamedIn(path);
-        const isOpen = isType(this.target.declaration)
-          ? named.length === 0 || named.includes(this.owner)
-          : isUnknown || isInlined;
-        const declared = new Set(outlineOf(this.classes.documentOf(path)).all.map(({ nameStart }) => nameStart));
-        const isImported = ({ document, start }: Span): boolean =>
-          isImportAt(document.text, start) &&
-          document.line(document.positionAt(start).line).includes(this.type.declaration.name);
-        const mayBeIt = (span: Span): boolean =>
-          kind === "constructor"
-            ? isUnknown && /^\s*[(<]|^(::|\.&)new/.test(span.document.text.substr(span.end, 20))
-            : (isOpen || isImported(span)) &&
-              (unit?.isStub !== false || !declared.has(span.start)) &&
-              this.mayBeProperty(span);
-        return this.matchesIn(path)
-          .filter(mayBeIt)
-          .map((span) => ({
-            ...span,
-            isPossible: true,
-            kind: isImportAt(span.document.text, span.start) ? ("import" as const) : undefined,
-          }));
-      });
+      (kind === "field" && (parent?.kind === "interface" || (modifiers.includes("static") && modifiers.includes("final"))));
+    // A type may stand only in type arguments, an alias or an annotation that is not kept.
+    const isOpen = isType(declaration)
+      ? named.length === 0 || named.includes(this.owner)
+      : isUnknown || (!isPrivate && (isConstant || parent?.kind === "annotation"));
+    const declared = new Set(isCompiled ? outlineOf(document).all.map(({ nameStart }) => nameStart) : []);
+    return ({ start, end }) => {
+      const word = text.slice(start, end);
+      const line = document.line(document.positionAt(start).line);
+      if (isImportAt(text, start) && line.includes(this.type.declaration.name) && !isType(declaration)) return true;
+      // A call such as `sum()` is no use of `getSum`.
+      if (!isOpen || declared.has(start) || (kind === "method" && word !== this.spellings[0] && text[end] === "(")) return false;
+      // Groovy reaches a private member too, through an object or as a named argument.
+      return !isPrivate || isType(declaration) || /[.@&]/.test(text[start - 1] ?? "") || text[end] === ":";
+    };
   }
 
   implementers(isDirect: boolean): (Declared | Span)[] {
@@ -335,11 +346,6 @@ class Search {
       (words.get(word) ?? []).map((start) => ({ document, start, end: start + word.length })),
     );
     return spans.sort((a, b) => a.start - b.start);
-  }
-
-  /** A call of the property's name, such as `sum()`, is no use of `getSum`. */
-  private mayBeProperty({ document, start, end }: Span): boolean {
-    return document.text.slice(start, end) === this.spellings[0] || document.text[end] !== "(";
   }
 
   /** The classes of the target's simple name that a file's classes refer to. */

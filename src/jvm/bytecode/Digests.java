@@ -46,7 +46,8 @@ public final class Digests {
             checksum.update(bytes, 0, bytes.length);
             try {
                 ClassNode type = new ClassNode();
-                new ClassReader(bytes).accept(type, ClassReader.SKIP_FRAMES);
+                ClassVersion version = new ClassVersion(bytes);
+                version.restored(new ClassReader(version.lowered())).accept(type, ClassReader.SKIP_FRAMES);
                 System.out.println(Json.of(describe(type).with("checksum", checksum.getValue())));
             } catch (RuntimeException error) {
                 System.err.println(Paths.get(file).getFileName() + " could not be read: " + error);

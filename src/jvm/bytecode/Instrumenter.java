@@ -35,7 +35,8 @@ public final class Instrumenter implements BiFunction<String, byte[], byte[]> {
     }
 
     static byte[] rewrite(byte[] bytes, BiConsumer<ClassNode, MethodNode> change) {
-        ClassReader reader = new ClassReader(bytes);
+        ClassVersion version = new ClassVersion(bytes);
+        ClassReader reader = version.restored(new ClassReader(version.lowered()));
         ClassNode type = new ClassNode();
         reader.accept(type, 0);
         for (MethodNode method : type.methods) {

@@ -47,7 +47,8 @@ final class Lifted implements Opcodes {
             .forEach(each -> compiled.put(each.name, each));
         Handle lambda = marked();
         String name = lambda.getOwner() + "$Expression" + UUID.randomUUID().toString().substring(0, 8);
-        new ClassReader(template).accept(
+        ClassVersion version = new ClassVersion(template);
+        version.restored(new ClassReader(version.lowered())).accept(
             new ClassRemapper(node, new SimpleRemapper(ASM9, "javalspmcp/Expression", name)),
             0
         );

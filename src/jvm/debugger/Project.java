@@ -91,7 +91,8 @@ final class Project {
 
     static ClassNode read(byte[] bytes) {
         ClassNode node = new ClassNode();
-        new ClassReader(bytes).accept(node, 0);
+        ClassVersion version = new ClassVersion(bytes);
+        version.restored(new ClassReader(version.lowered())).accept(node, 0);
         return node;
     }
 }

@@ -43,9 +43,8 @@ final class ClassFacts {
     private final Set<String> types = new TreeSet<>();
 
     ClassFacts(byte[] bytes) {
-        // ASM refuses a class of a newer Java than it knows, though what is read here has not changed.
-        bytes[7] = (byte) Math.min(bytes[7], Opcodes.V21);
-        new ClassReader(bytes).accept(type, ClassReader.SKIP_FRAMES);
+        ClassVersion version = new ClassVersion(bytes);
+        version.restored(new ClassReader(version.lowered())).accept(type, ClassReader.SKIP_FRAMES);
         map = new SourceMap(type.sourceDebug);
     }
 

@@ -46,7 +46,8 @@ public final class ReadRewriter implements BiFunction<String, byte[], byte[]> {
 
     @Override
     public byte[] apply(String name, byte[] bytes) {
-        ClassReader reader = new ClassReader(bytes);
+        ClassVersion version = new ClassVersion(bytes);
+        ClassReader reader = version.restored(new ClassReader(version.lowered()));
         ClassNode type = new ClassNode();
         reader.accept(type, 0);
         for (String[] rule : RULES) {

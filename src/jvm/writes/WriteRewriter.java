@@ -2,6 +2,7 @@ package javalspmcp;
 
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
@@ -56,7 +57,8 @@ public final class WriteRewriter implements ClassFileTransformer, Opcodes {
         }
         try {
             ClassNode type = new ClassNode();
-            new ClassReader(bytes).accept(type, 0);
+            ClassVersion version = new ClassVersion(bytes);
+            version.restored(new ClassReader(version.lowered())).accept(type, 0);
             for (MethodNode method : type.methods) {
                 // Frameworks pass over synthetic methods, such as the one that the daemon has added for the watch.
                 method.access |= method.name.matches("(w|staticW)atch\\$") ? ACC_SYNTHETIC : 0;
@@ -156,8 +158,17 @@ public final class WriteRewriter implements ClassFileTransformer, Opcodes {
 
     private static ClassNode read(String name, ClassLoader loader) throws IOException {
         try (InputStream input = loader.getResourceAsStream(name + ".class")) {
+            if (input == null) {
+                throw new IOException("There is no class " + name);
+            }
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            byte[] chunk = new byte[8192];
+            for (int size = input.read(chunk); size > 0; size = input.read(chunk)) {
+                bytes.write(chunk, 0, size);
+            }
             ClassNode type = new ClassNode();
-            new ClassReader(input).accept(type, ClassReader.SKIP_CODE);
+            ClassVersion version = new ClassVersion(bytes.toByteArray());
+            version.restored(new ClassReader(version.lowered())).accept(type, ClassReader.SKIP_CODE);
             return type;
         }
     }

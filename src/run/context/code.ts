@@ -70,7 +70,7 @@ export class RunningCode {
     const { text } = this.documentOf(own);
     const [name, typeName] = [method?.replace(/\(.*/s, ""), own.name.replace(/.*[.$](?=.)/, "")];
     const patterns = [
-      ...(name ? [`(?<=[\\w>\\]]\\s+)${quoteRegExp(name)}\\s*\\(`] : []),
+      ...(name ? [`(?<=[\\w>\\]]\\s+["'\`]?)${quoteRegExp(name)}["'\`]?\\s*\\(`] : []),
       `\\b(class|record|interface)\\s+${quoteRegExp(typeName)}\\b`,
     ];
     const at = patterns.map((pattern) => text.search(new RegExp(pattern))).find((index) => index >= 0) ?? 0;
