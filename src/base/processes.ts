@@ -58,7 +58,7 @@ export function killGroup(pid: number): void {
 /** Every file on PATH that runs as `name`, in PATH's order. */
 export function programsOnPath(name: string, env: NodeJS.ProcessEnv = process.env): string[] {
   const names = isWindows ? [`${name}.exe`, `${name}.bat`, `${name}.cmd`, name] : [name];
-  return (env.PATH ?? "")
+  return (env.PATH ?? env.Path ?? "")
     .split(delimiter)
     .filter(Boolean)
     .flatMap((folder) => names.map((file) => join(folder, file)))

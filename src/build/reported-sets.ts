@@ -157,7 +157,9 @@ function compilerFor(
   toolJdk: Jdk,
   jdks: Jdks,
 ): Pick<SourceSet, "level" | "jdk" | "insteadOf" | "options"> {
-  const own = (executable && existsSync(executable) && jdkOfProgram(executable)) || toolJdk;
+  // A build may leave out the extension that a program has on Windows.
+  const program = executable && [executable, `${executable}.exe`].find((each) => existsSync(each));
+  const own = (program && jdkOfProgram(program)) || toolJdk;
   const declared = levelIn(options);
   const lacksToolchain = toolchain !== undefined && !jdks.installed.some(({ major }) => major === toolchain);
   const missing = lacksToolchain ? { major: toolchain, isToolchain: true } : undefined;

@@ -163,13 +163,14 @@ describe.runIf(isWindows || isLong)("a user called Jörg, whose project lies on 
       for (const via of ["direct", "build"])
         expect(await someone.run(["test", "BookTest", "--via", via, "--root", project])).toMatchObject({
           code: 0,
+          stderr: "",
           stdout: expect.stringMatching(/\d passed/),
         });
       await someone.run(["stop", project]);
     },
   );
 
-  test.skipIf(lacks("Gradle", gradle))("Gradle is found by its launcher, and describes a build", async () => {
+  test.skipIf(lacks("Gradle", gradle) || underWine("Gradle lists the network interfaces, which crashes Wine 8"))("Gradle is found by its launcher, and describes a build", async () => {
     const project = write(scratch("a build"), {
       "settings.gradle": crlf("rootProject.name = 'till'\n"),
       "build.gradle": crlf("plugins { id 'java' }\nsourceSets.main.java.srcDirs = ['code']\n"),

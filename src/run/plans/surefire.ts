@@ -4,6 +4,7 @@
  * direct run follows; any other becomes a difference, and Maven then runs the tests.
  */
 import { delimiter, join } from "node:path";
+import { javaOf } from "../../base/jdks.js";
 import { shellVariables } from "../jvm/fingerprints.js";
 import { apiJars, type Framework } from "../../build/frameworks.js";
 import { admitsClass, type ReportedLaunch, type TestSettings } from "../../build/launch.js";
@@ -176,7 +177,7 @@ export function surefireLaunch(
     ...bare,
     classPath: [...new Set(classPath)],
     modulePath,
-    executable: join(fork.javaHome, "bin", "java"),
+    executable: javaOf(fork.javaHome),
     workingDir: fork.workingDir,
     jvmArgs,
     late: {
