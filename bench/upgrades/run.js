@@ -10,7 +10,7 @@ import { breakingUpdates, mergedUpdates } from "./updates.js";
 const [bump, checkouts, results] = process.argv.slice(2, 5).map((path) => resolve(path));
 const [phase, ...only] = process.argv.slice(5);
 if (!results) throw new Error("Give the folder of BUMP, the folder of the checkouts, and a folder for the results.");
-const harmlessPerProject = 2;
+const harmlessPerProject = 4;
 
 const fileOf = ({ project, commit }, kind) => join(results, `${project}-${commit.slice(0, 7)}.${kind}.json`);
 const stored = (update, kind) =>

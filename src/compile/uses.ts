@@ -33,6 +33,8 @@ export interface MemberUse {
   /** Zero-based, like the first and the last line of the statement or header around it. */
   at: Position;
   lines: [number, number];
+  /** That of the name at `at`. */
+  length: number;
 }
 
 export interface SetUses {
@@ -118,6 +120,7 @@ async function analyse(
       kind,
       // The caret of a warning stands on the dot before a member.
       at: positionAt(whole[at] === "." ? at + 1 : at),
+      length: /^[.:]?([\p{ID_Continue}$]*)/u.exec(whole.slice(at, at + 200))![1]!.length,
       lines: [positionAt(from).line, positionAt(to).line],
     }));
     known.set(unit, uses);

@@ -24,7 +24,7 @@ const calls: [tool: string, purpose: string, args?: Record<string, unknown>][] =
 /** A sentence is left out unless each tool that it names is listed. */
 const notes = [
   "A change is compiled first, and without apply=true only shows its diff. java_undo takes it back.",
-  "For other changes: java_move, java_safe_delete, java_code_action (extract, inline, quick fixes), java_rewrite, java_batch.",
+  "For other changes: java_move, java_safe_delete, java_code_action (extract, inline, quick fixes), java_rewrite, java_upgrade, java_batch.",
   "Find by name with java_workspace_symbols, by shape with java_search.",
   "For Spring or Jakarta: java_endpoints, java_beans, and java_references with property=a.key or mentions=true.",
   "Give every call the root of its project; java_workspaces lists them.",

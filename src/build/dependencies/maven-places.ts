@@ -38,6 +38,8 @@ export class MavenPlaces {
   originOf(project: ReportedProject, { name, version, setAt }: ReportedLibrary): VersionOrigin | undefined {
     if (!setAt) return undefined;
     const chain = this.chainOf(project);
+    if (chain.length < project.poms!.length && !chain.some(({ id }) => id === setAt.pom))
+      return { setBy: `line ${setAt.line} of ${setAt.pom}` };
     // A BOM that is a module of the build has properties of its own.
     const own = [project, ...this.projects]
       .map((each) => this.chainOf(each))

@@ -282,7 +282,11 @@ export async function breaksAmong(draft: Draft, build: ToolBuild, differences: D
     }
   }
   const placesOf = ({ uses, errors, change }: Difference): Place[] => {
-    const failing = errors.map(({ path, range }) => ({ path, at: range.start }));
+    const failing = errors.map(({ path, range }) => ({
+      path,
+      at: range.start,
+      length: Math.max(range.end.character - range.start.character, 0),
+    }));
     const fails = ({ path, lines }: MemberUse): boolean =>
       failing.some((each) => each.path === path && lines[0] <= each.at.line && each.at.line <= lines[1]);
     const shown = uses.filter((use) =>

@@ -190,11 +190,13 @@ async function reasonToKeep(
   used: Entry[],
 ): Promise<string | undefined> {
   const [declared, jars] = [entries.map(({ library }) => library), jarsOf(entries[0]!.library)];
-  const brought = used.filter(
-    ({ library }) => !library.isDeclared && ancestorsOf(library).some((each) => declared.includes(each)),
-  );
+  // Those that few other declared libraries bring too say the most.
+  const brought = used
+    .map(({ library }) => ({ library, bringers: ancestorsOf(library).filter(({ isDeclared }) => isDeclared) }))
+    .filter(({ library, bringers }) => !library.isDeclared && bringers.some((each) => declared.includes(each)))
+    .sort((a, b) => a.bringers.length - b.bringers.length);
   const names = [...new Set(brought.map(({ library }) => library.name.replace(/.*:/, "")))];
-  if (names.length > 0) return `brings ${some(names, 3)}, which the code uses`;
+  if (names.length > 0) return `brings ${some(names, 2)}, which the code uses`;
   if (jars.some((jar) => processorKindOf(jar) !== "none")) return "is an annotation processor";
   const contents = await Promise.all(jars.map(contentsOf));
   const classes = new Set(contents.flatMap((each) => [...each.classes.keys()]));

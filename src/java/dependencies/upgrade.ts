@@ -184,7 +184,7 @@ function problemsIn(model: BuildModel): Map<string, string> {
     ...unresolved.map(
       ([name, reason]) => [`missing dependency ${name}`, `Missing dependency ${name}: ${reason}`] as const,
     ),
-    ...faults.map(({ message, cause }) => [cause?.title ?? message, message] as const),
+    ...faults.map(({ message, cause }) => [cause?.title ?? message, message.replace(/, so [^:]*(?=:)/, "")] as const),
   ]);
 }
 

@@ -16,7 +16,7 @@ export function isDeprecation(kind: MemberUse["kind"]): boolean {
   return kind === "deprecated" || kind === "forRemoval";
 }
 
-export type Place = Pick<MemberUse, "path" | "at">;
+export type Place = Pick<MemberUse, "path" | "at" | "length">;
 
 /** In the order of the text, with one for each place: `new T()` uses both a type and a constructor. */
 export function distinctPlaces<T extends Place>(uses: T[]): T[] {

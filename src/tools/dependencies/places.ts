@@ -6,8 +6,9 @@ import { count } from "../../base/words.js";
 import type { Place } from "../../java/dependencies/uses.js";
 import { locatedData, type locatedShape } from "../kit/shapes.js";
 
-export function placeData(root: string, { path, at }: Place): z.input<typeof locatedShape> {
-  return locatedData({ path, uri: pathToFileURL(join(root, path)).href, range: { start: at, end: at } });
+export function placeData(root: string, { path, at, length }: Place): z.input<typeof locatedShape> {
+  const end = { line: at.line, character: at.character + length };
+  return locatedData({ path, uri: pathToFileURL(join(root, path)).href, range: { start: at, end } });
 }
 
 /** `src/p/A.java:3,7 B.java:2`, in about `room` bytes. A file in the folder of the one before goes by its name. */
