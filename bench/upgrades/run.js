@@ -55,10 +55,11 @@ for (const project of new Set(breaking.map((each) => each.project))) {
   let daemon;
   for (const update of phase === "build" ? [] : updates) {
     if (!stored(update, "build")?.counts || stored(update, "preview")) continue;
-    const { commit, library, to, runsTests } = update;
+    const { commit, library, to, runsTests, isBreaking } = update;
     checkOut(root, `${commit}^`);
-    daemon ??= await startDaemon(root);
-    store(update, "preview", await daemon.ask("java_upgrade", { library, to, test: runsTests }));
+    // Storing bindings would start jdtls, which no preview needs.
+    daemon ??= await startDaemon(root, { env: { JAVA_LSP_MCP_STORE_BINDINGS: "false" } });
+    store(update, "preview", await daemon.ask("java_upgrade", { library, to, test: isBreaking === true && runsTests }));
   }
   await daemon?.stop();
 }

@@ -10,7 +10,7 @@ import { librariesByJar, type Library, type ModuleGraph } from "../../build/depe
 import { contentsOf } from "../../build/dependencies/jars.js";
 import type { MemberFacts } from "../../compile/facts.js";
 import type { Problem } from "../../compile/problem.js";
-import { simpleName } from "../../compile/units.js";
+import { packageOfClass, simpleName } from "../../compile/units.js";
 import type { MemberUse } from "../../compile/uses.js";
 import type { ToolBuild } from "../../files/builds.js";
 import type { ApiFacts, ApiSide, ComparedMember } from "../../run/jvm/library-facts.js";
@@ -144,7 +144,7 @@ class Comparison {
         ? []
         : after
           ? this.changeOf({ ...before, after: after.after!, ...member })
-          : [this.removal({ ...before, ...member })];
+          : this.removal({ ...before, ...member });
       return [...own, ...ofType.filter(({ change }) => change === "changed" && member.name === "<init>")];
     });
   }
@@ -171,8 +171,10 @@ class Comparison {
     return names.length > 0 ? [`subtypes must now implement ${some(names, 4)}`] : [];
   }
 
-  private removal(member: ComparedMember): Finding {
+  private removal(member: ComparedMember): Finding[] {
     const { type, name, parameters, before, changes } = member;
+    // Otherwise it has moved to a supertype.
+    if (!changes.some((each) => /^(METHOD|FIELD|CONSTRUCTOR)_REMOVED$/.test(each))) return [];
     const isVisible = ({ after }: ComparedMember): boolean => /public|protected/.test(after?.modifiers ?? "");
     const others = this.byType
       .get(type)!
@@ -181,19 +183,24 @@ class Comparison {
     const shared = (other: MemberFacts): number =>
       other.parameters?.filter((each) => parameters!.includes(each)).length ?? 0;
     const overloads = others.filter((each) => each.name === name).sort((a, b) => shared(b) - shared(a));
-    const isGone = changes.some((each) => /^(METHOD|FIELD|CONSTRUCTOR)_REMOVED$/.test(each));
     const successors = overloads.filter((each) => !each.before);
-    if (successors.length > 0)
-      return { ...finding(member, "changed", "its parameters differ", symbolsOf(successors)), isGone };
-    const moved = this.facts.namesakes.filter((each) => each.name === name && hasSameParameters(each));
+    if (successors[0]) {
+      const detail = parametersText(parameters!, successors[0].parameters!);
+      return [{ ...finding(member, "changed", detail, symbolsOf(successors)), isGone: true }];
+    }
+    // Many classes have an instance method of a common name, so only a new class of the same package counts for those.
+    const mayHold = (other: string): boolean =>
+      before!.modifiers.includes("static") ||
+      (this.added.includes(other) && packageOfClass(other) === packageOfClass(type));
+    const moved = this.facts.namesakes
+      .filter((each) => each.name === name && name !== "<init>" && hasSameParameters(each) && mayHold(each.type))
+      .sort((a, b) => distance(a.type, type) - distance(b.type, type));
     const renamed = others.filter(
       (each) =>
         !each.before && hasSameParameters(each) && each.after!.result === before!.result && isAlike(each.name!, name!),
     );
-    const best = [before!.modifiers.includes("static") ? moved : [], renamed, overloads].find(
-      (each) => each.length > 0,
-    );
-    return { ...finding(member, "removed", undefined, best && symbolsOf(best)), isGone };
+    const best = [moved, renamed, overloads].find((each) => each.length > 0);
+    return [finding(member, "removed", undefined, best && symbolsOf(best))];
   }
 
   /** The new classes of the same name, of which the one with the most similar package. */
@@ -207,6 +214,15 @@ class Comparison {
 
 function finding(member: MemberFacts, change: Finding["change"], detail?: string, replacement?: string): Finding {
   return { member, symbol: symbolOfMember(member), change, detail, replacement, isGone: change === "removed" };
+}
+
+/** With full names, since two types may differ only in their packages. */
+function parametersText(old: string[], now: string[]): string {
+  const only = (these: string[], others: string[]): string =>
+    [...new Set(these.filter((each) => !others.includes(each)).map(sourceName))].join(", ");
+  const [gained, lost] = [only(now, old), only(old, now)];
+  if (!gained) return lost ? `no longer takes ${lost}` : "its parameters differ";
+  return lost ? `takes ${gained} in place of ${lost}` : `also takes ${gained}`;
 }
 
 function symbolsOf(members: MemberFacts[]): string {

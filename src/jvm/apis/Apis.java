@@ -157,7 +157,7 @@ public final class Apis {
             .with("thrown", thrown == null ? null : List.of(thrown.getExceptions()));
     }
 
-    /** The public static members of these names, to which a removed one may have moved. */
+    /** The public members of these names, to which a removed one may have moved. */
     private static List<Json> namesakes(List<String> jars, Set<String> names) throws IOException {
         List<Json> found = new ArrayList<>();
         for (String jar : names.isEmpty() ? List.<String>of() : jars) {
@@ -177,15 +177,14 @@ public final class Apis {
             return;
         }
         ClassFile type = new ClassFile(new DataInputStream(new ByteArrayInputStream(bytes)));
-        int wanted = Modifier.PUBLIC | Modifier.STATIC;
         if (Modifier.isPublic(type.getAccessFlags())) {
             type.getMethods()
                 .stream()
-                .filter(each -> names.contains(each.getName()) && (each.getAccessFlags() & wanted) == wanted)
+                .filter(each -> names.contains(each.getName()) && Modifier.isPublic(each.getAccessFlags()))
                 .forEach(each -> found.add(memberOf(type.getName(), each.getName(), each.getDescriptor())));
             type.getFields()
                 .stream()
-                .filter(each -> names.contains(each.getName()) && (each.getAccessFlags() & wanted) == wanted)
+                .filter(each -> names.contains(each.getName()) && Modifier.isPublic(each.getAccessFlags()))
                 .forEach(each -> found.add(memberOf(type.getName(), each.getName(), each.getDescriptor())));
         }
     }
