@@ -50,7 +50,7 @@ async function gradleTree(root, modules) {
 useScratch("java-lsp-mcp-graphs");
 for (const given of process.argv.slice(2)) {
   const root = copyOf(resolve(given));
-  const daemon = await startDaemon(root);
+  const daemon = await startDaemon(root, { env: { JAVA_LSP_MCP_STORE_BINDINGS: "false" } });
   try {
     const ours = (await daemon.json("java_dependencies", { library: "*", limit: 1000 })).items;
     const { modules } = await daemon.json("java_status");

@@ -2,7 +2,7 @@
 // build. docs/performance.md describes the method. Each result is stored in RESULTS at once, so a run can be resumed.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { startDaemon } from "../../test/support/daemon.js";
+import { newHome, startDaemon } from "../../test/support/daemon.js";
 import { useScratch } from "../measure.js";
 import { checkOut, realBuild } from "./real-build.js";
 import { breakingUpdates, mergedUpdates } from "./updates.js";
@@ -43,7 +43,7 @@ function differences({ isBreaking, after }, answer) {
 useScratch("java-lsp-mcp-upgrades");
 mkdirSync(results, { recursive: true });
 const breaking = breakingUpdates(bump, checkouts);
-const all = [];
+const [all, home] = [[], newHome()];
 for (const project of new Set(breaking.map((each) => each.project))) {
   const own = breaking.filter((each) => each.project === project);
   const updates = [...own, ...mergedUpdates(checkouts, own[0], harmlessPerProject)];
@@ -57,8 +57,9 @@ for (const project of new Set(breaking.map((each) => each.project))) {
     if (!stored(update, "build")?.counts || stored(update, "preview")) continue;
     const { commit, library, to, runsTests, isBreaking } = update;
     checkOut(root, `${commit}^`);
-    // Storing bindings would start jdtls, which no preview needs.
-    daemon ??= await startDaemon(root, { env: { JAVA_LSP_MCP_STORE_BINDINGS: "false" } });
+    // Stored bindings and the libraries' sources bear on nothing that is compared.
+    const env = { JAVA_LSP_MCP_STORE_BINDINGS: "false", JAVA_LSP_MCP_FETCH_SOURCES: "false" };
+    daemon ??= await startDaemon(root, { home, env });
     store(update, "preview", await daemon.ask("java_upgrade", { library, to, test: isBreaking === true && runsTests }));
   }
   await daemon?.stop();
