@@ -46,6 +46,19 @@ export interface Difference extends Omit<ApiBreak, "places"> {
   isGone: boolean;
 }
 
+type Classes = Map<string, { jar: string; checksum: number }>;
+
+/** The uses of classes that differ, on one class path. */
+interface Question {
+  change: JarChange;
+  uses: MemberUse[];
+  leaving: Classes;
+  arriving: Classes;
+}
+
+/** japicmp opens every jar for each question. With more than these, it is quicker to list the jars once and merge. */
+const mostUnmerged = 3;
+
 /** The differences in the members that the code uses. It needs the old libraries' compile, and not the new one's. */
 export async function differencesIn(
   draft: Draft,
@@ -57,17 +70,18 @@ export async function differencesIn(
     draft,
     changes.flatMap(({ leaving }) => leaving),
   );
-  const questions = [];
+  const ofSets: Question[] = [];
   for (const change of changes) {
-    const all = bySet.flatMap(({ set, uses }) => (change.owners.includes(set.id) ? uses : []));
+    const all = bySet.flatMap(({ set, uses }) => (change.owner === set.id ? uses : []));
     const arriving = await classesIn(change.arriving);
     const leaving = await classesIn(change.leaving);
     const uses = all.filter(
       ({ member: { type } }) => leaving.has(type) && leaving.get(type)!.checksum !== arriving.get(type)?.checksum,
     );
-    if (uses.length > 0) questions.push({ change, uses, arriving, leaving });
+    if (uses.length > 0) ofSets.push({ change, uses, arriving, leaving });
   }
-  if (questions.length === 0) return [];
+  if (ofSets.length === 0) return [];
+  const questions = ofSets.length > mostUnmerged ? await merged(ofSets) : ofSets;
   const { jars, reason } = await draft.artifacts.jars(build, japicmpJars);
   if (reason !== undefined) {
     draft.warn("partial_answer", `The APIs were not compared, since japicmp could not be had: ${clip(reason, 300)}`);
@@ -103,8 +117,24 @@ export async function differencesIn(
   return [...found.values()];
 }
 
-async function classesIn(jars: string[]): Promise<Map<string, { jar: string; checksum: number }>> {
-  const classes = new Map<string, { jar: string; checksum: number }>();
+/** Source sets get the same answer if the same jars move in them, and the same others hold the classes in question too. */
+async function merged(questions: Question[]): Promise<Question[]> {
+  const types = [...new Set(questions.flatMap(({ uses }) => uses.map(({ member }) => member.type)))];
+  const holders = new Set<string>();
+  for (const jar of new Set(questions.flatMap(({ change }) => [...change.before, ...change.after]))) {
+    const { classes } = await contentsOf(jar);
+    if (types.some((type) => classes.has(type))) holders.add(jar);
+  }
+  const keyOf = ({ change: { before, after, arriving } }: Question): string =>
+    JSON.stringify([arriving, ...[before, after].map((jars) => jars.filter((jar) => holders.has(jar)))]);
+  return [...groupBy(questions, keyOf).values()].map((same) => ({
+    ...same[0]!,
+    uses: same.flatMap(({ uses }) => uses),
+  }));
+}
+
+async function classesIn(jars: string[]): Promise<Classes> {
+  const classes: Classes = new Map();
   for (const jar of jars.toReversed())
     for (const [name, checksum] of (await contentsOf(jar)).classes) classes.set(name, { jar, checksum });
   return classes;

@@ -1,13 +1,12 @@
 /** The class paths that an upgrade changes, each as it was and as it will be. */
 import { existsSync } from "node:fs";
-import { groupBy } from "../../base/collections.js";
 import { classPathsOf, jarsOf, type ModuleGraph } from "../../build/dependencies/graph.js";
 import { filesOn } from "../../build/source-set.js";
 import { isJar } from "../../files/exclusions.js";
 
 export interface JarChange {
-  /** The source sets or the modules whose class paths change in this way. */
-  owners: string[];
+  /** The source set or the module whose class path it is. */
+  owner: string;
   before: string[];
   after: string[];
   leaving: string[];
@@ -26,23 +25,17 @@ function changeOf(owner: string, old: string[], now: string[], translate: Transl
     before.filter((jar) => !after.includes(jar)),
     after.filter((jar) => !before.includes(jar)),
   ];
-  return leaving.length + arriving.length > 0 ? [{ owners: [owner], before, after, leaving, arriving }] : [];
+  return leaving.length + arriving.length > 0 ? [{ owner, before, after, leaving, arriving }] : [];
 }
 
-/** What javac sees. Source sets in which the same jars move count as one, with the longest of their class paths. */
+/** What javac sees, for each source set. */
 export function compileChanges(before: ModuleGraph[], after: ModuleGraph[], translate: Translate): JarChange[] {
   const next = new Map(after.flatMap(({ sets }) => sets.map((set) => [set.id, set])));
-  const changes = before
+  return before
     .flatMap(({ sets }) => sets)
     .flatMap(({ id, classPath }) =>
       changeOf(id, filesOn(classPath), filesOn(next.get(id)?.classPath ?? classPath), translate),
     );
-  return [
-    ...groupBy(changes, ({ leaving, arriving }) => [leaving.toSorted(), arriving.toSorted()].join()).values(),
-  ].map((same) => ({
-    ...same.toSorted((a, b) => b.after.length - a.after.length)[0]!,
-    owners: same.flatMap(({ owners }) => owners),
-  }));
 }
 
 /** What the JVM sees, for each module. */

@@ -43,7 +43,7 @@ export async function runtimeBreaks(
   built: Built,
 ): Promise<RuntimeBreaks> {
   if (changes.length === 0) return { links: [], levels: [] };
-  const graphOf = ({ owners }: JarChange): ModuleGraph => after.find(({ module }) => module === owners[0])!;
+  const graphOf = ({ owner }: JarChange): ModuleGraph => after.find(({ module }) => module === owner)!;
   const requests = changes.map((change) => {
     const ids = new Set(graphOf(change).sets.flatMap(({ id, classPath }) => [id, ...setsOn(classPath)]));
     const own = [...ids].flatMap((id) => (built.outputOf(id)?.units.size ? built.outputOf(id)!.classes : []));

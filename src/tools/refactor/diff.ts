@@ -57,7 +57,9 @@ function hunksOf(before: string, after: string): ReturnType<typeof structuredPat
 
 function editsIn(lines: string[]): number {
   const words = (left: string): string[] =>
-    lines.flatMap((line) => (line[0] === left ? [] : (`${line.slice(1)}\n`.match(/[\p{L}\p{N}_$]+|\s+|./gu) ?? [])));
+    lines.flatMap((line) =>
+      line[0] === left ? [] : (`${line.slice(1)}\n`.match(/\d+(?:\.\w[\w-]*)+|[\p{L}\p{N}_$]+|\s+|./gu) ?? []),
+    );
   const parts = diffArrays(words("+"), words("-"), { maxEditLength: 300 });
   // With too many differences to compare by words, each changed line counts as one edit.
   if (!parts) return Math.max(...["-", "+"].map((mark) => lines.filter((line) => line[0] === mark).length));
