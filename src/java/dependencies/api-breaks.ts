@@ -44,6 +44,8 @@ export interface Difference extends Omit<ApiBreak, "places"> {
   uses: MemberUse[];
   /** No member with the same parameters is left, in its class or above. */
   isGone: boolean;
+  /** It bears only on subtypes and lambdas. */
+  isForSubtypes?: boolean;
 }
 
 type Classes = Map<string, { jar: string; checksum: number }>;
@@ -140,7 +142,7 @@ async function classesIn(jars: string[]): Promise<Classes> {
   return classes;
 }
 
-type Finding = Pick<Difference, "member" | "symbol" | "change" | "detail" | "replacement" | "isGone">;
+type Finding = Pick<Difference, "member" | "symbol" | "change" | "detail" | "replacement" | "isGone" | "isForSubtypes">;
 
 /** japicmp's kinds of change that cannot make a use fail, or that the two sides of a member show better. */
 const unremarkable =
@@ -185,9 +187,10 @@ class Comparison {
     const named = member.changes
       .filter((each) => !unremarkable.test(each))
       .map((each) => each.toLowerCase().replaceAll("_", " "));
+    const isForSubtypes = more.length > 0 && shown.length === more.length;
     const details = shown.length > 0 ? shown : named;
     return [
-      ...(details.length > 0 ? [finding(member, "changed", details.join(", "))] : []),
+      ...(details.length > 0 ? [{ ...finding(member, "changed", details.join(", ")), isForSubtypes }] : []),
       ...(after.isDeprecated && !before.isDeprecated ? [finding(member, "deprecated")] : []),
     ];
   }
@@ -224,6 +227,7 @@ class Comparison {
       (this.added.includes(other) && packageOfClass(other) === packageOfClass(type));
     const moved = this.facts.namesakes
       .filter((each) => each.name === name && name !== "<init>" && hasSameParameters(each) && mayHold(each.type))
+      .filter((each) => simpleName(each.result) === simpleName(before!.result!))
       .sort((a, b) => distance(a.type, type) - distance(b.type, type));
     const renamed = others.filter(
       (each) =>
@@ -233,10 +237,12 @@ class Comparison {
     return [finding(member, "removed", undefined, best && symbolsOf(best))];
   }
 
-  /** The new classes of the same name, of which the one with the most similar package. */
+  /** Of the new classes that have the same name, or nearly so in the same package, the most similar one. */
   private successorOf(type: string): string | undefined {
     const nameOf = (each: string): string => each.slice(each.lastIndexOf(".") + 1);
-    const namesakes = this.added.filter((each) => nameOf(each) === nameOf(type));
+    const isRespelled = (each: string): boolean =>
+      packageOfClass(each) === packageOfClass(type) && distance(each, type) === 1;
+    const namesakes = this.added.filter((each) => nameOf(each) === nameOf(type) || isRespelled(each));
     const best = namesakes.sort((a, b) => distance(a, type) - distance(b, type))[0];
     return best && sourceName(best);
   }
@@ -297,7 +303,12 @@ export function assignErrors(differences: Difference[], errors: Problem[]): Prob
     const around = (candidates.get(error.path) ?? []).filter(
       ({ use: { lines } }) => lines[0] <= line && line <= lines[1],
     );
-    return !around.sort((a, b) => farOf(a) - farOf(b))[0]?.each.errors.push(error);
+    const isOfSubtype =
+      /does\.not\.override\.abstract/.test(error.code) || error.message.includes("functional interface");
+    return !around
+      .filter(({ each }) => isOfSubtype || !each.isForSubtypes)
+      .sort((a, b) => farOf(a) - farOf(b))[0]
+      ?.each.errors.push(error);
   });
 }
 

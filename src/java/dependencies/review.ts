@@ -4,7 +4,7 @@
  * references between jars.
  */
 import { count, some } from "../../base/words.js";
-import { graphsOf, jarsOf, movesBetween, type Move } from "../../build/dependencies/graph.js";
+import { graphsOf, idOf, jarsOf, movesBetween, type Move } from "../../build/dependencies/graph.js";
 import type { Problem } from "../../compile/problem.js";
 import type { Draft } from "../../session/draft.js";
 import { assignErrors, breaksAmong, differencesIn, type ApiBreak, type Difference } from "./api-breaks.js";
@@ -56,7 +56,10 @@ export async function beginUpgradeReview(
   working.catch(() => undefined);
   return async (errors) => {
     const [differences, { links, levels }] = await working;
-    const otherErrors = assignErrors(differences, errors);
+    // If javac cannot read a jar, every use of it fails, whatever else has changed.
+    const isReadable = ({ holders: { after: holder } }: Difference): boolean =>
+      !holder || !levels.some(({ library, isReadable: can }) => !can && library === idOf(holder));
+    const otherErrors = assignErrors(differences.filter(isReadable), errors);
     const { unchecked } = await draft.compileResult();
     const unseen = differences.filter((each) => each.isGone && each.errors.length === 0);
     const lost = unseen.filter(({ uses }) => uses.some(({ kind }) => kind === "override"));

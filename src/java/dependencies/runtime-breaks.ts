@@ -28,6 +28,8 @@ export interface LevelBreak {
   projectLevel: number;
   /** False if the build as it is set up can still run it: only tests need it, or only a few of its classes are so new. */
   isFatal: boolean;
+  /** False if it is too new for the build's JDK too. */
+  isReadable: boolean;
 }
 
 export interface RuntimeBreaks {
@@ -93,6 +95,12 @@ function levelBreaks(
     if (level <= Math.max(set.level, ...old)) return [];
     const limit = isForTests ? set.jdk.major : set.level;
     const surplus = countsOf(jar).reduce((sum, [each, classes]) => sum + (each > limit ? classes : -classes), 0);
-    return { library: idOf(library), level, projectLevel: set.level, isFatal: surplus >= 0 };
+    return {
+      library: idOf(library),
+      level,
+      projectLevel: set.level,
+      isFatal: surplus >= 0,
+      isReadable: surplus < 0 || level <= set.jdk.major,
+    };
   });
 }

@@ -133,7 +133,8 @@ public final class Apis {
     private static Json memberOf(String type, String name, String descriptor) {
         String list = descriptor.startsWith("(") ? Descriptor.toString(descriptor).replaceAll("[()]", "") : null;
         List<String> parameters = list == null ? null : list.isEmpty() ? List.of() : List.of(list.split(","));
-        return new Json().with("type", type).with("name", name).with("parameters", parameters);
+        String result = Descriptor.toClassName(descriptor.replaceFirst("^\\(.*\\)", ""));
+        return new Json().with("type", type).with("name", name).with("parameters", parameters).with("result", result);
     }
 
     private static Json sideOf(Optional<CtClass> given) {

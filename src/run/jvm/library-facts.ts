@@ -34,7 +34,7 @@ export interface ComparedMember extends MemberFacts {
 export interface ApiFacts {
   /** Each class, and all members of those that remain. */
   members: ComparedMember[];
-  namesakes: MemberFacts[];
+  namesakes: (MemberFacts & { result: string })[];
 }
 
 export interface LinkageRequest extends ClassPaths {
