@@ -29,7 +29,9 @@ async function build(root, update) {
 /** What the preview lacks of the real build's verdict, or adds to that of a harmless update. */
 function differences({ isBreaking, after }, answer) {
   if (answer.error) return [answer.error.message];
-  const errors = answer.newErrors.map(({ path, range }) => `${path}:${range.start.line}`);
+  // For a class that it cannot read, javac blames the first import that it meets, so such a jar's uses count as named.
+  const unreadable = answer.breaks.flatMap(({ change, uses }) => (change === "java_level" ? uses : []));
+  const errors = [...answer.newErrors, ...unreadable].map(({ path, range }) => `${path}:${range.start.line}`);
   const failures = (answer.tests?.failures ?? []).map(({ symbol }) => symbol.replace(/[([].*/s, ""));
   if (isBreaking)
     return [

@@ -8,6 +8,7 @@ import type { LinkageFacts } from "../../run/jvm/library-facts.js";
 import type { Draft } from "../../session/draft.js";
 import type { JarChange } from "./class-paths.js";
 import { sourceName, symbolOfMember } from "./names.js";
+import { distinctPlaces, usesOfJars, type Place } from "./uses.js";
 
 /** A member that a jar refers to, and that the new class path lacks. */
 export interface LinkBreak {
@@ -30,6 +31,8 @@ export interface LevelBreak {
   isFatal: boolean;
   /** False if it is too new for the build's JDK too. */
   isReadable: boolean;
+  /** For one that javac cannot read, our uses. javac blames only the first import of each class that it meets. */
+  places: Place[];
 }
 
 export interface RuntimeBreaks {
@@ -68,13 +71,17 @@ export async function runtimeBreaks(
     },
   );
   const levels = changes.flatMap((change, index) => levelBreaks(change, answers[index]!, graphOf(change), libraries));
-  return {
-    links,
-    levels: uniqueBy(
-      levels.sort((a, b) => Number(b.isFatal) - Number(a.isFatal)),
-      ({ library }) => library,
-    ),
-  };
+  const distinct = uniqueBy(
+    levels.sort((a, b) => Number(b.isFatal) - Number(a.isFatal)),
+    ({ library }) => library,
+  );
+  for (const each of distinct.filter(({ isReadable }) => !isReadable)) {
+    const old = [...librariesByJar(before)].flatMap(([jar, { name }]) =>
+      each.library.startsWith(`${name}:`) ? jar : [],
+    );
+    each.places = distinctPlaces((await usesOfJars(draft, old)).flatMap(({ uses }) => uses));
+  }
+  return { links, levels: distinct };
 }
 
 function levelBreaks(
@@ -101,6 +108,7 @@ function levelBreaks(
       projectLevel: set.level,
       isFatal: surplus >= 0,
       isReadable: surplus < 0 || level <= set.jdk.major,
+      places: [],
     };
   });
 }

@@ -6,6 +6,7 @@ import type { Move } from "../../build/dependencies/graph.js";
 import type { ApiBreak } from "../../java/dependencies/api-breaks.js";
 import type { UpgradeEffects } from "../../java/dependencies/review.js";
 import type { LevelBreak, LinkBreak } from "../../java/dependencies/runtime-breaks.js";
+import type { Place } from "../../java/dependencies/uses.js";
 import { problemsText } from "../kit/problem-text.js";
 import { locatedShape } from "../kit/shapes.js";
 import { placeData, placesText } from "./places.js";
@@ -50,9 +51,11 @@ export function upgradeData(
   root: string,
   { moves, breaks, links, levels }: UpgradeEffects,
 ): z.input<z.ZodObject<typeof upgradeFields>> {
+  const placesData = (places: Place[]): BreakData["uses"] =>
+    places.slice(0, limits.pageItems).map((place) => placeData(root, place));
   const ofApi = ({ symbol, library, change, detail, replacement, javadoc, places, errors }: ApiBreak): BreakData => ({
     ...{ symbol, library, change, detail, replacement, javadoc, errors: errors.length },
-    uses: places.slice(0, limits.pageItems).map((place) => placeData(root, place)),
+    uses: placesData(places),
   });
   const ofLink = (link: LinkBreak): BreakData => ({
     ...link,
@@ -62,7 +65,7 @@ export function upgradeData(
   });
   const ofLevel = (each: LevelBreak): BreakData => ({
     ...{ symbol: each.library, library: each.library.replace(/:[^:]*$/, "") },
-    ...{ change: "java_level", detail: levelText(each), uses: [] },
+    ...{ change: "java_level", detail: levelText(each), uses: placesData(each.places) },
   });
   const atRunTime = (isSure: boolean): BreakData[] => [
     ...levels.filter(({ isFatal }) => isFatal === isSure).map(ofLevel),
@@ -114,6 +117,9 @@ export function upgradeText({ moves, breaks, otherErrors, links, levels }: Upgra
   const otherTitle = breaks.some(({ errors }) => errors.length > 0) ? "Other new errors:" : "New errors:";
   return [
     moves.length > 0 ? `Also moves:${movesText(moves, 12)}` : "No other library moves.",
+    ...levels
+      .filter(({ places }) => places.length > 0)
+      .map(({ library, places }) => `javac cannot read ${library}, which is used at ${placesText(places, 1500)}`),
     ...breaksText(breaks),
     ...(otherErrors.length > 0
       ? [problemsText(otherTitle, otherErrors, {}).replace(/: offset=\d+$/, " under format=json")]
