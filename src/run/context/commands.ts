@@ -44,6 +44,17 @@ export interface Tuning {
   keepsJacoco?: boolean;
 }
 
+/**
+ * The JIT compiler would copy the probes' rare paths into each of the project's basic blocks, and then have no room to
+ * inline the project's own calls. In tests that compute a lot, that doubles the time.
+ */
+const probeOptions = [
+  "quiet",
+  ...["Probe::note", "Probe::enter", "Probe::leave", "SharedState::resolve"].map(
+    (method) => `dontinline,javalspmcp.${method}`,
+  ),
+].map((command) => `-XX:CompileCommand=${command}`);
+
 /** What decides a test's outcome besides the project's own files. */
 export function setupOf(launch: Launch): string {
   const { jdk, jvmArgs, late, env, workingDir, tests } = launch;
@@ -109,7 +120,7 @@ export async function commandOf(
       `-XX:ErrorFile=${join(runFolder.work, "crash.log")}`,
       `-Xbootclasspath/a:${runner}`,
       // Ours goes before the build's agents, to see the classes as javac wrote them.
-      ...(agent ? [`-javaagent:${runner}=${agent}`] : []),
+      ...(agent ? [`-javaagent:${runner}=${agent}`, ...probeOptions] : []),
       ...given,
       ...tuning.jvmArgs,
       ...(late ? [`-Djavalspmcp.late=${requestLine(late)}`] : []),
