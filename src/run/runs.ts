@@ -81,6 +81,11 @@ export class Runs {
     return [...this.kept.values()].some(({ isRunning }) => isRunning);
   }
 
+  /** Whether tests are running. A program or a debugger may stay for hours, and does not count. */
+  get isTesting(): boolean {
+    return [...this.kept.values()].some(({ isRunning, order }) => isRunning && "steps" in order && !order.breakpoints);
+  }
+
   /** How long a JVM is kept for a run that may come. */
   private get idleMs(): number {
     return this.around.config.settings.JAVA_LSP_MCP_JAVAC_IDLE_SECONDS * 1000;

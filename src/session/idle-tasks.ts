@@ -1,5 +1,5 @@
 /**
- * Work that runs only while no call is active, so that it does not slow answers. In this order:
+ * Work that runs only while no call is active and no test runs, so that it does not slow answers. In this order:
  * 1. The bindings that are missing from the store are added. jdtls is started for that. The work ends as soon as a call comes.
  * 2. If jdtls runs, it does its first compile.
  * 3. The declaration index is saved, and jdtls's heap is shrunk.
@@ -19,7 +19,7 @@ import type { ViewParts } from "./view.js";
 export type StoreFiller = (view: Binder) => Promise<void>;
 
 /** How long the daemon must have been idle. Filling the store waits less while jdtls runs, since that stops at no cost. */
-const afterMs = { fill: 250, start: 1500, compile: 1500, tidy: 8000 };
+const afterMs = { fill: 250, start: 1500, compile: 1500, tidy: 8000, tests: 500 };
 /**
  * A background compile is cancelled by a sync, and must then start from scratch. So it is tried only this often, and
  * only on projects of up to this many files.
@@ -72,6 +72,7 @@ export class IdleTasks {
   private after(delayMs: number, session: Session, task: () => Promise<void>): void {
     const start = (): void => {
       if (this.idleSession !== session) return;
+      if (this.parts.runs.isTesting) return this.after(afterMs.tests, session, task);
       task().catch((error: unknown) => this.parts.log.debug({ err: error }, "an idle task failed"));
     };
     clearTimeout(this.timer);
