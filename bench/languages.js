@@ -90,6 +90,8 @@ async function compare(checkout) {
     report("clean", first.code === 0, first.output);
     const ours = await product("test", "--all");
     const theirs = await build("test");
+    if (theirs.code !== 0 && countsIn(built).startsWith("0 passed"))
+      throw new Error(`The build of ${name} gives no verdict:\n${theirs.output.slice(-1500)}`);
     const [passed, failed] = ["passed", "failed"].map(
       (word) => new RegExp(`(\\d+) ${word}`).exec(ours.output)?.[1] ?? 0,
     );

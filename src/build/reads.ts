@@ -37,8 +37,8 @@ export interface Recording {
 /** Programs that read nothing of a project. The build tools run them to learn about the machine. */
 const harmlessPrograms = new Set(["uname", "stty", "tty", "getconf", "ldd", "java_home", "sw_vers", "sysctl", "chmod"]);
 
-/** What Gradle keeps for itself in its user home. */
-const gradleStores = ["caches", "daemon", "native", "wrapper", "notifications", "workers", "jdks", ".tmp"];
+/** What Gradle and its Kotlin plugin keep for themselves in its user home. */
+const gradleStores = "caches daemon native wrapper notifications workers jdks .tmp kotlin-profile".split(" ");
 
 /** The system's pseudo files, Gradle's state beside a build, and Maven's notes on its downloads. */
 const bookkeeping =
