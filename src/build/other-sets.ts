@@ -102,7 +102,7 @@ const unusual = /^(-Xmodule-path|-Xbuild-file|-Xuse-javac|-Xcompile-java|-Xmulti
 
 export function otherStepOf(
   mirror: Mirror,
-  { language, step, roots, partner, isFirst, resident, classPath: own }: NonNullable<ReportedSet["other"]>,
+  { language, step, roots, partner, isFirst, resident }: NonNullable<ReportedSet["other"]>,
   module: string,
   entries: (files: string[]) => PathEntry[],
   visible: PathEntry[],
@@ -115,10 +115,9 @@ export function otherStepOf(
   );
   // Any other path into the project may be one that the compiler writes, or whose edits we would not notice.
   if (options.some((each) => unusual.test(each) || each.includes(mirror.base))) return common;
-  const classPath = valuesOf(given, "-classpath", "-cp").flatMap((path) => path.split(delimiter));
   const friends = given.flatMap((each) => /^-Xfriend-paths=(.*)/s.exec(each)?.[1]!.split(",") ?? []);
-  // Maven's plugin has the same class path as javac, but leaves out the class folders that do not exist yet.
-  const paths = { classPath: own ? entries(classPath) : visible, friends: entries(friends) };
+  // The class path in the arguments lacks the class folders that did not exist yet.
+  const paths = { classPath: visible, friends: entries(friends) };
   return { ...common, resident: { jars: resident.jars, options, ...paths } };
 }
 
