@@ -107,6 +107,9 @@ describe.skipIf(lacks("Maven", maven))("a Maven build with Kotlin beside Java, a
     expect(await daemon.json("java_test", { all: true })).toMatchObject({ passed: 3, failed: 0, ranBy: "direct" });
     edit(root, till, "cents - fee", "cents");
     const { passed, failures } = await daemon.json("java_test");
-    expect([passed, failures.map(({ symbol, line }) => `${symbol}:${line}`)]).toEqual([0, ["shop.RefundSpecTest#keeps the fee():6"]]);
+    expect([passed, failures.map(({ symbol, line }) => `${symbol}:${line}`)]).toEqual([
+      0,
+      ["shop.RefundSpecTest#keeps the fee():6"],
+    ]);
   });
 });

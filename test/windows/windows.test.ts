@@ -170,17 +170,20 @@ describe.runIf(isWindows || isLong)("a user called Jörg, whose project lies on 
     },
   );
 
-  test.skipIf(lacks("Gradle", gradle) || underWine("Gradle lists the network interfaces, which crashes Wine 8"))("Gradle is found by its launcher, and describes a build", async () => {
-    const project = write(scratch("a build"), {
-      "settings.gradle": crlf("rootProject.name = 'till'\n"),
-      "build.gradle": crlf("plugins { id 'java' }\nsourceSets.main.java.srcDirs = ['code']\n"),
-      "code/Till.java": "class Till { Gone gone; }\n",
-    });
-    expect(await someone.run(["check", project])).toMatchObject({
-      code: 1,
-      stdout: expect.stringMatching(/^code\/Till.java:1:14: /),
-      stderr: "1 error\n",
-    });
-    await someone.run(["stop", project]);
-  });
+  test.skipIf(lacks("Gradle", gradle) || underWine("Gradle lists the network interfaces, which crashes Wine 8"))(
+    "Gradle is found by its launcher, and describes a build",
+    async () => {
+      const project = write(scratch("a build"), {
+        "settings.gradle": crlf("rootProject.name = 'till'\n"),
+        "build.gradle": crlf("plugins { id 'java' }\nsourceSets.main.java.srcDirs = ['code']\n"),
+        "code/Till.java": "class Till { Gone gone; }\n",
+      });
+      expect(await someone.run(["check", project])).toMatchObject({
+        code: 1,
+        stdout: expect.stringMatching(/^code\/Till.java:1:14: /),
+        stderr: "1 error\n",
+      });
+      await someone.run(["stop", project]);
+    },
+  );
 });

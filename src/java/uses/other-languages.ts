@@ -173,7 +173,8 @@ class Search {
     const isPrivate = modifiers.includes("private");
     const isConstant =
       kind === "enumConstant" ||
-      (kind === "field" && (parent?.kind === "interface" || (modifiers.includes("static") && modifiers.includes("final"))));
+      (kind === "field" &&
+        (parent?.kind === "interface" || (modifiers.includes("static") && modifiers.includes("final"))));
     // A type may stand only in type arguments, an alias or an annotation that is not kept.
     const isOpen = isType(declaration)
       ? named.length === 0 || named.includes(this.owner)
@@ -184,7 +185,8 @@ class Search {
       const line = document.line(document.positionAt(start).line);
       if (isImportAt(text, start) && line.includes(this.type.declaration.name) && !isType(declaration)) return true;
       // A call such as `sum()` is no use of `getSum`.
-      if (!isOpen || declared.has(start) || (kind === "method" && word !== this.spellings[0] && text[end] === "(")) return false;
+      if (!isOpen || declared.has(start) || (kind === "method" && word !== this.spellings[0] && text[end] === "("))
+        return false;
       // Groovy reaches a private member too, through an object or as a named argument.
       return !isPrivate || isType(declaration) || /[.@&]/.test(text[start - 1] ?? "") || text[end] === ":";
     };
