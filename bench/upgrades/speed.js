@@ -3,7 +3,6 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { startDaemon } from "../../test/support/daemon.js";
 import { copyOf, edit, read, write } from "../../test/support/files.js";
-import { untilReady } from "../contestants.js";
 import { mavenCorpus } from "../corpus.js";
 import { timed } from "../measure.js";
 
@@ -35,9 +34,10 @@ export async function upgrades(results, rounds) {
     return spawnSync("mvn", ["-q", ...args], { cwd: built }).status;
   };
   const tried = versions.slice(0, rounds + 1);
-  const daemon = await startDaemon(root);
+  // Storing bindings in the background would slow down whichever side is being timed.
+  const daemon = await startDaemon(root, { env: { JAVA_LSP_MCP_STORE_BINDINGS: "false" } });
   try {
-    await untilReady(daemon);
+    assert.equal((await daemon.json("java_diagnostics")).totalItems, 0);
     for (const [round, to] of tried.entries()) {
       // This downloads the jars. The build then starts from the classes of the old version, as a user's would.
       assert.equal(build(to, "compile", "-Dmaven.main.skip"), 0);
