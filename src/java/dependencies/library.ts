@@ -6,7 +6,6 @@ import { jarsOf, librariesByJar, type Library, type ModuleGraph } from "../../bu
 import { contentsOf } from "../../build/dependencies/jars.js";
 import { VersionOrigins } from "../../build/dependencies/origins.js";
 import { versionAt } from "../../build/dependencies/place.js";
-import type { ToolBuild } from "../../files/builds.js";
 import type { Offered } from "../../session/state/artifacts.js";
 import type { ClassesView } from "../../session/view.js";
 import { entriesOf, reportsOf, type LibraryReport } from "./libraries.js";
@@ -69,9 +68,7 @@ async function holdersOf(
 function managerReports(view: ClassesView, graphs: ModuleGraph[], given: string): Promise<DetailedReport[]> {
   const [library, origins] = [withoutVersion(given), new VersionOrigins(view.buildFiles)];
   const builds = isCoordinates(library) ? view.project.plan.model.runtime.builds : [];
-  const found = builds.flatMap((build) =>
-    origins.byName(build, library).map((origin) => ({ build: build as ToolBuild, origin })),
-  );
+  const found = builds.flatMap((build) => origins.byName(build, library).map((origin) => ({ build, origin })));
   const reports = found.flatMap(({ origin }): LibraryReport[] => {
     const nothing = {
       modules: [],

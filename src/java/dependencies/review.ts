@@ -119,7 +119,7 @@ function linkHazards(links: LinkBreak[]): string[] {
       own.map(({ symbol }) => symbol),
       2,
     );
-    return `${library} uses ${missing}, which the new class path lacks. ${reachedFrom} can reach that through ${callers[0]}, and would fail at run time.`;
+    return `${library} uses ${missing}, which the new class path lacks. ${reachedFrom} may reach that through ${callers[0]}, which then fails at run time.`;
   });
 }
 
