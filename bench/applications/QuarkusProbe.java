@@ -37,7 +37,8 @@ public class QuarkusProbe {
             if (isOwn(info.getResourceClass())) {
                 String name = info.getResourceClass().getCanonicalName() + "#" + info.getResourceMethod().getName();
                 HANDLERS.add("handler\t" + name);
-                ContainerRequestFilter filter = request -> request.abortWith(Response.ok().header("handler", name).build());
+                ContainerRequestFilter filter = request ->
+                    request.abortWith(Response.ok().header("handler", name).build());
                 context.register(filter);
             }
         }
@@ -54,7 +55,7 @@ public class QuarkusProbe {
             String name = bean.getImplementationClass().getCanonicalName();
             lines.add("bean\t" + name);
             Object instance = ClientProxy.unwrap(Arc.container().instance(bean).get());
-            for (Class<?> type = bean.getImplementationClass(); type != null && isOwn(type); type = type.getSuperclass()) {
+            for (Class<?> type = bean.getImplementationClass(); isOwn(type); type = type.getSuperclass()) {
                 for (Field field : type.getDeclaredFields()) {
                     field.setAccessible(true);
                     Object value = Modifier.isStatic(field.getModifiers()) ? null : field.get(instance);
@@ -77,6 +78,6 @@ public class QuarkusProbe {
     }
 
     private static boolean isOwn(Class<?> type) {
-        return type.getName().startsWith(System.getProperty("probe.package"));
+        return type != null && type.getName().startsWith(System.getProperty("probe.package"));
     }
 }

@@ -250,6 +250,20 @@ describe.skipIf(!maven)("an application (needs Maven)", () => {
       expect(read(root, template)).toBe(before);
     });
 
+    test("holds the rename of a getter that a template reads, and leaves the calls of a fluent one", async () => {
+      const held = await daemon.json("java_rename", { symbol: "Owner#getPhoneNumber", newName: "getCell" });
+      expect(held.hazards.join()).toMatch(/is also bound by its name at .*owner\.html:2/);
+      edit(
+        root,
+        `${java}/data/Pet.java`,
+        "public Owner getKeeper",
+        "public Owner keeper() { return keeper; }\n    public Owner getKeeper",
+      );
+      write(root, { [`${resources}/templates/pet.html`]: "{@shop.data.Pet pet}\n{pet.keeper} {pet.keeper()}" });
+      const { diff } = await daemon.json("java_rename", { symbol: "Pet#keeper", newName: "holder" });
+      expect(diff).toContain("+{pet.holder} {pet.keeper()}");
+    });
+
     test("holds a rename that a query method cannot follow", async () => {
       const { hazards } = await daemon.json("java_rename", {
         symbol: "Owner#phoneNumber",

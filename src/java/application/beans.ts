@@ -114,23 +114,7 @@ function aboutTarget(
   const ofType = isTypeTarget ? all.filter(({ bean }) => bean.types.some((type) => erasureOf(type) === label)) : [];
   const beans = [...new Set([...produced, ...ofType])];
   if (points.length === 0 && beans.length === 0) {
-    // A test or an abstract class is no bean, and its fields are resolved in each container that it could be used with.
-    const seen = program.typesIn(path).length > 0 ? program.modulesSeenBy(program.moduleOf({ path })) : new Set();
-    const near = wiring.containers.filter(
-      ({ module, root }) =>
-        (root || wiring.containers.every((each) => !each.root)) &&
-        (seen.has(module) || program.modulesSeenBy(module).has(program.moduleOf({ path }))),
-    );
-    points = near.flatMap((each) =>
-      wiring.resolve(
-        each,
-        program
-          .typesIn(path)
-          .filter((type) => !wiring.holders.has(type))
-          .flatMap((type) => each.pointsIn(type))
-          .filter(isAt),
-      ),
-    );
+    points = outsideBeans(program, wiring, path, isAt);
     if (points.length === 0 && isTypeTarget) points = wiring.injections.filter(({ type }) => erasureOf(type) === label);
   }
   if (beans.length > 0 || points.length === 0) return { label, beans, points, isAboutPoints: false };
@@ -138,6 +122,20 @@ function aboutTarget(
     points.some((each) => each.beans.some(({ origin, holder }) => origin === bean.origin && holder === bean.holder)),
   );
   return { label, beans: gotten, points, isAboutPoints: true };
+}
+
+/** A test or an abstract class is no bean. Its points are resolved in each container that it could be used with. */
+function outsideBeans(program: Program, wiring: Wiring, path: string, isAt: (point: Point) => boolean): Injection[] {
+  const types = program.typesIn(path).filter((type) => !wiring.holders.has(type));
+  if (types.length === 0) return [];
+  const home = program.moduleOf({ path });
+  const near = wiring.containers.filter(
+    ({ module }) => program.modulesSeenBy(home).has(module) || program.modulesSeenBy(module).has(home),
+  );
+  const applications = near.filter(({ root }) => root);
+  return (applications.length > 0 ? applications : near).flatMap((each) =>
+    wiring.resolve(each, types.flatMap((type) => each.pointsIn(type)).filter(isAt)),
+  );
 }
 
 function remarkOn(program: Program, injection: Injection, suppliers: Supplier[] = []): string | undefined {

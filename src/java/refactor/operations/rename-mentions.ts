@@ -147,7 +147,12 @@ export function followProperty(
     name === target.name ? newName : name.replace(/^(get|set|is).*/, `$1${capitalized}`);
   const followsField = ({ name }: Method): boolean => renamed.get(name) === expected(name);
   // An accessor that stays, such as a fluent one, does not hold the name back unless it is a getter or setter.
-  const beanAccessors = accessors.filter(({ name }) => name !== target.name || owner.kind === "record");
+  const fluent = accessors.filter(({ name }) => subject.names.includes(name) && owner.kind !== "record");
+  const beanAccessors = accessors.filter((each) => !fluent.includes(each) || each === target);
+  const staysWithFluent = ({ kind, document, end }: Touch & Word): boolean =>
+    movesField &&
+    fluent.some(({ start }) => start !== undefined) &&
+    (document.text[end] === "(" || (beanAccessors.length === 0 && (kind === "spel" || kind === "template")));
   const movesAccessors =
     movesField && subject.names.length === 1 && beanAccessors.every(followsField) && !/^\p{Lu}|^.\p{Lu}/u.test(newName);
   const hasMappedGetters =
@@ -161,14 +166,13 @@ export function followProperty(
         ),
       );
   const goesByField = ({ kind }: Touch): boolean => byField.includes(kind) && !hasMappedGetters;
-  const isAffected = (touch: Touch): boolean =>
-    goesByField(touch)
-      ? movesField
-      : beanAccessors.length === 0
-        ? movesField
-        : beanAccessors.some(({ name }) => renamed.has(name));
+  const isAffected = (touch: Touch & Word): boolean =>
+    goesByField(touch) || beanAccessors.length === 0
+      ? movesField && !staysWithFluent(touch)
+      : !staysWithFluent(touch) && beanAccessors.some(({ name }) => renamed.has(name));
   const textFor = (touch: Touch & Word): string | undefined => {
-    if (touch.verdict !== "ours" || !(goesByField(touch) ? movesField : movesAccessors)) return undefined;
+    if (touch.verdict !== "ours" || staysWithFluent(touch) || !(goesByField(touch) ? movesField : movesAccessors))
+      return undefined;
     if (touch.derived && queries.has(touch.derived) && !readsAsKeyword(capitalized))
       return touch.derived.offsets.reduceRight(
         (name, at) => name.slice(0, at) + capitalized + name.slice(at + target.name.length),
