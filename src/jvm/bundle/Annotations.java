@@ -103,16 +103,19 @@ final class Annotations {
     }
 
     Object boundValue(Object value) {
-        return switch (value) {
-            case null -> new Json().with("unresolved", "?");
-            case Object[] items -> Arrays.stream(items).map(this::boundValue).toList();
-            case IAnnotationBinding nested -> of(nested);
-            case ITypeBinding type -> new Json().with("class", named(type));
-            case IVariableBinding constant -> new Json().with("constant", constant.getName());
+        if (value instanceof Object[] items) {
+            return Arrays.stream(items).map(this::boundValue).toList();
+        } else if (value instanceof IAnnotationBinding nested) {
+            return of(nested);
+        } else if (value instanceof ITypeBinding type) {
+            return new Json().with("class", named(type));
+        } else if (value instanceof IVariableBinding constant) {
+            return new Json().with("constant", constant.getName());
+        } else if (value instanceof Number number && !Double.isFinite(number.doubleValue())) {
             // JSON has no infinity.
-            case Number number when !Double.isFinite(number.doubleValue()) -> number.toString();
-            default -> value;
-        };
+            return number.toString();
+        }
+        return value == null ? new Json().with("unresolved", "?") : value;
     }
 
     private String named(ITypeBinding type) {
