@@ -12,14 +12,6 @@ const layerRules = layers.map((layer, index) => ({
     "no-restricted-imports": [
       "error",
       {
-        paths: [
-          {
-            name: "zod",
-            importNames: ["z"],
-            allowTypeImports: true,
-            message: 'Write `import * as z from "zod"`, so that the bundle leaves out what is not used.',
-          },
-        ],
         patterns: [
           ...layers.slice(0, index).map((above) => ({
             regex: `^(\\.\\./)+${above}/`,
@@ -46,7 +38,16 @@ export default defineConfig(
     files: ["src/**/*.ts"],
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
-    rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
+    rules: {
+      "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: 'ImportDeclaration[source.value="zod"][importKind="value"] > ImportSpecifier[imported.name="z"]',
+          message: 'Write `import * as z from "zod"`, so that the bundle leaves out what is not used.',
+        },
+      ],
+    },
   },
   layerRules,
 );
