@@ -4,6 +4,7 @@ import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import writeFileAtomic from "write-file-atomic";
+import { remembered } from "./collections.js";
 import { codeOf } from "./errors.js";
 import { privateFolder } from "./folders.js";
 
@@ -66,19 +67,25 @@ export async function withScratch<T>(parent: string, work: (scratch: string) => 
   }
 }
 
+/** Callers that ask for the same target at once share the work. */
+const inTheMaking = new Map<string, Promise<string>>();
+
 /**
  * Makes a file or folder unless it exists. `make` writes it at a draft's path, and it then appears by an atomic rename.
  * So neither a kill nor a second daemon that does the same can leave half of it.
  */
-export async function makeOnce(target: string, make: (draft: string) => Promise<unknown> | void): Promise<string> {
-  if (existsSync(target)) return target;
-  await withScratch(dirname(target), async (scratch) => {
-    await make(join(scratch, "draft"));
-    if (!existsSync(target)) rename(join(scratch, "draft"), target);
-  }).catch((error: unknown) => {
-    if (!existsSync(target)) throw error;
-  });
-  return target;
+export function makeOnce(target: string, make: (draft: string) => Promise<unknown> | void): Promise<string> {
+  if (existsSync(target)) return Promise.resolve(target);
+  const work = async (): Promise<string> => {
+    await withScratch(dirname(target), async (scratch) => {
+      await make(join(scratch, "draft"));
+      if (!existsSync(target)) rename(join(scratch, "draft"), target);
+    }).catch((error: unknown) => {
+      if (!existsSync(target)) throw error;
+    });
+    return target;
+  };
+  return remembered(inTheMaking, target, () => work().finally(() => inTheMaking.delete(target)));
 }
 
 /** Replaces a file atomically. */

@@ -11,12 +11,7 @@ export async function bundleProgram(config: Config, jdk: Jdk): Promise<Program> 
   return { name: "bundle", jdk, options: ["--release", "21", "-cp", plugins.join(delimiter)] };
 }
 
-/** The work under way, which a start may ask for twice. */
-let making: Promise<string> | undefined;
-
 /** The jar of our bundle for jdtls, made on first use. */
-export function bundleJar(config: Config, jdk: Jdk): Promise<string> {
-  return (making ??= bundleProgram(config, jdk)
-    .then((program) => packed(program, config.folders.cache))
-    .finally(() => (making = undefined)));
+export async function bundleJar(config: Config, jdk: Jdk): Promise<string> {
+  return packed(await bundleProgram(config, jdk), config.folders.cache);
 }

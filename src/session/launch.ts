@@ -15,9 +15,12 @@ import { Failure, messageOf } from "../base/errors.js";
 import { remove } from "../base/files.js";
 import { privateFolder } from "../base/folders.js";
 import { hashOfJson } from "../base/hash.js";
+import { compiled } from "../base/java-programs.js";
+import { buildJdk } from "../base/levels.js";
 import { productVersion } from "../base/package.js";
 import { clip } from "../base/words.js";
 import { planImport } from "../build/project/plan.js";
+import { serverProgram } from "../compile/server.js";
 import { writeOwnFiles } from "../files/own-files.js";
 import { bundleJar } from "../jdtls/bundle.js";
 import { Interrupted, JdtlsClient, Rejected } from "../jdtls/client.js";
@@ -36,6 +39,10 @@ import type { RootState } from "./state/root-state.js";
 
 interface Hooks extends Omit<Lifecycle, "replaced"> {
   mirrorLock: ReadWriteLock;
+  /** Has jdtls started, unless it runs. */
+  wake: () => void;
+  /** Whether a caller was told to ask again for generated sources. */
+  awaitsGenerated: () => boolean;
   /** Gets the session at each stage before the last, and nothing once the start has ended. */
   onStage: (session: Session | undefined) => void;
 }
@@ -48,7 +55,7 @@ export function openSession(rootState: RootState, request: StartRequest, hooks: 
 async function openLocked(
   rootState: RootState,
   { clean, isAsked, signal, onPhase }: StartRequest,
-  { restart, wake }: Hooks,
+  { restart, wake, awaitsGenerated }: Hooks,
 ): Promise<Session> {
   const { config, mirror, data, jdks, sync } = rootState;
   onPhase("copying sources");
@@ -65,21 +72,23 @@ async function openLocked(
   rootState.runs.preparation.plans.forget();
   const onImportPhase = (phase: string): void => {
     onPhase(phase);
-    // A build tool takes long enough to get jdtls ready meanwhile. A failure shows when jdtls starts.
-    bundleJar(config, jdks.server).catch(() => undefined);
+    // The first run of a build tool leaves a core free for compiling what comes next. A failure shows when that is needed.
+    compiled(serverProgram(buildJdk(jdks)), config.folders.cache)
+      .then(() => bundleJar(config, jdks.server))
+      .catch(() => undefined);
   };
   const plan = await planImport(rootState, signal, onImportPhase);
   const changes = [...mirror.takeChanges(), ...writeOwnFiles(mirror, plan.files)];
   signal.throwIfAborted();
 
   const importer = new Importer(mirror, jdks);
-  const session = new Session(rootState, importer, importer.project(plan), { replaced: signal, restart, wake });
+  const session = new Session(rootState, importer, importer.project(plan), { replaced: signal, restart });
   sync.external.recall();
   session.server.inherit(mirrorWasIntact && !sync.external.haveChanged);
   await session.server.tell(changes);
   session.watchExternalFiles();
   await session.generate();
-  if (hasEclipseProjects(session)) wake();
+  if (hasEclipseProjects(session) || (session.lacksGenerated && awaitsGenerated())) wake();
   return session;
 }
 

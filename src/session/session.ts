@@ -58,8 +58,6 @@ export interface Lifecycle {
   /** Fires when the session is no longer wanted. */
   replaced: AbortSignal;
   restart: (options?: { clean: boolean }) => void;
-  /** Has jdtls started, unless it runs. */
-  wake: () => void;
 }
 
 /** One import of the project, with all that is known only for it. */
@@ -309,7 +307,6 @@ export class Session implements Supervised, Schedulable, FileState {
     if (this.awaitsProcessor) this.javac.start();
     if (this.project.generatesSources && this.server.reached === "index") await this.problems();
     else if (this.project.generatesSources) this.hasGenerated = textIn(this.generationFile) === this.generationKey();
-    if (this.lacksGenerated) this.lifecycle.wake();
   }
 
   /** It holds the key of the last state of the mirror that jdtls is known to have built. */

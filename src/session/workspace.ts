@@ -76,6 +76,7 @@ export class Workspace {
   private readonly scheduler: Scheduler<Session>;
   private readonly idleTasks: IdleTasks;
   private readonly waitMs: number;
+  private awaitsGenerated = false;
   private syntaxReader: SyntaxOnlyReader | undefined;
   private trialBuild: TrialBuild | undefined;
 
@@ -95,7 +96,7 @@ export class Workspace {
     const { mirrorLock } = this.scheduler;
     const onStage = (session?: Session): void => this.readiness.advance(session);
     const restart = (options?: { clean: boolean }): void => this.supervisor.start(options);
-    const hooks = { mirrorLock, onStage, restart, wake: () => this.supervisor.wake() };
+    const hooks = { mirrorLock, onStage, restart, wake: () => this.supervisor.wake(), awaitsGenerated: () => this.awaitsGenerated };
     this.supervisor = new Supervisor(
       (request) => openSession(rootState, request, hooks),
       (session, request) => startJdtls(rootState, session, request, hooks),
@@ -190,6 +191,8 @@ export class Workspace {
     if (!quick) return synced ?? this.withMirror("text", call, job);
     if (synced) call.cancel(new Failure("cancelled", "It was answered without the mirror."));
     call.warnings.addAll(quick.warnings);
+    this.awaitsGenerated ||= [...quick.warnings].some(({ code }) => code === "still_loading");
+    if (this.awaitsGenerated && this.session?.lacksGenerated) this.supervisor.wake();
     return quick.value;
   }
 
@@ -197,7 +200,8 @@ export class Workspace {
   private withMirror<T>(need: Need, outer: Call, job: (view: Draft) => Promise<T> | T): Promise<T> {
     const { rootState } = this;
     return this.scheduler.run(outer, needsOf[need], async (session, call, hold) => {
-      if (session.lacksGenerated) this.supervisor.wake();
+      // javac runs the processors itself, and should not have to share the cores with jdtls's start.
+      if (session.lacksGenerated && !needsOf[need].compile) this.supervisor.wake();
       if (session.lacksGenerated && need === "bindings") throw new Retry("sources are yet to be generated", "index");
       call.warnings.addAll(this.warnings(session));
       if (session.awaitsProcessor) call.warnings.add("out_of_date", lagging);
