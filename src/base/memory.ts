@@ -16,6 +16,14 @@ export async function memoryOfTrees(pids: number[]): Promise<number[]> {
   });
 }
 
+/** Gives the system back what this process's heap no longer needs. The process stands still for a moment. */
+export async function shrinkOwnHeap(): Promise<void> {
+  const { Session } = await import("node:inspector/promises");
+  const session = new Session();
+  session.connect();
+  await session.post("HeapProfiler.collectGarbage").finally(() => setImmediate(() => session.disconnect()));
+}
+
 function fromProc(): Row[] {
   return readdirSync("/proc").flatMap((name): Row[] => {
     try {

@@ -3,9 +3,9 @@
  * 1. The bindings that are missing from the store are added. jdtls is started for that. The work ends as soon as a call comes.
  * 2. If jdtls runs, it does its first compile.
  * 3. The declaration index is saved, and jdtls's heap is shrunk.
- * 4. jdtls is stopped once nothing has used it for long.
+ * 4. jdtls is stopped once nothing has used it for long, and the daemon's own heap is shrunk.
  */
-import { memoryOfTrees } from "../base/memory.js";
+import { memoryOfTrees, shrinkOwnHeap } from "../base/memory.js";
 import { jcmd } from "../jdtls/jcmd.js";
 import type { Supervisor } from "../jdtls/supervisor.js";
 import { Retry } from "./needs.js";
@@ -134,13 +134,16 @@ export class IdleTasks {
     return Math.max(0, client.usedAt + idleMs - performance.now());
   }
 
-  private rest(session: Session): Promise<void> {
-    return this.scheduler.mirrorLock.run("exclusive", () => {
-      if (this.idleSession === session && session.isActive) {
-        this.parts.log.info("stopping jdtls, which is idle");
-        this.supervisor.rest();
-      }
-      return Promise.resolve();
-    });
+  private async rest(session: Session): Promise<void> {
+    const hold = await this.scheduler.mirrorLock.enter("exclusive");
+    const isDue = this.idleSession === session && session.isActive;
+    try {
+      if (isDue) this.supervisor.rest();
+    } finally {
+      hold.release();
+    }
+    if (!isDue) return;
+    this.parts.log.info("stopping jdtls, which is idle");
+    await shrinkOwnHeap();
   }
 }
