@@ -96,7 +96,13 @@ export class Workspace {
     const { mirrorLock } = this.scheduler;
     const onStage = (session?: Session): void => this.readiness.advance(session);
     const restart = (options?: { clean: boolean }): void => this.supervisor.start(options);
-    const hooks = { mirrorLock, onStage, restart, wake: () => this.supervisor.wake(), awaitsGenerated: () => this.awaitsGenerated };
+    const hooks = {
+      mirrorLock,
+      onStage,
+      restart,
+      wake: () => this.supervisor.wake(),
+      awaitsGenerated: () => this.awaitsGenerated,
+    };
     this.supervisor = new Supervisor(
       (request) => openSession(rootState, request, hooks),
       (session, request) => startJdtls(rootState, session, request, hooks),

@@ -8,7 +8,6 @@ import { settlesWithin } from "../base/abort.js";
 import type { AgentEvent, AgentReply } from "../base/agent-event.js";
 import { asFailure } from "../base/errors.js";
 import { hashOfJson } from "../base/hash.js";
-import { Warnings } from "../base/warnings.js";
 import { clip, count } from "../base/words.js";
 import { compareProblems, type Problem } from "../compile/problem.js";
 import { diagnose } from "../java/build/diagnostics.js";

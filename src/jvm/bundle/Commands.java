@@ -50,7 +50,12 @@ public final class Commands implements IContentProvider {
         Collector collector;
         try {
             collector = switch (request.one("do")) {
-                case "names" -> new Names(Set.copyOf(request.all("name")), !request.all("isBrief").isEmpty(), bindings, facts);
+                case "names" -> new Names(
+                    Set.copyOf(request.all("name")),
+                    !request.all("isBrief").isEmpty(),
+                    bindings,
+                    facts
+                );
                 case "implementers" -> new Implementers(request.one("type"), request.all("method"), bindings, facts);
                 case "supertypes" -> new Supertypes(bindings, facts);
                 case "everything" -> new Everything(bindings, facts);

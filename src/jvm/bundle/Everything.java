@@ -12,7 +12,7 @@ import org.eclipse.jdt.core.dom.CompilationUnit;
 import org.eclipse.jdt.core.dom.Expression;
 import org.eclipse.jdt.core.dom.ITypeBinding;
 
-/** One fact for each file, which holds what several other questions would say of it for any name. The daemon stores that. */
+/** One fact for each file, with what several other questions would say of it for any name. The daemon stores it. */
 final class Everything extends Collector {
 
     private final Bindings bindings;

@@ -126,7 +126,9 @@ final class Names extends Collector {
             Arrays.stream(type.getDeclaredMethods())
                 .filter(each -> each.getName().equals("value"))
                 .forEach(each ->
-                    note(node.getValue(), "value").with("binding", bindings.indexOf(each, unit)).with("kind", "annotation")
+                    note(node.getValue(), "value")
+                        .with("binding", bindings.indexOf(each, unit))
+                        .with("kind", "annotation")
                 );
         }
         return true;
