@@ -12,6 +12,9 @@ import { encodeRecord } from "./record.js";
 /** Characters of source in one batch. The compiler's set-up is paid for each, and a cancelled one is lost. */
 const [smallestBatch, largestBatch] = [20_000, 600_000];
 
+/** What the compiler makes of a file with such an error depends on the other files in its batch. */
+const missingClass = /refers to the missing type|indirectly referenced/;
+
 /** How long the event loop is held at a time. */
 const turnMs = 10;
 
@@ -116,8 +119,9 @@ class Fill {
       const words = [...wordsIn(view.text(path)), ...reached, ...errors.flatMap(({ message }) => wordsIn(message))];
       const key = this.keepWords(keys.ofWords(path)!, words);
       if (key === null) continue;
+      const isSteady = isSound && !errors.some(({ message }) => missingClass.test(message));
       const pathOf = (uri: string): string | undefined => homes.get(uri);
-      store.files.write(key, answers && isSound ? encodeRecord(answers, errors, answer!.bindings, { pathOf }) : "");
+      store.files.write(key, answers && isSteady ? encodeRecord(answers, errors, answer!.bindings, { pathOf }) : "");
       this.used.add(key);
     }
   }
