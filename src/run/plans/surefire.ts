@@ -3,7 +3,7 @@
  * the provider and the system properties are its own. This module only decides whether each setting is one that a
  * direct run follows; any other becomes a difference, and Maven then runs the tests.
  */
-import { delimiter, join } from "node:path";
+import { delimiter } from "node:path";
 import { javaOf } from "../../base/jdks.js";
 import { shellVariables } from "../jvm/fingerprints.js";
 import { apiJars, type Framework } from "../../build/frameworks.js";
