@@ -77,7 +77,6 @@ describe("what a file sees of the others", () => {
   test.each([
     ["a type that it does not name", { "p/B.java": "package p; class B { A a; long n; }" }],
     ["a namesake in another package", { "q/B.java": "package q; class B {}" }],
-    ["a second type in a file", { "p/C.java": "package p; class C {} class Doc {}" }],
     ["a module's descriptor", { "./module-info.java": "module m {}" }],
   ])("includes %s", (_, more) => {
     expect([before, undefined]).not.toContain(sumOf({ ...files, ...more }, user));
@@ -90,6 +89,7 @@ describe("what a file sees of the others", () => {
   test.each([
     ["a syntax error", { "p/B.java": "package p; class B {" }],
     ["a type that is declared twice", { "p/C.java": "package p; class C {} class B {}" }],
+    ["a second type in a file", { "p/C.java": "package p; class C {} class Doc {}" }],
     ["a file in the wrong folder", { "p/B.java": "package q; class B {}" }],
     ["the JDK's own sources", { "java/lang/Object.java": "package java.lang; class Object {}" }],
   ])("is unknown where it leads to %s", (_, more) => {

@@ -51,6 +51,8 @@ export class ApiGraph {
         name.owners.push(`${path} ${hash}`);
         name.entries.push(entry);
         name.isDoubtful ||= !hash || packageName.replaceAll(".", "/") !== folder || declared.has(place);
+        // jdtls finds a type in a file of another name through a cache, which can be out of date after an edit.
+        name.isDoubtful ||= type !== file;
         declared.add(place);
       }
     }
