@@ -40,7 +40,7 @@ test("a restart answers without a JVM, and a damaged store is filled again", asy
   Object.assign(project.state, { broken: undefined, gone: undefined });
   project.edit("body");
   write(root, {
-    "src/z/Shape.java": "package z; interface Shape extends Runnable { int area(); }",
+    "src/z/Shape.java": "package z; interface Shape extends Runnable { int area(); void run(); }",
     "src/z/Box.java": "package z; class Box implements Shape { public int area() { return 1; } public void run() {} }",
     "src/z/Use.java": "package z; class Use {\n int of(Shape s, Runnable r) { r.run(); return s.area(); } }",
   });
