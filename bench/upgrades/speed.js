@@ -1,6 +1,8 @@
 // The time of an upgrade's preview, against editing the pom and building.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { startDaemon } from "../../test/support/daemon.js";
 import { copyOf, edit, read, write } from "../../test/support/files.js";
 import { mavenCorpus } from "../corpus.js";
@@ -26,11 +28,13 @@ class User${n} {
 }
 
 export async function upgrades(results, rounds) {
-  const row = results.declare("Preview of an upgrade", { unit: "ms", other: "edit, mvn -o compile", target: 2 });
+  const row = results.declare("Preview of an upgrade", { unit: "ms", other: "edit, clean, mvn -o compile", target: 2 });
   const root = corpus();
   const [pom, built] = [read(root, "pom.xml"), copyOf(root)];
   const build = (version, ...args) => {
     write(built, { "pom.xml": pom.replace("20.0", version) });
+    // With the old classes in place, Maven compiles nothing and reports success.
+    rmSync(join(built, "target"), { recursive: true, force: true });
     return spawnSync("mvn", ["-q", ...args], { cwd: built }).status;
   };
   const tried = versions.slice(0, rounds + 1);
@@ -39,15 +43,14 @@ export async function upgrades(results, rounds) {
   try {
     assert.equal((await daemon.json("java_diagnostics")).totalItems, 0);
     for (const [round, to] of tried.entries()) {
-      // This downloads the jars. The build then starts from the classes of the old version, as a user's would.
+      // This downloads the jars.
       assert.equal(build(to, "compile", "-Dmaven.main.skip"), 0);
-      assert.equal(build("20.0", "compile"), 0);
       const preview = await timed(() => daemon.json("java_upgrade", { library: "guava", to }));
       assert.equal(preview.value.newErrors.length, users);
-      const maven = await timed(() => build(to, "-o", "compile"));
-      assert.equal(maven.value, 1);
       // The first preview of an installation also compiles our programs, and downloads japicmp and the sources.
       if (round === 0) continue;
+      const maven = await timed(() => build(to, "-o", "compile"));
+      assert.equal(maven.value, 1);
       row.ours.push(preview.ms);
       row.theirs.push(maven.ms);
     }
