@@ -12,7 +12,7 @@ import { Retry } from "./needs.js";
 import { Resolver, type Binder } from "./resolver.js";
 import type { Scheduler } from "./scheduler.js";
 import type { Session, SessionParts } from "./session.js";
-import { backgroundCall } from "./state/call.js";
+import { newCall } from "./state/call.js";
 import type { ViewParts } from "./view.js";
 
 /** Stores the bindings that are missing. It throws a `Retry` if that takes a jdtls, and none is ready. */
@@ -84,7 +84,7 @@ export class IdleTasks {
     try {
       const work = async (): Promise<void> => {
         session.requireCurrent();
-        await this.filler!(new Resolver(this.parts, session, backgroundCall(ending)));
+        await this.filler!(new Resolver(this.parts, session, newCall(ending)));
         // A call may have found a file damaged meanwhile.
         session.store!.isFilled = !ending.signal.aborted;
       };

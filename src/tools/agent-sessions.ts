@@ -11,7 +11,7 @@ import { hashOfJson } from "../base/hash.js";
 import { clip, count } from "../base/words.js";
 import { compareProblems, type Problem } from "../compile/problem.js";
 import { diagnose } from "../java/build/diagnostics.js";
-import { backgroundCall } from "../session/state/call.js";
+import { newCall } from "../session/state/call.js";
 import type { Workspace } from "../session/workspace.js";
 import { lineNumber } from "./kit/shapes.js";
 
@@ -91,7 +91,7 @@ export class AgentSessions {
     const { workspace } = this;
     if (workspace.config.settings.JAVA_LSP_MCP_READ_ONLY) return;
     workspace
-      .use("classes", backgroundCall(), (view) => view.runnable())
+      .use("classes", newCall(), (view) => view.runnable())
       .catch((error: unknown) => workspace.log.debug({ err: error }, "could not prepare the tests"));
   }
 
@@ -107,7 +107,7 @@ export class AgentSessions {
   }
 
   private async check(withDigest: boolean): Promise<Check> {
-    const call = backgroundCall();
+    const call = newCall();
     const isCertain = ({ severity, cause }: Problem): boolean => severity === "error" && cause === undefined;
     this.checking++;
     try {

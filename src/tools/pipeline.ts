@@ -3,9 +3,9 @@
 // the failure, is then logged and gets the call's warnings, and its text is cut to the size limit.
 import { asFailure, Failure } from "../base/errors.js";
 import { limits } from "../base/limits.js";
-import { warningLine, Warnings, withWarningFields, type Warning } from "../base/warnings.js";
+import { warningLine, withWarningFields, type Warning } from "../base/warnings.js";
 import { clip } from "../base/words.js";
-import type { Call } from "../session/state/call.js";
+import { newCall, type Call } from "../session/state/call.js";
 import type { Workspace } from "../session/workspace.js";
 import type { Answer, Tool } from "./kit/define.js";
 import { failureAnswer } from "./kit/failure.js";
@@ -47,13 +47,7 @@ export async function perform(
   const timer = setTimeout(() => ending.abort(new Failure("timeout", message)), seconds * 1000);
   if (caller.signal.aborted) cancel();
   caller.signal.addEventListener("abort", cancel);
-  const call: Call = {
-    signal: ending.signal,
-    cancel: (reason) => ending.abort(reason),
-    progress: caller.progress,
-    warnings: new Warnings(),
-    env: caller.env,
-  };
+  const call = newCall(ending, caller);
   const began = performance.now();
   const took = (): number => Math.round(performance.now() - began);
   try {

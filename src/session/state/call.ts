@@ -14,13 +14,14 @@ export interface Call {
   env?: NodeJS.ProcessEnv | undefined;
 }
 
-/** For work that no caller waits for. */
-export function backgroundCall(ending = new AbortController()): Call {
+/** A call that `ending` cancels. Without a caller, it is for work that nobody waits for. */
+export function newCall(ending = new AbortController(), caller?: Pick<Call, "progress" | "env">): Call {
   return {
     signal: ending.signal,
     cancel: (reason) => ending.abort(reason),
-    progress: () => undefined,
+    progress: caller?.progress ?? (() => undefined),
     warnings: new Warnings(),
+    env: caller?.env,
   };
 }
 

@@ -1,7 +1,7 @@
 import { Failure } from "../../base/errors.js";
 import { isObject } from "../../base/json.js";
-import { Warnings, warningsIn, withWarningFields } from "../../base/warnings.js";
-import type { Call } from "../../session/state/call.js";
+import { warningsIn, withWarningFields } from "../../base/warnings.js";
+import { newCall, type Call } from "../../session/state/call.js";
 import type { Workspace } from "../../session/workspace.js";
 import type { Tool } from "../kit/define.js";
 import { runTool } from "../pipeline.js";
@@ -25,12 +25,7 @@ export function extensionCallOf(workspace: Workspace, call: Call, rights: Rights
   const within = async <T>(work: (inner: Call) => Promise<T>): Promise<T> => {
     const ending = new AbortController();
     const cancel = (): void => ending.abort(call.signal.reason);
-    const inner: Call = {
-      ...call,
-      signal: ending.signal,
-      cancel: (why) => ending.abort(why),
-      warnings: new Warnings(),
-    };
+    const inner = newCall(ending, call);
     call.signal.throwIfAborted();
     call.signal.addEventListener("abort", cancel);
     try {
