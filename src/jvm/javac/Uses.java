@@ -8,6 +8,7 @@ import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.StatementTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.TreeScanner;
+import com.sun.source.util.Trees;
 import com.sun.tools.javac.api.JavacTaskImpl;
 import com.sun.tools.javac.code.Symbol;
 import com.sun.tools.javac.code.Symbol.ClassSymbol;
@@ -41,12 +42,14 @@ final class Uses extends TreeScanner<Void, Tree> {
     private final List<Json> members = new ArrayList<>();
     private final Map<Symbol, Integer> numbers = new HashMap<>();
     private final Map<ClassSymbol, String> jars = new HashMap<>();
+    private final Trees trees;
     private JCTree.JCCompilationUnit unit;
     private String text;
     private Set<List<Object>> found;
 
     Uses(JavacTaskImpl task) {
         types = Types.instance(task.getContext());
+        trees = Trees.instance(task);
     }
 
     Json of(Map<String, CompilationUnitTree> units, List<Diagnostic<? extends JavaFileObject>> diagnostics)
@@ -151,7 +154,7 @@ final class Uses extends TreeScanner<Void, Tree> {
     }
 
     private int endOf(Tree tree) {
-        return TreeInfo.getEndPos((JCTree) tree, unit.endPositions);
+        return (int) trees.getSourcePositions().getEndPosition(unit, tree);
     }
 
     /** The URI of the jar that the class was read from. Null for the JDK's classes and the project's. */
