@@ -87,8 +87,8 @@ export interface SupertypeFact {
 export type StoredVerb = "names" | "implementers" | "supertypes";
 
 export interface EverythingFact {
-  /** The facts for all names and types, each with the `key` that picks it. Undefined for a file with syntax errors. */
-  answers?: Record<StoredVerb, { start: number; end: number; key?: string }[]>;
+  /** The facts for all names and types, each with the `key` that picks it. */
+  answers: Record<StoredVerb, { start: number; end: number; key?: string }[]>;
   /** The simple names of the top-level types that the file's expressions lead to. */
   reached: string[];
 }

@@ -135,7 +135,7 @@ test("a record gives each name's facts in another worktree, however many are ask
   ];
   const facts = names.map((key, binding) => ({ key, binding, kind: "call", start: binding * 9, end: binding * 9 + 6 }));
   const pathOf = (uri) => (uri.startsWith("file:") ? "A.java" : undefined);
-  const record = new StoredRecord(Buffer.from(encodeRecord({ names: facts }, [], table, { pathOf })));
+  const record = new StoredRecord(Buffer.from(encodeRecord({ names: facts }, table, { pathOf })));
   const read = [];
   const found = record.facts("names", ["größe", ...names], "U.java", read, { uriOf: (path) => `file:/two/${path}` });
   expect(found.map(({ binding, start, end }) => [read[binding].name, start, end])).toEqual(

@@ -11,15 +11,15 @@ const keysOf: { [Verb in StoredVerb]: (fields: Questions[Verb]["fields"]) => str
   supertypes: () => [""],
 };
 
-export interface StoredAnswer extends Required<Pick<Facts<Placed>, "facts" | "bindings" | "errors">> {
+export interface StoredAnswer extends Required<Pick<Facts<Placed>, "facts" | "bindings">> {
   /** The indexes of the files that jdtls must be asked about. */
   missing: number[];
 }
 
-/** The facts and errors are those of the whole files, with every method's body. */
+/** The facts are those of the whole files, with every method's body. */
 export function storedAnswer(view: Binder, verb: keyof Questions, fields: object, paths: string[]): StoredAnswer {
   const { store } = view;
-  const answer: StoredAnswer = { facts: [], bindings: [], errors: [], missing: [] };
+  const answer: StoredAnswer = { facts: [], bindings: [], missing: [] };
   if (!store || !(verb in keysOf)) return { ...answer, missing: [...paths.keys()] };
   const wanted = keysOf[verb as StoredVerb](fields as never);
   const keys = new Keys(view, store);
@@ -28,7 +28,6 @@ export function storedAnswer(view: Binder, verb: keyof Questions, fields: object
     if (!record) answer.missing.push(file);
     for (const fact of record?.facts(verb as StoredVerb, wanted, path, answer.bindings, view) ?? [])
       answer.facts.push(Object.assign(fact, { file }));
-    for (const error of record?.errors ?? []) answer.errors.push({ ...error, file });
   }
   return answer;
 }

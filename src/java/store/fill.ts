@@ -12,9 +12,6 @@ import { encodeRecord } from "./record.js";
 /** Characters of source in one batch. The compiler's set-up is paid for each, and a cancelled one is lost. */
 const [smallestBatch, largestBatch] = [20_000, 600_000];
 
-/** What the compiler makes of a file with such an error depends on the other files in its batch. */
-const missingClass = /refers to the missing type|indirectly referenced/;
-
 /** How long the event loop is held at a time. */
 const turnMs = 10;
 
@@ -114,14 +111,15 @@ class Fill {
     for (const [file, path] of paths.entries()) {
       await this.pause();
       const { answers, reached = [] } = facts.get(file) ?? {};
-      const errors = (errorsByFile.get(file) ?? []).map(({ start, end, message }) => ({ start, end, message }));
+      const errors = errorsByFile.get(file) ?? [];
       // An error may name a type that a library needs and that a source could supply.
       const words = [...wordsIn(view.text(path)), ...reached, ...errors.flatMap(({ message }) => wordsIn(message))];
       const key = this.keepWords(keys.ofWords(path)!, words);
       if (key === null) continue;
-      const isSteady = isSound && !errors.some(({ message }) => missingClass.test(message));
+      // How the compiler recovers from an error depends on the files and method bodies that it is given together.
+      const isSteady = isSound && errors.length === 0;
       const pathOf = (uri: string): string | undefined => homes.get(uri);
-      store.files.write(key, answers && isSteady ? encodeRecord(answers, errors, answer!.bindings, { pathOf }) : "");
+      store.files.write(key, answers && isSteady ? encodeRecord(answers, answer!.bindings, { pathOf }) : "");
       this.used.add(key);
     }
   }

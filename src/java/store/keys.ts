@@ -11,7 +11,7 @@ import { apiGraphOf, type ApiGraph } from "./api-graph.js";
 import { StoredRecord } from "./record.js";
 
 /** It must rise whenever the meaning of a stored file changes. */
-const format = 3;
+const format = 4;
 
 const cachedBytes = 16 * 2 ** 20;
 

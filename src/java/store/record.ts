@@ -1,12 +1,10 @@
-// The stored answers about one file. A record is text with one line for each thing that can be asked: a name's facts, a binding,
-// the errors. Each line starts with its key and goes on as JSON, so a question parses only the lines that it needs. Facts that
+// The stored answers about one file. A record is text with one line for each thing that can be asked: a name's facts, or a
+// binding. Each line starts with its key and goes on as JSON, so a question parses only the lines that it needs. Facts that
 // differ only in their place are written once. A file is named by its path in the project, so any worktree can read the record.
 import { groupBy, remembered } from "../../base/collections.js";
-import type { Binding, EverythingFact, Facts, StoredVerb } from "../../jdtls/facts.js";
+import type { Binding, EverythingFact, StoredVerb } from "../../jdtls/facts.js";
 
 export type Placed = { start: number; end: number } & Record<string, unknown>;
-
-export type StoredError = Omit<NonNullable<Facts<never>["errors"]>[number], "file">;
 
 /** Translates between jdtls's URIs and paths in the project. */
 export interface Places {
@@ -21,12 +19,11 @@ const references = ["binding", "method", "supertype"];
 const mostSearches = 30;
 
 export function encodeRecord(
-  answers: NonNullable<EverythingFact["answers"]>,
-  errors: StoredError[],
+  answers: EverythingFact["answers"],
   table: Binding[],
   places: Pick<Places, "pathOf">,
 ): string {
-  const lines = new Map<string, unknown>([["errors", errors]]);
+  const lines = new Map<string, unknown>();
   const used = new Set<number>();
   for (const [verb, facts] of Object.entries(answers)) {
     for (const [key, group] of groupBy(facts, ({ key = "" }) => key)) {
@@ -58,10 +55,6 @@ export class StoredRecord {
   /** It is empty for a file that jdtls must be asked about each time. */
   get isEmpty(): boolean {
     return this.content.length === 0;
-  }
-
-  get errors(): StoredError[] {
-    return this.line("errors") as StoredError[];
   }
 
   /** The facts under these keys, in the order of the keys. The bindings that they refer to are added to `table`. */

@@ -74,12 +74,10 @@ export async function bindFiles<Verb extends keyof Questions>(
     ...stored.facts.filter((fact) => isExact || isBound(fact)).map((fact) => bound(fact, fact.file, stored.bindings)),
     ...(asked?.facts ?? []).map((fact) => bound(fact, missing[fact.file]!, asked!.bindings)),
   ].sort(byFile) as unknown as Bound<Questions[Verb]["fact"]>[];
-  const errors = [
-    ...stored.errors.filter(isBound),
-    ...(asked?.errors ?? []).map((error) => ({ ...error, file: missing[error.file]! })),
-  ].sort(byFile);
-  const withPaths = errors.map(({ file, ...error }) => ({ ...error, path: paths[file]! }));
-  return { bindings: [], ...asked, facts, errors: withPaths };
+  const errors = (asked?.errors ?? [])
+    .toSorted(byFile)
+    .map(({ file, ...error }) => ({ ...error, path: paths[missing[file]!]! }));
+  return { bindings: [], ...asked, facts, errors };
 }
 
 /** The order must not depend on which files were stored. */

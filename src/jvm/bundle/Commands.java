@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Set;
 import org.eclipse.core.runtime.IProgressMonitor;
 import org.eclipse.core.runtime.OperationCanceledException;
-import org.eclipse.jdt.internal.core.JavaModelManager;
 import org.eclipse.jdt.ls.core.internal.IContentProvider;
 import org.eclipse.jdt.ls.core.internal.JavaLanguageServerPlugin;
 
@@ -41,9 +40,8 @@ public final class Commands implements IContentProvider {
     }
 
     private static String answer(Request request, IProgressMonitor monitor) throws Exception {
-        // Only the index finds a top-level type in a file of another name.
         if (request.all("isEarly").isEmpty()) {
-            JavaModelManager.getIndexManager().waitForIndex(true, monitor);
+            SecondaryTypes.await(monitor);
         }
         Bindings bindings = new Bindings();
         List<Json> facts = new ArrayList<>();

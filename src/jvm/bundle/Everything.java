@@ -6,7 +6,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import org.eclipse.jdt.core.compiler.IProblem;
 import org.eclipse.jdt.core.dom.ASTNode;
 import org.eclipse.jdt.core.dom.CompilationUnit;
 import org.eclipse.jdt.core.dom.Expression;
@@ -40,16 +39,8 @@ final class Everything extends Collector {
         } finally {
             seen.clear();
         }
-        Json fact = note(0, 0).with("reached", reached);
-        // How the compiler recovers from a syntax error depends on which method bodies it is given.
-        if (Arrays.stream(bound.getProblems()).noneMatch(Everything::isSyntaxError)) {
-            Json answers = new Json().with("names", names).with("implementers", implementers);
-            fact.with("answers", answers.with("supertypes", supertypes));
-        }
-    }
-
-    private static boolean isSyntaxError(IProblem problem) {
-        return problem.isError() && (problem.getID() & IProblem.Syntax) != 0;
+        Json answers = new Json().with("names", names).with("implementers", implementers);
+        note(0, 0).with("reached", reached).with("answers", answers.with("supertypes", supertypes));
     }
 
     @Override
