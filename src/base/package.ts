@@ -8,6 +8,7 @@ const manifest = createRequire(import.meta.url).resolve("java-lsp-mcp/package.js
 /** The folder that holds package.json. It may be read-only. */
 export const packageFolder: string = dirname(manifest);
 
-export const { name: productName, version: productVersion } = JSON.parse(
-  readFileSync(manifest, "utf8"),
-) as { name: string; version: string };
+export const { name: productName, version: productVersion } = JSON.parse(readFileSync(manifest, "utf8")) as {
+  name: string;
+  version: string;
+};
