@@ -81,6 +81,7 @@ describe("extensions", () => {
     expect(await names("?tools=verdict")).toEqual([
       "java_diagnostics",
       "java_classpath",
+      "java_dependencies",
       "java_status",
       "java_restart",
     ]);
