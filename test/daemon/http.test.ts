@@ -65,7 +65,9 @@ test("under format=json, the SDK's client finds results and failures true to the
     const other = query ? { query: "Order" } : pattern ? { pattern: "$order.total()" } : {};
     const args = symbol ? { symbol: "Discount#apply" } : other;
     const { structuredContent, content, isError } = await client.callTool({ name, arguments: args });
-    expect({ name, isError, declared: outputSchema.type }).toEqual({ name, isError: undefined, declared: "object" });
+    // This project has no build tool that could tell its dependencies.
+    const expected = { name, isError: name === "java_dependencies" || undefined, declared: "object" };
+    expect({ name, isError, declared: outputSchema.type }).toEqual(expected);
     expect(JSON.parse(content[0].text)).toEqual(structuredContent);
   }
   expect(await client.callTool({ name: "java_hover", arguments: { symbol: "Nothing" } })).toMatchObject({

@@ -68,7 +68,6 @@ const files = {
   @Test void isProvided() { assertEquals(1, Task.providers()); }
   @Test void hasJacoco() throws Exception { Task.class.getDeclaredMethod("$jacocoInit", java.lang.invoke.MethodHandles.Lookup.class, String.class, Class.class); }
 }`,
-    "modular/test/pid.PidTest": `${jupiter}class PidTest { @Test void a() { fail("" + ProcessHandle.current().pid()); } }`,
     "modular/test/m.VintageTest": "public class VintageTest { @org.junit.Test public void a() {} }",
     "logging/test/l.LevelTest": `${jupiter}import java.util.logging.*; class LevelTest {
   @Test void isQuiet() { assertFalse(Logger.getLogger("x").isLoggable(Level.FINE)); }
@@ -96,6 +95,8 @@ describe.skipIf(lacks("Maven", maven))("the way in which Maven's tests run", () 
   });
 
   test("the JVM that waits serves the next run, although JaCoCo has made its file there", async () => {
+    const pidTest = `${jupiter}class PidTest { @Test void a() { fail("" + ProcessHandle.current().pid()); } }`;
+    write(root, sources({ "modular/test/m.PidTest": pidTest }));
     const pidOfRun = async () => Number((await run({ tests: ["PidTest"] })).failures[0].message);
     const first = await pidOfRun();
     const isWaiting = (pid) => pid !== first && /\bjava\b.*javalspmcp\.Runner/.test(commandLineOf(pid) ?? "");
