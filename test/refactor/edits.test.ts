@@ -64,7 +64,7 @@ test("no character is lost to an encoding", () => {
 test("the tools say that they write, and keep the list small", () => {
   const all = listTools(new ToolRegistry().listed(["change"]), { json: false, readOnly: false });
   const listed = all.filter(({ name }) => !/status|restart/.test(name));
-  expect(listed).toHaveLength(10);
+  expect(listed).toHaveLength(11);
   for (const { annotations } of listed)
     expect(annotations).toMatchObject({ readOnlyHint: false, destructiveHint: true });
   expect(JSON.stringify(listed).length).toBeLessThan(14_000);
