@@ -152,6 +152,19 @@ describe.skipIf(!maven)("an application (needs Maven)", () => {
       );
     });
 
+    test("name a bean that would make the choice ambiguous under its condition", async () => {
+      const component = "@org.springframework.stereotype.Component";
+      write(root, {
+        [`${java}/Door.java`]: `package shop; ${component} class Door { Door(Lock given) {} } interface Lock {}
+${component} class Bolt implements Lock {}
+${component} @org.springframework.context.annotation.Profile("dev") class Latch implements Lock {}`,
+      });
+      const { injections } = await daemon.json("java_beans", { symbol: "Door#Door" });
+      expect(injections).toMatchObject([
+        { beans: ["bolt"], note: expect.stringContaining('too: latch (@Profile("dev"))') },
+      ]);
+    });
+
     test("say what is ambiguous, missing, or left to a library", async () => {
       const fields = ["shop.pay.Payment any", "outside.Stray stray", "java.util.concurrent.Executor pool"];
       edit(

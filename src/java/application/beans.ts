@@ -139,9 +139,14 @@ function outsideBeans(program: Program, wiring: Wiring, path: string, isAt: (poi
 }
 
 function remarkOn(program: Program, injection: Injection, suppliers: Supplier[] = []): string | undefined {
-  const { type, mode, beans, isAmbiguous, isOrdered, isCertain, container, point } = injection;
+  const { type, mode, beans, isAmbiguous, clashes, isOrdered, isCertain, container, point } = injection;
   if (isAmbiguous) return "No rule picks one of those that exist together, so the start would fail.";
-  const order = isOrdered ? "The first that exists wins." : undefined;
+  const rivals = clashes.map(
+    ({ names, conditions }) => `${names[0]} (${conditions.map(({ text }) => text).join(", ")})`,
+  );
+  const clash =
+    rivals.length > 0 && `No rule picks one, so the start would fail, if this exists too: ${some(rivals, 3)}.`;
+  const order = [isOrdered && "The first that exists wins.", clash].filter(Boolean).join(" ") || undefined;
   if (program.named(type, point.heir)?.path !== undefined) {
     const isUnmet = beans.length === 0 && mode === "one";
     return isUnmet

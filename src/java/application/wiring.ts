@@ -18,6 +18,8 @@ export interface Injection extends Pick<Request, "type" | "mode"> {
   beans: Bean[];
   /** Several beans would fit at once, and no rule picks one. */
   isAmbiguous: boolean;
+  /** The beans that make it ambiguous, but only where their conditions hold. */
+  clashes: Bean[];
   /** Of several beans, each wins over those after it. */
   isOrdered: boolean;
   /** Whether it gets a bean of the project under all conditions. */
@@ -73,6 +75,7 @@ function injectionOf(container: Container, point: Point, among: BeanIndex): Inje
     type,
     mode,
     beans: winners,
+    clashes: possible.map(({ bean }) => bean).filter((bean) => !winners.includes(bean)),
     isOrdered: picksOne && winners.slice(1).every((bean, index) => beats(winners[index]!, bean)),
     isAmbiguous: clear.length === 0 && possible.length > 0,
     isCertain: candidates.some((bean) => implies(point.conditions, bean.conditions)),
