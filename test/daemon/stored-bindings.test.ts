@@ -25,10 +25,22 @@ test("stored bindings give jdtls's own answers, through an edit of each kind", a
   expect(comparison.tally.answered).toBeGreaterThan(comparison.tally.questions * 0.7);
 });
 
-test("a class that a library needs is missing, for which the compiler may blame any file of a batch", async () => {
+test("a class that a library needs is missing, and the files that name it are still bound, alone or together", async () => {
   Object.assign(project.state, { broken: undefined, gone: "T4" });
   for (const user of Object.values(project.state.users))
     user.calls.fill("lib.Lib.make().m(1);", 0, 1).fill("t.m(new T1());", 1);
+  Object.assign(project.state.users.U1, { parent: "T4", calls: ["new T0().m((Object) t);", "lib.Lib.make();"] });
+  await comparison.edit("result", 0, false);
+  const callees = await comparison.daemon.json("java_call_hierarchy", { symbol: "u.U1#use", direction: "callees" });
+  expect(callees.items.map(({ symbol }) => symbol)).toContain("p.T0");
+  expect(callees.warnings).toContain("u.U1#use(T4, boolean) has compile errors, so some of its calls may be missing.");
+  write(project.root, {
+    "src/u/Lone.java": "package u; import p.*; class Lone { void use(T4 t) {\n lib.Lib.take(Limits.K); } }",
+  });
+  const uses = await comparison.daemon.json("java_references", { symbol: "p.Limits#K" });
+  expect(places(uses)).toContain("src/u/Lone.java:2");
+  write(project.root, { "src/u/Lone.java": null });
+  project.state.users.U1.calls = [...project.state.users.U0.calls];
   await comparison.edit("result");
   await comparison.compare("java_unused", { path: "src/p", limit: 200 });
   await comparison.compare("java_references", { symbol: "p.T0#m(Object)" });

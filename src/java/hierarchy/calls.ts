@@ -94,7 +94,7 @@ async function callees(view: Binder, member: Declared): Promise<Branch[]> {
   return (await boundCallees(view, member)) ?? searchedCallees(withIndex(view), member);
 }
 
-/** From bindings. Undefined for a library's member, for code with errors, and where Lombok or another language may play a part. */
+/** From bindings. Undefined for a library's member, and where Lombok or another language may play a part. */
 async function boundCallees(view: Binder, { document, declaration }: Declared): Promise<Branch[] | undefined> {
   if (document.library !== undefined || view.otherSources.length > 0) return undefined;
   const { start, end } = declaration;
@@ -105,7 +105,10 @@ async function boundCallees(view: Binder, { document, declaration }: Declared): 
   const name = [...new Set([...tokenize(document.text.slice(start, end)).texts.filter(isIdentifier), ...implied])];
   const holds: Relevance = (_, each) => each.start <= start && start < each.end;
   const { facts, errors } = await bindFiles(view, "names", { name }, [document.path], holds);
-  if (errors.some(isInside)) return undefined;
+  if (errors.some((error) => error.start < end && start < error.end)) {
+    const { symbol } = summaryOf(targetOf({ document, declaration }));
+    view.warn("code_has_errors", `${symbol} has compile errors, so some of its calls may be missing.`);
+  }
   const calls = facts.filter(
     (fact) =>
       isInside(fact) &&

@@ -1,7 +1,9 @@
 package javalspmcp;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.eclipse.jdt.core.compiler.IProblem;
 import org.eclipse.jdt.core.dom.ASTNode;
 import org.eclipse.jdt.core.dom.ASTVisitor;
@@ -13,6 +15,9 @@ abstract class Collector extends ASTVisitor {
     CompilationUnit unit;
     final boolean readsJavadoc;
     final List<Json> errors = new ArrayList<>();
+
+    /** The simple names of the classes that libraries have needed so far, and that do not exist. */
+    final Set<String> missingClasses = new HashSet<>();
     private final List<Json> facts;
     int file;
 

@@ -39,6 +39,8 @@ final class Everything extends Collector {
         } finally {
             seen.clear();
         }
+        // A new source could supply one of these.
+        reached.addAll(missingClasses);
         Json answers = new Json().with("names", names).with("implementers", implementers);
         note(0, 0).with("reached", reached).with("answers", answers.with("supertypes", supertypes));
     }

@@ -1,7 +1,6 @@
 package javalspmcp;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +10,6 @@ import org.eclipse.core.runtime.OperationCanceledException;
 import org.eclipse.jdt.core.ICompilationUnit;
 import org.eclipse.jdt.core.IJavaProject;
 import org.eclipse.jdt.core.JavaCore;
-import org.eclipse.jdt.core.compiler.IProblem;
 import org.eclipse.jdt.core.dom.AST;
 import org.eclipse.jdt.core.dom.ASTParser;
 import org.eclipse.jdt.core.dom.ASTRequestor;
@@ -75,9 +73,6 @@ final class Units {
         ASTRequestor requestor = new ASTRequestor() {
             @Override
             public void acceptAST(ICompilationUnit source, org.eclipse.jdt.core.dom.CompilationUnit bound) {
-                if (units.size() > 1 && Arrays.stream(bound.getProblems()).anyMatch(Units::isAboutMissingClass)) {
-                    return;
-                }
                 left.removeIf(each -> each == source);
                 collector.collect(((Trimmed) source).index, bound);
                 collector.noteErrors(((Trimmed) source).index, bound);
@@ -89,8 +84,12 @@ final class Units {
             new String[0],
             requestor,
             new NullProgressMonitor() {
+                private boolean isTolerant;
+
+                /** The compiler asks this before it reads a file or looks up a type, so it is our first chance. */
                 @Override
                 public boolean isCanceled() {
+                    isTolerant = isTolerant || MissingClasses.tolerate(requestor, collector.missingClasses);
                     return monitor.isCanceled();
                 }
             }
@@ -98,8 +97,7 @@ final class Units {
         if (monitor.isCanceled()) {
             throw new OperationCanceledException();
         }
-        // If a library needs a class that is missing, the compiler may blame any file of the batch, or drop the rest
-        // without a word. Those files are bound again, apart from the others.
+        // When the compiler gives up on a file, it drops the rest of the batch without a word. Those are bound again.
         if (units.size() == 1) {
             left.forEach(each -> collector.noteUnbound(each.index, each.getContents().length));
         } else if (!left.isEmpty()) {
@@ -111,11 +109,6 @@ final class Units {
                 }
             }
         }
-    }
-
-    private static boolean isAboutMissingClass(IProblem problem) {
-        int id = problem.getID();
-        return id == IProblem.IsClassPathCorrect || id == IProblem.IsClassPathCorrectWithReferencingType;
     }
 
     /** A file in which some ranges are replaced by spaces, so that every offset stays the same. */
