@@ -126,7 +126,7 @@ export function warningsOf(faults: ImportFault[]): Warning[] {
 }
 
 function missingDependencies(messages: string[]): Warning {
-  const names = messages.map((message) => message.split(" ")[2]!.replace(/:$/, ""));
+  const names = messages.map((message) => /^Missing dependency (.*?): /.exec(message)![1]!);
   const isOne = messages.length === 1;
   const head = isOne ? messages[0]!.replace(/\.$/, "") : `${names.length} missing dependencies: ${some(names, 4)}`;
   const message = `${head}. Code that uses ${isOne ? "it" : "them"} shows errors and may be missed by searches.`;
