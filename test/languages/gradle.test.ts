@@ -30,6 +30,8 @@ describe.skipIf(!isLong || lacks("Gradle", gradle))("a Gradle build with Kotlin,
       "report/build.gradle": `plugins { id 'scala' }\nrepositories { mavenCentral() }\ndependencies {
   implementation project(':till'), 'org.scala-lang:scala-library:2.13.16'
 }\n`,
+      "specs/src/test/groovy/RowsSpec.groovy":
+        "class RowsSpec extends spock.lang.Specification {\n  def rows() {\n    expect: n > 0\n    where: n << [1, 2]\n  }\n}\n",
       [scala]:
         "package report\n\nobject Report {\n  def line(till: shop.Till): String =\n    till.getSum.toString\n}\n",
     });
@@ -50,7 +52,7 @@ describe.skipIf(!isLong || lacks("Gradle", gradle))("a Gradle build with Kotlin,
       "Rates.kt:11",
       "TillTest.java:10",
     ]);
-    expect(await daemon.json("java_test", { all: true })).toMatchObject({ passed: 3, failed: 0, ranBy: "direct" });
+    expect(await daemon.json("java_test", { all: true })).toMatchObject({ passed: 5, failed: 0, ranBy: "direct" });
   });
 
   test("each compiler's errors come with their files", async () => {

@@ -21,14 +21,19 @@ final class PlatformListener implements TestExecutionListener {
 
     private final Map<String, String> owners;
     private final List<String> classes;
+    private final boolean countsParents;
     private final Map<String, Outcome> running = new ConcurrentHashMap<>();
     /** The engines' children that have started and not ended, with their top-level classes. */
     private final Map<String, String> active = new ConcurrentHashMap<>();
     private final Set<String> reported = ConcurrentHashMap.newKeySet();
     private TestPlan plan;
 
-    /** `owners` has the top-level class for the unique id of each child of an engine. */
-    PlatformListener(Map<String, String> owners, List<String> classes) {
+    /**
+     * `owners` has the top-level class for the unique id of each child of an engine. A test may hold others, as a
+     * feature of Spock holds its rows. Surefire counts it beside them, and Gradle does not.
+     */
+    PlatformListener(Map<String, String> owners, List<String> classes, boolean countsParents) {
+        this.countsParents = countsParents;
         this.owners = owners;
         this.classes = classes;
     }
@@ -69,7 +74,7 @@ final class PlatformListener implements TestExecutionListener {
             outcome.fail(result.getThrowable().orElseGet(AssertionError::new)).end();
         } else if (result.getStatus() == TestExecutionResult.Status.ABORTED) {
             executionSkipped(test, "");
-        } else if (test.isTest()) {
+        } else if (test.isTest() && (countsParents || !test.isContainer())) {
             outcome.end();
         }
         reported.add(test.getUniqueId());

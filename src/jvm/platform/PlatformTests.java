@@ -76,7 +76,8 @@ public final class PlatformTests implements Consumer<Selection> {
             request.filters((PostDiscoveryFilter) test -> FilterResult.includedIf(admits(test, holders)));
         }
         if (!holders.isEmpty()) {
-            launcher.execute(request.build(), new PlatformListener(owners, holders));
+            boolean isSurefire = !selection.providerProperties().isEmpty();
+            launcher.execute(request.build(), new PlatformListener(owners, holders, isSurefire));
         }
     }
 
