@@ -107,8 +107,9 @@ async function compare(checkout) {
       const reverts = [built, root].map((copy) => applyEdit(copy, edit));
       const [check, verdict] = [await product("check", "--all"), await build("testClasses")];
       for (const revert of reverts) revert();
+      // The build may find an error of Groovy's first in the Java stub that it makes of that file.
       const places = verdict.output.matchAll(
-        /^(?!.*\bwarning:|\[WARN|w: ).*?([\w-]+\.(?:kt|groovy|scala|java)):? ?[:([ ](\d+)/gm,
+        /^(?!.*\bwarning:|.*groovy-stubs|\[WARN|w: ).*?([\w-]+\.(?:kt|groovy|scala|java)):? ?[:([ ](\d+)/gm,
       );
       const missed =
         verdict.code === 0 ? [] : [...places].filter(([, file, line]) => !check.stdout.includes(`/${file}:${line}:`));

@@ -47,7 +47,7 @@ final class Steps {
 
     static boolean bindsCompiler(Plugin plugin) {
         return (
-            plugin.getArtifactId().equals(COMPILER) &&
+            (plugin.getArtifactId().equals(COMPILER) || OTHER_COMPILERS.matcher(plugin.getArtifactId()).matches()) &&
             plugin
                 .getExecutions()
                 .stream()

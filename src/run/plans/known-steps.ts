@@ -33,7 +33,7 @@ const skippedByMaven = [
 /** Maven steps that run for real when the plan is made. What they make does not depend on the code of a method. */
 const runByMaven = [
   "maven-(resources|remote-resources|enforcer|toolchains)-plugin:.*",
-  "(properties|buildnumber|flatten|cyclonedx|templating|git-commit-id)-maven-plugin:.*",
+  "(properties|directory|buildnumber|flatten|cyclonedx|templating|git-commit-id)-maven-plugin:.*",
   "git-commit-id-plugin:.*",
   "(gmavenplus-plugin:add\\w*Sources|scala-maven-plugin:add-source)@.*",
   "build-helper-maven-plugin:(?!reserve-network-port).*",
