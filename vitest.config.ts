@@ -7,6 +7,7 @@ export default defineConfig({
     testTimeout: 600_000,
     hookTimeout: 600_000,
     maxWorkers: 2,
+    setupFiles: "test/support/platform.js",
     globalSetup: "test/support/global-setup.ts",
   },
 });

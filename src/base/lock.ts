@@ -14,7 +14,8 @@ import { childrenOf, privateFolder } from "./folders.js";
 export type LockResult = { release: () => void } | { holder: number };
 
 /** A pid means something only within its PID namespace. */
-const namespace = String(statSync("/proc/self/ns/pid", { throwIfNoEntry: false })?.ino ?? 0);
+const namespace =
+  process.platform === "linux" ? String(statSync("/proc/self/ns/pid", { throwIfNoEntry: false })?.ino ?? 0) : "0";
 const ownClaim = `${process.pid}-${namespace}-${randomBytes(4).toString("hex")}`;
 /** The descriptors of this process's claims, by path. */
 const held = new Map<string, number>();

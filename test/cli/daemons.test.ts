@@ -5,11 +5,11 @@ import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { foldersOf, rootCache, rootState } from "../../dist/base/folders.js";
 import { productVersion } from "../../dist/base/package.js";
-import { commandLineOf } from "../../dist/base/processes.js";
 import { isOlder } from "../../dist/cli/daemons/control.js";
 import { removeLeftovers } from "../../dist/cli/daemons/leftovers.js";
 import { startDaemon } from "../support/daemon.js";
 import { commitAll, git, project, scratch } from "../support/files.js";
+import { isRunning } from "../support/processes.js";
 import { configFile, readJson, user, withoutJvm } from "./support.js";
 
 function newUser(settings = {}) {
@@ -26,7 +26,7 @@ function newUser(settings = {}) {
 }
 
 /** The exit of a process that is no child of ours can only be watched for. */
-const ended = (pid) => expect.poll(() => commandLineOf(pid), { timeout: 300_000 }).toBeUndefined();
+const ended = (pid) => expect.poll(() => isRunning(pid), { timeout: 300_000 }).toBe(false);
 
 /** After jdtls has failed for good, the daemon no longer rewrites its discovery file. */
 const settle = (someone, root) => someone.run(["check", root]);

@@ -1,10 +1,10 @@
 // Answers from stored bindings, and jdtls's starts and stops. `npm run stored` is the long form of the comparison.
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { commandLineOf } from "../../src/base/processes.js";
 import { places, startDaemon } from "../support/daemon.js";
 import { commitAll, edit, fixture, git, scratch, write } from "../support/files.js";
 import { isLong } from "../support/long.js";
+import { isRunning } from "../support/processes.js";
 import { seeded } from "../support/random.js";
 import { ShiftingProject } from "../support/shifting-project.js";
 import { Comparison, damageStore, untilStored } from "../support/stored-bindings.js";
@@ -96,8 +96,8 @@ test("jdtls stops when idle and catches up when it is needed again, and a second
   const uses = async (asked) => places(await asked.json("java_references", { symbol: "Order#total" }));
   const before = await uses(daemon);
   const { jdtlsPid } = await daemon.json("java_status");
-  expect(commandLineOf(jdtlsPid)).toContain("equinox");
-  await expect.poll(() => commandLineOf(jdtlsPid), { timeout: 300_000 }).toBeUndefined();
+  expect(isRunning(jdtlsPid)).toBe(true);
+  await expect.poll(() => isRunning(jdtlsPid), { timeout: 300_000 }).toBe(false);
   expect(await uses(daemon)).toEqual(before);
   expect(await daemon.text("java_status")).toMatch(/: ready\n.*jdtls not running.*0 restarts, bindings stored/);
 

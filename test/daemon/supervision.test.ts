@@ -2,11 +2,11 @@ import { cpSync, readdirSync, readFileSync, realpathSync, rmSync, statSync, writ
 import { spawn } from "node:child_process";
 import { join } from "node:path";
 import { afterEach, expect, test } from "vitest";
-import { commandLineOf } from "../../src/base/processes.js";
 import { newHome, startDaemon, symbols } from "../support/daemon.js";
 import { fixture, scratch } from "../support/files.js";
 import { isLong } from "../support/long.js";
 import { noSignals, onWindows } from "../support/platform.js";
+import { isRunning } from "../support/processes.js";
 
 let daemon;
 afterEach(() => daemon.stop());
@@ -32,7 +32,7 @@ test.skipIf(onWindows(noSignals))(
       const { jdtlsPid } = await status();
       process.kill(jdtlsPid, signal);
       expect(await Promise.all([hover(), hover()])).toEqual(Array(2).fill("int com.acme.Order.total()"));
-      expect(commandLineOf(jdtlsPid)).toBeUndefined();
+      expect(isRunning(jdtlsPid)).toBe(false);
     }
     expect(await status()).toMatchObject({ restarts: 2, lastError: expect.stringContaining("stopped responding") });
 
@@ -43,7 +43,7 @@ test.skipIf(onWindows(noSignals))(
 
     const { jdtlsPid } = await status();
     await daemon.stop("SIGINT");
-    expect(commandLineOf(jdtlsPid)).toBeUndefined();
+    expect(isRunning(jdtlsPid)).toBe(false);
   },
 );
 
@@ -56,7 +56,7 @@ test.runIf(isLong && !onWindows(noSignals))(
     expect(await uses()).toBe(3);
     const first = await status();
     await daemon.stop("SIGTERM");
-    expect(commandLineOf(first.jdtlsPid)).toBeUndefined();
+    expect(isRunning(first.jdtlsPid)).toBe(false);
 
     const cache = rootFolder("cache");
     for (const path of readdirSync(cache, { recursive: true }).map((each) => join(cache, each))) {
@@ -67,7 +67,7 @@ test.runIf(isLong && !onWindows(noSignals))(
     writeFileSync(join(rootFolder("state"), "jdtls.pid"), String(bystander.pid));
     daemon = await startDaemon(root, { home });
     expect([await hover(), await uses()]).toEqual(["int com.acme.Order.total()", 3]);
-    expect(commandLineOf(bystander.pid)).toBeDefined();
+    expect(isRunning(bystander.pid)).toBe(true);
     bystander.kill();
 
     await daemon.json("java_restart", { clean: true });
@@ -77,7 +77,7 @@ test.runIf(isLong && !onWindows(noSignals))(
     process.kill(orphan, "SIGSTOP");
     await daemon.stop("SIGKILL");
     daemon = await startDaemon(root, { home });
-    expect(commandLineOf(orphan)).toBeUndefined();
+    expect(isRunning(orphan)).toBe(false);
   },
 );
 
@@ -121,7 +121,7 @@ test.runIf(isLong)(
     for (const name of ["java_diagnostics", "java_restart"]) {
       expect((await daemon.failure(name)).message).toContain("has 0 MB free");
     }
-    expect(commandLineOf(jdtlsPid)).toBeUndefined();
+    expect(isRunning(jdtlsPid)).toBe(false);
 
     rmSync(flag);
     await expect.poll(uses, { timeout: 120_000 }).toBe(3);

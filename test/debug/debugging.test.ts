@@ -8,6 +8,7 @@ import { startDaemon } from "../support/daemon.js";
 import { edit, read, snapshot, write } from "../support/files.js";
 import { jdk } from "../support/javac.js";
 import { onWindows } from "../support/platform.js";
+import { isRunning } from "../support/processes.js";
 import { lineOf, shop } from "../support/shop.js";
 import { startServer } from "./support.js";
 
@@ -196,7 +197,7 @@ describe("java_debug", () => {
           own.find((pid) => commandLineOf(pid).includes(victim)),
           "SIGKILL",
         );
-        await expect.poll(() => own.filter(commandLineOf), { timeout: 60_000 }).toEqual([]);
+        await expect.poll(() => own.filter(isRunning), { timeout: 60_000 }).toEqual([]);
         expect((await daemon.failure("java_debug", { action: "status" })).type).toBe("run_failed");
       }
     },
@@ -290,6 +291,6 @@ test.skipIf(onWindows("the test lists processes with ps"))(
     const own = childrenWith("javalspmcp.");
     expect(own.length).toBeGreaterThanOrEqual(2);
     await daemon.stop("SIGKILL");
-    await expect.poll(() => own.filter(commandLineOf), { timeout: 60_000 }).toEqual([]);
+    await expect.poll(() => own.filter(isRunning), { timeout: 60_000 }).toEqual([]);
   },
 );

@@ -1,10 +1,11 @@
-import { cpSync, readdirSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { startDaemon } from "../support/daemon.js";
 import { edit, fixture, read, repository, scratch, snapshot, write } from "../support/files.js";
 import { isLong } from "../support/long.js";
+import { lacksJunctions } from "../support/platform.js";
 import { errorsOf, expectClean, jdkTool, lacks, maven, modulesOf, mvn, unknown, usesOf } from "./tools.js";
 
 const money = "core/src/main/java/com/acme/core/Money.java";
@@ -18,9 +19,9 @@ describe("a build of several modules, under an awkward path", () => {
   beforeAll(async () => {
     cpSync(join(repository, "fixtures/maven"), root, { recursive: true });
     const link = join(scratch(), "link");
-    symlinkSync(root, link, "junction");
+    if (!lacksJunctions()) symlinkSync(root, link, "junction");
     before = snapshot(root);
-    daemon = await startDaemon(link);
+    daemon = await startDaemon(existsSync(link) ? link : root);
   });
   afterAll(() => daemon.stop());
 
@@ -174,40 +175,43 @@ test.runIf(isLong)("a root that is one module gets its parent and the siblings t
   }
 });
 
-test("the user's settings.xml holds, offline, and a jar that is installed again is seen", async () => {
-  const [home, work] = [scratch("user"), scratch("jar")];
-  const folder = join(home, "repository/example/greeter/1.0-SNAPSHOT");
-  const coordinates = (name) =>
-    `<groupId>example</groupId><artifactId>${name}</artifactId><version>1.0-SNAPSHOT</version>`;
-  const pom = (name, rest = "") => `<project><modelVersion>4.0.0</modelVersion>${coordinates(name)}${rest}</project>`;
-  const install = async (method) => {
-    write(work, { "Greeter.java": `package example; public class Greeter { public void ${method}() {} }` });
-    await jdkTool("javac", work, "--release", "8", "-d", ".", "Greeter.java");
-    write(folder, { "greeter-1.0-SNAPSHOT.pom": pom("greeter") });
-    await jdkTool("jar", work, "cf", join(folder, "greeter-1.0-SNAPSHOT.jar"), "example");
-  };
-  await install("hello");
-  // Offline, the import needs Maven's own plugins, which the imports above have fetched.
-  const usual = join(homedir(), ".m2/repository");
-  for (const name of readdirSync(usual).filter((each) => each !== "example")) {
-    symlinkSync(join(usual, name), join(home, "repository", name), "junction");
-  }
-  write(home, {
-    ".m2/settings.xml": `<settings><offline>true</offline><localRepository>${join(home, "repository")}</localRepository></settings>`,
-  });
-  const root = write(scratch(), {
-    "pom.xml": pom(
-      "user",
-      `<properties><maven.compiler.source>8</maven.compiler.source><maven.compiler.target>8</maven.compiler.target></properties><dependencies><dependency>${coordinates("greeter")}</dependency></dependencies>`,
-    ),
-    "src/main/java/User.java": "class User { { new example.Greeter().hello(); } }",
-  });
-  const daemon = await startDaemon(root, { env: { HOME: home, USERPROFILE: home } });
-  try {
-    await expectClean(daemon);
-    await install("goodbye");
-    expect(await errorsOf(daemon)).toEqual([`src/main/java/User.java: ${unknown("method hello()")}`]);
-  } finally {
-    await daemon.stop();
-  }
-});
+test.skipIf(lacksJunctions())(
+  "the user's settings.xml holds, offline, and a jar that is installed again is seen",
+  async () => {
+    const [home, work] = [scratch("user"), scratch("jar")];
+    const folder = join(home, "repository/example/greeter/1.0-SNAPSHOT");
+    const coordinates = (name) =>
+      `<groupId>example</groupId><artifactId>${name}</artifactId><version>1.0-SNAPSHOT</version>`;
+    const pom = (name, rest = "") => `<project><modelVersion>4.0.0</modelVersion>${coordinates(name)}${rest}</project>`;
+    const install = async (method) => {
+      write(work, { "Greeter.java": `package example; public class Greeter { public void ${method}() {} }` });
+      await jdkTool("javac", work, "--release", "8", "-d", ".", "Greeter.java");
+      write(folder, { "greeter-1.0-SNAPSHOT.pom": pom("greeter") });
+      await jdkTool("jar", work, "cf", join(folder, "greeter-1.0-SNAPSHOT.jar"), "example");
+    };
+    await install("hello");
+    // Offline, the import needs Maven's own plugins, which the imports above have fetched.
+    const usual = join(homedir(), ".m2/repository");
+    for (const name of readdirSync(usual).filter((each) => each !== "example")) {
+      symlinkSync(join(usual, name), join(home, "repository", name), "junction");
+    }
+    write(home, {
+      ".m2/settings.xml": `<settings><offline>true</offline><localRepository>${join(home, "repository")}</localRepository></settings>`,
+    });
+    const root = write(scratch(), {
+      "pom.xml": pom(
+        "user",
+        `<properties><maven.compiler.source>8</maven.compiler.source><maven.compiler.target>8</maven.compiler.target></properties><dependencies><dependency>${coordinates("greeter")}</dependency></dependencies>`,
+      ),
+      "src/main/java/User.java": "class User { { new example.Greeter().hello(); } }",
+    });
+    const daemon = await startDaemon(root, { env: { HOME: home, USERPROFILE: home } });
+    try {
+      await expectClean(daemon);
+      await install("goodbye");
+      expect(await errorsOf(daemon)).toEqual([`src/main/java/User.java: ${unknown("method hello()")}`]);
+    } finally {
+      await daemon.stop();
+    }
+  },
+);

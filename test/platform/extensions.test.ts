@@ -8,6 +8,7 @@ import { outputOf } from "../../src/base/run-program.js";
 import { configFile, user, withoutJvm } from "../cli/support.js";
 import { newHome, places, startDaemon } from "../support/daemon.js";
 import { commitAll, fixture, project, read, repository, scratch, snapshot, write } from "../support/files.js";
+import { lacksJunctions } from "../support/platform.js";
 
 const order = "src/main/java/com/acme/Order.java";
 const root = commitAll(
@@ -41,7 +42,7 @@ beforeAll(async () => {
   const tarball = (await outputOf("npm", ["pack", "--silent"], { cwd: copy })).trim();
   mkdirSync(packageFolder, { recursive: true });
   await extract({ file: join(copy, tarball), cwd: packageFolder, strip: 1 });
-  symlinkSync(join(repository, "node_modules"), join(packageFolder, "node_modules"), "junction");
+  if (!lacksJunctions()) symlinkSync(join(repository, "node_modules"), join(packageFolder, "node_modules"), "junction");
   daemon = await startDaemon(root, { home: someone.home, env: settings, program: join(packageFolder, "dist/main.js") });
 });
 afterAll(() => daemon.stop());

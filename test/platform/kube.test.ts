@@ -3,10 +3,10 @@ import { delimiter, join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { commandLineOf } from "../../src/base/processes.js";
 import { user, withoutJvm } from "../cli/support.js";
 import { main, startDaemon } from "../support/daemon.js";
 import { project, read, write } from "../support/files.js";
+import { isRunning } from "../support/processes.js";
 
 const standIn = `"${process.execPath}" "${join(import.meta.dirname, "kubectl.mjs")}"`;
 const cluster = project({
@@ -78,7 +78,7 @@ test("after the pod's death a change reaches the new pod once, with the Secret's
 
 test("no kubectl outlives the bridge", async () => {
   await client.close();
-  await expect.poll(() => forwards().filter((pid) => commandLineOf(pid)), patient).toEqual([]);
+  await expect.poll(() => forwards().filter(isRunning), patient).toEqual([]);
 });
 
 test.each([

@@ -2,11 +2,11 @@ import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
-import { commandLineOf } from "../../dist/base/processes.js";
 import { lacks, maven, mvn } from "../import/tools.js";
 import { cleanEnv, main, startDaemon, symbols } from "../support/daemon.js";
 import { commitAll, copyOf, edit, git, project, read, scratch, snapshot, write } from "../support/files.js";
 import { noPosixShell, onWindows } from "../support/platform.js";
+import { isRunning } from "../support/processes.js";
 import { mavenProject } from "./maven-project.js";
 import { outcomesOf, reportedIn } from "./support.js";
 
@@ -35,11 +35,11 @@ describe.skipIf(lacks("Maven", maven))("runs in a Maven build", () => {
     expect(state).toBe("running");
     await expect.poll(() => existsSync(join(folder, "pids")), soon).toBe(true);
     const pids = read(folder, "pids").split(" ").map(Number);
-    expect(pids.filter(commandLineOf)).toHaveLength(2);
+    expect(pids.filter(isRunning)).toHaveLength(2);
     return {
       runId,
       go: () => write(folder, { go: "" }),
-      gone: () => expect.poll(() => pids.filter(commandLineOf), soon).toEqual([]),
+      gone: () => expect.poll(() => pids.filter(isRunning), soon).toEqual([]),
     };
   }
 

@@ -8,7 +8,7 @@ import { lacks, maven } from "../import/tools.js";
 import { cleanEnv, main, startDaemon } from "../support/daemon.js";
 import { commitAll, edit, git, project, write } from "../support/files.js";
 import { isLong } from "../support/long.js";
-import { onWindows } from "../support/platform.js";
+import { lacksPowerShell, onWindows } from "../support/platform.js";
 import { dependency, module } from "./maven-project.js";
 import { jupiter, outcomesOf, sources } from "./support.js";
 
@@ -94,18 +94,23 @@ describe.skipIf(lacks("Maven", maven))("the way in which Maven's tests run", () 
     ]);
   });
 
-  test("the JVM that waits serves the next run, although JaCoCo has made its file there", async () => {
-    const pidTest = `${jupiter}class PidTest { @Test void a() { fail("" + ProcessHandle.current().pid()); } }`;
-    write(root, sources({ "modular/test/m.PidTest": pidTest }));
-    const pidOfRun = async () => Number((await run({ tests: ["PidTest"] })).failures[0].message);
-    const first = await pidOfRun();
-    const isWaiting = (pid) => pid !== first && /\bjava\b.*javalspmcp\.Runner/.test(commandLineOf(pid) ?? "");
-    const hasFile = () =>
-      readdirSync(join(daemon.home, "cache/roots"), { recursive: true }).some((path) => path.endsWith("jacoco.exec"));
-    await expect.poll(() => processTree(daemon.child.pid).some(isWaiting) && hasFile(), { timeout: 60_000 }).toBe(true);
-    const waiting = processTree(daemon.child.pid).filter(isWaiting);
-    expect(waiting).toContain(await pidOfRun());
-  });
+  test.skipIf(lacksPowerShell())(
+    "the JVM that waits serves the next run, although JaCoCo has made its file there",
+    async () => {
+      const pidTest = `${jupiter}class PidTest { @Test void a() { fail("" + ProcessHandle.current().pid()); } }`;
+      write(root, sources({ "modular/test/m.PidTest": pidTest }));
+      const pidOfRun = async () => Number((await run({ tests: ["PidTest"] })).failures[0].message);
+      const first = await pidOfRun();
+      const isWaiting = (pid) => pid !== first && /\bjava\b.*javalspmcp\.Runner/.test(commandLineOf(pid) ?? "");
+      const hasFile = () =>
+        readdirSync(join(daemon.home, "cache/roots"), { recursive: true }).some((path) => path.endsWith("jacoco.exec"));
+      await expect
+        .poll(() => processTree(daemon.child.pid).some(isWaiting) && hasFile(), { timeout: 60_000 })
+        .toBe(true);
+      const waiting = processTree(daemon.child.pid).filter(isWaiting);
+      expect(waiting).toContain(await pidOfRun());
+    },
+  );
 
   test("a watch works in a named module", async () => {
     const watch = { at: "Task#providers", expressions: ["Task.class.getModule().getName()"] };

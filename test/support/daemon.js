@@ -4,6 +4,7 @@ import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { repository, scratch, sharedCache } from "./files.js";
 import { isWindows } from "./platform.js";
+import { sharedJdtls, withSharedFiles } from "./wine-cache.js";
 
 export const main = join(repository, "dist/main.js");
 
@@ -11,8 +12,7 @@ export const main = join(repository, "dist/main.js");
 export function newHome(name = "home") {
   const home = scratch(name);
   mkdirSync(join(home, "cache"));
-  // Wine 8 makes no junctions.
-  if (process.env.TEST_UNDER_WINE) return home;
+  if (process.env.TEST_UNDER_WINE) return withSharedFiles(home);
   for (const name of ["jdtls", "index", "classes"]) {
     mkdirSync(join(sharedCache, name), { recursive: true });
     symlinkSync(join(sharedCache, name), join(home, "cache", name), "junction");
@@ -23,7 +23,8 @@ export function newHome(name = "home") {
 /** The environment without the developer's own settings. */
 export function cleanEnv(extra = {}) {
   const isOurs = (name) => /^(JAVA_LSP_|JDTLS_(?!JAVA_HOME)|JAVA_EXECUTABLE)/.test(name);
-  return { ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !isOurs(name))), ...extra };
+  const kept = Object.entries(process.env).filter(([name]) => !isOurs(name));
+  return { ...Object.fromEntries(kept), ...(process.env.TEST_UNDER_WINE && sharedJdtls()), ...extra };
 }
 
 /** Runs the built `serve` on a free port, and resolves once it listens. */

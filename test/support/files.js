@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, resolve, sep } from "node:path";
 
 export const repository = resolve(import.meta.dirname, "../..");
 
@@ -51,6 +51,11 @@ export function fixture(name) {
   return copyOf(join(repository, "fixtures", name));
 }
 
+/** A path as the answers write it on every system. */
+export function slashed(path) {
+  return path.replaceAll(sep, "/");
+}
+
 /** Every entry with its mode and content hash, to show that a tree is unchanged. */
 export function snapshot(root) {
   const entries = fs.readdirSync(root, { recursive: true }).sort();
@@ -62,7 +67,7 @@ export function snapshot(root) {
             .update(fs.readFileSync(join(root, path)))
             .digest("hex")
         : "";
-      return [path, `${stats.mode.toString(8)} ${hash}`];
+      return [slashed(path), `${stats.mode.toString(8)} ${hash}`];
     }),
   );
 }
@@ -71,6 +76,7 @@ export function javaFiles(root) {
   return fs
     .readdirSync(root, { recursive: true })
     .filter((path) => path.endsWith(".java"))
+    .map(slashed)
     .sort();
 }
 

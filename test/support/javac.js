@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { chooseJdks } from "../../dist/base/jdks.js";
-import { javaFiles, scratch } from "./files.js";
+import { javaFiles, scratch, slashed } from "./files.js";
 
 /** The JDK that the daemon picks too. */
 export const jdk = chooseJdks({ JDTLS_JAVA_HOME: process.env.JDTLS_JAVA_HOME }).server;
@@ -26,7 +26,9 @@ export function javacErrors(root, extraArgs = []) {
     cwd: root,
     encoding: "utf8",
   });
-  const errors = [...stderr.matchAll(/^(.+\.java):(\d+): error:/gm)].map(([, path, line]) => `${path}:${line}`);
+  const errors = [...stderr.matchAll(/^(.+\.java):(\d+): error:/gm)].map(
+    ([, path, line]) => `${slashed(path)}:${line}`,
+  );
   if (status !== 0 && errors.length === 0) throw new Error(`javac failed: ${stderr}`);
   return [...new Set(errors)];
 }

@@ -1,4 +1,9 @@
+import { Socket } from "node:net";
+
 export const isWindows = process.platform === "win32";
+
+// `fetch` sets the delay of TCP's keep-alive, which Wine 8 refuses.
+if (process.env.TEST_UNDER_WINE) Socket.prototype.setKeepAlive = () => undefined;
 
 /** Whether to skip since this is Windows, which it then says with the reason. */
 export function onWindows(reason) {
@@ -17,4 +22,12 @@ export function underWine(reason) {
 
 export function lacksJunctions() {
   return underWine("Wine 8 makes no junctions");
+}
+
+export function lacksGitShell() {
+  return underWine("git clones through a POSIX shell, which does not run there");
+}
+
+export function lacksPowerShell() {
+  return underWine("only PowerShell tells a process's command line and memory, and Wine has none");
 }

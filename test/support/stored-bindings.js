@@ -50,7 +50,7 @@ export function startOracle(root) {
 }
 
 export class Comparison {
-  tally = { questions: 0, answered: 0, withoutJdtls: 0 };
+  tally = { questions: 0, answered: 0 };
   differences = [];
 
   constructor(project, daemon, oracle) {
@@ -87,10 +87,7 @@ export class Comparison {
     await this.daemon.stop();
     meanwhile();
     this.daemon = await startDaemon(this.project.root, { home: this.daemon.home });
-    for (let asked = 0; asked < 6; asked++) {
-      await this.ask(1, "restart");
-      if ((await this.daemon.json("java_status")).jdtls === "stopped") this.tally.withoutJdtls++;
-    }
+    await this.ask(6, "restart");
     await untilStored(this.daemon);
   }
 

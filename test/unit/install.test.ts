@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { create } from "tar";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { chooseJdks } from "../../src/base/jdks.js";
+import { chooseJdks, javaOf } from "../../src/base/jdks.js";
 import { fetchJdtls } from "../../src/jdtls/fetch.js";
 import { unpack } from "../../src/jdtls/install.js";
 import { project, scratch, write } from "../support/files.js";
@@ -76,7 +76,7 @@ describe("choosing a JDK", () => {
     project(
       Object.fromEntries(
         versions.flatMap((version) => [
-          [`${version}/bin/java`, ""],
+          [javaOf(version), ""],
           [`${version}/release`, `JAVA_VERSION="${version}"`],
         ]),
       ),
@@ -85,7 +85,7 @@ describe("choosing a JDK", () => {
   test("finds one of 21 or later when JAVA_HOME and PATH give 17", () => {
     const shelf = shelfOf("1.8.0_402", "17.0.2", "21.0.1");
     const env = { JAVA_HOME: join(shelf, "17.0.2"), PATH: join(shelf, "17.0.2/bin") };
-    const { server, project: forProject } = chooseJdks({ JAVA_EXECUTABLE: join(shelf, "1.8.0_402/bin/java") }, env, [
+    const { server, project: forProject } = chooseJdks({ JAVA_EXECUTABLE: javaOf(join(shelf, "1.8.0_402")) }, env, [
       shelf,
     ]);
     expect([server.major, forProject.major]).toEqual([21, 8]);

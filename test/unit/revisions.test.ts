@@ -2,6 +2,7 @@ import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { changedSince } from "../../dist/files/revisions.js";
 import { commitAll, git, project, scratch, write } from "../support/files.js";
+import { lacksGitShell } from "../support/platform.js";
 
 const paths = async (root, base?) => (await changedSince(root, base)).map(({ path }) => path);
 const withFiles = ["-c", "protocol.file.allow=always"];
@@ -12,17 +13,20 @@ function addIgnoredSubmodule(root, name, origin, ignore) {
   return commitAll(root);
 }
 
-test.each(["dirty", "all"])("edits show in submodules with ignore = %s, at any depth", async (ignore) => {
-  const inner = commitAll(project({ "n.txt": "1" }));
-  const middle = addIgnoredSubmodule(commitAll(project({ "m.txt": "1" })), "inner", inner, ignore);
-  const root = addIgnoredSubmodule(commitAll(project({ "r.txt": "1" })), "middle", middle, ignore);
-  git(root, ...withFiles, "submodule", "update", "-q", "--init", "--recursive");
-  expect(await paths(root)).toEqual([]);
-  write(root, { "middle/inner/n.txt": "2" });
-  expect(await paths(root)).toEqual(["middle/inner/n.txt"]);
-  write(root, { "middle/m.txt": "2" });
-  expect(await paths(root)).toEqual(["middle/inner/n.txt", "middle/m.txt"]);
-});
+test.skipIf(lacksGitShell()).each(["dirty", "all"])(
+  "edits show in submodules with ignore = %s, at any depth",
+  async (ignore) => {
+    const inner = commitAll(project({ "n.txt": "1" }));
+    const middle = addIgnoredSubmodule(commitAll(project({ "m.txt": "1" })), "inner", inner, ignore);
+    const root = addIgnoredSubmodule(commitAll(project({ "r.txt": "1" })), "middle", middle, ignore);
+    git(root, ...withFiles, "submodule", "update", "-q", "--init", "--recursive");
+    expect(await paths(root)).toEqual([]);
+    write(root, { "middle/inner/n.txt": "2" });
+    expect(await paths(root)).toEqual(["middle/inner/n.txt"]);
+    write(root, { "middle/m.txt": "2" });
+    expect(await paths(root)).toEqual(["middle/inner/n.txt", "middle/m.txt"]);
+  },
+);
 
 test.each([
   ["core.autocrlf", (root) => git(root, "config", "core.autocrlf", "true")],
@@ -45,7 +49,7 @@ test("a file that was committed and deleted since the base is no change", async 
   expect(await paths(root, "start")).toEqual(["a.txt"]);
 });
 
-test("a shallow clone refuses a base until it has the merge base", async () => {
+test.skipIf(lacksGitShell())("a shallow clone refuses a base until it has the merge base", async () => {
   const origin = commitAll(project({ "a.txt": "1" }));
   git(origin, "branch", "feature");
   commitAll(write(origin, { "a.txt": "2" }));

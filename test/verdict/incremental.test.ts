@@ -3,12 +3,12 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { javaOf } from "../../dist/base/jdks.js";
-import { commandLineOf } from "../../dist/base/processes.js";
 import { jdk, jdks, lacks } from "../import/tools.js";
 import { cleanEnv, main, startDaemon } from "../support/daemon.js";
 import { project, scratch, write } from "../support/files.js";
 import { isLong } from "../support/long.js";
 import { noSignals, onWindows } from "../support/platform.js";
+import { isRunning } from "../support/processes.js";
 import { seeded } from "../support/random.js";
 import { errorLines, javacLines } from "./support.js";
 
@@ -152,7 +152,7 @@ describe("a plain folder", () => {
       return (await daemon.json("java_status")).javacPids[0];
     };
     const idle = await pidAfter("null");
-    await expect.poll(() => commandLineOf(idle), { timeout: 60_000 }).toBeUndefined();
+    await expect.poll(() => isRunning(idle), { timeout: 60_000 }).toBe(false);
     const killed = await pidAfter("true");
     process.kill(killed, "SIGKILL");
     await expect.poll(async () => (await daemon.json("java_status")).javacPids).toEqual([]);

@@ -10,6 +10,9 @@ import { isWindows } from "../support/platform.js";
 
 const vitest = ["node_modules/vitest/vitest.mjs", "run", "--reporter=verbose", ...process.argv.slice(2)];
 
+/** The certificates that Debian's Java trusts. */
+const trusted = "/etc/ssl/certs/java/cacerts";
+
 function required(name, what) {
   if (process.env[name]) return resolve(process.env[name]);
   console.error(`Set ${name} to ${what}. docs/development.md says more.`);
@@ -49,7 +52,8 @@ function addRandomNumbers(prefix) {
 
 async function underWine() {
   const node = required("WINDOWS_NODE", "the folder of a node.exe");
-  const jdk = required("WINDOWS_JAVA_HOME", "a JDK 21 or later for Windows");
+  const jdk = required("WINDOWS_JAVA_HOME", "a JDK 17 for Windows, since Gradle crashes Wine on later ones");
+  const serverJdk = required("WINDOWS_JAVA_HOME_21", "a JDK 21 for Windows");
   const folder = resolve(process.env.WINDOWS_FOLDER ?? join(tmpdir(), "java-lsp-mcp-wine"));
   const [prefix, copy, drive, log, security] = ["prefix", "repository", "drive", "log", "security"].map((name) =>
     join(folder, name),
@@ -58,6 +62,11 @@ async function underWine() {
   copyRepository(copy);
   // Java's usual source of random numbers lists the network interfaces, which crashes under Wine 8.
   fs.writeFileSync(security, "security.provider.1=SunMSCAPI\nsecurity.provider.12=SUN\n");
+  const options = [
+    `-Djava.security.properties=${onDriveZ(security)}`,
+    "-XX:-PrintWarnings",
+    "-XX:ActiveProcessorCount=2",
+  ];
   const more = process.env.WINDOWS_PATH?.split(delimiter) ?? [];
   const env = {
     HOME: homedir(),
@@ -69,7 +78,11 @@ async function underWine() {
     WINEDLLOVERRIDES: "mscoree=;mshtml=",
     WINEPATH: [node, join(jdk, "bin"), ...more].map(onDriveZ).join(";"),
     JAVA_HOME: onDriveZ(jdk),
-    JAVA_TOOL_OPTIONS: `-Djava.security.properties=${onDriveZ(security)} -XX:-PrintWarnings -XX:ActiveProcessorCount=2`,
+    JAVA_HOME_21: onDriveZ(serverJdk),
+    JAVA_TOOL_OPTIONS: [
+      ...options,
+      ...(fs.existsSync(trusted) ? [`-Djavax.net.ssl.trustStore=${onDriveZ(trusted)}`] : []),
+    ].join(" "),
     TEST_OTHER_DRIVE: "D:\\",
     TEST_UNDER_WINE: "1",
   };

@@ -12,6 +12,7 @@ import { main, newHome } from "../support/daemon.js";
 import { fixture, read, scratch, snapshot, write } from "../support/files.js";
 import { isLong } from "../support/long.js";
 import { isWindows, lacksJunctions, underWine } from "../support/platform.js";
+import { isRunning } from "../support/processes.js";
 
 const crlf = (text) => text.replaceAll("\n", "\r\n");
 const deepPackage = Array.from({ length: 9 }, (_, index) => `a_long_name_for_the_package_${index}`);
@@ -27,14 +28,6 @@ const sources = {
   "data/real/note.txt": "linked",
   "src/shop/Note.java": `package shop;\nclass Note { public static void main(String[] args) throws Exception { System.out.println(java.nio.file.Files.readString(java.nio.file.Path.of("data/link/note.txt"))); } }\n`,
 };
-
-function isRunning(pid) {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
 
 describe.runIf(isWindows || isLong)("a user called Jörg, whose project lies on another drive if there is one", () => {
   let someone, drive, root;
@@ -170,20 +163,17 @@ describe.runIf(isWindows || isLong)("a user called Jörg, whose project lies on 
     },
   );
 
-  test.skipIf(lacks("Gradle", gradle) || underWine("Gradle lists the network interfaces, which crashes Wine 8"))(
-    "Gradle is found by its launcher, and describes a build",
-    async () => {
-      const project = write(scratch("a build"), {
-        "settings.gradle": crlf("rootProject.name = 'till'\n"),
-        "build.gradle": crlf("plugins { id 'java' }\nsourceSets.main.java.srcDirs = ['code']\n"),
-        "code/Till.java": "class Till { Gone gone; }\n",
-      });
-      expect(await someone.run(["check", project])).toMatchObject({
-        code: 1,
-        stdout: expect.stringMatching(/^code\/Till.java:1:14: /),
-        stderr: "1 error\n",
-      });
-      await someone.run(["stop", project]);
-    },
-  );
+  test.skipIf(lacks("Gradle", gradle))("Gradle is found by its launcher, and describes a build", async () => {
+    const project = write(scratch("a build"), {
+      "settings.gradle": crlf("rootProject.name = 'till'\n"),
+      "build.gradle": crlf("plugins { id 'java' }\nsourceSets.main.java.srcDirs = ['code']\n"),
+      "code/Till.java": "class Till { Gone gone; }\n",
+    });
+    expect(await someone.run(["check", project])).toMatchObject({
+      code: 1,
+      stdout: expect.stringMatching(/^code\/Till.java:1:14: /),
+      stderr: "1 error\n",
+    });
+    await someone.run(["stop", project]);
+  });
 });
