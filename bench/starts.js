@@ -19,10 +19,10 @@ async function judging(server) {
   return memoryOfTree(server.child.pid);
 }
 
-/** The memory once jdtls has stopped for lack of work. */
+/** The memory once jdtls and javac have stopped for lack of work, which by default each does after five minutes. */
 async function resting(server) {
-  const { jdtlsPid } = await untilReady(server);
-  while (jdtlsPid && processTree(jdtlsPid).length > 0) await delay(200);
+  await untilReady(server);
+  while (processTree(server.child.pid).length > 1) await delay(200);
   await delay(1000);
   return memoryOfTree(server.child.pid);
 }
@@ -51,7 +51,7 @@ export async function starts(results, rounds) {
     const own = { root: commitAll(fresh(ours)), home };
     const theirs = { root: fresh(peer), home: scratch("peer") };
     git(own.root, "worktree", "add", "-q", second);
-    const brief = { JAVA_LSP_MCP_JDTLS_IDLE_SECONDS: "1" };
+    const brief = { JAVA_LSP_MCP_JDTLS_IDLE_SECONDS: "1", JAVA_LSP_MCP_JAVAC_IDLE_SECONDS: "1" };
     const first = await run(ours, "references", { ...own, env: brief, after: resting });
     const cold = await run(peer, "references", theirs);
     const newRoot = await run(ours, "references", { home });

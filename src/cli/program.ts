@@ -37,11 +37,11 @@ function declare(program: Command, defaultRoot: Root): void {
     .option(...readOnly)
     .option("--roots <dirs...>", "serve every project and worktree under these folders")
     .addOption(new Option("--background").hideHelp())
-    .action(async (root: Root, options: ServeOptions) =>
-      options.roots
-        ? (await import("./commands/serve-roots.js")).serveRoots(root, options)
-        : (await import("./commands/serve.js")).serve(root, options, defaultRoot),
-    );
+    .action(async (root: Root, options: ServeOptions) => {
+      (await import("../base/young-heap.js")).fitYoungHeapTo(0);
+      if (options.roots) await (await import("./commands/serve-roots.js")).serveRoots(root, options);
+      else await (await import("./commands/serve.js")).serve(root, options, defaultRoot);
+    });
   command(
     "call [tool] [symbol] [key=value...]",
     "call a tool, starting the root's daemon if need be; alone, list the tools",

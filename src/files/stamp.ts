@@ -49,7 +49,8 @@ export function versionOf(source: string, stats: StampedStats): FileVersion {
   return { source, stamp: stampOf(stats), isYoung: isYoung(stats.ctimeMs, Date.now()) };
 }
 
-const hashesByStamp = new LRUCache<string, string>({ max: 200_000 });
+/** With `max`, the cache would take the memory for all its entries at once. */
+const hashesByStamp = new LRUCache<string, string>({ maxSize: 200_000, sizeCalculation: () => 1 });
 
 /** The hash of a version's content, or undefined if the file has changed since. `at` may name a copy of the version. */
 export function hashOfVersion({ source, stamp, isYoung }: FileVersion, at = source): string | undefined {

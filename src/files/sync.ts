@@ -13,6 +13,7 @@ import { join } from "node:path";
 import { codeOf, Failure } from "../base/errors.js";
 import { textIn } from "../base/files.js";
 import { hashOf } from "../base/hash.js";
+import { fitYoungHeapTo } from "../base/young-heap.js";
 import { buildsAmong, isCode } from "./builds.js";
 import { generatorFolderOf, gradleBuildFiles, isJar, isJava, sizeLimitOf } from "./exclusions.js";
 import { ExternalFiles } from "./external-files.js";
@@ -86,6 +87,7 @@ export class Sync {
     this.kept.clear();
     this.tree.scan();
     this.requireJava();
+    fitYoungHeapTo(this.tree.files.size);
     this.outside = this.findOutside();
     this.outer = this.wanted.outerPlaces(this.root, this.outside);
     this.attach(this.tree, this.outer);

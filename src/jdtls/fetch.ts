@@ -2,7 +2,6 @@ import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { create } from "tar";
 import { Failure, messageOf } from "../base/errors.js";
 import { makeOnce, withScratch } from "../base/files.js";
 import { programsOnPath } from "../base/processes.js";
@@ -71,6 +70,7 @@ function packFromConda(conda: string, pin: Pin, file: string, env: NodeJS.Proces
     await outputOf(conda, [...args, pin.conda], { env });
     const home = [join(prefix, "libexec", "jdtls"), join(prefix, "Library", "libexec", "jdtls")].find(existsSync);
     if (!home) throw new Error("the package has no libexec/jdtls");
+    const { create } = await import("tar");
     await create({ file, cwd: home, gzip: true, portable: true, follow: true }, readdirSync(home));
   });
 }

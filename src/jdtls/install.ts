@@ -1,12 +1,11 @@
-import { once } from "node:events";
 import { existsSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, join } from "node:path";
-import { Worker } from "node:worker_threads";
 import type { Config } from "../base/config.js";
 import { Failure } from "../base/errors.js";
 import { makeOnce, remove } from "../base/files.js";
 import { childrenOf, privateFolder } from "../base/folders.js";
+import { outputOf } from "../base/run-program.js";
 import { pin, vendoredArchive } from "./pin.js";
 
 export function launcherJar(home: string): string | undefined {
@@ -35,12 +34,11 @@ export async function unpack(archive: string, home: string): Promise<void> {
   // Someone has cleared a part of the cache.
   if (existsSync(home) && !launcherJar(home)) remove(home);
   await makeOnce(home, (draft) => {
-    // This runs in a worker thread, since it would otherwise hold up the first answers.
+    // In this process it would hold up the first answers, and keep 50 MB of memory for good.
     const options = { file: archive, cwd: privateFolder(draft), strict: true, preserveOwner: false, sync: true };
-    const workerData = { tar: createRequire(import.meta.url).resolve("tar"), options };
-    const code =
-      'const { workerData } = require("node:worker_threads"); require(workerData.tar).extract(workerData.options)';
-    return once(new Worker(code, { eval: true, workerData }), "exit");
+    const code = "require(process.argv[1]).extract(JSON.parse(process.argv[2]))";
+    const tar = createRequire(import.meta.url).resolve("tar");
+    return outputOf(process.execPath, ["-e", code, tar, JSON.stringify(options)]);
   });
 }
 

@@ -40,7 +40,7 @@ function digestOfFile(item: FileItem, at = item.source): string {
 
 /** Makes fingerprints, and keeps the digests of each class by the content of its file. */
 export class Digests {
-  private readonly facts = new LRUCache<string, ClassFacts>({ max: 50_000 });
+  private readonly facts = new LRUCache<string, ClassFacts>({ maxSize: 50_000, sizeCalculation: () => 1 });
 
   constructor(private readonly programs: Pick<Programs, "digests">) {}
 
