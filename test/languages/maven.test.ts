@@ -40,6 +40,12 @@ describe.skipIf(lacks("Maven", maven))("a Maven build with Kotlin beside Java, a
     expect(await usesOf("Rate#of")).toEqual(["Receipt.java:5", "Rates.kt:8", "RateTest.kt:9"]);
   });
 
+  test("an operator in Groovy is a possible use of the method that it calls", async () => {
+    edit(root, till, "int forgotten()", "int leftShift(int cents)");
+    edit(root, spec, "till.add(50)", "till << 50");
+    expect(await usesOf("Till#leftShift")).toEqual(["RefundSpecTest.groovy:9?"]);
+  });
+
   test("callers, implementations, definitions and unused code cross the languages", async () => {
     const callers = await daemon.text("java_call_hierarchy", { symbol: "Till#refund", direction: "callers", depth: 2 });
     expect(callers).toMatch(/RefundSpecTest#keeps the fee\(\) \S+:12 \(possible, by name\)/);

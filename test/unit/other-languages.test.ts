@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { messagesIn } from "../../dist/compile/other-messages.js";
 import { Document } from "../../dist/files/document.js";
 import { otherOutline } from "../../dist/java/syntax/other-outline.js";
-import { spellingsOfMember, wordsIn } from "../../dist/java/syntax/other-text.js";
+import { groovyOperatorsIn, spellingsOfMember, wordsIn } from "../../dist/java/syntax/other-text.js";
 
 const sources = ["a/src/My Größe.kt", "b/src/My Größe.kt", "a/src/Spec.groovy", "a/src/Report.scala"];
 
@@ -72,4 +72,15 @@ test.each(["\n", "\r\n"])("each overload is placed by the lines of its code, wit
     "of 4-6",
     "of 2-2",
   ]);
+});
+
+test.each([
+  ["plus", 'a + b; 1 + a; "x" + a; a += 2; a++ // a + b', [2, 25]],
+  ["multiply", "1 * mock.take(a * 2); all*.size(); a ** 2", [16]],
+  ["leftShift", 'till << 5; "<<"; "${till << 6}"', [5, 25]],
+  ["getAt", "till[0]; [1, 2]; int[] all", [4]],
+  ["call", "def fee = make(); fee(3); other.fee(3)", [18]],
+  ["add", "a + b", []],
+])("Groovy's operators that may call %s", (method, code, starts) => {
+  expect(groovyOperatorsIn(code, method).map(({ start }) => start)).toEqual(starts);
 });

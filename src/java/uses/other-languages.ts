@@ -3,7 +3,8 @@
  *
  * The class files say which member each line calls, reads or writes, and which types a file refers to. Those uses are
  * exact. Imports, inlined constants, the elements of annotations and Groovy's dynamic calls leave no such trace, and
- * neither does code that was not compiled. There, each match of the name is a possible use.
+ * neither does code that was not compiled. There, each match of the name is a possible use, and so is each of
+ * Groovy's operators that calls a method of that name.
  */
 import { groupBy, uniqueBy } from "../../base/collections.js";
 import { accessFlags, type ClassFacts, type MemberUse } from "../../compile/class-facts.js";
@@ -18,7 +19,7 @@ import { binaryNameOf, Classes, otherFilesWith } from "../symbols/other-code.js"
 import { nameSpan, outlineOf, type Declared } from "../symbols/source.js";
 import { lastSegment } from "../symbols/symbol-name.js";
 import { isType, lineage, type Declaration } from "../syntax/declaration.js";
-import { isImportAt, operatorMethods, spellingsOfMember, wordsIn } from "../syntax/other-text.js";
+import { groovyOperatorsIn, isImportAt, operatorMethods, spellingsOfMember, wordsIn } from "../syntax/other-text.js";
 import type { UseKind } from "../../jdtls/facts.js";
 
 export interface OtherUse extends Span {
@@ -87,7 +88,9 @@ export async function usesInOtherLanguages(
   const search = new Search(view, classes, target);
   const exact = isType(target.declaration) ? search.typeUses() : [...search.memberUses(), ...search.overrides()];
   const keyOf = ({ document, start }: Span): string => `${document.path} ${start}`;
-  return uniqueBy([...exact, ...search.possibleUses()], keyOf).filter((use) => keyOf(use) !== keyOf(nameSpan(target)));
+  return uniqueBy([...exact, ...search.possibleUses(), ...search.possibleOperators()], keyOf).filter(
+    (use) => keyOf(use) !== keyOf(nameSpan(target)),
+  );
 }
 
 /** What extends a type or overrides a method there. A span stands for an anonymous class or a lambda. */
@@ -157,6 +160,17 @@ class Search {
           return { ...span, kind, isPossible: true };
         }),
     );
+  }
+
+  possibleOperators(): OtherUse[] {
+    const { kind, name, modifiers } = this.target.declaration;
+    if (kind !== "method" || modifiers.includes("static") || !operatorMethods.test(name)) return [];
+    return this.view.otherSources
+      .filter((path) => languageOf(path) === "Groovy" && this.canSee(path))
+      .map((path) => this.classes.documentOf(path))
+      .flatMap((document) =>
+        groovyOperatorsIn(document.text, name).map((place) => ({ document, ...place, isPossible: true })),
+      );
   }
 
   /** Tells whether a match of the name in a file may be a use that its classes do not show. */
