@@ -28,7 +28,7 @@
     <dependency>
       <groupId>org.jacoco</groupId>
       <artifactId>org.jacoco.core</artifactId>
-      <version>0.8.14</version>
+      <version>0.8.16</version>
     </dependency>
     <dependency>
       <groupId>org.pitest</groupId>

@@ -16,11 +16,13 @@ import type { ClassFacts, LineFacts } from "./facts.js";
 import type { ApiFacts, ApiRequest, LinkageFacts, LinkageRequest } from "./library-facts.js";
 import type { RecordedStacks } from "./recording.js";
 
-const jacocoVersion = "0.8.14";
+const jacocoVersion = "0.8.16";
 
+/** The agent, and then what reads its data. The ASM that jdtls ships is older than JaCoCo's, and knows fewer versions of Java. */
 export const jacocoJars: string[] = [
   `org.jacoco:org.jacoco.agent:${jacocoVersion}:runtime`,
   `org.jacoco:org.jacoco.core:${jacocoVersion}`,
+  ...["asm", "asm-commons", "asm-tree"].map((name) => `org.ow2.asm:${name}:9.11.1`),
 ];
 
 /** What japicmp needs to compare classes, as opposed to writing its reports. */
@@ -71,9 +73,8 @@ export class Programs {
     return files.length > 0 ? this.ask(await this.bytecode(), ["javalspmcp.Digests"], files) : [];
   }
 
-  /** `data` are the files that JaCoCo's agent and ours wrote. */
-  async lines(jacocoCore: string, data: string[], files: string[]): Promise<LineFacts[]> {
-    const jars = [jacocoCore, ...(await asmJars(this.config))];
+  /** `jars` are JaCoCo's, and `data` are the files that its agent and ours wrote. */
+  async lines(jars: string[], data: string[], files: string[]): Promise<LineFacts[]> {
     const program = await this.make(runProgram("coverage", this.jdk, jars));
     return this.ask([program, ...jars], ["javalspmcp.Lines", ...data], files);
   }

@@ -51,9 +51,9 @@ export class Coverage {
   /** Call it when the JVMs have ended. */
   async read(prepared: Prepared): Promise<NonNullable<Run["coverage"]>> {
     const [{ programs, runFolder }, { classes, lines }] = [this.context, this];
-    const [, core] = await prepared.fetch(jacocoJars);
+    const [, ...jars] = await prepared.fetch(jacocoJars);
     const paths = classes.map(({ path }) => join(runFolder.copy.base, path));
-    const facts = await programs.lines(core!, this.data, paths);
+    const facts = await programs.lines(jars, this.data, paths);
     const files = [...groupBy(classes.keys(), (index) => classes[index]!.source)].map(([path, indexes]) =>
       fileCoverage(
         path,
