@@ -9,7 +9,7 @@
  *
  * Windows has no such shell. There the process's tree is killed, as long as its top still runs.
  */
-import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
+import { spawn, type ChildProcessWithoutNullStreams, type StdioPipe } from "node:child_process";
 import { randomInt } from "node:crypto";
 import { accessSync, constants, readFileSync } from "node:fs";
 import { resolve } from "node:path";
@@ -62,21 +62,25 @@ export class OwnedProcess {
   readonly ended: Promise<number | NodeJS.Signals | Error>;
   private hasExited = false;
 
-  /** The process never gets the daemon's token. */
+  /**
+   * The process never gets the daemon's token. Without `hasInput` it reads from the null device and `child` has no
+   * `stdin`, since Gradle can fail on Windows when its input is a closed pipe.
+   */
   constructor(
     program: string,
     args: string[],
-    { cwd, env = process.env }: { cwd?: string; env?: NodeJS.ProcessEnv } = {},
+    { cwd, env = process.env, hasInput = true }: { cwd?: string; env?: NodeJS.ProcessEnv; hasInput?: boolean } = {},
   ) {
     const mark = String(randomInt(10 ** 13, 10 ** 14));
     const marker = markerFor(program, cwd ?? "/", env);
     const own = { ...env, JAVA_LSP_MCP_TOKEN: undefined, ...(!marker && !isWindows && { [variable]: mark }) };
-    const options = { cwd, env: own, detached: !isWindows, windowsHide: true };
+    const stdio = [hasInput ? "pipe" : "ignore", "pipe", "pipe"] as StdioPipe[];
+    const options = { cwd, env: own, stdio, detached: !isWindows, windowsHide: true };
     const child = marker
       ? spawn(marker, [`--locks=${mark}:`, "--", program, ...args], options)
       : spawn(program, args, options);
     this.child = child;
-    child.stdin.on("error", () => undefined);
+    if (hasInput) child.stdin.on("error", () => undefined);
     const killRest = isWindows ? undefined : sweeperFor(child.pid, mark, searches[marker ? "limit" : "variable"]);
     const kill = (): void => this.kill();
     if (isWindows) process.once("exit", kill);
@@ -100,9 +104,10 @@ export class OwnedProcess {
     return this.hasExited ? undefined : this.child.pid;
   }
 
-  /** Passes on what it prints to either stream. */
+  /** Passes on what it prints to either stream. Lines end alike on every system. */
   onOutput(take: (text: string) => void): void {
-    for (const stream of [this.child.stdout, this.child.stderr]) stream.setEncoding("utf8").on("data", take);
+    for (const stream of [this.child.stdout, this.child.stderr])
+      stream.setEncoding("utf8").on("data", (text: string) => take(isWindows ? text.replace(/\r(?=\n|$)/g, "") : text));
   }
 
   kill(): void {

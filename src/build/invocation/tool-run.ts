@@ -33,8 +33,7 @@ export async function failureOf(
   keptCharacters = 20_000,
 ): Promise<string | undefined> {
   signal.throwIfAborted();
-  const tool = new OwnedProcess(program, args, { cwd: folder, env });
-  tool.child.stdin.end();
+  const tool = new OwnedProcess(program, args, { cwd: folder, env, hasInput: false });
   let said = "";
   tool.onOutput((text) => (said = (said + text).slice(-keptCharacters)));
   const seconds = config.settings.JAVA_LSP_MCP_BUILD_SECONDS;

@@ -2,6 +2,7 @@
  * Has Maven run tests. Our extension (src/jvm/maven) skips the executions of Surefire that are not wanted, narrows
  * the others, and gives each a folder for its XML reports, which are read as they appear.
  */
+import { sep } from "node:path";
 import { readFileSync } from "node:fs";
 import { textIn } from "../../base/files.js";
 import { childrenOf } from "../../base/folders.js";
@@ -144,7 +145,7 @@ function namesOf({ owners }: TestSelection): string[] {
   });
 }
 
-/** Surefire would take a plain path for the end of any longer one. */
+/** Surefire would take a plain path for the end of any longer one. It matches the path with the system's separator. */
 function exclusionOf(owner: string): string {
-  return `%regex[${quoteRegExp(owner.replaceAll(".", "/"))}(\\$.*)?\\.class]`;
+  return `%regex[${owner.split(".").map(quoteRegExp).join(quoteRegExp(sep))}(\\$.*)?\\.class]`;
 }

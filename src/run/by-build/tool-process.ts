@@ -12,8 +12,7 @@ export class ToolProcess {
   private readonly process: OwnedProcess;
 
   constructor({ program, args, env }: ToolCommand, cwd: string) {
-    this.process = new OwnedProcess(program, args, { cwd, env: { ...env, PWD: cwd } });
-    this.process.child.stdin.end();
+    this.process = new OwnedProcess(program, args, { cwd, env: { ...env, PWD: cwd }, hasInput: false });
     this.process.onOutput((text) => (this.output = (this.output + text).slice(-keptCharacters)));
     this.ended = this.process.ended.then((how) => (how instanceof Error ? how.message : how));
   }
