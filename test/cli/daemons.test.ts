@@ -10,6 +10,7 @@ import { removeLeftovers } from "../../dist/cli/daemons/leftovers.js";
 import { startDaemon } from "../support/daemon.js";
 import { commitAll, git, project, scratch } from "../support/files.js";
 import { isRunning } from "../support/processes.js";
+import { noModes, onWindows } from "../support/platform.js";
 import { configFile, readJson, user, withoutJvm } from "./support.js";
 
 function newUser(settings = {}) {
@@ -43,7 +44,8 @@ test("ten commands at once share one daemon, which list shows and stop ends", as
   expect(rest).toMatchObject({ root, pid, version: productVersion, background: true, state: expect.any(String) });
   expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/mcp$/);
   expect(Date.parse(startedAt)).toBeLessThan(Date.now());
-  expect([statSync(file).mode & 0o777, statSync(dirname(file)).mode & 0o777]).toEqual([0o600, 0o700]);
+  if (!onWindows(noModes))
+    expect([statSync(file).mode & 0o777, statSync(dirname(file)).mode & 0o777]).toEqual([0o600, 0o700]);
   expect((await fetch(new URL("/healthz", url))).headers.get("keep-alive")).toBe("timeout=600");
   const row = (await run(["list"])).stdout.split("\n")[1].split(/ {2,}/);
   expect(row).toEqual([root, expect.any(String), url, expect.stringMatching(/^[1-9]\d+ MB$/), `${pid}`, "background"]);

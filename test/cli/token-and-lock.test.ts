@@ -7,6 +7,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { isHeldFromAfar, lockHolder, tryLock } from "../../dist/base/lock.js";
 import { startDaemon } from "../support/daemon.js";
 import { project, read, repository, scratch, write } from "../support/files.js";
+import { noModes, onWindows } from "../support/platform.js";
 import { user, withoutJvm } from "./support.js";
 
 describe("the token", () => {
@@ -15,7 +16,7 @@ describe("the token", () => {
     const printed = await Promise.all(Array.from({ length: 6 }, async () => (await run(["token"])).stdout));
     expect(new Set(printed)).toEqual(new Set([`${read(home, "token")}\n`]));
     expect(printed[0]).toMatch(/^[\w-]{43}\n$/);
-    expect(statSync(join(home, "token")).mode & 0o777).toBe(0o600);
+    if (!onWindows(noModes)) expect(statSync(join(home, "token")).mode & 0o777).toBe(0o600);
     expect(readdirSync(home)).toEqual(["token"]);
   });
 
@@ -44,7 +45,7 @@ describe("the token", () => {
       (await daemon.post({ jsonrpc: "2.0", id: 1, method: "ping" }, { headers: { authorization: `Bearer ${token}` } }))
         .status;
     expect([await status(daemon.token), await status(rotated)]).toEqual([401, 200]);
-    expect(statSync(join(daemon.home, "token")).mode & 0o777).toBe(0o600);
+    if (!onWindows(noModes)) expect(statSync(join(daemon.home, "token")).mode & 0o777).toBe(0o600);
     const written = daemon.output.stdout + daemon.output.stderr + read("/", discoveryFiles()[0]);
     expect([daemon.token, rotated].filter((token) => written.includes(token))).toEqual([]);
   });

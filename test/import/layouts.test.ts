@@ -6,6 +6,7 @@ import { commandLineOf } from "../../dist/base/processes.js";
 import { startDaemon } from "../support/daemon.js";
 import { commitAll, edit, fixture, git, scratch, snapshot, write } from "../support/files.js";
 import { isLong } from "../support/long.js";
+import { lacksPowerShell } from "../support/platform.js";
 import { errorsOf, expectClean, jdk, jdks, jdkTool, lacks, modulesOf, unknown, usesOf } from "./tools.js";
 
 async function paddingJar(method) {
@@ -46,7 +47,7 @@ describe("a root with plain folders, Java modules, Eclipse projects and unrelate
       "eclipse car, eclipse engine, maven north, maven south, plain shapes.api, plain shapes.impl, plain workspace",
     );
     expect(uncoveredFiles).toEqual(["eclipse/engine/code/old/Steam.java"]);
-    expect(commandLineOf(jdtlsPid)).not.toContain("lombok");
+    if (!lacksPowerShell()) expect(commandLineOf(jdtlsPid)).not.toContain("lombok");
   });
 
   test("module-info.java is enforced", async () => {

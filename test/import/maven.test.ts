@@ -5,7 +5,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { startDaemon } from "../support/daemon.js";
 import { edit, fixture, read, repository, scratch, snapshot, write } from "../support/files.js";
 import { isLong } from "../support/long.js";
-import { lacksJunctions } from "../support/platform.js";
+import { isWindows, lacksJunctions } from "../support/platform.js";
 import { errorsOf, expectClean, jdkTool, lacks, maven, modulesOf, mvn, unknown, usesOf } from "./tools.js";
 
 const money = "core/src/main/java/com/acme/core/Money.java";
@@ -14,7 +14,8 @@ const allUses = ["Tip.java:6", "Till.java:8", "Price.java:7", "Masse.java:8"];
 const restarts = async (daemon) => (await daemon.json("java_status")).restarts;
 
 describe("a build of several modules, under an awkward path", () => {
-  const root = join(scratch(), "mes projets é 项目");
+  // On Windows, Java cannot be given a path that the system's code page cannot spell.
+  const root = join(scratch(), isWindows ? "mes projets é" : "mes projets é 项目");
   let daemon, before;
   beforeAll(async () => {
     cpSync(join(repository, "fixtures/maven"), root, { recursive: true });

@@ -3,14 +3,13 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect } from "vitest";
 import { installedJdks, javaOf } from "../../dist/base/jdks.js";
-import { programsOnPath } from "../../dist/base/processes.js";
 import { installedGradle } from "../../dist/build/invocation/gradle-launchers.js";
 import { places } from "../support/daemon.js";
-import { isWindows } from "../support/platform.js";
+import { mavenCommand } from "../support/maven.js";
 
 const run = promisify(execFile);
 
-export const maven = programsOnPath("mvn")[0];
+export { maven } from "../support/maven.js";
 export const gradle = installedGradle(undefined);
 export const jdks = installedJdks();
 
@@ -25,11 +24,14 @@ export function lacks(what, found) {
 }
 
 const builder = jdks.find(({ major }) => major >= 17).home;
-const env = { ...process.env, JAVA_HOME: builder, JAVA_TOOL_OPTIONS: "-XX:TieredStopAtLevel=1" };
+const env = {
+  ...process.env,
+  JAVA_HOME: builder,
+  JAVA_TOOL_OPTIONS: `${process.env.JAVA_TOOL_OPTIONS ?? ""} -XX:TieredStopAtLevel=1`,
+};
 
 export function mvn(root, ...args) {
-  // On Windows the launcher is a batch file, which only a shell can start.
-  return run(isWindows ? `"${maven}"` : maven, ["-B", "-q", ...args], { cwd: root, env, shell: isWindows });
+  return run(...mavenCommand(["-B", "-q", ...args], { cwd: root, env }));
 }
 
 export function runGradle(root, ...args) {

@@ -39,7 +39,7 @@ beforeAll(async () => {
   for (const name of names) cpSync(join(repository, name), join(copy, name), { recursive: true });
   // npm would run `prepare`, which rewrites dist/ under the other tests.
   write(copy, { "package.json": JSON.stringify({ ...manifest, scripts: {} }) });
-  const tarball = (await outputOf("npm", ["pack", "--silent"], { cwd: copy })).trim();
+  const tarball = (await outputOf("npm", ["pack", "--silent"], { cwd: copy })).trim().split("\n").at(-1);
   mkdirSync(packageFolder, { recursive: true });
   await extract({ file: join(copy, tarball), cwd: packageFolder, strip: 1 });
   if (!lacksJunctions()) symlinkSync(join(repository, "node_modules"), join(packageFolder, "node_modules"), "junction");

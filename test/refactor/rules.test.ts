@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { evenIfUnrendered } from "../../src/tools/refactor/written.js";
 import { read, snapshot } from "../support/files.js";
+import { onWindows } from "../support/platform.js";
 import { pathOf, sharedProject } from "./support.js";
 
 const { root, given, source, json, text, apply, refusal } = sharedProject({
@@ -325,12 +326,16 @@ describe("no lost work", () => {
   const files = { "a.B": "class B { void f() {} }\n", "a.C": "class C { void g(B b) { b.f(); } }\n" };
   const rename = (newName) => json("rename", { symbol: "B#f", newName, apply: true });
 
-  test.each(["beforeItsTurn", "atTheLastMoment"])("an edit %s stands, and the change is taken back", async (name) => {
-    given(files);
-    await expect(rename(name)).rejects.toThrow("conflict: src/a/C.java changed while the change was being written");
-    expect([source("a.B"), source("a.C")]).toEqual([files["a.B"], `${files["a.C"]}// mine\n`]);
-    expect(Object.keys(snapshot(root)).join()).not.toContain(".tmp");
-  });
+  const lacksLastMoment = onWindows("a file cannot be kept open while it is replaced, to see an edit in that instant");
+  test.each(["beforeItsTurn", ...(lacksLastMoment ? [] : ["atTheLastMoment"])])(
+    "an edit %s stands, and the change is taken back",
+    async (name) => {
+      given(files);
+      await expect(rename(name)).rejects.toThrow("conflict: src/a/C.java changed while the change was being written");
+      expect([source("a.B"), source("a.C")]).toEqual([files["a.B"], `${files["a.C"]}// mine\n`]);
+      expect(Object.keys(snapshot(root)).join()).not.toContain(".tmp");
+    },
+  );
 
   test("a new use that was not compiled with the change stops it, and other new code does not", async () => {
     given(files);

@@ -1,10 +1,12 @@
 import { spawnSync } from "node:child_process";
+import { renameSync } from "node:fs";
+import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { lacks, maven } from "../import/tools.js";
 import { startDaemon, symbols } from "../support/daemon.js";
 import { commitAll, copyOf, edit, fixture, git, project, write } from "../support/files.js";
 import { isLong } from "../support/long.js";
-import { noPosixShell, onWindows } from "../support/platform.js";
+import { lacksGitShell, noPosixShell, onWindows } from "../support/platform.js";
 import { stateEdits, stateFiles } from "./shared-state.js";
 import { jupiter, reportedIn, sources } from "./support.js";
 
@@ -80,16 +82,9 @@ describe.skipIf(lacks("Maven", maven))("affected tests", () => {
   let daemon, root;
   beforeAll(async () => {
     root = commitAll(write(fixture("junit"), files));
-    git(
-      root,
-      "-c",
-      "protocol.file.allow=always",
-      "submodule",
-      "add",
-      "-q",
-      commitAll(project({ "n.txt": "1" })),
-      "inner",
-    );
+    const inner = commitAll(project({ "n.txt": "1" }));
+    if (lacksGitShell()) renameSync(inner, join(root, "inner"));
+    else git(root, "-c", "protocol.file.allow=always", "submodule", "add", "-q", inner, "inner");
     git(commitAll(root), "tag", "start");
     daemon = await startDaemon(root);
   });

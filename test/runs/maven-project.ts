@@ -125,7 +125,7 @@ class Trouble {
   @Test void chatters() { while (true) System.out.println("again"); }
   @Test void waits() throws Exception {
     Path folder = Path.of(System.getProperty("meet"));
-    long child = new ProcessBuilder("sleep", "600").start().pid();
+    long child = new ProcessBuilder(${JSON.stringify(process.execPath)}, "-e", "setTimeout(() => {}, 6e5)").start().pid();
     Files.move(Files.writeString(folder.resolve("draft"), ProcessHandle.current().pid() + " " + child), folder.resolve("pids"));
     while (!Files.exists(folder.resolve("go"))) Thread.sleep(10);
     assertEquals(3, Sums.add(1, 2));
@@ -137,7 +137,7 @@ class Trouble {
     synchronized ("a") { both.arriveAndAwaitAdvance(); synchronized ("b") {} }
   }
   @Test void sees() throws Exception {
-    Process git = new ProcessBuilder("sh", "-c", "git tag made && git log -1 --format=%H").start();
+    Process git = new ProcessBuilder("git", "tag", "made").start().waitFor() == 0 ? new ProcessBuilder("git", "rev-parse", "made").start() : null;
     fail(System.getenv("DB_URL") + " " + Files.readString(Path.of("../big/rows.txt")) + " " + new String(git.getInputStream().readAllBytes()).trim());
   }
   @Test void isSlowWithProbes() {

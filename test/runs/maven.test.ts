@@ -5,7 +5,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { lacks, maven, mvn } from "../import/tools.js";
 import { cleanEnv, main, startDaemon, symbols } from "../support/daemon.js";
 import { commitAll, copyOf, edit, git, project, read, scratch, snapshot, write } from "../support/files.js";
-import { noPosixShell, onWindows } from "../support/platform.js";
+import { lacksTreeKill, onWindows } from "../support/platform.js";
 import { isRunning } from "../support/processes.js";
 import { mavenProject } from "./maven-project.js";
 import { outcomesOf, reportedIn } from "./support.js";
@@ -119,7 +119,7 @@ describe.skipIf(lacks("Maven", maven))("runs in a Maven build", () => {
     expect(await ran("Trouble#isSlowWithProbes")).toEqual(["c.Trouble#isSlowWithProbes passed"]);
   });
 
-  test.skipIf(onWindows(noPosixShell))("env adds to the daemon's environment", async () => {
+  test("env adds to the daemon's environment", async () => {
     const { failures } = await daemon.json("java_test", { tests: ["Trouble#sees"], env: { DB_URL: "a b" } });
     expect(failures[0].message).toMatch(/^a b rows /);
   });
@@ -181,7 +181,11 @@ SumsTest#doubles(int) [2] 2
     [["SumsTest#slow"], "no_tests", /tags/],
     [["Trouble#exits"], "run_failed", /^System\.exit\(0\) was called in c\.Trouble#exits\(\)\.\n.*Trouble\.java:5/],
     [["Trouble#halts"], "run_failed", /in c\.Trouble#halts\(\) \(exit code 0\): it was halted/],
-    [["Trouble#crashes"], "run_failed", /^The JVM crashed in c\.Trouble#crashes\(\): SIG/],
+    [
+      ["Trouble#crashes"],
+      "run_failed",
+      /^The JVM crashed in c\.Trouble#crashes\(\): (SIGSEGV|SIGBUS|EXCEPTION_ACCESS_VIOLATION)/,
+    ],
     [["Trouble#hoards"], "run_failed", /^Out of memory in c\.Trouble#hoards\(\)/],
   ])("%s is no pass", async (tests, type, message) => {
     expect(await daemon.failure("java_test", { tests })).toMatchObject({
@@ -224,7 +228,7 @@ SumsTest#doubles(int) [2] 2
     await gone();
   });
 
-  test.each(["direct", "build"])("cancel ends the run (%s) and its child", async (via) => {
+  test.skipIf(lacksTreeKill()).each(["direct", "build"])("cancel ends the run (%s) and its child", async (via) => {
     const { runId, gone } = await waiting(via);
     expect(await daemon.json("java_test", { runId, cancel: true })).toMatchObject({ state: "failed", cancelled: true });
     await gone();
@@ -272,9 +276,12 @@ SumsTest#doubles(int) [2] 2
     });
   });
 
-  test("a run and its child end when the daemon is killed", async () => {
-    const runs = [await waiting("direct"), await waiting("build")];
-    await daemon.stop("SIGKILL");
-    for (const { gone } of runs) await gone();
-  });
+  test.skipIf(onWindows("a killed daemon's JVMs end with it at once, and leave their children"))(
+    "a run and its child end when the daemon is killed",
+    async () => {
+      const runs = [await waiting("direct"), await waiting("build")];
+      await daemon.stop("SIGKILL");
+      for (const { gone } of runs) await gone();
+    },
+  );
 });

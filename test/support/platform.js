@@ -31,3 +31,9 @@ export function lacksGitShell() {
 export function lacksPowerShell() {
   return underWine("only PowerShell tells a process's command line and memory, and Wine has none");
 }
+
+export function lacksTreeKill() {
+  return underWine("Wine 8's taskkill cannot end a process with its children");
+}
+
+export const noModes = "its files have no modes";

@@ -61,7 +61,7 @@ async function underWine() {
   fs.mkdirSync(drive, { recursive: true });
   copyRepository(copy);
   // Java's usual source of random numbers lists the network interfaces, which crashes under Wine 8.
-  fs.writeFileSync(security, "security.provider.1=SunMSCAPI\nsecurity.provider.12=SUN\n");
+  fs.writeFileSync(security, "security.provider.1=SunMSCAPI\nsecurity.provider.12=SUN\nkeystore.type=jks\n");
   const options = [
     `-Djava.security.properties=${onDriveZ(security)}`,
     "-XX:-PrintWarnings",
