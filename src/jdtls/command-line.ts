@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import type { Config } from "../base/config.js";
@@ -32,7 +32,11 @@ export async function jdtlsCommandLine(config: Config, options: LaunchOptions): 
   const jvmArgs = [...tuning(config, jdk), ...options.jvmArgs, ...config.settings.JDTLS_JVM_ARGS];
   // -refresh shows jdtls the edits made while it was down.
   const areas = ["-configuration", configFolder, "-data", dataFolder, "-refresh"];
-  const env: NodeJS.ProcessEnv = { ...process.env, JAVA_HOME: jdk.home };
+  const env: NodeJS.ProcessEnv = {
+    ...process.env,
+    JAVA_HOME: jdk.home,
+    XDG_CACHE_HOME: cacheOfBuildship(configFolder),
+  };
   // The first three would move jdtls from stdio to a socket. The token must not reach the project's code.
   for (const name of ["CLIENT_PORT", "CLIENT_HOST", "socket.stream.debug", "JAVA_LSP_MCP_TOKEN"]) delete env[name];
 
@@ -46,6 +50,16 @@ export async function jdtlsCommandLine(config: Config, options: LaunchOptions): 
     : new ClassArchive(config, jdk, launcher);
   const args = [...equinox(home), ...(archive?.jvmArgs ?? []), ...jvmArgs, "-jar", launcher, ...areas];
   return { program: javaOf(jdk.home), args, env, archive };
+}
+
+/**
+ * jdtls includes Eclipse's support for Gradle, which we do not use. At each start that would download the list of Gradle's
+ * versions and save it in the user's home, unless it finds a recent one in this folder.
+ */
+function cacheOfBuildship(configFolder: string): string {
+  const folder = join(configFolder, "user-cache");
+  writeFileSync(join(privateFolder(join(folder, "tooling", "gradle")), "versions.json"), "[]");
+  return folder;
 }
 
 function equinox(home: string): string[] {
