@@ -30,7 +30,7 @@ public final class Commands implements IContentProvider {
             Object line = JavaLanguageServerPlugin.getInstance()
                 .getClientConnection()
                 .executeClientCommand(uri.toString());
-            return line instanceof String text ? answer(new Request(text), monitor) : "";
+            return line instanceof String text ? answerInTurn(new Request(text), monitor) : "";
         } catch (OperationCanceledException cancelled) {
             return "";
         } catch (Exception | LinkageError | StackOverflowError error) {
@@ -39,10 +39,21 @@ public final class Commands implements IContentProvider {
         }
     }
 
-    private static String answer(Request request, IProgressMonitor monitor) throws Exception {
+    /** A request comes after the indexing, unless it is an early one. */
+    private static String answerInTurn(Request request, IProgressMonitor monitor) throws Exception {
         if (request.all("isEarly").isEmpty()) {
             SecondaryTypes.await(monitor);
+            return answer(request, monitor);
         }
+        IndexDelay.begin();
+        try {
+            return answer(request, monitor);
+        } finally {
+            IndexDelay.end();
+        }
+    }
+
+    private static String answer(Request request, IProgressMonitor monitor) throws Exception {
         Bindings bindings = new Bindings();
         List<Json> facts = new ArrayList<>();
         Collector collector;
