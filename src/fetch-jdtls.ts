@@ -1,5 +1,6 @@
 // Entry point of fetch-jdtls.sh and of npm's `prepare`.
 import { messageOf } from "./base/errors.js";
+import { prebuildBundle } from "./jdtls/bundle.js";
 import { fetchJdtls, fetchLombok } from "./jdtls/fetch.js";
 import { lombokPin, pin, vendoredArchive, vendoredLombok } from "./jdtls/pin.js";
 
@@ -13,3 +14,6 @@ try {
 
 // Only projects that use Lombok need it, and they try again when they are imported.
 await fetchLombok(lombokPin, vendoredLombok).catch((error: unknown) => console.error(messageOf(error)));
+
+// There may be no JDK yet. The daemon then makes the bundle itself, and reports what fails.
+await prebuildBundle().catch(() => undefined);
