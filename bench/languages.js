@@ -124,7 +124,8 @@ async function compare(checkout) {
       if (again.code !== 0) report("after the edit was taken back", false, again.output);
     }
     const [oursMs, theirsMs] = [0, 1].map((side) => median(times.map((pair) => pair[side])));
-    console.log(`${name}: an error in the other language takes ${oursMs} ms, and ${theirsMs} ms from the build`);
+    if (times.length > 0)
+      console.log(`${name}: an error in the other language takes ${oursMs} ms, and ${theirsMs} ms from the build`);
   } finally {
     await product("stop");
     for (const copy of [built, root]) rmSync(dirname(copy), { recursive: true, force: true, maxRetries: 3 });

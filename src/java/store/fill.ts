@@ -5,6 +5,8 @@ import { groupBy } from "../../base/collections.js";
 import { Rejected } from "../../jdtls/client.js";
 import type { BindingStore } from "../../session/binding-store.js";
 import { withIndex, type Binder } from "../../session/resolver.js";
+import { nameIndex } from "../symbols/declared-names.js";
+import { wordIndex } from "../symbols/words.js";
 import { apiIndex, wordsIn } from "./api.js";
 import { Keys } from "./keys.js";
 import { encodeRecord } from "./record.js";
@@ -39,7 +41,8 @@ class Fill {
     const { view, store } = this;
     for (const path of view.sources) {
       await this.pause();
-      view.entryOf(apiIndex, path);
+      // With the last two, a restart finds the files that a question is about without reading any other.
+      for (const index of [apiIndex, nameIndex, wordIndex]) view.entryOf(index, path);
     }
     let batch: string[] = [];
     let size = 0;

@@ -16,7 +16,7 @@ type Group = "types" | "members";
  * The names that each file declares: one string with a name on each line and a tab between types and members. That
  * takes far less memory than outlines.
  */
-const names: FileIndex = {
+export const nameIndex: FileIndex = {
   storedAs: "names",
   derive: (text) => {
     const { all } = parseOutline(text, "");
@@ -35,7 +35,7 @@ function linesOf(entry: string, path: string, group: Group): string {
 
 /** The name of every type, or of every member, in the workspace's sources. */
 export function allNames(view: TextView, group: Group): Set<string> {
-  const namesOf = (path: string): string[] => linesOf(view.entryOf(names, path), path, group).split("\n");
+  const namesOf = (path: string): string[] => linesOf(view.entryOf(nameIndex, path), path, group).split("\n");
   return view.remember(`names ${group}`, () => new Set(view.sources.flatMap(namesOf).filter(Boolean)));
 }
 
@@ -45,7 +45,7 @@ export function declaredNamed(view: TextView, group: Group, name: string): Decla
   // the compiler, so it gets no filter.
   const clue = /^\w+$/.test(name) ? new RegExp(`(?<![^.]\\.|\\w)${name}\\b(?!\\.(?!java$))`) : undefined;
   return view
-    .sourcesWhere(names, clue, (entry, path) => linesOf(entry, path, group).includes(`\n${name}\n`))
+    .sourcesWhere(nameIndex, clue, (entry, path) => linesOf(entry, path, group).includes(`\n${name}\n`))
     .flatMap((path) => declaredIn(view, path))
     .filter(({ declaration }) => lookupName(declaration) === name && isType(declaration) === (group === "types"));
 }
@@ -54,7 +54,7 @@ export function declaredNamed(view: TextView, group: Group, name: string): Decla
  * The sources that declare a type or member whose name fits. `clue` is a quick filter that every such name must match.
  */
 export function filesDeclaring(view: TextView, clue: RegExp | undefined, fits: (name: string) => boolean): string[] {
-  return view.sourcesWhere(names, clue, (entry, path) => {
+  return view.sourcesWhere(nameIndex, clue, (entry, path) => {
     const all = `${entry}${posix.basename(path, ".java")}`;
     return (clue?.test(all) ?? true) && all.split(/\s+/).some(fits);
   });

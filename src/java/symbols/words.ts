@@ -21,7 +21,10 @@ export function filesMentioning(view: Sources, name: string): string[] {
 
 const words = new RegExp(identifierPattern, "gu");
 
-const wordIndex: FileIndex = { derive: (text) => ["", ...new Set(text.match(words)), ""].join("\n") };
+export const wordIndex: FileIndex = {
+  storedAs: "words",
+  derive: (text) => ["", ...new Set(text.match(words)), ""].join("\n"),
+};
 
 /** Like `filesMentioning`, with comments too, since Javadoc links count as uses. */
 export function filesWithWord(view: Sources, word: string): string[] {

@@ -7,7 +7,7 @@ import { limits } from "../../base/limits.js";
 import { productVersion } from "../../base/package.js";
 import type { RepositoryCache } from "../../files/repository-cache.js";
 
-/** What sources declare, by the hash of their content. Restarts, branches and worktrees share it. */
+/** What sources declare and which words they hold, by the hash of their content. Restarts, branches and worktrees share it. */
 export class DeclarationIndex {
   private loaded: Map<string, string> | undefined;
   private isDirty = false;
@@ -21,7 +21,7 @@ export class DeclarationIndex {
   set(key: string, names: string): void {
     const { entries } = this;
     entries.set(key, names);
-    if (entries.size > 2 * limits.files) entries.delete(entries.keys().next().value!);
+    if (entries.size > 4 * limits.files) entries.delete(entries.keys().next().value!);
     this.isDirty = true;
   }
 
