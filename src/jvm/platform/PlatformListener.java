@@ -21,19 +21,16 @@ final class PlatformListener implements TestExecutionListener {
 
     private final Map<String, String> owners;
     private final List<String> classes;
-    private final boolean countsParents;
+    private final boolean isSurefire;
     private final Map<String, Outcome> running = new ConcurrentHashMap<>();
     /** The engines' children that have started and not ended, with their top-level classes. */
     private final Map<String, String> active = new ConcurrentHashMap<>();
     private final Set<String> reported = ConcurrentHashMap.newKeySet();
     private TestPlan plan;
 
-    /**
-     * `owners` has the top-level class for the unique id of each child of an engine. A test may hold others, as a
-     * feature of Spock holds its rows. Surefire counts it beside them, and Gradle does not.
-     */
-    PlatformListener(Map<String, String> owners, List<String> classes, boolean countsParents) {
-        this.countsParents = countsParents;
+    /** `owners` has the top-level class for the unique id of each child of an engine. */
+    PlatformListener(Map<String, String> owners, List<String> classes, boolean isSurefire) {
+        this.isSurefire = isSurefire;
         this.owners = owners;
         this.classes = classes;
     }
@@ -74,7 +71,7 @@ final class PlatformListener implements TestExecutionListener {
             outcome.fail(result.getThrowable().orElseGet(AssertionError::new)).end();
         } else if (result.getStatus() == TestExecutionResult.Status.ABORTED) {
             executionSkipped(test, "");
-        } else if (test.isTest() && (countsParents || !test.isContainer())) {
+        } else if (counts(test)) {
             outcome.end();
         }
         reported.add(test.getUniqueId());
@@ -82,6 +79,14 @@ final class PlatformListener implements TestExecutionListener {
             account();
             active.remove(test.getUniqueId());
         }
+    }
+
+    /**
+     * Gradle does not count a test that holds others, as a feature of Spock holds its rows. Nor does it count an id
+     * twice, which Spek gives a test that a suite runs again.
+     */
+    private boolean counts(TestIdentifier test) {
+        return test.isTest() && (isSurefire || (!test.isContainer() && !reported.contains(test.getUniqueId())));
     }
 
     private boolean isChildOfEngine(TestIdentifier test) {
