@@ -107,6 +107,8 @@ async function compare(checkout) {
       const reverts = [built, root].map((copy) => applyEdit(copy, edit));
       const [check, verdict] = [await product("check", "--all"), await build("testClasses")];
       for (const revert of reverts) revert();
+      // GMavenPlus would keep the stub of the class that is gone.
+      git(built, "clean", "-fdxq", "--", "*/Seeded.*");
       // The build may find an error of Groovy's first in the Java stub that it makes of that file.
       const places = verdict.output.matchAll(
         /^(?!.*\bwarning:|.*groovy-stubs|\[WARN|w: ).*?([\w-]+\.(?:kt|groovy|scala|java)):? ?[:([ ](\d+)/gm,

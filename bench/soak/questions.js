@@ -83,6 +83,11 @@ export function slowQuestions({ declared, callers }) {
     ],
     ["java_unused", { path: own }, (data) => names(data).includes("fixed.Own#dead()"), true],
     ["java_affected_tests", { symbol: "Main#count" }, names, ["fixed.MainTest"]],
+    ["java_endpoints", {}, names, []],
+    ["java_beans", {}, names, []],
+    // The project has no build tool.
+    ["java_dependencies", {}, names, "invalid_arguments"],
+    ["java_upgrade", { library: "junit:junit", to: "4.13.2" }, files, "invalid_arguments"],
     ["java_impact", {}, (data) => Array.isArray(data.items), true],
     ["java_rename", rename, files, edited],
     ["java_batch", { changes: [{ tool: "java_rename", arguments: rename }] }, files, edited],

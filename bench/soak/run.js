@@ -78,7 +78,9 @@ async function client() {
     await quiet;
     const method = random.pick(["aa", "bb", "cc", "dd"]);
     const questionsIn = random.below(200) === 0 ? slowQuestions : (state) => quickQuestions(state, method);
-    const question = random.pick(questionsIn(states.at(-1)));
+    const all = questionsIn(states.at(-1));
+    // A short run then gets to every tool too.
+    const question = all.find(({ name }) => !tally.tools[name]) ?? random.pick(all);
     if (random.below(50) > 0)
       await checked(question, (state) => questionsIn(state).find(({ name }) => name === question.name).expected);
     else {

@@ -154,26 +154,33 @@ describe("extensions", () => {
     await expect.poll(() => daemon.output.stderr, { timeout: 60_000 }).toMatch(/"tool":"misbehave".*"cancelled"/);
   });
 
-  test("the example finds a use of a class that is never named, and is typed by the package", async () => {
-    const found = await daemon.json("forbidden_uses", { from: "com.acme.domain", to: "com.acme.web" });
-    expect(places(found)).toEqual(["src/main/java/com/acme/domain/Cart.java:4"]);
-    expect(await daemon.json("forbidden_uses", { from: "com.acme.web", to: "com.acme.domain" })).toMatchObject({
-      totalItems: 0,
-    });
-    expect((await daemon.failure("forbidden_uses", { from: "com.acme.domian", to: "com.acme.web" })).message).toContain(
-      "nothing in com.acme.domian",
-    );
-    const wrong = `import type { Extension } from "java-lsp-mcp";
+  test.skipIf(lacksJunctions())(
+    "the example finds a use of a class that is never named, and is typed by the package",
+    async () => {
+      const found = await daemon.json("forbidden_uses", { from: "com.acme.domain", to: "com.acme.web" });
+      expect(places(found)).toEqual(["src/main/java/com/acme/domain/Cart.java:4"]);
+      expect(await daemon.json("forbidden_uses", { from: "com.acme.web", to: "com.acme.domain" })).toMatchObject({
+        totalItems: 0,
+      });
+      expect(
+        (await daemon.failure("forbidden_uses", { from: "com.acme.domian", to: "com.acme.web" })).message,
+      ).toContain("nothing in com.acme.domian");
+      const wrong = `import type { Extension } from "java-lsp-mcp";
       export default (({ addTool, z }) => addTool({ name: "a", description: "b", input: { n: z.number() }, run: ({ n }) => n.length })) satisfies Extension;`;
-    write(installed, { "rule.mjs": read(packageFolder, "examples/architecture-rule.js"), "wrong.mts": wrong });
-    const options = "--noEmit --strict --allowJs --skipLibCheck --module nodenext rule.mjs wrong.mts".split(" ");
-    const { stdout } = spawnSync(process.execPath, [join(repository, "node_modules/typescript/bin/tsc"), ...options], {
-      cwd: installed,
-      encoding: "utf8",
-    });
-    expect(stdout).toContain("Property 'length' does not exist on type 'number'");
-    expect(stdout).not.toContain("rule.mjs");
-  });
+      write(installed, { "rule.mjs": read(packageFolder, "examples/architecture-rule.js"), "wrong.mts": wrong });
+      const options = "--noEmit --strict --allowJs --skipLibCheck --module nodenext rule.mjs wrong.mts".split(" ");
+      const { stdout } = spawnSync(
+        process.execPath,
+        [join(repository, "node_modules/typescript/bin/tsc"), ...options],
+        {
+          cwd: installed,
+          encoding: "utf8",
+        },
+      );
+      expect(stdout).toContain("Property 'length' does not exist on type 'number'");
+      expect(stdout).not.toContain("rule.mjs");
+    },
+  );
 
   test.each([
     ["is missing", undefined, "Cannot find module"],
