@@ -46,7 +46,7 @@ describe("the token", () => {
         .status;
     expect([await status(daemon.token), await status(rotated)]).toEqual([401, 200]);
     if (!onWindows(noModes)) expect(statSync(join(daemon.home, "token")).mode & 0o777).toBe(0o600);
-    const written = daemon.output.stdout + daemon.output.stderr + read("/", discoveryFiles()[0]);
+    const written = daemon.output.stdout + daemon.output.stderr + read("", discoveryFiles()[0]);
     expect([daemon.token, rotated].filter((token) => written.includes(token))).toEqual([]);
   });
 });

@@ -7,6 +7,7 @@ import { user, withoutJvm } from "../cli/support.js";
 import { main, startDaemon } from "../support/daemon.js";
 import { project, read, write } from "../support/files.js";
 import { isRunning } from "../support/processes.js";
+import { fetchUnderWine } from "../support/platform.js";
 
 const standIn = `"${process.execPath}" "${join(import.meta.dirname, "kubectl.mjs")}"`;
 const cluster = project({
@@ -24,7 +25,11 @@ const cluster = project({
       } }); };`,
 });
 chmodSync(join(cluster, "kubectl"), 0o755);
-const someone = user(undefined, { CLUSTER: cluster, PATH: `${cluster}${delimiter}${process.env.PATH}` });
+const someone = user(undefined, {
+  ...fetchUnderWine,
+  CLUSTER: cluster,
+  PATH: `${cluster}${delimiter}${process.env.PATH}`,
+});
 const [root, client, patient] = [
   project({ "A.java": "" }),
   new Client({ name: "test", version: "1" }),

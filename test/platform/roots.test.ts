@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { user, withoutJvm } from "../cli/support.js";
 import { newHome, places, startDaemon } from "../support/daemon.js";
 import { commitAll, git, project, read } from "../support/files.js";
-import { lacksJunctions } from "../support/platform.js";
+import { lacksJunctions, lacksPowerShell, noSignals, onWindows } from "../support/platform.js";
 
 const source = (body) => `package a;\nclass A { void f() {} ${body} }\n`;
 
@@ -38,6 +38,7 @@ test("a project and its worktree answer apart, each from a daemon that is starte
   await served.json("java_undo", { root: task, changeId });
   expect(read(task, "src/a/A.java")).toBe(read(shop, "src/a/A.java"));
   await served.stop();
+  if (onWindows(noSignals)) await user(served.home).stopAll();
   expect(await user(served.home).daemons()).toEqual([]);
 });
 
@@ -63,7 +64,7 @@ describe("without a JVM", () => {
     expect(await served.running()).toEqual([]);
   });
 
-  test("the least recently used daemon gives way when the budget is reached", async () => {
+  test.skipIf(lacksPowerShell())("the least recently used daemon gives way when the budget is reached", async () => {
     const folder = three();
     const [a, b, c] = ["a", "b", "deep/c"].map((name) => join(folder, name));
     const probe = await gateway([folder], withoutJvm);

@@ -5,6 +5,9 @@ export const isWindows = process.platform === "win32";
 // `fetch` sets the delay of TCP's keep-alive, which Wine 8 refuses.
 if (process.env.TEST_UNDER_WINE) Socket.prototype.setKeepAlive = () => undefined;
 
+/** The environment that does the same for a process of ours that uses `fetch`. */
+export const fetchUnderWine = process.env.TEST_UNDER_WINE ? { NODE_OPTIONS: `--import=${import.meta.url}` } : {};
+
 /** Whether to skip since this is Windows, which it then says with the reason. */
 export function onWindows(reason) {
   if (isWindows) process.stderr.write(`SKIPPED on Windows: ${reason}.\n`);
