@@ -227,10 +227,12 @@ async function nextOutput(runId) {
 test("each poll of a program gets only the new output", async () => {
   const gates = scratch("gates");
   const { runId } = await daemon.json("java_run", { symbol: "Talker", args: [gates], waitSeconds: 0 });
-  expect(await nextOutput(runId)).toMatchObject({ output: "first\n", outputFrom: 0 });
+  const first = await nextOutput(runId);
+  // The JVM's remark on JAVA_TOOL_OPTIONS is not shown, but it counts.
+  expect(first).toMatchObject({ output: "first\n", ...(!process.env.JAVA_TOOL_OPTIONS && { outputFrom: 0 }) });
   expect(await daemon.text("java_run", { runId, waitSeconds: 0 })).toMatch(/ s\)\nNo new output.\nAsk again/);
   write(gates, { first: "" });
-  expect(await nextOutput(runId)).toMatchObject({ output: "second\n", outputFrom: 6 });
+  expect(await nextOutput(runId)).toMatchObject({ output: "second\n", outputFrom: first.outputFrom + 6 });
   write(gates, { second: "" });
   expect(await daemon.text("java_run", { runId })).toMatch(/ s\)\nNew output:\nthird$/);
   expect(await daemon.text("java_run", { runId })).toMatch(/ s\)\nfirst\nsecond\nthird$/);

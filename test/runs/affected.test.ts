@@ -110,7 +110,8 @@ describe.skipIf(lacks("Maven", maven))("affected tests", () => {
     });
 
     test("a symbol selects the tests that reach that member, not all that use its type", async () => {
-      expect(await daemon.text("java_affected_tests", { symbol: "Loan#renew" })).toContain(
+      // PowerShell needs the quotes.
+      expect((await daemon.text("java_affected_tests", { symbol: "Loan#renew" })).replaceAll("'", "")).toContain(
         "lib.Loan#renew(): 1 of 17 test classes affected\nlib.RenewalTest\nRun: mvn test -Dtest=lib.RenewalTest\n",
       );
       expect(await chosen({ symbol: "Shelf#add" })).toEqual(["InheritedShelfTest static", "ShelfTest static"]);

@@ -86,7 +86,7 @@ class SettingsTest {
   @Test void environment() { assertEquals("hello", System.getenv("GREETING")); }
   @Test void assertions() { assertThrows(AssertionError.class, () -> { assert false; }); }
   @Test void folder() { assertEquals(Path.of("target").toAbsolutePath(), Path.of(System.getProperty("built"))); }
-  @Test void filtered() throws Exception { assertEquals("7 " + Path.of("").toAbsolutePath(), Files.readString(Path.of("target/classes/app.properties"))); }
+  @Test void filtered() throws Exception { assertEquals("7 " + Path.of("").toAbsolutePath(), Files.readString(Path.of("target/classes/app.properties")).replace(java.io.File.separator.repeat(2), java.io.File.separator)); }
   @Test void binary() throws Exception { assertEquals(4, getClass().getResourceAsStream("/dot.png").readAllBytes().length); }
   @Test void writes() throws Exception {
     assertEquals("1", Files.readString(Path.of(".data/n.txt")));
