@@ -10,7 +10,7 @@ import { removeLeftovers } from "../../dist/cli/daemons/leftovers.js";
 import { startDaemon } from "../support/daemon.js";
 import { commitAll, git, project, scratch } from "../support/files.js";
 import { isRunning } from "../support/processes.js";
-import { noModes, onWindows } from "../support/platform.js";
+import { lacksPowerShell, noModes, onWindows } from "../support/platform.js";
 import { configFile, readJson, user, withoutJvm } from "./support.js";
 
 function newUser(settings = {}) {
@@ -48,7 +48,8 @@ test("ten commands at once share one daemon, which list shows and stop ends", as
     expect([statSync(file).mode & 0o777, statSync(dirname(file)).mode & 0o777]).toEqual([0o600, 0o700]);
   expect((await fetch(new URL("/healthz", url))).headers.get("keep-alive")).toBe("timeout=600");
   const row = (await run(["list"])).stdout.split("\n")[1].split(/ {2,}/);
-  expect(row).toEqual([root, expect.any(String), url, expect.stringMatching(/^[1-9]\d+ MB$/), `${pid}`, "background"]);
+  const memory = lacksPowerShell() ? "0 MB" : expect.stringMatching(/^[1-9]\d+ MB$/);
+  expect(row).toEqual([root, expect.any(String), url, memory, `${pid}`, "background"]);
 
   expect((await run(["stop"], { cwd: root })).stdout).toBe(`Stopped the daemon for ${root} (pid ${pid}).\n`);
   expect(discoveryFiles()).toEqual([]);

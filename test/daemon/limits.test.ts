@@ -35,7 +35,7 @@ test("a Java file past the size limit is left out, and every answer says so", as
 test("while the mirror cannot be written, calls fail instead of answering from the old copy", async () => {
   const roots = join(daemon.home, "cache/roots");
   const copy = readdirSync(roots, { recursive: true }).find((path) =>
-    path.endsWith("src/main/java/com/acme/Shop.java"),
+    path.endsWith(join("src/main/java/com/acme/Shop.java")),
   );
   const obstacle = join(roots, copy, "../fresh");
   writeFileSync(obstacle, "");
