@@ -26,6 +26,8 @@ test.skipIf(onWindows(noSignals))(
   async () => {
     daemon = await startDaemon(fixture("sample"), { env: { JDTLS_HANG_SECONDS: "6" } });
     expect(await Promise.all(Array.from({ length: 20 }, uses))).toEqual(Array(20).fill(3));
+    // A hover waits for the end of the start. Only a jdtls that dies after that counts as restarted.
+    await hover();
     expect(starts()).toBe(1);
 
     for (const signal of ["SIGKILL", "SIGSTOP"]) {

@@ -5,8 +5,7 @@ import { groupBy } from "../../base/collections.js";
 import { Rejected } from "../../jdtls/client.js";
 import type { BindingStore } from "../../session/binding-store.js";
 import { withIndex, type Binder } from "../../session/resolver.js";
-import { nameIndex } from "../symbols/declared-names.js";
-import { wordIndex } from "../symbols/words.js";
+import type { FileIndex } from "../../session/text-view.js";
 import { apiIndex, wordsIn } from "./api.js";
 import { Keys } from "./keys.js";
 import { encodeRecord } from "./record.js";
@@ -20,8 +19,9 @@ const turnMs = 10;
 /** It halves whenever a batch is cancelled, so that short pauses between calls are enough to get on. */
 const batchSizes = new WeakMap<BindingStore, number>();
 
-export async function fillStore(view: Binder): Promise<void> {
-  if (view.store) await new Fill(view, view.store).run();
+/** It also makes each source's entry in `indexes`. */
+export async function fillStore(view: Binder, indexes: FileIndex[]): Promise<void> {
+  if (view.store) await new Fill(view, view.store).run([apiIndex, ...indexes]);
 }
 
 class Fill {
@@ -37,12 +37,11 @@ class Fill {
     this.keys = new Keys(view, store);
   }
 
-  async run(): Promise<void> {
+  async run(indexes: FileIndex[]): Promise<void> {
     const { view, store } = this;
     for (const path of view.sources) {
       await this.pause();
-      // With the last two, a restart finds the files that a question is about without reading any other.
-      for (const index of [apiIndex, nameIndex, wordIndex]) view.entryOf(index, path);
+      for (const index of indexes) view.entryOf(index, path);
     }
     let batch: string[] = [];
     let size = 0;
