@@ -8,7 +8,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vit
 import { chooseJdks, javaOf } from "../../src/base/jdks.js";
 import { fetchJdtls } from "../../src/jdtls/fetch.js";
 import { unpack } from "../../src/jdtls/install.js";
-import { project, scratch, write } from "../support/files.js";
+import { project, scratch, write, slashed } from "../support/files.js";
 
 describe("fetching jdtls without a conda client", () => {
   const source = project({ "plugins/org.eclipse.equinox.launcher_1.jar": "jar" });
@@ -35,7 +35,7 @@ describe("fetching jdtls without a conda client", () => {
     const [vendor, cache] = [scratch(), scratch()];
     await fetchInto(vendor);
     await Promise.all([1, 2, 3].map(() => unpack(join(vendor, "jdtls.tgz"), join(cache, "home"))));
-    expect(readdirSync(cache, { recursive: true }).sort()).toEqual([
+    expect(readdirSync(cache, { recursive: true }).map(slashed).sort()).toEqual([
       "home",
       "home/plugins",
       "home/plugins/org.eclipse.equinox.launcher_1.jar",
