@@ -81,7 +81,7 @@ export class IncrementalCompiler {
 
   /** Compiles the files as they are at this call. They may change as soon as the call has returned. */
   compileAll(project: Project, files: MirrorFiles): Promise<CompileResult> {
-    if (!existsSync(this.folder)) this.forget();
+    if (!existsSync(this.folder)) void this.forget();
     const memory = (this.memory ??= this.recall());
     const assignments = assignmentsOf(project, files);
     const { sets, configs, buildFiles } = assignments;
@@ -97,7 +97,7 @@ export class IncrementalCompiler {
         await layDown();
         return await this.compile(memory, assignments, project);
       } catch (error) {
-        if (this.memory === memory) this.forget();
+        if (this.memory === memory) void this.forget();
         throw error;
       }
     });
@@ -153,10 +153,10 @@ export class IncrementalCompiler {
   }
 
   /** Makes the next compile start from scratch. */
-  forget(): void {
+  forget(): Promise<void> {
     this.memory = this.context = undefined;
     remove(this.record);
-    void this.stopServers();
+    return this.stopServers();
   }
 
   async stop(): Promise<void> {

@@ -62,10 +62,11 @@ async function openLocked(
   const lack = lackOfRoom(rootState);
   if (lack) throw lack;
   await data.claim();
+  // javac runs in the mirror, and Windows does not remove a folder in which a process runs.
+  if (clean || !mirror.isIntact) await rootState.compiler.forget();
   if (clean) for (const each of [mirror.base, configFolderOf(rootState)]) remove(each);
   if (clean && isAsked)
     for (const each of [rootState.repositoryCache.pathOf(), rootState.runs.preparation.plans.folder]) remove(each);
-  if (!mirror.isIntact) rootState.compiler.forget();
   const mirrorWasIntact = mirror.isIntact;
   await sync.open();
   rootState.buildModels.forget();
