@@ -2,7 +2,8 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join, resolve, sep } from "node:path";
+import { dirname, join, resolve } from "node:path";
+import { slashed } from "../../dist/base/folders.js";
 
 export const repository = resolve(import.meta.dirname, "../..");
 
@@ -49,11 +50,6 @@ export function copyOf(folder) {
 
 export function fixture(name) {
   return copyOf(join(repository, "fixtures", name));
-}
-
-/** A path as the answers write it on every system. */
-export function slashed(path) {
-  return path.replaceAll(sep, "/");
 }
 
 /** Every entry with its mode and content hash, to show that a tree is unchanged. */

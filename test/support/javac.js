@@ -1,8 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { slashed } from "../../dist/base/folders.js";
 import { chooseJdks } from "../../dist/base/jdks.js";
-import { javaFiles, scratch, slashed } from "./files.js";
+import { javaFiles, scratch } from "./files.js";
 
 /** The JDK that the daemon picks too. */
 export const jdk = chooseJdks({ JDTLS_JAVA_HOME: process.env.JDTLS_JAVA_HOME }).server;

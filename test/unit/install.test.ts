@@ -5,10 +5,11 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { create } from "tar";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { slashed } from "../../dist/base/folders.js";
 import { chooseJdks, javaOf } from "../../src/base/jdks.js";
 import { fetchJdtls } from "../../src/jdtls/fetch.js";
 import { unpack } from "../../src/jdtls/install.js";
-import { project, scratch, write, slashed } from "../support/files.js";
+import { project, scratch, write } from "../support/files.js";
 
 describe("fetching jdtls without a conda client", () => {
   const source = project({ "plugins/org.eclipse.equinox.launcher_1.jar": "jar" });
