@@ -1,6 +1,7 @@
 // Answers from stored bindings, and jdtls's starts and stops. `npm run stored` is the long form of the comparison.
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { commandLineOf } from "../../dist/base/processes.js";
 import { places, startDaemon } from "../support/daemon.js";
 import { commitAll, edit, fixture, git, scratch, write } from "../support/files.js";
 import { isLong } from "../support/long.js";
@@ -8,6 +9,7 @@ import { isRunning } from "../support/processes.js";
 import { seeded } from "../support/random.js";
 import { ShiftingProject } from "../support/shifting-project.js";
 import { Comparison, damageStore, untilStored } from "../support/stored-bindings.js";
+import { lacksPowerShell } from "../support/platform.js";
 
 const random = seeded(26);
 let comparison, project;
@@ -97,6 +99,7 @@ test("jdtls stops when idle and catches up when it is needed again, and a second
   const before = await uses(daemon);
   const { jdtlsPid } = await daemon.json("java_status");
   expect(isRunning(jdtlsPid)).toBe(true);
+  if (!lacksPowerShell()) expect(commandLineOf(jdtlsPid)).toContain("equinox");
   await expect.poll(() => isRunning(jdtlsPid), { timeout: 300_000 }).toBe(false);
   expect(await uses(daemon)).toEqual(before);
   expect(await daemon.text("java_status")).toMatch(/: ready\n.*jdtls not running.*0 restarts, bindings stored/);

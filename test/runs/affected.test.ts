@@ -6,7 +6,7 @@ import { lacks, maven } from "../import/tools.js";
 import { startDaemon, symbols } from "../support/daemon.js";
 import { commitAll, copyOf, edit, fixture, git, project, write } from "../support/files.js";
 import { isLong } from "../support/long.js";
-import { lacksGitShell, noPosixShell, onWindows } from "../support/platform.js";
+import { isWindows, lacksGitShell, noPosixShell, onWindows } from "../support/platform.js";
 import { stateEdits, stateFiles } from "./shared-state.js";
 import { jupiter, reportedIn, sources } from "./support.js";
 
@@ -111,8 +111,9 @@ describe.skipIf(lacks("Maven", maven))("affected tests", () => {
 
     test("a symbol selects the tests that reach that member, not all that use its type", async () => {
       // PowerShell needs the quotes.
-      expect((await daemon.text("java_affected_tests", { symbol: "Loan#renew" })).replaceAll("'", "")).toContain(
-        "lib.Loan#renew(): 1 of 17 test classes affected\nlib.RenewalTest\nRun: mvn test -Dtest=lib.RenewalTest\n",
+      const option = isWindows && !process.env.SHELL ? "'-Dtest=lib.RenewalTest'" : "-Dtest=lib.RenewalTest";
+      expect(await daemon.text("java_affected_tests", { symbol: "Loan#renew" })).toContain(
+        `lib.Loan#renew(): 1 of 17 test classes affected\nlib.RenewalTest\nRun: mvn test ${option}\n`,
       );
       expect(await chosen({ symbol: "Shelf#add" })).toEqual(["InheritedShelfTest static", "ShelfTest static"]);
     });
